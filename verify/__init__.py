@@ -1,0 +1,21 @@
+"""A spell checker for mathematics."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+__all__ = ["audit", "check", "run"]
+
+if TYPE_CHECKING:
+    from verify.derive.runner import run
+    from verify.engine.formulas import check
+    from verify.notes.auditor import audit
+
+_HOMES = {"audit": "verify.notes.auditor", "check": "verify.engine.formulas", "run": "verify.derive.runner"}
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that checking a formula never pays for importing SymPy.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'verify' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

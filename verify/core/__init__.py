@@ -1,0 +1,1 @@
+"""Terms, claims and results: the data that every other layer shares."""

@@ -1,0 +1,147 @@
+"""Verdicts, and the results that every output format is a view of."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from verify.core.edits import Edit
+
+
+class Verdict(StrEnum):
+    """From best to worst."""
+
+    PROVED = "proved"
+    TESTED = "tested"
+    PREMISE = "premise"
+    CONDITIONAL = "conditional"
+    UNDECIDED = "undecided"
+    UNREAD = "unread"
+    SLIP = "slip"
+    REFUTED = "refuted"
+
+
+CONFIRMED = frozenset({Verdict.PROVED, Verdict.TESTED})
+FINDINGS = frozenset({Verdict.REFUTED, Verdict.SLIP})
+
+
+@dataclass(frozen=True, slots=True)
+class Counterexample:
+    """Values as plain text that a reader can recompute; the keys of `at` are LaTeX."""
+
+    at: dict[str, str]
+    left: str
+    right: str
+    certified: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """What the engine makes of one claim. `method` says how it was settled, or why it was not."""
+
+    verdict: Verdict
+    method: str
+    counterexample: Counterexample | None = None
+    conditions: tuple[str, ...] = ()
+    facts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A place in a note that makes a claim."""
+
+    document: str
+    line: int
+    end_line: int
+    quote: str
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """Whole source lines from `line` on; text[start:end] is what the caret points at."""
+
+    line: int
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    """Both sides along one variable; None where a side has no real value."""
+
+    variable: str
+    x: tuple[float, ...]
+    left: tuple[float | None, ...]
+    right: tuple[float | None, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    id: str
+    statement: str  # LaTeX, with the document's macros expanded
+    verdict: Verdict
+    method: str
+    path: str = ""
+    line: int = 1
+    end_line: int = 1
+    column: int = 1
+    cell: int | None = None
+    counterexample: Counterexample | None = None
+    correction: str | None = None
+    conditions: tuple[str, ...] = ()
+    sources: tuple[Source, ...] = ()
+    reading: tuple[str, ...] = ()  # the choices made where notation is ambiguous
+    uses: tuple[int, ...] = ()  # earlier lines of the document that the step leans on
+    facts: tuple[str, ...] = ()  # cited facts that the step leans on
+    hint: str | None = None  # goes beside the caret: "did you mean `-`?"
+    why: str | None = None  # what is really wrong, or what the repair achieves
+    excerpt: Excerpt | None = None
+    plot: Plot | None = None
+    edits: tuple[Edit, ...] = ()  # the repair, as offsets into the file's text exactly as it is stored
+    fixable: bool = False  # the edits are verified, and no other repair competes with them
+    derivation: str | None = None
+    title: str | None = None
+    as_declared: bool = True  # `run` only: false where a step is not what its derivation says it is
+
+    def _repr_html_(self) -> str:
+        return Report((self,))._repr_html_()
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Bad input. It is fatal (exit status 2) when a whole input could not be checked."""
+
+    path: str
+    line: int
+    message: str
+    column: int = 1
+    fatal: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}:{self.column}: {self.message}"
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    results: tuple[Result, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    @property
+    def counts(self) -> Counter[Verdict]:
+        return Counter(result.verdict for result in self.results)
+
+    @property
+    def findings(self) -> tuple[Result, ...]:
+        return tuple(result for result in self.results if result.verdict in FINDINGS)
+
+    def _repr_html_(self) -> str:
+        # Jupyter looks for this method on the object itself, so this one view is reached from below.
+        from importlib import import_module
+
+        return import_module("verify.report.notebook").render(self)

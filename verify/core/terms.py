@@ -1,0 +1,174 @@
+"""The term tree. `docs/terms.md` lists the operators and the meaning of their arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+
+# In a binder, args[0] is the variable, args[1] its scope, and the rest lie outside the scope.
+BINDERS = frozenset(
+    {"sum", "prod", "sum_over", "prod_over", "integral", "integral_over", "limit", "between", "at"}
+    | {"max_over", "min_over", "argmax", "argmin"}
+)
+# Laid out like binders, but their variable stays free.
+OPERATORS_IN_A_VARIABLE = frozenset({"derivative", "antiderivative", "gradient", "hessian"})
+RELATIONS = frozenset({"eq", "ne", "lt", "le", "gt", "ge", "approx", "propto", "congruent"})
+
+
+class Term:
+    """An immutable expression or proposition. `start` and `end` locate it in its source and are not compared.
+
+    Not a dataclass: terms are built and hashed on every hot path, and this is three times as quick.
+    """
+
+    __slots__ = ("_free", "_hash", "args", "end", "name", "op", "start")
+    __match_args__ = ("op", "args", "name")
+
+    def __init__(
+        self, op: str, args: tuple[Term, ...] = (), name: str = "", start: int = -1, end: int = -1
+    ) -> None:
+        self.op = op
+        self.args = args
+        self.name = name
+        self.start = start
+        self.end = end
+        self._hash = 0
+        self._free: frozenset[str] | None = None
+
+    def __hash__(self) -> int:
+        if not self._hash:
+            self._hash = hash((self.op, self.name, self.args))
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Term)
+            and self.op == other.op
+            and self.name == other.name
+            and self.args == other.args
+        )
+
+    def __reduce__(self) -> tuple[type[Term], tuple[object, ...]]:
+        # String hashes differ between processes, so the cached hash must not travel.
+        return Term, (self.op, self.args, self.name, self.start, self.end)
+
+    def __repr__(self) -> str:
+        if not self.args:
+            return self.name or self.op
+        head = self.name if self.op == "fn" else f"{self.op}:{self.name}" if self.name else self.op
+        return f"{head}({', '.join(map(repr, self.args))})"
+
+    def with_args(self, args: tuple[Term, ...]) -> Term:
+        return Term(self.op, args, self.name, self.start, self.end)
+
+    @property
+    def free(self) -> frozenset[str]:
+        """Names of the symbols that occur unbound. Sort them before their order can reach a report."""
+        if self._free is None:
+            if self.op == "sym":
+                self._free = frozenset((self.name,))
+            elif self.op in BINDERS:
+                variable, body, *outside = self.args
+                # Binding x_i binds that entry alone: x and i stay free.
+                inside = body.free - variable.free if variable.op != "index" else body.free | variable.free
+                self._free = inside.union(*[arg.free for arg in outside])
+            else:
+                self._free = frozenset().union(*[arg.free for arg in self.args])
+        return self._free
+
+
+def sym(name: str) -> Term:
+    return Term("sym", (), name)
+
+
+def num(value: int) -> Term:
+    return Term("num", (), str(value)) if value >= 0 else neg(num(-value))
+
+
+def const(name: str) -> Term:
+    return Term("const", (), name)
+
+
+def node(op: str, *args: Term) -> Term:
+    return Term(op, args)
+
+
+def fn(name: str, *args: Term) -> Term:
+    return Term("fn", args, name)
+
+
+def neg(term: Term) -> Term:
+    return Term("neg", (term,))
+
+
+def add(*terms: Term) -> Term:
+    return Term("add", terms) if len(terms) > 1 else terms[0] if terms else ZERO
+
+
+def mul(*factors: Term) -> Term:
+    return Term("mul", factors) if len(factors) > 1 else factors[0] if factors else ONE
+
+
+def sub(left: Term, right: Term) -> Term:
+    return Term("add", (left, neg(right)))
+
+
+ZERO, ONE, TWO = num(0), num(1), num(2)
+INFINITY = const("inf")
+
+
+def integer_value(term: Term) -> int | None:
+    """The value of an integer literal, negated or not."""
+    if term.op == "neg":
+        value = integer_value(term.args[0])
+        return None if value is None else -value
+    return int(term.name) if term.op == "num" and term.name.isdigit() else None
+
+
+def walk(term: Term) -> Iterator[Term]:
+    """Every subterm, parents first and left to right."""
+    pending = [term]
+    while pending:
+        current = pending.pop()
+        yield current
+        pending.extend(current.args[::-1])
+
+
+def size(term: Term) -> int:
+    return sum(1 for _ in walk(term))
+
+
+def rewrite(term: Term, rule: Callable[[Term], Term]) -> Term:
+    """Apply `rule` to every subterm, children first. Binders are not respected."""
+    return rule(term.with_args(tuple([rewrite(arg, rule) for arg in term.args])) if term.args else term)
+
+
+def fresh(name: str, taken: frozenset[str]) -> Term:
+    while name in taken:
+        name += "'"
+    return sym(name)
+
+
+def substitute(term: Term, values: Mapping[str, Term]) -> Term:
+    """Replace free symbols, all at once and without capture."""
+    if term.free.isdisjoint(values):
+        return term
+    if term.op == "sym":
+        return values[term.name]
+    if term.op in BINDERS and term.args[0].op == "sym":
+        variable, body, *outside = term.args
+        inner = {name: value for name, value in values.items() if name != variable.name and name in body.free}
+        incoming = frozenset().union(*[value.free for value in inner.values()])
+        if variable.name in incoming:
+            renamed = fresh(variable.name, incoming | body.free)
+            inner[variable.name], variable = renamed, renamed
+        return term.with_args((variable, substitute(body, inner), *[substitute(a, values) for a in outside]))
+    if term.op in OPERATORS_IN_A_VARIABLE and term.args[0].op == "sym":
+        variable = term.args[0]
+        others = [value for name, value in values.items() if name != variable.name and name in term.free]
+        if variable.name in values:
+            # The operator acts first; only then does its variable take the value.
+            stand_in = fresh(variable.name, frozenset().union(*[value.free for value in others]) | term.free)
+            inner = {**values, variable.name: stand_in}
+            acted = term.with_args(tuple([substitute(arg, inner) for arg in term.args]))
+            return Term("at", (stand_in, acted, values[variable.name]), "", term.start, term.end)
+    return term.with_args(tuple([substitute(arg, values) for arg in term.args]))

@@ -1,0 +1,1 @@
+"""Refuting and testing claims at sample points."""

@@ -1,0 +1,1 @@
+"""The smallest edits that make a false step true."""
