@@ -1,0 +1,67 @@
+"""Macros of common packages, in terms of plain LaTeX. A document's own definition of a name comes first."""
+
+from __future__ import annotations
+
+
+def _derivative(d: str) -> tuple[str, str]:
+    order = r"\IfValueT{#2}{^{#2}}"
+    mixed = rf"\frac{{{d}^2 #3}}{{{d} #4 {d} #5}}"
+    plain = rf"\IfValueTF{{#4}}{{\frac{{{d}{order} #3}}{{{d} #4{order}}}}}{{\frac{{{d}{order}}}{{{d} #3{order}}}}}"
+    return "s o m g g", rf"\IfValueTF{{#5}}{{{mixed}}}{{{plain}}}"
+
+
+def _fence(left: str, right: str) -> tuple[str, str]:
+    return "s o m", rf"\left{left} #3 \right{right}"
+
+
+# name: (xparse signature, body)
+PACKAGE_MACROS: dict[str, tuple[str, str]] = {
+    # physics, derivative, commath
+    **dict.fromkeys((r"\dv", r"\derivative", r"\odv", r"\od"), _derivative(r"\mathrm{d}")),
+    **dict.fromkeys((r"\pdv", r"\partialderivative", r"\pderivative", r"\pd"), _derivative(r"\partial")),
+    **dict.fromkeys((r"\dd", r"\dif", r"\odif"), ("o", r"\,\mathrm{d}\IfValueT{#1}{^{#1}}")),
+    **dict.fromkeys((r"\abs", r"\absolutevalue", r"\vqty"), _fence("|", "|")),
+    r"\norm": _fence(r"\|", r"\|"),
+    r"\floor": _fence(r"\lfloor", r"\rfloor"),
+    r"\ceil": _fence(r"\lceil", r"\rceil"),
+    r"\pqty": _fence("(", ")"),
+    r"\bqty": _fence("[", "]"),
+    r"\Bqty": _fence(r"\{", r"\}"),
+    r"\eval": ("s m", r"\left. #2 \right|"),
+    r"\order": ("s m", r"O\left( #2 \right)"),
+    r"\flatfrac": ("m m", r"\frac{#1}{#2}"),
+    r"\vb": ("s m", r"\mathbf{#2}"),
+    r"\va": ("s m", r"\vec{#2}"),
+    r"\vu": ("s m", r"\hat{\mathbf{#2}}"),
+    r"\vdot": ("", r"\cdot"),
+    r"\cross": ("", r"\times"),
+    r"\grad": ("", r"\nabla"),
+    r"\comm": ("s m m", r"\left({#2}{#3} - {#3}{#2}\right)"),
+    r"\acomm": ("s m m", r"\left({#2}{#3} + {#3}{#2}\right)"),
+    r"\qq": ("s m", r"\quad\text{#2}\quad"),
+    r"\qc": ("", r",\quad"),
+    r"\pmqty": ("m", r"\begin{pmatrix} #1 \end{pmatrix}"),
+    r"\bmqty": ("m", r"\begin{bmatrix} #1 \end{bmatrix}"),
+    r"\vmqty": ("m", r"\begin{vmatrix} #1 \end{vmatrix}"),
+    # physics' \qty only sizes the brackets after it; siunitx's takes a number and a unit
+    r"\qty": ("g g", r"\IfValueT{#1}{\IfValueTF{#2}{\num{#1}\si{#2}}{\left\{ #1 \right\}}}"),
+    r"\SI": ("o m m", r"\num{#2}\si{#3}"),
+    r"\ang": ("o m", r"\num{#2}^\circ"),
+    r"\degree": ("", r"^\circ"),
+    # TeX and amsmath
+    r"\ensuremath": ("m", "#1"),
+    r"\mathchoice": ("m m m m", "#1"),
+    r"\bgroup": ("", "{"),
+    r"\egroup": ("", "}"),
+    r"\sp": ("", "^"),
+    r"\sb": ("", "_"),
+    r"\pmatrix": ("m", r"\begin{pmatrix} #1 \end{pmatrix}"),
+    r"\matrix": ("m", r"\begin{matrix} #1 \end{matrix}"),
+    r"\cases": ("m", r"\begin{cases} #1 \end{cases}"),
+    r"\splitfrac": ("m m", "#1 #2"),
+    r"\splitdfrac": ("m m", "#1 #2"),
+    # KaTeX and MathJax
+    **{rf"\{letter}": ("", rf"\mathbb{{{letter}}}") for letter in "NZQR"},
+    r"\reals": ("", r"\mathbb{R}"),
+    r"\infin": ("", r"\infty"),
+}
