@@ -1,0 +1,14 @@
+"""What a document says near one step."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from verify.core.terms import Term
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    stated: tuple[Term, ...] = ()  # propositions in scope that share a name with the step
+    terms: tuple[Term, ...] = ()  # the sides of its chain, and of the formulas near it
+    prose: str = ""  # the words that lead up to it
