@@ -1,0 +1,55 @@
+"""The one place where a claim gets its verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from verify.core.claims import Claim, Proof, Settings
+from verify.core.results import Judgement, Verdict
+from verify.engine.limits import Abandoned, guarded
+from verify.numeric.evidence import Evidence
+from verify.numeric.sampling import examine
+from verify.symbolic.rational import prove_rational
+
+Prover = Callable[[Claim], Proof | None]
+
+
+def judge(claim: Claim, settings: Settings, prover: Prover | None = None) -> Judgement:
+    """A counterexample outranks any proof. `prover` takes the place of the usual ones."""
+    # A cheap proof goes first only because it lets the search for a counterexample be brief.
+    proof = None if prover else _attempt(prove_rational, claim, settings)
+    try:
+        evidence = guarded(settings.timeout, examine, claim, settings.seed, proof is None)
+    except Abandoned as abandoned:
+        return Judgement(Verdict.UNDECIDED, str(abandoned))
+    if evidence.holds is False:
+        return Judgement(Verdict.REFUTED, evidence.summary, evidence.counterexample)
+    if evidence.suspect:
+        return Judgement(Verdict.UNDECIDED, evidence.summary, evidence.counterexample)
+    if prover is None and evidence.holds and evidence.conclusive:
+        proof = proof or Proof(evidence.summary)
+    if proof is None and (prover or settings.prove):
+        proof = _attempt(prover or _ladder(), claim, settings)
+    return _confirm(proof, evidence)
+
+
+def _confirm(proof: Proof | None, evidence: Evidence) -> Judgement:
+    if evidence.vacuous or not (proof or evidence.holds):
+        return Judgement(Verdict.UNDECIDED, evidence.summary)
+    if proof is None:
+        return Judgement(Verdict.TESTED, evidence.summary, None, evidence.conditions)
+    conditions = tuple(dict.fromkeys(proof.conditions + evidence.conditions))
+    return Judgement(Verdict.PROVED, proof.method, None, conditions, proof.facts)
+
+
+def _attempt(prover: Prover, claim: Claim, settings: Settings) -> Proof | None:
+    try:
+        return guarded(settings.timeout, prover, claim)
+    except Abandoned:
+        return None
+
+
+def _ladder() -> Prover:
+    from verify.symbolic.ladder import prove
+
+    return prove

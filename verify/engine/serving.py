@@ -1,0 +1,44 @@
+"""The inside of a worker process: take a task, do it within limits, answer."""
+
+from __future__ import annotations
+
+import os
+import pickle
+from functools import partial
+from typing import BinaryIO, NoReturn
+
+from verify.engine.limits import Abandoned, confine, watched
+
+
+def send(pipe: BinaryIO, message: object) -> None:
+    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    pipe.flush()
+
+
+def serve(requests_descriptor: int, answers_descriptor: int) -> NoReturn:
+    """Answer each request with a 1-tuple. A bare number before it says which guarded call is under way."""
+    try:
+        requests, answers = os.fdopen(requests_descriptor, "rb"), os.fdopen(answers_descriptor, "wb")
+        confine()
+        # What a task prints or reads must not get mixed up with the report or the batch.
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        while True:
+            task, folder, timeout, lost = pickle.load(requests)
+            announce = None if lost is None else partial(send, answers)
+            try:
+                answer = watched(timeout, lost or {}, announce, partial(_perform, task, folder))
+            except Abandoned as abandoned:
+                answer = pickle.dumps((abandoned,))
+            answers.write(answer)
+            answers.flush()
+    finally:
+        # The parent has gone. A forked child must not unwind into its code or run its exit handlers.
+        os._exit(1)
+
+
+def _perform(task: bytes, folder: str) -> bytes:
+    os.chdir(folder)
+    function, item = pickle.loads(task)
+    return pickle.dumps((function(item),), pickle.HIGHEST_PROTOCOL)
