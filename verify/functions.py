@@ -1,0 +1,437 @@
+"""One row for each mathematical function: how it is written, where it is real, its value and derivative."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+from flint import acb, arb, fmpq, fmpz
+
+from verify.core.terms import ONE, TWO, ZERO, Term, add, const, fn, mul, neg, node, num, sub
+
+# Whole-number arguments up to this size are evaluated exactly; beyond it, as balls.
+EXACT_LIMIT = 3000
+
+
+@dataclass(frozen=True, slots=True)
+class Function:
+    """Subscripts come first among the arguments, as in SymPy: `T_n(x)` is `chebyshevt(n, x)`."""
+
+    name: str
+    words: tuple[str, ...] = ()  # written `\word` or `\operatorname{word}`; the first is the one printed
+    shape: str = ""  # how it is printed if not as a word, with #1, #2… for the arguments
+    letter: str = ""  # the letter that stands for it where letters have their standard meanings
+    subscripts: int = 0
+    arity: tuple[int, int] = (1, 1)  # the fewest and most arguments, subscripts included
+    inverse: str = ""  # what an exponent of -1 on its name means
+    ball: Callable[..., Any] | None = None  # on arguments that are all `arb` or all `acb`
+    exact: Callable[..., Any] | None = None  # on `fmpq` arguments; None where the value is not rational
+    domain: Callable[..., Term] | None = None  # where real arguments give a real value
+    derivative: Callable[..., Term] | None = None  # in the last argument
+    cut: Callable[[acb], bool] | None = None  # whether a ball may touch a branch cut
+    smooth: bool = True  # False if it has kinks or jumps, or is not complex-differentiable
+    discrete: tuple[int, ...] = ()  # the arguments that are meant to be whole numbers
+    sympy: str | None = ""  # "" for the same name, None where the library lacks it
+    mpmath: str | None = ""
+
+
+def _method(name: str) -> Callable[..., Any]:
+    """Arb's method on the last argument, given the others as parameters."""
+    return lambda *args: getattr(args[-1], name)(*args[:-1])
+
+
+def _complex_method(name: str) -> Callable[..., Any]:
+    """A method that Arb offers for complex balls alone."""
+    return lambda *args: _real_if(args[-1], getattr(acb(args[-1]), name)(*args[:-1]))
+
+
+def _real_if(argument: Any, value: acb) -> Any:
+    if isinstance(argument, acb):
+        return value
+    return value.real if value.imag.contains(0) else arb.nan()
+
+
+def _at(argument: int, value: int) -> Callable[[fmpq], int | None]:
+    return lambda x: value if x == argument else None
+
+
+def _whole(function: Callable[..., Any], low: float = 0, high: float = EXACT_LIMIT) -> Callable[..., Any]:
+    """`function` on whole numbers from low to high."""
+    return lambda *args: (
+        function(*[int(x.p) for x in args]) if all(x.q == 1 and low <= int(x.p) <= high for x in args) else None
+    )
+
+
+def _exact_root(x: fmpq, n: fmpq | int = 2) -> fmpq | None:
+    if n != int(n) or not 1 <= n <= EXACT_LIMIT or x < 0:
+        return None
+    root = fmpq(x.p.root(int(n)), x.q.root(int(n)))
+    return root if root ** int(n) == x else None
+
+
+def _root(x: Any, n: Any) -> Any:
+    if isinstance(x, arb) and x < 0 and ((n - 1) / 2).is_integer():
+        return -((-x) ** (1 / n))
+    return x ** (1 / n)
+
+
+def _exact_log(x: fmpq, base: fmpq | None = None) -> int | None:
+    if x == 1 and (base is None or (base > 0 and base != 1)):
+        return 0
+    if base is None or x <= 0 or base <= 0 or base == 1:
+        return None
+    power = (arb(x).log() / arb(base).log()).unique_fmpz()
+    return int(power) if power is not None and abs(power) <= EXACT_LIMIT and base**power == x else None
+
+
+def _exact_rising(x: fmpq, n: fmpq) -> fmpq | None:
+    if n.q != 1 or not 0 <= n <= EXACT_LIMIT:
+        return None
+    return fmpq(math.prod([x.p + k * x.q for k in range(int(n))]), x.q ** int(n))
+
+
+def _exact_binomial(n: fmpq, k: fmpq) -> fmpq | int | None:
+    if k.q != 1:
+        return None
+    if n.q == 1 and n >= 0:
+        k = min(k, n - k)
+    if k < 0:
+        # Conventions differ where both are negative whole numbers and k <= n.
+        return None if n.q == 1 and k <= n < 0 else 0
+    if k > EXACT_LIMIT:
+        return None
+    if n.q == 1 and n >= 0:
+        return math.comb(int(n.p), int(k.p))
+    return _exact_rising(n - k + 1, k) / fmpz.fac_ui(int(k.p))
+
+
+def _binomial(n: Any, k: Any) -> Any:
+    if k.real.is_integer() and k.imag.is_zero() and k.real >= 0 and k.real < EXACT_LIMIT:
+        return (n - k + 1).rising(k) / (k + 1).gamma()
+    return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma()
+
+
+def _double_factorial(x: Any) -> Any:
+    half = x.real / 2
+    if not (x.imag.is_zero() and x.real.is_integer()):
+        return arb.nan()
+    return 2**half * (half + 1).gamma() * (1 if half.is_integer() else (2 / arb.pi()).sqrt())
+
+
+def _recurrence(first: Callable[[Any], Any], step: Callable[..., Any]) -> Callable[..., Any]:
+    """Polynomials p with p(0) = 1, p(1) = first(x) and p(k + 1) = step(k, x, p(k), p(k - 1))."""
+
+    def value(n: fmpq, x: fmpq) -> fmpq | None:
+        if n.q != 1 or not 0 <= n <= 12:
+            return None
+        previous, current = fmpq(1), first(x)
+        for k in range(1, int(n.p) + 1):
+            previous, current = current, step(k, x, current, previous)
+        return previous
+
+    return value
+
+
+def _chebyshev_step(_k: int, x: fmpq, current: fmpq, previous: fmpq) -> fmpq:
+    return 2 * x * current - previous
+
+
+def _fibonacci(n: int) -> fmpz:
+    return fmpz.fib_ui(abs(n)) * (-1 if n < 0 and n % 2 == 0 else 1)
+
+
+def _binet(x: Any) -> Any:
+    power = ((1 + arb(5).sqrt()) / 2) ** x
+    return (power - x.cos_pi() / power) / arb(5).sqrt()
+
+
+def _bernoulli(n: Any, x: Any = None) -> Any:
+    whole = n.real.unique_fmpz() if n.is_exact() and n.imag.is_zero() else None
+    if whole is None or whole < 0:
+        return arb.nan()
+    if x is None:
+        return arb.bernoulli(whole)
+    return x.bernoulli_poly(int(whole)) if whole <= EXACT_LIMIT else arb.nan()
+
+
+def _polygamma(n: Any, x: Any) -> Any:
+    if not (n.imag.is_zero() and n.real.is_integer() and n.real >= 0):
+        return arb.nan()
+    return _real_if(x, acb(x).polygamma(acb(n)))
+
+
+def _real_only(function: Callable[..., arb]) -> Callable[..., arb]:
+    return lambda *args: (
+        function(*[x.real for x in args]) if all(x.imag.is_zero() for x in args) else arb.nan()
+    )
+
+
+def _sign(x: Any) -> int:
+    return int(x > 0) - int(x < 0)
+
+
+def _left_of(edge: int) -> Callable[[acb], bool]:
+    return lambda z: z.imag.contains(0) and not z.real > edge
+
+
+def _beyond_one(z: acb) -> bool:
+    return z.imag.contains(0) and not abs(z.real) < 1
+
+
+def _beyond_i(z: acb) -> bool:
+    return z.real.contains(0) and not abs(z.imag) < 1
+
+
+def _anywhere(_z: acb) -> bool:
+    return True
+
+
+def _power(x: Term, n: int) -> Term:
+    return node("pow", x, num(n))
+
+
+def _over(x: Term) -> Term:
+    return node("div", ONE, x)
+
+
+def _exp(x: Term) -> Term:
+    return fn("exp", x)
+
+
+def _hypot(x: Term) -> Term:
+    return fn("sqrt", add(ONE, _power(x, 2)))
+
+
+def _leg(x: Term) -> Term:
+    return fn("sqrt", sub(ONE, _power(x, 2)))
+
+
+def _bell(x: Term) -> Term:
+    return node("div", mul(TWO, _exp(x)), fn("sqrt", const("pi")))
+
+
+def _positive(x: Term, *_more: Term) -> Term:
+    return node("gt", x, ZERO)
+
+
+def _unit(relation: str) -> Callable[[Term], Term]:
+    return lambda x: node(relation, fn("abs", x), ONE)
+
+
+def _named(name: str, *words: str, **fields: Any) -> Function:
+    """A function that is written as a word, and that Arb knows by the same name unless told otherwise."""
+    return Function(name, words or (name,), **{"ball": _method(name), **fields})
+
+
+def _of_reciprocal(name: str, method: str, *words: str, **fields: Any) -> Function:
+    return _named(name, *words, name, ball=lambda x: getattr(1 / x, method)(), cut=_anywhere, **fields)
+
+
+def _family(name: str, letter: str, **fields: Any) -> Function:
+    """A function with one subscript and one argument."""
+    return Function(name, (), letter + "_{#1}(#2)", letter, 1, (2, 2), **fields)
+
+
+def _sequence(name: str, letter: str, **fields: Any) -> Function:
+    return Function(name, (), letter + "_{#1}", letter, 1, discrete=(0,), **fields)
+
+
+def _arithmetic(name: str, *words: str, **fields: Any) -> Function:
+    """A function of whole numbers alone."""
+    return Function(name, words, smooth=False, discrete=(0, 1, 2, 3), mpmath=None, **fields)
+
+
+def _bessel(kind: str, derivative: Callable[[Term, Term], Term], **fields: Any) -> Function:
+    name = "bessel" + kind
+    return _family(
+        name,
+        kind.upper(),
+        ball=_method("bessel_" + kind),
+        derivative=lambda n, x: node("div", derivative(fn(name, sub(n, ONE), x), fn(name, add(n, ONE), x)), TWO),
+        cut=_left_of(0),
+        **fields,
+    )
+
+
+_MANY = (1, 64)
+# fmt: off
+_ROWS = (
+    Function("sqrt", shape=r"\sqrt{#1}", ball=_method("sqrt"), exact=_exact_root, cut=_left_of(0),
+             domain=lambda x: node("ge", x, ZERO), derivative=lambda x: _over(mul(TWO, fn("sqrt", x)))),
+    Function("root", shape=r"\sqrt[#2]{#1}", arity=(2, 2), ball=_root, cut=_anywhere, discrete=(1,),
+             exact=_exact_root, domain=lambda x, _n: node("ge", x, ZERO)),
+    _named("exp", exact=_at(0, 1), derivative=_exp, inverse="log"),
+    _named("log", "log", "ln", "Log", arity=(1, 2), exact=_exact_log, domain=_positive, derivative=_over,
+           ball=lambda x, base=None: x.log() if base is None else x.log() / base.log(), cut=_left_of(0),
+           inverse="exp"),
+    Function("abs", ("abs",), "|#1|", ball=abs, exact=abs, smooth=False, sympy="Abs", mpmath="fabs",
+             derivative=lambda x: node("div", x, fn("abs", x))),
+    _named("sign", "sgn", "sign", ball=_method("sgn"), exact=_sign, smooth=False),
+    Function("floor", ("floor",), r"\lfloor #1 \rfloor", ball=_real_only(arb.floor), exact=fmpq.floor,
+             smooth=False),
+    Function("ceiling", ("ceil",), r"\lceil #1 \rceil", ball=_real_only(arb.ceil), exact=fmpq.ceil,
+             smooth=False, mpmath="ceil"),
+    _named("max", arity=_MANY, ball=_real_only(lambda *xs: reduce(arb.max, xs)), exact=lambda *xs: max(xs),
+           smooth=False, sympy="Max", mpmath=None),
+    _named("min", arity=_MANY, ball=_real_only(lambda *xs: reduce(arb.min, xs)), exact=lambda *xs: min(xs),
+           smooth=False, sympy="Min", mpmath=None),
+    _named("relu", "ReLU", "relu", ball=_real_only(lambda x: x.max(0)), exact=lambda x: max(x, 0),
+           smooth=False, sympy=None, mpmath=None),
+    _named("heaviside", "Heaviside", ball=_real_only(lambda x: (x.sgn() + 1) / 2 if x != 0 else arb.nan()),
+           smooth=False, sympy="Heaviside", mpmath=None),
+    _named("sigmoid", "sigmoid", "expit", "logistic", letter=r"\sigma", ball=lambda x: 1 / (1 + (-x).exp()),
+           derivative=lambda x: mul(fn("sigmoid", x), fn("sigmoid", neg(x))), inverse="logit", sympy=None),
+    _named("logit", ball=lambda x: (x / (1 - x)).log(), derivative=lambda x: _over(mul(x, sub(ONE, x))),
+           domain=lambda x: node("and", _positive(x), node("lt", x, ONE)), cut=_anywhere, inverse="sigmoid",
+           sympy=None, mpmath=None),
+    _named("softplus", ball=lambda x: x.exp().log1p(), derivative=lambda x: fn("sigmoid", x), cut=_anywhere,
+           sympy=None, mpmath=None),
+
+    _named("re", "Re", ball=lambda z: z.real, exact=lambda x: x, smooth=False),
+    _named("im", "Im", ball=lambda z: z.imag, exact=lambda _x: 0, smooth=False),
+    _named("arg", "arg", "Arg", ball=lambda z: arb.nan() if z.is_zero() else acb(z).arg(), smooth=False),
+    Function("conjugate", ("conj",), r"\overline{#1}", exact=lambda x: x, smooth=False, mpmath="conj",
+             ball=lambda z: z.conjugate() if isinstance(z, acb) else z),
+
+    _named("sin", exact=_at(0, 0), inverse="asin", derivative=lambda x: fn("cos", x)),
+    _named("cos", exact=_at(0, 1), inverse="acos", derivative=lambda x: neg(fn("sin", x))),
+    _named("tan", "tan", "tg", exact=_at(0, 0), inverse="atan", derivative=lambda x: _power(fn("sec", x), 2)),
+    _named("cot", "cot", "ctg", "cotan", inverse="acot", derivative=lambda x: neg(_power(fn("csc", x), 2))),
+    _named("sec", exact=_at(0, 1), inverse="asec", derivative=lambda x: mul(fn("sec", x), fn("tan", x))),
+    _named("csc", "csc", "cosec", inverse="acsc", derivative=lambda x: neg(mul(fn("csc", x), fn("cot", x)))),
+    _named("sinh", "sinh", "sh", exact=_at(0, 0), inverse="asinh", derivative=lambda x: fn("cosh", x)),
+    _named("cosh", "cosh", "ch", exact=_at(0, 1), inverse="acosh", derivative=lambda x: fn("sinh", x)),
+    _named("tanh", "tanh", "th", exact=_at(0, 0), inverse="atanh",
+           derivative=lambda x: _power(fn("sech", x), 2)),
+    _named("coth", inverse="acoth", derivative=lambda x: neg(_power(fn("csch", x), 2))),
+    _named("sech", exact=_at(0, 1), inverse="asech",
+           derivative=lambda x: neg(mul(fn("sech", x), fn("tanh", x)))),
+    _named("csch", "csch", "cosech", inverse="acsch",
+           derivative=lambda x: neg(mul(fn("csch", x), fn("coth", x)))),
+    _named("sinc", exact=_at(0, 1)),
+    _named("asin", "arcsin", "asin", exact=_at(0, 0), domain=_unit("le"), cut=_beyond_one, inverse="sin",
+           derivative=lambda x: _over(_leg(x))),
+    _named("acos", "arccos", "acos", exact=_at(1, 0), domain=_unit("le"), cut=_beyond_one, inverse="cos",
+           derivative=lambda x: neg(_over(_leg(x)))),
+    _named("atan", "arctan", "atan", "arctg", exact=_at(0, 0), cut=_beyond_i, inverse="tan",
+           derivative=lambda x: _over(add(ONE, _power(x, 2)))),
+    _named("atan2", "atan2", "arctan2", arity=(2, 2), ball=_real_only(arb.atan2), smooth=False),
+    _of_reciprocal("acot", "atan", "arccot", "arcctg", derivative=lambda x: neg(_over(add(ONE, _power(x, 2))))),
+    _of_reciprocal("asec", "acos", "arcsec", domain=_unit("ge"),
+                   derivative=lambda x: _over(mul(_power(x, 2), _leg(_over(x))))),
+    _of_reciprocal("acsc", "asin", "arccsc", "arccosec", domain=_unit("ge"),
+                   derivative=lambda x: neg(_over(mul(_power(x, 2), _leg(_over(x)))))),
+    _named("asinh", "arsinh", "asinh", "arcsinh", exact=_at(0, 0), cut=_beyond_i, inverse="sinh",
+           derivative=lambda x: _over(_hypot(x))),
+    _named("acosh", "arcosh", "acosh", "arccosh", exact=_at(1, 0), cut=_left_of(1), inverse="cosh",
+           domain=lambda x: node("ge", x, ONE),
+           derivative=lambda x: _over(mul(fn("sqrt", sub(x, ONE)), fn("sqrt", add(x, ONE))))),
+    _named("atanh", "artanh", "atanh", "arctanh", exact=_at(0, 0), domain=_unit("lt"), cut=_beyond_one,
+           inverse="tanh", derivative=lambda x: _over(sub(ONE, _power(x, 2)))),
+    _of_reciprocal("acoth", "atanh", "arcoth", "arccoth", domain=_unit("gt"),
+                   derivative=lambda x: _over(sub(ONE, _power(x, 2)))),
+    _of_reciprocal("asech", "acosh", "arsech", "arcsech",
+                   domain=lambda x: node("and", _positive(x), node("le", x, ONE))),
+    _of_reciprocal("acsch", "asinh", "arcsch", "arccsch"),
+
+    Function("factorial", shape="#1!", ball=lambda x: (x + 1).gamma(), exact=_whole(fmpz.fac_ui), discrete=(0,),
+             derivative=lambda x: mul(fn("factorial", x), fn("digamma", add(x, ONE)))),
+    Function("factorial2", shape="#1!!", ball=_double_factorial, smooth=False, discrete=(0,), mpmath="fac2",
+             exact=_whole(lambda n: math.prod(range(n, 0, -2)), -1)),
+    Function("binomial", shape=r"\binom{#1}{#2}", arity=(2, 2), ball=_binomial, exact=_exact_binomial,
+             discrete=(1,)),
+    Function("rf", shape=r"{#1}^{\overline{#2}}", arity=(2, 2), ball=lambda x, n: x.rising(n),
+             exact=_exact_rising, discrete=(1,)),
+    Function("ff", shape=r"{#1}^{\underline{#2}}", arity=(2, 2), ball=lambda x, n: (x - n + 1).rising(n),
+             exact=lambda x, n: _exact_rising(x - n + 1, n), discrete=(1,)),
+    Function("gamma", shape=r"\Gamma(#1)", letter=r"\Gamma", ball=_method("gamma"),
+             exact=_whole(lambda n: fmpz.fac_ui(n - 1), 1),
+             derivative=lambda x: mul(fn("gamma", x), fn("digamma", x))),
+    _named("loggamma", "lgamma", "loggamma", ball=_method("lgamma"), domain=_positive, cut=_left_of(0),
+           derivative=lambda x: fn("digamma", x)),
+    Function("uppergamma", shape=r"\Gamma(#1, #2)", letter=r"\Gamma", arity=(2, 2), cut=_left_of(0),
+             ball=_method("gamma_upper"), mpmath="gammainc",
+             derivative=lambda s, x: neg(mul(node("pow", x, sub(s, ONE)), _exp(neg(x))))),
+    Function("lowergamma", shape=r"\gamma(#1, #2)", letter=r"\gamma", arity=(2, 2), cut=_left_of(0),
+             ball=_method("gamma_lower"), mpmath=None,
+             derivative=lambda s, x: mul(node("pow", x, sub(s, ONE)), _exp(neg(x)))),
+    Function("beta", shape=r"\mathrm{B}(#1, #2)", letter=r"\mathrm{B}", arity=(2, 2),
+             ball=lambda a, b: a.gamma() * b.gamma() * (a + b).rgamma(),
+             exact=_whole(lambda a, b: fmpq(a + b, a * b * math.comb(a + b, a)), 1)),
+    Function("digamma", ("digamma",), r"\psi(#1)", r"\psi", ball=_method("digamma"),
+             derivative=lambda x: fn("polygamma", ONE, x)),
+    Function("polygamma", shape=r"\psi^{(#1)}(#2)", arity=(2, 2), ball=_polygamma, discrete=(0,),
+             derivative=lambda n, x: fn("polygamma", add(n, ONE), x)),
+    Function("zeta", shape=r"\zeta(#1)", letter=r"\zeta", arity=(1, 2), ball=lambda s, *a: s.zeta(*a)),
+    Function("polylog", ("Li",), r"\operatorname{Li}_{#1}(#2)", "", 1, (2, 2), ball=_complex_method("polylog"),
+             domain=lambda _s, x: node("le", x, ONE), cut=lambda z: _left_of(-1)(-z),
+             derivative=lambda s, x: node("div", fn("polylog", sub(s, ONE), x), x)),
+    _named("erf", exact=_at(0, 0), inverse="erfinv", derivative=lambda x: _bell(neg(_power(x, 2)))),
+    _named("erfc", exact=_at(0, 1), derivative=lambda x: neg(_bell(neg(_power(x, 2))))),
+    _named("erfi", exact=_at(0, 0), derivative=lambda x: _bell(_power(x, 2))),
+    _named("erfinv", ball=_real_only(arb.erfinv), domain=_unit("lt"), cut=_anywhere, inverse="erf",
+           derivative=lambda x: _over(_bell(neg(_power(fn("erfinv", x), 2))))),
+    _named("Ei", ball=_method("ei"), derivative=lambda x: node("div", _exp(x), x), cut=_left_of(0), mpmath="ei"),
+    _named("Si", ball=_method("si"), derivative=lambda x: fn("sinc", x), mpmath="si"),
+    _named("Ci", ball=_method("ci"), derivative=lambda x: node("div", fn("cos", x), x), cut=_left_of(0),
+           domain=_positive, mpmath="ci"),
+    _named("li", derivative=lambda x: _over(fn("log", x)), cut=_left_of(1), domain=_positive),
+    _named("airyai", "Ai", ball=_method("airy_ai")),
+    _named("airybi", "Bi", ball=_method("airy_bi")),
+    _named("agm", arity=(2, 2), cut=_anywhere, sympy=None),
+    Function("LambertW", ("LambertW",), "W(#1)", "W", ball=_method("lambertw"), exact=_at(0, 0),
+             domain=lambda x: node("ge", x, neg(_over(const("e")))), cut=_left_of(0), mpmath="lambertw",
+             derivative=lambda x: _over(add(x, _exp(fn("LambertW", x))))),
+    Function("elliptic_k", ("EllipticK",), "K(#1)", "K", ball=_complex_method("elliptic_k"), cut=_anywhere,
+             domain=lambda m: node("lt", m, ONE), mpmath="ellipk"),
+    Function("elliptic_e", ("EllipticE",), ball=_complex_method("elliptic_e"), cut=_anywhere,
+             domain=lambda m: node("le", m, ONE), mpmath="ellipe"),
+    _bessel("j", sub),
+    _bessel("y", sub, domain=lambda _n, x: _positive(x)),
+    _bessel("i", add),
+    _bessel("k", lambda below, above: neg(add(below, above)), domain=lambda _n, x: _positive(x)),
+
+    _family("chebyshevt", "T", ball=_method("chebyshev_t"), exact=_recurrence(lambda x: x, _chebyshev_step),
+            derivative=lambda n, x: mul(n, fn("chebyshevu", sub(n, ONE), x)), discrete=(0,), mpmath="chebyt"),
+    _family("chebyshevu", "U", ball=_method("chebyshev_u"), discrete=(0,), mpmath="chebyu",
+            exact=_recurrence(lambda x: 2 * x, _chebyshev_step),
+            derivative=lambda n, x: mul(TWO, fn("gegenbauer", sub(n, ONE), TWO, x))),
+    _family("legendre", "P", ball=_method("legendre_p"), discrete=(0,),
+            exact=_recurrence(lambda x: x, lambda k, x, p, q: ((2 * k + 1) * x * p - k * q) / (k + 1))),
+    _family("hermite", "H", ball=_method("hermite_h"), discrete=(0,),
+            exact=_recurrence(lambda x: 2 * x, lambda k, x, p, q: 2 * x * p - 2 * k * q),
+            derivative=lambda n, x: mul(TWO, n, fn("hermite", sub(n, ONE), x))),
+    _family("laguerre", "L", ball=_method("laguerre_l"), discrete=(0,), mpmath=None,
+            exact=_recurrence(lambda x: 1 - x, lambda k, x, p, q: ((2 * k + 1 - x) * p - k * q) / (k + 1))),
+    Function("gegenbauer", shape="C_{#1}^{(#2)}(#3)", arity=(3, 3), ball=_method("gegenbauer_c"), discrete=(0,),
+             derivative=lambda n, a, x: mul(TWO, a, fn("gegenbauer", sub(n, ONE), add(a, ONE), x))),
+
+    _sequence("fibonacci", "F", ball=_binet, exact=_whole(_fibonacci, -EXACT_LIMIT)),
+    _sequence("lucas", "L", ball=lambda n: _binet(n - 1) + _binet(n + 1), mpmath=None,
+              exact=_whole(lambda n: _fibonacci(n - 1) + _fibonacci(n + 1), -EXACT_LIMIT)),
+    # B_1 is -1/2 here, as in mpmath and unlike SymPy. With two arguments it is the polynomial B_n(x).
+    _sequence("bernoulli", "B", arity=(1, 2), ball=_bernoulli, smooth=False,
+              exact=lambda n, *x: None if x else _whole(fmpq.bernoulli, 0, 300)(n)),
+    _sequence("harmonic", "H", ball=lambda n: (n + 1).digamma() + arb.const_euler(),
+              exact=_whole(fmpq.harmonic, 0, 300)),
+    _sequence("catalan", "C", ball=lambda n: _binomial(2 * n, n) / (n + 1), mpmath=None,
+              exact=_whole(lambda n: math.comb(2 * n, n) // (n + 1))),
+    _arithmetic("gcd", "gcd", "GCD", arity=_MANY, exact=_whole(math.gcd, -math.inf, math.inf)),
+    _arithmetic("lcm", "lcm", "LCM", arity=_MANY, exact=_whole(math.lcm, -math.inf, math.inf)),
+    _arithmetic("mod", shape=r"#1 \bmod #2", arity=(2, 2), sympy="Mod",
+                exact=lambda a, m: a - m * (a / m).floor() if m else None,
+                ball=_real_only(lambda a, m: a - m * (a / m).floor())),
+    _arithmetic("totient", "totient", shape=r"\varphi(#1)", letter=r"\varphi",
+                exact=_whole(lambda n: fmpz(n).euler_phi(), 1, 10**24)),
+    _arithmetic("mobius", "mobius", shape=r"\mu(#1)", letter=r"\mu",
+                exact=_whole(lambda n: fmpz(n).moebius_mu(), 1, 10**24)),
+    _arithmetic("kronecker", shape=r"\delta_{#1, #2}", letter=r"\delta", subscripts=2, arity=(2, 2),
+                exact=lambda i, j: int(i == j), sympy="KroneckerDelta"),
+)
+# fmt: on
+
+FUNCTIONS = {row.name: row for row in _ROWS}
+BY_WORD = {word: row for row in _ROWS for word in row.words}

@@ -1,0 +1,174 @@
+"""Numbers, symbols, the four operations, powers and known functions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from flint import acb, arb, fmpq, fmpz
+
+from verify.core.terms import ZERO, Term, node
+from verify.functions import FUNCTIONS, Function
+from verify.numeric.points import Operator, Point
+from verify.numeric.values import (
+    INFINITY,
+    Imprecise,
+    Structure,
+    Undefined,
+    Unsettled,
+    Unsupported,
+    Value,
+    ball,
+    is_infinite,
+    tidy,
+)
+
+# Exact powers larger than this many bits become balls.
+EXACT_BITS = 20_000
+_CONSTANTS = {
+    "pi": arb.pi,
+    "e": arb.const_e,
+    "i": lambda: acb(0, 1),
+    "inf": lambda: INFINITY,
+    "euler_gamma": arb.const_euler,
+}
+
+
+@lru_cache(maxsize=4096)
+def literal(text: str) -> fmpq:
+    whole, _, decimals = text.partition(".")
+    return fmpq(fmpz(whole + decimals), fmpz(10) ** len(decimals))
+
+
+def _symbol(term: Term, point: Point) -> Value:
+    value = point.values.get(term.name)
+    if value is None:
+        raise Unsupported(f"`{term.name}` has no value")
+    return point.value(value) if type(value) is Term else value
+
+
+def _add(term: Term, point: Point) -> Value:
+    total = None
+    for arg in term.args:
+        total = point.value(arg) if total is None else total + point.value(arg)
+    return total
+
+
+def _multiply(term: Term, point: Point) -> Value:
+    total = None
+    for arg in term.args:
+        total = point.value(arg) if total is None else total * point.value(arg)
+    return total
+
+
+def _divide(term: Term, point: Point) -> Value:
+    numerator, denominator = point.value(term.args[0]), point.value(term.args[1])
+    if not isinstance(denominator, Structure) and denominator == 0:
+        raise Undefined(node("ne", term.args[1], ZERO))
+    return numerator / denominator
+
+
+def power(base: Value, exponent: Value, point: Point) -> Value:
+    """base ** exponent under the point's conventions."""
+    if isinstance(base, Structure) or isinstance(exponent, Structure):
+        return base**exponent
+    exponent = tidy(exponent)
+    if type(exponent) is fmpq and exponent.q == 1:
+        if exponent < 0 and base == 0:
+            raise Undefined()
+        if type(base) is fmpq:
+            if base.height_bits() * abs(exponent.p) <= EXACT_BITS:
+                return base**exponent.p
+            if base.height_bits() <= 1:
+                return base ** (2 + exponent.p % 2)
+        return ball(base) ** exponent.p
+    base = tidy(base)
+    if base == 0:
+        if ball(exponent).real > 0:
+            return fmpq(0)
+        raise Undefined()
+    if type(base) is fmpq and type(exponent) is fmpq:
+        root = FUNCTIONS["root"].exact(base, exponent.q)  # type: ignore[misc]
+        if root is not None:
+            return power(root, fmpq(exponent.p), point)
+    if type(base) is acb or type(exponent) is acb or (point.complex and not base > 0):
+        return acb(base) ** acb(exponent)
+    if base < 0 and (type(exponent) is fmpq or not exponent.contains_integer()):
+        raise Undefined()
+    return ball(base) ** exponent
+
+
+def _power(term: Term, point: Point) -> Value:
+    base, exponent = term.args
+    if base.op == "const" and base.name == "e":
+        return apply(FUNCTIONS["exp"], (point.value(exponent),), point)
+    value, times = point.value(base), point.value(exponent)
+    try:
+        return power(value, times, point)
+    except Undefined:
+        raise Undefined(node("ne" if value == 0 else "ge", base, ZERO)) from None
+
+
+def apply(row: Function, arguments: Sequence[Value], point: Point) -> Value:
+    """A known function of values. Outside its domain the result is a ball that is not finite."""
+    exact, over_complex = True, point.complex
+    for argument in arguments:
+        kind = type(argument)
+        if kind is not fmpq:
+            exact = False
+            if kind is acb:
+                over_complex = True
+            elif kind is not arb:
+                return argument.apply(row.name, arguments, lambda *xs: _checked(row, xs, None, point))
+    if exact and row.exact and (value := row.exact(*arguments)) is not None:
+        return fmpq(value)
+    if row.ball is None:
+        if exact and any(argument.q != 1 for argument in arguments):
+            raise Undefined()
+        raise Unsettled(f"{row.name} needs modest whole numbers")
+    if not over_complex:
+        value = row.ball(*map(arb, arguments))
+        return value if row.smooth else tidy(value)
+    return tidy(row.ball(*map(acb, arguments)))
+
+
+def _checked(row: Function, arguments: Sequence[Value], term: Term | None, point: Point) -> Value:
+    value = apply(row, arguments, point)
+    if type(value) is fmpq or isinstance(value, Structure) or value.is_finite():
+        return value
+    if any(map(is_infinite, arguments)) and is_infinite(value):
+        return value
+    if term and row.domain and not point.complex and not point.value(condition := row.domain(*term.args)):
+        raise Undefined(condition)
+    if all(ball(argument).is_exact() and abs(argument) < 1 << 20 for argument in arguments):
+        raise Undefined()
+    raise Imprecise(f"{row.name} could not be evaluated")
+
+
+def _function(term: Term, point: Point) -> Value:
+    row = FUNCTIONS.get(term.name)
+    if row is None or not row.arity[0] <= len(term.args) <= row.arity[1]:
+        raise Unsupported(f"`{term.name}` with {len(term.args)} arguments is not a known function")
+    return _checked(row, [point.value(arg) for arg in term.args], term, point)
+
+
+def _cases(term: Term, point: Point) -> Value:
+    for value, condition in zip(term.args[::2], term.args[1::2], strict=True):
+        if point.value(condition):
+            return point.value(value)
+    raise Undefined()
+
+
+OPERATORS: dict[str, Operator] = {
+    "num": lambda term, _point: literal(term.name),
+    "const": lambda term, _point: _CONSTANTS[term.name](),
+    "sym": _symbol,
+    "add": _add,
+    "mul": _multiply,
+    "neg": lambda term, point: -point.value(term.args[0]),
+    "div": _divide,
+    "pow": _power,
+    "fn": _function,
+    "cases": _cases,
+    "indicator": lambda term, point: fmpq(int(point.value(term.args[0]))),
+}

@@ -1,0 +1,103 @@
+"""A point, which gives every symbol a value, and the evaluation of terms at it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
+from typing import Any, TypeAlias
+
+from flint import fmpq
+
+from verify.core.claims import Claim
+from verify.core.terms import Term
+from verify.numeric.values import Unsettled, Unsupported, Value
+
+Operator: TypeAlias = Callable[[Term, "Point"], Value]
+
+# Terms of sums, nodes of integrals and the like that one evaluation may spend.
+STEP_BUDGET = 60_000
+
+
+class Point:
+    """Values for symbols, and the state of an evaluation. The working precision is FLINT's `ctx.prec`.
+
+    A value that is a `Term` is a definition, evaluated when it is used. Operators return a `Value`, or a
+    `bool` for a proposition, or raise one of the exceptions of `values`.
+    """
+
+    __slots__ = (
+        "complex",
+        "estimated",
+        "models",
+        "number",
+        "operators",
+        "second_opinion",
+        "seed",
+        "simple",
+        "steps",
+        "values",
+    )
+
+    def __init__(
+        self, operators: Mapping[str, Operator], seed: int = 0, number: int = 0, complex: bool = False
+    ) -> None:
+        self.operators = operators
+        self.seed = seed
+        self.number = number  # its place among the points of one claim; the first are generic
+        self.complex = complex  # read over the complex numbers, with principal branches
+        self.simple = False  # wanted for a counterexample: models should use small sizes and whole numbers
+        self.values: dict[str, Any] = {}
+        self.models: dict[object, Any] = {}  # whatever else an operator must remember about this point
+        self.estimated = False  # set by an operator whose error bound is not rigorous
+        self.second_opinion = False  # such an operator must now use an independent method, or give up
+        self.steps = STEP_BUDGET
+
+    def value(self, term: Term) -> Value:
+        return self.operators.get(term.op, _unknown)(term, self)
+
+    def random(self, name: str) -> Random:
+        """A generator that depends on the seed, this point and `name` alone."""
+        return Random(f"{self.seed} {self.number} {name}")
+
+    def draw(self, random: Random, low: int = -3, high: int = 3) -> fmpq:
+        """A rational between low and high: whole at a simple point, else generic."""
+        if self.simple:
+            return fmpq(random.randint(low, high))
+        return fmpq(random.randrange(128 * low, 128 * high) | 1, 128)
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise Unsettled("it takes too many steps to evaluate")
+
+    @contextmanager
+    def binding(self, name: str, value: Value = None) -> Iterator[None]:
+        """Within the block `values[name]` may be set freely; afterwards it is what it was."""
+        values = self.values
+        outer = values.get(name)
+        values[name] = value
+        try:
+            yield
+        finally:
+            if outer is None:
+                del values[name]
+            else:
+                values[name] = outer
+
+
+def _unknown(term: Term, _point: Point) -> Value:
+    raise Unsupported(f"`{term.op}` has no numeric value")
+
+
+@dataclass(frozen=True, slots=True)
+class Models:
+    """What an extension supplies for one claim. An extension is a module with `models(claim) -> Models | None`."""
+
+    claim: Claim  # perhaps rewritten, and without the assumptions that `draw` meets by construction
+    operators: Mapping[str, Operator]  # added to the table; they may replace its entries
+    names: frozenset[str]  # the symbols that it looks after; all others are drawn first, as numbers
+    draw: Callable[[Point], None]  # fills `values` or `models`; raises `Unsettled` to skip the point
+    sizes: frozenset[str] = frozenset()  # other symbols, to be drawn as small positive whole numbers
+    describe: Callable[[Point], Mapping[str, str]] | None = None  # for a counterexample, beyond `values`

@@ -1,0 +1,145 @@
+"""What terms evaluate to: exact rationals, real and complex balls, and structures made of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+from flint import acb, arb, fmpq
+
+from verify.core.terms import Term
+
+# An `fmpq` (never a Python int), an `arb` (infinities included), an `acb`, or a `Structure`.
+Value: TypeAlias = Any
+
+INFINITY = arb.pos_inf()
+SHOWN_DIGITS = 6
+
+
+class NoValue(Exception):
+    """A point gives no evidence."""
+
+
+class Undefined(NoValue):
+    """The term certainly has no value here. `condition` is what it would need, where that is known."""
+
+    def __init__(self, condition: Term | None = None) -> None:
+        self.condition = condition
+
+
+class Divergent(Undefined):
+    """A sum, integral or limit has no value, not even an infinite one."""
+
+
+class Unsettled(NoValue):
+    """The value was not found, for the reason given; more precision will not help."""
+
+
+class Imprecise(Unsettled):
+    """A ball was too wide to go on with; more precision may help."""
+
+
+class Unsupported(Unsettled):
+    """No point will give a value, so sampling stops at once."""
+
+
+class Structure:
+    """A value that is not a number. Subclasses add the arithmetic operators that they support.
+
+    Sums, products, quotients and powers use Python's operators, with the factors in their written order.
+    """
+
+    def entry(self, indices: Sequence[Value]) -> Value:
+        """The value under subscripts."""
+        raise Unsupported("a subscript on something that has no entries")
+
+    def call(self, arguments: Sequence[Value]) -> Value:
+        """The value at arguments in brackets."""
+        raise Unsupported("arguments after something that is not a function")
+
+    def apply(self, name: str, arguments: Sequence[Value], scalar: Callable[..., Value]) -> Value:
+        """The function `name` of arguments that include this one; `scalar` is the function on numbers."""
+        raise Unsupported(f"{name} of something that is not a number")
+
+    def pairs(self, other: Value) -> Sequence[tuple[Value, Value]] | None:
+        """Pairs (own part, other's part) that a relation must hold for; None if the two cannot be equal."""
+        raise Unsupported("these values cannot be compared")
+
+    def show(self, digits: int) -> str:
+        """Plain text that a reader can recompute from."""
+        raise NotImplementedError
+
+
+def ball(value: Value) -> Value:
+    return arb(value) if type(value) is fmpq else value
+
+
+def is_infinite(value: Value) -> bool:
+    return type(value) is arb and value.is_exact() and not value.is_finite() and not value.is_nan()
+
+
+def tidy(value: Value) -> Value:
+    """The simplest type that holds a number: real if it can be, exact if it is a modest whole number."""
+    if type(value) is acb:
+        if not value.imag.is_zero():
+            return value
+        value = value.real
+    if type(value) is arb and value.is_integer() and abs(value) < 1 << 62:
+        return fmpq(value.unique_fmpz())
+    return value
+
+
+def real(value: Value) -> Value:
+    """A number that has to be real, as an `fmpq` or an `arb`."""
+    if type(value) is acb:
+        if value.imag.is_zero():
+            return value.real
+        raise Imprecise("a value may not be real") if value.imag.contains(0) else Undefined()
+    if isinstance(value, Structure):
+        raise Unsupported("a number is needed where there is none")
+    return value
+
+
+def whole(value: Value) -> int:
+    """A number that has to be an integer."""
+    value = tidy(real(value))
+    if type(value) is fmpq:
+        if value.q == 1:
+            return int(value.p)
+    elif value.contains_integer():
+        raise Imprecise("a value may not be a whole number")
+    raise Undefined()
+
+
+def sign(value: Value) -> int:
+    value = real(value)
+    if value > 0:
+        return 1
+    if value < 0:
+        return -1
+    if value == 0:
+        return 0
+    raise Imprecise("a sign could not be settled")
+
+
+def show(value: Value, digits: int = SHOWN_DIGITS) -> str:
+    """Short rationals exactly, other numbers to `digits` digits."""
+    if isinstance(value, Structure):
+        return value.show(digits)
+    value = tidy(value)
+    if type(value) is acb:
+        parts = [show(part, digits) for part in (value.real, value.imag)]
+        imaginary = {"1": "i", "-1": "-i"}.get(parts[1], parts[1] + (" i" if "/" in parts[1] else "i"))
+        if parts[0] == "0" or parts[1] == "0":
+            return parts[0] if parts[1] == "0" else imaginary
+        return f"{parts[0]} - {imaginary[1:]}" if imaginary[0] == "-" else f"{parts[0]} + {imaginary}"
+    if type(value) is fmpq and value.height_bits() <= (64 if value.q == 1 else 24):
+        return str(value)
+    value = ball(value)
+    if is_infinite(value):
+        return "∞" if value > 0 else "-∞"
+    if value.contains(0):
+        return "0"
+    text = value.mid().str(min(digits, max(2, value.rel_accuracy_bits() * 3 // 10)), radius=False)
+    mantissa, mark, exponent = text.partition("e")
+    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent.lstrip("+")
