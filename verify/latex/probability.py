@@ -1,0 +1,201 @@
+"""What the notation of probability means: E, Var, p(.|.), entropies and named distributions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from verify import distributions
+from verify.core.terms import RELATIONS, TWO, Term, fn, node, walk
+
+if TYPE_CHECKING:
+    from verify.latex.notation import Notation, Use
+    from verify.latex.tokens import Token
+
+_MOMENTS = {"Var": "var", "var": "var", "Cov": "cov", "cov": "cov"} | dict.fromkeys(
+    ("Corr", "corr", "Cor", "cor"), "corr"
+)
+_DEVIATIONS = frozenset({"SD", "sd", "Std", "std"})
+_CERTAINLY_PROBABILITY = frozenset({r"\mathrm{Pr}", r"\mathrm{Prob}", r"\mathbb{P}"})
+_FAMILY_WORDS = frozenset(
+    word for name in (*distributions.FAMILIES, *distributions.VARIANTS) for word in distributions.words(name)
+)
+_EVENTS = RELATIONS | {"and", "or", "not", "in", "finite_set", "union", "intersection", "setminus"}
+_BARS = frozenset({"|", r"\mid", r"\vert"})
+# The elliptic integrals E(φ|m), F(φ|m) and Π(n|m) have a bar too.
+_CONDITIONED = frozenset({"p", "q", "P", "Q", "f", "g", "pi", "Pr", "Prob"})
+
+WORDS = frozenset(
+    {*_MOMENTS, "KL", "Pr", "Prob", *(word for word in _FAMILY_WORDS if len(word) > 2 and word[0].isupper())}
+    - {"Gamma"}
+)
+OPERATORS = frozenset({r"\mathbb{E}", r"\mathrm{Var}"})
+OWN_SUPERSCRIPT = frozenset({"chi"})
+NAMES = WORDS | _FAMILY_WORDS | _DEVIATIONS | _CONDITIONED | {"langle", "ex-Gaussian", "MI", *"EVDHhI"}
+
+
+def speaks_of_chance(tokens: Sequence[Token]) -> bool:
+    """Whether a formula has notation that only probability uses, so that a plain `p(x)` is a density."""
+    text = "".join(["|" if token.text in _BARS else token.text for token in tokens])
+    marks = (
+        r"\Pr",
+        r"\mathbb{E}",
+        r"\mathbb{P}",
+        r"\mathrm{E}",
+        "Var",
+        "Cov",
+        "KL",
+        "random",
+        "independent",
+        "E[",
+    )
+    if any(mark in text for mark in (*marks, r"\sim\math", r"\simN(", r"\sim\text", r"\sim\operatorname")):
+        return True
+    text = text.replace(r"\left", "").replace("}", "").replace(";", "|")
+    for opening in ("p(", "P(", "q(", "H(", "I("):
+        for rest in text.split(opening)[1:]:
+            inside = rest.partition(")")[0]
+            if inside.count("|") == 1 or r"\cap" in inside or r"\cup" in inside:
+                return True
+    return False
+
+
+def family_latex(name: str) -> str:
+    if name not in distributions.FAMILIES and name not in distributions.VARIANTS:
+        return name
+    word = distributions.words(name)[0]
+    if word == "ChiSquared":
+        return r"\chi^2"
+    return rf"\mathcal{{{word}}}" if word in ("N", "U", "W", "MN") else rf"\mathrm{{{word}}}"
+
+
+def meaning(use: Use, notation: Notation) -> Term | None:
+    """The term for a named thing, or None if it is not a matter of probability."""
+    if use.name == r"\langle":
+        return _moment("expect", use) if use.sub is not None or notation.chance else None
+    if (law := _distribution(use, notation)) is not None:
+        return law
+    if not use.args:
+        return None
+    if use.word in _MOMENTS:
+        return _moment(_MOMENTS[use.word], use)
+    if use.word in _DEVIATIONS and (variance := _moment("var", use)) is not None:
+        return fn("sqrt", variance)
+    if use.word == "E" and _is_operator(use, notation):
+        return _moment("expect", use)
+    if use.name == r"\mathbb{V}" or (use.word in ("D", "V") and use.bracket == "[" and notation.chance):
+        return _divergence(use) or _moment("var", use)
+    return _divergence(use) or _information(use, notation) or _probability(use, notation)
+
+
+def read_distribution(term: Term) -> Term:
+    r"""What stands on the right of `\sim`: there `\ln \mathcal{N}` is the log-normal family."""
+    if term.op == "fn" and term.name == "log" and term.args[0].op == "distribution":
+        law = term.args[0]
+        if law.name in ("normal", "normal_deviation"):
+            return Term("distribution", law.args, "log" + law.name, term.start, term.end)
+    return term
+
+
+def _bar(use: Use) -> Term | None:
+    return use.args[0] if use.args and len(use.args) == 1 and use.args[0].op == "given" else None
+
+
+def _items(term: Term) -> tuple[Term, ...]:
+    return term.args if term.op == "tuple" else (term,)
+
+
+def _is_variable(term: Term) -> bool:
+    """Also x^{(i)} and x', which label a variable."""
+    return term.op in ("sym", "index", "dots") or (term.op in ("pow", "prime") and _is_variable(term.args[0]))
+
+
+def _is_operator(use: Use, notation: Notation) -> bool:
+    """E and H are also energies, Hamiltonians and elliptic integrals."""
+    if use.name.startswith(r"\mathbb"):
+        return True
+    return notation.chance and use.name not in notation.matrices
+
+
+def _moment(op: str, use: Use) -> Term | None:
+    operands, bar = use.args or (), _bar(use)
+    if bar is not None:
+        operands = _items(bar.args[0])
+    if not 1 <= len(operands) <= (2 if op in ("cov", "corr") else 1):
+        return None
+    if bar is not None:
+        # The condition stands with the last operand, and holds for both.
+        operands = (*operands[:-1], bar.with_args((operands[-1], bar.args[1])))
+    subscript = (use.sub,) if use.sub is not None and op in ("expect", "var") else ()
+    return Term(op, operands + subscript)
+
+
+def _divergence(use: Use) -> Term | None:
+    bar = _bar(use)
+    named = "KL" in repr(use.head).replace("mul(K, L)", "KL").replace("K, L", "KL")
+    if bar is not None and bar.name == "||" and (named or (use.word == "D" and use.sub is None)):
+        return Term("kl", bar.args)
+    return Term("kl", use.args) if named and use.args and len(use.args) == 2 else None
+
+
+def _information(use: Use, notation: Notation) -> Term | None:
+    if not use.args or use.sub is not None or not _is_operator(use, notation):
+        return None
+    bar = _bar(use)
+    if use.word == "H" or use.name == r"\mathrm{h}":
+        named = all(part.op in ("given", "tuple", "prob") or _is_variable(part) for part in use.args)
+        return Term("entropy", use.args) if named or use.name != "H" else None
+    if use.word not in ("I", "MI"):
+        return None
+    if bar is not None and bar.name == ";":
+        return Term("mutual_information", bar.args)
+    if bar is not None and bar.args[0].op == "given" and bar.args[0].name == ";":
+        first, second = bar.args[0].args
+        return node("mutual_information", first, bar.with_args((second, bar.args[1])))
+    if len(use.args) == 2 and all(map(_is_variable, use.args)):
+        return Term("mutual_information", use.args)
+    return None
+
+
+def _probability(use: Use, notation: Notation) -> Term | None:
+    assert use.args
+    operand = use.args[0] if len(use.args) == 1 else Term("tuple", use.args)
+    letter = use.word in ("p", "q", "P", "Q") and use.name not in notation.matrices
+    if (
+        use.name in _CERTAINLY_PROBABILITY
+        or (operand.op == "given" and operand.name == "" and use.word in _CONDITIONED)
+        or (letter and any(part.op in _EVENTS for part in walk(operand)))
+        or (letter and notation.chance and (operand.op == "given" or all(map(_is_variable, use.args))))
+    ):
+        return node("prob", use.head, operand)
+    return None
+
+
+def _distribution(use: Use, notation: Notation) -> Term | None:
+    r"""`\mathcal{N}(\mu, v)` is a distribution and `\mathcal{N}(x; \mu, v)` its density."""
+    word = use.word.replace("-", "")
+    if word not in _FAMILY_WORDS or (word == "chi" and use.sup != TWO):
+        return None
+    bar = _bar(use)
+    given = _items(bar.args[1]) if bar is not None else use.args or ()
+    if word in ("chi", "t", "F") and use.sub is not None:
+        given = given or (use.head.args[1:] if use.head.op == "index" else _items(use.sub))
+    elif len(given) == 1 and given[0].op == "interval":
+        given = given[0].args
+    # Single letters, and Γ, B and Exp, name other things too.
+    plain = word in ("Gamma", "Exp", "Norm", "chi") or len(word) == 1
+    unmistakable = use.name in (r"\mathcal{N}", r"\mathcal{U}", r"\mathcal{W}") or not plain
+    with_point = bar is not None and (word in ("N", "Exp", "chi") or (word == "t" and notation.chance))
+    names = distributions.called(word, len(given))
+    if not names or not (use.after_sim or with_point or (unmistakable and (bar or notation.chance))):
+        return None
+    last = given[-1].args[0] if given[-1].op == "index" else given[-1]
+    lettered = [
+        name
+        for name in names
+        if name in distributions.VARIANTS and repr(last) in distributions.VARIANTS[name].letters.split()
+    ]
+    if word == "B" and "n" not in given[0].free and given[0].op != "num":
+        lettered = ["beta"]
+    law = Term("distribution", given, (lettered or names)[0], use.start, use.end)
+    return law if bar is None else node("density", law, bar.args[0])
