@@ -1,1 +1,12 @@
-"""Views of results."""
+"""Views of results. A format is a module with `render(events, view) -> Iterator[str]`, named here."""
+
+# Each format, and the ending of a file name that implies it.
+FORMATS = {
+    "text": ".txt",
+    "json": ".json",
+    "markdown": ".md",
+    "html": ".html",
+    "sarif": ".sarif",
+    "junit": ".xml",
+    "github": None,
+}

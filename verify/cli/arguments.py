@@ -1,0 +1,189 @@
+"""The command line's grammar and help."""
+
+from __future__ import annotations
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable, Sequence
+
+from verify import __version__
+from verify.core.claims import Settings
+from verify.project.gate import FAIL_ON
+from verify.report import FORMATS
+
+_OVERVIEW = r"""examples:
+  verify audit notes/                       find wrong steps in Markdown, LaTeX and notebooks
+  verify check '(a+b)^2 = a^2 + 2ab + b^2'  check one formula
+  verify run derivations/                   check derivations written in Python
+
+verdicts:
+  proved       by an exact argument       refuted      false, with a counterexample
+  tested       held at many points        slip         a fault of notation
+  premise      taken as given             conditional  needs an unstated hypothesis
+  undecided    read, but not settled      unread       not understood
+
+exit status: 0 passed, 1 failed, 2 misuse or input that cannot be opened.
+`verify COMMAND --help` lists the options of a command."""
+_AUDIT = """examples:
+  verify audit book/ --verbose                 also list what could not be checked, and why
+  verify audit book/ --output report.html      write a report to share
+  verify audit book/ --write-baseline b.json   accept today's findings; then use --baseline b.json
+  verify audit book/ --fix                     apply the repairs that are certain
+
+Settings are read from the nearest verify.toml, or [tool.verify] in pyproject.toml.
+Exit status 1: a step is refuted or is a slip."""
+_CHECK = r"""examples:
+  verify check '\sum_{k=1}^n k = \frac{n(n+1)}{2}'
+  verify check '\sqrt{x^2} = x' --assume 'x > 0'
+  verify check --batch formulas.jsonl --format json
+
+Variables are real unless assumed otherwise, and no hypothesis is added.
+Exit status 1: a step is neither proved nor tested."""
+_RUN = """examples:
+  verify run --bundled -k gamma
+  verify run derivations/ --notes notes/ --output report.md
+
+Derivations are Python, and are executed.
+Exit status 1: a step is not as declared (undecided, refuted, or an erratum that is not one)."""
+
+
+def parse_arguments(words: Sequence[str]) -> Namespace:
+    parser = ArgumentParser(
+        prog="verify",
+        description="A spell checker for mathematics.",
+        epilog=_OVERVIEW,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("-V", "--version", action="version", version=f"verify {__version__}")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+    for name, operands, summary, epilog, add_own in (
+        ("audit", "[PATH ...]", "check documents as they are", _AUDIT, _add_audit),
+        ("check", "(LATEX | --batch FILE)", "check a LaTeX formula as an identity", _CHECK, _add_check),
+        ("run", "[PATH ...]", "check derivations written in Python", _RUN, _add_run),
+    ):
+        command = commands.add_parser(
+            name,
+            usage=f"verify {name} [options] {operands}",
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=epilog,
+            formatter_class=RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        if name in words:
+            add_own(command)
+            _add_shared(command)
+    if not words or words[0] not in commands.choices:
+        parser.parse_args(words)
+        parser.exit(2, parser.format_help())
+    # Behind a space, argparse does not take a formula such as -x<0 for an option.
+    rest = [f" {word}" if re.match(r"-[^-].*[=<>\\≤≥≠]", word) else word for word in words[1:]]
+    return commands.choices[words[0]].parse_intermixed_args(rest, Namespace(command=words[0]))
+
+
+def _add_audit(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="files and folders, or - for standard input (default: .)")
+    repairs = parser.add_mutually_exclusive_group().add_argument
+    repairs("--diff", action="store_true", help="print the repairs as a patch, and change nothing")
+    repairs("--fix", action="store_true", help="apply the repairs that are verified and unambiguous")
+    add("--config", metavar="FILE", help="take the settings from this file")
+    add("--exclude", action="append", default=[], metavar="PATTERN", help="skip files, as .gitignore would")
+    add("--macros", action="append", default=[], metavar="FILE", help="read LaTeX macros from this file")
+
+
+def _add_check(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("latex", nargs="?", type=str.lstrip, metavar="LATEX", help="a relation, or a chain of them")
+    add(
+        "--assume",
+        action="append",
+        default=[],
+        type=str.lstrip,
+        metavar="FACT",
+        help="such as 'x > 0' or 'n is an integer'; may be repeated",
+    )
+    add("--batch", metavar="FILE", help="JSON Lines of {id, latex, assume}, or - for standard input")
+
+
+def _add_run(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="Python files and folders (default: derivations/)")
+    add("-k", dest="keyword", metavar="WORD", help="only the derivations whose name, title or file has it")
+    add("--bundled", action="store_true", help="check the derivations that ship with the package")
+    add("--notes", metavar="DIR", help="report quotes that have moved or changed in the notes in DIR")
+    add("--mutate", action="store_true", help="perturb each confirmed step, and fail if nothing breaks it")
+
+
+def _add_shared(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    # Formats and files share one list, because their order says which goes with which.
+    add(
+        "--format",
+        dest="outputs",
+        action="append",
+        type=lambda name: ("format", _one_of(name, list(FORMATS))),
+        metavar="FORMAT",
+        help=f"{', '.join(FORMATS)} (default: text)",
+    )
+    add(
+        "-o",
+        "--output",
+        dest="outputs",
+        action="append",
+        type=lambda path: ("file", path),
+        metavar="FILE",
+        help="write to FILE, in the --format before it or as its ending implies; repeat for several reports",
+    )
+    add("-v", "--verbose", action="count", default=0, help="list unchecked steps too; twice, every step")
+
+    add = parser.add_argument_group("failure").add_argument
+    add(
+        "--fail-on",
+        action="extend",
+        default=[],
+        type=lambda levels: [_one_of(level.strip(), FAIL_ON) for level in levels.split(",")],
+        metavar="LEVEL",
+        help=f"exit 1 on this verdict or one before it in: {', '.join(FAIL_ON[:-2])}; "
+        "`warning` adds faults of the input, and `never` always passes",
+    )
+    add("--baseline", metavar="FILE", help="do not fail on the findings recorded in FILE")
+    add("--write-baseline", metavar="FILE", help="record the current findings in FILE")
+
+    add = parser.add_argument_group("checking").add_argument
+    defaults = Settings()
+    add("--prove", action="store_true", help="try slow proofs as well as quick ones (run always does)")
+    add(
+        "-j",
+        "--jobs",
+        type=_number(int, 0, 1024),
+        default=defaults.jobs,
+        metavar="N",
+        help="worker processes (default: one for each core)",
+    )
+    add(
+        "--timeout",
+        type=_number(float, 0.001, 86400),
+        default=defaults.timeout,
+        metavar="SECONDS",
+        help="CPU time for one step (default: %(default)g)",
+    )
+    add("--seed", type=int, default=defaults.seed, metavar="N", help="of the sample points (default: 0)")
+    add("--no-cache", dest="cache", action="store_false", help="neither read nor write the cache")
+
+
+def _one_of(word: str, choices: Sequence[str]) -> str:
+    if word not in choices:
+        from verify.project.config import suggestion
+
+        raise ArgumentTypeError(f"cannot be `{word}`; {suggestion(word, choices)}")
+    return word
+
+
+def _number(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
+    def number(word: str) -> float:
+        if not least <= kind(word) <= most:
+            raise ArgumentTypeError(f"must be between {least} and {most}")
+        return kind(word)
+
+    return number

@@ -1,0 +1,51 @@
+"""Standard output and standard error, with a progress bar that keeps out of their way."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from verify.report.wording import printable
+
+_BAR_WIDTH = 24
+_REDRAW_AFTER = 0.1  # seconds
+
+
+class Console:
+    def __init__(self) -> None:
+        capable = os.environ.get("TERM") != "dumb"
+        self.is_terminal = sys.stdout.isatty()
+        self.is_watched = sys.stderr.isatty()
+        wanted = bool(os.environ.get("FORCE_COLOR")) or (self.is_terminal and capable)
+        self.colour = wanted and not os.environ.get("NO_COLOR")
+        self._may_draw = self.is_watched and capable
+        self._mid_line = False
+        self._drawn_at: float | None = None
+
+    def write(self, text: str) -> None:
+        """Part of a report."""
+        if self.is_terminal:
+            self.erase()
+            self._mid_line = not text.endswith("\n")
+        sys.stdout.write(text)
+        sys.stdout.flush()
+
+    def say(self, line: str) -> None:
+        """A line for the person, apart from the report."""
+        self.erase()
+        # A build log takes a line that starts with `::` for a command.
+        print(printable(" ".join(line.split())).lstrip(":"), file=sys.stderr)
+
+    def progress(self, unit: str, done: int, total: int | None = None) -> None:
+        now = time.monotonic()
+        if self._may_draw and not self._mid_line and now - (self._drawn_at or 0) >= _REDRAW_AFTER:
+            filled = "━" * (_BAR_WIDTH * done // (total or 1))
+            count = f"{filled:·<{_BAR_WIDTH}} {done}/{total}" if total else done
+            print(f"\r{count} {unit}\x1b[K", end="", file=sys.stderr, flush=True)
+            self._drawn_at = now
+
+    def erase(self) -> None:
+        if self._drawn_at is not None:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            self._drawn_at = None

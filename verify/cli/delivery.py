@@ -1,0 +1,56 @@
+"""What every command does with its results: weigh them, report them, and settle the exit status."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+
+from verify.cli.console import Console
+from verify.cli.outputs import Output, plan_outputs, write_reports
+from verify.core.claims import Settings
+from verify.core.results import Problem, Result
+from verify.project.gate import Gate
+from verify.report.events import Event, Tally, View, plural
+from verify.report.wording import problem_line
+
+
+def settings_of(arguments: Namespace) -> Settings:
+    return Settings(
+        seed=arguments.seed, timeout=arguments.timeout, jobs=arguments.jobs, prove=arguments.prove
+    )
+
+
+def weigh(items: Iterable[Result | Problem], gate: Gate, arguments: Namespace) -> Iterator[Event]:
+    events: Iterator[Event] = map(gate.weigh, items)
+    if arguments.write_baseline or arguments.baseline:
+        from verify.project.baseline import apply_baseline, write_baseline
+
+        if arguments.write_baseline:
+            return write_baseline(events, arguments.write_baseline)
+        return apply_baseline(events, arguments.baseline)
+    return events
+
+
+def deliver(events: Iterable[Event], command: str, gate: Gate, arguments: Namespace, console: Console) -> int:
+    outputs = plan_outputs(arguments.outputs or [])
+    if not outputs and not getattr(arguments, "diff", False):
+        outputs = [Output("text")]
+    tally = Tally()
+
+    def counted() -> Iterator[Event]:
+        for event in events:
+            tally.add(event)
+            if isinstance(event, Problem):
+                console.say(problem_line(event))
+            yield event
+        console.erase()
+
+    stream = counted()
+    write_reports(stream, outputs, View(command, arguments.verbose), console)
+    for _ in stream:  # with no report to write, it is still to be counted
+        pass
+    if Output("text") not in outputs and (console.is_watched or all(path != "-" for _, path in outputs)):
+        console.say(str(tally))
+    if arguments.write_baseline:
+        console.say(f"recorded {plural(tally.baselined, 'finding')} in {arguments.write_baseline}")
+    return 2 if tally.errors else 1 if tally.failures or (gate.warnings and tally.warnings) else 0

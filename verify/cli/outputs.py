@@ -1,0 +1,52 @@
+"""Where reports go."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from importlib import import_module
+from itertools import tee
+from typing import NamedTuple
+
+from verify.cli.console import Console
+from verify.project.files import Refusal, replacing
+from verify.report import FORMATS
+from verify.report.events import Event, View
+
+
+class Output(NamedTuple):
+    format: str
+    path: str = "-"
+
+
+def plan_outputs(options: Sequence[tuple[str, str]]) -> list[Output]:
+    """Pair each file with the format before it, or else after it. Standard output comes first."""
+    formats: list[str] = []
+    files: list[str] = []
+    outputs = []
+    for kind, value in options:
+        (formats if kind == "format" else files).append(value)
+        if formats and files:
+            outputs.append(Output(formats.pop(), files.pop()))
+    implied = {ending: name for name, ending in FORMATS.items()}
+    outputs += [Output(implied.get(os.path.splitext(file)[1].lower(), "text"), file) for file in files]
+    outputs += [Output(name) for name in dict.fromkeys(formats)]
+    if len({os.path.abspath(output.path) for output in outputs}) < len(outputs):
+        raise Refusal("two reports cannot go to one place; give each --format its own --output")
+    return sorted(outputs, key=lambda output: output.path != "-")
+
+
+def write_reports(events: Iterable[Event], outputs: Sequence[Output], view: View, console: Console) -> None:
+    with ExitStack() as stack:
+        # Every file is opened first, so that a bad name is not found out after a long run.
+        files = {path: stack.enter_context(replacing(path)) for _, path in outputs if path != "-"}
+        # The first report streams; a copy is held in memory only if there are more.
+        for (name, path), stream in zip(outputs, tee(events, len(outputs)), strict=True):
+            render = import_module(f"verify.report.{name}").render
+            if path == "-":
+                for piece in render(stream, replace(view, colour=console.colour)):
+                    console.write(piece)
+            else:
+                files[path].writelines(piece.encode(errors="replace") for piece in render(stream, view))

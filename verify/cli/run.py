@@ -1,0 +1,55 @@
+"""`verify run`."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from verify.cli.console import Console
+from verify.cli.delivery import deliver, settings_of, weigh
+from verify.core.results import Problem, Result
+from verify.derive.runner import find_derivations
+from verify.project.checks import run_derivations
+from verify.project.files import Refusal
+from verify.project.gate import gate_for
+from verify.report.events import contents
+
+
+def execute(arguments: Namespace, console: Console) -> int:
+    paths = [*arguments.paths, *([_bundled()] if arguments.bundled else [])]
+    if not paths and not os.path.isdir("derivations"):
+        raise Refusal("there is no folder derivations/ here; give a path, or --bundled")
+    if arguments.notes and not os.path.isdir(arguments.notes):
+        raise Refusal(f"there is no folder {arguments.notes}")
+    paths = paths or ["derivations"]
+    reports = run_derivations(
+        find_derivations(paths),
+        replace(settings_of(arguments), prove=True),
+        cache=arguments.cache,
+        keyword=arguments.keyword,
+        notes=arguments.notes,
+        mutate=arguments.mutate,
+        progress=partial(console.progress, "steps"),
+    )
+    matching = f" matches `{arguments.keyword}`" if arguments.keyword else " was found"
+    items = _or_else(contents(reports), f"no derivation{matching} in {', '.join(paths)}")
+    gate = gate_for("run", arguments.fail_on)
+    return deliver(weigh(items, gate, arguments), "run", gate, arguments, console)
+
+
+def _bundled() -> str:
+    """A wheel carries the derivations inside the package; a checkout has them beside it."""
+    package = Path(__file__).parent.parent
+    return str(package / "bundled" if (package / "bundled").is_dir() else package.parent / "derivations")
+
+
+def _or_else(items: Iterable[Result | Problem], complaint: str) -> Iterator[Result | Problem]:
+    item = None
+    for item in items:
+        yield item
+    if item is None:
+        yield Problem("", 1, complaint, fatal=True)

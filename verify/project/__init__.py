@@ -1,0 +1,1 @@
+"""What a repository keeps around its documents: configuration, baseline, cache and fixes."""

@@ -1,0 +1,68 @@
+"""Known findings, remembered by file and formula so that they survive moved lines."""
+
+from __future__ import annotations
+
+import json
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from verify.core.results import Result
+from verify.project.files import Refusal, replacing
+from verify.report.events import Event, Step
+
+SCHEMA = 1
+
+
+def apply_baseline(events: Iterable[Event], path: str) -> Iterator[Event]:
+    """Excuse each recorded failure once, so that a second copy of a known mistake is new."""
+    known = _read(path)
+
+    def excuse(event: Event) -> Event:
+        if isinstance(event, Step) and (event.fails or event.needs_attention):
+            key = _key(**_entry(event.result, path))
+            if known[key] > 0:
+                known[key] -= 1
+                return Step(event.result, baselined=True)
+        return event
+
+    return map(excuse, events)
+
+
+def write_baseline(events: Iterable[Event], path: str) -> Iterator[Event]:
+    """Excuse every finding, and record them all when the stream ends."""
+    entries = []
+    for event in events:
+        if isinstance(event, Step) and event.needs_attention:
+            entries.append(_entry(event.result, path))
+            event = Step(event.result, baselined=True)
+        yield event
+    entries.sort(key=lambda entry: tuple(entry.values()))
+    text = json.dumps({"schema": SCHEMA, "findings": entries}, indent=2, ensure_ascii=False)
+    with replacing(path) as stream:
+        stream.write(f"{text}\n".encode(errors="backslashreplace"))
+
+
+def _entry(result: Result, baseline: str) -> dict[str, str]:
+    folder = os.path.dirname(os.path.abspath(baseline))
+    path = Path(os.path.relpath(result.path, folder)).as_posix() if result.path else ""
+    return {"path": path, "statement": " ".join(result.statement.split()), "verdict": result.verdict}
+
+
+def _key(path: str, statement: str, verdict: str) -> str:
+    return unicodedata.normalize("NFC", f"{path}\n{verdict}\n{''.join(statement.split())}")
+
+
+def _read(path: str) -> Counter[str]:
+    advice = "make one with --write-baseline"
+    try:
+        stored = json.loads(Path(path).read_bytes())
+        if stored["schema"] != SCHEMA:
+            raise Refusal(f"this release reads baselines of schema {SCHEMA}, not {stored['schema']}", path)
+        return Counter(_key(e["path"], e["statement"], e["verdict"]) for e in stored["findings"])
+    except FileNotFoundError as error:
+        raise Refusal(f"there is no baseline {path}; {advice}") from error
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise Refusal(f"not a baseline; {advice}", path, getattr(error, "lineno", 1)) from error

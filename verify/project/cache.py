@@ -1,0 +1,126 @@
+"""Reports kept between runs, one entry for each file and set of options.
+
+Entries are compressed JSON in the user's own cache folder: nothing in a checkout is read as one,
+and zlib's checksum turns a damaged one into a miss.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from verify.core.edits import Edit
+from verify.core.results import Counterexample, Excerpt, Plot, Problem, Report, Result, Source, Verdict
+from verify.project.files import fingerprint, replacing
+from verify.report.json import encode
+
+Checker = Callable[[Sequence[str]], Iterable[tuple[Report, Sequence[str]]]]
+_LIFETIME = 30 * 24 * 3600  # seconds since an entry was last used
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("VERIFY_CACHE_DIR"):
+        return Path(chosen)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("derivation-verifier")
+
+
+def cached_reports(paths: Sequence[str], options: object, check: Checker) -> Iterator[Report]:
+    """A report for each path in order. `check` is given only the files that have no valid entry."""
+    started = time.time_ns()
+    folder = cache_folder()
+    digest = cache(fingerprint)
+    common = f"{_installation()}\n{os.getcwd()}\n{options!r}\n"
+    entries = [folder / f"{sha256(os.fsencode(common + path)).hexdigest()}.report" for path in paths]
+    stored = [_load(entry, digest) for entry in entries]
+    missing = [path for path, body in zip(paths, stored, strict=True) if body is None]
+    fresh = iter(check(missing) if missing else ())
+    for path, entry, body in zip(paths, entries, stored, strict=True):
+        if body is not None:
+            yield _decode(body)
+            continue
+        report, depends = next(fresh)
+        files = {file: digest(file) for file in (path, *depends)}
+        if path != "-" and files[path] and _is_repeatable(report) and not _touched(files, started):
+            with suppress(OSError), replacing(str(entry)) as stream:
+                stream.write(zlib.compress(f"{encode(files)}\n{encode(report)}".encode(), 1))
+        yield report
+    if missing:
+        _prune(folder)
+
+
+def _installation() -> str:
+    """Changes with our own source, with Python, and with any library that verdicts rest on."""
+    digest = sha256(sys.version.encode())
+    for file in sorted(Path(__file__).parent.parent.rglob("*.py")):
+        digest.update(file.read_bytes())
+    for library in ("flint", "mpmath", "numpy", "sympy"):
+        # Asking importlib.metadata for the versions would take longer than the rest of a cached run.
+        if (spec := find_spec(library)) and spec.origin:
+            digest.update(os.fsencode(f"{spec.origin} {os.stat(spec.origin).st_mtime_ns}"))
+    return digest.hexdigest()
+
+
+def _load(entry: Path, digest: Callable[[str], str | None]) -> bytes | None:
+    """The entry's report, still encoded, if every file that it depends on is as it was."""
+    try:
+        header, body = zlib.decompress(entry.read_bytes()).split(b"\n")
+        if any(digest(file) != recorded for file, recorded in json.loads(header).items()):
+            return None
+    except (OSError, ValueError, zlib.error):
+        return None
+    with suppress(OSError):
+        os.utime(entry)
+    return body
+
+
+def _is_repeatable(report: Report) -> bool:
+    return not any(problem.fatal for problem in report.problems)
+
+
+def _touched(files: Iterable[str], since: int) -> bool:
+    """Whether a file changed during the run, so that its digest may not be of the text that was checked."""
+    now = time.time_ns()
+    for file in files:
+        with suppress(OSError):
+            status = os.stat(file)
+            if since <= status.st_mtime_ns <= now or since <= status.st_ctime_ns <= now:
+                return True
+    return False
+
+
+def _prune(folder: Path) -> None:
+    for entry in folder.glob("*.report"):
+        with suppress(OSError):
+            if entry.stat().st_mtime < time.time() - _LIFETIME:
+                entry.unlink()
+
+
+def _decode(body: bytes) -> Report:
+    stored = json.loads(body)
+    return Report(tuple(map(_result, stored["results"])), tuple(Problem(**p) for p in stored["problems"]))
+
+
+def _result(stored: dict[str, Any]) -> Result:
+    values = _with_tuples(stored) | {"verdict": Verdict(stored["verdict"])}
+    for name, kind in (("counterexample", Counterexample), ("excerpt", Excerpt), ("plot", Plot)):
+        if values[name]:
+            values[name] = kind(**_with_tuples(values[name]))
+    values["sources"] = tuple(Source(**source) for source in values["sources"])
+    values["edits"] = tuple(Edit(**edit) for edit in values["edits"])
+    return Result(**values)
+
+
+def _with_tuples(stored: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if type(value) is list else value for name, value in stored.items()}

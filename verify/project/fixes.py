@@ -1,0 +1,64 @@
+"""Repairs carried back to their files, as a patch or in place."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import unified_diff
+from hashlib import sha256
+from pathlib import Path
+
+from verify.core.edits import Edit, apply_edits
+from verify.core.results import Result
+from verify.project.files import Refusal, fingerprint, replacing
+
+_CHANGED = "the file changed while it was being checked"
+
+
+def compatible(results: Iterable[Result]) -> list[Result]:
+    """The results that have a repair, less those whose repair collides with an earlier one."""
+    chosen: list[Result] = []
+    taken: set[Edit] = set()
+    for result in results:
+        if result.edits and not any(
+            edit != other and edit.start <= other.end and other.start <= edit.end
+            for edit in result.edits
+            for other in taken
+        ):
+            chosen.append(result)
+            taken.update(result.edits)
+    return chosen
+
+
+def patch(path: str, checked: str | None, repairs: Sequence[Result]) -> Iterator[str]:
+    """Lines for `git apply` or `patch -p1`. `checked` is the file's fingerprint from before the check."""
+    before, after = _repaired(path, checked, repairs)
+    name = Path(os.path.relpath(path)).as_posix()
+    if re.search(r'["\\\x00-\x1f]', name):
+        name = "".join(f"\\{byte:03o}" for byte in os.fsencode(name))
+        names = f'"a/{name}"', f'"b/{name}"'
+    else:
+        end = "\t" if " " in name else ""
+        names = f"a/{name}{end}", f"b/{name}{end}"
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (before, after))
+    for line in unified_diff(old, new, *names):
+        yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+
+
+def fix(path: str, checked: str | None, repairs: Sequence[Result]) -> None:
+    _, after = _repaired(path, checked, repairs)
+    if not os.access(path, os.W_OK):
+        raise Refusal("the file is read-only", path)
+    with replacing(path) as stream:
+        stream.write(after.encode())
+        if fingerprint(path) != checked:
+            raise Refusal(_CHANGED, path)
+
+
+def _repaired(path: str, checked: str | None, repairs: Sequence[Result]) -> tuple[str, str]:
+    stored = Path(path).read_bytes()
+    if sha256(stored).hexdigest() != checked:
+        raise Refusal(_CHANGED, path)
+    text = stored.decode()
+    return text, apply_edits(text, {edit for result in repairs for edit in result.edits})

@@ -1,0 +1,100 @@
+"""The report for a terminal: findings in the manner of a compiler, then the counts."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from verify.core.results import CONFIRMED, FINDINGS, Excerpt, Result, Verdict
+from verify.report import wording
+from verify.report.events import UNCHECKED, Event, Step, Tally, View
+from verify.report.excerpts import Row, rows
+
+_BOLD, _RED, _GREEN, _YELLOW, _BLUE = "1", "1;31", "32", "1;33", "34"
+
+
+def render(events: Iterable[Event], view: View) -> Iterator[str]:
+    tally = Tally()
+    gap = ""
+    for event in events:
+        tally.add(event)
+        if not isinstance(event, Step):
+            continue
+        if event.needs_attention or view.command == "check":
+            yield gap + describe(event.result, view) + "\n"
+            gap = ""
+        elif _is_listed(event, view):
+            yield _listed(event, view)
+            gap = "\n"
+    yield gap + _paint(str(tally), _BOLD, view) + "\n"
+    if view.command == "run" and tally.verdicts:
+        yield f"{tally.failures} not as declared\n" if tally.failures else "all as declared\n"
+
+
+def describe(result: Result, view: View) -> str:
+    """One result in full: where, what, the source with a caret, and the evidence."""
+    opening = f"{_opening(result, view)} {wording.one_line(wording.headline(result))}"
+    notes = wording.notes(result)
+    if result.excerpt and result.verdict not in CONFIRMED:
+        margin, source = _source(result.excerpt, result, view)
+    else:
+        margin, source = "  ", [f"   {wording.one_line(result.statement)}"]
+        notes = [result.hint, *notes] if result.hint else notes
+    bullet = _paint(f"{margin} =", _BLUE, view)
+    return "\n".join([opening, *source, *(f"{bullet} {wording.one_line(note)}" for note in notes)]) + "\n"
+
+
+def _is_listed(step: Step, view: View) -> bool:
+    if view.command == "audit" and view.verbosity == 1:
+        return step.baselined or step.result.verdict in UNCHECKED
+    return view.command == "batch" or view.verbosity > 0
+
+
+def _listed(step: Step, view: View) -> str:
+    result = step.result
+    method = f"{result.method} (in the baseline)" if step.baselined else result.method
+    return f"{_opening(result, view)} {wording.one_line(f'{method}: {result.statement}')}\n"
+
+
+def _opening(result: Result, view: View) -> str:
+    names = [] if view.command == "check" else [wording.place(result)]
+    if view.command in {"batch", "run"}:
+        names.append(str(result.derivation or result.id))
+    where = "".join(_paint(wording.one_line(name), _BOLD, view) + ": " for name in names if name)
+    return where + _paint(result.verdict, _colour(result.verdict), view) + ":"
+
+
+def _source(excerpt: Excerpt, result: Result, view: View) -> tuple[str, list[str]]:
+    shown = rows(excerpt)
+    margin = " " * max(2, len(str(shown[-1].number)))
+    bar = _paint(f"{margin} |", _BLUE, view)
+    last_marked = max(row.number for row in shown if row.marked is not None)
+    lines = [bar]
+    for row in shown:
+        number = _paint(f"{row.number:>{len(margin)}} |", _BLUE, view)
+        lines.append(f"{number} {row.before}{row.marked or ''}{row.after}".rstrip())
+        if row.marked is not None:
+            hint = result.hint if row.number == last_marked else None
+            lines.append(f"{bar} {_caret(row, hint, _colour(result.verdict), view)}")
+    return margin, lines
+
+
+def _caret(row: Row, hint: str | None, colour: str, view: View) -> str:
+    caret = "^" * max(1, _width(row.marked or ""))
+    return " " * _width(row.before) + _paint(f"{caret} {wording.one_line(hint or '')}".rstrip(), colour, view)
+
+
+def _width(text: str) -> int:
+    return sum(
+        2 if unicodedata.east_asian_width(character) in "WF" else 1
+        for character in text
+        if unicodedata.category(character) not in {"Mn", "Me", "Cf"}
+    )
+
+
+def _colour(verdict: Verdict) -> str:
+    return _RED if verdict in FINDINGS else _GREEN if verdict in CONFIRMED else _YELLOW
+
+
+def _paint(text: str, colour: str, view: View) -> str:
+    return f"\x1b[{colour}m{text}\x1b[0m" if view.colour else text

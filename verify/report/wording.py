@@ -1,0 +1,93 @@
+"""The sentences that all views share."""
+
+from __future__ import annotations
+
+import re
+
+from verify.core.results import Counterexample, Problem, Result, Verdict
+
+MEANINGS = {
+    Verdict.REFUTED: "False, with a counterexample.",
+    Verdict.SLIP: "A fault of notation, such as an unclosed bracket or a wrong index.",
+    Verdict.CONDITIONAL: "False as written, and true under a usual hypothesis that the text omits.",
+    Verdict.PROVED: "Shown by an exact argument, for all values that meet the assumptions.",
+    Verdict.TESTED: "Not proved, but it held at enough decisive points.",
+    Verdict.PREMISE: "A definition, hypothesis, cited theorem or equation to be solved; taken as given.",
+    Verdict.UNDECIDED: "Read, but not settled.",
+    Verdict.UNREAD: "Not understood.",
+}
+# Controls, line separators, direction overrides, surrogates, and the two non-characters that XML forbids.
+_UNPRINTABLE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+_NOT_AN_EQUALITY = r"[<>≤≥≠]|\\(?:[lgn]eq?(?:slant)?|[lg]t)(?![a-zA-Z])"
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal or break XML. Its length is kept, and so are tabs and line feeds."""
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, "\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def place(result: Result) -> str:
+    cell = "" if result.cell is None else f" (cell {result.cell})"
+    return f"{result.path}:{result.line}:{result.column}{cell}" if result.path else ""
+
+
+def cited(result: Result) -> list[str]:
+    return list(dict.fromkeys(f"{source.document}:{source.line}" for source in result.sources))
+
+
+def headline(result: Result) -> str:
+    if result.verdict is Verdict.REFUTED:
+        is_equality = not re.search(_NOT_AN_EQUALITY, result.statement)
+        return "this step changes the value" if is_equality else "this step does not hold"
+    if result.verdict is Verdict.CONDITIONAL:
+        return "this step needs a hypothesis that is not stated"
+    return result.method
+
+
+def counterexample_sentence(example: Counterexample) -> str:
+    point = ", ".join(f"{symbol} = {value}" for symbol, value in example.at.items())
+    sides = f"the left side is {example.left} and the right side is {example.right}"
+    return (f"at {point} {sides}" if point else sides) + ("" if example.certified else " (not certified)")
+
+
+def context(result: Result) -> list[str]:
+    """What the verdict rests on."""
+    lines = "line" if len(result.uses) == 1 else "lines"
+    lists = {
+        "needs": result.conditions,
+        "read with": result.reading,
+        "cites": result.facts,
+        f"uses {lines}": [", ".join(map(str, result.uses))] if result.uses else (),
+    }
+    return [f"{label}: {'; '.join(items)}" for label, items in lists.items() if items]
+
+
+def notes(result: Result) -> list[str]:
+    """Everything to say after the headline and the hint, most useful first."""
+    sentences = [
+        result.counterexample and counterexample_sentence(result.counterexample),
+        result.why,
+        result.correction and not result.hint and f"corrected: {result.correction}",
+        *context(result),
+        result.sources and f"stated at: {', '.join(cited(result))}",
+    ]
+    return [sentence for sentence in sentences if sentence]
+
+
+def message(result: Result) -> str:
+    """A result in a few lines, for formats that show the place and the source by themselves."""
+    lines = [headline(result), result.statement, result.hint, *notes(result)]
+    return "\n".join(one_line(line) for line in lines if line)
+
+
+def severity(problem: Problem) -> str:
+    return "error" if problem.fatal else "warning"
+
+
+def problem_line(problem: Problem) -> str:
+    where = f"{problem.path}:{problem.line}:{problem.column}" if problem.path else "verify"
+    return one_line(f"{where}: {severity(problem)}: {problem.message}")
