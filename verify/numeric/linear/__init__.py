@@ -1,0 +1,1 @@
+"""Matrices and vectors: their shapes, values and random models."""

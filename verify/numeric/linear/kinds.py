@@ -1,0 +1,328 @@
+"""Which symbols are numbers, vectors or matrices: from declarations, then fonts, then use."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import Enum
+
+from verify.core.terms import BINDERS, ONE, RELATIONS, Term, node, num, walk
+from verify.numeric.linear.signs import MATRIX_PROPERTIES, has_array_font
+
+
+class Kind(Enum):
+    NUMBER = "number"
+    COLUMN = "column"
+    ROW = "row"
+    MATRIX = "matrix"
+
+
+NUMBER, COLUMN, ROW, MATRIX = Kind
+ARRAYS = (COLUMN, ROW, MATRIX)
+ATOMS = frozenset({"sym", "index", "call"})
+SERIES = frozenset({"sum", "prod", "sum_over", "prod_over"})
+# The operators whose value has the shape of one argument, and the place of that argument.
+SHAPED_LIKE = {
+    **dict.fromkeys(("neg", "pm", "mp", "div", "expect", "given"), 0),
+    **dict.fromkeys((*SERIES, "integral", "integral_over", "antiderivative", "limit", "between", "at"), 1),
+}
+_TRANSPOSED = {COLUMN: ROW, ROW: COLUMN}
+_ANY = node("dots")  # stands for the subscripts of every member of a family
+_DECORATION = re.compile(r"\\[A-Za-z]+\{|[{\\]")
+_COVARIANCES = {"normal": (1,), "matrix_normal": (1, 2), "wishart": (0,), "multivariate_t": (1,)}
+
+
+def head(atom: Term) -> Term:
+    while atom.op in ("index", "call", "prime"):
+        atom = atom.args[0]
+    return atom
+
+
+def is_capital(atom: Term) -> bool:
+    return _DECORATION.sub("", head(atom).name)[:1].isupper()
+
+
+def is_atom(term: Term) -> bool:
+    return term.op in ATOMS and head(term).op == "sym"
+
+
+def factors(product: Term) -> list[Term]:
+    """The factors of nested plain products."""
+    if product.op != "mul":
+        return [product]
+    return [
+        part
+        for factor in product.args
+        for part in (factors(factor) if factor.op == "mul" and not factor.name else (factor,))
+    ]
+
+
+def covariances(distribution: Term) -> list[Term]:
+    """The parameters that are positive definite if they are matrices."""
+    return [distribution.args[k] for k in _COVARIANCES.get(distribution.name, ()) if k < len(distribution.args)]
+
+
+class Kinds:
+    """The first evidence about a symbol stands, so evidence is taken strongest first."""
+
+    def __init__(self, terms: Sequence[Term]) -> None:
+        parts = [part for term in terms for part in walk(term)]
+        indices = {name for part in parts if part.op in BINDERS for name in part.args[0].free}
+        indices |= {"i", "j"}
+        self._families = {
+            (part.args[0], len(part.args))
+            for part in parts
+            if part.op == "index" and any(not indices.isdisjoint(arg.free) for arg in part.args[1:])
+        }
+        self._kinds: dict[Term, Kind] = {}
+        self._apart: set[Term] = set()
+        self._guessing = False
+        for evidence in (self._declared, self._transposed, self._in_a_font, self._counted):
+            for part in parts:
+                evidence(part)
+        for self._guessing in (False, True):
+            known = -1
+            while known < len(self._kinds):
+                known = len(self._kinds)
+                for term in terms:
+                    self.of(term)
+
+    def key(self, atom: Term) -> Term:
+        """What the atoms of one shape have in common: a family's members, or a function's values."""
+        if atom.op == "call":
+            function = atom.args[0]
+            return node("call", self.key(function.args[0] if function.op == "prime" else function))
+        if atom.op == "index" and (atom.args[0], len(atom.args)) in self._families and atom not in self._apart:
+            return node("index", atom.args[0], *[_ANY] * (len(atom.args) - 1))
+        return atom
+
+    def argument(self, call: Term, place: int) -> Term:
+        """The key of what a function takes in one place."""
+        return node("argument", self.key(call), num(place))
+
+    def known(self, atom: Term) -> Kind | None:
+        return self._kinds.get(self.key(atom))
+
+    @property
+    def arrays(self) -> dict[Term, Kind]:
+        return {key: kind for key, kind in self._kinds.items() if kind is not NUMBER}
+
+    def _set(self, terms: Iterable[Term], kind: Kind | None) -> None:
+        """With no kind given, capitals are matrices and other letters are columns."""
+        for term in terms:
+            if is_atom(term):
+                self._kinds.setdefault(self.key(term), kind or (MATRIX if is_capital(term) else COLUMN))
+
+    def _declared(self, term: Term) -> None:
+        match term:
+            case Term("in", (subject, Term("space", (_, *sizes)))) if len(sizes) <= 2:
+                subjects = subject.args if subject.op == "tuple" else (subject,)
+                rows, columns = (*sizes, ONE)[:2]
+                kind = (NUMBER if rows == ONE else COLUMN) if columns == ONE else ROW if rows == ONE else MATRIX
+                # A member that is declared by its own name need not be like the rest of its family.
+                self._apart.update(s for s in subjects if s.op == "index" and s.args[-1].op == "num")
+                self._set(subjects, kind)
+                self._set((part for size in sizes for part in _summands(size)), NUMBER)
+            case Term("in", (subject, Term("set" | "interval"))):
+                self._set((subject,), NUMBER)
+            case Term("property", subjects, name) if name in MATRIX_PROPERTIES:
+                self._set(subjects, MATRIX)
+            case Term("property", subjects, "vector" | "scalar" as name):
+                self._set(subjects, COLUMN if name == "vector" else NUMBER)
+
+    def _transposed(self, term: Term) -> None:
+        if term.op in ("transpose", "adjoint"):
+            self._set(term.args, None)
+
+    def _in_a_font(self, term: Term) -> None:
+        if is_atom(term) and has_array_font(head(term).name) and len(term.args) <= 2:
+            self._set((term,), None)
+        elif term.op == "call" and has_array_font(head(term).name):
+            self._set((term,), None)
+
+    def _counted(self, term: Term) -> None:
+        """Places that only a number can take."""
+        match term:
+            case Term("div", (_, below)):
+                self._set((below,), NUMBER)
+            case Term("pow", (base, exponent)):
+                if base.op != "const":
+                    self._set((exponent,), NUMBER)
+                if not is_capital(base):
+                    self._set((base,), NUMBER)
+            case Term("sum" | "prod" | "integral", (variable, _, *bounds)):
+                self._set((variable, *bounds), NUMBER)
+            case Term("identity" | "zeros" | "ones", sizes):
+                self._set(sizes, NUMBER)
+
+    def of(self, term: Term) -> Kind | None:
+        """The kind of a term, None if nothing shows it. What its parts must be is recorded on the way."""
+        op, args = term.op, term.args
+        if op == "mul":
+            return self._product(term)
+        if op == "add" or op in RELATIONS:
+            return self._alike(args)
+        kinds = [self.of(arg) for arg in args]
+        if is_atom(term):
+            if op == "call":
+                self._pass_arguments(term, kinds[1:])
+            return self.known(term)
+        if op in SHAPED_LIKE:
+            return kinds[SHAPED_LIKE[op]]
+        match op:
+            case "transpose" | "adjoint":
+                kind = self.demand(args[0])
+                return _TRANSPOSED.get(kind, kind)  # type: ignore[arg-type]
+            case "trace" | "det" | "rank" | "norm":
+                self.demand(args[0], None if op == "norm" else MATRIX if is_capital(args[0]) else None)
+            case "inner":
+                if NUMBER in kinds:
+                    return COLUMN  # a pair of coordinates in angle brackets
+                if self._guessing or any(kind in ARRAYS for kind in kinds):
+                    for arg in args:
+                        self.demand(arg)
+                    return NUMBER
+                return None
+            case "kron" | "hadamard" | "cross":
+                left, right = [self.demand(arg) for arg in args]
+                return left if left is right else MATRIX
+            case "vec":
+                self.demand(args[0], MATRIX)
+                return COLUMN
+            case "diag" if len(args) == 1:
+                return COLUMN if self.demand(args[0]) is MATRIX else MATRIX
+            case "matrix":
+                return self._blocks(term)
+            case "identity" | "diag":
+                return MATRIX
+            case "zeros" | "ones":
+                return MATRIX if len(args) == 2 else COLUMN if args or op == "ones" else None
+            case "tuple":
+                return COLUMN
+            case "pow":
+                return kinds[1] if kinds[1] is MATRIX else kinds[0]
+            case "cases":
+                return self._alike(args[::2])
+            case "gradient" | "hessian":
+                variable = self.demand(args[0])
+                return variable if op == "gradient" and kinds[1] not in ARRAYS else MATRIX
+            case "derivative":
+                if kinds[0] not in ARRAYS:
+                    return kinds[1]
+                return kinds[0] if kinds[1] not in ARRAYS and args[2] == ONE else MATRIX
+            case "var" | "cov" | "corr":
+                return MATRIX if kinds[0] in ARRAYS else None
+            case "sim" | "density":
+                self._distributed(*(args if op == "sim" else args[::-1]))
+            case "fn" if term.name in ("sqrt", "exp", "conjugate"):
+                return kinds[0]
+            case "index":
+                self.demand(args[0], MATRIX if len(args) == 3 else None)
+        return NUMBER
+
+    def demand(self, term: Term, kind: Kind | None = None) -> Kind | None:
+        """Take the term as an array, unless it is known to be a number."""
+        found = self.of(term)
+        if found is not None:
+            return found
+        if is_atom(term):
+            self._set((term,), kind)
+        elif term.op in SHAPED_LIKE:
+            self.demand(term.args[SHAPED_LIKE[term.op]], kind)
+        elif term.op == "pow" and _has_capital(term.args[0]):
+            self.demand(term.args[0], MATRIX)
+        elif term.op == "add":
+            for summand in term.args:
+                self.demand(summand, kind)
+        elif term.op == "inner":
+            self._set(term.args, NUMBER)
+        elif term.op == "mul":
+            unknown = [factor for factor in factors(term) if self.of(factor) is None]
+            capitals = [factor for factor in unknown if _has_capital(factor)]
+            for factor in capitals or unknown[-1:]:
+                self.demand(factor, None if capitals else kind)
+        return self.of(term)
+
+    def _alike(self, terms: Sequence[Term]) -> Kind | None:
+        kinds = [self.of(term) for term in terms]
+        array = next((kind for kind in kinds if kind in ARRAYS), None)
+        if array is None:
+            return NUMBER if any(k is NUMBER and t.op != "num" for k, t in zip(kinds, terms, strict=True)) else None
+        for term, kind in zip(terms, kinds, strict=True):
+            if kind is None and (self._guessing or _has_capital(term)):
+                self.demand(term, None if array is MATRIX and not is_atom(term) else array)
+        return next((kind for kind in kinds if kind in (COLUMN, ROW)), array)
+
+    def _product(self, term: Term) -> Kind | None:
+        parts = factors(term)
+        kinds = [self.of(part) for part in parts]
+        if not any(kind in ARRAYS for kind in kinds):
+            return None if None in kinds else NUMBER
+        if term.name and MATRIX not in kinds and ROW not in kinds and kinds.count(COLUMN) > 1:
+            return COLUMN if term.name == "times" or kinds.count(COLUMN) % 2 else NUMBER
+        open_: list[Kind] = []  # the arrays so far, a row and its column cancelling
+        for place, part in enumerate(parts):
+            kind = kinds[place]
+            if kind is None:
+                before = open_[-1] if open_ else None
+                after = next((later for later in kinds[place + 1 :] if later in ARRAYS), None)
+                if _has_capital(part) and (before in (ROW, MATRIX) or after in (COLUMN, MATRIX)):
+                    kind = self.demand(part)
+                elif before in (ROW, MATRIX) and after in (None, ROW):
+                    kind = self.demand(part, COLUMN)
+                elif before is None and after is not None and not term.name:
+                    self._set((part,), NUMBER)
+            if kind is COLUMN and open_ and open_[-1] is not COLUMN:
+                if open_.pop() is MATRIX:
+                    open_.append(COLUMN)
+            elif kind is ROW and open_ and open_[-1] is COLUMN:
+                open_[-1] = MATRIX
+            elif kind in ARRAYS and not (kind is MATRIX and open_):
+                open_.append(kind)
+        return open_[0] if open_ else NUMBER
+
+    def _blocks(self, matrix: Term) -> Kind:
+        entries = [entry for row in matrix.args for entry in row.args]
+        kinds = [self.of(entry) for entry in entries]
+        if any(kind in ARRAYS for kind in kinds):
+            for entry in filter(_has_capital, entries):
+                self.demand(entry)
+        if len(entries) == len(matrix.args) and MATRIX not in kinds and ROW not in kinds:
+            return COLUMN
+        return ROW if len(matrix.args) == 1 and MATRIX not in kinds and COLUMN not in kinds else MATRIX
+
+    def _pass_arguments(self, call: Term, kinds: Sequence[Kind | None]) -> None:
+        for place, (argument, kind) in enumerate(zip(call.args[1:], kinds, strict=True)):
+            key = self.argument(call, place)
+            if kind in ARRAYS:
+                self._kinds.setdefault(key, kind)
+            elif kind is None and key in self._kinds and self._guessing:
+                self.demand(argument, self._kinds[key])
+
+    def _distributed(self, subject: Term, distribution: Term) -> None:
+        """An array has a mean like itself, and matrices for covariances."""
+        spreads = covariances(distribution)
+        if spreads:
+            means = [subject, *distribution.args[:1]]
+            if distribution.name in ("normal", "multivariate_t"):
+                kind = COLUMN if any(self.of(part) in ARRAYS for part in means + spreads) else None
+            else:
+                kind = MATRIX
+            if kind:
+                for mean in means:
+                    self.demand(mean, kind)
+                for spread in spreads:
+                    self.demand(spread)
+
+
+def _summands(size: Term) -> Sequence[Term]:
+    return size.args if size.op in ("add", "mul") else (size,)
+
+
+def _has_capital(term: Term) -> bool:
+    """Whether a capital letter stands where a matrix could."""
+    if is_atom(term):
+        return is_capital(term) and term.op != "call"
+    if term.op in SHAPED_LIKE or term.op == "pow":
+        return _has_capital(term.args[SHAPED_LIKE.get(term.op, 0)])
+    return term.op in ("add", "mul") and any(map(_has_capital, term.args))

@@ -1,0 +1,90 @@
+"""Unification of the sizes of arrays. A size is a term: a number, a symbol, or a sum or product of sizes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from copy import copy
+from math import prod
+
+from verify.core.terms import ONE, Term, add, integer_value, mul, num, sym
+
+_UNNAMED = "#"
+
+
+def is_unnamed(size: Term) -> bool:
+    return size.op == "sym" and size.name.startswith(_UNNAMED)
+
+
+class Sizes:
+    def __init__(self) -> None:
+        self._bound: dict[Term, Term] = {}
+        self._count = 0
+        self._lengths: set[Term] = set()  # unnamed sizes that are not 1, or a vector would be a number
+        self._fixed: frozenset[Term] = frozenset()
+        self.forced: list[tuple[Term, Term]] = []  # named sizes that had to be taken as equal
+
+    def fresh(self, length: bool = False) -> Term:
+        self._count += 1
+        size = sym(f"{_UNNAMED}{self._count}")
+        if length:
+            self._lengths.add(size)
+        return size
+
+    def frozen(self) -> Sizes:
+        """A copy in which the sizes so far are as good as named."""
+        other = copy(self)
+        other._bound, other._lengths, other.forced = dict(self._bound), set(self._lengths), []
+        other._fixed = frozenset(sym(f"{_UNNAMED}{k + 1}") for k in range(self._count))
+        return other
+
+    def is_open(self, size: Term) -> bool:
+        size = self.resolve(size)
+        return is_unnamed(size) and size not in self._fixed
+
+    def resolve(self, size: Term) -> Term:
+        while size in self._bound:
+            size = self._bound[size]
+        if size.op not in ("add", "mul"):
+            return size
+        parts = [part for arg in size.args for part in _parts(self.resolve(arg), size.op)]
+        numbers = [value for part in parts if (value := integer_value(part)) is not None]
+        parts = [part for part in parts if integer_value(part) is None]
+        if size.op == "add":
+            return add(*parts, *([num(sum(numbers))] if sum(numbers) else []))
+        return mul(*([num(prod(numbers))] if prod(numbers) != 1 else []), *parts)
+
+    def same(self, first: Term, second: Term) -> bool:
+        first, second = self.resolve(first), self.resolve(second)
+        return first == second or (first.op == second.op and _leftovers(first, second) == ([], []))
+
+    def unify(self, first: Term, second: Term) -> bool:
+        """Make two sizes equal if anything can."""
+        first, second = self.resolve(first), self.resolve(second)
+        if first == second:
+            return True
+        for open_, other in ((second, first), (first, second)):
+            if self.is_open(open_):
+                if open_.name in other.free or (other == ONE and open_ in self._lengths):
+                    return False
+                if open_ in self._lengths:
+                    self._lengths.add(other)
+                self._bound[open_] = other
+                return True
+        left, right = _leftovers(first, second)
+        if first.op == second.op and first.op in ("add", "mul") and len(left) == len(right):
+            return all(map(self.unify, left, right))  # blocks are partitioned alike
+        if ONE in (first, second) or not (left and right) or not (first.free or second.free):
+            return False
+        self.forced.append((first, second))
+        return True
+
+
+def _parts(size: Term, op: str) -> tuple[Term, ...]:
+    return size.args if size.op == op else (size,)
+
+
+def _leftovers(first: Term, second: Term) -> tuple[list[Term], list[Term]]:
+    """The summands, or factors, of each size that the other lacks."""
+    op = "add" if "add" in (first.op, second.op) else "mul"
+    left, right = Counter(_parts(first, op)), Counter(_parts(second, op))
+    return list((left - right).elements()), list((right - left).elements())
