@@ -1,0 +1,66 @@
+"""The usual hypotheses that authors leave unsaid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from verify.core.claims import Claim, Settings
+from verify.core.terms import ONE, ZERO, Term, node, sym, walk
+from verify.engine.limits import Abandoned, guarded
+from verify.numeric.linear import is_linear
+from verify.numeric.sampling import examine
+
+Hypothesis = tuple[Term, ...]
+
+MOST_VARIABLES = 8
+
+
+def missing_hypothesis(claim: Claim, settings: Settings) -> Hypothesis | None:
+    """What would make a refuted claim hold, with nothing in it that is not needed."""
+    try:
+        return guarded(settings.timeout, _search, claim, settings.seed)
+    except Abandoned:
+        return None
+
+
+def _search(claim: Claim, seed: int) -> Hypothesis | None:
+    def suffices(hypothesis: Hypothesis) -> bool:
+        narrowed = claim.assuming(*hypothesis)
+        return bool(examine(narrowed, seed, False).holds and examine(narrowed, seed).holds)
+
+    for hypothesis in _candidates(claim):
+        if hypothesis and suffices(hypothesis):
+            for part in hypothesis:
+                rest = tuple(other for other in hypothesis if other is not part)
+                if rest and suffices(rest):
+                    hypothesis = rest
+            return hypothesis
+    return None
+
+
+def _candidates(claim: Claim) -> Iterator[Hypothesis]:
+    terms = list(walk(claim.relation))
+    if is_linear(claim):
+        from verify.numeric.linear.hypotheses import usual_hypotheses
+
+        yield from usual_hypotheses(claim)
+        return
+    moments = [term for term in terms if term.op in ("expect", "var", "cov", "corr", "prob", "entropy")]
+    if moments:
+        random = sorted(frozenset().union(*[term.args[term.op == "prob"].free for term in moments]))
+        yield (Term("property", tuple(map(sym, random)), "independent"),) if len(random) > 1 else ()
+        return
+    for total in terms:
+        if total.op in ("sum", "sum_over"):
+            index, body, *extent = total.args
+            entries = [term for term in walk(body) if term.op == "index" and term.args[1:] == (index,)]
+            for entry in dict.fromkeys(entries):
+                yield (node("eq", node(total.op, index, entry, *extent), ONE),)
+    if not any(term.op in ("fn", "pow") for term in terms) and claim.relation.op == "eq":
+        return
+    families = {term.args[0]: term for term in terms if term.op in ("index", "call", "prime")}
+    variables = [families.get(sym(name), sym(name)) for name in sorted(claim.relation.free)]
+    variables = [variable for variable in variables if variable.op in ("sym", "index")][:MOST_VARIABLES]
+    yield tuple(node("gt", variable, ZERO) for variable in variables)
+    yield tuple(node("in", variable, Term("interval", (ZERO, ONE), "()")) for variable in variables)
+    yield tuple(node("in", variable, Term("set", (), "Z")) for variable in variables)

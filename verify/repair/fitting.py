@@ -1,0 +1,87 @@
+"""Edits that are solved for instead of guessed: the number, or the missing factor, that closes the gap."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from math import isfinite
+
+from verify.core.terms import Term, mul, node, num, size, walk
+from verify.latex.printer import to_latex
+from verify.numeric.probe import Probe
+from verify.numeric.values import NoValue, Structure, ball
+from verify.repair.mutations import Mutation, factor, is_whole_product, replacement
+from verify.repair.sites import Site, applied, surround
+
+LARGEST_FACTOR = 1000
+LARGEST_SUBTERM = 7
+CLOSE = 1e-7  # only proposes a candidate, which is then checked like any other
+
+
+def _number(probe: Probe, term: Term) -> complex | None:
+    try:
+        value = probe.value(term)
+    except NoValue:
+        return None
+    return None if value is None or isinstance(value, Structure | bool) else complex(ball(value))
+
+
+def _solve(
+    relation: Term, probe: Probe, site: Site, build: Callable[[int], Term], near: int
+) -> complex | None:
+    """Where the gap vanishes, if it is a quotient of linear functions of the value given to `build`."""
+    gaps = []
+    for value in (near, near + 1, near + 2):
+        left, right = (_number(probe, side) for side in applied(relation, site, build(value)).args[:2])
+        if left is None or right is None:
+            return None
+        gaps.append(left - right)
+    first, second, third = gaps
+    # Such a function keeps cross-ratios.
+    bottom = first * (second - third) + third * (second - first)
+    root = near + 2 * first * (second - third) / bottom if bottom else None
+    return root if root is not None and isfinite(root.real) and isfinite(root.imag) else None
+
+
+def fitted_numbers(relation: Term, probe: Probe, site: Site, source: str) -> Iterator[Mutation]:
+    if site.term.op != "num" or site.role in (("pow", 1), ("index", 1)):
+        return
+    whole, point, decimals = site.term.name.partition(".")
+    if len(whole) > 15:
+        return
+    root = _solve(relation, probe, site, num, int(whole) + 1)
+    if root is None or root.real < 0:
+        return
+    # A decimal that is a whole side stands for a rounding; any other number must fit exactly.
+    rounded = point and (site.parent is None or relation.op == "approx" or site.parent.parent is None)
+    for places in (len(decimals),) if rounded else range(len(decimals), len(decimals) + 3 if point else 1):
+        text = f"{root.real:.{places}f}"
+        if rounded or relation.op == "approx" or abs(float(text) - root) <= CLOSE * max(abs(root), 1):
+            yield replacement(site, Term("num", (), text), "number", 1.9, source)
+            return
+
+
+def fitted_factors(
+    relation: Term, probe: Probe, site: Site, source: str, extras: Sequence[Term]
+) -> Iterator[Mutation]:
+    if not is_whole_product(site) or site.term.op == "num" or site.role[0] not in ("", "add"):
+        return
+    ratio = _solve(relation, probe, site, lambda value: mul(num(value), site.term), 1)
+    if not ratio:
+        return
+    pool = [
+        *extras,
+        *(part for side in relation.args for part in walk(side) if size(part) <= LARGEST_SUBTERM),
+    ]
+    pool += [num(round(abs(r))) for r in (ratio, 1 / ratio) if 1 < abs(r) <= LARGEST_FACTOR]
+    for extra in dict.fromkeys(pool):
+        value, cost = _number(probe, extra), 2.3 + 0.05 * size(extra)
+        if value and abs(value - ratio) <= CLOSE * abs(ratio):
+            yield factor(site, extra, cost, source)
+        elif value and abs(value * ratio - 1) <= CLOSE:
+            yield _divisor(site, extra, cost + 0.2, source)
+
+
+def _divisor(site: Site, extra: Term, cost: float, source: str) -> Mutation:
+    term = site.term.args[0] if site.term.op == "neg" else site.term
+    edits = surround(term, source, r"\frac{", f"}}{{{to_latex(extra)}}}")
+    return Mutation(site, node("div", site.term, extra), "factor", cost, lambda: [edits])

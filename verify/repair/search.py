@@ -1,0 +1,230 @@
+"""Finds the smallest edits of its source that make a false relation true.
+
+Candidates are made on the tree and screened at one remembered point, which takes microseconds. Only the few
+that pass are written into the text, read again and checked at fresh points.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise, product
+from operator import attrgetter
+
+from verify.core.claims import Claim
+from verify.core.edits import Edit, apply_edits
+from verify.core.terms import Term, const, rewrite, size, walk
+from verify.numeric.linear import is_linear
+from verify.numeric.probe import Probe
+from verify.numeric.sampling import examine
+from verify.numeric.values import NoValue, show
+from verify.repair.brackets import brackets
+from verify.repair.fitting import fitted_factors, fitted_numbers
+from verify.repair.mutations import KINDS, Materials, Mutation, replacement
+from verify.repair.relations import relation_edits
+from verify.repair.sites import Edits, Site, applied, find_sites
+
+Reread = Callable[[Edits], Claim | None]
+Change = tuple[Mutation, ...]
+
+LARGEST_RELATION = 600  # nodes
+MOST_SYMBOLS = 10
+MOST_CHECKS = 10
+SCREENINGS = 2500  # of one edit, and as many again of two
+ANALYSIS_WEIGHT = 25  # screenings that one costs if it has to integrate, sum or take a limit afresh
+FITTED_FROM = 1.9  # solving takes several evaluations a site, so it waits until cheaper guesses have failed
+LONGEST_HINT = 40
+
+_ANALYSIS = frozenset({"integral", "integral_over", "limit", "sum", "prod", "max_over", "min_over"})
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    edits: Edits
+    claim: Claim  # as read from the edited text
+    cost: float  # about 1 for a sign, 2 for a symbol, and the sum for two edits
+    hint: str
+    kind: str  # sign, number, exponent, factor, symbol, index, bound, bracket…; two are joined by "+"
+
+
+def find_repairs(
+    claim: Claim,
+    source: str,
+    reread: Reread,
+    seed: int,
+    sides: Collection[int] = (0, 1),
+    symbols: Sequence[Term] = (),
+    also: Sequence[Claim] = (),
+    most_edits: int = 2,
+    most: int = 3,
+) -> list[Repair]:
+    """Up to `most` repairs of different effect, smallest first.
+
+    The claim's spans are offsets into `source`, and `reread` gives the claim that edits of it would make.
+    Only `sides` are edited. `symbols` may be put in besides the claim's own, and `also` must hold as well.
+    """
+    if size(claim.relation) > LARGEST_RELATION:
+        return []
+    search = _Search(claim, source, reread, seed, sides, symbols, also)
+    repairs = list(islice(search.verified(search.single_edits()), most))
+    if not repairs and most_edits > 1:
+        repairs = list(islice(search.verified(search.double_edits()), 1))
+    repairs += search.reversed_relation()
+    return sorted(repairs, key=attrgetter("cost"))[:most]
+
+
+class _Search:
+    def __init__(
+        self,
+        claim: Claim,
+        source: str,
+        reread: Reread,
+        seed: int,
+        sides: Collection[int],
+        symbols: Sequence[Term],
+        also: Sequence[Claim],
+    ) -> None:
+        self.claim, self.source, self.reread = claim, source, reread
+        self.seed, self.sides, self.also = seed, sides, also
+        self.probe = Probe(claim, seed)
+        self.materials = Materials(source, _symbols(claim.relation, symbols), is_linear(claim))
+        self.sites = [site for site in find_sites(claim.relation, sides) if site.written]
+        self.guesses = sorted([*self.mutations(self.sites), *self.renamings()], key=attrgetter("cost"))
+        self.checks = 0
+
+    def mutations(self, sites: Iterable[Site]) -> Iterator[Mutation]:
+        return (
+            found for site in sites for kind in (*KINDS, brackets) for found in kind(site, self.materials)
+        )
+
+    def renamings(self) -> Iterator[Mutation]:
+        """One wrong letter, used throughout a side."""
+        places: dict[tuple[int, Term], list[Site]] = {}
+        for site in self.sites:
+            if site.term.op == "sym" and site.term not in site.bound and not site.names_a_variable:
+                places.setdefault((site.side, site.term), []).append(site)
+        for (side, old), sites in places.items():
+            absent = [new for new in self.materials.symbols if new.free - self.claim.relation.args[side].free]
+            for new in absent if len(sites) > 1 else ():
+                everywhere = Site(old, None, 0, side, (), [path for site in sites for path in site.paths])
+                parts = [replacement(site, new, "symbol", 0, self.source) for site in sites]
+                yield Mutation(everywhere, new, "symbol", 2.7, lambda parts=parts: _spellings(parts))  # type: ignore[misc]
+
+    def single_edits(self) -> Iterator[Change]:
+        yield from ((guess,) for guess in self.guesses if guess.cost < FITTED_FROM)
+        relation, later = self.claim.relation, [guess for guess in self.guesses if guess.cost >= FITTED_FROM]
+        for site in self.sites if relation.op in ("eq", "approx") else ():
+            if _weight(site) == 1:
+                later += fitted_numbers(relation, self.probe, site, self.source)
+                later += fitted_factors(relation, self.probe, site, self.source, self.materials.symbols)
+        yield from ((guess,) for guess in sorted(later, key=attrgetter("cost")))
+
+    def double_edits(self) -> Iterator[Change]:
+        """A bracket or a sign, and then any of the likelier edits."""
+        for kind, dearest in (("bracket", 1.75), ("sign", 1.45)):
+            for first in (guess for guess in self.guesses if guess.kind == kind and guess.cost <= 1.6):
+                relation = applied(self.claim.relation, first.site, first.new)
+                sites = [site for site in find_sites(relation, (first.site.side,)) if site.written]
+                yield from ((first, second) for second in self.mutations(sites) if second.cost < dearest)
+
+    def verified(self, changes: Iterable[Change]) -> Iterator[Repair]:
+        budget, effects = SCREENINGS, set[tuple[str, ...]]()
+        for change in changes:
+            budget -= max(_weight(mutation.site) for mutation in change)
+            if budget < 0 or self.checks >= MOST_CHECKS:
+                return
+            relation = self.claim.relation
+            for mutation in change:
+                relation = applied(relation, mutation.site, mutation.new)
+            if not self.probe.holds(relation):
+                continue
+            effect = self.effect(relation)
+            if effect in effects or self.vanishes(relation, effect):
+                continue
+            if repair := self.written(change, relation):
+                effects.add(effect)
+                yield repair
+
+    def effect(self, relation: Term) -> tuple[str, ...]:
+        """Repairs that give both sides the same values are one repair."""
+        try:
+            return tuple(show(self.probe.value(side), 12) for side in relation.args[:2])
+        except NoValue:
+            return tuple(map(repr, relation.args[:2]))
+
+    def vanishes(self, relation: Term, effect: tuple[str, ...]) -> bool:
+        """Making both sides 0 mends nothing, unless one of them was 0 all along."""
+        return relation.op == "eq" and effect == ("0", "0") and "0" not in self.effect(self.claim.relation)
+
+    def written(self, change: Change, relation: Term) -> Repair | None:
+        for edits in _spellings(change):
+            claim = self.reread(edits)
+            if claim is None or not (claim.relation == relation or self.probe.holds(claim.relation)):
+                continue
+            self.checks += 1
+            others = [Claim(_carried(other.relation, change), other.assumptions) for other in self.also]
+            if not all(examine(each, self.seed + 1).holds for each in (claim, *others)):
+                return None
+            cost, kind = sum(m.cost for m in change), "+".join(m.kind for m in change)
+            return Repair(edits, claim, cost, _hint(self.source, edits, change), kind)
+        return None
+
+    def reversed_relation(self) -> Iterator[Repair]:
+        for edits, cost in relation_edits(self.claim.relation, self.source):
+            claim = self.reread(edits)
+            if claim and examine(claim, self.seed + 1).holds:
+                yield Repair(edits, claim, cost, f"did you mean `{edits[0].text.strip()}`?", "relation")
+                return
+
+
+def _symbols(relation: Term, extra: Sequence[Term]) -> tuple[Term, ...]:
+    """What the relation itself offers comes first."""
+    own = [
+        term
+        for term in walk(relation)
+        if (term.op == "sym" and term.name in relation.free)
+        or (term.op == "const" and term.name != "inf")
+        or (term.op == "index" and term.free <= relation.free)
+    ]
+    heads = {term.args[0] for term in walk(relation) if term.op in ("index", "call", "prime", "prob")}
+    found = [term for term in dict.fromkeys([*own, *extra]) if term not in heads][:MOST_SYMBOLS]
+    return tuple(dict.fromkeys([*found, const("pi")]))
+
+
+def _weight(site: Site | None) -> int:
+    while site := site and site.parent:
+        if site.term.op in _ANALYSIS and (
+            site.term.op not in ("sum", "prod") or const("inf") in site.term.args
+        ):
+            return ANALYSIS_WEIGHT
+    return 1
+
+
+def _spellings(change: Sequence[Mutation]) -> list[Edits]:
+    joined = (tuple(sorted(sum(parts, ()))) for parts in islice(product(*[m.spell() for m in change]), 9))
+    return [edits for edits in joined if edits and all(a.end <= b.start for a, b in pairwise(edits))]
+
+
+def _carried(relation: Term, change: Change) -> Term:
+    """Another relation that shares the edited text, with the same change made."""
+    for mutation in change:
+        old, new = mutation.site.term, mutation.new
+        relation = rewrite(
+            relation, lambda t, old=old, new=new: new if t.start == old.start and t == old else t
+        )  # type: ignore[misc]
+    return relation
+
+
+def _hint(source: str, edits: Sequence[Edit], change: Change) -> str:
+    first = edits[0]
+    if len(edits) == 1 and first.start < first.end:
+        old = source[first.start : first.end].strip()
+        return f"did you mean `{first.text.strip()}`?" if first.text.strip() else f"remove `{old}`?"
+    start = min(first.start, *[m.site.term.start for m in change])
+    end = max(edits[-1].end, *[m.site.term.end for m in change])
+    text = " ".join(apply_edits(source, edits, start, end).split())
+    if len(text) <= LONGEST_HINT or len(change) > 1:
+        return f"did you mean `{text}`?"
+    if change[0].kind == "bracket":
+        return "is a bracket misplaced or missing?"
+    return f"insert `{'…'.join(e.text.strip() for e in edits)}`?"
