@@ -1,1 +1,67 @@
-"""Derivations written in Python."""
+"""The language of derivations. `docs/derivations.md` describes it."""
+
+from verify.derive.calc import Calc, calc, erratum, slip
+from verify.derive.citations import Note
+from verify.derive.declarations import definition, derivation, fact, inert, notation, unknown
+from verify.derive.domains import (
+    Complex,
+    Family,
+    Function,
+    Integer,
+    Matrix,
+    Natural,
+    NonNegative,
+    Positive,
+    PositiveInteger,
+    Probability,
+    Random,
+    Real,
+    Vector,
+)
+from verify.derive.reasons import (
+    antiderivative,
+    hypothesis,
+    identities,
+    induction,
+    parts,
+    polynomial_identity,
+    recurrence,
+    substitution,
+    telescoping,
+)
+
+__all__ = [
+    "Calc",
+    "Complex",
+    "Family",
+    "Function",
+    "Integer",
+    "Matrix",
+    "Natural",
+    "NonNegative",
+    "Note",
+    "Positive",
+    "PositiveInteger",
+    "Probability",
+    "Random",
+    "Real",
+    "Vector",
+    "antiderivative",
+    "calc",
+    "definition",
+    "derivation",
+    "erratum",
+    "fact",
+    "hypothesis",
+    "identities",
+    "induction",
+    "inert",
+    "notation",
+    "parts",
+    "polynomial_identity",
+    "recurrence",
+    "slip",
+    "substitution",
+    "telescoping",
+    "unknown",
+]

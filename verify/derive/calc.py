@@ -1,0 +1,141 @@
+"""`calc` records a chain of steps and their lines. It checks nothing, so importing a file cannot hang."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from verify.core.results import Source
+from verify.derive.places import Misuse, Place, caller
+from verify.derive.reasons import Reason
+
+Side = Any  # a SymPy expression, an exact Python number, or LaTeX
+Reasons = Reason | Sequence[Reason]
+Citations = Source | Sequence[Source]
+
+
+@dataclass(frozen=True, slots=True)
+class Misprint:
+    """What a note has in the place of a true statement."""
+
+    printed: Calc
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class Omission:
+    """Hypotheses that a statement needs and its note leaves out."""
+
+    hypotheses: tuple[Side, ...]
+    why: str
+    named: str
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    relation: str
+    right: Side
+    reasons: tuple[Reason, ...]
+    sources: tuple[Source, ...]
+    place: Place
+    varying: tuple[Side, ...] = ()  # what a constant of proportionality may not depend on
+    misprint: Misprint | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Slip:
+    printed: str
+    corrected: str
+    why: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Calc:
+    """A first side, and lines that each give a relation, a new side and a reason."""
+
+    first: Side
+    place: Place
+    lines: tuple[Line, ...] = ()
+    hypotheses: tuple[tuple[Side, Place], ...] = ()
+    fault: Misprint | Omission | None = None  # in the statement that the whole chain proves
+
+    def eq(self, right: Side, *, by: Reasons = (), at: Citations = ()) -> Calc:
+        return self._then("eq", right, by, at)
+
+    def ne(self, right: Side, *, by: Reasons = (), at: Citations = ()) -> Calc:
+        return self._then("ne", right, by, at)
+
+    def lt(self, right: Side, *, by: Reasons = (), at: Citations = ()) -> Calc:
+        return self._then("lt", right, by, at)
+
+    def le(self, right: Side, *, by: Reasons = (), at: Citations = ()) -> Calc:
+        return self._then("le", right, by, at)
+
+    def gt(self, right: Side, *, by: Reasons = (), at: Citations = ()) -> Calc:
+        return self._then("gt", right, by, at)
+
+    def ge(self, right: Side, *, by: Reasons = (), at: Citations = ()) -> Calc:
+        return self._then("ge", right, by, at)
+
+    def approx(self, right: Side, *, at: Citations = ()) -> Calc:
+        """The last side rounds or truncates to the decimal `right`. A string keeps trailing zeros."""
+        if isinstance(right, float):
+            digits, _, exponent = repr(right).partition("e")
+            right = digits + (rf" \times 10^{{{int(exponent)}}}" if exponent else "")
+        return self._then("approx", right, (), at)
+
+    def propto(self, right: Side, *varying: Side, by: Reasons = (), at: Citations = ()) -> Calc:
+        """The ratio of the sides does not depend on `varying` or, if none is named, on any variable."""
+        return self._then("propto", right, by, at, varying)
+
+    def given(self, *hypotheses: Side) -> Calc:
+        """Assume these throughout the chain."""
+        return replace(self, hypotheses=self.hypotheses + tuple((h, caller()) for h in hypotheses))
+
+    def needs(self, *hypotheses: Side, why: str, named: str = "") -> Calc:
+        """The chain holds under hypotheses that its note omits, and its conclusion fails without them."""
+        if not hypotheses or self.fault:
+            raise Misuse("a chain takes one `needs`, with at least one hypothesis")
+        return replace(self, fault=Omission(hypotheses, why, named, caller()))
+
+    def erratum(
+        self, *, printed: Side, corrected: Side, why: str, by: Reasons = (), at: Citations = ()
+    ) -> Calc:
+        """The note continues with `= printed`, which is false. The chain goes on from `corrected`."""
+        misprint = Misprint(calc(self.lines[-1].right if self.lines else self.first).eq(printed), why)
+        line = replace(self.eq(corrected, by=by, at=at).lines[-1], misprint=misprint)
+        return replace(self, lines=(*self.lines, line))
+
+    def _then(
+        self, relation: str, right: Side, by: Reasons, at: Citations, varying: tuple[Side, ...] = ()
+    ) -> Calc:
+        reasons = several(by, Reason, "`by=` takes a rule, or a derivation called with its arguments")
+        sources = several(at, Source, "`at=` takes citations, such as `note.at(12, quote)`")
+        return replace(self, lines=(*self.lines, Line(relation, right, reasons, sources, caller(), varying)))
+
+
+def several(given: object, kind: type, complaint: str) -> tuple[Any, ...]:
+    items = tuple(given) if isinstance(given, list | tuple) else (given,)
+    if not all(isinstance(item, kind) for item in items):
+        raise Misuse(complaint)
+    return items
+
+
+def calc(first: Side) -> Calc:
+    return Calc(first, caller())
+
+
+def erratum(*, printed: Calc, corrected: Calc, why: str) -> Calc:
+    """A note's statement, which is false, and the chain that proves what it should say."""
+    if not (isinstance(printed, Calc) and isinstance(corrected, Calc)) or corrected.fault:
+        raise Misuse("`erratum` takes two chains; for two sides, write `calc(left).erratum(…)`")
+    return replace(corrected, fault=Misprint(printed, why))
+
+
+def slip(*, printed: str, corrected: str, why: str) -> Slip:
+    """A fault of notation or wording that has no value to compute."""
+    if printed == corrected:
+        raise Misuse("a slip's correction must differ from what is printed")
+    return Slip(printed, corrected, why)

@@ -1,0 +1,51 @@
+"""The annotations of a derivation's parameters: what each one ranges over."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from verify.core.terms import ONE, ZERO, Term, node
+from verify.derive.places import Misuse
+
+
+@dataclass(frozen=True, slots=True)
+class Domain:
+    numbers: str = "R"
+    bounds: tuple[tuple[str, Term], ...] = ()
+    kind: str = "number"  # or "family", "function", "matrix"
+    sizes: tuple[str | int, ...] = ()
+    properties: tuple[str, ...] = ()
+
+    def membership(self, value: Term) -> list[Term]:
+        """What is assumed of one number from this domain."""
+        bounds = [node(relation, value, bound) for relation, bound in self.bounds]
+        return bounds if self.numbers == "R" else [node("in", value, Term("set", (), self.numbers)), *bounds]
+
+
+Real = Domain()
+Complex = Domain("C")
+Positive = Domain(bounds=(("gt", ZERO),))
+NonNegative = Domain(bounds=(("ge", ZERO),))
+Probability = Domain(bounds=(("gt", ZERO), ("lt", ONE)))
+Integer = Domain("Z")
+Natural = Domain("Z", (("ge", ZERO),))
+PositiveInteger = Domain("Z", (("ge", ONE),))
+Random = Domain(properties=("random",))
+Function = Domain(kind="function")
+
+
+def Family(entries: Domain = Real) -> Domain:
+    """Numbers with subscripts, `p[k]` or `p[i, k]`."""
+    if not isinstance(entries, Domain) or entries.kind != "number":
+        raise Misuse("`Family` takes the domain of its entries, such as `Family(Positive)`")
+    return replace(entries, kind="family")
+
+
+def Matrix(rows: str | int, columns: str | int, *properties: str) -> Domain:
+    """A real matrix. A size is a number or a name; a property is a word such as "symmetric"."""
+    return Domain(kind="matrix", sizes=(rows, columns), properties=properties)
+
+
+def Vector(size: str | int) -> Domain:
+    """A real column."""
+    return Domain(kind="matrix", sizes=(size,))
