@@ -15,3 +15,4 @@ class Evidence:
     conditions: tuple[str, ...] = ()  # the narrower domain on which both sides are defined
     conclusive: bool = False  # nothing was left free, and exact arithmetic or disjoint balls settled it
     suspect: bool = False  # an estimate disagreed, with no second method to back it; see `counterexample`
+    vacuous: bool = False  # no point was found that meets the assumptions with both sides defined

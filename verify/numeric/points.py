@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, TypeAlias
 
-from flint import fmpq
+from flint import ctx, fmpq
 
 from verify.core.claims import Claim
-from verify.core.terms import Term
+from verify.core.terms import Term, substitute
 from verify.numeric.values import Unsettled, Unsupported, Value
 
 Operator: TypeAlias = Callable[[Term, "Point"], Value]
@@ -28,7 +28,9 @@ class Point:
     """
 
     __slots__ = (
+        "bits",
         "complex",
+        "depth",
         "estimated",
         "models",
         "number",
@@ -37,6 +39,7 @@ class Point:
         "seed",
         "simple",
         "steps",
+        "unknowns",
         "values",
     )
 
@@ -53,6 +56,9 @@ class Point:
         self.estimated = False  # set by an operator whose error bound is not rigorous
         self.second_opinion = False  # such an operator must now use an independent method, or give up
         self.steps = STEP_BUDGET
+        self.bits = 64  # the accuracy that such an operator aims at
+        self.depth = 0  # how many variables are bound
+        self.unknowns: Any = None  # the `Unknowns` that give families and functions their values
 
     def value(self, term: Term) -> Value:
         return self.operators.get(term.op, _unknown)(term, self)
@@ -78,13 +84,31 @@ class Point:
         values = self.values
         outer = values.get(name)
         values[name] = value
+        self.depth += 1
         try:
             yield
         finally:
+            self.depth -= 1
             if outer is None:
                 del values[name]
             else:
                 values[name] = outer
+
+    @contextmanager
+    def sharpened(self, precision: int, bits: int = 0) -> Iterator[None]:
+        """Work at this precision and, if `bits` is given, aim estimates at that accuracy."""
+        outer = ctx.prec, self.bits
+        ctx.prec, self.bits = precision, bits or self.bits
+        try:
+            yield
+        finally:
+            ctx.prec, self.bits = outer
+
+    def expand(self, term: Term) -> Term:
+        """The term with every definition written out, so that it shows what it depends on."""
+        while defined := {name: value for name in term.free if type(value := self.values.get(name)) is Term}:
+            term = substitute(term, defined)
+        return self.unknowns.inline(term, self) if self.unknowns else term
 
 
 def _unknown(term: Term, _point: Point) -> Value:
@@ -101,3 +125,5 @@ class Models:
     draw: Callable[[Point], None]  # fills `values` or `models`; raises `Unsettled` to skip the point
     sizes: frozenset[str] = frozenset()  # other symbols, to be drawn as small positive whole numbers
     describe: Callable[[Point], Mapping[str, str]] | None = None  # for a counterexample, beyond `values`
+    translate: Callable[[Term], Term] | None = None  # rewrites a variant of the relation as `claim` was
+    conditions: tuple[Term, ...] = ()  # what the models assume beyond the claim's assumptions
