@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from verify.core.claims import Claim, Settings
 from verify.core.terms import ONE, ZERO, Term, node, sym, walk
 from verify.engine.limits import Abandoned, guarded
-from verify.numeric.linear import is_linear
+from verify.numeric.linear.signs import is_linear
 from verify.numeric.sampling import examine
 
 Hypothesis = tuple[Term, ...]

@@ -14,7 +14,7 @@ from operator import attrgetter
 from verify.core.claims import Claim
 from verify.core.edits import Edit, apply_edits
 from verify.core.terms import Term, const, rewrite, size, walk
-from verify.numeric.linear import is_linear
+from verify.numeric.linear.signs import is_linear
 from verify.numeric.probe import Probe
 from verify.numeric.sampling import examine
 from verify.numeric.values import NoValue, show
