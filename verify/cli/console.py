@@ -6,7 +6,7 @@ import os
 import sys
 import time
 
-from verify.report.wording import printable
+from verify.report.wording import one_line
 
 _BAR_WIDTH = 24
 _REDRAW_AFTER = 0.1  # seconds
@@ -34,8 +34,7 @@ class Console:
     def say(self, line: str) -> None:
         """A line for the person, apart from the report."""
         self.erase()
-        # A build log takes a line that starts with `::` for a command.
-        print(printable(" ".join(line.split())).lstrip(":"), file=sys.stderr)
+        print(one_line(line), file=sys.stderr)
 
     def progress(self, unit: str, done: int, total: int | None = None) -> None:
         now = time.monotonic()

@@ -1,4 +1,4 @@
-"""The entry point: arguments in, an exit status out, and never a traceback for a fault of the surroundings."""
+"""The entry point: arguments in, and an exit status out."""
 
 from __future__ import annotations
 

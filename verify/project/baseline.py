@@ -12,6 +12,7 @@ from pathlib import Path
 from verify.core.results import Result
 from verify.project.files import Refusal, replacing
 from verify.report.events import Event, Step
+from verify.report.wording import relative
 
 SCHEMA = 1
 
@@ -47,7 +48,7 @@ def write_baseline(events: Iterable[Event], path: str) -> Iterator[Event]:
 
 def _entry(result: Result, baseline: str) -> dict[str, str]:
     folder = os.path.dirname(os.path.abspath(baseline))
-    path = Path(os.path.relpath(result.path, folder)).as_posix() if result.path else ""
+    path = relative(result.path, folder) if result.path else ""
     return {"path": path, "statement": " ".join(result.statement.split()), "verdict": result.verdict}
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from verify.core.edits import Edit, apply_edits
 from verify.core.results import Result
 from verify.project.files import Refusal, fingerprint, replacing
+from verify.report.wording import relative
 
 _CHANGED = "the file changed while it was being checked"
 
@@ -34,7 +35,7 @@ def compatible(results: Iterable[Result]) -> list[Result]:
 def patch(path: str, checked: str | None, repairs: Sequence[Result]) -> Iterator[str]:
     """Lines for `git apply` or `patch -p1`. `checked` is the file's fingerprint from before the check."""
     before, after = _repaired(path, checked, repairs)
-    name = Path(os.path.relpath(path)).as_posix()
+    name = relative(path, ".")
     if re.search(r'["\\\x00-\x1f]', name):
         name = "".join(f"\\{byte:03o}" for byte in os.fsencode(name))
         names = f'"a/{name}"', f'"b/{name}"'

@@ -38,7 +38,7 @@ def describe(result: Result, view: View) -> str:
     if result.excerpt and result.verdict not in CONFIRMED:
         margin, source = _source(result.excerpt, result, view)
     else:
-        margin, source = "  ", [f"   {wording.one_line(result.statement)}"]
+        margin, source = "  ", [f"{_paint('   |', _BLUE, view)} {wording.one_line(result.statement)}"]
         notes = [result.hint, *notes] if result.hint else notes
     bullet = _paint(f"{margin} =", _BLUE, view)
     return "\n".join([opening, *source, *(f"{bullet} {wording.one_line(note)}" for note in notes)]) + "\n"

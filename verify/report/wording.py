@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 from verify.core.results import Counterexample, Problem, Result, Verdict
@@ -22,7 +23,8 @@ _NOT_AN_EQUALITY = r"[<>≤≥≠]|\\(?:[lgn]eq?(?:slant)?|[lg]t)(?![a-zA-Z])"
 
 
 def printable(text: str) -> str:
-    """Text that cannot steer a terminal or break XML. Its length is kept, and so are tabs and line feeds."""
+    """Text that cannot steer a terminal or a build log, or break XML. Tabs and line feeds are kept."""
+    text = text.replace("##[", "## [")
     return text if text.isprintable() else re.sub(_UNPRINTABLE, "\ufffd", text)
 
 
@@ -30,13 +32,36 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def is_prose(statement: str) -> bool:
+    """A slip can lie in the words of a note, which are not to be typeset as a formula."""
+    return not re.search(r"[\\=<>^_+]", statement) and bool(
+        re.search(r"[^\W\d]{4}|[^\x00-\u2fff]", statement)
+    )
+
+
+def relative(path: str, folder: str) -> str:
+    return os.path.relpath(path, folder).replace(os.sep, "/")
+
+
+def _position(where: Result | Problem) -> str:
+    # A build log takes a line that starts with `::` for a command.
+    prefix = "./" if where.path.lstrip().startswith(":") else ""
+    return f"{prefix}{where.path}:{where.line}:{where.column}"
+
+
 def place(result: Result) -> str:
     cell = "" if result.cell is None else f" (cell {result.cell})"
-    return f"{result.path}:{result.line}:{result.column}{cell}" if result.path else ""
+    return _position(result) + cell if result.path else ""
 
 
-def cited(result: Result) -> list[str]:
-    return list(dict.fromkeys(f"{source.document}:{source.line}" for source in result.sources))
+def cited(*results: Result) -> list[str]:
+    return list(dict.fromkeys(f"{s.document}:{s.line}" for result in results for s in result.sources))
+
+
+def sentence(text: str, stop: bool = False) -> str:
+    """With a capital, unless it starts with a symbol, and with a full stop if asked."""
+    opened = text[0].upper() + text[1:] if re.match(r"[a-z]{2,} |[a-z]{4,}$|a [a-z]{3}", text) else text
+    return f"{opened}." if stop and not text.endswith((".", "?", "!", "。")) else opened
 
 
 def headline(result: Result) -> str:
@@ -54,7 +79,7 @@ def counterexample_sentence(example: Counterexample) -> str:
     return (f"at {point} {sides}" if point else sides) + ("" if example.certified else " (not certified)")
 
 
-def context(result: Result) -> list[str]:
+def context(result: Result) -> dict[str, str]:
     """What the verdict rests on."""
     lines = "line" if len(result.uses) == 1 else "lines"
     lists = {
@@ -63,7 +88,11 @@ def context(result: Result) -> list[str]:
         "cites": result.facts,
         f"uses {lines}": [", ".join(map(str, result.uses))] if result.uses else (),
     }
-    return [f"{label}: {'; '.join(items)}" for label, items in lists.items() if items]
+    return {label: "; ".join(items) for label, items in lists.items() if items}
+
+
+def grounds(result: Result) -> str:
+    return "; ".join([result.method, *map(": ".join, context(result).items())])
 
 
 def notes(result: Result) -> list[str]:
@@ -72,10 +101,10 @@ def notes(result: Result) -> list[str]:
         result.counterexample and counterexample_sentence(result.counterexample),
         result.why,
         result.correction and not result.hint and f"corrected: {result.correction}",
-        *context(result),
+        *map(": ".join, context(result).items()),
         result.sources and f"stated at: {', '.join(cited(result))}",
     ]
-    return [sentence for sentence in sentences if sentence]
+    return list(filter(None, sentences))
 
 
 def message(result: Result) -> str:
@@ -89,5 +118,5 @@ def severity(problem: Problem) -> str:
 
 
 def problem_line(problem: Problem) -> str:
-    where = f"{problem.path}:{problem.line}:{problem.column}" if problem.path else "verify"
+    where = _position(problem) if problem.path else "verify"
     return one_line(f"{where}: {severity(problem)}: {problem.message}")

@@ -1,0 +1,106 @@
+"""The Markdown report, written to render on GitHub: counts, what to fix, then every step."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from verify.report import mathml, wording
+from verify.report.events import Event, Step, View, gather
+from verify.report.outline import by_concern, by_origin, outcome
+
+# GitHub charges a formula one more than its opening braces, and shows an error for each one past this total.
+_PAGE_BUDGET = 2000
+_DEAREST_FORMULA = 1000
+_REFUSED_BY_GITHUB = re.compile(r"\\(?:operatorname|[hv]?phantom|(?:re)?newcommand|def|let)(?![a-zA-Z])|[`$]")
+
+
+class _Typesetter:
+    """Formulas as mathematics while the page can afford them, and from then on as LaTeX source."""
+
+    def __init__(self) -> None:
+        self.budget = _PAGE_BUDGET
+
+    def __call__(self, latex: str) -> str:
+        if wording.is_prose(latex):
+            return _text(latex)
+        plain = re.sub(r"\\operatorname\*?\s*\{([^{}]*)\}", r"\\mathrm{\1}\\,", mathml.tidy(latex))
+        plain = re.sub(r"(?<=[_^])\{(\w)\}", r"\1 ", plain).strip()
+        # Bars would end a table's cell, and angle brackets are taken for HTML.
+        for character, command in ((r"\|", "Vert"), ("|", "vert"), ("<", "lt"), (">", "gt")):
+            plain = plain.replace(character, f"\\{command} ")
+        cost = 1 + plain.count("{")
+        if (
+            not plain
+            or cost > _DEAREST_FORMULA
+            or _REFUSED_BY_GITHUB.search(plain)
+            or not mathml.convert(plain)
+        ):
+            return _code(latex)
+        self.budget -= cost
+        return f"$`{plain.strip()}`$" if self.budget >= 0 else _code(latex)
+
+
+def render(events: Iterable[Event], view: View) -> Iterator[str]:
+    steps, problems, tally = gather(events)
+    typeset = _Typesetter()
+    yield f"# Verification report\n\n**{outcome(steps, tally)}.** {tally}.\n"
+    if problems:
+        yield "\n## Problems with the input\n\n"
+        yield from (f"- {_text(wording.problem_line(problem))}\n" for problem in problems)
+    for heading, concerns in by_concern(steps).items():
+        yield f"\n## {heading}\n"
+        for step in concerns:
+            yield _finding(step, typeset)
+    if steps:
+        yield "\n## Every step\n"
+    for path, groups in by_origin(steps).items():
+        yield f"\n### {_text(path)}\n" if path else ""
+        for title, members in groups:
+            yield f"\n#### {_text(title)}\n" if title else ""
+            yield from _table(members, typeset)
+    if typeset.budget < 0:
+        yield "\nThe later formulas are shown as LaTeX, because GitHub typesets only so many on one page.\n"
+
+
+def _finding(step: Step, typeset: _Typesetter) -> str:
+    result = step.result
+    where = ", ".join(wording.cited(result)) or wording.place(result) or result.id
+    facts = {
+        "Printed": typeset(result.statement),
+        "Corrected": result.correction and typeset(result.correction),
+        "Counterexample": result.counterexample
+        and _text(wording.counterexample_sentence(result.counterexample)),
+        "Needs": _text("; ".join(result.conditions)),
+        "Why": _text(result.why or result.hint or result.method),
+    }
+    title = f"{where}: {result.title}" if result.title else where
+    rows = "".join(f"- **{label}:** {value}\n" for label, value in facts.items() if value)
+    return f"\n### {_text(title)}\n\n{rows}"
+
+
+def _table(steps: Sequence[Step], typeset: _Typesetter) -> Iterator[str]:
+    results = [step.result for step in steps]
+    if places := wording.cited(*results):
+        yield f"\nStated at {_text(', '.join(places))}.\n"
+    yield "\n| Line | Step | Verdict | Method |\n|--:|---|---|---|\n"
+    for result in results:
+        method = _text(wording.grounds(result))
+        cells = (str(result.line), typeset(result.statement), result.verdict, method)
+        yield "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"
+
+
+def _text(text: str) -> str:
+    """Words that Markdown leaves alone, but for the `code spans` that our own messages use."""
+    pieces = re.split(r"`([^`]+)`", wording.one_line(text))
+    escaped = (
+        _code(piece) if n % 2 else re.sub(r"[\\`*\[\]<>&~#$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", piece)
+        for n, piece in enumerate(pieces)
+    )
+    return "".join(escaped)
+
+
+def _code(text: str) -> str:
+    text = wording.one_line(text)
+    fence = "`" * (1 + max(map(len, re.findall(r"`+", text)), default=0))
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`" if text else ""

@@ -1,0 +1,56 @@
+"""The order in which the reports for people present their steps."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+from verify.core.results import Verdict
+from verify.report.events import Step, Tally, plural
+
+_HEADINGS = {Verdict.REFUTED: "Errors", Verdict.SLIP: "Slips", Verdict.CONDITIONAL: "Missing hypotheses"}
+_OTHER, _KNOWN = "Other failures", "In the baseline"
+_SINGULARS = {
+    "Errors": "error",
+    "Slips": "slip",
+    "Missing hypotheses": "missing hypothesis",
+    _OTHER: "other failure",
+}
+
+
+def outcome(steps: Sequence[Step], tally: Tally) -> str:
+    """The report in a few words."""
+    found = Counter(_HEADINGS.get(step.result.verdict, _OTHER) for step in steps if step.needs_attention)
+    parts = [
+        f"{found[heading]} {singular if found[heading] == 1 else heading.lower()}"
+        for heading, singular in _SINGULARS.items()
+        if found[heading]
+    ]
+    if tally.errors:
+        parts.append(f"{plural(tally.errors, 'input')} not checked")
+    if not parts:
+        return (
+            "Nothing to check" if not steps else "No new error found" if tally.baselined else "No error found"
+        )
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def by_concern(steps: Sequence[Step]) -> dict[str, list[Step]]:
+    """What an author should look at, under headings, worst first."""
+    sections: dict[str, list[Step]] = {heading: [] for heading in (*_SINGULARS, _KNOWN)}
+    for step in steps:
+        if step.needs_attention:
+            sections[_HEADINGS.get(step.result.verdict, _OTHER)].append(step)
+        elif step.baselined:
+            sections[_KNOWN].append(step)
+    return {heading: members for heading, members in sections.items() if members}
+
+
+def by_origin(steps: Sequence[Step]) -> dict[str, list[tuple[str | None, list[Step]]]]:
+    """Every step by file, and within a file under the title of its derivation."""
+    files: dict[str, list[tuple[str | None, list[Step]]]] = {}
+    for (path, derivation), group in groupby(steps, lambda step: (step.result.path, step.result.derivation)):
+        members = list(group)
+        files.setdefault(path, []).append((members[0].result.title or derivation, members))
+    return files

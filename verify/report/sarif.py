@@ -1,0 +1,70 @@
+"""SARIF 2.1.0, for code scanning services and editors."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from verify import __version__
+from verify.core.results import Problem, Result, Verdict
+from verify.report import wording
+from verify.report.events import Event, Step, Tally, View
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_RULES = list(wording.MEANINGS)
+
+
+def render(events: Iterable[Event], view: View) -> Iterator[str]:
+    tally = Tally()
+    results, notifications = [], []
+    for event in events:
+        tally.add(event)
+        if isinstance(event, Problem):
+            notifications.append(_entry(wording.severity(event), wording.one_line(event.message), event))
+        elif event.needs_attention:
+            results.append(_result(event))
+    run = {
+        "tool": {"driver": {"name": "verify", "version": __version__, "rules": list(map(_rule, _RULES))}},
+        "invocations": [
+            {"executionSuccessful": not tally.errors, "toolExecutionNotifications": notifications}
+        ],
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+        "properties": {"counts": tally.counts},
+    }
+    yield json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _rule(verdict: Verdict) -> dict[str, Any]:
+    meaning = {"text": wording.MEANINGS[verdict]}
+    short = {"text": f"{verdict.capitalize()} step" if verdict is not Verdict.SLIP else "Slip of notation"}
+    return {"id": verdict, "shortDescription": short, "fullDescription": meaning, "help": meaning}
+
+
+def _result(step: Step) -> dict[str, Any]:
+    result = step.result
+    entry = _entry("error" if step.fails else "warning", wording.message(result), result)
+    return {"ruleId": result.verdict, "ruleIndex": _RULES.index(result.verdict), **entry}
+
+
+def _entry(level: str, text: str, where: Result | Problem) -> dict[str, Any]:
+    # In a SARIF message a lone brace starts a placeholder, and "](" would make a link of what is before it.
+    text = text.replace("{", "{{").replace("}", "}}").replace("](", "] (")
+    entry: dict[str, Any] = {"level": level, "message": {"text": text}}
+    if where.path not in {"", "-"}:
+        region = {"startLine": where.line, "startColumn": where.column}
+        if isinstance(where, Result):
+            region["endLine"] = max(where.line, where.end_line)
+        entry["locations"] = [{"physicalLocation": {"artifactLocation": _file(where.path), "region": region}}]
+    return entry
+
+
+def _file(path: str) -> dict[str, str]:
+    relative = wording.relative(path, os.environ.get("GITHUB_WORKSPACE") or ".")
+    if relative.startswith("../"):
+        return {"uri": Path(os.path.abspath(path)).as_uri()}
+    return {"uri": quote(os.fsencode(relative))}
