@@ -1,0 +1,2 @@
+def folded(context, term):
+    return term

@@ -1,0 +1,229 @@
+"""What LaTeX's signs and commands are called. Functions are in `verify.functions`."""
+
+from __future__ import annotations
+
+from verify.functions import BY_WORD
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _commands(text: str) -> frozenset[str]:
+    return frozenset("\\" + word for word in text.split())
+
+
+def _table(*rows: str) -> dict[str, str]:
+    """Each row is a meaning followed by its spellings."""
+    return {spelling: meaning for meaning, *spellings in map(str.split, rows) for spelling in spellings}
+
+
+RELATIONS = _table(
+    r"eq = \equiv \coloneqq \coloneq \eqqcolon \triangleq \defeq \eqdef \Coloneqq \colonequals",
+    r"ne \ne \neq",
+    r"lt < \lt \lneq",
+    r"le \le \leq \leqslant \leqq",
+    r"gt > \gt \gneq",
+    r"ge \ge \geq \geqslant \geqq",
+    r"approx \approx \simeq \cong \approxeq \thickapprox \doteq \fallingdotseq",
+    r"propto \propto \varpropto",
+    r"sim \sim \thicksim \backsim",
+    r"in \in",
+    r"notin \notin",
+    r"to \to \rightarrow \longrightarrow \uparrow \downarrow \nearrow \searrow",
+    r"perp \perp \bot \Perp \indep",
+    r"succ \succ",
+    r"succeq \succeq",
+    r"subset \subset \subseteq",
+)
+CONNECTIVES = _table(
+    r"implies \Rightarrow \implies \Longrightarrow \therefore",
+    r"iff \Leftrightarrow \iff \Longleftrightarrow",
+)
+# The kind of lexeme for each sign that has no arguments.
+SIGNS = _table(
+    "+ +",
+    "- -",
+    r"pm \pm",
+    r"mp \mp",
+    r"cdot \cdot \cdotp \centerdot \bullet",
+    r"times \times",
+    r"* * \ast \star",
+    r"/ / \slash \div",
+    r"circ \circ",
+    r"kron \otimes",
+    r"hadamard \odot",
+    r"union \cup",
+    r"intersection \cap",
+    r"setminus \setminus \backslash \smallsetminus",
+    r"and \land \wedge",
+    r"or \lor \vee",
+    r"not \neg \lnot",
+    r"forall \forall",
+    r"mod \bmod",
+    r"modulo \mod",
+    r"over \over",
+    r"choose \choose",
+    r"atop \atop",
+    r"( ( \lparen \lgroup",
+    r") ) \rparen \rgroup",
+    r"[ [ \lbrack \llbracket",
+    r"] ] \rbrack \rrbracket",
+    r"\{ \{ \lbrace",
+    r"\} \} \rbrace",
+    r"⌊ \lfloor",
+    r"⌋ \rfloor",
+    r"⌈ \lceil",
+    r"⌉ \rceil",
+    r"⟨ \langle \lang",
+    r"⟩ \rangle \rang",
+    r"bar | \vert \mid",
+    r"bars \| \Vert \parallel",
+    r"|( \lvert",
+    r"|) \rvert",
+    r"‖( \lVert",
+    r"‖) \rVert",
+    r"dots \dots \ldots \cdots \dotsb \dotsc \dotsm \dotsi \dotso \vdots \ddots \hdots",
+    r"' ' \prime",
+    r"% \%",
+    "! !",
+    ", ,",
+    "; ;",
+    r": : \colon",
+    r"surd \surd",
+    r"emptyset \emptyset \varnothing",
+)
+OPENERS = frozenset({"(", "[", r"\{", "{", "⌊", "⌈", "⟨", "|(", "‖(", "begin"})
+CLOSERS = frozenset({")", "]", r"\}", "}", "⌋", "⌉", "⟩", "|)", "‖)", "end"})
+STARTS_OPERAND = OPENERS | _words(
+    "num sym operator frac binom stack sqrt root surd accent dots emptyset unit"
+)
+ENDS_OPERAND = CLOSERS | _words("num sym dots emptyset unit ! ' %")
+
+GREEK = _commands(
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi "
+    "pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega "
+    "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
+SYMBOLS = {
+    **{name: name for name in GREEK | _commands("ell hbar imath jmath infty top dagger square")},
+    **{r"\var" + name[1:]: name for name in GREEK if name[1].isupper()},
+    **_table(r"\top \intercal", r"\dagger \dag", r"\Delta \triangle \vartriangle", r"\hbar \hslash"),
+    **_table(r"A \Alpha", r"B \Beta", r"E \Epsilon", r"N \Nu", r"T \Tau", r"X \Chi", r"o \omicron"),
+    r"\Pr": r"\mathrm{Pr}",
+}
+# In the name of a family, this stands for a subscript among labels: `x_{\square,\mathrm{max}}`.
+SLOT = r"\square"
+FONTS = _table(
+    r"bold \mathbf \boldsymbol \bm \pmb \bold \symbf \mathbfit \boldmath",
+    r"\mathrm \mathrm \mathsf \mathtt \mathup \symup",
+    r"italic \mathit \mathnormal",
+    r"\mathcal \mathcal",
+    r"\mathscr \mathscr",
+    r"\mathfrak \mathfrak",
+    r"\mathbb \mathbb \Bbb \mathds \mathbbm",
+)
+FONT_SWITCHES = _table(r"bold \bf \bfseries", r"\mathrm \rm \sf \tt", r"italic \it", r"\mathcal \cal")
+TEXTS = _commands("text textrm textit textbf textsf texttt textnormal textup textsc emph mbox hbox")
+ACCENTS = _table(
+    r"\hat \hat \widehat",
+    r"\tilde \tilde \widetilde",
+    r"\bar \bar \overline \widebar",
+    r"\vec \vec \overrightarrow",
+    r"\check \check \widecheck",
+    *[f"{name} {name}" for name in sorted(_commands("dot ddot dddot breve acute grave mathring underline"))],
+)
+COMBINING_ACCENTS = _table(
+    "\\hat \u0302", "\\tilde \u0303", "\\bar \u0304 \u0305", "\\dot \u0307", "\\ddot \u0308", "\\vec \u20d7"
+)
+FRACTIONS = {
+    **dict.fromkeys(_commands("frac dfrac tfrac cfrac nicefrac sfrac"), "frac"),
+    **dict.fromkeys(_commands("binom dbinom tbinom"), "binom"),
+}
+SIZES = frozenset(
+    rf"\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
+) | {r"\middle"}
+
+# How far apart two neighbours are set.
+TOUCHING, BLANK, SPACE, QUAD = range(4)
+SPACES = {
+    **dict.fromkeys((r"\,", r"\;", r"\:", r"\>", "\\ ", "~"), SPACE),
+    **dict.fromkeys(_commands("enspace thinspace medspace thickspace space enskip nobreakspace"), SPACE),
+    **dict.fromkeys(_commands("quad qquad"), QUAD),
+}
+# Commands that only affect the look, and what becomes of their arguments: `k` is kept, `d` is dropped,
+# `o` is optional and dropped, `s` is a script that is dropped, `l` is a length.
+LOOKS = {
+    **dict.fromkeys(
+        _commands(
+            "! / - displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag hfil "
+            "hfill strut mathstrut relax allowbreak nobreak negthinspace negmedspace negthickspace hline "
+            "hdashline tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge qedhere "
+            "qed checkmark blacksquare xspace protect null hidewidth noindent centering footnotemark "
+            "smallskip medskip bigskip nopagebreak goodbreak mathop mathrel mathbin mathord mathopen "
+            "mathclose mathinner mathpunct displaylimits begingroup endgroup ignorespaces"
+        ),
+        "",
+    ),
+    r"\displaybreak": "o",
+    **dict.fromkeys(
+        _commands(
+            "label tag phantom hphantom vphantom hspace vspace mspace color footnote noalign cline "
+            "vadjust eqref ref intertext shortintertext require"
+        ),
+        "od",
+    ),
+    **dict.fromkeys(_commands("hskip vskip kern mkern mskip raise lower"), "l"),
+    **dict.fromkeys(
+        _commands(
+            "boxed fbox cancel bcancel xcancel sout smash mathclap mathllap mathrlap rlap llap clap lefteqn "
+            "shoveleft shoveright bbox vcenter Aboxed cramped"
+        ),
+        "ok",
+    ),
+    **dict.fromkeys(
+        _commands("textcolor colorbox cancelto raisebox scalebox href class cssId style htmlClass"), "odk"
+    ),
+    **dict.fromkeys(_commands("underbrace overbrace underbracket overbracket"), "ooks"),
+    r"\fcolorbox": "ddk",
+    r"\rule": "odd",
+}
+# The brackets that an environment of rows and columns brings with it.
+GRIDS = {
+    **dict.fromkeys(("matrix", "smallmatrix", "array", "subarray"), ""),
+    **dict.fromkeys(("pmatrix", "psmallmatrix"), "()"),
+    **dict.fromkeys(("bmatrix", "bsmallmatrix", "Bmatrix"), "[]"),
+    **dict.fromkeys(("vmatrix", "vsmallmatrix"), "||"),
+    "Vmatrix": "‖‖",
+    **dict.fromkeys(("cases", "dcases", "rcases"), "cases"),
+}
+LAYOUTS = _words(
+    "equation align aligned alignat alignedat flalign gather gathered split multline multlined eqnarray "
+    "displaymath math subequations dmath IEEEeqnarray"
+)
+
+# Operators that bind a variable, or act in one.
+BIG_OPERATORS = _words("sum prod lim int iint iiint oint max min sup inf argmax argmin nabla partial")
+MATRIX_WORDS = _table("trace tr Tr trace Trace", "det det Det", "rank rank rk", "diag diag Diag", "vec vec")
+OPERATOR_WORDS = frozenset({*BY_WORD, *MATRIX_WORDS, "lg", "lb", "ld", "sqrt"}) | BIG_OPERATORS
+OPERATOR_COMMANDS = {
+    **{"\\" + word: word for word in OPERATOR_WORDS | _words("dim ker deg") if word != "vec"},
+    **_table(r"nabla \bigtriangledown \triangledown", r"int \intop \smallint"),
+}
+# These are found anywhere in a run of letters, as in `isinnx`; other words only before a bracket.
+PLAIN_WORDS = _words(
+    "sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan arccot log ln exp lim sqrt argmax argmin"
+)
+
+# The words of prose that have a part in a formula's logic.
+PROSE_KINDS = {
+    **dict.fromkeys(("and", "且", "和"), "and"),
+    **dict.fromkeys(("or", "或"), "or"),
+    **dict.fromkeys(("otherwise", "else", "elsewhere", "o.w", "其他", "其它", "否则"), "otherwise"),
+    **dict.fromkeys(("mod", "modulo"), "mod"),
+    **dict.fromkeys(
+        "if|for|for all|for any|for every|for each|when|whenever|where|with|provided|provided that|given|"
+        "assuming|such that|s.t|当|若|如果|其中".split("|"),
+        "if",
+    ),
+}
