@@ -29,6 +29,7 @@ SHAPED_LIKE = {
 _TRANSPOSED = {COLUMN: ROW, ROW: COLUMN}
 _ANY = node("dots")  # stands for the subscripts of every member of a family
 _DECORATION = re.compile(r"\\[A-Za-z]+\{|[{\\]")
+_ARROWS = (r"\vec", r"\overrightarrow")
 _COVARIANCES = {"normal": (1,), "matrix_normal": (1, 2), "wishart": (0,), "multivariate_t": (1,)}
 
 
@@ -59,7 +60,9 @@ def factors(product: Term) -> list[Term]:
 
 def covariances(distribution: Term) -> list[Term]:
     """The parameters that are positive definite if they are matrices."""
-    return [distribution.args[k] for k in _COVARIANCES.get(distribution.name, ()) if k < len(distribution.args)]
+    return [
+        distribution.args[k] for k in _COVARIANCES.get(distribution.name, ()) if k < len(distribution.args)
+    ]
 
 
 class Kinds:
@@ -76,11 +79,15 @@ class Kinds:
         }
         self._kinds: dict[Term, Kind] = {}
         self._apart: set[Term] = set()
+        self._found: dict[tuple[Term, int], Kind | None] = {}
         self._guessing = False
+        # Beside dot and cross products alone, bold capitals are vectors, as in physics.
+        self._geometric = any(map(_joins_bold_letters, parts)) and not any(map(_needs_a_matrix, parts))
         for evidence in (self._declared, self._transposed, self._in_a_font, self._counted):
             for part in parts:
                 evidence(part)
         for self._guessing in (False, True):
+            self._found.clear()
             known = -1
             while known < len(self._kinds):
                 known = len(self._kinds)
@@ -92,7 +99,11 @@ class Kinds:
         if atom.op == "call":
             function = atom.args[0]
             return node("call", self.key(function.args[0] if function.op == "prime" else function))
-        if atom.op == "index" and (atom.args[0], len(atom.args)) in self._families and atom not in self._apart:
+        if (
+            atom.op == "index"
+            and (atom.args[0], len(atom.args)) in self._families
+            and atom not in self._apart
+        ):
             return node("index", atom.args[0], *[_ANY] * (len(atom.args) - 1))
         return atom
 
@@ -118,7 +129,9 @@ class Kinds:
             case Term("in", (subject, Term("space", (_, *sizes)))) if len(sizes) <= 2:
                 subjects = subject.args if subject.op == "tuple" else (subject,)
                 rows, columns = (*sizes, ONE)[:2]
-                kind = (NUMBER if rows == ONE else COLUMN) if columns == ONE else ROW if rows == ONE else MATRIX
+                kind = (
+                    (NUMBER if rows == ONE else COLUMN) if columns == ONE else ROW if rows == ONE else MATRIX
+                )
                 # A member that is declared by its own name need not be like the rest of its family.
                 self._apart.update(s for s in subjects if s.op == "index" and s.args[-1].op == "num")
                 self._set(subjects, kind)
@@ -135,10 +148,9 @@ class Kinds:
             self._set(term.args, None)
 
     def _in_a_font(self, term: Term) -> None:
-        if is_atom(term) and has_array_font(head(term).name) and len(term.args) <= 2:
-            self._set((term,), None)
-        elif term.op == "call" and has_array_font(head(term).name):
-            self._set((term,), None)
+        name = head(term).name
+        if has_array_font(name) and (term.op != "index" or len(term.args) == 2):
+            self._set((term,), COLUMN if self._geometric or name.startswith(_ARROWS) else None)
 
     def _counted(self, term: Term) -> None:
         """Places that only a number can take."""
@@ -157,6 +169,12 @@ class Kinds:
 
     def of(self, term: Term) -> Kind | None:
         """The kind of a term, None if nothing shows it. What its parts must be is recorded on the way."""
+        state = term, len(self._kinds)
+        if state not in self._found:
+            self._found[state] = self._work_out(term)
+        return self._found[state]
+
+    def _work_out(self, term: Term) -> Kind | None:
         op, args = term.op, term.args
         if op == "mul":
             return self._product(term)
@@ -174,7 +192,7 @@ class Kinds:
                 kind = self.demand(args[0])
                 return _TRANSPOSED.get(kind, kind)  # type: ignore[arg-type]
             case "trace" | "det" | "rank" | "norm":
-                self.demand(args[0], None if op == "norm" else MATRIX if is_capital(args[0]) else None)
+                self.demand(args[0])
             case "inner":
                 if NUMBER in kinds:
                     return COLUMN  # a pair of coordinates in angle brackets
@@ -247,7 +265,11 @@ class Kinds:
         kinds = [self.of(term) for term in terms]
         array = next((kind for kind in kinds if kind in ARRAYS), None)
         if array is None:
-            return NUMBER if any(k is NUMBER and t.op != "num" for k, t in zip(kinds, terms, strict=True)) else None
+            return (
+                NUMBER
+                if any(k is NUMBER and t.op != "num" for k, t in zip(kinds, terms, strict=True))
+                else None
+            )
         for term, kind in zip(terms, kinds, strict=True):
             if kind is None and (self._guessing or _has_capital(term)):
                 self.demand(term, None if array is MATRIX and not is_atom(term) else array)
@@ -326,3 +348,13 @@ def _has_capital(term: Term) -> bool:
     if term.op in SHAPED_LIKE or term.op == "pow":
         return _has_capital(term.args[SHAPED_LIKE.get(term.op, 0)])
     return term.op in ("add", "mul") and any(map(_has_capital, term.args))
+
+
+def _joins_bold_letters(term: Term) -> bool:
+    return term.op == "mul" and bool(term.name) and sum(has_array_font(head(a).name) for a in term.args) > 1
+
+
+def _needs_a_matrix(term: Term) -> bool:
+    if term.op == "pow":
+        return has_array_font(head(term.args[0]).name)
+    return term.op in ("transpose", "adjoint", "trace", "identity")

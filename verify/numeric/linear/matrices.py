@@ -124,9 +124,6 @@ class Matrix(Structure):
     def __truediv__(self, number: Value) -> Matrix:
         return self * (1 / number)
 
-    def __rtruediv__(self, number: Value) -> Matrix:
-        raise Unsupported("a division by a matrix")
-
     def __pow__(self, exponent: Value) -> Matrix:
         exponent, size = tidy(exponent), self.side
         if type(exponent) is not fmpq or exponent.q != 1:
@@ -136,11 +133,8 @@ class Matrix(Structure):
             raise Unsettled("the power of a matrix is too high")
         return base if times == 1 else Matrix(base.data**times) if times else Matrix.identity(size)
 
-    def __rpow__(self, base: Value) -> Matrix:
-        raise Unsupported("a matrix as an exponent")
-
     def det(self) -> Value:
-        return self.data.det() if self.side else None
+        return self.data.det()
 
     def trace(self) -> Value:
         return sum((self.data[k, k] for k in range(self.side)), fmpq(0))
@@ -155,7 +149,7 @@ class Matrix(Structure):
 
     def inverse(self) -> Matrix:
         try:
-            return Matrix(self.data.inv() if self.side else None)
+            return Matrix(self.data.inv())
         except ZeroDivisionError:
             raise Undefined() if self.exact else Imprecise("a matrix may be singular") from None
 
@@ -179,6 +173,9 @@ class Matrix(Structure):
         result = vectors * Matrix.diagonal([function(value.real) for value in values]) * vectors.inverse()
         return result if type(self.data) is acb_mat else result.map(lambda entry: entry.real)
 
+    def exp(self) -> Matrix:
+        return Matrix((arb_mat(self.data) if self.exact else self.data).exp())
+
     def entry(self, indices: Sequence[Value]) -> Value:
         rows, columns = self.shape
         place = [whole(index) - 1 for index in indices]
@@ -188,10 +185,6 @@ class Matrix(Structure):
         return self.data[i, j]
 
     def apply(self, name: str, arguments: Sequence[Value], scalar: Callable[..., Value]) -> Value:
-        if name == "matrix_exp":
-            return Matrix(_widened(self.data, arb_mat(1, 1))[0].exp())
-        if len(arguments) > 1:
-            raise Unsupported(f"{name} of a matrix")
         return self.map(scalar)
 
     def pairs(self, other: Value) -> Sequence[tuple[Value, Value]] | None:

@@ -1,0 +1,202 @@
+"""What English and Chinese prose says about the formulas in it, as propositions.
+
+A passage is flattened to text with a mark for each formula. Two constructions are then understood, and nothing
+else is guessed at: words before a symbol ("the symmetric n × n matrix A", 对称矩阵 A), and words that a verb
+ties to it ("A and B are symmetric", A 是对称矩阵).
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from verify.core.terms import ONE, TWO, ZERO, Term, node
+from verify.notes.prose_words import JOINT, MOMENTS, WORDS
+from verify.numeric.linear.kinds import is_capital
+
+_FIRST_MARK = 0xF0000  # private use
+_MARK = "[\U000f0000-\U000ffffd]"
+_MOST_FORMULAS = 0xFFFD
+_REACH = 100  # characters of description on either side of a symbol
+_SIZE = "\ue000"  # goes before the mark of a formula that gives a size
+_SUBJECT = f"(?<!{_SIZE}){_MARK}"
+_SUBJECTS = rf"{_SUBJECT}(?:\s*(?:,\s*and|,|and|、|，|和|与|及)\s*{_SUBJECT})*"
+# Words that end a description: what lies beyond them is about something else.
+_BREAK = (
+    r"\b(?:of|for|with|in|on|at|to|by|from|as|if|that|which|where|whose|when|then|than|since|because|so|such|"
+    r"is|are|be|has|have|let|given|under|between|into|over|about|times|or|but|while|we|it|each|every|whether)\b"
+    rf"|[.;:!?()=。；：！？（），]|{_SUBJECT}"
+)
+_DENIAL = r"\b(?:not|no|never|neither|nor|unless|whether|iff|only if|non)\b(?!-?\s?(?:neg|pos|zero|sing|rand))|n't|不是|不一定|并非|未必|是否|不必|当且仅当"
+_VERB = (
+    r"\s*,?\s*(?:(?:which |must |will |to )?(?:is|are|be|being)|denotes?|represents?)\b"
+    r"|\s*(?:都|均|分别|也)?(?:[是为]|表示|(?=相互|互相|彼此|独立|不相关|互斥|可逆|对称|正定))"
+)
+
+
+class _Patterns(NamedTuple):
+    subjects: re.Pattern[str]
+    words: re.Pattern[str]
+    moments: re.Pattern[str]
+    breaks: re.Pattern[str]
+    verb: re.Pattern[str]
+    denial: re.Pattern[str]
+
+
+@cache
+def _patterns() -> _Patterns:
+    def table(rows: Sequence[str]) -> str:
+        return "(?<![a-z])(?:" + "|".join(f"({row})" for row in rows) + ")(?![a-z])"
+
+    moments = rf"(?:\bwith|\band|\bhas|\bhaving|,|[的，、])\s*(?:an? |the )?(?:known |unknown |finite |common )*{table(list(MOMENTS))}\s*[为是]?\s*({_SUBJECT})"
+    return _Patterns(*map(re.compile, (_SUBJECTS, table(list(WORDS)), moments, _BREAK, _VERB, _DENIAL)))
+
+
+def hypotheses(passage: Sequence[str | Term]) -> list[Term]:
+    """The propositions that a paragraph's words state. Its formulas' own relations are not among them."""
+    formulas = [piece for piece in passage if isinstance(piece, Term)][:_MOST_FORMULAS]
+    found: list[Term] = []
+    for sentence in re.split(r"(?<!\.[a-z])[.!?]\s|[。！？]", _flattened(passage)):
+        if (
+            not _patterns().words.search(sentence)
+            and _SIZE not in sentence
+            and not _patterns().moments.search(sentence)
+        ):
+            continue
+        stated = list(_stated(sentence, formulas))
+        found += stated
+        if not _patterns().denial.search(sentence):
+            named = {term.name for term in stated}
+            found += [Term("property", (), m) for m in _meanings(sentence) if m in JOINT and m not in named]
+    return list(dict.fromkeys(found))
+
+
+def _flattened(passage: Sequence[str | Term]) -> str:
+    pieces, count = [], 0
+    for piece in passage:
+        if isinstance(piece, str):
+            pieces.append(re.sub(f"{_MARK}|{_SIZE}", " ", piece).lower())
+        elif count < _MOST_FORMULAS:
+            pieces.append(_SIZE * bool(_sizes(piece)) + chr(_FIRST_MARK + count))
+            count += 1
+    text = re.sub(r"\]\([^()\s]*\)|\\[a-z]+|[\[\]{}*_`]", "", "".join(pieces))  # links and emphasis
+    text = re.sub(rf"({_SUBJECT})\s*-?\s*(?:dimensional|(?=-?vector)|维|阶)", rf"{_SIZE}\1 ", text)
+    return re.sub(r"[\s~]+", " ", text)
+
+
+def _sizes(formula: Term) -> tuple[Term, ...]:
+    plain = formula.op == "mul" and formula.name == "times" and len(formula.args) == 2
+    return (
+        formula.args
+        if plain and all(size.op in ("num", "sym", "index", "add") for size in formula.args)
+        else ()
+    )
+
+
+def _meanings(words: str) -> list[str]:
+    rows = list(WORDS.values())
+    matches = _patterns().words.finditer(words)
+    return [
+        meaning for match in matches for meaning in rows[(match.lastindex or 0) - 1].split(",") if meaning
+    ]
+
+
+def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
+    patterns = _patterns()
+    topic: list[Term] = []
+    moments = {match.start(match.lastindex or 0): match for match in patterns.moments.finditer(sentence)}
+    for match in patterns.subjects.finditer(sentence):
+        marked = [formulas[ord(mark) - _FIRST_MARK] for mark in re.findall(_MARK, match[0])]
+        subjects = [subject for formula in marked for subject in _subjects(formula)]
+        before = sentence[max(0, match.start() - _REACH) : match.start()]
+        after = sentence[match.end() : match.end() + _REACH]
+        if moment := moments.get(match.start()):
+            yield from _moment(moment, topic, marked[0])
+        else:
+            topic = subjects
+        if patterns.denial.search(before[-_REACH // 2 :]):
+            continue
+        attribute = re.split(
+            r"\b(?:and|an?|the)\b(?= (?:an?|the|known|unknown)\b)|\b(?:an?|the)\b|、|和|与|及",
+            patterns.breaks.split(before)[-1],
+        )[-1]
+        yield from _described(subjects, _head_phrase(attribute), formulas)
+        owned = re.search(
+            r"(?:\b(?:of|in|on|for|at|to|by|from|with)(?: the| an?)?|的) ?$",
+            before[: len(before) - len(attribute)],
+        )
+        if (verb := patterns.verb.match(after)) and not (
+            owned and "which" not in verb[0] and "to" not in verb[0]
+        ):
+            rest = after[verb.end() :]
+            predicate = patterns.breaks.split(rest)[0]
+            if not patterns.denial.search(predicate) and not re.match(
+                r" ?(?:if|when|whenever|only)\b", rest[len(predicate) :]
+            ):
+                partner = re.match(rf"(?:of|from) ({_SUBJECT})", rest[len(predicate) :])
+                others = _subjects(formulas[ord(partner[1]) - _FIRST_MARK]) if partner else []
+                yield from _described(subjects, predicate, formulas, others)
+
+
+def _head_phrase(attribute: str) -> str:
+    """In "vectors and matrices A" only the last noun is about A, but "symmetric and idempotent matrix" is one."""
+    first, _, last = attribute.rpartition(" and ")
+    adjectives = first and not {"matrix", "vector", "scalar", "random", "constant", "event"} & {
+        *_meanings(first)
+    }
+    return attribute if adjectives and _meanings(last) and "matri" not in first else last
+
+
+def _subjects(formula: Term) -> list[Term]:
+    """The symbols that a formula names: `A`, `A = …`, `A ∈ …`, or a list of them."""
+    if formula.op in ("eq", "in", "sim", "gt", "ge", "lt", "le"):
+        formula = formula.args[0]
+    if formula.op == "tuple":
+        members = [member for member in formula.args if member.op != "dots"]
+        if len(members) < len(formula.args) and members and members[0].op == "index":
+            return [node("index", members[0].args[0], Term("sym", (), "i"))]  # the whole family
+        return [subject for member in members for subject in _subjects(member)]
+    return [formula] if formula.op in ("sym", "index") else []
+
+
+def _described(
+    subjects: Sequence[Term], words: str, formulas: Sequence[Term], others: Sequence[Term] = ()
+) -> Iterator[Term]:
+    meanings = _meanings(words)
+    if size := re.search(f"{_SIZE}({_MARK})", words):
+        formula = formulas[ord(size[1]) - _FIRST_MARK]
+        square = {"square", "matrix"} & {*meanings} and "阶" not in words
+        sizes = _sizes(formula) or (
+            (formula, formula) if square else (formula,) if "vector" in meanings else ()
+        )
+        if sizes and all(part.op in ("num", "sym", "index", "add") for part in sizes):
+            yield from (
+                node("in", subject, node("space", Term("set", (), "R"), *sizes)) for subject in subjects
+            )
+    arrays = bool(size) or not {"matrix", "vector", "square"}.isdisjoint(meanings)
+    for meaning in meanings if subjects else ():
+        if meaning in JOINT:
+            if len(subjects) + len(others) > 1 or subjects[0].op == "index":
+                yield Term("property", (*subjects, *others), meaning)
+            continue
+        for subject in subjects:
+            if meaning in ("gt", "ge", "lt", "le", "ne"):
+                yield node(meaning, subject, ZERO)
+            elif meaning.startswith("in "):
+                yield from () if arrays else (node("in", subject, Term("set", (), meaning[-1])),)
+            elif meaning == "unit":
+                yield node("eq", node("norm", subject), ONE)
+            elif not meaning.endswith("?") or (is_capital(subject) and "vector" not in meanings):
+                yield Term("property", (subject,), meaning.rstrip("?"))
+
+
+def _moment(match: re.Match[str], topic: Sequence[Term], value: Term) -> Iterator[Term]:
+    name = next(name for name, words in zip(MOMENTS.values(), match.groups(), strict=False) if words)
+    value = value.args[0] if value.op in ("eq", "in", "gt", "ge") else value
+    if name == "deviation":
+        name, value = "var", node("pow", value, TWO)
+    for subject in topic if len(topic) == 1 else ():
+        if value != node(name, subject):
+            yield node("eq", node(name, subject), value)

@@ -1,0 +1,68 @@
+"""The English and Chinese words that state a hypothesis about a symbol. One row for each meaning."""
+
+from __future__ import annotations
+
+# A meaning is a property's name, `in` and a set, or a relation to zero; several are joined by commas.
+# A property with a question mark is taken only of a capital letter, as the word has other uses.
+# Where rows overlap the earlier wins, so longer phrases come first, and a row with no meaning hides its words.
+WORDS = {
+    r"(?:linearly|affinely) independent|independent (?:variables?|of (?:the|a)\b)|线性无关|线性独立|自变量": "",
+    r"(?:even|odd|positive|negative|constant) (?:functions?|powers?|terms?|directions?|roots?|case)": "",
+    r"(?:main|off|the|its|block|tri)[- ]?diagonal(?! matri)|diagonal (?:elements?|entries|entry)|对角线": "",
+    r"(?:is|are) (?:positive|negative) (?:when|if|for|on|at)\b|even (?:if|though|when|more)|真实数?|正负": "",
+    r"positive[- ]semi-?[- ]?definite|non-?negative[- ]definite|半正定": "positive_semidefinite",
+    r"positive[- ]definite|正定": "positive_definite",
+    r"(?:covariance|precision|correlation|scale) (?:matri(?:x|ces)|structures?)|(?:协方差|精度|相关)矩?阵": (
+        "positive_definite"
+    ),
+    r"(?:skew|anti)-?[- ]?symmetric|反对称": "skew_symmetric",
+    r"symmetric(?! (?:about|around|with|distribution|function))|对称(?!性|轴)": "symmetric",
+    r"hermitian|self-adjoint|埃尔米特|厄米": "hermitian",
+    r"orthonormal columns": "orthonormal_columns",
+    r"(?:orthogonal|orthonormal|rotation|permutation) matri(?:x|ces)|正交矩?阵|酉矩阵": "orthogonal",
+    r"orthogonal to|(?:orthogonal )?projection matri(?:x|ces)": "",
+    r"orthogonal|正交": "orthogonal?",
+    r"idempotent|幂等": "idempotent",
+    r"diagonal|对角矩?阵": "diagonal",
+    r"upper[- ]triangular|上三角": "upper_triangular",
+    r"lower[- ]triangular|下三角": "lower_triangular",
+    r"invertible|non-?singular|可逆|非奇异": "invertible?",
+    r"square matri(?:x|ces)|方阵": "square",
+    r"i\.? ?i\.? ?d\b\.?|independent(?:ly)?,? (?:and )?identically distributed|独立同分布": "iid",
+    r"conditionally independent|条件独立": "",
+    r"(?:statistically |mutually |stochastically )?independent|(?:相互|互相|彼此)?独立": "independent",
+    r"uncorrelated|不相关": "uncorrelated",
+    r"mutually exclusive|disjoint|互斥|互不相容": "disjoint",
+    r"random vectors?|随机向量": "random,vector",
+    r"random matri(?:x|ces)|随机矩阵": "random,matrix",
+    r"random variables?|随机变量": "random",
+    r"events?|事件": "event",
+    r"constants?|non-?random|deterministic|常数|常量": "constant",
+    r"unit vectors?|单位向量": "vector,unit",
+    r"matri(?:x|ces)|矩阵": "matrix",
+    r"(?:eigen)?vectors?|向量": "vector",
+    r"scalars?|标量": "scalar",
+    r"non-?negative|非负": "ge",
+    r"non-?positive|非正": "le",
+    r"non-?zero|非零|不为零": "ne",
+    r"正整数": "in Z,gt",
+    r"正实?数": "gt",
+    r"(?:strictly )?positive|为正": "gt",
+    r"(?:strictly )?negative|负数|为负": "lt",
+    r"natural numbers?|自然数": "in N",
+    r"integers?|whole numbers?|整数": "in Z",
+    r"complex numbers?|复数": "in C",
+    r"real numbers?|实数": "in R",
+    r"even|偶数": "even",
+    r"odd|奇数": "odd",
+    r"primes?(?: numbers?)?|[素质]数": "prime",
+}
+# Said of several subjects together, and worth knowing even when the prose names none.
+JOINT = frozenset({"independent", "iid", "uncorrelated", "disjoint"})
+# "with mean μ and variance σ²"
+MOMENTS = {
+    r"mean(?: vector)?|expected value|expectation|均值|(?:数学)?期望": "expect",
+    r"standard deviation|标准差": "deviation",
+    r"covariance(?: matrix)?|协方差(?:矩阵)?": "cov",
+    r"variance|方差": "var",
+}

@@ -1,0 +1,65 @@
+"""What subscripts mean beside arrays: an entry of one, a member of a family of them, or part of a name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from verify.core.terms import ZERO, Term, sym, walk
+from verify.latex.printer import to_latex
+from verify.numeric.linear.kinds import ARRAYS, MATRIX, Kinds, is_atom
+
+_FONT = re.compile(r"\\(?:mathbf|boldsymbol|bm|pmb|vec)\{([^{}]*)\}")
+
+
+class Names:
+    """Gives every array a symbol of its own, so that `x`, `x_0` and `x_i` may be three different things."""
+
+    def __init__(self, terms: Sequence[Term], kinds: Kinds) -> None:
+        self._kinds = kinds
+        subscripted = [part for term in terms for part in walk(term) if part.op == "index" and is_atom(part)]
+        self._bases = {part.args[0] for part in subscripted}
+        spellings: dict[tuple[str, int], Term] = {}
+        for key, kind in kinds.arrays.items():
+            if key.op == "sym":
+                plain = _FONT.sub(r"\1", key.name)
+                for name in (key.name, plain, *([plain.lower()] if kind is MATRIX else [])):
+                    spellings.setdefault((name, 3 if kind is MATRIX else 2), key)
+        self._owners = {
+            (part.args[0], len(part.args)): spellings[part.args[0].name, len(part.args)]
+            for part in subscripted
+            if part.args[0].op == "sym" and (part.args[0].name, len(part.args)) in spellings
+        }
+        # Entries are counted from 1, and an array that is written out has the entries that it is given.
+        written = [
+            part
+            for term in terms
+            if term.op == "eq" and term.args[1].op in ("matrix", "tuple", "transpose")
+            for part in walk(term.args[1])
+            if part.op == "index" and self.owner(part) == term.args[0]
+        ]
+        for part in written + [part for part in subscripted if ZERO in part.args[1:]]:
+            self._owners.pop((part.args[0], len(part.args)), None)
+
+    def owner(self, atom: Term) -> Term | None:
+        """The array of which a subscripted symbol is an entry."""
+        if self._kinds.known(atom) in ARRAYS or any(self._is_label(arg) for arg in atom.args[1:]):
+            return None
+        return self._owners.get((atom.args[0], len(atom.args)))
+
+    def _is_label(self, subscript: Term) -> bool:
+        return subscript.op == "sym" and (
+            not re.fullmatch("[a-z]'?", subscript.name) or self._kinds.known(subscript) in ARRAYS
+        )
+
+    def symbol(self, atom: Term) -> Term:
+        """The symbol that holds an array, or its family."""
+        if atom.op == "sym":
+            return sym(f"{{{atom.name}}}") if atom in self._bases else atom
+        if self._kinds.key(atom) == atom:
+            return sym(to_latex(atom))
+        return (
+            atom.args[0]
+            if self._kinds.known(atom.args[0]) not in ARRAYS
+            else sym(f"{{{atom.args[0].name}}}_*")
+        )
