@@ -2,69 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
 
-if TYPE_CHECKING:
-    from verify.core.edits import Edit
-    from verify.core.results import Problem
-    from verify.latex.macros import Macros
-    from verify.latex.tokens import Token
-    from verify.notes.readers.source import Source
-
-Tokens = tuple["Token", ...]
-Connective = Literal["", "implies", "implied_by", "iff", "and", "or"]
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Side:
-    """One operand of a chain, without alignment marks, labels or trailing punctuation."""
-
-    tokens: Tokens
-    broken: bool = False  # something is missing or was cut off, so no finding may rest on it
-
-    @property
-    def start(self) -> int:
-        return self.tokens[0].start
-
-    @property
-    def end(self) -> int:
-        return self.tokens[-1].end
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Link:
-    """The relation sign between two sides, with what the author wrote over it or beside its row."""
-
-    op: str  # a relation of the term tree, or define, equiv, sim, in, to, other
-    sign: Tokens  # without any \overset around it
-    row: int = 0
-    references: tuple[str, ...] = ()  # the labels (or printed numbers) that it cites
-    remark: str = ""  # the words of its reason or side remark, with formulas as `$…$`
-    asides: tuple[Statement, ...] = ()  # the formulas of that remark: conditions, substitutions, cited rules
-
-    @property
-    def start(self) -> int:
-        return self.sign[0].start
-
-    @property
-    def end(self) -> int:
-        return self.sign[-1].end
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Statement:
-    """A chain `sides[0] links[0] sides[1] …`, or a bare expression, which has one side and no link."""
-
-    sides: tuple[Side, ...]
-    links: tuple[Link, ...] = ()
-    connective: Connective = ""  # what joins it to the statement before
-    lead: str = ""  # words just before it in the formula: "if", "where", "so"
-    labels: tuple[str, ...] = ()  # \label and \tag of its rows
-    row: int = 0
-    column: int = 0  # its place among the statements that begin on its row
-    continues: Statement | None = None  # it opens with a sign, and borrows this chain's last side as its first
-    braced: bool = False  # one equation of a system under a left brace
+from verify.core.edits import Edit, apply_edits
+from verify.core.results import Problem
+from verify.latex.macros import Macros, expand
+from verify.latex.tokens import Token, Unreadable, tokenize
+from verify.notes.layout.chains import carries_on, lay_out, sides_in
+from verify.notes.layout.statements import Side, Statement, Tokens
+from verify.notes.readers.source import Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,22 +37,77 @@ class Prose:
     paragraph: int = 0
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False)
 class Math:
-    """A formula without its delimiters. An `\\intertext` ends one, and the rows after it make another."""
+    """A formula without its delimiters. An `\\intertext` ends one, and the rows after it make another.
 
+    It is tokenized and laid out when first asked, since a worker may need only a slice of a long chapter.
+    """
+
+    source: Source = field(repr=False)
     start: int
     end: int
     display: bool
-    tokens: Tokens  # with macros expanded
-    statements: tuple[Statement, ...]
+    macros: Macros = field(repr=False)  # those in force here
     scopes: tuple[Scope, ...] = ()  # outermost first
     paragraph: int = 0
+    label: str = ""  # one that Markdown gives from outside the delimiters
     before: str = ""  # its sentence up to it, with other formulas as `$…$`
     after: str = ""  # the rest of its sentence
-    macros: Macros | None = None  # those in force here
     assumptions: tuple[Directive, ...] = ()  # the `assume` comments in force here
-    error: Problem | None = None  # why it has no tokens: a runaway macro, a limit passed
+    previous: Math | None = field(default=None, repr=False)  # where a chain that it continues would be
+    next: Math | None = field(default=None, repr=False)
+    _statements: tuple[Statement, ...] | None = field(default=None, repr=False)
+
+    @cached_property
+    def _expansion(self) -> Tokens | Problem:
+        try:
+            return tuple(expand(tokenize(self.source.text, self.start, self.end), self.macros))
+        except Unreadable as error:
+            return self.source.problem(max(error.start, self.start), error.message)
+
+    @property
+    def tokens(self) -> Tokens:
+        """With macros expanded."""
+        return () if isinstance(self._expansion, Problem) else self._expansion
+
+    @property
+    def error(self) -> Problem | None:
+        """Why it has no tokens, as with a runaway macro."""
+        return self._expansion if isinstance(self._expansion, Problem) else None
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        # A chain may run through any number of displays, so this does not recurse.
+        waiting = [self]
+        while waiting[-1]._statements is None and (earlier := waiting[-1]._continued()):
+            waiting.append(earlier)
+        for block in reversed(waiting):
+            if block._statements is None:
+                block._statements = block._lay_out(block.tokens)
+        return self._statements or ()
+
+    def reread(self, side: Side, edits: Sequence[Edit]) -> Tokens | None:
+        """The tokens of a side after edits within it, with spans into the edited text; None if it falls apart."""
+        block = self
+        while side.start < block.start and block.previous:
+            block = block.previous
+        text = apply_edits(self.source.text, edits, block.start, block.end)
+        try:
+            tokens = expand(tokenize(text), block.macros)
+        except Unreadable:
+            return None
+        moved = [Token(t.text, t.start + block.start, t.end + block.start, t.spaced) for t in tokens]
+        old, new = list(sides_in(block.statements)), list(sides_in(block._lay_out(moved)))
+        return new[old.index(side)].tokens if len(old) == len(new) and side in old else None
+
+    def _continued(self) -> Math | None:
+        return self.previous if self.previous and carries_on(self.tokens) == "chain" else None
+
+    def _lay_out(self, tokens: Sequence[Token]) -> tuple[Statement, ...]:
+        earlier = self._continued()
+        cut_off = self.next is not None and carries_on(self.next.tokens) == "term"
+        return lay_out(tokens, earlier.statements if earlier else (), self.label, cut_off)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,356 @@
+"""The outermost level of a formula, as a flat list of operands, signs, words and layout marks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from verify.latex.tokens import Token, Unreadable, argument, optional_argument, render, spelling
+from verify.notes.layout import signs
+from verify.notes.layout.signs import names
+
+MAX_WRAPPERS = 20  # boxes and alignments within one another; deeper ones are left to the parser
+
+_ALIGNMENTS = frozenset(
+    "aligned alignedat split gathered multlined lgathered rgathered align alignat flalign eqnarray equation "
+    "gather multline displaymath math subequations dmath IEEEeqnarray".split()
+)
+# These hold a value, unless they stand alone with equations in their rows.
+_GRIDS = frozenset({"array", "matrix", "cases", "dcases", "rcases", "numcases", "subarray"})
+_WITH_COLUMNS = frozenset({"array", "subarray", "alignat", "alignedat", "IEEEeqnarray"})
+# Commands whose last argument is shown as it is, with the number of arguments before that one.
+_WRAPPERS = {
+    **dict.fromkeys(names("boxed Aboxed shoveleft shoveright lefteqn mathrel mathbin bbox"), 0),
+    **dict.fromkeys(names("eqalign eqalignno displaylines smash mathclap mathrlap mathllap rlap llap"), 0),
+    **dict.fromkeys(names("textcolor colorbox class cssId"), 1),
+}
+# Commands that print nothing that matters, with the number of their arguments.
+_INVISIBLE = {
+    **dict.fromkeys(names("nonumber notag displaystyle textstyle displaybreak allowbreak qedhere"), 0),
+    **dict.fromkeys(names("hline MoveEqLeft small footnotesize large Large normalsize qed"), 0),
+    **dict.fromkeys(names("phantom hphantom vphantom vspace noalign color require index footnote"), 1),
+}
+_STACKS = frozenset(names("overset underset stackrel"))
+_ARROWS = {r"\xlongequal": "=", r"\xrightarrow": r"\to", r"\xRightarrow": r"\implies", r"\xLeftrightarrow": r"\iff"}
+_LENGTH = re.compile(r"[-+]?[\d.]*(?:pt|in|em|ex|cm|mm|mu|px|pc|\\[a-z]+)")
+
+
+class Kind(Enum):
+    OPERAND = auto()  # any part of a side but an operator at its outermost level
+    OPERATOR = auto()
+    RELATION = auto()
+    CONNECTIVE = auto()
+    TEXT = auto()
+    MODULUS = auto()
+    LABEL = auto()
+    SPACE = auto()  # a thin one, which separates nothing
+    GAP = auto()
+    STOP = auto()  # punctuation
+    COLUMN = auto()
+    ROW = auto()
+    SYSTEM = auto()  # opens or closes equations under a brace
+
+
+@dataclass(slots=True)
+class Piece:
+    kind: Kind
+    tokens: Sequence[Token]
+    name: str = ""  # which relation or connective; the words of a text; the text of a label
+    note: Sequence[Token] = ()  # what is written over a relation; the content of a text
+
+
+_SIMPLE = {
+    **dict.fromkeys(signs.OPERATORS, Kind.OPERATOR),
+    **dict.fromkeys((r"\,", r"\;", r"\:", r"\!", "\\ ", "~", r"\>", r"\thinspace", r"\enspace"), Kind.SPACE),
+    **dict.fromkeys(names("quad qquad hfill"), Kind.GAP),
+    **dict.fromkeys((",", ";", ".", ":", r"\colon", "。", "、"), Kind.STOP),
+    "&": Kind.COLUMN,
+}
+_DIVIDERS = frozenset({*signs.RELATIONS, *signs.CONNECTIVES, *signs.ROW_BREAKS, *_ARROWS})
+_MARKED = frozenset(
+    {*_SIMPLE, *_DIVIDERS, *_WRAPPERS, *_INVISIBLE, *_STACKS, *signs.TEXTS, *signs.SIZES, *signs.OPENERS}
+    | {"{", "^", "_", *names("begin label tag eqno leqno hspace hskip kern mkern not pmod mod")}
+)
+
+
+def pieces(tokens: Sequence[Token]) -> list[Piece]:
+    cutter = _Cutter(tokens)
+    cutter.cut(0, len(tokens), 0)
+    return cutter.found
+
+
+def partners(tokens: Sequence[Token]) -> dict[int, int]:
+    """For each group, environment and bracket that is closed, the index of the token that closes it.
+
+    Any bracket closes any other, as in `[0, 1)`. None reaches into a row that opens with a relation.
+    """
+    found: dict[int, int] = {}
+    groups: list[tuple[int, list[int]]] = []
+    brackets: list[int] = []
+    previous, row_start = "", False
+    for index, token in enumerate(tokens):
+        text = token.text
+        angled = bool(brackets) and tokens[brackets[-1]].text == "<"
+        if text in ("{", r"\begin"):
+            groups.append((index, brackets))
+            brackets = []
+        elif text in ("}", r"\end"):
+            if groups and (tokens[groups[-1][0]].text == "{") == (text == "}"):
+                opener, brackets = groups.pop()
+                found[opener] = index
+        elif text in signs.OPENERS or (text == "<" and previous in _BEFORE_ANGLE):
+            brackets.append(index)
+        elif text in signs.CLOSERS or (text == ">" and angled):
+            if brackets:
+                found[brackets.pop()] = index
+        elif text in signs.RELATIONS and (row_start or previous == "&" or angled):
+            brackets.clear()
+        previous, row_start = text, text in signs.ROW_BREAKS
+    return found
+
+
+_BEFORE_ANGLE = frozenset({"", "=", "+", "-", r"\cdot", *signs.SIZES})
+
+
+class _Cutter:
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self.tokens = tokens
+        self.partner = partners(tokens)
+        self.found: list[Piece] = []
+
+    def cut(self, index: int, end: int, depth: int) -> None:
+        tokens, found = self.tokens, self.found
+        while index < end:
+            start = index
+            while index < end and tokens[index].text not in _MARKED:
+                index += 1
+            if index > start:
+                self.operand(start, index)
+            elif (kind := _SIMPLE.get(tokens[index].text)) and tokens[index].text not in ".,:":
+                found.append(Piece(kind, tokens[index : index + 1]))
+                index += 1
+            else:
+                try:
+                    index = self.marked(index, end, depth)
+                except Unreadable:  # the parser will point at it
+                    index = self.operand(index, index + 1)
+
+    def text_at(self, index: int) -> str:
+        return self.tokens[index].text if 0 <= index < len(self.tokens) else ""
+
+    def operand(self, start: int, end: int) -> int:
+        return self.add(Kind.OPERAND, start, end)
+
+    def add(self, kind: Kind, start: int, end: int, name: str = "", note: Sequence[Token] = ()) -> int:
+        self.found.append(Piece(kind, self.tokens[start:end], name, note))
+        return end
+
+    def argument(self, index: int) -> tuple[Sequence[Token], int]:
+        if self.text_at(index) == "{" and index not in self.partner:
+            raise self.tokens[index].error("`{` is never closed")
+        return argument(self.tokens, index)
+
+    def past_options(self, index: int) -> int:
+        index += self.text_at(index) == "*"
+        return self.partner.get(index, index - 1) + 1 if self.text_at(index) == "[" else index
+
+    def marked(self, index: int, end: int, depth: int) -> int:
+        """Take what begins at a token that may shape the layout, and give the index after it."""
+        text = self.tokens[index].text
+        if text in ("^", "_"):
+            return self.operand(index, self.argument(index + 1)[1])
+        if text in signs.SIZES or (text in signs.OPENERS or text == "<") and self.opens(index):
+            return self.bracket(index, end, depth)
+        if text == "{":
+            return self.group(index, index, depth)
+        if after := self.sign(index):
+            return after
+        if text in _SIMPLE:
+            between_digits = self.text_at(index - 1).isdigit() and self.text_at(index + 1).isdigit()
+            following = spelling(self.tokens[index + 1 : index + 5])
+            in_number = text == "." and following[:1].isdigit()
+            in_number |= between_digits and bool(re.match(r"\d{3}(?!\d)", following)) and text == ","
+            dots = text == "." and "." in (self.text_at(index - 1), self.text_at(index + 1))
+            return self.add(Kind.OPERAND if in_number or dots else Kind.STOP, index, index + 1)
+        if text in signs.ROW_BREAKS:
+            after = self.past_options(index + 1)
+            spaced = _LENGTH.fullmatch(spelling(self.tokens[index + 1 : after]).strip("*[]"))
+            return self.add(Kind.ROW, index, after if spaced else index + 1 + (self.text_at(index + 1) == "*"))
+        if text == r"\begin":
+            return self.environment(index, depth)
+        return self.command(index, end, depth)
+
+    def command(self, index: int, end: int, depth: int) -> int:
+        text = self.tokens[index].text
+        if text in signs.TEXTS:
+            content, after = self.argument(index + 1)
+            if text == r"\mathrm" and not signs.introduction(words(content)):
+                return self.operand(index, after)
+            if spelling(content) in signs.RELATIONS:
+                return self.add(Kind.RELATION, index + 2, after - 1, signs.RELATIONS[spelling(content)])
+            kind = Kind.TEXT if words(content) else Kind.GAP
+            return self.add(kind, index, after, words(content), content)
+        if text in _INVISIBLE or text in _WRAPPERS:
+            count = _INVISIBLE.get(text, _WRAPPERS.get(text, 0))
+            after = self.past_options(index + 1) if count or text in _OPTIONED else index + 1
+            for _ in range(count):
+                after = self.argument(after)[1]
+            return after if text in _INVISIBLE else self.group(index, after, depth)
+        if text in (r"\label", r"\tag", r"\hspace", r"\pmod"):
+            content, after = self.argument(self.past_options(index + 1))
+            kind = {r"\hspace": Kind.GAP, r"\pmod": Kind.MODULUS}.get(text, Kind.LABEL)
+            return self.add(kind, index, after, spelling(content), content)
+        if text in (r"\eqno", r"\leqno"):
+            return self.add(Kind.LABEL, index, end, spelling(self.tokens[index + 1 : end]).strip("{()}"))
+        if text in (r"\hskip", r"\kern", r"\mkern"):
+            length = _LENGTH.match(spelling(self.tokens[index + 1 : index + 12]))
+            size = len(re.sub(r"\\[a-z]+", "_", length[0])) if length else 0
+            return self.add(Kind.GAP, index, index + 1 + size)
+        if text == r"\mod":
+            return self.add(Kind.MODULUS, index, index + 1)
+        return self.operand(index, index + 1)
+
+    def sign(self, index: int) -> int:
+        """Take a relation or a connective with what is stacked on it; 0 if there is none here."""
+        text, start, note = self.tokens[index].text, index, list[Token]()
+        if text in _ARROWS:
+            below, after = optional_argument(self.tokens, index + 1)
+            above, after = self.argument(after)
+            sign = [Token(_ARROWS[text], self.tokens[index].start, self.tokens[index].end)]
+            note = [*above, *(below or ())]
+        elif text in _STACKS:
+            sign, after = list(self.tokens[index : index + 1]), 0
+            while sign and sign[0].text in _STACKS and len(note) < 200:
+                above, middle = self.argument(start + 1)
+                base, last = self.argument(middle)
+                note, sign, start, after = [*note, *above], list(base), middle + 1, after or last
+            sign = [token for token in sign if token.text not in ("{", "}") and token.text not in _SPACES]
+        else:
+            pair = self.tokens[index : index + 3]
+            length = next((n for n in (3, 2) if _is_compound(pair[:n])), 1)
+            sign, after = list(pair[:length]), min(index + length, len(self.tokens))
+        written = spelling(sign)
+        if written in signs.CONNECTIVES:
+            self.found.append(Piece(Kind.CONNECTIVE, sign, signs.CONNECTIVES[written], note))
+        elif written in signs.RELATIONS or (written.startswith(r"\not") and len(sign) == 2):
+            name = signs.RELATIONS.get(written, "other")
+            if name == "eq" and note:
+                name = signs.QUALIFIED_EQUALITIES.get(re.sub(r"\\(?:text|math|rm|scri)\w*|[{}. ]", "", render(note)), name)
+            self.found.append(Piece(Kind.RELATION, sign, name, note))
+        else:
+            return 0
+        return after
+
+    def opens(self, index: int) -> bool:
+        return self.text_at(index) != "<" or index in self.partner
+
+    def bracket(self, index: int, end: int, depth: int) -> int:
+        opener = index + (self.tokens[index].text in signs.SIZES)
+        if self.text_at(opener) in (r"\{", r"\lbrace", ".") and self.text_at(opener + 1) == r"\begin":
+            after = self.system(opener + 1, depth)
+            if after:
+                return after + 2 * (self.text_at(after) == r"\right")
+        if opener not in self.partner or self.text_at(opener) in ("{", r"\begin"):
+            return self.operand(index, min(end, opener + 1))
+        close = self.partner[opener]
+        inside = self.tokens[opener + 1 : close - (self.text_at(close - 1) in signs.SIZES)]
+        if modulus := _modulus(inside):
+            return self.add(Kind.MODULUS, index, close + 1, note=modulus)
+        self.found.append(Piece(Kind.OPERAND, self.tokens[index : close + 1], "bracket", inside))
+        return close + 1
+
+    def group(self, start: int, index: int, depth: int) -> int:
+        """A group is looked into if it holds a relation or words, and is no command's argument."""
+        _, after = self.argument(index)
+        before = self.text_at(start - 1)
+        is_argument = start == index and (before == "}" or (before[1:].isalpha() and before not in _MARKED))
+        if is_argument and self.found and self.found[-1].kind is not Kind.OPERAND:
+            is_argument = False
+        if not is_argument and depth < MAX_WRAPPERS and self.text_at(index) == "{":
+            alone = self.text_at(index + 1) in signs.TEXTS and self.partner.get(index + 2) == after - 2
+            if alone or self.divides(index + 1, after - 1) or self.text_at(index + 1) == r"\begin":
+                if self.text_at(after) not in ("^", "_"):
+                    self.cut(index + 1, after - 1, depth + 1)
+                    return after
+        return after if after == index + 2 == start + 2 and not is_argument and self.text_at(after) not in "^_" else self.operand(start, after)
+
+    def divides(self, index: int, end: int) -> bool:
+        """Whether a relation, a connective or a row break lies at the outermost level."""
+        while index < end:
+            if self.tokens[index].text in _DIVIDERS and index not in self.partner:
+                return True
+            index = self.partner.get(index, index) + 1
+        return False
+
+    def body(self, index: int) -> tuple[str, int, int, int]:
+        """The name of the environment that begins here, where its rows begin and end, and the index after it."""
+        written, first = self.argument(index + 1)
+        name = spelling(written).rstrip("*")
+        if index not in self.partner:
+            raise self.tokens[index].error("this environment is never closed")
+        if spelling(self.tokens[first : first + 3]) in ("[t]", "[b]", "[c]"):
+            first += 3
+        if name in _WITH_COLUMNS:
+            first = self.argument(first)[1]
+        return name, first, self.partner[index], self.argument(self.partner[index] + 1)[1]
+
+    def environment(self, index: int, depth: int) -> int:
+        name, first, last, after = self.body(index)
+        if name in _ALIGNMENTS and depth < MAX_WRAPPERS:
+            self.cut(first, last, depth + 1)
+            if self.text_at(after) == r"\begin":
+                self.add(Kind.ROW, after, after)
+            return after
+        return self.system(index, depth, "cases" in name) or self.operand(index, after)
+
+    def system(self, index: int, depth: int, braced: bool = True) -> int:
+        """Look into a grid of equations that is no part of a side; 0 if this is none."""
+        name, first, last, after = self.body(index)
+        before = next((p.kind for p in reversed(self.found) if p.kind not in _BLANK), Kind.ROW)
+        if depth >= MAX_WRAPPERS or before in (Kind.RELATION, Kind.OPERATOR):
+            return 0
+        if name not in _GRIDS | _ALIGNMENTS or not self.has_equations(first, last, "cases" in name):
+            return 0
+        self.add(Kind.SYSTEM, index, index, "open" if braced else "")
+        self.cut(first, last, depth + 1)
+        self.add(Kind.SYSTEM, index, index)
+        return after
+
+    def has_equations(self, index: int, end: int, has_conditions: bool) -> bool:
+        """In `cases`, a relation after the first `&` is a condition, unless it is aligned there."""
+        if has_conditions:
+            column = next((at for at in range(index, end) if self.tokens[at].text == "&"), end)
+            end = min(end, column + 2)
+        return any(
+            self.tokens[at].text in signs.RELATIONS and self.divides(at, at + 1) for at in range(index, end)
+        )
+
+
+_OPTIONED = frozenset(names("displaybreak MoveEqLeft smash bbox"))
+_BLANK = (Kind.SPACE, Kind.GAP, Kind.COLUMN, Kind.LABEL)
+_SPACES = frozenset(text for text, kind in _SIMPLE.items() if kind in (Kind.SPACE, Kind.GAP))
+
+
+def words(tokens: Sequence[Token]) -> str:
+    """What a `\\text` prints."""
+    plain = [Token(" ") if token.text in _SPACES else token for token in tokens]
+    return " ".join(render(plain).split())
+
+
+def _is_compound(tokens: Sequence[Token]) -> bool:
+    """Whether the tokens make one sign, as `:=`, `=>` and `\\not\\in` do."""
+    written = spelling(tokens)
+    if len(tokens) == 2 and tokens[0].text == r"\not":
+        return tokens[1].text in signs.RELATIONS or tokens[1].text in signs.CONNECTIVES
+    known = written in signs.RELATIONS or written in signs.CONNECTIVES
+    return known and len(tokens) > 1 and written[0] != "\\" and (written[0] == ":" or not tokens[1].spaced)
+
+
+def _modulus(inside: Sequence[Token]) -> Sequence[Token]:
+    """The m of `(mod m)`, however `mod` is written."""
+    for length in range(1, min(len(inside), 9)):
+        if re.fullmatch(r"\\b?mod|mod|\\[a-z]+\{mod\W*\}", spelling(inside[:length])):
+            return [token for token in inside[length:] if token.text not in _SPACES]
+    return ()

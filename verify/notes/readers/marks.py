@@ -1,0 +1,164 @@
+"""What a scanner finds in a text, and the scanning that Markdown and LaTeX share."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from verify.latex.macros import Definition, find_definitions
+
+MAX_FORMULA = 200_000  # characters
+MAX_DEFINITION = 8_000
+_MAX_NESTING = 50
+
+DISPLAYS = (
+    "equation|align|alignat|flalign|xalignat|gather|multline|eqnarray|displaymath|math|dmath|IEEEeqnarray|empheq"
+)
+_WITH_ARGUMENT = ("alignat", "xalignat", "IEEEeqnarray", "empheq")
+_SCOPE_KINDS = (
+    r"(?:(?P<example>(?:worked |counter-?)?(?:examples?|eg|exa?m?pl?e?)|例[题子]?)"
+    r"|(?P<exercise>m?questions?|exercises?|exer?c?|problems?|prob|quiz|homework|tasks?|[习问]题|练习)"
+    r"|(?P<solution>solutions?|soln?|answers?|ans|解[答法]?|答案?)"
+    r"|(?P<hint>hints?|提示)"
+    r"|(?P<theorem>theorem|thm|theo|lemma|lem|corollary|coro?|proposition|prop|claim|fact|定理|引理|推论|命题)"
+    r"|(?P<definition>definition|defn?|dfn|notation|notn|定义)"
+    r"|(?P<proof>proof|pf|derivation|证明?|推导)"
+    r"|(?P<remark>remark|rem|rmk|note|warning|caution|注意?))(?![^\W\d_])"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """text[start:end] is not prose.
+
+    inline, display  a formula, whose content is text[first:last], with any outside label as its `name`
+    hidden           code or markup
+    comment          whose words are `name`
+    heading          with its `level`, and its title as `name`
+    open, close      an environment, admonition, list or item called `name`
+    lead             words such as "Proof." that open a scope which nothing closes
+    define           a macro's `definition`
+    input, package   a LaTeX file called `name` is read
+    environment      the definition of one called `name`, with what it stands for as its `title`
+    problem          with its message as `name`
+    """
+
+    kind: Literal[
+        "inline", "display", "hidden", "comment", "heading", "open", "close", "lead", "define", "input",
+        "package", "environment", "problem",
+    ]  # fmt: skip
+    start: int
+    end: int
+    name: str = ""
+    title: str = ""
+    level: int = 0
+    first: int = 0
+    last: int = 0
+    definition: Definition | None = None
+
+
+def scope_kind(name: str) -> str:
+    """What an environment's name, or the first words of a title, say that it holds."""
+    match = re.match(r"(?:prf:|[\W\d_]*)" + _SCOPE_KINDS, name, re.IGNORECASE)
+    return match.lastgroup or "other" if match else "other"
+
+
+def reads_as_prose(text: str) -> bool:
+    """Whether text between delimiters holds bare words, as it does when one of the delimiters is a stray."""
+    bare = re.sub(r"\\[a-zA-Z]+\*?(?:\s*\{[^{}]*\})?|[_^]\{[^{}]*\}|%.*", "#", text[:2000])
+    word = r"(?!(?:arc)?(?:sin|cos|tan|cot|sec|csc)|log|ln|exp|mod|d[a-z]\b)[A-Za-z]*[aeiou][a-z]*"
+    return bool(re.search(rf"(?:^|\s)(?:(?:and|or|the|is|to|then|for|of)\s|(?=\w\w){word},?\s+(?=\w\w){word}\b)", bare))
+
+
+class Scanner:
+    """Collects marks from text[start:end]."""
+
+    def __init__(self, text: str, start: int = 0, end: int | None = None) -> None:
+        self.text = text
+        self.start = start
+        self.end = len(text) if end is None else end
+        self.marks: list[Mark] = []
+
+    def search(self, pattern: str, position: int, end: int | None = None) -> re.Match[str] | None:
+        return re.compile(pattern, re.MULTILINE).search(self.text, position, self.end if end is None else end)
+
+    def match(self, pattern: str, position: int) -> re.Match[str] | None:
+        return re.compile(pattern).match(self.text, position, self.end)
+
+    def line_end(self, position: int) -> int:
+        found = self.text.find("\n", position, self.end)
+        return self.end if found < 0 else found
+
+    def hide(self, start: int, end: int) -> int:
+        self.marks.append(Mark("hidden", start, end))
+        return end
+
+    def stray(self, start: int, end: int) -> int:
+        message = f"`{self.text[start:end]}` is never closed, so the formula that it opens is not checked"
+        self.marks.append(Mark("problem", start, end, message))
+        return end
+
+    def group_end(self, position: int, limit: int = MAX_FORMULA) -> int | None:
+        """The offset after the `}` that closes the `{` at `position`."""
+        depth = 0
+        for brace in re.compile(r"\\.|%.*|[{}]").finditer(self.text, position, min(self.end, position + limit)):
+            depth += (brace[0] == "{") - (brace[0] == "}")
+            if not 0 < depth < _MAX_NESTING:
+                return None if depth else brace.end()
+        return None
+
+    def closing(self, opener: str, closer: str, position: int, skipped: str, stop: str) -> re.Match[str] | None:
+        """The closer outside all braces, or else the first one. Another opener, or `stop`, ends the search.
+
+        `opener` may be empty, where the closer doubles as one.
+        """
+        pattern = f"(?P<close>{closer})|(?P<stop>{opener or '(?!)'}|{stop})|{skipped}|\\\\.|[{{}}]"
+        depth, first, passed = 0, None, 0
+        for found in re.compile(pattern, re.MULTILINE).finditer(self.text, position, self.end):
+            if found["close"] is not None and depth <= 0:
+                return found
+            if found["close"] is not None:
+                first, passed = first or found, passed + 1
+            if passed > _MAX_NESTING or (found["stop"] is not None and (depth <= 0 or "\n" in found["stop"])):
+                break
+            depth += (found[0] == "{") - (found[0] == "}")
+            if depth > _MAX_NESTING:
+                break
+        return first
+
+    def environment_body(self, name: str, position: int) -> int:
+        """Where the rows of a display begin, after the arguments of its environment."""
+        arguments = self.match(r"\s*(?:\[[^\]\n]*\])?\{[^{}]*\}", position)
+        return arguments.end() if arguments and name.rstrip("*") in _WITH_ARGUMENT else position
+
+    def formula(self, start: int, first: int, last: int, end: int, display: bool, label: str = "") -> int:
+        """Mark a formula. An `\\intertext` within it is prose, and the rows after that are another formula."""
+        if last - first > MAX_FORMULA:
+            message = f"this formula is longer than the limit of {MAX_FORMULA:,} characters, and is not checked"
+            self.marks.append(Mark("problem", start, end, message))
+            return end
+        position = first
+        while display and (found := self.search(r"%.*|\\\\|(\\(?:short)?intertext\s*)(?=\{)", position, last)):
+            position = found.end()
+            if found[1] and (close := self.group_end(position, last - position)):
+                self.marks.append(Mark("display", start, position + 1, label, first=first, last=found.start()))
+                self.scan_words(position + 1, close - 1)
+                start, first, position = close - 1, close, close
+        self.marks.append(Mark("display" if display else "inline", start, end, label, first=first, last=last))
+        return end
+
+    def scan_words(self, start: int, end: int) -> None:
+        """Mark the formulas in a stretch of prose."""
+        for found in re.compile(r"\$([^$]+)\$|\\\((.{1,2000}?)\\\)|\\.", re.DOTALL).finditer(self.text, start, end):
+            if found.lastindex:
+                self.formula(found.start(), *found.span(found.lastindex), found.end(), display=False)
+
+    def definition(self, start: int, end: int) -> int:
+        """Mark the definition whose command is text[start:end]."""
+        for reach in (min(self.line_end(start), start + MAX_DEFINITION // 20), start + MAX_DEFINITION):
+            found = next(find_definitions(self.text, start, min(reach, self.end)), None)
+            if found and found.start == start and (found.end < reach or reach == self.line_end(start)):
+                self.marks.append(Mark("define", start, found.end, definition=found))
+                return found.end
+        return end
