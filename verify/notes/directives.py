@@ -47,7 +47,9 @@ def read_directives(
     for directive in directives:
         if directive.action == "assume":
             first = bisect_left(formulas, directive.first, key=lambda block: block.end)
-            for block in formulas[first : bisect_left(formulas, directive.last, key=lambda block: block.start)]:
+            for block in formulas[
+                first : bisect_left(formulas, directive.last, key=lambda block: block.start)
+            ]:
                 block.assumptions += (directive,)
     return tuple(directive for directive in directives if directive.action == "ignore"), problems
 
@@ -98,12 +100,16 @@ def apply_ignores(document: Document, results: Iterable[Result]) -> tuple[list[R
     for result in results:
         place = (result.line, result.column)
         silenced = result.verdict in _SILENCED
-        covering = [ignore for ignore, (first, last) in spans.items() if first <= place <= last] if silenced else []
+        covering = (
+            [ignore for ignore, (first, last) in spans.items() if first <= place <= last] if silenced else []
+        )
         for ignore in covering:
             unused.pop(ignore, None)
         if covering:
             method = f"ignored by the comment on line {locate(covering[0].start).line}"
-            result = Result(result.id, result.statement, Verdict.PREMISE, method, result.path, *_place(result))
+            result = Result(
+                result.id, result.statement, Verdict.PREMISE, method, result.path, *_place(result)
+            )
         kept.append(result)
     message = "this `verify: ignore` comment is unused: there is nothing to report in what it covers"
     return kept, [document.source.problem(ignore.start, message) for ignore in unused]

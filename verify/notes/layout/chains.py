@@ -15,7 +15,9 @@ from verify.notes.layout.statements import Connective, Link, Side, Statement, To
 
 MAX_REMARK_DEPTH = 3  # remarks within remarks
 _OPENING = 40  # tokens that are enough to see how a formula opens
-_REFERENCE = r"\\(?:eq|c|C|auto)?ref\s*\{([^{}]*)\}|(?:^|\b(?:by|from|using|[Ee]q\w*\.?) ?)\((\d[\d.]*[a-z]?)\)"
+_REFERENCE = (
+    r"\\(?:eq|c|C|auto)?ref\s*\{([^{}]*)\}|(?:^|\b(?:by|from|using|[Ee]q\w*\.?) ?)\((\d[\d.]*[a-z]?)\)"
+)
 _CONNECTIVES: dict[str, Connective] = {name: name for name in signs.CONNECTIVES.values()}
 _NEVER_FIRST = signs.OPERATORS - {"-", r"\pm", r"\mp"}
 
@@ -54,7 +56,9 @@ def carries_on(tokens: Sequence[Token]) -> str:
     """`chain` if a formula opens with a relation, `term` if with an operator, and otherwise nothing."""
     if not tokens or tokens[0].text.isalnum():
         return ""
-    opening = tokens if any(token.text == r"\begin" for token in tokens[:_OPENING]) else tokens[: 4 * _OPENING]
+    opening = (
+        tokens if any(token.text == r"\begin" for token in tokens[:_OPENING]) else tokens[: 4 * _OPENING]
+    )
     skipped = (*SEPARATORS, Kind.ROW, Kind.LABEL, Kind.SYSTEM)
     first = next((piece for piece in pieces(opening) if piece.kind not in skipped), None)
     if first is None or first.kind not in (Kind.RELATION, Kind.OPERATOR):
@@ -73,7 +77,11 @@ def sides_in(statements: Iterable[Statement]) -> Iterator[Side]:
 
 
 def _lay_out(
-    tokens: Sequence[Token], depth: int, earlier: Sequence[Statement] = (), label: str = "", cut_off: bool = False
+    tokens: Sequence[Token],
+    depth: int,
+    earlier: Sequence[Statement] = (),
+    label: str = "",
+    cut_off: bool = False,
 ) -> tuple[Statement, ...]:
     builder = _Builder(depth, earlier)
     row: list[Piece] = []
@@ -150,7 +158,9 @@ class _Builder:
         """Add a phrase to the statement that it continues, or begin one with it."""
         draft = self.continued(phrase, here)
         if draft is None:
-            head = Statement((), (), self.connective, " ".join(self.lead), (), self.row, len(here), None, self.braced)
+            head = Statement(
+                (), (), self.connective, " ".join(self.lead), (), self.row, len(here), None, self.braced
+            )
             draft = _Draft(head, phrase.cell, aligned=phrase.cell > 0 and not phrase.indented)
             if phrase.first.kind is Kind.RELATION and self.earlier and not self.drafts:
                 draft.head = replace(head, continues=self.earlier[-1])
@@ -191,7 +201,11 @@ class _Builder:
     def extend(self, draft: _Draft, phrase: Phrase) -> None:
         fresh = phrase.pieces
         run, first = draft.runs[-1], fresh[0]
-        if run and run[-1].kind is first.kind is Kind.OPERATOR and run[-1].tokens[0].text == first.tokens[0].text:
+        if (
+            run
+            and run[-1].kind is first.kind is Kind.OPERATOR
+            and run[-1].tokens[0].text == first.tokens[0].text
+        ):
             fresh = fresh[1:]  # a sign at a break is often printed on both lines
         elif not run and draft.links and first.kind is Kind.RELATION:
             draft.links.pop()
@@ -274,7 +288,9 @@ def _remark_end(row: list[Phrase], start: int, subject: _Draft, same_row: bool) 
         return start
     for end in range(start + 1, len(row)):
         first = row[end].first
-        role = first.name if first.kind is Kind.CONNECTIVE else signs.introduction(first.name) * row[end].prose
+        role = (
+            first.name if first.kind is Kind.CONNECTIVE else signs.introduction(first.name) * row[end].prose
+        )
         if role in ("implies", "iff") or first.kind is Kind.RELATION:
             return end
     return len(row)
@@ -324,7 +340,9 @@ def _finished(draft: _Draft) -> Iterator[Statement]:
     for end, side in enumerate([*sides, None]):
         if side is None:
             if whole := tuple(kept for kept in sides[start:end] if kept):
-                yield replace(head, sides=whole, links=tuple(links[start : end - 1]), labels=tuple(draft.labels))
+                yield replace(
+                    head, sides=whole, links=tuple(links[start : end - 1]), labels=tuple(draft.labels)
+                )
             start, head = end + 1, replace(head, continues=None)
 
 
@@ -332,7 +350,9 @@ def _modulus(run: list[Piece]) -> Tokens:
     """Take a modulus off the end of a side."""
     for index, piece in enumerate(run):
         if piece.kind is Kind.MODULUS and index and (not piece.note or index == len(run) - 1):
-            rest = [token for other in run[index + 1 :] if other.kind is not Kind.SPACE for token in other.tokens]
+            rest = [
+                token for other in run[index + 1 :] if other.kind is not Kind.SPACE for token in other.tokens
+            ]
             del run[index:]
             return tuple(piece.note or rest)
     return ()

@@ -109,7 +109,9 @@ def _is_connective(row: Sequence[Piece], index: int, current: Phrase | None) -> 
     return piece.kind is Kind.CONNECTIVE
 
 
-def _is_prose(row: Sequence[Piece], index: int, current: Phrase | None, related: bool, marks: set[object]) -> bool:
+def _is_prose(
+    row: Sequence[Piece], index: int, current: Phrase | None, related: bool, marks: set[object]
+) -> bool:
     """Whether words speak about the formula, unlike the names and units within it."""
     piece = row[index]
     if piece.kind is not Kind.TEXT:
@@ -120,8 +122,14 @@ def _is_prose(row: Sequence[Piece], index: int, current: Phrase | None, related:
     following = next((other for other in rest if other.kind not in (Kind.COLUMN, Kind.GAP)), None)
     joined = following is not None and following.kind in _JOINING
     if signs.introduction(piece.name) and not (following and following.tokens[0].text in "^_"):
-        is_name = joined and following is not None and (following.kind is Kind.RELATION or rest[0] is following)
-        if not is_name or (current and (marks or " " in piece.name)) or _ahead(row, index + 1) is not following:
+        is_name = (
+            joined and following is not None and (following.kind is Kind.RELATION or rest[0] is following)
+        )
+        if (
+            not is_name
+            or (current and (marks or " " in piece.name))
+            or _ahead(row, index + 1) is not following
+        ):
             return not (piece.name == "in" and not marks and not following)  # inches
     if current and current.open_ended:
         return False
@@ -136,7 +144,9 @@ def _is_prose(row: Sequence[Piece], index: int, current: Phrase | None, related:
     return not joined and (sentence or (not related and not following and piece.note[0].spaced))
 
 
-def _begins_anew(row: Sequence[Piece], index: int, current: Phrase, related: bool, marks: set[object]) -> bool:
+def _begins_anew(
+    row: Sequence[Piece], index: int, current: Phrase, related: bool, marks: set[object]
+) -> bool:
     """Whether the punctuation, gaps and `&` before row[index] end the phrase."""
     piece, wide = row[index], bool(marks & {Kind.GAP, Kind.COLUMN})
     if current.is_numbering and wide and piece.kind not in _JOINING:
@@ -155,10 +165,20 @@ def _begins_anew(row: Sequence[Piece], index: int, current: Phrase, related: boo
     if marks - {Kind.GAP, Kind.COLUMN}:
         return piece.kind is not Kind.OPERATOR and (wide or "." not in marks)
     if piece.kind is Kind.OPERATOR:
-        return related and relation is not None and piece.tokens[0].text in ("-", r"\pm") and _column_ends(row, index)
+        return (
+            related
+            and relation is not None
+            and piece.tokens[0].text in ("-", r"\pm")
+            and _column_ends(row, index)
+        )
     if not related:
         return False
-    if relation or is_bracketed_remark(piece) or Phrase([piece]).is_numbering or "ref" in piece.tokens[0].text:
+    if (
+        relation
+        or is_bracketed_remark(piece)
+        or Phrase([piece]).is_numbering
+        or "ref" in piece.tokens[0].text
+    ):
         return True
     current.doubtful = not piece.tokens[0].text.startswith(("d", r"\mathrm"))
     return Kind.COLUMN in marks and current.doubtful
@@ -191,5 +211,7 @@ def is_bracketed_remark(piece: Piece) -> bool:
     for token in piece.note:
         if not depth and (token.text in signs.RELATIONS or token.text in signs.CONNECTIVES):
             return True
-        depth += (token.text in signs.OPENERS or token.text == "{") - (token.text in signs.CLOSERS or token.text == "}")
+        depth += (token.text in signs.OPENERS or token.text == "{") - (
+            token.text in signs.CLOSERS or token.text == "}"
+        )
     return piece.note[0].text in signs.TEXTS - {r"\mathrm"} and piece.note[-1].text == "}"

@@ -33,7 +33,12 @@ _INVISIBLE = {
     **dict.fromkeys(names("phantom hphantom vphantom vspace noalign color require index footnote"), 1),
 }
 _STACKS = frozenset(names("overset underset stackrel"))
-_ARROWS = {r"\xlongequal": "=", r"\xrightarrow": r"\to", r"\xRightarrow": r"\implies", r"\xLeftrightarrow": r"\iff"}
+_ARROWS = {
+    r"\xlongequal": "=",
+    r"\xrightarrow": r"\to",
+    r"\xRightarrow": r"\implies",
+    r"\xLeftrightarrow": r"\iff",
+}
 _LENGTH = re.compile(r"[-+]?[\d.]*(?:pt|in|em|ex|cm|mm|mu|px|pc|\\[a-z]+)")
 
 
@@ -177,7 +182,9 @@ class _Cutter:
         if text in signs.ROW_BREAKS:
             after = self.past_options(index + 1)
             spaced = _LENGTH.fullmatch(spelling(self.tokens[index + 1 : after]).strip("*[]"))
-            return self.add(Kind.ROW, index, after if spaced else index + 1 + (self.text_at(index + 1) == "*"))
+            return self.add(
+                Kind.ROW, index, after if spaced else index + 1 + (self.text_at(index + 1) == "*")
+            )
         if text == r"\begin":
             return self.environment(index, depth)
         return self.command(index, end, depth)
@@ -237,7 +244,9 @@ class _Cutter:
         elif written in signs.RELATIONS or (written.startswith(r"\not") and len(sign) == 2):
             name = signs.RELATIONS.get(written, "other")
             if name == "eq" and note:
-                name = signs.QUALIFIED_EQUALITIES.get(re.sub(r"\\(?:text|math|rm|scri)\w*|[{}. ]", "", render(note)), name)
+                name = signs.QUALIFIED_EQUALITIES.get(
+                    re.sub(r"\\(?:text|math|rm|scri)\w*|[{}. ]", "", render(note)), name
+                )
             self.found.append(Piece(Kind.RELATION, sign, name, note))
         else:
             return 0
@@ -274,7 +283,11 @@ class _Cutter:
                 if self.text_at(after) not in ("^", "_"):
                     self.cut(index + 1, after - 1, depth + 1)
                     return after
-        return after if after == index + 2 == start + 2 and not is_argument and self.text_at(after) not in "^_" else self.operand(start, after)
+        return (
+            after
+            if after == index + 2 == start + 2 and not is_argument and self.text_at(after) not in "^_"
+            else self.operand(start, after)
+        )
 
     def divides(self, index: int, end: int) -> bool:
         """Whether a relation, a connective or a row break lies at the outermost level."""

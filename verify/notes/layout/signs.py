@@ -26,8 +26,12 @@ RELATIONS: dict[str, str] = {
     r"\in": "in",
     **dict.fromkeys(names("to rightarrow longrightarrow"), "to"),
     **dict.fromkeys(names("notin ni subset subseteq subsetneq supset supseteq ll gg cong asymp"), "other"),
-    **dict.fromkeys(names("mapsto longmapsto leftarrow gets longleftarrow leftrightarrow nleq ngeq"), "other"),
-    **dict.fromkeys(names("prec succ preceq succeq lesssim gtrsim lessapprox gtrapprox nsim nless ngtr"), "other"),
+    **dict.fromkeys(
+        names("mapsto longmapsto leftarrow gets longleftarrow leftrightarrow nleq ngeq"), "other"
+    ),
+    **dict.fromkeys(
+        names("prec succ preceq succeq lesssim gtrsim lessapprox gtrapprox nsim nless ngtr"), "other"
+    ),
 }
 # What a mark over an equality sign makes of it.
 QUALIFIED_EQUALITIES = {
@@ -45,7 +49,8 @@ OPERATORS = frozenset({"+", "-", "*", "/", *names("pm mp cdot times div ast otim
 ROW_BREAKS = frozenset({"\\\\", *names("cr newline")})
 TEXTS = frozenset(names("text textrm textit textbf textnormal textsf textup mbox hbox emph mathrm"))
 SIZES = frozenset(
-    names("left right middle") + [size + end for size in names("big Big bigg Bigg") for end in ("", "l", "r", "m")]
+    names("left right middle")
+    + [size + end for size in names("big Big bigg Bigg") for end in ("", "l", "r", "m")]
 )
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"} | {
     rf"\l{name}": rf"\r{name}" for name in ("brace", "brack", "angle", "floor", "ceil")

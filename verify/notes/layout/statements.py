@@ -59,5 +59,7 @@ class Statement:
     labels: tuple[str, ...] = ()  # \label and \tag of its rows
     row: int = 0
     column: int = 0  # its place among the statements that begin on its row
-    continues: Statement | None = None  # it opens with a sign, and borrows this chain's last side as its first
+    continues: Statement | None = (
+        None  # it opens with a sign, and borrows this chain's last side as its first
+    )
     braced: bool = False  # one equation of a system under a left brace

@@ -26,7 +26,9 @@ _SENTENCE_END = r"(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!\bi\.i\.d)(?<!\bw\.r\.t)
 
 def plain_words(text: str) -> str:
     """Prose without its markup; references to equations stay."""
-    bare = re.sub(_MARKUP, lambda found: found["kept"] or " " * bool(found["gap"] or found[0][0] == "\\"), text)
+    bare = re.sub(
+        _MARKUP, lambda found: found["kept"] or " " * bool(found["gap"] or found[0][0] == "\\"), text
+    )
     return unicodedata.normalize("NFC", " ".join(bare.split()))
 
 
@@ -121,7 +123,9 @@ class Assembler:
         if not self.source.text[mark.first : mark.last].strip():
             return
         display = mark.kind == "display"
-        block = Math(self.source, mark.first, mark.last, display, self.macros, self._scopes, self._paragraph, mark.name)
+        block = Math(
+            self.source, mark.first, mark.last, display, self.macros, self._scopes, self._paragraph, mark.name
+        )
         # A chain goes on from the formula just before, or, in a display, from the display before.
         adjacent = self._last is not None and self.blocks[-1] is self._last
         block.previous = self._last if adjacent else self._last_display if display else None
@@ -139,7 +143,9 @@ def _give_sentences(blocks: Sequence[Prose | Math], text: str) -> None:
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if isinstance(block, Math):
             written = " ".join(text[block.start : block.end].split())
-            stop = re.search(r"\.(?:\W|\\end\{\w+\*?\})*\Z", written[-40:]) and not re.search(r"(?:\.|right)\.\W*\Z", written[-12:])
+            stop = re.search(r"\.(?:\W|\\end\{\w+\*?\})*\Z", written[-40:]) and not re.search(
+                r"(?:\.|right)\.\W*\Z", written[-12:]
+            )
             words = f"${written if len(written) <= 80 else '…'}$" + "." * bool(stop)
         else:
             words = block.words

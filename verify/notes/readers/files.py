@@ -34,7 +34,9 @@ def read_text(path: str) -> str:
     except OSError as error:
         raise BadInput(path, f"cannot be read: {error.strerror or error}") from error
     if len(data) > limit:
-        raise BadInput(path, f"is larger than the limit of {limit // 1_000_000} MB; split it into several files")
+        raise BadInput(
+            path, f"is larger than the limit of {limit // 1_000_000} MB; split it into several files"
+        )
     advice = "save the file with the UTF-8 encoding"
     try:
         text = data.decode("utf-8")

@@ -25,7 +25,9 @@ _QUOTES = r"(?: {0,3}>[ \t]?)*"
 _PARAGRAPH = r"\n[ \t>]*\n"
 _BLOCK = r"\n[ \t>]*(?:#{1,6} |```|~~~)"
 _LABEL = r"[ \t]*(?:\(([\w:.-]+)\)(?=[ \t]*(?:\n|\Z))|\{#([^{}\s]+)\}|\n?:eqlabel:`([^`]+)`)"
-_LEAD = r"(?:(?:\*\*?|__?|<(?:b|strong)>)([^*_<\n$]{1,60})[*_<$]|([^\W\d]+ ?[\d.]*) ?[:：]|([^\W\d]+ ?\d[\d.]*))"
+_LEAD = (
+    r"(?:(?:\*\*?|__?|<(?:b|strong)>)([^*_<\n$]{1,60})[*_<$]|([^\W\d]+ ?[\d.]*) ?[:：]|([^\W\d]+ ?\d[\d.]*))"
+)
 _MARKUP_IN_MATH = r"\\(?:text|math|operator)\w*\s*\{[^{}]*\}|&(?:lt|gt|amp|nbsp);|<br ?/?>|\\\\|\\[_*]"
 
 
@@ -89,7 +91,11 @@ class _MarkdownScanner(Scanner):
             return after
         self.in_paragraph = True
         lead = self.match(_LEAD, position)
-        if lead and (opens_paragraph or lead.lastindex != 3) and scope_kind(lead[lead.lastindex or 0]) != "other":
+        if (
+            lead
+            and (opens_paragraph or lead.lastindex != 3)
+            and scope_kind(lead[lead.lastindex or 0]) != "other"
+        ):
             self.marks.append(Mark("lead", position, position, lead[lead.lastindex or 0]))
         if opens_paragraph and (rule := self.match(r"[^\n$]+\n {0,3}(={3,}|-{3,})[ \t]*(?=\n|\Z)", position)):
             title = self.text[position:end].strip()
@@ -105,7 +111,9 @@ class _MarkdownScanner(Scanner):
             return 0
         if found := re.match(r"(#{1,6})[ \t]+(.*)|<h([1-6])[^<>]*>(.*)", line):
             level = len(found[1]) if found[1] else int(found[3])
-            self.marks.append(Mark("heading", start, end, (found[2] or found[4] or "").strip("# \t"), level=level))
+            self.marks.append(
+                Mark("heading", start, end, (found[2] or found[4] or "").strip("# \t"), level=level)
+            )
             return end
         if found := re.match(r"(`{3,}(?!.*`)|~{3,}|:{3,})[ \t]*(.*)", line):
             return self.fence(start, end, found[1], found[2].strip())
@@ -133,7 +141,9 @@ class _MarkdownScanner(Scanner):
         if holds_markdown or (fence[0] == ":" and not re.match("math|code", name)):
             name = re.sub(r"^\{[#.]|[{}]", "", name)
             self.fenced.append((fence, "directive"))
-            self.marks.append(Mark("open", start, body, "directive", title if name == "admonition" else f"{name} {title}"))
+            self.marks.append(
+                Mark("open", start, body, "directive", title if name == "admonition" else f"{name} {title}")
+            )
             return body
         close = self.search(rf"^[ \t>]*{re.escape(fence)}{re.escape(fence[0])}*[ \t]*$", end)
         last, after = close.span() if close else (self.end, self.end)
@@ -163,7 +173,9 @@ class _MarkdownScanner(Scanner):
         return self.definition(start, end) if word in DEFINERS else end
 
     def code_span(self, start: int, end: int) -> int:
-        close = self.search(rf"(?<!`)({self.text[start:end]})(?!`)|{_PARAGRAPH}", end, min(self.end, end + 2000))
+        close = self.search(
+            rf"(?<!`)({self.text[start:end]})(?!`)|{_PARAGRAPH}", end, min(self.end, end + 2000)
+        )
         if not close or not close[1]:
             return end
         if self.text.endswith(("{math}", ":math:"), self.start, start):
@@ -180,7 +192,9 @@ class _MarkdownScanner(Scanner):
             self.marks.append(Mark("comment", start, close.end(), self.text[end : close.start()].strip()))
             return close.end()
         if script := self.match(r" +type=.math/tex([^<>]*)>", end):
-            return self.math(start, script.end(), max(script.end(), close.start()), close.end(), "display" in script[1])
+            return self.math(
+                start, script.end(), max(script.end(), close.start()), close.end(), "display" in script[1]
+            )
         return self.hide(start, close.end())
 
     def dollar(self, start: int, end: int) -> int:
@@ -196,7 +210,9 @@ class _MarkdownScanner(Scanner):
     def delimited(self, start: int, end: int, opener: str, closer: str, display: bool = True) -> int:
         close = self.closing(opener, closer, end, "(?!)", _BLOCK if display else _PARAGRAPH)
         content = self.text[end : close.start()] if close else ""
-        if opener and not re.search(r"[=\\^_<>+]|\A\W*[^\W\d]\W*\Z", content if close else self.text[end : end + 40]):
+        if opener and not re.search(
+            r"[=\\^_<>+]|\A\W*[^\W\d]\W*\Z", content if close else self.text[end : end + 40]
+        ):
             return end  # Markdown's own escape for a bracket
         if not close or (re.search(_PARAGRAPH, content.strip()) and _spans_prose(content)):
             return self.stray(start, end)
@@ -206,11 +222,15 @@ class _MarkdownScanner(Scanner):
 
     def environment(self, start: int, opening: re.Match[str]) -> int:
         name = re.escape(opening[0])
-        close = self.closing(rf"\\begin{name}" if opening[1] else "", rf"\\end{name}", opening.end(), "(?!)", _BLOCK)
+        close = self.closing(
+            rf"\\begin{name}" if opening[1] else "", rf"\\end{name}", opening.end(), "(?!)", _BLOCK
+        )
         if not close:
             return self.stray(start, opening.end())
         if opening[1]:
-            return self.math(start, self.environment_body(opening[1], opening.end()), close.start(), close.end(), True)
+            return self.math(
+                start, self.environment_body(opening[1], opening.end()), close.start(), close.end(), True
+            )
         return self.math(start, start, close.end(), close.end(), True)
 
     def math(self, start: int, first: int, last: int, end: int, display: bool, label: str = "") -> int:
@@ -250,7 +270,9 @@ def _is_formula(content: str, following: str) -> bool:
     has_tex = re.search(r"[\\^_=]", content)
     if not content.strip() or (following.isdigit() and content.lstrip()[0].isdigit() and not has_tex):
         return False
-    ends_loosely = re.search(r"[\s(（，。\u4e00-\u9fff]\Z", content) and re.match(r"[\w\\]", following, re.ASCII)
+    ends_loosely = re.search(r"[\s(（，。\u4e00-\u9fff]\Z", content) and re.match(
+        r"[\w\\]", following, re.ASCII
+    )
     if ends_loosely and re.search(r"[\u4e00-\u9fff]\W*\Z|\A\d[\d.,]*\W+\Z", content):
         return False
     return not ((ends_loosely or not has_tex) and reads_as_prose(content))

@@ -12,9 +12,7 @@ MAX_FORMULA = 200_000  # characters
 MAX_DEFINITION = 8_000
 _MAX_NESTING = 50
 
-DISPLAYS = (
-    "equation|align|alignat|flalign|xalignat|gather|multline|eqnarray|displaymath|math|dmath|IEEEeqnarray|empheq"
-)
+DISPLAYS = "equation|align|alignat|flalign|xalignat|gather|multline|eqnarray|displaymath|math|dmath|IEEEeqnarray|empheq"
 _WITH_ARGUMENT = ("alignat", "xalignat", "IEEEeqnarray", "empheq")
 _SCOPE_KINDS = (
     r"(?:(?P<example>(?:worked |counter-?)?(?:examples?|eg|exa?m?pl?e?)|例[题子]?)"
@@ -68,7 +66,11 @@ def reads_as_prose(text: str) -> bool:
     """Whether text between delimiters holds bare words, as it does when one of the delimiters is a stray."""
     bare = re.sub(r"\\[a-zA-Z]+\*?(?:\s*\{[^{}]*\})?|[_^]\{[^{}]*\}|%.*", "#", text[:2000])
     word = r"(?!(?:arc)?(?:sin|cos|tan|cot|sec|csc)|log|ln|exp|mod|d[a-z]\b)[A-Za-z]*[aeiou][a-z]*"
-    return bool(re.search(rf"(?:^|\s)(?:(?:and|or|the|is|to|then|for|of)\s|(?=\w\w){word},?\s+(?=\w\w){word}\b)", bare))
+    return bool(
+        re.search(
+            rf"(?:^|\s)(?:(?:and|or|the|is|to|then|for|of)\s|(?=\w\w){word},?\s+(?=\w\w){word}\b)", bare
+        )
+    )
 
 
 class Scanner:
@@ -102,13 +104,17 @@ class Scanner:
     def group_end(self, position: int, limit: int = MAX_FORMULA) -> int | None:
         """The offset after the `}` that closes the `{` at `position`."""
         depth = 0
-        for brace in re.compile(r"\\.|%.*|[{}]").finditer(self.text, position, min(self.end, position + limit)):
+        for brace in re.compile(r"\\.|%.*|[{}]").finditer(
+            self.text, position, min(self.end, position + limit)
+        ):
             depth += (brace[0] == "{") - (brace[0] == "}")
             if not 0 < depth < _MAX_NESTING:
                 return None if depth else brace.end()
         return None
 
-    def closing(self, opener: str, closer: str, position: int, skipped: str, stop: str) -> re.Match[str] | None:
+    def closing(
+        self, opener: str, closer: str, position: int, skipped: str, stop: str
+    ) -> re.Match[str] | None:
         """The closer outside all braces, or else the first one. Another opener, or `stop`, ends the search.
 
         `opener` may be empty, where the closer doubles as one.
@@ -135,14 +141,20 @@ class Scanner:
     def formula(self, start: int, first: int, last: int, end: int, display: bool, label: str = "") -> int:
         """Mark a formula. An `\\intertext` within it is prose, and the rows after that are another formula."""
         if last - first > MAX_FORMULA:
-            message = f"this formula is longer than the limit of {MAX_FORMULA:,} characters, and is not checked"
+            message = (
+                f"this formula is longer than the limit of {MAX_FORMULA:,} characters, and is not checked"
+            )
             self.marks.append(Mark("problem", start, end, message))
             return end
         position = first
-        while display and (found := self.search(r"%.*|\\\\|(\\(?:short)?intertext\s*)(?=\{)", position, last)):
+        while display and (
+            found := self.search(r"%.*|\\\\|(\\(?:short)?intertext\s*)(?=\{)", position, last)
+        ):
             position = found.end()
             if found[1] and (close := self.group_end(position, last - position)):
-                self.marks.append(Mark("display", start, position + 1, label, first=first, last=found.start()))
+                self.marks.append(
+                    Mark("display", start, position + 1, label, first=first, last=found.start())
+                )
                 self.scan_words(position + 1, close - 1)
                 start, first, position = close - 1, close, close
         self.marks.append(Mark("display" if display else "inline", start, end, label, first=first, last=last))
@@ -150,7 +162,9 @@ class Scanner:
 
     def scan_words(self, start: int, end: int) -> None:
         """Mark the formulas in a stretch of prose."""
-        for found in re.compile(r"\$([^$]+)\$|\\\((.{1,2000}?)\\\)|\\.", re.DOTALL).finditer(self.text, start, end):
+        for found in re.compile(r"\$([^$]+)\$|\\\((.{1,2000}?)\\\)|\\.", re.DOTALL).finditer(
+            self.text, start, end
+        ):
             if found.lastindex:
                 self.formula(found.start(), *found.span(found.lastindex), found.end(), display=False)
 

@@ -36,7 +36,9 @@ def _cells(source: Source) -> list[dict[str, Any]]:
     try:
         notebook = decoder.decode(source.stored.replace("\ufeff", " ", 1))
     except json.JSONDecodeError as error:
-        raise BadInput(source.path, f"is not a valid notebook: {error.msg}", error.lineno, error.colno) from error
+        raise BadInput(
+            source.path, f"is not a valid notebook: {error.msg}", error.lineno, error.colno
+        ) from error
     except (RecursionError, ValueError) as error:
         raise BadInput(source.path, "is not a valid notebook: a value is too deep or too long") from error
     cells = notebook.get("cells") if isinstance(notebook, dict) else None
@@ -66,7 +68,9 @@ def keep_markdown_cells(source: Source) -> None:
         lines = content if isinstance(content, list) else [content]
         if cell.get("cell_type") == "markdown":
             if not all(isinstance(line, _Located) for line in lines):
-                raise BadInput(source.path, f"is not a valid notebook: the source of cell {number} is not text")
+                raise BadInput(
+                    source.path, f"is not a valid notebook: the source of cell {number} is not text"
+                )
             markdown.append(lines)
         starts.append(lines[0].start if lines and isinstance(lines[0], _Located) else -1)
     following = len(source.stored) + 1

@@ -42,8 +42,14 @@ def read(path: str, macro_files: Sequence[str], text: str | None) -> Document:
     faults = [mark for mark in marks if mark.kind == "problem"]
     problems = [source.problem(mark.start, mark.name) for mark in faults[:MAX_PROBLEMS]]
     if len(faults) > MAX_PROBLEMS:
-        problems.append(source.problem(faults[MAX_PROBLEMS].start, f"{len(faults) - MAX_PROBLEMS} more such faults follow"))
-    ignores, complaints = read_directives(source, marks, [block for block in blocks if isinstance(block, Math)])
+        problems.append(
+            source.problem(
+                faults[MAX_PROBLEMS].start, f"{len(faults) - MAX_PROBLEMS} more such faults follow"
+            )
+        )
+    ignores, complaints = read_directives(
+        source, marks, [block for block in blocks if isinstance(block, Math)]
+    )
     in_order = sorted([*problems, *complaints], key=_position)
     return Document(path, source, blocks, ignores, tuple(in_order), tuple(dict.fromkeys(dependencies)))
 
@@ -56,7 +62,9 @@ def _apparent_format(text: str) -> str:
     """For standard input, and for a file whose name does not say."""
     if re.match(r'\ufeff?\s*\{\s*"(?:cells|metadata|nbformat)"', text):
         return "notebook"
-    is_latex = re.search(r"^\ufeff?\\(?:documentclass|begin\{document|(?:sub)*section|chapter)\b", text, re.MULTILINE)
+    is_latex = re.search(
+        r"^\ufeff?\\(?:documentclass|begin\{document|(?:sub)*section|chapter)\b", text, re.MULTILINE
+    )
     return "latex" if is_latex else "markdown"
 
 
@@ -88,7 +96,9 @@ def _read_tex(assembler: Assembler, dependencies: list[str]) -> list[Mark]:
         ahead = surroundings(path, is_root(text))
         ahead.load(path)
         if ahead.macros != project.macros or ahead.environments != project.environments:
-            marks = scan_tex(text, Macros({**assembler.macros.by_name, **ahead.macros.by_name}), ahead.environments)
+            marks = scan_tex(
+                text, Macros({**assembler.macros.by_name, **ahead.macros.by_name}), ahead.environments
+            )
     refusals = []
     for mark in marks:
         assembler.add(mark)

@@ -112,7 +112,9 @@ class _TexScanner(Scanner):
         elif name in _NOT_PROSE and (found := self.match(f"(?:{_OPTION})?{_ARGUMENT}", end)):
             return self.hide(start, found.end())
         elif name in ("textbf", "emph", "textit", "textsc") and (found := self.match(_ARGUMENT, end)):
-            opens_line = re.search(r"(?:^|\n|\\noindent|\\item)[ \t]*\Z", self.text[max(0, start - 40) : start])
+            opens_line = re.search(
+                r"(?:^|\n|\\noindent|\\item)[ \t]*\Z", self.text[max(0, start - 40) : start]
+            )
             if opens_line and len(found[1]) < 40 and scope_kind(found[1]) != "other":
                 self.marks.append(Mark("lead", start, start, found[1]))
         return end
@@ -123,14 +125,23 @@ class _TexScanner(Scanner):
             self.unclosed.add(closer)
         return self.hide(start, found.end() if found else end)
 
-    def delimited(self, start: int, end: int, opener: str, closer: str, display: bool = True, first: int = 0) -> int:
+    def delimited(
+        self, start: int, end: int, opener: str, closer: str, display: bool = True, first: int = 0
+    ) -> int:
         """TeX ends no paragraph within a formula, which keeps a stray delimiter from swallowing much."""
         stop = r"\\(?:section|item)\b|\\end\{document" if first else _PARAGRAPH
-        close = self.closing(opener, closer, end, "%.*", stop if display else rf"{stop}|{_OPENS_DISPLAY[:-5]}")
+        close = self.closing(
+            opener, closer, end, "%.*", stop if display else rf"{stop}|{_OPENS_DISPLAY[:-5]}"
+        )
         if close is None:
             return self.stray(start, end)
         content = self.text[end : close.start()]
-        if closer == r"\$" and content[-1:] in " \n~" and self.opens_formula(close.end()) and reads_as_prose(content):
+        if (
+            closer == r"\$"
+            and content[-1:] in " \n~"
+            and self.opens_formula(close.end())
+            and reads_as_prose(content)
+        ):
             return self.stray(start, end)
         return self.formula(start, first or end, close.start(), close.end(), display)
 
@@ -151,7 +162,9 @@ class _TexScanner(Scanner):
             return self.hide_until(start, end, closer)
         if re.fullmatch(rf"(?:{DISPLAYS})\*?", meaning):
             closers = "|".join([closer, *self.closers])
-            return self.delimited(start, end, opener, closers, name != "math", self.environment_body(name, end))
+            return self.delimited(
+                start, end, opener, closers, name != "math", self.environment_body(name, end)
+            )
         title = self.match(_OPTION, end)
         shown = f"{meaning} {title[0].strip()[1:-1]}" if title else meaning
         self.marks.append(Mark("open", start, end, name, shown))
@@ -177,5 +190,7 @@ class _TexScanner(Scanner):
         close = self.group_end(opening.end(), 1000) if opening else None
         if not opening or not close:
             return end
-        self.marks.append(Mark("heading", start, close, self.text[opening.end() + 1 : close - 1], level=level))
+        self.marks.append(
+            Mark("heading", start, close, self.text[opening.end() + 1 : close - 1], level=level)
+        )
         return close

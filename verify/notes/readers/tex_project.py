@@ -32,7 +32,9 @@ class _Outline:
 
 def is_root(text: str) -> bool:
     """Whether LaTeX text is a whole document, and no fragment."""
-    return bool(re.search(r"^[^%\n]{0,200}\\document(?:class|style)(?![^\n]{0,200}\{subfiles\})", text, re.MULTILINE))
+    return bool(
+        re.search(r"^[^%\n]{0,200}\\document(?:class|style)(?![^\n]{0,200}\{subfiles\})", text, re.MULTILINE)
+    )
 
 
 def _outline(path: Path) -> _Outline:
@@ -49,7 +51,9 @@ def _read_outline(path: Path, *_version: int) -> _Outline:
         text = read_text(str(path))
     except BadInput as error:
         return _Outline(error=error.problem.message)
-    if not re.search(r"\\(?:[a-z]*new|provide|[gex]?def|let|Declare|in(?:put|clude)|sub[fi]|import|use|Req|doc)", text):
+    if not re.search(
+        r"\\(?:[a-z]*new|provide|[gex]?def|let|Declare|in(?:put|clude)|sub[fi]|import|use|Req|doc)", text
+    ):
         return _Outline()
     text = normalise(Source(str(path), text)).text
     return _Outline(tuple(mark for mark in scan_tex(text) if mark.kind in _OUTLINED), is_root(text))
