@@ -11,6 +11,7 @@ from verify.latex.powers import finish, named_value
 from verify.latex.survey import is_argument_list, plain_name
 from verify.latex.syntax import EMPTY, core, fault, members, moved, placed, scripts
 from verify.latex.tokens import Unreadable
+from verify.latex.vocabulary import GREEK
 from verify.latex.words import plain
 
 _FUNCTION_LETTERS = frozenset(
@@ -44,13 +45,15 @@ def chance(context: Context, head: Term, group: Term | None, values: tuple[Term,
     base, sub, sup = scripts(head)
     name = plain_name(base)
     word = plain(name)
-    if word not in probability.NAMES or head.name.startswith("'"):
+    if (
+        word not in probability.NAMES
+        or head.name.startswith("'")
+        or (sub is not EMPTY and word in "TUBFL" and context.notation.strict and context.law is None)
+    ):
         return None
     named = placed(base, "sym", name=name)
     below = _or_none(context, sub)
-    whole = _or_none(context, placed(head, "script", named, sub, EMPTY)) if sub is not EMPTY else named
-    if whole is None or whole.op == "fn":
-        whole = named if whole is None else subscripted(context, named, sub)
+    whole = _head(context, named, sub)
     above = _or_none(context, sup)
     if sup is not EMPTY and (above is None or sup.op in ("group", "neg")):
         return None
@@ -62,6 +65,15 @@ def chance(context: Context, head: Term, group: Term | None, values: tuple[Term,
     if value is None or above is None or word in probability.OWN_SUPERSCRIPT:
         return value
     return Term("pow", (moved(value, head, group), above))
+
+
+def _head(context: Context, named: Term, sub: Term) -> Term:
+    """A function's name with its subscript. A Greek one is a parameter, as in `f_\\theta`."""
+    if sub is EMPTY:
+        return named
+    if sub.op == "sym" and sub.name in GREEK:
+        return Term("index", (named, sub), "", named.start, sub.end)
+    return subscripted(context, named, sub)
 
 
 def _or_none(context: Context, term: Term) -> Term | None:
@@ -106,10 +118,7 @@ def _called(context: Context, head: Term, name: str, group: Term) -> Term | None
     values = tuple([part for value in values for part in _flat(value)])
     if sub is not EMPTY and (partial := _partial(context, named, sub, values)):
         return partial
-    if sub.op == "sym" and sub.name[0] == "\\" and sub.name.islower() and "{" not in sub.name:
-        function = Term("index", (named, sub), "", head.start, sub.end)
-    else:
-        function = subscripted(context, named, sub) if sub is not EMPTY else named
+    function = _head(context, named, sub)
     if sup.op == "neg" and sup.args[0].name == "1":
         function = context.opaque(_renamed(function, "^{-1}"), f"the inverse of {name} is not known")
         sup = EMPTY
@@ -177,7 +186,9 @@ def _is_call(context: Context, head: Term, name: str, group: Term) -> bool:
             return False
         likely = not is_value and (is_function or content.op == "num" or is_word)
     elif name in (r"\pi", "e", "i") and sub is EMPTY:
-        likely = name in notation.functions and is_argument_list(content)
+        if not is_argument_list(content):
+            return False
+        likely = name in notation.functions or (name == r"\pi" and notation.chance)
     elif is_argument_list(content):
         likely = (
             not (notation.strict and key in survey.bare)

@@ -25,6 +25,7 @@ class Context:
         self.choices: dict[Choice, bool] = {}  # whether each was close
         self.notes: dict[str, None] = {}
         self.depth = 0
+        self.has_units = False
         self.law: Term | None = None  # what stands on the right of the `\sim` being read
         self._survey: Survey | None = None
         # Keyed by identity, since equal trees differ in their spans; holding the key's tree keeps its id unique.

@@ -108,10 +108,12 @@ def _decide(lexemes: list[Lexeme], places: list[int], sort: str) -> None:
     ]
     for singles in (0, 1):
         # Bit d of fits[n] says that the bars from the nth on can be settled with d bars open.
-        fits = [1]
-        for can_open, can_close in zip(reversed(opens), reversed(closes), strict=True):
+        fits, opening, following = [1], 0, 0
+        for at, can_open, can_close in zip(reversed(places), reversed(opens), reversed(closes), strict=True):
             rest = fits[-1]
-            fits.append(((rest >> 1) * can_open | (rest << 1 | rest & singles) * can_close) & _DEPTHS)
+            # Nothing stands between touching bars, so if the first opens, the second does too.
+            opening, following = ((opening if following == at + 1 else rest) >> 1) * can_open, at
+            fits.append((opening | (rest << 1 | rest & singles) * can_close) & _DEPTHS)
         fits.reverse()
         if fits[0] & 1:
             break

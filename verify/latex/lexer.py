@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from verify.latex import vocabulary as known
 from verify.latex.lexemes import LENGTH_LIMIT, NESTING_LIMIT, TOO_DEEP, Lexeme
 from verify.latex.tokens import Token, group_end, render, spelling
-from verify.latex.units import is_unit
+from verify.latex.units import unit_size
 from verify.latex.vocabulary import BLANK, SPACE
 from verify.latex.words import DIGITS, named, number, spell, styled, upright
 
@@ -316,7 +316,7 @@ class _Lexer:
             self.emit("num", phrase, tokens[0], tokens[-1])
         elif phrase.isalnum() and phrase.isascii():
             self.emit(*named(phrase)[:2], tokens[0], tokens[-1])
-        elif is_unit(phrase):
+        elif unit_size(phrase):
             self.emit("unit", phrase, tokens[0], tokens[-1])
         elif phrase:
             self.emit("sym", upright(phrase), tokens[0], tokens[-1])

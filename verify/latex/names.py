@@ -69,7 +69,7 @@ def _constant(context: Context, name: str) -> str:
 
 
 def _wants_standard(context: Context, letter: str, meaning: str, likely: bool) -> bool:
-    if letter in context.notation.special:
+    if letter in context.notation.special or (likely and letter == r"\Gamma"):
         context.note(f"{letter} is {meaning}")
         return True
     return context.decide(likely, f"{letter} is {meaning}", "")
@@ -171,7 +171,7 @@ def subscripts(context: Context, name: str, sub: Term, wanted: int = 0) -> list[
     if all(plain_name(core(item)) or item.op in ("num", "operator") for item in items):
         if _is_label(context, items) and not (wanted and len(items) == 1 and len(items[0].name) == 1):
             return [_label(items)]
-        if len(items) > 1 and wanted != 1 and not _is_multiple(context, name, items):
+        if len(items) > 1 and wanted != 1 and (wanted or not _is_multiple(context, name, items)):
             return [part for item in items for part in subscripts(context, name, item, 1)]
     if sub.op == "sym":
         return [sub]

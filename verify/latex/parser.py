@@ -168,7 +168,12 @@ class _Parser:
             op, name = "given", op.removeprefix("bar")
         elif op == "connective":
             op = CONNECTIVES[sign.text]
-        return self.node(_INFIX_FRACTIONS.get(op, op), (left, self.expression(power)), name, start)
+        right = self.expression(power)
+        if (op, name) == ("given", "") and right.op == "sim":
+            return right.with_args((spanning(op, (left, right.args[0])), right.args[1]))
+        if (op, name) == ("given", "") and left.op == "perp":
+            return left.with_args((left.args[0], spanning(op, (left.args[1], right))))
+        return self.node(_INFIX_FRACTIONS.get(op, op), (left, right), name, start)
 
     def listing(self, first: Term, start: int) -> Term:
         """Items parted by commas or by wide space. An item that follows `if` or `for` is marked as a condition."""

@@ -34,6 +34,7 @@ from verify.latex.vocabulary import MATRIX_WORDS
 _UNARY = {"-": "neg", "pm": "pm", "mp": "mp", "+": ""}
 _BINARY = {"kron": "kron", "hadamard": "hadamard", "circ": "hadamard"}
 _LOGARITHMS = {"lg": 10, "lb": 2, "ld": 2}
+_COEFFICIENTS = frozenset({"k", "m", "n", r"\omega"})
 _TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
 
 
@@ -324,7 +325,11 @@ class _Product:
                 or (item.op == "frac" and derivative_parts(item))
             ):
                 break
-            is_coefficient = not any(factor.free for factor in factors)
+            is_coefficient = (
+                not any(factor.free - _COEFFICIENTS for factor in factors)
+                and item.op == "sym"
+                or not any(factor.free for factor in factors)
+            )
             if not (
                 bracketed
                 or (
@@ -356,7 +361,7 @@ class _Product:
             not name
             or is_call
             or name in ("e", "d")
-            or name.startswith((r"\hat", r"\vec", r"\mathbf"))
+            or name.startswith((r"\hat", r"\vec", r"\math"))
             or item.name.startswith("'")
         ):
             return False

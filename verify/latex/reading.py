@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from verify.core.terms import RELATIONS, Term
-from verify.latex import brackets, names, powers, products, propositions, sums
+from verify.latex import brackets, names, powers, products, propositions, sums, units
 from verify.latex.context import Choice, Context, Rule
 from verify.latex.notation import Notation, Reading
 from verify.latex.survey import survey
@@ -33,6 +33,8 @@ def _list(context: Context, term: Term) -> Term:
 
 
 def _given(context: Context, term: Term) -> Term:
+    if term.name == ":" and term.args[1].op == "sim" and term.args[0].op == "sym":
+        return placed(term.args[1], "sim", *context.read(term.args[1]).args, name=term.args[0].name)
     if term.name == ":":
         raise fault(term, "a colon is not understood here")
     return _same(context, term)
@@ -71,6 +73,7 @@ _RULES: dict[str, Rule] = {
     "operator": _refuse("this operator has nothing to act on"),
     "modulo": _refuse("a modulus belongs at the end of an equation"),
     "to": _refuse("an arrow is not understood outside a limit"),
+    "unit": _refuse("a unit needs an amount before it"),
     "sign": _refuse("this sign is not expected here"),
 }
 
@@ -87,6 +90,8 @@ def readings(term: Term, notation: Notation) -> Iterator[Reading]:
         context = Context(term, notation, _RULES, overruled)
         try:
             meaning = context.read(term)
+            if context.has_units:
+                meaning = units.resolved(context, meaning)
         except Unreadable as error:
             if notation.strict and not overruled:
                 raise
@@ -110,7 +115,9 @@ def interpret(term: Term, notation: Notation) -> Term:
 
 def statements(term: Term, notation: Notation) -> tuple[Term, ...]:
     """The separate propositions of a condition such as `x, y > 0` or `n \\text{ even}`."""
-    return tuple(propositions.propositions(Context(term, notation, _RULES, frozenset()), term))
+    context = Context(term, notation, _RULES, frozenset())
+    facts = propositions.propositions(context, term)
+    return tuple([units.resolved(context, fact) for fact in facts] if context.has_units else facts)
 
 
 def learn(terms: Iterable[Term], notation: Notation) -> Notation:

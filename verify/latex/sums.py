@@ -73,7 +73,9 @@ def _reaching_on(context: Context, addend: Term, pending: list[Term]) -> Term:
         if not names or (place + 2 == len(items) and is_bracket(items[-1]) and items[-1].op == "group"):
             continue
         count = 0
-        while count < len(pending) and mentions(_items(pending[-1 - count]), names):
+        while count < len(pending) and mentions(later := _items(pending[-1 - count]), names):
+            if any(map(variables_of, later)):
+                break
             count += 1
         word = core(item).name
         if count and context.decide(

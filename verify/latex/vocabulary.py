@@ -156,7 +156,7 @@ SPACES = {
 LOOKS = {
     **dict.fromkeys(
         _commands(
-            "! / - displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag hfil "
+            "! / - $ euro pounds displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag hfil "
             "hfill strut mathstrut relax allowbreak nobreak negthinspace negmedspace negthickspace hline "
             "hdashline tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge qedhere "
             "qed checkmark blacksquare xspace protect null hidewidth noindent centering footnotemark "

@@ -39,6 +39,8 @@ def named(word: str) -> Word:
     """What a word means when it is set apart as one, in upright letters or as text."""
     if word in OPERATOR_WORDS and word not in ("sum", "prod", "int", "partial"):
         return "operator", word, len(word)
+    if word in ("const", "constant", "Const", "cst"):
+        return "sym", upright("const"), len(word)
     if word == "mod":
         return "mod", word, len(word)
     return "sym", upright(word), len(word)
@@ -60,6 +62,8 @@ def spell(run: str, font: str, following: str) -> tuple[Word, ...]:
         return (("sym", styled(run, font), len(run)),)
     if run in ("mod", "if", "otherwise", "for", "and", "where", "else") and not font:
         return ((PROSE_KINDS[run], run, len(run)),)
+    if run in ("const", "constant"):
+        return (named(run),)
     called = following in ("(", "[", r"\left", r"\{", r"\big", r"\Big")
     for start in range(max(0, len(run) - 20), len(run) - 1):
         word = run[start:]
