@@ -5,6 +5,7 @@ from __future__ import annotations
 from verify.core.terms import Term, fn
 from verify.latex import probability
 from verify.latex.calls import PROPOSITIONS
+from verify.latex.powers import averaged
 from verify.latex.context import Context
 from verify.latex.items import derivative_parts
 from verify.latex.notation import Use
@@ -45,8 +46,7 @@ def group(context: Context, term: Term) -> Term:
     if brackets in _FUNCTIONS:
         return placed(term, "fn", value, name=_FUNCTIONS[brackets])
     if brackets == "⟨⟩":
-        use = Use(r"\langle", "langle", value, None, None, (value,), "", False, term.start, term.end)
-        mean = probability.meaning(use, context.notation)
+        mean = averaged(context, term)
         return (
             moved(mean, term)
             if mean

@@ -208,7 +208,7 @@ class _Pattern:
                     body = template(first, second, self.apart, laws)
                     body = mul(node("pow", num(-1), self.index), body) if alternates else body
                     body = neg(body) if head[-2].op == "neg" else body
-                    for after in self.places(first, pairs, unsigned(tail[0])) if tail else (INFINITY,):
+                    for after in self.places(second, pairs, unsigned(tail[0])) if tail else (INFINITY,):
                         yield _Guess(body, ONE, after)
         if tail and (ends := differences(head[-1], tail[0], self.apart)):
             span = self.whole(sub(ends[0][1], ends[0][0])) or 0
@@ -216,18 +216,18 @@ class _Pattern:
                 laws = tuple([add(start, self.index) for start, _ in ends])
                 yield _Guess(template(head[-1], tail[0], self.apart, laws), ZERO, num(span))
 
-    def places(self, first: Term, pairs: list[tuple[Term, Term]], last: Term) -> Iterator[Term]:
-        """How many steps from `first` the term `last` may be."""
+    def places(self, previous: Term, pairs: list[tuple[Term, Term]], last: Term) -> Iterator[Term]:
+        """Where the term after the dots may stand, if the one before them is at 1."""
         steps = [self.whole(sub(second, first)) or 1 for first, second in pairs]
-        ends = differences(first, last, lambda a, b: a.op != b.op or not a.args or a.op == "add") or []
+        ends = differences(previous, last, lambda a, b: a.op != b.op or not a.args or a.op == "add") or []
         for step, (origin, end) in product(dict.fromkeys(steps), ends[:4]):
             count = sub(end, origin) if step > 0 else sub(origin, end)
             count = node("div", count, num(abs(step))) if abs(step) > 1 else count
             values = self.values(count) if all(part.op in _COUNTING for part in walk(end)) else None
             if values and all(value.q == 1 for value in values):
                 whole = self.whole(count)
-                if whole is None or whole > 1:
-                    yield count if whole is None else num(whole)
+                if whole is None or whole > 0:
+                    yield add(count, ONE) if whole is None else num(whole + 1)
         if not last.free:
             yield from map(num, range(2, 41))
 

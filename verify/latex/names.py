@@ -245,31 +245,45 @@ def _is_multiple(context: Context, name: str, items: list[Term]) -> bool:
 
 
 def accented(context: Context, term: Term) -> Term:
-    """An accent is part of a name, unless it is the bar of a conjugate or the dot of a derivative."""
-    inner, accent, notation = term.args[0], term.name, context.notation
+    """An accent is part of a name, unless it is an operation."""
+    inner, accent = term.args[0], term.name
+    if (value := operation(context, term)) is not None:
+        return value
     base, sub, sup = scripts(inner)
-    name = plain_name(base)
-    if accent == r"\bar" and (not name or sup is not EMPTY or is_conjugated(context, name, sub)):
-        value = context.read(inner)
-        if name or notation.strict or notation.complexes or "i" in inner.free - context.survey.subscripts:
-            return placed(term, "fn", value, name="conjugate")
-        return placed(term, "call", placed(term, "sym", name=rf"\overline{{{SLOT}}}"), value)
-    if accent == r"\underline" and not name:
-        return moved(context.read(inner), term)
-    if accent == r"\vec" and inner.op == "num":
-        return placed(term, "sym", name=rf"\vec{{{inner.name}}}")
-    if not name and inner.op == "sequence" and all(item.op == "sym" for item in inner.args):
-        return placed(term, "sym", name=f"{accent}{{{' '.join([item.name for item in inner.args])}}}")
+    name = plain_name(base) or (inner.name if inner.op == "num" else "")
+    if inner.op == "sequence" and all(item.op == "sym" for item in inner.args):
+        name = " ".join([item.name for item in inner.args])
     if not name:
-        raise fault(term, f"`{accent}` over more than a symbol is not understood")
+        if accent == r"\underline":
+            return moved(context.read(inner), term)
+        unknown = placed(term, "sym", name=rf"\wide{accent[1:]}{{{SLOT}}}".replace("widebar", "overline"))
+        why = f"`{accent}` over more than a symbol is not understood"
+        if accent not in (r"\bar", r"\hat", r"\tilde"):
+            raise fault(term, why)
+        return context.opaque(placed(term, "call", unknown, context.read(inner)), why)
     named = placed(term, "sym", name=f"{accent}{{{name}}}")
-    if inner.op == "script":
-        return context.read(placed(term, "script", named, sub, sup, name=inner.name))
+    if inner.op != "script":
+        return named
+    if sup.op == "num" and accent == r"\bar":
+        # The mean of the squares is not the square of the mean.
+        return subscripted(context, placed(term, "sym", name=rf"\overline{{{name}^{sup.name}}}"), sub)
+    return context.read(placed(term, "script", named, sub, sup, name=inner.name))
+
+
+def operation(context: Context, term: Term) -> Term | None:
+    """The conjugate that a bar stands for, or the derivative that dots do."""
+    inner, accent, notation = term.args[0], term.name, context.notation
+    base, sub, _ = scripts(inner)
+    name = plain_name(base)
+    if accent == r"\bar" and not notation.chance and inner.op != "num":
+        is_complex = notation.strict or notation.complexes or "i" in inner.free - context.survey.subscripts
+        if is_conjugated(context, name, sub) if name else is_complex:
+            return placed(term, "fn", context.read(inner), name="conjugate")
     if accent in (r"\dot", r"\ddot", r"\dddot") and notation.strict:
         context.note("a dot is a derivative in t")
         order = Term("num", (), str(accent.count("d")))
         return placed(term, "derivative", Term("sym", (), "t"), context.read(inner), order, name="d")
-    return named
+    return None
 
 
 def is_conjugated(context: Context, name: str, sub: Term = EMPTY) -> bool:

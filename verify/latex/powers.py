@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from verify.core.terms import ONE, Term, const, num, walk
+from verify.latex import probability
+from verify.latex.notation import Use
+from verify.latex.names import operation
 from verify.latex.context import Context
 from verify.latex.names import INDEX_LETTERS, is_conjugated, standard, subscripted, subscripts
 from verify.latex.survey import plain_name
@@ -88,6 +91,14 @@ def script(context: Context, term: Term) -> Term:
             return evaluated(context, term, context.read(base))
     if base.name in ("‖‖", "||") and sub is not EMPTY:
         return raised(context, term, _norm(context, term))
+    if base.name == "⟨⟩" and sub is not EMPTY and (mean := averaged(context, base, sub)):
+        return raised(context, term, Term(mean.op, mean.args, "", term.start, sub.end))
+    if base.op == "accent" and sub is not EMPTY and plain_name(base):
+        # The accent acts on the entry: it may be a conjugate or a derivative.
+        entry = placed(term, "script", base.args[0], sub, EMPTY)
+        if (value := operation(context, placed(term, "accent", entry, name=base.name))) is not None:
+            return raised(context, term, value)
+        base = placed(base, "sym", name=plain_name(base))
     named = base if base.op == "sym" else context.read(base)
     if named.op != "sym" or (not named.name and base.op == "sym"):
         return _scripted(context, term, context.read(base))
@@ -184,6 +195,15 @@ def _is_binomial(context: Context, sub: Term, sup: Term) -> bool:
     )
 
 
+def averaged(context: Context, brackets: Term, sub: Term = EMPTY) -> Term | None:
+    """Angle brackets round one term are an expectation."""
+    if brackets.args[0].op == "list":
+        return None
+    value, below = context.read(brackets.args[0]), None if sub is EMPTY else context.read(sub)
+    use = Use(r"\langle", "langle", value, below, None, (value,), "", False, brackets.start, brackets.end)
+    return probability.meaning(use, context.notation)
+
+
 def _norm(context: Context, term: Term) -> Term:
     base, sub, _ = term.args
     value = context.read(base)
@@ -215,7 +235,8 @@ def _scripted(context: Context, term: Term, value: Term) -> Term:
                 sub.end,
             )
             if (
-                len(parts) == 1
+                term.args[0].name == "()"
+                and len(parts) == 1
                 and context.notation.strict
                 and not value.args[0].free & context.notation.matrices
             ):
