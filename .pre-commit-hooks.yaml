@@ -1,0 +1,15 @@
+- id: verify
+  name: verify
+  description: Find wrong steps in the mathematics of Markdown, LaTeX and notebooks.
+  entry: derivation-verifier audit
+  language: python
+  files: (?i)\.(md|markdown|tex|ipynb|txt)$
+  require_serial: true
+
+- id: verify-derivations
+  name: verify derivations
+  description: Check the Python derivations in derivations/.
+  entry: derivation-verifier run
+  language: python
+  files: ^derivations/
+  pass_filenames: false

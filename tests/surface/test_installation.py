@@ -1,0 +1,136 @@
+"""The package as users get it: a wheel, a git URL, the hook and the action."""
+
+import os
+import re
+import shlex
+import shutil
+import site
+import subprocess
+import sys
+import venv
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).parent.parent.parent
+
+
+def run(*command, **options):
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("repository")
+    for name in ("verify", "derivations"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(ROOT / name, folder)
+    git = ("git", "-C", folder, "-c", "user.name=Test", "-c", "user.email=test@example.org")
+    for words in (["init"], ["add", "."], ["commit", "-m", "Release"]):
+        run(*git, *words, check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(repository):
+    run(sys.executable, "-m", "build", "--no-isolation", cwd=repository, check=True)
+    return next(repository.glob("dist/*.whl"))
+
+
+def install(requirement, folder):
+    """An environment with the package in it, which borrows its dependencies from this one."""
+    venv.create(folder, symlinks=True)
+    (next(folder.glob("lib/*/site-packages")) / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    options = ("--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed", "--no-compile")
+    run(folder / "bin/python", "-m", "pip", "install", *options, requirement, check=True)
+    return folder / "bin"
+
+
+@pytest.fixture(scope="module")
+def from_wheel(wheel, tmp_path_factory):
+    return install(wheel, tmp_path_factory.mktemp("from-wheel"))
+
+
+@pytest.fixture(scope="module")
+def from_git(repository, tmp_path_factory):
+    return install(f"git+{repository.as_uri()}", tmp_path_factory.mktemp("from-git"))
+
+
+def test_the_wheel_holds_one_typed_package(wheel):
+    names = ZipFile(wheel).namelist()
+    assert {name.split("/")[0] for name in names if ".dist-info/" not in name} == {"verify"}
+    assert "verify/py.typed" in names
+    assert not [name for name in names if name.endswith(".pyc")]
+
+
+@pytest.mark.parametrize("source", ["from_wheel", "from_git"])
+def test_an_installed_copy_works_outside_the_checkout(book, request, source):
+    commands = request.getfixturevalue(source)
+    audit = run(commands / "verify", "audit", "--format", "html")
+    assert (audit.returncode, audit.stderr) == (1, "")
+    assert "<h1>1 error</h1>" in audit.stdout
+    bundled = run(commands / "derivation-verifier", "run", "--bundled", "-k", "euler_sine", "-v")
+    assert bundled.returncode == 0
+    assert "site-packages/verify/bundled/" in bundled.stdout
+
+
+def test_the_hooks_run_installed_commands_on_documents(book, from_wheel):
+    audit, _ = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    names = ["a.md", "B.TEX", "c.ipynb", "d.txt", "e.py"]
+    assert [name for name in names if re.search(audit["files"], name)] == names[:-1]
+    program, *words = shlex.split(audit["entry"])
+    assert run(from_wheel / program, *words, "sound.md").returncode == 0
+    assert run(from_wheel / program, *words, "square.md").returncode == 1
+
+
+def test_the_action_annotates_and_does_not_evaluate_its_arguments(book, from_wheel):
+    script = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]["run"]
+    after_installing = script[script.index("# The arguments") :]
+    variables = {"bin": str(from_wheel), "ARGUMENTS": "audit . --output '$(touch x) report.xml'"}
+    done = run("bash", "-ec", after_installing, env=os.environ | variables)
+    assert done.returncode == 1
+    assert done.stdout.startswith("::error title=verify (refuted),file=square.md,line=6")
+    assert sorted(os.listdir(book)) == ["$(touch x) report.xml", "sound.md", "square.md"]
+
+
+def pytest_with(commands, *words):
+    return run(commands / "python", "-m", "pytest", "-q", "-rA", "-p", "no:hypothesispytest", *words).stdout
+
+
+def test_pytest_collects_derivations(derivations, from_wheel):
+    everything = pytest_with(from_wheel)
+    assert "PASSED derivations/powers.py::square_of_sum" in everything
+    assert "FAILED derivations/powers.py::careless_cube" in everything
+    assert "the left side is" in everything
+    assert "1 passed, 1 deselected" in pytest_with(from_wheel, derivations, "-k", "square")
+
+
+def test_pytest_audits_documents_when_asked(derivations, book, from_wheel):
+    output = pytest_with(from_wheel, "--verify-docs", "-n", "2")
+    assert "2 failed, 2 passed" in output
+    assert "square.md:6:18: refuted" in output
+    run(from_wheel / "verify", "audit", "--write-baseline", "known.json", check=True)
+    (book / "verify.toml").write_text('baseline = "known.json"\nexclude = ["sound.md"]\n')
+    assert "1 failed, 1 passed" in pytest_with(
+        from_wheel, "--verify-docs", "-x", "square.md", "derivations", "-k", "not sum"
+    )
+
+
+def test_pytest_reports_a_derivation_file_that_does_not_import(derivations, from_wheel):
+    derivations.write_text(derivations.read_text() + "\nundefined_name\n")
+    output = pytest_with(from_wheel)
+    assert "powers.py:15:" in output
+    assert "passed" not in output
+
+
+def test_pytest_loads_no_checker_for_unrelated_tests(book, from_wheel):
+    (book / "test_other.py").write_text(
+        "import sys\n"
+        "def test_modules():\n"
+        "    ours = [name for name in sys.modules if name.startswith(('verify', 'sympy', 'flint'))]\n"
+        "    assert sorted(ours) == ['verify', 'verify.pytest_plugin']\n"
+    )
+    assert "1 passed" in pytest_with(from_wheel)
