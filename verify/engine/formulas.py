@@ -10,14 +10,15 @@ from itertools import islice
 from typing import Any
 
 from verify.core.claims import Claim, Settings
-from verify.core.edits import apply_edits
-from verify.core.results import Excerpt, Problem, Report, Result, Verdict
+from verify.core.edits import Edit, apply_edits
+from verify.core.results import CONFIRMED, Excerpt, Judgement, Problem, Report, Result, Verdict
 from verify.engine.judge import judge
 from verify.engine.limits import Abandoned, guarded
 from verify.engine.workers import run_tasks
-from verify.latex.formulas import read_formula
+from verify.latex.formulas import Formula, UnreadableAssumption, read_formula
 from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable
+from verify.numeric.linear.signs import is_linear
 
 LINES_IN_A_TASK = 16
 
@@ -78,7 +79,7 @@ def _line(number: int, line: str, path: str, settings: Settings) -> Result | Pro
 
 def _worst(results: Sequence[Result]) -> Result:
     worst = max(results, key=lambda result: _SEVERITY(result.verdict))
-    if len(results) == 1 or worst.verdict not in (Verdict.PROVED, Verdict.TESTED):
+    if len(results) == 1 or worst.verdict not in CONFIRMED:
         return worst
     return replace(worst, conditions=tuple(dict.fromkeys(c for result in results for c in result.conditions)))
 
@@ -98,35 +99,54 @@ def _read_and_judge(latex: str, assume: Sequence[str], settings: Settings) -> li
     try:
         formula = read_formula(latex, assume)
     except Unreadable as error:
-        return [
-            Result(
-                "1", latex, Verdict.UNREAD, error.message, **_place(latex, error.start, error.end, error.end)
-            )
-        ]
+        text = error.text if isinstance(error, UnreadableAssumption) else latex
+        return [Result("1", latex, Verdict.UNREAD, error.message, **_place(text, error.start, error.end, 0))]
+    judgements = [_judged(formula, position, settings) for position in range(len(formula.steps))]
+    refuted = {position for position, each in enumerate(judgements) if each.verdict is Verdict.REFUTED}
     results = []
-    for position, claim in enumerate(formula.steps):
-        judgement, relation = judge(claim, settings), claim.relation
+    for position, (claim, judgement) in enumerate(zip(formula.steps, judgements, strict=True)):
         result = Result(
             str(position + 1),
-            to_latex(relation),
+            to_latex(claim.relation),
             judgement.verdict,
             judgement.method,
             counterexample=judgement.counterexample,
             conditions=judgement.conditions,
             facts=judgement.facts,
             reading=formula.reading,
-            **_place(latex, relation.start, relation.end, claim.right.end),
+            **_place(latex, claim.relation.start, claim.relation.end, claim.right.end),
         )
-        if result.verdict is Verdict.REFUTED:
-            result = _explained(result, formula.steps, position, latex, assume, settings)
+        if position in refuted:
+            # Within a chain, the side to blame is the one that its other neighbour disagrees with too.
+            shared = [side for side, other in ((0, position - 1), (1, position + 1)) if other in refuted]
+            result = _explained(result, formula.steps, position, shared or (0, 1), latex, assume, settings)
         results.append(result)
     return results
+
+
+def _judged(formula: Formula, position: int, settings: Settings) -> Judgement:
+    claim = formula.steps[position]
+    judgement = judge(claim, settings)
+    if judgement.verdict is Verdict.UNDECIDED and is_linear(claim):
+        from verify.numeric.linear.misfits import certain_misfit
+
+        misfit = certain_misfit(claim)
+        return Judgement(Verdict.SLIP, misfit.message) if misfit else judgement
+    for rival in formula.rivals() if judgement.verdict is Verdict.REFUTED else ():
+        if (
+            len(rival.steps) == len(formula.steps)
+            and judge(rival.steps[position], settings).verdict in CONFIRMED
+        ):
+            other = to_latex(rival.steps[position].relation)
+            return Judgement(Verdict.UNDECIDED, f"ambiguous: false as read, but true if it means `{other}`")
+    return judgement
 
 
 def _explained(
     result: Result,
     steps: Sequence[Claim],
     position: int,
+    sides: Sequence[int],
     latex: str,
     assume: Sequence[str],
     settings: Settings,
@@ -134,7 +154,7 @@ def _explained(
     from verify.engine.hypotheses import missing_hypothesis
     from verify.repair.search import find_repairs
 
-    def reread(edits: Any) -> Claim | None:
+    def reread(edits: Sequence[Edit]) -> Claim | None:
         try:
             edited = read_formula(apply_edits(latex, edits), assume).steps
         except Unreadable:
@@ -145,12 +165,8 @@ def _explained(
     if hypothesis := missing_hypothesis(claim, settings):
         needs = tuple(map(to_latex, hypothesis))
         result = replace(result, conditions=needs, why="it holds if " + " and ".join(f"`{n}`" for n in needs))
-    # In a chain, the side to blame is the one whose other neighbour disagrees with it too.
-    following = steps[position + 1 : position + 2]
-    blame_left = position and not (following and judge(following[0], settings).verdict is Verdict.REFUTED)
-    sides = (0,) if blame_left and judge(steps[position - 1], settings).verdict is Verdict.REFUTED else (1,)
     try:
-        search = partial(find_repairs, sides=sides if position else (0, 1), most=1)
+        search = partial(find_repairs, sides=sides, most=1)
         repairs = guarded(settings.timeout, search, claim, latex, reread, settings.seed)
     except Abandoned:
         return result

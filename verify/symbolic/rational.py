@@ -15,6 +15,7 @@ from flint import fmpq, fmpz
 
 from verify.core.claims import Claim, Proof
 from verify.core.terms import INFINITY, Term, const, neg, substitute, walk
+from verify.numeric.linear.signs import is_linear
 from verify.symbolic.field import Field, OutOfGenerators, OutOfReach, Polynomial, Quotient
 
 GENERATOR_COUNTS = (8, 32, 256)
@@ -22,55 +23,22 @@ LONGEST_SHIFT = 200
 
 _HOLD_WHEN_EQUAL = frozenset({"eq", "approx", "le", "ge"})
 _NOT_ONE_NUMBER = frozenset({"dots", "order", "pm", "mp"})
-_SIGNS_OF_MATRICES = frozenset(
-    {
-        "matrix",
-        "identity",
-        "zeros",
-        "ones",
-        "transpose",
-        "adjoint",
-        "trace",
-        "det",
-        "rank",
-        "vec",
-        "diag",
-        "norm",
-    }
-    | {"inner", "cross", "kron", "hadamard", "gradient", "hessian", "space", "tuple", "finite_set"}
-)
-_PROPERTIES_OF_NUMBERS = frozenset({"random", "constant", "independent", "iid", "even", "odd", "prime"})
 # Each is a quotient of sine, cosine and 1, or of their hyperbolic kin.
 _CIRCULAR = {"sin": "s1", "cos": "c1", "tan": "sc", "cot": "cs", "sec": "1c", "csc": "1s"}
 
 
 def prove_rational(claim: Claim) -> Proof | None:
-    if claim.relation.op not in _HOLD_WHEN_EQUAL:
+    if claim.relation.op not in _HOLD_WHEN_EQUAL or is_linear(claim):
         return None
     left, right, equations = _eliminate_definitions(claim)
-    commutative = not any(
-        _hints_at_matrices(t) for part in (claim.relation, *claim.assumptions) for t in walk(part)
-    )
     for count in GENERATOR_COUNTS:
         try:
-            return _Normaliser(Field(count), commutative).prove(left, right, equations)
+            return _Normaliser(Field(count)).prove(left, right, equations)
         except OutOfGenerators:
             continue
         except OutOfReach:
             break
     return None
-
-
-def _hints_at_matrices(term: Term) -> bool:
-    if term.op == "sym":
-        return (
-            "bf" in term.name
-            or "\\b" in term.name.replace("\\beta", "").replace("\\bar", "")
-            or "vec" in term.name
-        )
-    return term.op in _SIGNS_OF_MATRICES or (
-        term.op == "property" and term.name not in _PROPERTIES_OF_NUMBERS
-    )
 
 
 def _eliminate_definitions(claim: Claim) -> tuple[Term, Term, list[Term]]:
@@ -98,9 +66,8 @@ def _depends_on_more_than_values(relation: Term) -> bool:
 
 
 class _Normaliser:
-    def __init__(self, field: Field, commutative: bool) -> None:
+    def __init__(self, field: Field) -> None:
         self.field = field
-        self.commutative = commutative
         self.one = field.number(1)
         # Set by laws that hold at special points only by continuity, which a hypothesis could pin down.
         self.by_continuity = False
@@ -109,9 +76,7 @@ class _Normaliser:
         gap = self.form(left) - self.form(right)
         hypotheses: list[Polynomial] = []
         if not self.field.reduce(gap.top).is_zero():
-            hypotheses = [
-                (self.form(e.args[0]) - self.form(e.args[1])).top for e in equations if self.commutative
-            ]
+            hypotheses = [(self.form(e.args[0]) - self.form(e.args[1])).top for e in equations]
             hypotheses = [hypothesis for hypothesis in hypotheses if not hypothesis.is_constant()]
             if self.by_continuity or not hypotheses or not self.field.reduce(gap.top, hypotheses).is_zero():
                 return None
@@ -134,8 +99,6 @@ class _Normaliser:
             return -self.form(args[0])
         if op in _NOT_ONE_NUMBER or term == INFINITY:
             raise OutOfReach
-        if not self.commutative and not (op == "div" and args[1].op == "num") and not _is_arithmetic(term):
-            return self.opaque(term)
         if op == "mul":
             return reduce(mul, map(self.form, args))
         if op == "div":
@@ -235,11 +198,6 @@ class _Normaliser:
             mul, (start + self.field.number(k) for k in range(min(shift, 0), max(shift, 0))), self.one
         )
         return self.field.generator(("gamma", start.key())) * rising ** (1 if shift >= 0 else -1)
-
-
-def _is_arithmetic(term: Term) -> bool:
-    """A product of numerals and at most one other factor, which commutes whatever that factor is."""
-    return term.op == "mul" and sum(factor.op != "num" for factor in term.args) <= 1
 
 
 def _factors(value: Any) -> list[tuple[Any, int]]:
