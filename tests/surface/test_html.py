@@ -122,7 +122,7 @@ def test_of_ten_thousand_steps_only_those_in_sight_are_laid_out(book, visit):
     )
     (book / "report.html").write_text("".join(html.render(steps, View("audit"))), "utf-8")
     page = visit()
-    drawn = "[...document.querySelectorAll('.step')].filter(s => s.checkVisibility({contentVisibilityAuto: true}))"
-    assert page.evaluate(f"{drawn}.length") < 200
+    count_drawn = "all => all.filter(step => step.checkVisibility({contentVisibilityAuto: true})).length"
+    assert page.locator(".step").evaluate_all(count_drawn) < 200
     page.fill("#search", "x+9876")
     expect(page.locator("#shown")).to_have_text("1 of 10000")

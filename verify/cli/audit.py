@@ -29,6 +29,11 @@ def execute(arguments: Namespace, console: Console) -> int:
     gate = gate_for("audit", arguments.fail_on or config.fail_on)
     files = find_documents(paths, config.include, config.exclude, config.root)
 
+    selected = set(map(os.path.realpath, files))
+    for path in filter(os.path.isfile, paths):
+        if os.path.realpath(path) not in selected:
+            console.say(f"{path}: skipped, as the configuration or --exclude asks")
+
     def check(chosen: Sequence[str]) -> Iterator[Report]:
         console.progress("files", 0, len(chosen))
         for done, report in enumerate(

@@ -35,9 +35,11 @@ def convert(latex: str) -> str | None:
     if len(latex) > _LONGEST or is_prose(latex):
         return None
     try:
-        return _CONVERTER.convert_with_local_state(tidy(latex), displaystyle=False)
+        mathml = _CONVERTER.convert_with_local_state(tidy(latex), displaystyle=False)
     except LatexError:
         return None
+    # Chromium centres the arrow of a vector only if it may stretch.
+    return mathml.replace('"false">\u20d7', '"true">\u20d7')
 
 
 def typeset(latex: str) -> Markup:
