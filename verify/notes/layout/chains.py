@@ -33,8 +33,7 @@ class _Draft:
     broken: set[int] = field(default_factory=set)
     labels: list[str] = field(default_factory=list)
     closed: bool = False
-    row: int = 0  # the last one that added to it
-    aligned: bool = False  # its first relation stands right after an `&`
+    aligned: bool = False  # an `&` stands next to its first relation
 
     @property
     def open_ended(self) -> bool:
@@ -54,7 +53,7 @@ def lay_out(
 
 def carries_on(tokens: Sequence[Token]) -> str:
     """`chain` if a formula opens with a relation, `term` if with an operator, and otherwise nothing."""
-    if not tokens or tokens[0].text.isalnum():
+    if len(tokens) < 2 or tokens[0].text.isalnum():
         return ""
     opening = (
         tokens if any(token.text == r"\begin" for token in tokens[:_OPENING]) else tokens[: 4 * _OPENING]
@@ -161,7 +160,7 @@ class _Builder:
             head = Statement(
                 (), (), self.connective, " ".join(self.lead), (), self.row, len(here), None, self.braced
             )
-            draft = _Draft(head, phrase.cell, aligned=phrase.cell > 0 and not phrase.indented)
+            draft = _Draft(head, phrase.cell)
             if phrase.first.kind is Kind.RELATION and self.earlier and not self.drafts:
                 draft.head = replace(head, continues=self.earlier[-1])
                 draft.broken = {0} if self.earlier[-1].column and not self.earlier[-1].connective else set()
@@ -179,6 +178,7 @@ class _Builder:
                 return None
             waiting = [draft for draft in self.open if draft not in here] or here[-1:]
             above = [draft for draft in waiting if draft.cell == phrase.cell] or waiting
+            above = [draft for draft in above if draft.aligned == phrase.aligned] or above
             if len(above) > 1 and not above[-1].head.connective:
                 above[-1].doubt()
             return above[-1] if above else None
@@ -211,15 +211,14 @@ class _Builder:
             draft.links.pop()
             draft.runs.pop()
         if not draft.links and phrase.relations:
-            draft.cell = phrase.cell
-            draft.aligned |= first.kind is Kind.RELATION
+            draft.cell, draft.aligned = phrase.cell, phrase.aligned
         for piece in fresh:
             if piece.kind is Kind.RELATION:
                 draft.links.append(self.link(piece))
                 draft.runs.append([])
             else:
                 draft.runs[-1].append(piece)
-        draft.closed, draft.row = phrase.closed, self.row
+        draft.closed = phrase.closed
         if phrase.doubtful:
             draft.doubt()
 
@@ -282,7 +281,13 @@ def _remark_end(row: list[Phrase], start: int, subject: _Draft, same_row: bool) 
     if phrase.prose:
         role = signs.introduction(_said([phrase]))
         leads_on = role in _CONNECTIVES or (role != "condition" and any(other.relations for other in rest))
-        if leads_on or (not same_row and rest) or (rest and rest[0].first.kind is Kind.RELATION):
+        if not same_row and len(row) == start + 1 and not phrase.indented:
+            return start
+        if (
+            leads_on
+            or (not same_row and (any(o.aligned for o in rest) or (rest and role != "condition")))
+            or (rest and rest[0].first.kind is Kind.RELATION)
+        ):
             return start
     elif not (_is_condition(phrase, subject) if same_row else is_bracketed_remark(phrase.first)):
         return start
@@ -303,7 +308,7 @@ def _is_condition(phrase: Phrase, subject: _Draft) -> bool:
     if not phrase.relations or phrase.first.tokens[0].text in signs.QUANTIFIERS:
         return True
     if phrase.relations == ["eq"]:
-        return any(piece.kind is Kind.STOP for piece in phrase.pieces)
+        return any(piece.kind is Kind.STOP for piece in phrase.pieces) and len(phrase.first.tokens) <= 2
     bounds = {"lt", "le", "gt", "ge", "ne", "in", "to"}
     return bounds.issuperset(phrase.relations) and (
         any(link.op not in bounds for link in subject.links) or len(phrase.pieces) <= 7

@@ -24,6 +24,7 @@ class Phrase:
     prose: bool = False
     cell: int = 0  # how many `&` come before its first relation
     indented: bool = False  # an `&` or a gap comes before it
+    aligned: bool = False  # an `&` stands next to its first relation
     doubtful: bool = False  # it may have been cut, or joined, in the wrong place
     closed: bool = False  # punctuation follows it
     relations: list[str] = field(default_factory=list)
@@ -75,7 +76,9 @@ def phrases(row: Sequence[Piece], in_chain: bool = False) -> list[Phrase]:
         if piece.kind is Kind.RELATION and apart:
             piece = Piece(Kind.CONNECTIVE, piece.tokens, "implies", piece.note)
         elif piece.kind is Kind.RELATION:
-            current.cell = current.cell if current.relations else cell
+            if not current.relations:
+                neighbours = [other.kind for other in row[index + 1 : index + 2]]
+                current.cell, current.aligned = cell, Kind.COLUMN in marks or Kind.COLUMN in neighbours
             current.relations.append(piece.name)
         current.pieces.append(piece)
         current, between = None if apart else current, []
@@ -95,6 +98,8 @@ def _ahead(row: Sequence[Piece], index: int, stops: tuple[Kind, ...] = _BREAKS) 
             crossed = True
         elif piece.kind is Kind.TEXT and not crossed and not signs.introduction(piece.name):
             continue
+        elif piece.kind is Kind.STOP and piece.tokens[0].text == ":":
+            crossed = False
         elif piece.kind in stops or (crossed and piece.kind is not Kind.SPACE):
             return None
     return None
@@ -180,8 +185,10 @@ def _begins_anew(
         or "ref" in piece.tokens[0].text
     ):
         return True
-    current.doubtful = not piece.tokens[0].text.startswith(("d", r"\mathrm"))
-    return Kind.COLUMN in marks and current.doubtful
+    # What is left is a term that an `&` or a gap only aligns, or an entry of a table.
+    opening = piece.tokens[0].text
+    current.doubtful |= (opening.isalnum() and opening != "d") or opening in signs.ELLIPSES
+    return opening.isdigit() or opening in signs.ELLIPSES
 
 
 def _column_ends(row: Sequence[Piece], index: int) -> bool:

@@ -3,34 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from verify.latex.tokens import Token, Unreadable, argument, optional_argument, render, spelling
+from verify.latex.vocabulary import LAYOUTS, LOOKS, QUAD, SPACES
 from verify.notes.layout import signs
 from verify.notes.layout.signs import names
 
 MAX_WRAPPERS = 20  # boxes and alignments within one another; deeper ones are left to the parser
 
-_ALIGNMENTS = frozenset(
-    "aligned alignedat split gathered multlined lgathered rgathered align alignat flalign eqnarray equation "
-    "gather multline displaymath math subequations dmath IEEEeqnarray".split()
-)
 # These hold a value, unless they stand alone with equations in their rows.
 _GRIDS = frozenset({"array", "matrix", "cases", "dcases", "rcases", "numcases", "subarray"})
 _WITH_COLUMNS = frozenset({"array", "subarray", "alignat", "alignedat", "IEEEeqnarray"})
-# Commands whose last argument is shown as it is, with the number of arguments before that one.
-_WRAPPERS = {
-    **dict.fromkeys(names("boxed Aboxed shoveleft shoveright lefteqn mathrel mathbin bbox"), 0),
-    **dict.fromkeys(names("eqalign eqalignno displaylines smash mathclap mathrlap mathllap rlap llap"), 0),
-    **dict.fromkeys(names("textcolor colorbox class cssId"), 1),
-}
-# Commands that print nothing that matters, with the number of their arguments.
-_INVISIBLE = {
-    **dict.fromkeys(names("nonumber notag displaystyle textstyle displaybreak allowbreak qedhere"), 0),
-    **dict.fromkeys(names("hline MoveEqLeft small footnotesize large Large normalsize qed"), 0),
-    **dict.fromkeys(names("phantom hphantom vphantom vspace noalign color require index footnote"), 1),
+# Commands that only affect the look, with what becomes of their arguments. References mean something here.
+_LOOKS = {
+    **{name: uses for name, uses in LOOKS.items() if "s" not in uses and not name.endswith("ref")},
+    **dict.fromkeys(names("eqalign eqalignno displaylines"), "k"),
+    r"\MoveEqLeft": "o",
 }
 _STACKS = frozenset(names("overset underset stackrel"))
 _ARROWS = {
@@ -68,15 +59,15 @@ class Piece:
 
 _SIMPLE = {
     **dict.fromkeys(signs.OPERATORS, Kind.OPERATOR),
-    **dict.fromkeys((r"\,", r"\;", r"\:", r"\!", "\\ ", "~", r"\>", r"\thinspace", r"\enspace"), Kind.SPACE),
-    **dict.fromkeys(names("quad qquad hfill"), Kind.GAP),
+    **{space: Kind.GAP if width == QUAD else Kind.SPACE for space, width in SPACES.items()},
+    r"\hfill": Kind.GAP,
     **dict.fromkeys((",", ";", ".", ":", r"\colon", "。", "、"), Kind.STOP),
     "&": Kind.COLUMN,
 }
 _DIVIDERS = frozenset({*signs.RELATIONS, *signs.CONNECTIVES, *signs.ROW_BREAKS, *_ARROWS})
 _MARKED = frozenset(
-    {*_SIMPLE, *_DIVIDERS, *_WRAPPERS, *_INVISIBLE, *_STACKS, *signs.TEXTS, *signs.SIZES, *signs.OPENERS}
-    | {"{", "^", "_", *names("begin label tag eqno leqno hspace hskip kern mkern not pmod mod")}
+    {*_SIMPLE, *_DIVIDERS, *_LOOKS, *_STACKS, *signs.TEXTS, *signs.SIZES, *signs.OPENERS}
+    | {"{", "^", "_", *names("begin eqno leqno not pmod mod buildrel wedge vee")}
 )
 
 
@@ -199,25 +190,35 @@ class _Cutter:
                 return self.add(Kind.RELATION, index + 2, after - 1, signs.RELATIONS[spelling(content)])
             kind = Kind.TEXT if words(content) else Kind.GAP
             return self.add(kind, index, after, words(content), content)
-        if text in _INVISIBLE or text in _WRAPPERS:
-            count = _INVISIBLE.get(text, _WRAPPERS.get(text, 0))
-            after = self.past_options(index + 1) if count or text in _OPTIONED else index + 1
-            for _ in range(count):
-                after = self.argument(after)[1]
-            return after if text in _INVISIBLE else self.group(index, after, depth)
         if text in (r"\label", r"\tag", r"\hspace", r"\pmod"):
             content, after = self.argument(self.past_options(index + 1))
             kind = {r"\hspace": Kind.GAP, r"\pmod": Kind.MODULUS}.get(text, Kind.LABEL)
             return self.add(kind, index, after, spelling(content), content)
         if text in (r"\eqno", r"\leqno"):
             return self.add(Kind.LABEL, index, end, spelling(self.tokens[index + 1 : end]).strip("{()}"))
-        if text in (r"\hskip", r"\kern", r"\mkern"):
-            length = _LENGTH.match(spelling(self.tokens[index + 1 : index + 12]))
-            size = len(re.sub(r"\\[a-z]+", "_", length[0])) if length else 0
-            return self.add(Kind.GAP, index, index + 1 + size)
         if text == r"\mod":
             return self.add(Kind.MODULUS, index, index + 1)
-        return self.operand(index, index + 1)
+        if text in (r"\wedge", r"\vee") and self.found and self.found[-1].kind is Kind.GAP:
+            return self.add(Kind.CONNECTIVE, index, index + 1, "and" if text == r"\wedge" else "or")
+        return self.look(index, depth) if text in _LOOKS else self.operand(index, index + 1)
+
+    def look(self, index: int, depth: int) -> int:
+        after = index + 1
+        for use in _LOOKS[self.tokens[index].text]:
+            if use == "o":
+                after = self.past_options(after)
+            elif use == "d":
+                after = self.argument(after)[1]
+            elif use == "l":
+                length = _LENGTH.match(spelling(self.tokens[after : after + 12]))
+                after += len(re.sub(r"\\[a-z]+", "_", length[0])) if length else 0
+                self.add(Kind.SPACE if not length or length[0][0] == "-" else Kind.GAP, index, after)
+            else:
+                content, end = self.argument(after)
+                beside = self.found and self.found[-1].kind is Kind.GAP
+                is_picture = beside and any(token.text == r"\includegraphics" for token in content)
+                return end if is_picture else self.group(index, after, depth)
+        return after
 
     def sign(self, index: int) -> int:
         """Take a relation or a connective with what is stacked on it; 0 if there is none here."""
@@ -227,6 +228,10 @@ class _Cutter:
             above, after = self.argument(after)
             sign = [Token(_ARROWS[text], self.tokens[index].start, self.tokens[index].end)]
             note = [*above, *(below or ())]
+        elif text == r"\buildrel":
+            over = next((at for at in range(index, index + 40) if self.text_at(at) == r"\over"), index)
+            base, after = self.argument(over + 1)
+            sign, note = list(base), list(self.tokens[index + 1 : over])
         elif text in _STACKS:
             sign, after = list(self.tokens[index : index + 1]), 0
             while sign and sign[0].text in _STACKS and len(note) < 200:
@@ -271,28 +276,24 @@ class _Cutter:
         return close + 1
 
     def group(self, start: int, index: int, depth: int) -> int:
-        """A group is looked into if it holds a relation or words, and is no command's argument."""
-        _, after = self.argument(index)
-        before = self.text_at(start - 1)
-        is_argument = start == index and (before == "}" or (before[1:].isalpha() and before not in _MARKED))
-        if is_argument and self.found and self.found[-1].kind is not Kind.OPERAND:
-            is_argument = False
-        if not is_argument and depth < MAX_WRAPPERS and self.text_at(index) == "{":
-            alone = self.text_at(index + 1) in signs.TEXTS and self.partner.get(index + 2) == after - 2
-            if alone or self.divides(index + 1, after - 1) or self.text_at(index + 1) == r"\begin":
-                if self.text_at(after) not in ("^", "_"):
-                    self.cut(index + 1, after - 1, depth + 1)
-                    return after
-        return (
-            after
-            if after == index + 2 == start + 2 and not is_argument and self.text_at(after) not in "^_"
-            else self.operand(start, after)
-        )
+        """The group at tokens[index] is looked into if it holds a relation or words, and is no argument."""
+        content, after = self.argument(index)
+        follows = self.found[-1].tokens[-1].text if self.found and self.found[-1].kind is Kind.OPERAND else ""
+        is_argument = start == index and (follows == "}" or follows[1:].isalpha())
+        if is_argument or depth >= MAX_WRAPPERS or self.text_at(after) in ("^", "_") or after == index + 1:
+            return self.operand(start, after)
+        opening = self.text_at(index + 1)
+        is_words = opening in signs.TEXTS and self.partner.get(index + 2) == after - 2
+        is_signed = start < index and opening in signs.OPERATORS  # a coloured term, with its sign
+        if not content or is_words or is_signed or opening == r"\begin" or self.divides(index + 1, after - 1):
+            self.cut(index + 1, after - 1, depth + 1)
+            return after
+        return self.operand(start, after)
 
-    def divides(self, index: int, end: int) -> bool:
+    def divides(self, index: int, end: int, dividers: Container[str] = _DIVIDERS) -> bool:
         """Whether a relation, a connective or a row break lies at the outermost level."""
         while index < end:
-            if self.tokens[index].text in _DIVIDERS and index not in self.partner:
+            if self.tokens[index].text in dividers and index not in self.partner:
                 return True
             index = self.partner.get(index, index) + 1
         return False
@@ -311,7 +312,7 @@ class _Cutter:
 
     def environment(self, index: int, depth: int) -> int:
         name, first, last, after = self.body(index)
-        if name in _ALIGNMENTS and depth < MAX_WRAPPERS:
+        if name in LAYOUTS and depth < MAX_WRAPPERS:
             self.cut(first, last, depth + 1)
             if self.text_at(after) == r"\begin":
                 self.add(Kind.ROW, after, after)
@@ -321,10 +322,12 @@ class _Cutter:
     def system(self, index: int, depth: int, braced: bool = True) -> int:
         """Look into a grid of equations that is no part of a side; 0 if this is none."""
         name, first, last, after = self.body(index)
-        before = next((p.kind for p in reversed(self.found) if p.kind not in _BLANK), Kind.ROW)
-        if depth >= MAX_WRAPPERS or before in (Kind.RELATION, Kind.OPERATOR):
+        kinds = [piece.kind for piece in self.found[-9:] if piece.kind not in (Kind.SPACE, Kind.LABEL)]
+        before = next((kind for kind in reversed(kinds) if kind not in (Kind.GAP, Kind.COLUMN)), Kind.ROW)
+        in_side = before in (Kind.RELATION, Kind.OPERATOR) or kinds[-1:] == [Kind.OPERAND]
+        if depth >= MAX_WRAPPERS or in_side:
             return 0
-        if name not in _GRIDS | _ALIGNMENTS or not self.has_equations(first, last, "cases" in name):
+        if name not in _GRIDS | LAYOUTS or not self.has_equations(first, last, "cases" in name):
             return 0
         self.add(Kind.SYSTEM, index, index, "open" if braced else "")
         self.cut(first, last, depth + 1)
@@ -333,16 +336,14 @@ class _Cutter:
 
     def has_equations(self, index: int, end: int, has_conditions: bool) -> bool:
         """In `cases`, a relation after the first `&` is a condition, unless it is aligned there."""
+        if self.text_at(index + (self.text_at(index) == "&")) in signs.RELATIONS:
+            return False
         if has_conditions:
             column = next((at for at in range(index, end) if self.tokens[at].text == "&"), end)
-            end = min(end, column + 2)
-        return any(
-            self.tokens[at].text in signs.RELATIONS and self.divides(at, at + 1) for at in range(index, end)
-        )
+            end = min(end, column + 2 * (self.text_at(column + 1) in signs.RELATIONS))
+        return self.divides(index, end, signs.RELATIONS)
 
 
-_OPTIONED = frozenset(names("displaybreak MoveEqLeft smash bbox"))
-_BLANK = (Kind.SPACE, Kind.GAP, Kind.COLUMN, Kind.LABEL)
 _SPACES = frozenset(text for text, kind in _SIMPLE.items() if kind in (Kind.SPACE, Kind.GAP))
 
 

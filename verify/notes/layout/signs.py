@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from verify.latex import vocabulary
 from verify.notes.layout.statements import Connective
 
 
@@ -11,27 +12,14 @@ def names(commands: str) -> list[str]:
     return ["\\" + name for name in commands.split()]
 
 
+_KEPT = ("eq", "ne", "lt", "le", "gt", "ge", "approx", "propto", "sim", "in", "to")
 RELATIONS: dict[str, str] = {
-    **dict.fromkeys(("=", "=="), "eq"),
-    **dict.fromkeys((r"\not=", *names("ne neq")), "ne"),
-    **dict.fromkeys(("<", *names("lt")), "lt"),
-    **dict.fromkeys((">", *names("gt")), "gt"),
-    **dict.fromkeys(("<=", *names("le leq leqslant leqq")), "le"),
-    **dict.fromkeys((">=", *names("ge geq geqslant geqq")), "ge"),
-    **dict.fromkeys(names("approx simeq approxeq thickapprox fallingdotseq doteq"), "approx"),
-    **dict.fromkeys(names("propto varpropto"), "propto"),
+    **{sign: op if op in _KEPT else "other" for sign, op in vocabulary.RELATIONS.items() if sign != r"\bot"},
+    **{"==": "eq", r"\not=": "ne", "<=": "le", ">=": "ge", r"\equiv": "equiv"},
     **dict.fromkeys((":=", "=:", *names("coloneqq coloneq eqqcolon triangleq defeq eqdef")), "define"),
-    r"\equiv": "equiv",
-    r"\sim": "sim",
-    r"\in": "in",
-    **dict.fromkeys(names("to rightarrow longrightarrow"), "to"),
-    **dict.fromkeys(names("notin ni subset subseteq subsetneq supset supseteq ll gg cong asymp"), "other"),
-    **dict.fromkeys(
-        names("mapsto longmapsto leftarrow gets longleftarrow leftrightarrow nleq ngeq"), "other"
-    ),
-    **dict.fromkeys(
-        names("prec succ preceq succeq lesssim gtrsim lessapprox gtrapprox nsim nless ngtr"), "other"
-    ),
+    **dict.fromkeys(names("ni subsetneq supset supseteq ll gg asymp nleq ngeq nless ngtr nsim"), "other"),
+    **dict.fromkeys(names("mapsto longmapsto leftarrow gets longleftarrow leftrightarrow"), "other"),
+    **dict.fromkeys(names("prec preceq lesssim gtrsim lessapprox gtrapprox"), "other"),
 }
 # What a mark over an equality sign makes of it.
 QUALIFIED_EQUALITIES = {
@@ -45,13 +33,10 @@ CONNECTIVES: dict[str, Connective] = {
     r"\land": "and",
     r"\lor": "or",
 }
-OPERATORS = frozenset({"+", "-", "*", "/", *names("pm mp cdot times div ast otimes oplus circ cup cap")})
+OPERATORS = frozenset({"+", "-", "*", "/", *names("pm mp cdot times div ast otimes oplus circ")})
 ROW_BREAKS = frozenset({"\\\\", *names("cr newline")})
-TEXTS = frozenset(names("text textrm textit textbf textnormal textsf textup mbox hbox emph mathrm"))
-SIZES = frozenset(
-    names("left right middle")
-    + [size + end for size in names("big Big bigg Bigg") for end in ("", "l", "r", "m")]
-)
+TEXTS = vocabulary.TEXTS | {r"\mathrm"}
+SIZES = vocabulary.SIZES | {r"\left", r"\right"}
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"} | {
     rf"\l{name}": rf"\r{name}" for name in ("brace", "brack", "angle", "floor", "ceil")
 }

@@ -127,14 +127,17 @@ class Assembler:
             self.source, mark.first, mark.last, display, self.macros, self._scopes, self._paragraph, mark.name
         )
         # A chain goes on from the formula just before, or, in a display, from the display before.
-        adjacent = self._last is not None and self.blocks[-1] is self._last
-        block.previous = self._last if adjacent else self._last_display if display else None
-        if block.previous:
+        last = self._last
+        adjacent = last is not None and self.blocks[-1] is last and last.scopes == self._scopes
+        block.previous = last if adjacent else self._last_display if display else None
+        if block.previous and (
+            adjacent or self.source.text[mark.first : mark.last].lstrip("\\ \n")[:1] in "&+"
+        ):
             block.previous.next = block
         self.blocks.append(block)
         self._last = block
-        if display or block.previous is self._last_display:
-            self._last_display = block if display or block.previous else self._last_display
+        if display or (adjacent and last is self._last_display):
+            self._last_display = block
 
 
 def _give_sentences(blocks: Sequence[Prose | Math], text: str) -> None:
