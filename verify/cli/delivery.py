@@ -53,4 +53,4 @@ def deliver(events: Iterable[Event], command: str, gate: Gate, arguments: Namesp
         console.say(str(tally))
     if arguments.write_baseline:
         console.say(f"recorded {plural(tally.baselined, 'finding')} in {arguments.write_baseline}")
-    return 2 if tally.errors else 1 if tally.failures or (gate.warnings and tally.warnings) else 0
+    return gate.exit_status(tally)

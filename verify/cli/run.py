@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -28,7 +27,7 @@ def execute(arguments: Namespace, console: Console) -> int:
     paths = paths or ["derivations"]
     reports = run_derivations(
         find_derivations(paths),
-        replace(settings_of(arguments), prove=True),
+        settings_of(arguments),
         cache=arguments.cache,
         keyword=arguments.keyword,
         notes=arguments.notes,

@@ -40,6 +40,8 @@ def run_derivations(
     mutate: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[Report]:
+    settings = replace(settings, prove=True)
+
     def check(paths: Sequence[str]) -> Checked:
         from verify.derive.runner import run_files
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from verify.core.results import Problem, Result
-from verify.report.events import UNCHECKED, Event, Step
+from verify.report.events import UNCHECKED, Event, Step, Tally
 
 # Each level also fails on those before it, so that asking for more can never let a false step through.
 _LEVELS = ("refuted", "slip", "conditional", "unread", "undecided", "tested")
@@ -26,6 +26,9 @@ class Gate:
             return item
         surprising = not item.as_declared and not (self.lenient and item.verdict in UNCHECKED)
         return Step(item, fails=item.verdict in self.verdicts or (self.surprises and surprising))
+
+    def exit_status(self, tally: Tally) -> int:
+        return 2 if tally.errors else 1 if tally.failures or (self.warnings and tally.warnings) else 0
 
 
 def gate_for(command: str, fail_on: Sequence[str] = ()) -> Gate:

@@ -1,0 +1,108 @@
+"""Derivations and documents as pytest's collectors and tests."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from verify.core.claims import Settings
+from verify.core.results import Problem, Report
+from verify.notes.documents import find_documents
+from verify.project.baseline import apply_baseline
+from verify.project.checks import audit_files, run_derivations
+from verify.project.config import Config, find_config
+from verify.project.files import Refusal
+from verify.project.gate import Gate, gate_for
+from verify.report import text
+from verify.report.events import Event, View, contents, gather
+from verify.report.wording import problem_line
+
+_PROJECT = pytest.StashKey[Config]()
+
+
+def selected_documents(config: pytest.Config) -> frozenset[Path]:
+    """What `verify audit` would check, given the paths that pytest was."""
+    paths = [argument.partition("::")[0] for argument in config.args]
+    try:
+        project = config.stash[_PROJECT] = find_config(paths)
+    except Refusal as refusal:
+        raise pytest.UsageError(problem_line(refusal.problem)) from None
+    named = [path for path in paths if not path.endswith(".py")]
+    found = find_documents(named, project.include, project.exclude, project.root)
+    return frozenset(Path(os.path.abspath(path)) for path in found)
+
+
+class DocumentFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        yield DocumentItem.from_parent(self, name="audit", line=1)
+
+
+class DerivationFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        from verify.derive.runner import list_derivations
+
+        names, problems = list_derivations(os.path.relpath(self.path))
+        if problems:
+            raise self.CollectError("\n".join(map(problem_line, problems)))
+        for name, line in names:
+            yield DerivationItem.from_parent(self, name=name, line=line)
+
+    @cached_property
+    def report(self) -> Report:
+        """The file is checked once, when the first of its tests runs."""
+        settings, cache = _options(self.config)
+        (report,) = run_derivations([os.path.relpath(self.path)], settings, cache=cache)
+        return report
+
+
+class _Item(pytest.Item):
+    def __init__(self, *, line: int, **options: Any) -> None:
+        super().__init__(**options)
+        self.line = line
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.line - 1, f"[verify] {self.nodeid}"
+
+
+class DocumentItem(_Item):
+    def runtest(self) -> None:
+        project = self.config.stash[_PROJECT]
+        gate = gate_for("audit", project.fail_on)
+        reports = audit_files([os.path.relpath(self.path)], project, *_options(self.config))
+        events: Iterable[Event] = map(gate.weigh, contents(reports))
+        if project.baseline:
+            try:
+                events = apply_baseline(events, project.baseline)
+            except Refusal as refusal:
+                events = [refusal.problem]
+        _conclude(events, gate, "audit")
+
+
+class DerivationItem(_Item):
+    parent: DerivationFile
+
+    def runtest(self) -> None:
+        report = self.parent.report
+        results = [result for result in report if result.derivation == self.name]
+        # A derivation that was refused has no results, and is explained among the file's problems.
+        problems = () if results else (*report.problems, Problem("", 1, "no step was checked", fatal=True))
+        gate = gate_for("run")
+        _conclude(map(gate.weigh, [*problems, *results]), gate, "run")
+
+
+def _options(config: pytest.Config) -> tuple[Settings, bool]:
+    # Under xdist the cores are already taken by its own workers.
+    return Settings(jobs=1 if hasattr(config, "workerinput") else 0), not config.getoption("verify_no_cache")
+
+
+def _conclude(stream: Iterable[Event], gate: Gate, command: str) -> None:
+    events = list(stream)
+    _, problems, tally = gather(events)
+    if gate.exit_status(tally):
+        complaints = [f"{problem_line(problem)}\n" for problem in problems]
+        pytest.fail("".join([*complaints, *text.render(events, View(command))]), pytrace=False)
