@@ -144,7 +144,8 @@ def _information(use: Use, notation: Notation) -> Term | None:
     bar = _bar(use)
     if use.word == "H" or use.name == r"\mathrm{h}":
         named = all(part.op in ("given", "tuple", "prob") or _is_variable(part) for part in use.args)
-        return Term("entropy", use.args) if named or use.name != "H" else None
+        kind = "differential" if use.word == "h" else ""
+        return Term("entropy", use.args, kind) if named or use.name != "H" else None
     if use.word not in ("I", "MI"):
         return None
     if bar is not None and bar.name == ";":

@@ -1,0 +1,1 @@
+"""Random variables, probabilities and named distributions, as models for the evaluator."""

@@ -1,0 +1,98 @@
+"""Variances, entropies and divergences, written out as expectations."""
+
+from __future__ import annotations
+
+from verify.core.terms import Term, fn, mul, neg, node, rewrite, sub, sym
+
+MOMENTS = frozenset({"expect", "var", "cov", "corr"})
+INFORMATION = frozenset({"entropy", "kl", "mutual_information"})
+OPERATORS = MOMENTS | INFORMATION | {"prob"}
+
+_P = sym("p")
+
+
+def items(term: Term) -> tuple[Term, ...]:
+    """The members of a list, however it is nested or divided by bars."""
+    if term.op in ("tuple", "given"):
+        return tuple([item for part in term.args for item in items(part)])
+    return (term,)
+
+
+def split(term: Term) -> tuple[Term, tuple[Term, ...]]:
+    """What stands before the bar, and the conditions after it."""
+    return (term.args[0], items(term.args[1])) if term.op == "given" else (term, ())
+
+
+def given(term: Term, conditions: tuple[Term, ...]) -> Term:
+    return node("given", term, listed(conditions)) if conditions else term
+
+
+def listed(terms: tuple[Term, ...]) -> Term:
+    return terms[0] if len(terms) == 1 else Term("tuple", terms)
+
+
+def root(term: Term) -> Term:
+    """The symbol of which `term` is an entry."""
+    return root(term.args[0]) if term.op == "index" else term
+
+
+def letter(term: Term) -> str:
+    """A symbol's name without its font."""
+    name = root(term).name
+    return name[name.index("{") + 1 : -1] if name.startswith(r"\math") and name.endswith("}") else name
+
+
+def is_measure(term: Term) -> bool:
+    """`P`, `q_1` or `p(x)`, where a variable could also stand."""
+    return term.op in ("prob", "density", "distribution") or letter(term) in ("p", "q", "P", "Q")
+
+
+def unfold(term: Term, point: Term, base: Term | None = None) -> Term:
+    """One operator by its definition. A bare measure is one of `point`; `base` is that of logarithms."""
+
+    def log(argument: Term) -> Term:
+        return fn("log", argument) if base is None else fn("log", argument, base)
+
+    def mean(body: Term, measure: Term) -> Term:
+        return node("expect", body, node("sim", point, measure) if measure.op == "distribution" else measure)
+
+    def density(measure: Term) -> Term:
+        if measure.op == "distribution":
+            return node("density", measure, point)
+        return measure if measure.op in ("prob", "density") else node("prob", measure, point)
+
+    match term.op, term.args:
+        case "var", (operand, *subscript):
+            return _covariance(split(operand)[0], operand, *subscript)
+        case "cov", (first, *rest):
+            return _covariance(split(first)[0], rest[0] if rest else first)
+        case "corr", (first, second):
+            spreads = mul(node("var", given(first, split(second)[1])), node("var", second))
+            return node("div", node("cov", first, second), fn("sqrt", spreads))
+        case "kl", (first, second):
+            ratio = node("div", density(first), density(second))
+            return mean(log(ratio), first if first.op == "distribution" else density(first))
+        case "entropy", (first, *rest) if is_measure(first):
+            surprise = neg(log(density(rest[0] if rest else first)))
+            return mean(surprise, first if first.op == "distribution" else density(first))
+        case "entropy", operands:
+            return node("expect", neg(log(Term("prob", (_P, listed(operands)), term.name or "entropy"))))
+        case "mutual_information", (first, second):
+            second, conditions = split(second)
+            fewer = node("entropy", given(first, conditions))
+            return sub(fewer, node("entropy", given(first, (*items(second), *conditions))))
+    return term
+
+
+def _covariance(first: Term, second: Term, *subscript: Term) -> Term:
+    second, conditions = split(second)
+
+    def mean(body: Term) -> Term:
+        return node("expect", given(body, conditions), *subscript)
+
+    return sub(mean(mul(first, node("transpose", second))), mul(mean(first), node("transpose", mean(second))))
+
+
+def of_numbers(term: Term) -> Term:
+    """The term where nothing is a vector."""
+    return rewrite(term, lambda part: part.args[0] if part.op == "transpose" else part)

@@ -1,0 +1,48 @@
+"""Values of named densities, and integrals of them."""
+
+from __future__ import annotations
+
+from flint import fmpq
+
+from verify.core.terms import Term, node, rewrite
+from verify.numeric import evaluation
+from verify.numeric.chance.laws import Law, law_of
+from verify.numeric.linear.matrices import Matrix
+from verify.numeric.points import Point
+from verify.numeric.values import Unsupported, Value
+
+
+def density(term: Term, point: Point) -> Value:
+    distribution, at = term.args
+    law = law_of(distribution, isinstance(point.value(at), Matrix))
+    if law is None:
+        raise Unsupported("the distribution is not a known one")
+    if not law.family.multivariate and not all(map(point.value, law.contains(at))):
+        return fmpq(0)
+    return point.value(law.density(at))
+
+
+def size(term: Term, point: Point) -> Value:
+    value = point.value(term.args[0])
+    if not isinstance(value, Matrix):
+        raise Unsupported("a distribution of vectors is applied to something else")
+    return fmpq(
+        max(value.shape)
+        if 1 in value.shape and term.args[1].name == "1"
+        else value.shape[int(term.args[1].name) - 1]
+    )
+
+
+def accumulate(
+    law: Law, variable: Term, body: Term, point: Point, bounds: tuple[Term, Term] | None = None
+) -> Value:
+    """The sum or integral of `body` over the support of `law`, or between bounds within it."""
+
+    def written_out(term: Term) -> Term:
+        other = law_of(term.args[0]) if term.op == "density" and term.args[1] == variable else None
+        return other.density(variable) if other and other.support == law.support else term
+
+    op = "sum" if law.family.discrete else "integral"
+    return evaluation.OPERATORS[op](
+        node(op, variable, rewrite(body, written_out), *(bounds or law.support)), point
+    )

@@ -1,0 +1,168 @@
+"""Expectations: exact sums over outcomes, or integrals where a named law needs more than its moments."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from flint import fmpq
+
+from verify.core.terms import Term, mul, substitute, sym, walk
+from verify.numeric.chance.definitions import OPERATORS, is_measure, items, letter, root, split
+from verify.numeric.chance.events import ALWAYS, as_density, conditioned, measure_of
+from verify.numeric.chance.densities import accumulate
+from verify.numeric.chance.facts import Statement
+from verify.numeric.chance.marginals import total
+from verify.numeric.chance.space import Outcome, Space, varying
+from verify.numeric.chance.variables import Measure, alike
+from verify.numeric.values import Imprecise, NoValue, Undefined, Unsettled, Unsupported, Value
+
+DEGREES = (2, 4, 8)
+# A rule cannot tell these from polynomials, if all its points lie on one piece.
+_PIECEWISE = frozenset(
+    {"cases", "indicator", "norm", "abs", "sqrt", "max", "min", "floor", "ceiling", "sign"}
+)
+_VARIABLE = sym("#x")
+
+
+def expectation(term: Term, space: Space) -> Value:
+    body, conditions = split(term.args[0])
+    facts, point = space.facts, space.point
+    measure, averaged, more = _subscript(term.args[1], body, space) if term.args[1:] else (Measure(), (), ())
+    measure, holds, key = conditioned(measure, conditions + more, space)
+    names = sorted(body.free & facts.roles.varying)
+    if averaged:
+        chosen = {facts.variable(root(variable).name) for variable in averaged}
+        held = [n for n in names if facts.variable(n) not in chosen and n not in facts.roles.definitions]
+    else:
+        held = []
+    # In E[g(X, x)] the small letter is one fixed value.
+    held += [name for name in names if facts.variable(name) in body.free - {name}]
+    bindings = {root(v).name: varying(root(v).name) for v in averaged} | {
+        n: point.value(sym(n)) for n in held
+    }
+    with space.binding(bindings):
+        return space.remember((body, measure.key, key), lambda: _mean(body, measure, holds, space))
+
+
+def _subscript(subscript: Term, body: Term, space: Space) -> tuple[Measure, Sequence[Term], tuple[Term, ...]]:
+    """The measure, the variables that are averaged over (none for all), and the conditions."""
+    random = space.facts.roles.varying
+    match subscript.op, subscript.args:
+        case "sim", (variable, law) if law.op != "distribution":
+            measure, _, conditions = _subscript(law, body, space)
+            return measure, items(variable), conditions
+        case ("sim", (variable, law)) | ("density", (law, variable)):
+            return Measure(laws=(Statement(variable, law),)), [variable], ()
+        case "distribution", _:
+            variables = [sym(name) for name in sorted(body.free & random - subscript.free)]
+            if len(variables) != 1:
+                raise Unsupported("it is not clear which variable has the distribution")
+            return Measure(laws=(Statement(variables[0], subscript),)), variables, ()
+        case "prob", (head, operand):
+            before, conditions = split(operand)
+            return measure_of(head, space), items(before), conditions
+    if is_measure(subscript):
+        same = (p for p in walk(body) if p.op == "prob" and letter(p.args[0]) == letter(subscript))
+        spelt_out = next(same, None) if letter(subscript) == "q" else None
+        return _subscript(spelt_out, body, space) if spelt_out else (measure_of(subscript, space), (), ())
+    before, conditions = split(subscript)
+    return Measure(), [item for item in items(before) if root(item).name in random], conditions
+
+
+def _mean(body: Term, measure: Measure, holds: Callable[[], bool], space: Space) -> Value:
+    if body.op == "add":
+        # Term by term, the outcomes of unrelated variables need not be multiplied out.
+        return total([_mean(part, measure, holds, space) for part in body.args])
+
+    def by_rule(degree: int, number: int) -> tuple[Value, Outcome]:
+        found = space.outcomes(
+            replace(measure, rule=(degree, number)), lambda: space.point.value(body) if holds() else None
+        )
+        kept = [(value, outcome.weight) for value, outcome in found if value is not None]
+        chance = total([fmpq(0), *[weight for _, weight in kept]])
+        if chance == 0:
+            raise Undefined()
+        widest = max([outcome for _, outcome in found], key=lambda outcome: len(outcome.marginals))
+        return total([weight * value for value, weight in kept]) / chance, widest
+
+    named = [law for law in measure.laws + space.facts.laws if not _is_finite(law, space)]
+    if not named:
+        return by_rule(DEGREES[0], 0)[0]
+    piecewise = any(_is_piecewise(part, space) for part in walk(body))
+    for degree in DEGREES:
+        try:
+            value, outcome = by_rule(degree, 0)
+            if not any(marginal.is_rule for marginal in outcome.marginals.values()):
+                return value
+            if piecewise:
+                break
+            # Only a polynomial gets the same mean from two unrelated rules.
+            if alike(value, by_rule(degree, 1)[0]):
+                return value
+        except (Imprecise, Unsupported):
+            raise
+        except NoValue:
+            break
+    return _by_integral(body, measure, holds, space)
+
+
+def _is_finite(statement: Statement, space: Space) -> bool:
+    return space.variables.law(statement.value, (root(statement.subject).name, ())).finite
+
+
+def _is_piecewise(term: Term, space: Space) -> bool:
+    if (term.name if term.op == "fn" else term.op) not in _PIECEWISE:
+        return False
+    return _varies(term, space)
+
+
+def _varies(term: Term, space: Space) -> bool:
+    if term.op in OPERATORS - {"prob"}:
+        return False
+    return (
+        term.name in space.facts.roles.varying
+        if term.op == "sym"
+        else any(_varies(a, space) for a in term.args)
+    )
+
+
+def _by_integral(body: Term, measure: Measure, holds: Callable[[], bool], space: Space) -> Value:
+    """The mean of a function of one variable."""
+    facts, point = space.facts, space.point
+    fixed: dict[str, Value] = {}
+    variables: list[Term] = []
+
+    def plain(term: Term) -> Term:
+        if term.op == "prob" and (density := as_density(term, space)) is not None:
+            return plain(density)
+        if term.op in OPERATORS:
+            if any(part.op in ("given", "prob") for part in walk(term)):
+                raise Unsettled("this expectation has no closed form here")
+            fixed[f"#{len(fixed)}"] = point.value(term)
+            return sym(f"#{len(fixed) - 1}")
+        if term.op == "sym" and term.name in facts.roles.definitions:
+            return plain(facts.roles.definitions[term.name])
+        if point.values.get(root(term).name) == varying(root(term).name):
+            variables.append(term)
+            return _VARIABLE
+        return term.with_args(tuple(map(plain, term.args)))
+
+    integrand = plain(body)
+    distinct = {(facts.variable(root(v).name), v.args[1:]) for v in variables}
+    name, indices = min(distinct, key=repr, default=("", ()))
+    statement = next(
+        (s for s in measure.laws + facts.laws if facts.variable(root(s.subject).name) == name), None
+    )
+    if len(distinct) != 1 or statement is None or holds is not ALWAYS or _varies(statement.value, space):
+        raise Unsettled("the expectation needs more of the joint distribution than is stated")
+    places = {i.name: at for i, at in zip(statement.subject.args[1:], indices, strict=False) if i.op == "sym"}
+    if any(
+        at.op != "sym" and at != index for at, index in zip(statement.subject.args[1:], indices, strict=False)
+    ):
+        raise Unsettled("the expectation needs more of the joint distribution than is stated")
+    law = space.variables.law(substitute(statement.value, places), (name, ()))
+    if law.family.multivariate:
+        raise Unsettled("an integral over vectors is not evaluated")
+    with space.binding(fixed):
+        return accumulate(law, _VARIABLE, mul(integrand, law.density(_VARIABLE)), point)

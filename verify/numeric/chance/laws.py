@@ -1,0 +1,86 @@
+"""The table of distributions as terms: densities, supports and the conditions on parameters."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from verify.core.terms import INFINITY, ONE, TWO, Term, neg, node, rewrite, substitute, sym
+from verify.distributions import FAMILIES, VARIANTS, Family, parameters
+
+_ENTRY = sym("j'")
+
+
+@dataclass(frozen=True, slots=True)
+class Law:
+    """A family, with terms for its parameters."""
+
+    family: Family
+    arguments: tuple[Term, ...]
+
+    def formula(self, text: str, at: Term | None = None, **others: Term) -> Term:
+        values = dict(zip(self.family.parameters.split(), self.arguments, strict=True)) | others
+        if at is not None:
+            values |= {"x": at, "d": node("size", at, ONE), "k": node("size", at, TWO)}
+        return substitute(_parsed(text), values)
+
+    @property
+    def support(self) -> tuple[Term, Term]:
+        return self.formula(self.family.support[0]), self.formula(self.family.support[1])
+
+    @property
+    def finite(self) -> bool:
+        return self.family.discrete and not self.family.multivariate and self.support[1] != INFINITY
+
+    def density(self, at: Term) -> Term:
+        return self.formula(self.family.density, at)
+
+    def domain(self, at: Term) -> list[Term]:
+        """What the parameters must satisfy, for points like `at`."""
+        family = self.family
+        conditions = [self.formula(text, at, j=_ENTRY) for text in family.domain.split(";") if text]
+        definite = [self.formula(name) for name in family.definite.split() if name != "x"]
+        return [part for c in conditions for part in (c.args if c.op == "and" else (c,))] + [
+            Term("property", (matrix,), "positive_definite") for matrix in definite
+        ]
+
+    def contains(self, at: Term) -> list[Term]:
+        """The conditions for a point to lie in the support."""
+        family, (low, high) = self.family, self.support
+        entry = node("index", at, _ENTRY) if family.multivariate else at
+        conditions = [node("in", entry, Term("set", (), "Z"))] if family.discrete else []
+        if low != neg(INFINITY):
+            conditions.append(node("ge", entry, low))
+        if high != INFINITY and not family.total:
+            conditions.append(node("le", entry, high))
+        if family.total:
+            conditions.append(self.formula(rf"\sum_{{j=1}}^d x_j = {family.total}", at))
+        if "x" in family.definite.split():
+            conditions.append(Term("property", (at,), "positive_definite"))
+        return conditions
+
+
+@lru_cache(maxsize=256)
+def law_of(distribution: Term, of_vectors: bool = False) -> Law | None:
+    """None for what is not in the table."""
+    name, arguments = distribution.name, distribution.args
+    known = distribution.op == "distribution" and (name in FAMILIES or name in VARIANTS)
+    if not known or len(arguments) != len(parameters(name)):
+        return None
+    if name in VARIANTS:
+        values = dict(zip(parameters(name), arguments, strict=True))
+        arguments = tuple([substitute(_parsed(text), values) for text in VARIANTS[name].arguments])
+        name = VARIANTS[name].family
+    family = FAMILIES[name]
+    return Law(FAMILIES[family.joint] if of_vectors and family.joint else family, arguments)
+
+
+@cache
+def _parsed(text: str) -> Term:
+    from verify.latex.notation import Notation
+    from verify.latex.parser import parse
+    from verify.latex.reading import interpret
+
+    notation = Notation(variables=frozenset("abdgkmnprstuvxMUV"), standard=False)
+    term = interpret(parse(text), notation)[0]
+    return rewrite(term, lambda part: Term(part.op, part.args, part.name))

@@ -1,0 +1,212 @@
+"""Which symbols of a claim are random, and what its assumptions say about them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from verify.core.claims import Claim
+from verify.core.terms import BINDERS, RELATIONS, ZERO, Term, sym, walk
+from verify.numeric.chance.definitions import (
+    INFORMATION,
+    MOMENTS,
+    OPERATORS,
+    is_measure,
+    items,
+    letter,
+    root,
+    split,
+)
+
+PROPERTIES = frozenset(
+    {"random", "constant", "independent", "iid", "uncorrelated", "event", "disjoint", "partition"}
+)
+SET_OPERATIONS = frozenset({"and", "or", "not", "union", "intersection", "setminus"})
+ANY_VARIABLE = sym(r"\omega")  # what the P of H(P) is a distribution of, where nothing says
+WHOLE_SPACE = frozenset({r"\Omega", r"\mathcal{S}"})
+_USUALLY_RANDOM = frozenset({*"UVWXYZ", r"\varepsilon", r"\epsilon"})
+
+
+@dataclass(frozen=True, slots=True)
+class Roles:
+    random: frozenset[str]
+    values_of: dict[str, str]  # symbols that stand for a value of a random variable, as x does in P(X = x)
+    definitions: dict[str, Term]  # of symbols, in terms of random ones
+
+    @property
+    def varying(self) -> frozenset[str]:
+        return self.random.union(self.values_of, self.definitions)
+
+
+def roles(claim: Claim) -> Roles:
+    """Declarations come first. Beyond them, a symbol is random where the notation treats it so."""
+    whole = Term("and", (claim.relation, *claim.assumptions))
+    constant = _names(subject for fact in properties(claim, "constant") for subject in fact.args)
+    equations = {
+        a.args[0].name: a.args[1]
+        for a in claim.assumptions
+        if a.op == "eq" and a.args[0].op == "sym" and a.args[0].name not in a.args[1].free
+    }
+    random = _names(variable for part in walk(whole) for variable in _variables(part, claim)) - constant
+    bodies = [body for part in walk(whole) for body in _bodies(part)]
+    outside = constant | _outside(claim.relation)
+    random |= _guessed(bodies, equations, outside, random, whole) - constant
+    definitions: dict[str, Term] = {}
+    for _ in equations:
+        definitions |= {
+            name: value
+            for name, value in equations.items()
+            if not _outside(value).isdisjoint(random.union(definitions)) and _is_well_founded(name, equations)
+        }
+    values_of = {name: name.upper() for name in sorted(random) if name.islower() and name.upper() in random}
+    for name in sorted(random):
+        if name.endswith("'") and (plain := name.rstrip("'")) in random:
+            values_of[name] = values_of.get(plain, plain)
+    pinned = frozenset().union(*[a.free for a in claim.assumptions if a.op not in ("property", "sim")])
+    for event in (part for prob in walk(whole) if prob.op in OPERATORS for part in walk(prob)):
+        if event.op == "eq" and event.args[1].op == "sym" and root(event.args[0]).name in random:
+            value = event.args[1].name
+            if value not in random and value not in pinned and value not in _counters(whole):
+                values_of.setdefault(value, root(event.args[0]).name)
+    return Roles(frozenset(random.difference(values_of, definitions)), values_of, definitions)
+
+
+def properties(claim: Claim, *names: str) -> list[Term]:
+    return [fact for fact in claim.assumptions if fact.op == "property" and fact.name in names]
+
+
+def stated_moment(fact: Term) -> tuple[Term, Term] | None:
+    """(moment, value), if a fact gives the mean or variance of a variable, or says that two are uncorrelated."""
+    if fact.op == "eq":
+        for moment, value in (fact.args, fact.args[::-1]):
+            plain = moment.op in MOMENTS and all(root(arg).op == "sym" for arg in moment.args)
+            if plain and not any(part.op in OPERATORS for part in walk(value)):
+                pair = moment.op in ("cov", "corr") and value == ZERO
+                if pair or (len(moment.args) == 1 and moment.op != "corr"):
+                    return moment, value
+    return None
+
+
+def events(term: Term) -> Iterator[Term]:
+    """The simplest parts of what a probability is taken of."""
+    for item in items(term):
+        if item.op in SET_OPERATIONS:
+            for part in item.args:
+                yield from events(part)
+        elif (opposite := complement_of(item)) is not None:
+            yield from events(opposite)
+        elif item.name not in WHOLE_SPACE:
+            yield item
+
+
+def named_variables(head: Term) -> tuple[Term, ...]:
+    """X and Y in p_{X|Y}(x|y)."""
+    subscripts = items(Term("tuple", head.args[1:]))
+    return subscripts if all(re.fullmatch("[A-Z]", root(s).name) for s in subscripts) else ()
+
+
+def complement_of(term: Term) -> Term | None:
+    r"""`A` for `A^c`, `A'` and `\bar A`."""
+    if term.op == "pow" and letter(term.args[1]) in ("c", "C", r"\complement"):
+        return term.args[0]
+    if term.op == "prime" and letter(term.args[0]).isupper():
+        return term.args[0]
+    if term.op == "sym" and term.name.endswith("'") and letter(sym(term.name[:-1])).isupper():
+        return sym(term.name[:-1])
+    for accent in (r"\bar{", r"\overline{"):
+        if term.op == "sym" and term.name.startswith(accent) and term.name[len(accent) : -1].isupper():
+            return sym(term.name[len(accent) : -1])
+    return term.args[0] if term.op == "not" else None
+
+
+def _names(terms: Iterable[Term]) -> set[str]:
+    return {root(term).name for term in terms if root(term).op == "sym"}
+
+
+def _variables(term: Term, claim: Claim) -> Iterable[Term]:
+    """The variables that a term shows to be random."""
+    match term.op, term.args:
+        case "property", subjects if term.name in PROPERTIES - {"constant"}:
+            return [item for subject in subjects for item in items(subject)]
+        case "sim", (subject, _):
+            return items(split(subject)[0])
+        case "eq", _ if term in claim.assumptions and (stated := stated_moment(term)):
+            return stated[0].args
+        case "prob", (head, operand):
+            before, conditions = split(operand)
+            combined = [event for c in conditions for event in events(c) if event != c]
+            return [*events(before), *combined, *named_variables(head)]
+        case "density", (_, variable):
+            return [variable] if any(_is_mean_over(part, term) for part in walk(claim.relation)) else []
+        case op, operands if op in INFORMATION - {"kl"} and not is_measure(operands[0]):
+            return [item for operand in operands for item in items(operand)]
+        case op, operands if op in INFORMATION and all(part.op != "prob" for part in walk(claim.relation)):
+            return [ANY_VARIABLE]
+        case op, (*_, last) if op in MOMENTS and last.op == "given":
+            return [item for item in split(last)[1] if letter(item) in _USUALLY_RANDOM]
+        case "expect" | "var", (body, subscript) if not is_measure(subscript):
+            return [item for item in items(split(subscript)[0]) if item.free <= body.free]
+    return []
+
+
+def _is_mean_over(term: Term, density: Term) -> bool:
+    return term.op in OPERATORS and density in term.args
+
+
+def _bodies(term: Term) -> list[Term]:
+    """The expressions under an operator that should have something random in them."""
+    if term.op in MOMENTS:
+        return [split(operand)[0] for operand in term.args[: 2 if term.op in ("cov", "corr") else 1]]
+    if term.op in OPERATORS:
+        found = [event for operand in term.args[term.op == "prob" :] for event in events(operand)]
+        found = [event for event in found if _is_event(event) or term.op != "prob"]
+        return [
+            e.args[0] if e.op in ("eq", "in") else e for e in found if not is_measure(e) and e.op != "density"
+        ]
+    return []
+
+
+def _is_event(term: Term) -> bool:
+    return term.op in RELATIONS or term.op == "in"
+
+
+def _guessed(
+    bodies: list[Term], equations: dict[str, Term], outside: set[str], known: set[str], whole: Term
+) -> set[str]:
+    """By convention E[aX] has a constant and a random factor. What also occurs outside is constant."""
+    with_matrices = any(part.op in ("transpose", "trace", "space") for part in walk(whole))
+    inside = {name for body in bodies for name in _outside(body)}
+    bodies = bodies + [value for name, value in equations.items() if name in inside]
+    guessed = set()
+    for body in bodies:
+        for name in _outside(body):
+            usual = letter(sym(name)) in _USUALLY_RANDOM
+            alone = root(body).name == name and not (known and name.startswith(("\\mu", "\\sigma")))
+            if (usual and (alone or not with_matrices)) or ((usual or alone) and name not in outside):
+                guessed.add(name)
+    if not known and not guessed:
+        guessed = inside - outside
+    return guessed - _counters(whole)
+
+
+def _outside(term: Term) -> set[str]:
+    """The symbols that occur as values, outside every operator of probability."""
+    if term.op == "sym":
+        return {term.name}
+    if term.op in OPERATORS or term.op == "distribution":
+        return set()
+    parts = term.args[:1] if term.op == "index" else term.args[1:] if term.op == "call" else term.args
+    names = {name for part in parts for name in _outside(part)}
+    return names - {term.args[0].name} if term.op in BINDERS else names
+
+
+def _counters(term: Term) -> set[str]:
+    """The indices and limits of sums and products."""
+    sums = [part for part in walk(term) if part.op in ("sum", "prod")]
+    return {name for part in sums for arg in (part.args[0], *part.args[2:]) for name in arg.free}
+
+
+def _is_well_founded(name: str, equations: dict[str, Term], path: tuple[str, ...] = ()) -> bool:
+    used = equations[name].free if name in equations else ()
+    return name not in path and all(_is_well_founded(other, equations, (*path, name)) for other in used)

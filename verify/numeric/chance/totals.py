@@ -1,0 +1,99 @@
+"""Sums and integrals over all values of a variable, which marginalise it."""
+
+from __future__ import annotations
+
+from flint import fmpq
+
+from verify.core.terms import INFINITY, Term, fn, mul, neg, node, walk
+from verify.numeric import evaluation
+from verify.numeric.chance.definitions import OPERATORS, items, listed, root
+from verify.numeric.chance.densities import accumulate
+from verify.numeric.chance.events import as_density
+from verify.numeric.chance.laws import Law, law_of
+from verify.numeric.chance.marginals import total
+from verify.numeric.chance.space import Space
+from verify.numeric.chance.variables import Measure
+from verify.numeric.values import Unsupported, Value
+
+OVER_ALL_VALUES = frozenset({"sum_over", "integral_over", "antiderivative"})
+
+
+def over_values(term: Term, space: Space) -> Value:
+    variable, body, *bounds = term.args
+    if variable.op == "tuple":
+        first, *rest = items(variable)
+        return over_values(
+            node(term.op, first, node(term.op, listed(tuple(rest)), body) if rest else body), space
+        )
+    facts, point = space.facts, space.point
+    if variable.op != "sym" or not (is_whole_range(term) or term.op == "integral"):
+        return _ordinary(term, space)
+    factors = [(f.op == "prob" and as_density(f, space)) or f for f in _factors(body)]
+    factors = [part for factor in factors for part in _factors(factor)]
+    for k, factor in enumerate(factors):
+        law = _law_in(factor, variable)
+        if law and (is_whole_range(term) or tuple(bounds) == law.support):
+            if law.family.discrete != (term.op == "sum_over") and not law.family.discrete:
+                break
+            rest = mul(*factors[:k], *factors[k + 1 :])
+            fixed = {
+                n: point.value(Term("sym", (), n))
+                for n in sorted(term.free & facts.roles.varying - {variable.name})
+            }
+            with space.binding(fixed):
+                return point.value(node("expect", rest, factor))
+        if law and not law.family.discrete and not law.family.multivariate:
+            # The density jumps at the ends of its support, so the integral stops there.
+            if not point.value(node("le", *bounds)):
+                raise Unsupported("a density is integrated backwards")
+            low, high = fn("max", bounds[0], law.support[0]), fn("min", bounds[1], law.support[1])
+            low, high = (_simplest(bound, space) for bound in (low, high))
+            inside = point.value(node("lt", low, high))
+            return accumulate(law, variable, mul(*factors), point, (low, high)) if inside else fmpq(0)
+    if not is_whole_range(term):
+        return _ordinary(term, space)
+    atom = facts.variable(variable.name), ()
+    stated = space.variables.find(facts.laws, atom)
+    law = space.variables.law(stated.value, atom) if stated else facts.supports.get(variable.name)
+    if law is not None and not law.family.multivariate:
+        return accumulate(law, variable, body, point)
+    if law is not None or variable.name not in facts.roles.varying or space.variables.is_family(atom[0]):
+        return _ordinary(term, space)
+    if term.op != "sum_over" and not any(part.op in OPERATORS for part in walk(body)):
+        raise Unsupported("an integral with no probability in it has no finite model")
+    terms = []
+    for value in space.variables.marginal(atom, Measure()).values:
+        with point.binding(variable.name, value):
+            terms.append(point.value(body))
+    return total(terms)
+
+
+def is_whole_range(term: Term) -> bool:
+    r"""Whether a sum or integral has no range, or one such as `\mathcal{X}` or ℝ."""
+    bounds = term.args[2:]
+    if term.op == "integral":
+        return bounds == (neg(INFINITY), INFINITY)
+    return all(root(bound).op in ("sym", "space") or bound == Term("set", (), "R") for bound in bounds)
+
+
+def _simplest(extreme: Term, space: Space) -> Term:
+    first, second = extreme.args
+    return (
+        first if space.point.value(node("ge" if extreme.name == "max" else "le", first, second)) else second
+    )
+
+
+def _factors(term: Term) -> list[Term]:
+    return [part for factor in term.args for part in _factors(factor)] if term.op == "mul" else [term]
+
+
+def _law_in(factor: Term, variable: Term) -> Law | None:
+    if factor.op == "density" and factor.args[1] == variable and variable.name not in factor.args[0].free:
+        return law_of(factor.args[0])
+    return None
+
+
+def _ordinary(term: Term, space: Space) -> Value:
+    if term.op not in evaluation.OPERATORS:
+        raise Unsupported("the range of a sum or integral is not known")
+    return evaluation.OPERATORS[term.op](term, space.point)
