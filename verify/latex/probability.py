@@ -106,8 +106,14 @@ def _items(term: Term) -> tuple[Term, ...]:
 
 
 def _is_variable(term: Term) -> bool:
-    """Also x^{(i)} and x', which label a variable."""
-    return term.op in ("sym", "index", "dots") or (term.op in ("pow", "prime") and _is_variable(term.args[0]))
+    """Also the complements A^c, A' and Ā."""
+    decorated = term.op in ("pow", "prime") or (term.op == "fn" and term.name == "conjugate")
+    return term.op in ("sym", "index", "dots") or (decorated and _is_variable(term.args[0]))
+
+
+def _is_event(term: Term) -> bool:
+    """As the factors of P(AB) are."""
+    return _is_variable(term) and any(name.startswith(tuple("ABCD")) for name in term.free)
 
 
 def _is_operator(use: Use, notation: Notation) -> bool:
@@ -161,6 +167,8 @@ def _information(use: Use, notation: Notation) -> Term | None:
 def _probability(use: Use, notation: Notation) -> Term | None:
     assert use.args
     operand = use.args[0] if len(use.args) == 1 else Term("tuple", use.args)
+    if operand.op == "mul" and notation.chance and all(_is_event(factor) for factor in operand.args):
+        operand = Term("intersection", operand.args, "", operand.start, operand.end)
     letter = use.word in ("p", "q", "P", "Q") and use.name not in notation.matrices
     if (
         use.name in _CERTAINLY_PROBABILITY

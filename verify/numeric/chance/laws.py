@@ -82,5 +82,5 @@ def _parsed(text: str) -> Term:
     from verify.latex.reading import interpret
 
     notation = Notation(variables=frozenset("abdgkmnprstuvxMUV"), standard=False)
-    term = interpret(parse(text), notation)[0]
+    term = interpret(parse(text), notation)
     return rewrite(term, lambda part: Term(part.op, part.args, part.name))
