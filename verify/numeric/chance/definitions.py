@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from verify.core.terms import Term, fn, mul, neg, node, rewrite, sub, sym
+import re
+
+from verify.core.terms import Term, fn, mul, neg, node, sub, sym
+from verify.latex.vocabulary import SLOT
 
 MOMENTS = frozenset({"expect", "var", "cov", "corr"})
 INFORMATION = frozenset({"entropy", "kl", "mutual_information"})
@@ -37,14 +40,26 @@ def root(term: Term) -> Term:
 
 
 def letter(term: Term) -> str:
-    """A symbol's name without its font."""
-    name = root(term).name
+    """A symbol's name without its font and subscripts."""
+    name = root(term).name.partition("_")[0]
     return name[name.index("{") + 1 : -1] if name.startswith(r"\math") and name.endswith("}") else name
+
+
+def subscripts(term: Term) -> tuple[Term, ...]:
+    """All that is written below a symbol, whether it was read as a label or as an index."""
+    indices = iter(term.args[1:] if term.op == "index" else ())
+    labels = re.findall(r"\\[a-zA-Z]+\{.*?\}|\\[a-zA-Z]+|[a-zA-Z]", root(term).name.partition("_")[2])
+    return (*[next(indices) if label == SLOT else sym(label) for label in labels], *indices)
 
 
 def is_measure(term: Term) -> bool:
     """`P`, `q_1` or `p(x)`, where a variable could also stand."""
     return term.op in ("prob", "density", "distribution") or letter(term) in ("p", "q", "P", "Q")
+
+
+def measure_name(head: Term) -> str:
+    """P, Pr, f and p are one measure, and Q and q another."""
+    return "p" if letter(head) in ("Pr", "Prob", "f") else letter(head).lower()
 
 
 def unfold(term: Term, point: Term, base: Term | None = None) -> Term:
@@ -91,8 +106,3 @@ def _covariance(first: Term, second: Term, *subscript: Term) -> Term:
         return node("expect", given(body, conditions), *subscript)
 
     return sub(mean(mul(first, node("transpose", second))), mul(mean(first), node("transpose", mean(second))))
-
-
-def of_numbers(term: Term) -> Term:
-    """The term where nothing is a vector."""
-    return rewrite(term, lambda part: part.args[0] if part.op == "transpose" else part)

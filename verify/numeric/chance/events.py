@@ -9,7 +9,7 @@ from itertools import combinations
 from flint import fmpq
 
 from verify.core.terms import INFINITY, ONE, RELATIONS, Term, fn, mul, neg, node, substitute, sym, walk
-from verify.numeric.chance.definitions import items, letter, root, split
+from verify.numeric.chance.definitions import items, measure_name, root, split, subscripts
 from verify.numeric.chance.densities import accumulate
 from verify.numeric.chance.marginals import total
 from verify.numeric.chance.roles import WHOLE_SPACE, complement_of, named_variables
@@ -20,7 +20,6 @@ from verify.numeric.values import Undefined, Unsettled, Unsupported, Value, whol
 Test = Callable[[], bool]
 ALWAYS: Test = lambda: True  # noqa: E731
 
-_SAME_MEASURE = frozenset({"P", "Pr", "Prob", "f"})
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq"}
 
 
@@ -67,9 +66,10 @@ def _spelt_out(head: Term, operand: Term) -> tuple[tuple[Term, ...], tuple[Term,
 
 
 def measure_of(head: Term, space: Space) -> Measure:
-    name = "p" if letter(head) in _SAME_MEASURE else letter(head).lower()
-    subscripts = () if named_variables(head) else head.args[1:]
-    return Measure(name, tuple([(f"subscript {k}", space.point.value(s)) for k, s in enumerate(subscripts)]))
+    below = () if named_variables(head) else subscripts(head)
+    labels = [part for part in below if not part.free <= space.point.values.keys()]
+    values = [(f"subscript {k}", space.point.value(s)) for k, s in enumerate(below) if s not in labels]
+    return Measure(measure_name(head) + "".join(map(repr, labels)), tuple(values))
 
 
 def conditioned(measure: Measure, conditions: Sequence[Term], space: Space) -> tuple[Measure, Test, Hashable]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, walk
+from verify.core.terms import Term, sym, walk
 from verify.numeric.chance.definitions import OPERATORS, items, listed, root, split
 from verify.numeric.chance.laws import Law, law_of
 from verify.numeric.chance.roles import ANY_VARIABLE, PROPERTIES, Roles, properties, stated_moment
@@ -48,6 +48,7 @@ def gather(claim: Claim, roles: Roles) -> Facts:
     groups = properties(claim, "independent", "iid", "uncorrelated", "disjoint", "partition")
     groups += [Term("property", items(fact.args[0]), "iid") for fact in sims if fact.name == "iid"]
     groups += [Term("property", m.args, "uncorrelated") for m, _ in moments if _is_between_two(m)]
+    groups = [_without_dots(group) for group in groups]
     separators = {c for group in groups for subject in group.args for c in split(subject)[1]}
     ranges = [fact for fact in claim.assumptions if _is_range(fact, roles)]
     laws = [Statement(split(fact.args[0])[0], fact.args[1]) for fact in sims if fact.args[1].op != "prob"]
@@ -93,6 +94,14 @@ def is_met(fact: Term, roles: Roles) -> bool:
     defines = fact.op == "eq" and roles.definitions.get(fact.args[0].name) == fact.args[1]
     declares = fact.op == "sim" or (fact.op == "property" and fact.name in PROPERTIES)
     return defines or declares or stated_moment(fact) is not None
+
+
+def _without_dots(group: Term) -> Term:
+    """X_1, …, X_n is the whole family."""
+    if all(subject.op != "dots" for subject in group.args):
+        return group
+    families = [root(subject) for subject in group.args if subject.op == "index"]
+    return group.with_args(tuple([Term("index", (family, sym("#i"))) for family in dict.fromkeys(families)]))
 
 
 def _is_between_two(moment: Term) -> bool:

@@ -17,6 +17,7 @@ from verify.numeric.chance.definitions import (
     letter,
     root,
     split,
+    subscripts,
 )
 
 PROPERTIES = frozenset(
@@ -52,6 +53,12 @@ def roles(claim: Claim) -> Roles:
     bodies = [body for part in walk(whole) for body in _bodies(part)]
     outside = constant | _outside(claim.relation)
     random |= _guessed(bodies, equations, outside, random, whole) - constant
+    random |= {
+        name
+        for body in bodies
+        for name in _outside(body) - outside
+        if name.upper() in random - body.free and any(part.op in MOMENTS for part in walk(whole))
+    }
     definitions: dict[str, Term] = {}
     for _ in equations:
         definitions |= {
@@ -102,8 +109,8 @@ def events(term: Term) -> Iterator[Term]:
 
 def named_variables(head: Term) -> tuple[Term, ...]:
     """X and Y in p_{X|Y}(x|y)."""
-    subscripts = items(Term("tuple", head.args[1:]))
-    return subscripts if all(re.fullmatch("[A-Z]", root(s).name) for s in subscripts) else ()
+    below = subscripts(head)
+    return below if all(re.fullmatch("[A-Z]", root(s).name) for s in below) else ()
 
 
 def complement_of(term: Term) -> Term | None:
@@ -117,7 +124,7 @@ def complement_of(term: Term) -> Term | None:
     for accent in (r"\bar{", r"\overline{"):
         if term.op == "sym" and term.name.startswith(accent) and term.name[len(accent) : -1].isupper():
             return sym(term.name[len(accent) : -1])
-    return term.args[0] if term.op == "not" else None
+    return term.args[0] if term.op == "not" or term.name == "conjugate" else None
 
 
 def _names(terms: Iterable[Term]) -> set[str]:

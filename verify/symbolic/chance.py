@@ -1,0 +1,196 @@
+"""Proofs by the linearity of expectation and the rules of probability.
+
+Each side becomes a rational function of mixed moments, joint probabilities and joint entropies. Those are
+treated as unrelated numbers, which is sound, and `prove_rational` compares the results.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import TypeAlias
+
+from verify.core.claims import Claim, Proof
+from verify.core.terms import ONE, ZERO, Term, add, integer_value, mul, neg, node, rewrite, sub, sym, walk
+from verify.numeric.chance.definitions import MOMENTS, OPERATORS, given, is_measure, items, measure_name, root, split, unfold
+from verify.numeric.chance.roles import WHOLE_SPACE, complement_of, named_variables, properties, roles
+from verify.symbolic.field import OutOfReach
+from verify.symbolic.rational import hints_at_matrices, prove_rational
+
+MOST_MONOMIALS = 400
+MOST_EVENTS = 12
+
+# Products of random factors, each with its constant coefficient.
+Polynomial: TypeAlias = dict[tuple[Term, ...], Term]
+
+_ARITHMETIC = frozenset({"add", "mul", "neg", "div", "pow", "fn"})
+_UNSAFE = frozenset({"dots", "order", "pm", "mp"})
+
+
+def prove_chance(claim: Claim) -> Proof | None:
+    parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
+    if claim.relation.op != "eq" or any(part.op in _UNSAFE or _is_about_matrices(part) for part in parts):
+        return None
+    algebra = _Algebra(claim)
+    equations = [fact for fact in claim.assumptions if fact.op == "eq"]
+    for fact in properties(claim, "uncorrelated"):
+        equations += [node("eq", node("cov", *fact.args), ZERO)] if len(fact.args) == 2 else []
+    try:
+        relation, *hypotheses = (
+            node("eq", *[algebra.named(algebra.normal(side)) for side in equation.args])
+            for equation in (claim.relation, *equations)
+        )
+    except OutOfReach:
+        return None
+    if prove_rational(Claim(relation, tuple(hypotheses))) is None:
+        return None
+    with_moments = any(part.op in MOMENTS for part in parts)
+    return Proof("by the linearity of expectation" if with_moments else "by the rules of probability")
+
+
+def _is_about_matrices(term: Term) -> bool:
+    return term.op not in ("tuple", "finite_set", "property") and hints_at_matrices(term)
+
+
+class _Algebra:
+    def __init__(self, claim: Claim) -> None:
+        self.roles = roles(claim)
+        groups = [fact.args for fact in properties(claim, "independent", "iid")]
+        self.independent = [{s.name for s in group} for group in groups if all(s.op == "sym" for s in group)]
+        self.names: dict[Term, Term] = {}
+
+    def named(self, term: Term) -> Term:
+        """With a symbol in place of all that is not arithmetic."""
+        if term.op in _ARITHMETIC or not term.args:
+            return term.with_args(tuple(map(self.named, term.args)))
+        return self.names.setdefault(term, sym(f"#{len(self.names)}"))
+
+    def normal(self, term: Term) -> Term:
+        match term.op, term.args:
+            case "sym", _ if term.name in self.roles.definitions:
+                return self.normal(self.roles.definitions[term.name])
+            case "expect", (operand, *subscript):
+                body, conditions = split(operand)
+                return self.mean(self.normal(body), _ordered(conditions), tuple(subscript))
+            case "prob", (head, operand) if not named_variables(head) and all(map(_is_event, items(operand))):
+                before, conditions = split(operand)
+                joint = self.joint(head, (before, *conditions))
+                return node("div", joint, self.joint(head, conditions)) if conditions else joint
+            case "entropy", operands if not is_measure(operands[0]):
+                everything = _ordered(items(Term("tuple", operands)))
+                joint, conditions = Term("entropy", everything, term.name), split(operands[0])[1]
+                return sub(joint, Term("entropy", _ordered(conditions), term.name)) if conditions else joint
+            case "var" | "cov" | "corr" | "mutual_information", _ if (meaning := unfold(term, ZERO)) != term:
+                return self.normal(rewrite(meaning, lambda t: t.args[0] if t.op == "transpose" else t))
+        return term.with_args(tuple(map(self.normal, term.args))) if term.op in _ARITHMETIC else term
+
+    def joint(self, head: Term, events: tuple[Term, ...], depth: int = 0) -> Term:
+        """The probability that all events happen, in terms of intersections of the simplest ones."""
+        if depth > MOST_EVENTS:
+            raise OutOfReach
+        for k, event in enumerate(events):
+
+            def instead(*others: Term, k: int = k) -> Term:
+                return self.joint(head, (*events[:k], *others, *events[k + 1 :]), depth + 1)
+
+            if event.op in ("tuple", "and", "intersection") or event.name in WHOLE_SPACE:
+                return instead(*event.args)
+            if event.op == "setminus":
+                return sub(instead(event.args[0]), instead(*event.args))
+            if event.op in ("or", "union"):
+                first, rest = event.args[0], event.with_args(event.args[1:]) if event.args[2:] else event.args[1]
+                return add(instead(first), instead(rest), neg(instead(first, rest)))
+            if (opposite := complement_of(event)) is not None:
+                return sub(instead(), instead(opposite))
+            if event == Term("finite_set"):
+                return ZERO
+        measure = Term("sym", (), measure_name(head) + root(head).name.partition("_")[2])
+        atoms = [node("prob", node("tuple", measure, *head.args[1:]), *g) for g in self.apart(_ordered(events))]
+        return mul(*atoms)
+
+    def apart(self, parts: tuple[Term, ...]) -> list[tuple[Term, ...]]:
+        """The parts, grouped by variable if their variables are independent."""
+        variables = [self.variables(part) for part in parts]
+        everything = frozenset().union(*variables)
+        if all(len(v) == 1 for v in variables) and any(everything <= group for group in self.independent):
+            return [tuple([p for p, v in zip(parts, variables, strict=True) if name in v]) for name in sorted(everything)]
+        return [parts] if parts else []
+
+    def variables(self, term: Term) -> frozenset[str]:
+        """The random symbols on which a normal term depends; an unconditional expectation has none."""
+        if term.op == "expect" and len(term.args) == 1 and term.args[0].free.isdisjoint(self.roles.values_of):
+            return frozenset().union(*map(self.variables, split(term.args[0])[1]))
+        if term.op in _ARITHMETIC:
+            return frozenset().union(*map(self.variables, term.args))
+        return term.free & self.roles.varying
+
+    def mean(self, body: Term, conditions: tuple[Term, ...], subscript: tuple[Term, ...]) -> Term:
+        # A subscript or a condition that is an event hides which letters are averaged over.
+        plain = not subscript and all(c.op == "sym" and c.name in self.roles.random for c in conditions)
+        known = frozenset([c.name for c in conditions]) if plain else frozenset()
+        hidden = frozenset().union(*[s.free for s in subscript]) if subscript else frozenset()
+        terms = []
+        for factors, coefficient in self.expanded(body, known, hidden).items():
+            inner = [f for f in factors if f.op == "expect" and len(f.args) == 1 and split(f.args[0])[1]]
+            if plain and inner and self.is_tower(inner[0], factors, known):
+                rest = list(factors)
+                rest.remove(inner[0])
+                value = self.mean(mul(*rest, split(inner[0].args[0])[0]), conditions, ())
+            else:
+                groups = self.apart(factors) if plain and not conditions else [factors] if factors else []
+                value = mul(*[node("expect", given(mul(*group), conditions), *subscript) for group in groups])
+            terms.append(mul(coefficient, value))
+        return add(*terms)
+
+    def is_tower(self, inner: Term, factors: tuple[Term, ...], known: frozenset[str]) -> bool:
+        """Whether E[g E[X | Y]] is E[g X]: g and the outer conditions are functions of Y."""
+        conditions = split(inner.args[0])[1]
+        rest = list(factors)
+        rest.remove(inner)
+        needed = known.union(*map(self.variables, rest))
+        return all(c.op == "sym" for c in conditions) and needed <= self.roles.random & {c.name for c in conditions}
+
+    def expanded(self, term: Term, known: frozenset[str], hidden: frozenset[str]) -> Polynomial:
+        def expand(part: Term) -> Polynomial:
+            return self.expanded(part, known, hidden)
+
+        def is_constant(part: Term) -> bool:
+            opaque = hidden and any(t.op in OPERATORS for t in walk(part))
+            return self.variables(part) <= known and part.free.isdisjoint(hidden) and not opaque
+
+        if is_constant(term):
+            return {(): term}
+        match term.op, term.args:
+            case "add", parts:
+                return _collected(item for part in parts for item in expand(part).items())
+            case "neg", (part,):
+                return {factors: neg(coefficient) for factors, coefficient in expand(part).items()}
+            case "mul", parts:
+                return reduce(_product, map(expand, parts))
+            case "div", (top, bottom) if is_constant(bottom):
+                return {factors: node("div", c, bottom) for factors, c in expand(top).items()}
+            case "pow", (base, exponent) if 0 < (times := integer_value(exponent) or 0) <= 8:
+                return reduce(_product, [expand(base)] * times)
+        return {(term,): ONE}
+
+
+def _product(left: Polynomial, right: Polynomial) -> Polynomial:
+    if len(left) * len(right) > MOST_MONOMIALS:
+        raise OutOfReach
+    return _collected((tuple(sorted(f + g, key=repr)), mul(a, b)) for f, a in left.items() for g, b in right.items())
+
+
+def _collected(monomials: Iterable[tuple[tuple[Term, ...], Term]]) -> Polynomial:
+    result: Polynomial = {}
+    for factors, coefficient in monomials:
+        result[factors] = add(result[factors], coefficient) if factors in result else coefficient
+    return result
+
+
+def _ordered(terms: Iterable[Term]) -> tuple[Term, ...]:
+    return tuple(sorted(set(terms), key=repr))
+
+
+def _is_event(term: Term) -> bool:
+    """The order of the arguments of p(1, 2) or p(x + y, y) matters."""
+    return term.op not in ("num", "add", "mul", "neg", "div", "call")
