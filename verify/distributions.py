@@ -38,7 +38,7 @@ class Variant(NamedTuple):
 
 
 _POSITIVE, _UNIT = ("0", r"\infty"), ("0", "1")
-_QUADRATIC = r"(x-u)^\top V^{-1} (x-u)"
+_QUADRATIC = r"\operatorname{tr}(V^{-1} (x-u) (x-u)^\top)"
 
 FAMILIES = {
     "bernoulli": Family(

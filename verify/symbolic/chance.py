@@ -12,7 +12,17 @@ from typing import TypeAlias
 
 from verify.core.claims import Claim, Proof
 from verify.core.terms import ONE, ZERO, Term, add, integer_value, mul, neg, node, rewrite, sub, sym, walk
-from verify.numeric.chance.definitions import MOMENTS, OPERATORS, given, is_measure, items, measure_name, root, split, unfold
+from verify.numeric.chance.definitions import (
+    MOMENTS,
+    OPERATORS,
+    given,
+    is_measure,
+    items,
+    measure_name,
+    root,
+    split,
+    unfold,
+)
 from verify.numeric.chance.roles import WHOLE_SPACE, complement_of, named_variables, properties, roles
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.rational import hints_at_matrices, prove_rational
@@ -81,7 +91,7 @@ class _Algebra:
                 joint, conditions = Term("entropy", everything, term.name), split(operands[0])[1]
                 return sub(joint, Term("entropy", _ordered(conditions), term.name)) if conditions else joint
             case "var" | "cov" | "corr" | "mutual_information", _ if (meaning := unfold(term, ZERO)) != term:
-                return self.normal(rewrite(meaning, lambda t: t.args[0] if t.op == "transpose" else t))
+                return self.normal(rewrite(meaning, lambda t: t.args[0] if t.op == "turned" else t))
         return term.with_args(tuple(map(self.normal, term.args))) if term.op in _ARITHMETIC else term
 
     def joint(self, head: Term, events: tuple[Term, ...], depth: int = 0) -> Term:
@@ -98,14 +108,19 @@ class _Algebra:
             if event.op == "setminus":
                 return sub(instead(event.args[0]), instead(*event.args))
             if event.op in ("or", "union"):
-                first, rest = event.args[0], event.with_args(event.args[1:]) if event.args[2:] else event.args[1]
+                first, rest = (
+                    event.args[0],
+                    event.with_args(event.args[1:]) if event.args[2:] else event.args[1],
+                )
                 return add(instead(first), instead(rest), neg(instead(first, rest)))
             if (opposite := complement_of(event)) is not None:
                 return sub(instead(), instead(opposite))
             if event == Term("finite_set"):
                 return ZERO
         measure = Term("sym", (), measure_name(head) + root(head).name.partition("_")[2])
-        atoms = [node("prob", node("tuple", measure, *head.args[1:]), *g) for g in self.apart(_ordered(events))]
+        atoms = [
+            node("prob", node("tuple", measure, *head.args[1:]), *g) for g in self.apart(_ordered(events))
+        ]
         return mul(*atoms)
 
     def apart(self, parts: tuple[Term, ...]) -> list[tuple[Term, ...]]:
@@ -113,7 +128,10 @@ class _Algebra:
         variables = [self.variables(part) for part in parts]
         everything = frozenset().union(*variables)
         if all(len(v) == 1 for v in variables) and any(everything <= group for group in self.independent):
-            return [tuple([p for p, v in zip(parts, variables, strict=True) if name in v]) for name in sorted(everything)]
+            return [
+                tuple([p for p, v in zip(parts, variables, strict=True) if name in v])
+                for name in sorted(everything)
+            ]
         return [parts] if parts else []
 
     def variables(self, term: Term) -> frozenset[str]:
@@ -148,7 +166,9 @@ class _Algebra:
         rest = list(factors)
         rest.remove(inner)
         needed = known.union(*map(self.variables, rest))
-        return all(c.op == "sym" for c in conditions) and needed <= self.roles.random & {c.name for c in conditions}
+        return all(c.op == "sym" for c in conditions) and needed <= self.roles.random & {
+            c.name for c in conditions
+        }
 
     def expanded(self, term: Term, known: frozenset[str], hidden: frozenset[str]) -> Polynomial:
         def expand(part: Term) -> Polynomial:
@@ -177,7 +197,9 @@ class _Algebra:
 def _product(left: Polynomial, right: Polynomial) -> Polynomial:
     if len(left) * len(right) > MOST_MONOMIALS:
         raise OutOfReach
-    return _collected((tuple(sorted(f + g, key=repr)), mul(a, b)) for f, a in left.items() for g, b in right.items())
+    return _collected(
+        (tuple(sorted(f + g, key=repr)), mul(a, b)) for f, a in left.items() for g, b in right.items()
+    )
 
 
 def _collected(monomials: Iterable[tuple[tuple[Term, ...], Term]]) -> Polynomial:

@@ -10,6 +10,7 @@ from verify.latex.vocabulary import SLOT
 MOMENTS = frozenset({"expect", "var", "cov", "corr"})
 INFORMATION = frozenset({"entropy", "kl", "mutual_information"})
 OPERATORS = MOMENTS | INFORMATION | {"prob"}
+INDEXED = frozenset({"index", "member", "entry"})  # the last two come from spelling out arrays
 
 _P = sym("p")
 
@@ -36,7 +37,7 @@ def listed(terms: tuple[Term, ...]) -> Term:
 
 def root(term: Term) -> Term:
     """The symbol of which `term` is an entry."""
-    return root(term.args[0]) if term.op == "index" else term
+    return root(term.args[0]) if term.op in INDEXED else term
 
 
 def letter(term: Term) -> str:
@@ -47,7 +48,7 @@ def letter(term: Term) -> str:
 
 def subscripts(term: Term) -> tuple[Term, ...]:
     """All that is written below a symbol, whether it was read as a label or as an index."""
-    indices = iter(term.args[1:] if term.op == "index" else ())
+    indices = iter(term.args[1:] if term.op in INDEXED else ())
     labels = re.findall(r"\\[a-zA-Z]+\{.*?\}|\\[a-zA-Z]+|[a-zA-Z]", root(term).name.partition("_")[2])
     return (*[next(indices) if label == SLOT else sym(label) for label in labels], *indices)
 
@@ -105,4 +106,4 @@ def _covariance(first: Term, second: Term, *subscript: Term) -> Term:
     def mean(body: Term) -> Term:
         return node("expect", given(body, conditions), *subscript)
 
-    return sub(mean(mul(first, node("transpose", second))), mul(mean(first), node("transpose", mean(second))))
+    return sub(mean(mul(first, node("turned", second))), mul(mean(first), node("turned", mean(second))))

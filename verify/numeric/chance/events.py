@@ -9,7 +9,7 @@ from itertools import combinations
 from flint import fmpq
 
 from verify.core.terms import INFINITY, ONE, RELATIONS, Term, fn, mul, neg, node, substitute, sym, walk
-from verify.numeric.chance.definitions import items, measure_name, root, split, subscripts
+from verify.numeric.chance.definitions import INDEXED, items, measure_name, root, split, subscripts
 from verify.numeric.chance.densities import accumulate
 from verify.numeric.chance.marginals import total
 from verify.numeric.chance.roles import WHOLE_SPACE, complement_of, named_variables
@@ -126,7 +126,7 @@ def _test(event: Term, space: Space) -> tuple[Test, Hashable]:
         return holds, (event, *map(fingerprint, fixed.values()))
     if cells := space.variables.cells(root(event).name):
         cell = cells.args.index(event) + 1 if event in cells.args[len(cells.args) == 1 :] else None
-        number = fmpq(cell) if cell else point.value(event.args[1]) if event.op == "index" else None
+        number = fmpq(cell) if cell else point.value(event.args[1]) if event.op in INDEXED else None
         if number is None:
             raise Unsupported("a family of events is used as one event")
         return lambda: space.entry(root(cells.args[0]).name, (), space.outcome) == number, (cells, number)

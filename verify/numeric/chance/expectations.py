@@ -9,8 +9,8 @@ from flint import fmpq
 
 from verify.core.terms import Term, mul, substitute, sym, walk
 from verify.numeric.chance.definitions import OPERATORS, is_measure, items, letter, root, split
-from verify.numeric.chance.events import ALWAYS, as_density, conditioned, measure_of
 from verify.numeric.chance.densities import accumulate
+from verify.numeric.chance.events import ALWAYS, as_density, conditioned, measure_of
 from verify.numeric.chance.facts import Statement
 from verify.numeric.chance.marginals import total
 from verify.numeric.chance.space import Outcome, Space, varying

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, sym, walk
-from verify.numeric.chance.definitions import OPERATORS, items, listed, root, split
+from verify.numeric.chance.definitions import INDEXED, OPERATORS, items, listed, root, split
 from verify.numeric.chance.laws import Law, law_of
 from verify.numeric.chance.roles import ANY_VARIABLE, PROPERTIES, Roles, properties, stated_moment
 
@@ -70,13 +70,13 @@ def gather(claim: Claim, roles: Roles) -> Facts:
         tuple(_mentioned(parts)),
         tuple(groups),
         next((c.name for c in separators), None),
-        frozenset([root(part).name for part in parts if part.op == "index"]),
+        frozenset([root(part).name for part in parts if part.op in INDEXED]),
         {
             root(entry).name: part.args[3]
             for part in parts
             if part.op in ("sum", "prod")
             for entry in walk(part.args[1])
-            if entry.op == "index" and part.args[0] in entry.args[1:]
+            if entry.op in INDEXED and part.args[0] in entry.args[1:]
         },
         {
             part.args[1].name: law
@@ -100,7 +100,7 @@ def _without_dots(group: Term) -> Term:
     """X_1, …, X_n is the whole family."""
     if all(subject.op != "dots" for subject in group.args):
         return group
-    families = [root(subject) for subject in group.args if subject.op == "index"]
+    families = [root(subject) for subject in group.args if subject.op in INDEXED]
     return group.with_args(tuple([Term("index", (family, sym("#i"))) for family in dict.fromkeys(families)]))
 
 

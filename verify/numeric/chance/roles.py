@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from verify.core.claims import Claim
 from verify.core.terms import BINDERS, RELATIONS, ZERO, Term, sym, walk
 from verify.numeric.chance.definitions import (
+    INDEXED,
     INFORMATION,
     MOMENTS,
     OPERATORS,
@@ -182,7 +183,7 @@ def _guessed(
     bodies: list[Term], equations: dict[str, Term], outside: set[str], known: set[str], whole: Term
 ) -> set[str]:
     """By convention E[aX] has a constant and a random factor. What also occurs outside is constant."""
-    with_matrices = any(part.op in ("transpose", "trace", "space") for part in walk(whole))
+    with_matrices = any(part.op in ("transpose", "trace", "space", "product") for part in walk(whole))
     inside = {name for body in bodies for name in _outside(body)}
     bodies = bodies + [value for name, value in equations.items() if name in inside]
     guessed = set()
@@ -203,7 +204,7 @@ def _outside(term: Term) -> set[str]:
         return {term.name}
     if term.op in OPERATORS or term.op == "distribution":
         return set()
-    parts = term.args[:1] if term.op == "index" else term.args[1:] if term.op == "call" else term.args
+    parts = term.args[:1] if term.op in INDEXED else term.args[1:] if term.op == "call" else term.args
     names = {name for part in parts for name in _outside(part)}
     return names - {term.args[0].name} if term.op in BINDERS else names
 

@@ -12,7 +12,7 @@ from flint import acb, arb, ctx, fmpq
 
 from verify.core.terms import Term, integer_value, num, sym
 from verify.numeric.chance import marginals
-from verify.numeric.chance.definitions import root, split
+from verify.numeric.chance.definitions import INDEXED, root, split
 from verify.numeric.chance.facts import Facts, Statement
 from verify.numeric.chance.laws import Law, law_of
 from verify.numeric.chance.marginals import Marginal, total
@@ -70,7 +70,7 @@ class Variables:
             return True
         subjects = [s.subject for s in facts.laws + facts.means + facts.variances]
         subjects += [subject for group in facts.groups for subject in group.args]
-        return any(subject.op == "index" and root(subject).name == name for subject in subjects)
+        return any(subject.op in INDEXED and root(subject).name == name for subject in subjects)
 
     def cells(self, name: str) -> Term | None:
         """The statement that makes `name` one of some disjoint events; they share one variable."""

@@ -1,0 +1,147 @@
+"""What a page of statistics takes for granted about one of its steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from verify.core.claims import Claim
+from verify.core.terms import Term, rewrite, walk
+from verify.distributions import VARIANTS, called, words
+from verify.notes.chance_constants import up_to_a_constant
+from verify.notes.chance_notation import as_partition, usual_meanings, without_shared_conditions, written_out
+from verify.notes.surroundings import Surroundings
+from verify.numeric.chance.definitions import OPERATORS, items, root, split
+from verify.numeric.chance.laws import law_of
+from verify.numeric.chance.roles import PROPERTIES, roles, stated_moment
+
+__all__ = ["known", "modelled", "usual_meanings"]
+
+MOST_LAWS = 2
+
+_RELATING = PROPERTIES - {"random", "constant", "event"}
+
+
+def modelled(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
+    """The claim in each way that the page may mean it, likeliest first."""
+    seen = set()
+    for compared in up_to_a_constant(claim, surroundings):
+        for meant in _meanings(compared, surroundings):
+            if meant not in seen:
+                seen.add(meant)
+                yield meant
+
+
+def known(claim: Claim) -> bool:
+    """Whether the failure of a modelled claim is evidence, or may only show what the page knows and we do not."""
+    sides = [[part for part in walk(side) if part.op in OPERATORS] for side in claim.relation.args[:2]]
+    if not any(sides):
+        return True
+    subjects = {root(split(fact.args[0])[0]).name for fact in claim.assumptions if _is_law(fact)}
+    if roles(claim).random <= subjects:
+        return True
+    # E[X] = a/b tells what X is like, and p(x | y, z) = p(x | z) what it depends on.
+    return all(sides) and not all(side.op in OPERATORS for side in claim.relation.args[:2])
+
+
+def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
+    stated = surroundings.stated
+    general = written_out(claim.relation, (), surroundings)
+    if not any(part.op in OPERATORS or part.op == "density" for part in walk(general)):
+        yield claim
+        return
+    laws = list(_laws(general, stated))
+    declared = [fact for fact in stated if fact.op == "property" and fact.name in PROPERTIES]
+    kinds = [fact for fact in declared if fact.name not in _RELATING]
+    kinds += [
+        Term("property", items(split(f.args[0])[0]), "random")
+        for f in stated
+        if f.op == "sim" and _is_plain(f)
+    ]
+    relating = [fact for fact in declared if fact.name in _RELATING]
+    moments = {
+        found[0]: fact for fact in stated if (found := stated_moment(fact)) and not _restates(fact, claim)
+    }
+
+    def assuming(relation: Term, *facts: Term) -> Claim:
+        return Claim(
+            relation, tuple(dict.fromkeys(claim.assumptions + _relevant(relation, [*kinds, *facts])))
+        )
+
+    plain = assuming(claim.relation)
+    specific = [
+        assuming(written_out(claim.relation, chosen, surroundings), *relating, *_first(chosen))
+        for chosen in laws
+    ]
+    yield plain
+    yield from specific[:1]
+    yield assuming(general, *relating, *moments.values())
+    yield from specific[1:]
+    for other in chain(*[_reparametrised(each) for each in (plain, *specific[:1])]):
+        yield other
+    if (cells := as_partition(general)) is not None:
+        yield assuming(general, *relating).assuming(cells)
+    yield assuming(without_shared_conditions(general), *relating)
+
+
+def _is_law(fact: Term) -> bool:
+    return fact.op == "sim" and law_of(fact.args[1]) is not None and _is_plain(fact)
+
+
+def _is_plain(sim: Term) -> bool:
+    return root(split(sim.args[0])[0]).op == "sym"
+
+
+def _restates(fact: Term, claim: Claim) -> bool:
+    return set(fact.args) == set(claim.relation.args)
+
+
+def _laws(relation: Term, stated: Sequence[Term]) -> Iterator[tuple[Term, ...]]:
+    """A page may give a variable several laws: those of its theorem come first, or else the latest."""
+    names = {name for free in relation.free for name in (free, free.upper())}
+    between_measures = any(part.op == "kl" for part in walk(relation))
+    laws = [fact for fact in dict.fromkeys(stated) if _is_law(fact)]
+    laws = [fact for fact in laws if between_measures or root(split(fact.args[0])[0]).name in names]
+    yield from dict.fromkeys([tuple(laws), tuple(laws[::-1])][:MOST_LAWS] if laws else [])
+
+
+def _first(laws: Sequence[Term]) -> list[Term]:
+    chosen = {root(split(law.args[0])[0]): law for law in reversed(laws)}
+    return list(chosen.values())
+
+
+def _relevant(relation: Term, facts: list[Term]) -> tuple[Term, ...]:
+    """The facts about the step's own symbols. A declaration keeps only those."""
+    names = {name for part in walk(relation) if part.op == "sym" for name in (part.name, part.name.upper())}
+    names = names.union(
+        *[fact.args[1].free for fact in facts if fact.op == "sim" and fact.args[0].free & names]
+    )
+    kept = []
+    for fact in facts:
+        if fact.op == "property" and fact.args:
+            subjects = tuple([s for s in fact.args if s.op == "dots" or root(split(s)[0]).name in names])
+            several = len(subjects) > 1 or any(subject.op == "index" for subject in subjects)
+            if any(s.op != "dots" for s in subjects) and (several or fact.name not in _RELATING):
+                kept.append(fact.with_args(subjects))
+        elif fact.op == "property" or not (fact.args[0] if fact.op == "sim" else fact).free.isdisjoint(names):
+            kept.append(fact)
+    return tuple(kept)
+
+
+def _reparametrised(claim: Claim) -> Iterator[Claim]:
+    """Gamma(a, b) has a rate in some books and a scale in others."""
+    parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
+    for name, count in dict.fromkeys((p.name, len(p.args)) for p in parts if p.op == "distribution"):
+        lone = [p.args[-1] for p in parts if p.op == "distribution" and p.name == name]
+        for other in called(words(name)[0], count):
+            # Nobody writes N(μ, σ²) for a standard deviation of σ².
+            if other == name or (other in VARIANTS and any(last.op == "pow" for last in lone)):
+                continue
+
+            def renamed(term: Term, old: str = name, new: str = other) -> Term:
+                is_it = term.op == "distribution" and term.name == old
+                return Term(term.op, term.args, new, term.start, term.end) if is_it else term
+
+            yield Claim(
+                rewrite(claim.relation, renamed), tuple([rewrite(a, renamed) for a in claim.assumptions])
+            )

@@ -1,0 +1,157 @@
+"""Notation that statistics uses without defining it: f_X, M_X, bars, and p and q for named laws."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from verify.core.terms import ONE, TWO, Term, fn, mul, node, num, rewrite, sub, substitute, sym, walk
+from verify.notes.surroundings import Surroundings
+from verify.numeric.chance.definitions import (
+    OPERATORS,
+    given,
+    letter,
+    listed,
+    measure_name,
+    root,
+    split,
+)
+from verify.numeric.chance.roles import named_variables
+
+_P = sym("P")
+_BARRED = re.compile(r"\\(?:bar|overline)\{(.+)\}(?:_\{?n\}?)?")
+_STANDARDISED = {"Skew": 3, "Kurt": 4}
+
+
+def usual_meanings(relation: Term, surroundings: Surroundings) -> Iterator[Term]:
+    """Equations that a page may take for granted, such as that a bar makes a mean."""
+    for name in sorted(relation.free):
+        symbol, below = sym(name), named_variables(sym(name))
+        if (barred := _BARRED.fullmatch(name)) and (mean := _sample_mean(barred[1], relation, surroundings)):
+            yield node("eq", symbol, mean)
+        elif below and any(part.op in OPERATORS for part in walk(relation)):
+            match letter(symbol), len(below):
+                case r"\mu", 1:
+                    yield node("eq", symbol, node("expect", *below))
+                case r"\sigma", 1:
+                    yield node("eq", symbol, fn("sqrt", node("var", *below)))
+                case r"\sigma" | r"\Sigma", 2:
+                    yield node("eq", symbol, node("cov", *below))
+                case r"\rho", 2:
+                    yield node("eq", symbol, node("corr", *below))
+
+
+def _sample_mean(name: str, relation: Term, surroundings: Surroundings) -> Term | None:
+    found = _extent(name, (relation, *surroundings.terms))
+    if found is None:
+        return None
+    index, last = found
+    return node("div", node("sum", index, node("index", sym(name), index), ONE, last), last)
+
+
+def _extent(name: str, terms: Sequence[Term]) -> tuple[Term, Term] | None:
+    """The index and the last value of a sum or product over the entries of `name`."""
+    for part in (part for term in terms for part in walk(term)):
+        if part.op in ("sum", "prod") and part.args[2] == ONE:
+            entry = node("index", sym(name), part.args[0])
+            if entry in walk(part.args[1]):
+                return part.args[0], part.args[3]
+    return None
+
+
+def written_out(relation: Term, laws: Sequence[Term], surroundings: Surroundings) -> Term:
+    """With the functions of a random variable defined, and p and q standing for its first and second law."""
+    by_subject: dict[str, list[Term]] = {}
+    for law in laws:
+        by_subject.setdefault(root(split(law.args[0])[0]).name, []).append(law)
+    rivals = next((found for found in by_subject.values() if len(found) > 1), [])
+
+    def named(variable: Term, measure: str, at: Term) -> Term | None:
+        found = by_subject.get(variable.name) or by_subject.get(variable.name.upper(), [])
+        place = {"p": 0, "q": 1}.get(measure, len(found))
+        if place >= len(found):
+            return None
+        subject, law = split(found[place].args[0])[0], found[place].args[1]
+        if subject.op == "sym":
+            return node("density", law, at)
+        # The likelihood of a sample; that it is a product is what a law for each entry means.
+        extent = _extent(variable.name, (relation, *surroundings.terms))
+        if extent is None or len(subject.args) != 2 or at != variable:
+            return None
+        each = node(
+            "density", substitute(law, {subject.args[1].name: extent[0]}), node("index", at, extent[0])
+        )
+        return node("prod", extent[0], each, ONE, extent[1])
+
+    def meaning(term: Term) -> Term | None:
+        match term.op, term.args:
+            case "call", (head, at) if len(below := named_variables(head)) == 1 and head.op == "sym":
+                if letter(head) == "f" and (density := named(below[0], "p", at)):
+                    return density
+                return _function_of(letter(head), below[0], at)
+            case "call", (head, *places) if letter(head) == "f" and len(named_variables(head)) == len(places):
+                return node("prob", head, listed(tuple(places)))
+            case "call", (head, variable) if letter(head) in _STANDARDISED:
+                order = num(_STANDARDISED[letter(head)])
+                central = node("expect", node("pow", sub(variable, node("expect", variable)), order))
+                return node("div", central, node("pow", node("var", variable), node("div", order, TWO)))
+            case "prob", (head, operand) if head.op == "sym" and "_" not in head.name:
+                at, conditions = split(operand)
+                density = named(at, measure_name(head), at) if at.op == "sym" else None
+                if density and conditions:
+                    # p(θ | y) is not the law that the page gave θ.
+                    needed = frozenset().union(*[condition.free for condition in conditions])
+                    return density if needed - {"m"} <= density.free and needed - {"m"} else None
+                return density if density and len(density.free & by_subject.keys() - at.free) == 0 else None
+            case "kl", (first, second) if rivals and (letter(first).lower(), letter(second).lower()) == (
+                "p",
+                "q",
+            ):
+                at = sym(root(rivals[0].args[0]).name.lower())
+                return node("kl", *[node("density", law.args[1], at) for law in rivals[:2]])
+        return None
+
+    def rule(term: Term) -> Term:
+        meant = meaning(term)
+        return term if meant is None else Term(meant.op, meant.args, meant.name, term.start, term.end)
+
+    return rewrite(relation, rule)
+
+
+def _function_of(name: str, variable: Term, at: Term) -> Term | None:
+    match name:
+        case "f":
+            return node("prob", _P, node("eq", variable, at))
+        case "F":
+            return node("prob", _P, node("le", variable, at))
+        case "M":
+            return node("expect", fn("exp", mul(at, variable)))
+        case "G":
+            return node("expect", node("pow", at, variable))
+    return None
+
+
+def as_partition(relation: Term) -> Term | None:
+    """In a sum of p(y, m_i) over i, the m_i are the values of one variable."""
+    for total in (part for part in walk(relation) if part.op in ("sum", "sum_over")):
+        for prob in (part for part in walk(total.args[1]) if part.op == "prob"):
+            for entry in walk(split(prob.args[1])[0]):
+                if entry.op == "index" and entry.args[1:] == total.args[:1]:
+                    return Term("property", (entry,), "partition")
+    return None
+
+
+def without_shared_conditions(relation: Term) -> Term:
+    """Authors drop a model or a parameter from some probabilities of a formula and keep it in others."""
+    probabilities = [part for part in walk(relation) if part.op == "prob"]
+    varying = frozenset().union(*[split(prob.args[1])[0].free for prob in probabilities])
+
+    def rule(term: Term) -> Term:
+        if term.op != "prob":
+            return term
+        before, conditions = split(term.args[1])
+        kept = tuple([condition for condition in conditions if not condition.free.isdisjoint(varying)])
+        head = term.args[0] if named_variables(term.args[0]) else sym(letter(term.args[0]))
+        return term.with_args((head, given(before, kept)))
+
+    return rewrite(relation, rule)
