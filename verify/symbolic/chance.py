@@ -24,11 +24,13 @@ from verify.numeric.chance.definitions import (
     unfold,
 )
 from verify.numeric.chance.roles import WHOLE_SPACE, complement_of, named_variables, properties, roles
+from verify.numeric.linear.signs import is_linear
 from verify.symbolic.field import OutOfReach
-from verify.symbolic.rational import hints_at_matrices, prove_rational
+from verify.symbolic.rational import prove_rational
 
 MOST_MONOMIALS = 400
-MOST_EVENTS = 12
+DEEPEST_EVENT = 30
+MOST_INTERSECTIONS = 2000
 
 # Products of random factors, each with its constant coefficient.
 Polynomial: TypeAlias = dict[tuple[Term, ...], Term]
@@ -39,7 +41,7 @@ _UNSAFE = frozenset({"dots", "order", "pm", "mp"})
 
 def prove_chance(claim: Claim) -> Proof | None:
     parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
-    if claim.relation.op != "eq" or any(part.op in _UNSAFE or _is_about_matrices(part) for part in parts):
+    if claim.relation.op != "eq" or is_linear(claim) or any(part.op in _UNSAFE for part in parts):
         return None
     algebra = _Algebra(claim)
     equations = [fact for fact in claim.assumptions if fact.op == "eq"]
@@ -58,16 +60,13 @@ def prove_chance(claim: Claim) -> Proof | None:
     return Proof("by the linearity of expectation" if with_moments else "by the rules of probability")
 
 
-def _is_about_matrices(term: Term) -> bool:
-    return term.op not in ("tuple", "finite_set", "property") and hints_at_matrices(term)
-
-
 class _Algebra:
     def __init__(self, claim: Claim) -> None:
         self.roles = roles(claim)
         groups = [fact.args for fact in properties(claim, "independent", "iid")]
         self.independent = [{s.name for s in group} for group in groups if all(s.op == "sym" for s in group)]
         self.names: dict[Term, Term] = {}
+        self.intersections = 0
 
     def named(self, term: Term) -> Term:
         """With a symbol in place of all that is not arithmetic."""
@@ -96,7 +95,8 @@ class _Algebra:
 
     def joint(self, head: Term, events: tuple[Term, ...], depth: int = 0) -> Term:
         """The probability that all events happen, in terms of intersections of the simplest ones."""
-        if depth > MOST_EVENTS:
+        self.intersections += 1
+        if depth > DEEPEST_EVENT or self.intersections > MOST_INTERSECTIONS:
             raise OutOfReach
         for k, event in enumerate(events):
 
@@ -105,6 +105,8 @@ class _Algebra:
 
             if event.op in ("tuple", "and", "intersection") or event.name in WHOLE_SPACE:
                 return instead(*event.args)
+            if (simpler := _in_terms_of_le(event)) is not None:
+                return instead(simpler)
             if event.op == "setminus":
                 return sub(instead(event.args[0]), instead(*event.args))
             if event.op in ("or", "union"):
@@ -207,6 +209,23 @@ def _collected(monomials: Iterable[tuple[tuple[Term, ...], Term]]) -> Polynomial
     for factors, coefficient in monomials:
         result[factors] = add(result[factors], coefficient) if factors in result else coefficient
     return result
+
+
+def _in_terms_of_le(event: Term) -> Term | None:
+    """So that X < t is seen to be the opposite of t ≤ X."""
+    match event.op, event.args:
+        case "ge", (left, right):
+            return node("le", right, left)
+        case "gt", (left, right):
+            return node("not", node("le", left, right))
+        case "lt", (left, right):
+            return node("not", node("le", right, left))
+        case "ne", sides:
+            return node("not", node("eq", *sides))
+        case "in", (member, Term("interval", (low, high), ends)):
+            above, below = ("le" if end in "[]" else "lt" for end in ends)
+            return node("and", node(above, low, member), node(below, member, high))
+    return None
 
 
 def _ordered(terms: Iterable[Term]) -> tuple[Term, ...]:

@@ -1,0 +1,42 @@
+"""The hinge, contrastive and triplet losses."""
+
+from sympy import Eq, Max
+
+from verify.derive import Calc, Real, calc, definition, derivation, notation
+
+from .notes import math_knowledge
+
+
+@notation(math_knowledge.at(132, r"l(y)=\max(0, 1-y\cdot\hat y)"), latex=r"\ell")
+def hinge(y: Real, s: Real):
+    """The hinge loss of a prediction s for a label y = ±1."""
+    return Max(0, 1 - y * s)
+
+
+@derivation(math_knowledge.at(130, r"当$\hat y > 1$和$\hat y < -1$时，分类器具有确定的结果，loss应当为0"))
+def confident_prediction(y: Real, s: Real) -> Calc:
+    """A confident prediction costs nothing, if it is right."""
+    return (
+        calc(hinge(y, s))
+        .given(Eq(y, 1), s**2 > 1)
+        .needs(
+            s > 0,
+            why="A confident prediction of the wrong sign costs more than 2.",
+            named="the prediction has the sign of the label",
+        )
+        .eq(0)
+    )
+
+
+@definition(math_knowledge.at(138, r"L=\frac{1}{2N}\sum_{n=1}^Nyd^2+(1-y)\max(margin-d,0)^2"))
+def contrastive_loss():
+    """The contrastive loss, with margin m. The sum covers both terms, and y and d belong to pair n."""
+    return r"L = \frac{1}{2N} \sum_{n=1}^N \left( y_n d_n^2 + (1 - y_n) \max(m - d_n, 0)^2 \right)"
+
+
+@definition(
+    math_knowledge.at(146, r"L=[\Vert f(x_i^a)-f(x_i^p)\Vert^2_2-\Vert f(x_i^a)-f(x_i^n)\Vert^2_2+margin]_+")
+)
+def triplet_loss():
+    """The triplet loss of an anchor a, a positive p and a negative n, with margin m."""
+    return r"L = \max(\|f(a) - f(p)\|_2^2 - \|f(a) - f(n)\|_2^2 + m, 0)"
