@@ -18,18 +18,19 @@ def find_documents(
 ) -> list[str]:
     """The files named, with those that they `\\input`, and the documents in the folders named; each once.
 
-    `include` narrows folders, and `exclude` applies to every file. Both are patterns of a `.gitignore` in `root`.
+    `include` and `exclude` are patterns as in a `.gitignore` in `root`, and apply to named files too.
     """
     included, excluded = matcher(include, root), matcher(exclude, root)
     found: list[str] = []
     for path in map(os.fspath, paths):
         if os.path.isdir(path):
-            found += [file for file in walk(path, excluded) if not include or included(file)]
+            found += walk(path, excluded)
         else:
             found += [path, *_inputs(path)]
     unique: dict[str, str] = {}
     for path in found:
-        if path == "-" or not excluded(path):
+        wanted = not excluded(path) and (not include or included(path))
+        if wanted or path == "-" or not os.path.exists(path):
             unique.setdefault(os.path.realpath(path), path)
     return list(unique.values())
 

@@ -177,6 +177,9 @@ class _Builder:
             if self.connective:
                 return None
             waiting = [draft for draft in self.open if draft not in here] or here[-1:]
+            if phrase.aligned and not here and not any(draft.aligned for draft in waiting):
+                # Rows of remarks may stand between two rows of a chain.
+                waiting = [d for d in self.drafts[-8:] if d.aligned and d.cell == phrase.cell][-1:] or waiting
             above = [draft for draft in waiting if draft.cell == phrase.cell] or waiting
             above = [draft for draft in above if draft.aligned == phrase.aligned] or above
             if len(above) > 1 and not above[-1].head.connective:

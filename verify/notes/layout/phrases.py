@@ -177,7 +177,7 @@ def _begins_anew(
             and _column_ends(row, index)
         )
     if not related:
-        return False
+        return row[index - 1].kind is row[index - 2].kind is Kind.COLUMN
     if (
         relation
         or is_bracketed_remark(piece)

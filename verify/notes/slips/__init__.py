@@ -1,0 +1,26 @@
+"""Faults of notation, which need no counterexample. Each module finds one kind."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verify.notes.readers.blocks import Document, Math, Slip
+from verify.notes.slips.bound_variables import unused_variables
+from verify.notes.slips.brackets import unbalanced_brackets
+from verify.notes.slips.look_alikes import look_alikes, lost_subscripts
+from verify.notes.slips.names import misspelt_names
+from verify.notes.slips.nearby import Nearby
+
+_FINDERS = (unbalanced_brackets, unused_variables, misspelt_names, look_alikes, lost_subscripts)
+
+
+def find_slips(document: Document, blocks: Sequence[Math] | None = None) -> list[Slip]:
+    """The slips in a document's formulas, or in some of them, in order."""
+    formulas = document.formulas
+    wanted = set(formulas if blocks is None else blocks)
+    slips = []
+    for index, block in enumerate(formulas):
+        if block in wanted and len(block.tokens) > 1:
+            nearby = Nearby(document.text, formulas, index)
+            slips += [slip for finder in _FINDERS for slip in finder(block, nearby)]
+    return sorted(slips, key=lambda slip: slip.start)

@@ -1,0 +1,51 @@
+"""What the formulas around one formula show of the author's notation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from verify.latex.parser import parse_tokens
+from verify.latex.tokens import Token, Unreadable
+from verify.notes.layout.chains import sides_in
+from verify.notes.readers.blocks import Math
+
+REACH = 25  # formulas on either side
+
+
+@dataclass
+class Nearby:
+    text: str
+    everywhere: Sequence[Math]
+    index: int
+
+    def within(self, reach: int = REACH) -> Sequence[Math]:
+        """The formula itself is among them."""
+        return self.everywhere[max(0, self.index - reach) : self.index + reach + 1]
+
+    @cached_property
+    def introduced(self) -> frozenset[str]:
+        """Letters that stand by themselves, as in "let $a_k$ be" and `u = 2x`, with any subscript or argument."""
+        sides = [side.tokens for block in self.within() for side in sides_in(block.statements)]
+        return frozenset(
+            side[0].text for side in sides if len(side) == 1 or (side[1].text in "_(," and len(side) <= 8)
+        )
+
+    def is_in_words(self, offset: int) -> bool:
+        """Whether an offset lies in a `\\text`, a label or a reference."""
+        before = self.text[max(0, offset - 200) : offset]
+        return bool(re.search(r"\\(?:text\w*|[mh]box|label|tag|\w*ref)\{[^{}]*\Z", before))
+
+    def is_written(self, token: Token) -> bool:
+        """Whether a token stands in the text as it is, and comes from no macro."""
+        written = self.text[token.start : token.end]
+        return written == token.text or (len(written) == 1 and not written.isascii())
+
+
+def is_readable(tokens: Sequence[Token] | None) -> bool:
+    try:
+        return tokens is not None and parse_tokens(list(tokens)) is not None
+    except Unreadable:
+        return False
