@@ -60,7 +60,7 @@ def _term(side: Side) -> Term | None:
 
 def _slips_in(statement: Statement, own: Sequence[Side], block: Math, nearby: Nearby) -> Iterator[Slip]:
     terms = [_term(side) for side in statement.sides]
-    if not all(terms):
+    if terms[0] is None:
         return
     whole = Term("tuple", tuple(term for term in terms if term))
     binders = [term for term in walk(whole) if term.op in _NAMES and term.args[0].op == "sym"]
@@ -77,7 +77,7 @@ def _slips_in(statement: Statement, own: Sequence[Side], block: Math, nearby: Ne
             message = f"this {_NAMES[binder.op]} is over `{variable.name}`, but its term is in `{meant}`"
             edit = Edit(variable.start, variable.end, meant)
             yield Slip(block, variable.start, variable.end, message, (edit,))
-        elif binder.op == "sum" and (bare := _bare_arguments(binder, body.free - taken, nearby)):
+        elif binder.op == "sum" and (bare := _bare_arguments(binder, body.free - terms[0].free, nearby)):
             message = f"this sum is over `{variable.name}`, which its term lacks"
             edits = tuple(Edit(term.start, term.end, f"{term.name}_{variable.name}") for term in bare)
             yield Slip(block, bare[0].start, bare[0].end, message, edits)
@@ -136,7 +136,7 @@ def _meant_variable(binder: Term, spare: frozenset[str], binders: Sequence[Term]
 
 
 def _bare_arguments(binder: Term, spare: frozenset[str], nearby: Nearby) -> list[Term]:
-    """Each x of a summand such as `p(x) \\log p(x)`, where x means nothing outside the sum."""
+    """Each x of a summand such as `p(x) \\log p(x)`, where the chain does not begin in x."""
     parts = list(walk(binder.args[1]))
     if "x" not in spare or any(term.op == "index" for term in parts):
         return []

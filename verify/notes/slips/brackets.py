@@ -97,7 +97,7 @@ def _stands_alone(tokens: Sequence[Token], index: int) -> bool:
     text, following = tokens[index].text, spelling(tokens[index + 1 : index + 2])
     is_item = text == ")" and index <= 2 and all(token.text.isalnum() for token in tokens[:index])
     is_brace = text in (r"\{", r"\}") and any(token.text in (r"\begin", r"\atop") for token in tokens)
-    return is_item or is_brace or (text == "]" and following in ("_", "^")) or len(tokens) < 4
+    return is_item or is_brace or (text == "]" and following in ("_", "^")) or len(tokens) < 3
 
 
 def _is_balanced_outside(block: Math, nearby: Nearby) -> bool:
