@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, RELATIONS, TWO, ZERO, Term, integer_value, mul, neg, node, sym, walk
-from verify.numeric.linear.shapes import Shapes
+from verify.numeric.linear.shapes import Shape, Shapes
 from verify.numeric.linear.signs import MATRIX_PROPERTIES
+from verify.numeric.linear.spelled import spelled_shape
 from verify.numeric.values import Unsupported
 
 _ENTRIES = {"R": (), "Q": (), "C": ("complex",), "Z": ("integer",), "N": ("integer", "nonnegative")}
@@ -46,6 +47,13 @@ class Givens:
         self.rest: list[Term] = []
         for assumption in conjuncts(claim.assumptions):
             spelled = shapes.spell(assumption).term
+            if (
+                spelled.op == "eq"
+                and spelled.args[1] == ZERO
+                and _is_any_diagonal_entry(spelled.args[0], claim)
+            ):
+                self._grant(spelled.args[0].args[0], "hollow")
+                continue
             counters = sorted(spelled.free & shapes.positions.keys() - claim.relation.free)
             if (
                 spelled.op in RELATIONS
@@ -66,6 +74,10 @@ class Givens:
             for body in [*bodies, *([self.definitions[name]] if name in self.definitions else [])]:
                 pending |= body.free - found
         return frozenset(found)
+
+    def shape(self, term: Term) -> Shape | None:
+        """The shape of a spelled-out term; None for a number."""
+        return spelled_shape(term, self.arrays, self.shapes.sizes)
 
     def _is_array(self, term: Term) -> bool:
         symbol = holder(term)
@@ -125,6 +137,13 @@ class Givens:
         else:
             return False
         return True
+
+
+def _is_any_diagonal_entry(term: Term, claim: Claim) -> bool:
+    if term.op != "entry" or len(term.args) != 3:
+        return False
+    _, row, column = term.args
+    return row == column and row.op == "sym" and row.name not in claim.relation.free
 
 
 def _tabulated(body: Term, ranges: Sequence[tuple[Term, Term]]) -> Term:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from enum import Enum
 
 from verify.core.terms import BINDERS, ONE, RELATIONS, Term, node, num, walk
-from verify.numeric.linear.signs import MATRIX_PROPERTIES, has_array_font
+from verify.numeric.linear.signs import MATRIX_FUNCTIONS, MATRIX_PROPERTIES, has_array_font
 
 
 class Kind(Enum):
@@ -187,6 +187,9 @@ class Kinds:
             return self.known(term)
         if op in SHAPED_LIKE:
             return kinds[SHAPED_LIKE[op]]
+        if op in MATRIX_FUNCTIONS:
+            self.demand(args[0], MATRIX)
+            return MATRIX
         match op:
             case "transpose" | "adjoint":
                 kind = self.demand(args[0])
@@ -201,7 +204,7 @@ class Kinds:
                         self.demand(arg)
                     return NUMBER
                 return None
-            case "kron" | "hadamard" | "cross":
+            case "kron" | "hadamard" | "khatri" | "cross":
                 left, right = [self.demand(arg) for arg in args]
                 return left if left is right else MATRIX
             case "vec":

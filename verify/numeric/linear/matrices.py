@@ -127,7 +127,9 @@ class Matrix(Structure):
     def __pow__(self, exponent: Value) -> Matrix:
         exponent, size = tidy(exponent), self.side
         if type(exponent) is not fmpq or exponent.q != 1:
-            return self.spectral(lambda value: value ** arb(exponent))
+            return self.spectral(
+                lambda value: value if value == 0 and exponent > 0 else value ** arb(exponent)
+            )
         base, times = self.inverse() if exponent < 0 else self, abs(int(exponent.p))
         if times > MAX_EXACT_POWER:
             raise Unsettled("the power of a matrix is too high")
@@ -165,10 +167,10 @@ class Matrix(Structure):
         return values, Matrix(vectors)
 
     def spectral(self, function: Callable[[Value], Value]) -> Matrix:
-        """A function of a positive definite matrix, such as its square root."""
+        """A function of a positive semidefinite matrix, such as its square root."""
         values, vectors = self.eigensystem()
         asymmetry = (self - self.H).entries
-        if any(abs(entry) > 0 for entry in asymmetry) or not all(value.real > 0 for value in values):
+        if any(abs(entry) > 0 for entry in asymmetry) or not all(value.real >= 0 for value in values):
             raise Undefined()
         result = vectors * Matrix.diagonal([function(value.real) for value in values]) * vectors.inverse()
         return result if type(self.data) is acb_mat else result.map(lambda entry: entry.real)

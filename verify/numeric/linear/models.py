@@ -93,7 +93,7 @@ class _Arrays:
         )
         self.named = [part for size in sizes for part in _leaves(size) if not is_unnamed(part)]
         free = frozenset().union(*[term.free for term in terms])
-        assumed = frozenset().union(*[term.free for term in givens.rest if not _is_whole(term)])
+        assumed = frozenset().union(*[term.free for term in givens.rest if term.op == "eq"])
         subscripts = {
             name
             for part in parts
@@ -222,10 +222,6 @@ def _leaves(size: Term) -> list[Term]:
     if size.op in ("sym", "index"):
         return [size]
     return [leaf for arg in size.args for leaf in _leaves(arg)]
-
-
-def _is_whole(assumption: Term) -> bool:
-    return assumption.op == "in" and assumption.args[1].name in ("Z", "N")
 
 
 def _literal(value: Value) -> Term:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from verify.core.terms import ZERO, Term, sym, walk
+from verify.core.terms import ZERO, Term, node, sym, walk
 from verify.latex.printer import to_latex
 from verify.numeric.linear.kinds import ARRAYS, MATRIX, Kinds, is_atom
 
 _FONT = re.compile(r"\\(?:mathbf|boldsymbol|bm|pmb|vec)\{([^{}]*)\}")
+_CONSTANTS = {"I": "identity", "0": "zeros", "1": "ones"}
 
 
 class Names:
@@ -17,6 +18,9 @@ class Names:
 
     def __init__(self, terms: Sequence[Term], kinds: Kinds) -> None:
         self._kinds = kinds
+        self._defined = {
+            term.args[0] for term in terms[1:] if term.op == "eq" and term.args[1].op == "matrix"
+        }
         subscripted = [part for term in terms for part in walk(term) if part.op == "index" and is_atom(part)]
         self._bases = {part.args[0] for part in subscripted}
         spellings: dict[tuple[str, int], Term] = {}
@@ -40,6 +44,12 @@ class Names:
         ]
         for part in written + [part for part in subscripted if ZERO in part.args[1:]]:
             self._owners.pop((part.args[0], len(part.args)), None)
+
+    def constant(self, atom: Term) -> Term | None:
+        """The identity, zeros or ones that an array's name stands for, unless an assumption defines it."""
+        base, *sizes = atom.args if atom.op == "index" else (atom,)
+        op = _CONSTANTS.get(re.sub(r"\\[a-z]+|[{}]", "", base.name)) if base.op == "sym" else None
+        return node(op, *sizes) if op and atom not in self._defined and "hat" not in base.name else None
 
     def owner(self, atom: Term) -> Term | None:
         """The array of which a subscripted symbol is an entry."""

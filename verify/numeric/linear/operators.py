@@ -12,6 +12,7 @@ from flint import arb, fmpq
 from verify.core.terms import Term, rewrite, sym
 from verify.numeric.arithmetic import power
 from verify.numeric.derivatives import differences
+from verify.numeric.linear.decompositions import DECOMPOSITIONS, singular_factor
 from verify.numeric.linear.matrices import Matrix
 from verify.numeric.points import Operator, Point
 from verify.numeric.values import Structure, Undefined, Unsupported, Value, ball, is_infinite, whole
@@ -95,6 +96,18 @@ def column(entries: Sequence[Value]) -> Matrix:
 
 def _kronecker(left: Matrix, right: Matrix) -> Matrix:
     return _joined([[entry * right for entry in row] for row in left.data.tolist()])
+
+
+def _khatri_rao(a: Matrix, b: Matrix) -> Matrix:
+    height = b.shape[0]
+    return Matrix.tabulate(a.shape[0] * height, a.shape[1], lambda i, j: a[i // height, j] * b[i % height, j])
+
+
+def _entrywise(term: Term, point: Point) -> Matrix:
+    a, b = [_array(arg, point) for arg in term.args]
+    if term.name == "divide":
+        b = b.map(lambda entry: power(entry, fmpq(-1), point))
+    return Matrix.tabulate(*a.shape, lambda i, j: a[i, j] * b[i, j])
 
 
 def _cross(a: Matrix, b: Matrix) -> Matrix:
@@ -194,7 +207,12 @@ OPERATORS: dict[str, Operator] = {
     "inner": _on_arrays(lambda a, b: (b.H * a).trace()),
     "cross": _on_arrays(_cross),
     "kron": _on_arrays(_kronecker),
-    "hadamard": _on_arrays(lambda a, b: Matrix.tabulate(*a.shape, lambda i, j: a[i, j] * b[i, j])),
+    "khatri": _on_arrays(_khatri_rao),
+    "hadamard": _entrywise,
+    **{name: _on_arrays(function) for name, function in DECOMPOSITIONS.items()},
+    **dict.fromkeys(
+        ("svdU", "svdS", "svdV"), lambda t, point: singular_factor(t.op, _array(t.args[0], point), point)
+    ),
     "vec": _on_arrays(lambda a: column(a.T.entries)),
     "diag": _on_arrays(lambda a: Matrix.diagonal(a.entries)),
     "diagonal_of": _on_arrays(lambda a: column([a[k, k] for k in range(a.side)])),

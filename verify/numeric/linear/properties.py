@@ -16,6 +16,7 @@ _SELF_ADJOINT = frozenset({"symmetric", "hermitian", "positive_definite", "posit
 _SPECTRA = {"idempotent": (1, 0), "involution": (1, -1)}
 _ZERO_WHERE: dict[str, Callable[[int, int], bool]] = {
     "diagonal": lambda i, j: i != j,
+    "hollow": lambda i, j: i == j,
     "upper_triangular": lambda i, j: i > j,
     "lower_triangular": lambda i, j: i < j,
 }

@@ -40,11 +40,9 @@ from verify.numeric.linear.kinds import (
     is_atom,
 )
 from verify.numeric.linear.names import Names
-from verify.numeric.linear.signs import SQUARE_PROPERTIES
-from verify.numeric.linear.sizes import Sizes, is_unnamed
+from verify.numeric.linear.signs import MATRIX_FUNCTIONS, SQUARE_PROPERTIES
+from verify.numeric.linear.sizes import Shape, Sizes, is_unnamed
 from verify.numeric.values import Unsupported
-
-Shape = tuple[Term, Term]
 
 
 class Typed(NamedTuple):
@@ -190,6 +188,8 @@ class Shapes:
 
     def _atom(self, atom: Term) -> Typed:
         key = self.kinds.key(atom)
+        if self.kinds.known(atom) in ARRAYS and (constant := self.names.constant(atom)):
+            return self._constant(constant)
         shape = self._shape_of(key, atom) if self.kinds.known(atom) in ARRAYS else None
         if atom.op == "call":
             return self._call(atom, shape)
@@ -475,6 +475,9 @@ class Shapes:
             return Typed(spelled, self._alike(term, term.args)[1])
         if op == "kron":
             return Typed(spelled, (mul(rows, shapes[1][0]), mul(columns, shapes[1][1])))
+        if op == "khatri":
+            self._fit(term, columns, shapes[1][1], "{} and {} differ in their columns", *shapes)
+            return Typed(spelled, (mul(rows, shapes[1][0]), columns))
         if op == "vec":
             return Typed(spelled, (mul(rows, columns), ONE))
         if op != "diag":
@@ -487,6 +490,19 @@ class Shapes:
         if ONE in shapes[0]:
             return Typed(spelled, (mul(rows, columns), mul(rows, columns)))
         return Typed(node("diagonal_of", self._square(term, typed[0]).term), (rows, ONE))
+
+    def _decomposed(self, term: Term) -> Typed:
+        typed = self.typed(term.args[0])
+        if typed.shape is None:
+            raise Unsupported(f"{term.op} needs a matrix")
+        rows, columns = typed.shape
+        shapes = {
+            "pinv": (columns, rows),
+            "svdU": (rows, rows),
+            "svdS": typed.shape,
+            "svdV": (columns, columns),
+        }
+        return Typed(term.with_args((typed.term,)), shapes.get(term.op) or self._square(term, typed).shape)
 
     def _derivative(self, term: Term) -> Typed:
         variable, body = self.typed(term.args[0]), self.typed(term.args[1])
@@ -580,6 +596,7 @@ _RULES = {
     "pow": Shapes._power,
     "fn": Shapes._function,
     "cases": Shapes._cases,
+    **dict.fromkeys(MATRIX_FUNCTIONS, Shapes._decomposed),
     "index": lambda shapes, term: shapes._entry(term, shapes.typed(term.args[0])),
     **dict.fromkeys(
         ("inner", "cross"), lambda shapes, t: shapes._vector_product(t, *map(shapes.typed, t.args))
@@ -587,7 +604,9 @@ _RULES = {
     **dict.fromkeys(("matrix", "tuple"), Shapes._blocks),
     **dict.fromkeys(("trace", "det", "rank", "norm"), Shapes._measure),
     **dict.fromkeys(("identity", "zeros", "ones"), Shapes._constant),
-    **dict.fromkeys(("transpose", "adjoint", "kron", "hadamard", "vec", "diag"), Shapes._rearranged),
+    **dict.fromkeys(
+        ("transpose", "adjoint", "kron", "hadamard", "khatri", "vec", "diag"), Shapes._rearranged
+    ),
     **dict.fromkeys(("derivative", "gradient", "hessian"), Shapes._derivative),
     **dict.fromkeys(("in", "property"), Shapes._declaration),
     **dict.fromkeys(("var", "cov", "corr"), Shapes._spread),

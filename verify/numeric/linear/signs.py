@@ -18,9 +18,10 @@ MATRIX_PROPERTIES = SQUARE_PROPERTIES | {
     "lower_triangular",
     "orthonormal_columns",
 }
-MATRIX_OPERATORS = frozenset(
+MATRIX_FUNCTIONS = frozenset({"pinv", "adj", "eigvec", "eigval", "svdU", "svdS", "svdV"})
+MATRIX_OPERATORS = MATRIX_FUNCTIONS | frozenset(
     {"matrix", "identity", "zeros", "ones", "transpose", "adjoint", "trace", "det", "rank", "vec", "diag"}
-    | {"norm", "inner", "cross", "kron", "hadamard", "space", "gradient", "hessian"}
+    | {"norm", "inner", "cross", "kron", "hadamard", "khatri", "space", "gradient", "hessian"}
 )
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "eq", "ne", "approx"})
 _ARRAY_FONTS = (r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb", r"\vec", r"\overrightarrow")

@@ -8,6 +8,8 @@ from math import prod
 
 from verify.core.terms import ONE, Term, add, integer_value, mul, num, sym
 
+Shape = tuple[Term, Term]
+
 _UNNAMED = "#"
 
 

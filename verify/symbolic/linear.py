@@ -1,0 +1,156 @@
+"""Proofs about real matrices and vectors of any size: by words first, then entry by entry."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+
+from verify.core.claims import Claim, Proof
+from verify.core.terms import ONE, ZERO, Term, const, integer_value, node, num, sub, substitute, sym, walk
+from verify.numeric.linear.givens import Givens, conjuncts
+from verify.numeric.linear.models import layouts
+from verify.numeric.linear.shapes import Shape
+from verify.numeric.values import Unsupported
+from verify.symbolic.field import OutOfReach
+from verify.symbolic.linear_entries import LONGEST_WRITTEN_OUT, Entries
+from verify.symbolic.linear_words import Words
+from verify.symbolic.rational import prove_rational
+
+_ARITHMETIC = frozenset({"num", "sym", "const", "add", "mul", "neg", "div", "pow", "fn"})
+_NOT_REAL_ARRAYS = (const("i"), Term("set", (), "C"), const("inf"))
+_NOT_ONE_VALUE = frozenset({"dots", "order", "pm", "mp", "antiderivative"})
+
+
+def prove_linear(claim: Claim) -> Proof | None:
+    parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
+    if any(
+        part in _NOT_REAL_ARRAYS or part.op in _NOT_ONE_VALUE or part.name in ("hermitian", "unitary")
+        for part in parts
+    ):
+        return None
+    try:
+        shapes = layouts(claim)[0]
+        relation = shapes.spell(claim.relation).term
+        givens = Givens(claim, shapes)
+        if not shapes.sizes.forced:
+            method = _Argument(givens, relation).method()
+            return Proof(method) if method else None
+    except (Unsupported, OutOfReach):
+        return None
+    # The claim has a meaning only where these sizes are equal, and sampling reports that as its condition.
+    first, second = shapes.sizes.forced[0]
+    if second.op != "sym" or second.name in first.free or not any(part == second for part in parts):
+        return None
+    same = [
+        substitute(term, {second.name: first}) for term in (claim.relation, *conjuncts(claim.assumptions))
+    ]
+    return (
+        prove_linear(Claim(same[0], tuple(same[1:])))
+        if second.name in claim.relation.free.union(*[a.free for a in claim.assumptions])
+        else None
+    )
+
+
+class _Argument:
+    def __init__(self, givens: Givens, relation: Term) -> None:
+        self.givens, self.relation = givens, relation
+        self.shape = givens.shape
+        self.known: list[Term] = []  # equations between numbers
+        self.words = Words(givens, self.is_zero, relation)
+        self.entries = Entries(givens)
+
+    def method(self) -> str | None:
+        op, (left, right) = self.relation.op, self.relation.args[:2]
+        if op in ("eq", "approx", "le", "ge") and (method := self._equal(left, right)):
+            return method
+        if op in ("le", "ge") and not self.shape(left):
+            larger, smaller = (left, right) if op == "ge" else (right, left)
+            rest = [
+                term for term in self.givens.rest if term.op in ("le", "ge") and not self.shape(term.args[0])
+            ]
+            if any(
+                self._equal(sub(larger, smaller), sub(*term.args[:: 1 if term.op == "ge" else -1]))
+                for term in rest
+            ):
+                return "it is one of the assumptions"
+            for part in larger.args if larger.op == "add" else (larger,):
+                if self._is_nonnegative(part) and self._equal(sub(larger, part), smaller):
+                    return "the sides differ by a term that is never negative"
+        return None
+
+    def _equal(self, left: Term, right: Term) -> str | None:
+        stated = [term for term in (*self.givens.equations, *self.givens.rest) if term.op == "eq"]
+        stated = [term for term in stated if not self.shape(term.args[0]) and term.args[0].op != "call"]
+        self.known = [term.with_args(tuple(map(self.words.number, term.args))) for term in stated]
+        shape = self.shape(left)
+        gap = (
+            self.words.term(self.words.form(sub(left, right)), shape)
+            if shape
+            else self.words.number(sub(left, right))
+        )
+        if gap.op == "zeros" or (not shape and self.is_zero(gap)):
+            return "both sides have the same normal form as matrices"
+        self.known = [term.with_args(tuple(map(self.entries.normal, term.args))) for term in self.known]
+        gaps = [node("entry", gap, *place) for place in _places(shape)] if shape else [gap]
+        return (
+            "both sides agree entry by entry"
+            if all(self.is_zero(self.entries.normal(gap)) for gap in gaps)
+            else None
+        )
+
+    def is_zero(self, number: Term) -> bool:
+        """By scalar algebra, in which each trace, entry or sum is just a name."""
+        if (value := integer_value(number)) is not None:
+            return value == 0
+        names: dict[Term, Term] = {}
+
+        def named(term: Term) -> Term:
+            if term.op in _ARITHMETIC or term.op == "eq":
+                return term.with_args(tuple(map(named, term.args))) if term.args else term
+            return names.setdefault(term, sym(f"#{len(names)}#"))
+
+        return (
+            prove_rational(Claim(node("eq", named(number), ZERO), tuple(map(named, self.known)))) is not None
+        )
+
+    def _has(self, array: Term, *properties: str) -> bool:
+        return array.op == "sym" and not self.givens.properties.get(array.name, set()).isdisjoint(properties)
+
+    def _is_nonnegative(self, term: Term) -> bool:
+        op, args = term.op, term.args
+        if op in ("add", "mul", "div"):
+            return all(map(self._is_nonnegative, args))
+        if op == "sum":
+            return (
+                args[2] == ONE
+                and args[3] in map(self.givens.shapes.sizes.resolve, self._sizes())
+                and self._is_nonnegative(args[1])
+            )
+        if op == "pow":
+            return (integer_value(args[1]) or 1) % 2 == 0
+        if op == "entry":
+            return self._has(args[0], "positive", "nonnegative")
+        if (
+            op == "trace"
+            and args[0].op == "product"
+            and args[0].args[0] == node("transpose", args[0].args[-1])
+        ):
+            middle = args[0].args[1:-1]
+            return not middle or (
+                len(middle) == 1 and self._has(middle[0], "positive_definite", "positive_semidefinite")
+            )
+        return op in ("num", "norm") or (op == "inner" and args[0] == args[1])
+
+    def _sizes(self) -> list[Term]:
+        return [size for shape in self.givens.shapes.atoms.values() for size in shape]
+
+
+def _places(shape: Shape) -> Iterator[tuple[Term, ...]]:
+    """Every entry of a small array, and the general entry of any other."""
+    counts = [integer_value(size) or LONGEST_WRITTEN_OUT + 1 for size in shape]
+    return product(
+        *[
+            [num(k + 1) for k in range(n)] if n <= LONGEST_WRITTEN_OUT else [sym(name)]
+            for n, name in zip(counts, ("#row", "#column"), strict=True)
+        ]
+    )
