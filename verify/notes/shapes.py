@@ -9,9 +9,10 @@ from functools import lru_cache
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, node, walk
 from verify.notes.surroundings import Surroundings
+from verify.numeric.linear.inference import Misfit
 from verify.numeric.linear.kinds import ARRAYS, COLUMN, MATRIX, NUMBER, Kinds, head, is_atom
 from verify.numeric.linear.misfits import certain_misfit
-from verify.numeric.linear.shapes import Misfit, Shapes
+from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import MATRIX_PROPERTIES, has_array_font, shows_arrays
 from verify.numeric.linear.sizes import is_unnamed
 

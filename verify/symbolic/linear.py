@@ -8,8 +8,8 @@ from itertools import product
 from verify.core.claims import Claim, Proof
 from verify.core.terms import ONE, ZERO, Term, const, integer_value, node, num, sub, substitute, sym, walk
 from verify.numeric.linear.givens import Givens, conjuncts
-from verify.numeric.linear.models import layouts
-from verify.numeric.linear.shapes import Shape
+from verify.numeric.linear.shapes import layouts
+from verify.numeric.linear.sizes import Shape
 from verify.numeric.values import Unsupported
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.linear_entries import LONGEST_WRITTEN_OUT, Entries

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from verify.core.terms import ONE, ZERO, Term, add, fn, integer_value, mul, neg, node, num, walk
 from verify.numeric.linear.givens import Givens, holder
-from verify.numeric.linear.shapes import Shape, chained
+from verify.numeric.linear.inference import chained
+from verify.numeric.linear.sizes import Shape
 from verify.symbolic.field import OutOfReach
 
 MOST_STEPS = 4_000

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, RELATIONS, TWO, ZERO, Term, integer_value, mul, neg, node, sym, walk
-from verify.numeric.linear.shapes import Shape, Shapes
+from verify.numeric.linear.inference import Inference
 from verify.numeric.linear.signs import MATRIX_PROPERTIES
+from verify.numeric.linear.sizes import Shape
 from verify.numeric.linear.spelled import spelled_shape
 from verify.numeric.values import Unsupported
 
@@ -32,7 +33,7 @@ def holder(term: Term) -> Term | None:
 class Givens:
     """Every assumption, spelled out, ends up in exactly one of the attributes."""
 
-    def __init__(self, claim: Claim, shapes: Shapes) -> None:
+    def __init__(self, claim: Claim, shapes: Inference) -> None:
         self.shapes = shapes
         self.arrays = {
             shapes.names.symbol(key).name: shapes.resolved(shape)

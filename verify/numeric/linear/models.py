@@ -7,33 +7,19 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, Term, node, num, rewrite, sym, walk
+from verify.core.terms import ONE, Term, node, num, sym, walk
 from verify.numeric.linear.equations import solve
-from verify.numeric.linear.givens import Givens, conjuncts
+from verify.numeric.linear.givens import Givens
 from verify.numeric.linear.matrices import Matrix
 from verify.numeric.linear.operators import OPERATORS, as_matrix
 from verify.numeric.linear.properties import has, random_array
-from verify.numeric.linear.shapes import Misfit, Shape, Shapes
-from verify.numeric.linear.sizes import is_unnamed
+from verify.numeric.linear.shapes import Shapes, layouts
+from verify.numeric.linear.sizes import Shape, is_unnamed
 from verify.numeric.points import Models, Point
 from verify.numeric.values import Structure, Unsettled, Unsupported, Value, show, whole
 
 _SIZE_ATTEMPTS = 40
 _LARGEST_SUBSCRIPTED_SIZE = num(4)
-
-
-def layouts(claim: Claim) -> tuple[Shapes, ...]:
-    """The claim's shapes, once for each layout of derivatives in which it fits."""
-    terms = [claim.relation, *conjuncts(claim.assumptions)]
-    shapes = Shapes(terms)
-    if not shapes.differentiates:
-        return (shapes,)
-    if not shapes.fits(claim.relation):
-        other = Shapes(terms, numerator_layout=True)
-        return (other if other.fits(claim.relation) else shapes,)
-    other = shapes.frozen()
-    other.numerator_layout = True
-    return (shapes, other) if other.fits(claim.relation) else (shapes,)
 
 
 def models(claim: Claim) -> Models:

@@ -1,0 +1,268 @@
+"""The state of a shape inference, and its rules for symbols and sums."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
+from typing import NamedTuple, Self, TypeAlias
+
+from verify.core.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    integer_value,
+    mul,
+    node,
+    num,
+    rewrite,
+    walk,
+)
+from verify.latex.printer import to_latex
+from verify.numeric.linear.kinds import (
+    ARRAYS,
+    COLUMN,
+    ROW,
+    Kinds,
+    is_atom,
+)
+from verify.numeric.linear.names import Names
+from verify.numeric.linear.sizes import Shape, Sizes, is_unnamed
+from verify.numeric.values import Unsupported
+
+Rule: TypeAlias = Callable[["Inference", Term], "Typed"]
+
+
+class Typed(NamedTuple):
+    term: Term
+    shape: Shape | None = None  # None for a number or a proposition
+
+
+class Misfit(Unsupported):
+    """Shapes that cannot fit. `sizes` are two that would have to be equal, where it comes down to that."""
+
+    def __init__(self, term: Term, message: str, sizes: Shape | None = None) -> None:
+        super().__init__(message)
+        self.term, self.message, self.sizes = term, message, sizes
+
+
+def describe(shape: Shape | None) -> str:
+    if shape is None:
+        return "a number"
+    return "×".join("?" if any(map(is_unnamed, walk(size))) else to_latex(size) for size in shape)
+
+
+class Inference:
+    def __init__(self, rules: Mapping[str, Rule], terms: Sequence[Term], numerator_layout: bool) -> None:
+        self.rules = rules
+        self.kinds = Kinds(terms)
+        self.names = Names(terms, self.kinds)
+        self.sizes = Sizes()
+        self.numerator_layout = numerator_layout
+        self.atoms: dict[Term, Shape] = {}  # by key
+        self.declared: set[Term] = set()  # the keys whose sizes were given
+        self.positions: dict[str, Term] = {}  # a symbol that counts the entries of an array, and up to what
+        self.doubts: list[Misfit] = []  # what fits only if two sizes with different names are equal
+        self.differentiates = False  # by an array, so that the layout matters
+        self._last: dict[Term, int] = {}
+        self._defined = {t.args[0].args[0] for t in terms if t.op == "eq" and t.args[0].op == "call"}
+        for term in sorted(terms, key=lambda term: term.op not in ("in", "property")):
+            with suppress(Unsupported):
+                self.typed(term)
+        for size, last in self._last.items():
+            if self.sizes.is_open(size) and not any(
+                self.sizes.same(size, s) for s in self.positions.values()
+            ):
+                self.sizes.unify(
+                    size, num(max(2, *[n for s, n in self._last.items() if self.sizes.same(s, size)], last))
+                )
+
+    def spell(self, term: Term) -> Typed:
+        """The term spelled out, and its shape. Raises `Misfit`."""
+        spelled, shape = self.typed(term)
+        resolve = self.sizes.resolve
+        return Typed(
+            rewrite(spelled, lambda part: resolve(part) if is_unnamed(part) else part), self.resolved(shape)
+        )
+
+    def resolved(self, shape: Shape | None) -> Shape | None:
+        return shape and (self.sizes.resolve(shape[0]), self.sizes.resolve(shape[1]))
+
+    def fits(self, term: Term) -> bool:
+        """Whether a term fits without making differently named sizes equal."""
+        trial = self.frozen()
+        try:
+            trial.typed(term)
+        except Unsupported:
+            return False
+        return not trial.doubts and not any(doubt.term in walk(term) for doubt in self.doubts)
+
+    def frozen(self) -> Self:
+        """A copy for trying other terms, which may not change what has been inferred."""
+        other = copy(self)
+        other.sizes, other.doubts = self.sizes.frozen(), []
+        other.atoms, other.positions = dict(self.atoms), dict(self.positions)
+        return other
+
+    def typed(self, term: Term) -> Typed:
+        op, args = term.op, term.args
+        if is_atom(term):
+            return self._atom(term)
+        if not args and op not in ("identity", "zeros", "ones"):
+            return Typed(term)
+        if op == "add" or op in RELATIONS:
+            parts, shape = self.alike(term, args if op == "add" else args[:2])
+            if op == "add":
+                return Typed(term.with_args(parts), shape)
+            return Typed(term.with_args(parts + args[2:]))
+        if op in self.rules:
+            return self.rules[op](self, term)
+        return Typed(term.with_args(tuple([self.loose(arg) for arg in args])))
+
+    def number(self, term: Term) -> Term:
+        """A term in a place that only a number can take."""
+        spelled, shape = self.collapsed(self.typed(term))
+        if shape:
+            raise Misfit(
+                term, f"`{to_latex(term)}` is {describe(self.resolved(shape))} where a number is needed"
+            )
+        return spelled
+
+    def loose(self, term: Term) -> Term:
+        """An argument of any shape, in which a tuple is a list."""
+        if term.op in ("tuple", "given"):
+            return term.with_args(tuple(map(self.loose, term.args)))
+        return self.typed(term).term
+
+    def collapsed(self, typed: Typed) -> Typed:
+        """A form such as X^T A X is a number when it is used as one: X is then a vector."""
+        term, shape = typed
+        while term.op in ("mul", "neg", "div", "add", "product", "expect"):
+            term = term.args[-1 if term.op == "mul" else 0]
+        if shape and term.op == "transpose" and term is not typed.term and self.sizes.same(*shape):
+            if self.sizes.is_open(shape[0]):
+                self.sizes.unify(shape[0], ONE)
+            return self.sized(typed.term, shape)
+        return typed
+
+    def sized(self, term: Term, shape: Shape) -> Typed:
+        return Typed(node("trace", term)) if self.resolved(shape) == (ONE, ONE) else Typed(term, shape)
+
+    def fit(self, term: Term, first: Term, second: Term, why: str, *shapes: Shape | None) -> None:
+        forced = len(self.sizes.forced)
+        fits = self.sizes.unify(first, second)
+        if not fits or len(self.sizes.forced) > forced:
+            message = why.format(*[describe(self.resolved(shape)) for shape in shapes])
+            misfit = Misfit(term, message, self.resolved((first, second)))
+            if not fits:
+                raise misfit
+            self.doubts.append(misfit)
+
+    def square(self, term: Term, typed: Typed) -> Typed:
+        if typed.shape:
+            self.fit(term, *typed.shape, "a square matrix is needed, but this one is {}", typed.shape)
+        return typed
+
+    def _shape_of(self, key: Term, atom: Term) -> Shape:
+        if key not in self.atoms:
+            kind, length = self.kinds.known(atom), self.sizes.fresh(length=True)
+            self.atoms[key] = (
+                (ONE, length) if kind is ROW else (length, ONE if kind is COLUMN else self.sizes.fresh())
+            )
+        return self.atoms[key]
+
+    def _atom(self, atom: Term) -> Typed:
+        key = self.kinds.key(atom)
+        if self.kinds.known(atom) in ARRAYS and (constant := self.names.constant(atom)):
+            return self.constant(constant)
+        shape = self._shape_of(key, atom) if self.kinds.known(atom) in ARRAYS else None
+        if atom.op == "call":
+            return self._call(atom, shape)
+        if shape is None:
+            owner = self.names.owner(atom) if atom.op == "index" else None
+            return self.entry(atom, self.typed(owner)) if owner else Typed(atom)
+        symbol = self.names.symbol(atom)
+        return Typed(symbol if key == atom else node("member", symbol, *atom.args[1:]), shape)
+
+    def _call(self, call: Term, shape: Shape | None) -> Typed:
+        function, *given = call.args
+        arguments = [self.typed(arg) for arg in given]
+        for place, argument in enumerate(arguments):
+            if argument.shape:
+                expected = self.atoms.setdefault(self.kinds.argument(call, place), argument.shape)
+                for sizes in zip(expected, argument.shape, strict=True):
+                    self.fit(call, *sizes, "a function of {} is applied to {}", expected, argument.shape)
+        if (function.args[0] if function.op == "prime" else function) in self._defined:
+            return Typed(call.with_args((function, *[argument.term for argument in arguments])), shape)
+        numbers = [
+            part
+            for term, array in arguments
+            for part in ([node("projection", term, num(k)) for k in range(3)] if array else [term])
+        ]
+        call = call.with_args((function, *numbers))
+        return Typed(node("components", call, *shape), shape) if shape else Typed(call)
+
+    def entry(self, term: Term, array: Typed) -> Typed:
+        subscripts = term.args[1:]
+        sizes = [size for size in self.resolved(array.shape) or () if size != ONE or len(subscripts) == 2]
+        if len(sizes) != len(subscripts):
+            raise Misfit(term, f"{len(subscripts)} subscripts on {describe(self.resolved(array.shape))}")
+        for subscript, size in zip(subscripts, sizes, strict=True):
+            if subscript.op == "sym":
+                self.positions[subscript.name] = size
+            elif place := integer_value(subscript):
+                self._last[size] = max(place, self._last.get(size, 0))
+        return Typed(node("entry", array.term, *subscripts))
+
+    def alike(self, whole: Term, terms: Sequence[Term]) -> tuple[tuple[Term, ...], Shape | None]:
+        """Terms that are added or compared."""
+        typed = [self.typed(term) for term in terms]
+        if any(part.shape is None and part.term != ZERO for part in typed):
+            typed = list(map(self.collapsed, typed))
+        arrays = sorted(
+            (pair for pair in zip(terms, typed, strict=True) if pair[1].shape),
+            key=lambda p: p[0].op == "tuple",
+        )
+        shape = arrays[0][1].shape if arrays else None
+        if shape is None:
+            return tuple([part.term for part in typed]), None
+        why = "{} and {} cannot be " + ("added" if whole.op == "add" else "compared")
+        spelled = []
+        for term, part in zip(terms, typed, strict=True):
+            if term.op == "tuple" and self.sizes.same(shape[0], ONE):
+                part = transposed(part)
+            if part.shape:
+                for sizes in zip(shape, part.shape, strict=True):
+                    self.fit(whole, *sizes, why, shape, part.shape)
+                spelled.append(part.term)
+            elif part.term == ZERO:
+                spelled.append(node("zeros", *shape))
+            elif whole.op in ("lt", "le", "gt", "ge") or (
+                whole.op == "add" and ONE in (self.resolved(shape) or ())
+            ):
+                spelled.append(mul(part.term, node("ones", *shape)))  # the number goes with each entry
+            else:
+                raise Misfit(whole, why.format(describe(self.resolved(shape)), describe(None)))
+        return tuple(spelled), shape
+
+    def constant(self, term: Term) -> Typed:
+        sizes = term.args or (self.sizes.fresh(length=True),)
+        if term.op == "identity":
+            return Typed(node("identity", sizes[0]), (sizes[0], sizes[0]))
+        shape = (
+            sizes[0],
+            sizes[1] if sizes[1:] else ONE if term.args or term.op == "ones" else self.sizes.fresh(),
+        )
+        if term.op == "zeros" and len(term.args) == 1:  # 0_n is a column, or n × n
+            shape = sizes[0], self.sizes.fresh()
+        return Typed(node(term.op, *shape), shape)
+
+
+def transposed(typed: Typed) -> Typed:
+    return Typed(node("transpose", typed.term), typed.shape[::-1]) if typed.shape else typed
+
+
+def chained(arrays: Iterable[Term]) -> Term:
+    chain = tuple(arrays)
+    return Term("product", chain) if len(chain) > 1 else chain[0]

@@ -1,0 +1,136 @@
+"""Shapes of arrays that are written out or made from others, and of the numbers that measure them."""
+
+from __future__ import annotations
+
+from verify.core.terms import (
+    ONE,
+    ZERO,
+    Term,
+    add,
+    fn,
+    mul,
+    neg,
+    node,
+)
+from verify.numeric.linear.inference import Inference, Rule, Typed
+from verify.numeric.linear.kinds import (
+    COLUMN,
+)
+from verify.numeric.linear.signs import MATRIX_FUNCTIONS
+from verify.numeric.linear.spelled import RESULTS
+from verify.numeric.values import Unsupported
+
+
+def _blocks(inference: Inference, term: Term) -> Typed:
+    grid = [row.args for row in term.args] if term.op == "matrix" else [(member,) for member in term.args]
+    if len(set(map(len, grid))) != 1 or any(entry.op == "dots" for row in grid for entry in row):
+        raise Unsupported("a matrix with gaps has no single meaning")
+    typed = [[inference.typed(entry) for entry in row] for row in grid]
+    fresh = inference.sizes.fresh
+    heights, widths = [fresh() for _ in grid], [fresh() for _ in grid[0]]
+    blocks = any(entry.shape for row in typed for entry in row)
+    if blocks and term.op == "tuple":
+        raise Unsupported("a list of arrays is not an array")
+    rows = []
+    for height, row in zip(heights, typed, strict=True):
+        for width, entry in zip(widths, row, strict=True):
+            if entry.shape or entry.term != ZERO or not blocks:
+                for sizes in zip((height, width), entry.shape or (ONE, ONE), strict=True):
+                    inference.fit(
+                        term,
+                        *sizes,
+                        "a block of {} does not fit its row or column",
+                        entry.shape or (ONE, ONE),
+                    )
+        zeros = [node("zeros", height, width) for width in widths]
+        rows.append(
+            node(
+                "tuple",
+                *[z if blocks and e.term == ZERO else e.term for z, e in zip(zeros, row, strict=True)],
+            )
+        )
+    return inference.sized(node("matrix", *rows), (add(*heights), add(*widths)))
+
+
+def _measure(inference: Inference, term: Term) -> Typed:
+    """A number made from one array."""
+    subject = term.args[0]
+    if term.op == "det" and subject.op == "matrix" and (expanded := _along_vectors(inference, subject)):
+        return inference.typed(expanded)
+    typed = inference.typed(subject)
+    if typed.shape is None:
+        if term.op == "rank":
+            raise Unsupported("the rank of a number")
+        return Typed(fn("abs", typed.term)) if term.op == "norm" else typed
+    if term.op in ("trace", "det"):
+        inference.square(term, typed)
+    vector = ONE in (inference.resolved(typed.shape) or ())
+    name = term.name if vector or term.op != "norm" else term.name or "operator"
+    return Typed(Term(term.op, (typed.term, *term.args[1:]), name))
+
+
+def _along_vectors(inference: Inference, matrix: Term) -> Term | None:
+    """A determinant with vectors in its first row alone, as for a cross product, expanded along that row."""
+    first, *rest = [row.args for row in matrix.args]
+    if (
+        not rest
+        or len(first) != len(matrix.args)
+        or any(inference.kinds.of(entry) is not COLUMN for entry in first)
+    ):
+        return None
+    minors = [
+        node("matrix", *[node("tuple", *row[:k], *row[k + 1 :]) for row in rest]) for k in range(len(first))
+    ]
+    terms = [mul(node("det", minor), vector) for minor, vector in zip(minors, first, strict=True)]
+    return add(*[neg(term) if k % 2 else term for k, term in enumerate(terms)])
+
+
+def _made_from(inference: Inference, term: Term) -> Typed:
+    op = term.op
+    if op in ("transpose", "adjoint") and term.args[0].op == "tuple":
+        return inference.typed(term.args[0])  # coordinates are written in a line, and meant as a column
+    typed = [inference.typed(arg) for arg in term.args]
+    spelled = term.with_args(tuple([part.term for part in typed]))
+    shapes = [shape for part in typed if (shape := inference.resolved(part.shape))]
+    if len(shapes) < len(typed):
+        if op in MATRIX_FUNCTIONS or term.name:
+            raise Unsupported(f"`{op}` needs matrices")
+        if len(typed) > 1:
+            return inference.typed(mul(*term.args))
+        return Typed(fn("conjugate", *spelled.args)) if op == "adjoint" else typed[0]
+    if op == "hadamard":
+        inference.alike(term, term.args)
+    elif op == "khatri":
+        inference.fit(term, shapes[0][1], shapes[1][1], "{} and {} differ in their columns", *shapes)
+    elif op in ("adj", "eigvec", "eigval"):
+        inference.square(term, typed[0])
+    return Typed(spelled, RESULTS[op](*shapes))
+
+
+def _diagonal(inference: Inference, term: Term) -> Typed:
+    if any(arg.op == "dots" for arg in term.args):
+        raise Unsupported("a matrix with gaps has no single meaning")
+    typed = [inference.typed(arg) for arg in term.args]
+    shapes = [inference.resolved(part.shape) or (ONE, ONE) for part in typed]
+    op = (
+        "block_diagonal"
+        if len(typed) > 1 or not typed[0].shape
+        else "diag"
+        if ONE in shapes[0]
+        else "diagonal_of"
+    )
+    if op == "diagonal_of":
+        inference.square(term, typed[0])
+    return inference.sized(node(op, *[part.term for part in typed]), RESULTS[op](*shapes))
+
+
+RULES: dict[str, Rule] = {
+    "index": lambda inference, term: inference.entry(term, inference.typed(term.args[0])),
+    "diag": _diagonal,
+    **dict.fromkeys(("matrix", "tuple"), _blocks),
+    **dict.fromkeys(("trace", "det", "rank", "norm"), _measure),
+    **dict.fromkeys(("identity", "zeros", "ones"), Inference.constant),
+    **dict.fromkeys(
+        ("transpose", "adjoint", "kron", "hadamard", "khatri", "vec", *MATRIX_FUNCTIONS), _made_from
+    ),
+}
