@@ -150,7 +150,7 @@ def _places(shape: Shape) -> Iterator[tuple[Term, ...]]:
     counts = [integer_value(size) or LONGEST_WRITTEN_OUT + 1 for size in shape]
     return product(
         *[
-            [num(k + 1) for k in range(n)] if n <= LONGEST_WRITTEN_OUT else [sym(name)]
-            for n, name in zip(counts, ("#row", "#column"), strict=True)
+            [num(k + 1) for k in range(n)] if n <= LONGEST_WRITTEN_OUT else [index]
+            for n, index in zip(counts, (sym("#r"), sym("#c")), strict=True)
         ]
     )

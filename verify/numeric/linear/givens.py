@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, RELATIONS, TWO, ZERO, Term, integer_value, mul, neg, node, sym, walk
+from verify.core.terms import ONE, RELATIONS, TWO, ZERO, Term, integer_value, neg, node, sym, walk
+from verify.numeric.linear.gaps import tabulated
 from verify.numeric.linear.inference import Inference
 from verify.numeric.linear.signs import MATRIX_PROPERTIES
 from verify.numeric.linear.sizes import Shape
@@ -62,7 +63,7 @@ class Givens:
                 and any(p.op == "entry" for p in walk(spelled))
             ):
                 ranges = [(sym(name), shapes.sizes.resolve(shapes.positions[name])) for name in counters]
-                spelled = spelled.with_args(tuple([_tabulated(side, ranges) for side in spelled.args]))
+                spelled = spelled.with_args(tuple([tabulated(side, ranges) for side in spelled.args]))
             self._take(spelled, assumption)
 
     def needs(self, term: Term) -> frozenset[str]:
@@ -145,20 +146,6 @@ def _is_any_diagonal_entry(term: Term, claim: Claim) -> bool:
         return False
     _, row, column = term.args
     return row == column and row.op == "sym" and row.name not in claim.relation.free
-
-
-def _tabulated(body: Term, ranges: Sequence[tuple[Term, Term]]) -> Term:
-    """The array of a term's values, for an assumption that is made of every entry."""
-    counters = tuple([counter for counter, _ in ranges])
-    (i, rows), (j, columns) = (*ranges, (ONE, ONE))[:2]
-    if body == ZERO:
-        return node("zeros", rows, columns)
-    if body.op == "entry" and body.args[1:] in (counters, counters[::-1]):
-        return body.args[0] if body.args[1:] == counters else node("transpose", body.args[0])
-    table = mul(body, node("unit", i, j, rows, columns))
-    for counter, size in ranges:
-        table = node("sum", counter, table, ONE, size)
-    return table
 
 
 def _property_stated(left: Term, right: Term, array: Term) -> str | None:

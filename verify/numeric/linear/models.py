@@ -73,7 +73,12 @@ class _Arrays:
         parts = [part for term in terms for part in walk(term)]
         self.families = {part.args[0].name for part in parts if part.op == "member"}
         sizes = [size for shape in givens.arrays.values() for size in shape or ()]
-        sizes += [size for part in parts if part.op in ("identity", "zeros", "ones") for size in part.args]
+        sizes += [
+            size
+            for part in parts
+            if part.op in ("identity", "zeros", "ones", "unit")
+            for size in part.args[-2:]
+        ]
         self.unnamed = sorted(
             {p.name for term in terms + sizes + self.forced for p in walk(term) if is_unnamed(p)}
         )

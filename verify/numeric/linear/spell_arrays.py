@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from verify.core.terms import (
     ONE,
     ZERO,
@@ -12,8 +14,10 @@ from verify.core.terms import (
     neg,
     node,
 )
+from verify.numeric.linear.gaps import COLUMN_INDEX, ROW_INDEX, general_entry, tabulated
 from verify.numeric.linear.inference import Inference, Rule, Typed
 from verify.numeric.linear.kinds import (
+    ARRAYS,
     COLUMN,
 )
 from verify.numeric.linear.signs import MATRIX_FUNCTIONS
@@ -23,8 +27,10 @@ from verify.numeric.values import Unsupported
 
 def _blocks(inference: Inference, term: Term) -> Typed:
     grid = [row.args for row in term.args] if term.op == "matrix" else [(member,) for member in term.args]
-    if len(set(map(len, grid))) != 1 or any(entry.op == "dots" for row in grid for entry in row):
-        raise Unsupported("a matrix with gaps has no single meaning")
+    if any(entry.op == "dots" for row in grid for entry in row):
+        return _with_gaps(inference, grid)
+    if len(set(map(len, grid))) != 1:
+        raise Unsupported("the rows of a matrix differ in length")
     typed = [[inference.typed(entry) for entry in row] for row in grid]
     fresh = inference.sizes.fresh
     heights, widths = [fresh() for _ in grid], [fresh() for _ in grid[0]]
@@ -50,6 +56,18 @@ def _blocks(inference: Inference, term: Term) -> Typed:
             )
         )
     return inference.sized(node("matrix", *rows), (add(*heights), add(*widths)))
+
+
+def _with_gaps(inference: Inference, grid: Sequence[Sequence[Term]]) -> Typed:
+    if any(inference.kinds.of(entry) in ARRAYS for row in grid for entry in row):
+        raise Unsupported("blocks with dots between them are not understood")
+    general, height, width = general_entry(grid)
+    rows = height or inference.sizes.fresh(length=True)
+    columns = width or (rows if general.op == "cases" else inference.sizes.fresh(length=True))
+    table = tabulated(inference.number(general), [(ROW_INDEX, rows), (COLUMN_INDEX, columns)])
+    for counter in (ROW_INDEX, COLUMN_INDEX):
+        inference.positions.pop(counter.name, None)
+    return Typed(table, (rows, columns))
 
 
 def _measure(inference: Inference, term: Term) -> Typed:
@@ -109,7 +127,7 @@ def _made_from(inference: Inference, term: Term) -> Typed:
 
 def _diagonal(inference: Inference, term: Term) -> Typed:
     if any(arg.op == "dots" for arg in term.args):
-        raise Unsupported("a matrix with gaps has no single meaning")
+        return inference.typed(node("diag", node("tuple", *term.args)))
     typed = [inference.typed(arg) for arg in term.args]
     shapes = [inference.resolved(part.shape) or (ONE, ONE) for part in typed]
     op = (
