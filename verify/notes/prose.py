@@ -15,6 +15,7 @@ from typing import NamedTuple
 from verify.core.terms import ONE, TWO, ZERO, Term, node
 from verify.notes.prose_words import JOINT, MOMENTS, WORDS
 from verify.numeric.linear.kinds import is_capital
+from verify.numeric.linear.signs import MATRIX_PROPERTIES
 
 _FIRST_MARK = 0xF0000  # private use
 _MARK = "[\U000f0000-\U000ffffd]"
@@ -34,6 +35,10 @@ _VERB = (
     r"\s*,?\s*(?:(?:which |must |will |to )?(?:is|are|be|being)|denotes?|represents?)\b"
     r"|\s*(?:都|均|分别|也)?(?:[是为]|表示|(?=相互|互相|彼此|独立|不相关|互斥|可逆|对称|正定))"
 )
+
+
+_OWNER = r"(?:\b(?:of|in|on|for|at|to|by|from|with)(?: the| an?)?|的) ?$"
+_NOUNS = frozenset({"matrix", "vector", "scalar", "random", "constant", "event"})
 
 
 class _Patterns(NamedTuple):
@@ -110,43 +115,48 @@ def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
     for match in patterns.subjects.finditer(sentence):
         marked = [formulas[ord(mark) - _FIRST_MARK] for mark in re.findall(_MARK, match[0])]
         subjects = [subject for formula in marked for subject in _subjects(formula)]
-        before = sentence[max(0, match.start() - _REACH) : match.start()]
-        after = sentence[match.end() : match.end() + _REACH]
+        before = re.split(
+            "[,;，；]\\s*(?![a-z-]+ (?:matri|vector))",
+            sentence[max(0, match.start() - _REACH) : match.start()],
+        )[-1]
         if moment := moments.get(match.start()):
             yield from _moment(moment, topic, marked[0])
         else:
             topic = subjects
-        if patterns.denial.search(before[-_REACH // 2 :]):
+        if patterns.denial.search(before):
             continue
-        attribute = re.split(
-            r"\b(?:and|an?|the)\b(?= (?:an?|the|known|unknown)\b)|\b(?:an?|the)\b|、|和|与|及",
-            patterns.breaks.split(before)[-1],
-        )[-1]
-        yield from _described(subjects, _head_phrase(attribute), formulas)
-        owned = re.search(
-            r"(?:\b(?:of|in|on|for|at|to|by|from|with)(?: the| an?)?|的) ?$",
-            before[: len(before) - len(attribute)],
-        )
-        if (verb := patterns.verb.match(after)) and not (
-            owned and "which" not in verb[0] and "to" not in verb[0]
-        ):
-            rest = after[verb.end() :]
-            predicate = patterns.breaks.split(rest)[0]
-            if not patterns.denial.search(predicate) and not re.match(
-                r" ?(?:if|when|whenever|only)\b", rest[len(predicate) :]
-            ):
-                partner = re.match(rf"(?:of|from) ({_SUBJECT})", rest[len(predicate) :])
-                others = _subjects(formulas[ord(partner[1]) - _FIRST_MARK]) if partner else []
-                yield from _described(subjects, predicate, formulas, others)
+        attribute = _attribute(before)
+        singular = re.search(r"[a-rt-z] ?$", attribute)
+        yield from _described(_subjects(marked[0]) if singular else subjects, attribute, formulas)
+        # In "the trace of A is positive", the verb is not about A.
+        owned = re.search(_OWNER, before[: len(before) - len(attribute)])
+        after = sentence[match.end() : match.end() + _REACH]
+        if (verb := patterns.verb.match(after)) and not (owned and not re.search("which|to", verb[0])):
+            yield from _predicated(subjects, after[verb.end() :], formulas)
 
 
-def _head_phrase(attribute: str) -> str:
-    """In "vectors and matrices A" only the last noun is about A, but "symmetric and idempotent matrix" is one."""
-    first, _, last = attribute.rpartition(" and ")
-    adjectives = first and not {"matrix", "vector", "scalar", "random", "constant", "event"} & {
-        *_meanings(first)
-    }
-    return attribute if adjectives and _meanings(last) and "matri" not in first else last
+def _attribute(before: str) -> str:
+    """The noun phrase that ends just before a symbol."""
+    phrase = re.split(r"\b(?:an?|the)\b|[、和与及]", _patterns().breaks.split(before)[-1])[-1]
+    first, _, last = phrase.rpartition(" and ")
+    if _patterns().words.sub("", first).strip(" ,") or _NOUNS & {*_meanings(first)}:
+        phrase = last  # "vectors and matrices", unlike "symmetric and idempotent"
+    if not phrase.isascii() and not any(
+        m.end() >= len(phrase.rstrip()) for m in _patterns().words.finditer(phrase)
+    ):
+        return (
+            phrase if re.search("[a-z] ?$", phrase) else ""
+        )  # Chinese has no spaces: its noun must touch the symbol
+    return phrase
+
+
+def _predicated(subjects: Sequence[Term], rest: str, formulas: Sequence[Term]) -> Iterator[Term]:
+    predicate = _patterns().breaks.split(rest)[0]
+    rest = rest[len(predicate) :]
+    if not _patterns().denial.search(predicate) and not re.match(r"(?:if|when|whenever|only)\b", rest):
+        partner = re.match(rf"(?:of|from) ({_SUBJECT})", rest)
+        others = _subjects(formulas[ord(partner[1]) - _FIRST_MARK]) if partner else []
+        yield from _described(subjects, predicate, formulas, others)
 
 
 def _subjects(formula: Term) -> list[Term]:
@@ -176,6 +186,9 @@ def _described(
                 node("in", subject, node("space", Term("set", (), "R"), *sizes)) for subject in subjects
             )
     arrays = bool(size) or not {"matrix", "vector", "square"}.isdisjoint(meanings)
+    # Functions and distributions, too, are symmetric, orthogonal or invertible.
+    of_a_matrix = re.search("matri|covariance|阵", words) or (size and "vector" not in meanings)
+    bare = not re.sub(r"\b(?:and|also|both|real|[a-z]+ly)\b|[ ,的且实]", "", _patterns().words.sub("", words))
     for meaning in meanings if subjects else ():
         if meaning in JOINT:
             if len(subjects) + len(others) > 1 or subjects[0].op == "index":
@@ -188,8 +201,8 @@ def _described(
                 yield from () if arrays else (node("in", subject, Term("set", (), meaning[-1])),)
             elif meaning == "unit":
                 yield node("eq", node("norm", subject), ONE)
-            elif not meaning.endswith("?") or (is_capital(subject) and "vector" not in meanings):
-                yield Term("property", (subject,), meaning.rstrip("?"))
+            elif meaning not in MATRIX_PROPERTIES or of_a_matrix or (bare and is_capital(subject)):
+                yield Term("property", (subject,), meaning)
 
 
 def _moment(match: re.Match[str], topic: Sequence[Term], value: Term) -> Iterator[Term]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 # A meaning is a property's name, `in` and a set, or a relation to zero; several are joined by commas.
-# A property with a question mark is taken only of a capital letter, as the word has other uses.
 # Where rows overlap the earlier wins, so longer phrases come first, and a row with no meaning hides its words.
 WORDS = {
     r"(?:linearly|affinely) independent|independent (?:variables?|of (?:the|a)\b)|线性无关|线性独立|自变量": "",
@@ -19,14 +18,14 @@ WORDS = {
     r"symmetric(?! (?:about|around|with|distribution|function))|对称(?!性|轴)": "symmetric",
     r"hermitian|self-adjoint|埃尔米特|厄米": "hermitian",
     r"orthonormal columns": "orthonormal_columns",
-    r"(?:orthogonal|orthonormal|rotation|permutation) matri(?:x|ces)|正交矩?阵|酉矩阵": "orthogonal",
+    r"(?:orthonormal|rotation|permutation) matri(?:x|ces)": "orthogonal",
     r"orthogonal to|(?:orthogonal )?projection matri(?:x|ces)": "",
-    r"orthogonal|正交": "orthogonal?",
+    r"orthogonal|正交": "orthogonal",
     r"idempotent|幂等": "idempotent",
     r"diagonal|对角矩?阵": "diagonal",
     r"upper[- ]triangular|上三角": "upper_triangular",
     r"lower[- ]triangular|下三角": "lower_triangular",
-    r"invertible|non-?singular|可逆|非奇异": "invertible?",
+    r"invertible|non-?singular|可逆|非奇异": "invertible",
     r"square matri(?:x|ces)|方阵": "square",
     r"i\.? ?i\.? ?d\b\.?|independent(?:ly)?,? (?:and )?identically distributed|独立同分布": "iid",
     r"conditionally independent|条件独立": "",

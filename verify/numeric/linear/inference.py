@@ -28,6 +28,7 @@ from verify.numeric.linear.kinds import (
     is_atom,
 )
 from verify.numeric.linear.names import Names
+from verify.numeric.linear.signs import subscripted_size
 from verify.numeric.linear.sizes import Shape, Sizes, is_unnamed
 from verify.numeric.values import Unsupported
 
@@ -165,7 +166,10 @@ class Inference:
         return typed
 
     def _shape_of(self, key: Term, atom: Term) -> Shape:
-        if key not in self.atoms:
+        if key not in self.atoms and (sizes := subscripted_size(atom)):
+            self.atoms[key] = sizes[0], sizes[1]
+            self.declared.add(key)
+        elif key not in self.atoms:
             kind, length = self.kinds.known(atom), self.sizes.fresh(length=True)
             self.atoms[key] = (
                 (ONE, length) if kind is ROW else (length, ONE if kind is COLUMN else self.sizes.fresh())

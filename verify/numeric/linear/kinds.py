@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from enum import Enum
 
 from verify.core.terms import BINDERS, ONE, RELATIONS, Term, node, num, walk
-from verify.numeric.linear.signs import MATRIX_FUNCTIONS, MATRIX_PROPERTIES, has_array_font
+from verify.numeric.linear.signs import MATRIX_FUNCTIONS, MATRIX_PROPERTIES, has_array_font, subscripted_size
 
 
 class Kind(Enum):
@@ -136,6 +136,8 @@ class Kinds:
                 self._apart.update(s for s in subjects if s.op == "index" and s.args[-1].op == "num")
                 self._set(subjects, kind)
                 self._set((part for size in sizes for part in _summands(size)), NUMBER)
+            case Term("index") if subscripted_size(term):
+                self._set((term,), MATRIX)
             case Term("in", (subject, Term("set" | "interval"))):
                 self._set((subject,), NUMBER)
             case Term("property", subjects, name) if name in MATRIX_PROPERTIES:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from verify.core.terms import ZERO, Term, node, sym, walk
 from verify.latex.printer import to_latex
 from verify.numeric.linear.kinds import ARRAYS, MATRIX, Kinds, is_atom
+from verify.numeric.linear.signs import subscripted_size
 
 _FONT = re.compile(r"\\(?:mathbf|boldsymbol|bm|pmb|vec)\{([^{}]*)\}")
 _CONSTANTS = {"I": "identity", "0": "zeros", "1": "ones"}
@@ -49,7 +50,11 @@ class Names:
         """The identity, zeros or ones that an array's name stands for, unless an assumption defines it."""
         base, *sizes = atom.args if atom.op == "index" else (atom,)
         op = _CONSTANTS.get(re.sub(r"\\[a-z]+|[{}]", "", base.name)) if base.op == "sym" else None
-        return node(op, *sizes) if op and atom not in self._defined and "hat" not in base.name else None
+        return (
+            node(op, *(subscripted_size(atom) or sizes))
+            if op and atom not in self._defined and "hat" not in base.name
+            else None
+        )
 
     def owner(self, atom: Term) -> Term | None:
         """The array of which a subscripted symbol is an entry."""

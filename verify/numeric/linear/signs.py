@@ -23,12 +23,20 @@ MATRIX_OPERATORS = MATRIX_FUNCTIONS | frozenset(
     {"matrix", "identity", "zeros", "ones", "transpose", "adjoint", "trace", "det", "rank", "vec", "diag"}
     | {"norm", "inner", "cross", "kron", "hadamard", "khatri", "space", "gradient", "hessian"}
 )
-_ARITHMETIC = frozenset({"add", "neg", "mul", "div", "eq", "ne", "approx"})
+_ARITHMETIC = frozenset({"add", "neg", "mul", "div", "eq", "ne", "approx", "fn"})
 _ARRAY_FONTS = (r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb", r"\vec", r"\overrightarrow")
 
 
 def has_array_font(name: str) -> bool:
     return len(name) > 4 and any(font + "{" in name.partition("_")[0] for font in _ARRAY_FONTS)
+
+
+def subscripted_size(atom: Term) -> tuple[Term, ...]:
+    """The rows and columns in `V_{n \\times m}`."""
+    match atom:
+        case Term("index", (_, Term("mul", (_, _) as sizes, "times"))):
+            return sizes
+    return ()
 
 
 def shows_arrays(terms: Iterable[Term]) -> bool:
@@ -37,16 +45,15 @@ def shows_arrays(terms: Iterable[Term]) -> bool:
         term = pending.pop()
         op = term.op
         if op == "sym":
-            if has_array_font(term.name):
-                return True
-        elif op in MATRIX_OPERATORS:
+            found = has_array_font(term.name)
+        elif op in _ARITHMETIC:
+            found = "tuple" in [arg.op for arg in term.args]
+        elif op == "property":
+            found = term.name in MATRIX_PROPERTIES or term.name == "vector"
+        else:
+            found = op in MATRIX_OPERATORS or (op == "index" and bool(subscripted_size(term)))
+        if found:
             return True
-        elif op == "property" and (term.name in MATRIX_PROPERTIES or term.name == "vector"):
-            return True
-        elif op in _ARITHMETIC or op == "fn":
-            for arg in term.args:
-                if arg.op == "tuple":
-                    return True
         pending += term.args
     return False
 
