@@ -48,6 +48,11 @@ def _complex_method(name: str) -> Callable[..., Any]:
     return lambda *args: _real_if(args[-1], getattr(acb(args[-1]), name)(*args[:-1]))
 
 
+def _of_modest_order(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Arb's time grows with the order, which is the first argument."""
+    return lambda n, *rest: function(n, *rest) if abs(n) < EXACT_LIMIT else arb.nan()
+
+
 def _real_if(argument: Any, value: acb) -> Any:
     if isinstance(argument, acb):
         return value
@@ -249,7 +254,7 @@ def _bessel(kind: str, derivative: Callable[[Term, Term], Term], **fields: Any) 
     return _family(
         name,
         kind.upper(),
-        ball=_method("bessel_" + kind),
+        ball=_of_modest_order(_method("bessel_" + kind)),
         derivative=lambda n, x: node("div", derivative(fn(name, sub(n, ONE), x), fn(name, add(n, ONE), x)), TWO),
         cut=_left_of(0),
         **fields,
@@ -363,7 +368,7 @@ _ROWS = (
              exact=_whole(lambda a, b: fmpq(a + b, a * b * math.comb(a + b, a)), 1)),
     Function("digamma", ("digamma",), r"\psi(#1)", r"\psi", ball=_method("digamma"),
              derivative=lambda x: fn("polygamma", ONE, x)),
-    Function("polygamma", shape=r"\psi^{(#1)}(#2)", arity=(2, 2), ball=_polygamma, discrete=(0,),
+    Function("polygamma", shape=r"\psi^{(#1)}(#2)", arity=(2, 2), ball=_of_modest_order(_polygamma), discrete=(0,),
              derivative=lambda n, x: fn("polygamma", add(n, ONE), x)),
     Function("zeta", shape=r"\zeta(#1)", letter=r"\zeta", arity=(1, 2), ball=lambda s, *a: s.zeta(*a)),
     Function("polylog", ("Li",), r"\operatorname{Li}_{#1}(#2)", "", 1, (2, 2), ball=_complex_method("polylog"),
@@ -399,14 +404,14 @@ _ROWS = (
     _family("chebyshevu", "U", ball=_method("chebyshev_u"), discrete=(0,), mpmath="chebyu",
             exact=_recurrence(lambda x: 2 * x, _chebyshev_step),
             derivative=lambda n, x: mul(TWO, fn("gegenbauer", sub(n, ONE), TWO, x))),
-    _family("legendre", "P", ball=_method("legendre_p"), discrete=(0,),
+    _family("legendre", "P", ball=_of_modest_order(_method("legendre_p")), discrete=(0,),
             exact=_recurrence(lambda x: x, lambda k, x, p, q: ((2 * k + 1) * x * p - k * q) / (k + 1))),
-    _family("hermite", "H", ball=_method("hermite_h"), discrete=(0,),
+    _family("hermite", "H", ball=_of_modest_order(_method("hermite_h")), discrete=(0,),
             exact=_recurrence(lambda x: 2 * x, lambda k, x, p, q: 2 * x * p - 2 * k * q),
             derivative=lambda n, x: mul(TWO, n, fn("hermite", sub(n, ONE), x))),
-    _family("laguerre", "L", ball=_method("laguerre_l"), discrete=(0,), mpmath=None,
+    _family("laguerre", "L", ball=_of_modest_order(_method("laguerre_l")), discrete=(0,), mpmath=None,
             exact=_recurrence(lambda x: 1 - x, lambda k, x, p, q: ((2 * k + 1 - x) * p - k * q) / (k + 1))),
-    Function("gegenbauer", shape="C_{#1}^{(#2)}(#3)", arity=(3, 3), ball=_method("gegenbauer_c"), discrete=(0,),
+    Function("gegenbauer", shape="C_{#1}^{(#2)}(#3)", arity=(3, 3), ball=_of_modest_order(_method("gegenbauer_c")), discrete=(0,),
              derivative=lambda n, a, x: mul(TWO, a, fn("gegenbauer", sub(n, ONE), add(a, ONE), x))),
 
     _sequence("fibonacci", "F", ball=_binet, exact=_whole(_fibonacci, -EXACT_LIMIT)),

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
-from flint import acb, arb, fmpq, fmpz
+from flint import acb, arb, ctx, fmpq, fmpz
 
 from verify.core.terms import ZERO, Term, node
 from verify.functions import FUNCTIONS, Function
-from verify.numeric.points import Operator, Point
+from verify.numeric.points import PRECISION, Operator, Point
+from verify.numeric.turns import PERIODIC, at_turn
 from verify.numeric.values import (
     INFINITY,
     Imprecise,
@@ -68,6 +69,11 @@ def _divide(term: Term, point: Point) -> Value:
     return numerator / denominator
 
 
+def whole_power(base: Value, exponent: fmpz) -> Value:
+    # Arb's real power gives up on a ball that contains zero.
+    return (acb(base) ** exponent).real if type(base) is arb and base.contains(0) else base**exponent
+
+
 def power(base: Value, exponent: Value, point: Point) -> Value:
     """base ** exponent under the point's conventions."""
     if isinstance(base, Structure) or isinstance(exponent, Structure):
@@ -81,7 +87,7 @@ def power(base: Value, exponent: Value, point: Point) -> Value:
                 return base**exponent.p
             if base.height_bits() <= 1:
                 return base ** (2 + exponent.p % 2)
-        return ball(base) ** exponent.p
+        return whole_power(ball(base), exponent.p)
     base = tidy(base)
     if base == 0:
         if ball(exponent).real > 0:
@@ -101,7 +107,7 @@ def power(base: Value, exponent: Value, point: Point) -> Value:
 def _power(term: Term, point: Point) -> Value:
     base, exponent = term.args
     if base.op == "const" and base.name == "e":
-        return apply(FUNCTIONS["exp"], (point.value(exponent),), point)
+        return _function(Term("fn", (exponent,), "exp"), point)
     value, times = point.value(base), point.value(exponent)
     try:
         return power(value, times, point)
@@ -149,6 +155,8 @@ def _function(term: Term, point: Point) -> Value:
     row = FUNCTIONS.get(term.name)
     if row is None or not row.arity[0] <= len(term.args) <= row.arity[1]:
         raise Unsupported(f"`{term.name}` with {len(term.args)} arguments is not a known function")
+    if ctx.prec > PRECISION and row.name in PERIODIC and (value := at_turn(row.name, term.args[0], point)) is not None:
+        return value
     return _checked(row, [point.value(arg) for arg in term.args], term, point)
 
 
@@ -169,6 +177,8 @@ OPERATORS: dict[str, Operator] = {
     "div": _divide,
     "pow": _power,
     "fn": _function,
+    "pm": lambda term, point: point.models.get("pm", 1) * point.value(term.args[0]),
+    "mp": lambda term, point: -point.models.get("pm", 1) * point.value(term.args[0]),
     "cases": _cases,
     "indicator": lambda term, point: fmpq(int(point.value(term.args[0]))),
 }

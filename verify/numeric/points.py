@@ -8,16 +8,24 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, TypeAlias
 
-from flint import ctx, fmpq
+from flint import acb, ctx, fmpq
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, substitute
-from verify.numeric.values import Unsettled, Unsupported, Value
+from verify.numeric.values import Unsettled, Unsupported, Value, as_term, show
 
 Operator: TypeAlias = Callable[[Term, "Point"], Value]
 
 # Terms of sums, nodes of integrals and the like that one evaluation may spend.
 STEP_BUDGET = 60_000
+# The working precision, in bits, at which a point is first evaluated.
+PRECISION = 192
+# An estimate that is asked for this accuracy gives up unless it can get it cheaply.
+DEEP_BITS = 1500
+
+
+def entry_name(family: str, subscripts: object) -> str:
+    return f"{family}_{{{subscripts}}}"
 
 
 class Point:
@@ -41,6 +49,7 @@ class Point:
         "steps",
         "unknowns",
         "values",
+        "varied",
     )
 
     def __init__(
@@ -58,6 +67,7 @@ class Point:
         self.steps = STEP_BUDGET
         self.bits = 64  # the accuracy that such an operator aims at
         self.depth = 0  # how many variables are bound
+        self.varied: frozenset[str] = frozenset()  # symbols to draw afresh, in a point's sibling
         self.unknowns: Any = None  # the `Unknowns` that give families and functions their values
 
     def value(self, term: Term) -> Value:
@@ -65,13 +75,21 @@ class Point:
 
     def random(self, name: str) -> Random:
         """A generator that depends on the seed, this point and `name` alone."""
-        return Random(f"{self.seed} {self.number} {name}")
+        return Random(f"{self.seed} {self.number} {name} {name in self.varied}")
 
     def draw(self, random: Random, low: int = -3, high: int = 3) -> fmpq:
         """A rational between low and high: whole at a simple point, else generic."""
         if self.simple:
             return fmpq(random.randint(low, high))
         return fmpq(random.randrange(128 * low, 128 * high) | 1, 128)
+
+    def key(self, variable: Term) -> str:
+        """The name under which a symbol, or an entry of a family, has its value."""
+        if variable.op == "sym":
+            return variable.name
+        if variable.op != "index" or variable.args[0].op != "sym":
+            raise Unsupported("a variable must be a symbol or an entry of a family")
+        return entry_name(variable.args[0].name, ",".join([show(self.value(s)) for s in variable.args[1:]]))
 
     def spend(self, steps: int) -> None:
         self.steps -= steps
@@ -109,6 +127,12 @@ class Point:
         while defined := {name: value for name in term.free if type(value := self.values.get(name)) is Term}:
             term = substitute(term, defined)
         return self.unknowns.inline(term, self) if self.unknowns else term
+
+    def close(self, term: Term) -> Term:
+        """The term with this point's exact numbers in place of its symbols."""
+        term = self.expand(term)
+        known = {name: self.values.get(name) for name in term.free}
+        return substitute(term, {name: as_term(x) for name, x in known.items() if type(x) in (fmpq, acb)})
 
 
 def _unknown(term: Term, _point: Point) -> Value:

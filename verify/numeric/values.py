@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from flint import acb, arb, fmpq
 
-from verify.core.terms import Term
+from verify.core.terms import Term, add, const, mul, neg, node
 
 # An `fmpq` (never a Python int), an `arb` (infinities included), an `acb`, or a `Structure`.
 Value: TypeAlias = Any
@@ -29,6 +29,10 @@ class Undefined(NoValue):
 
 class Divergent(Undefined):
     """A sum, integral or limit has no value, not even an infinite one."""
+
+
+class Rejected(NoValue):
+    """The point does not meet the assumptions."""
 
 
 class Unsettled(NoValue):
@@ -143,3 +147,37 @@ def show(value: Value, digits: int = SHOWN_DIGITS) -> str:
     text = value.mid().str(min(digits, max(2, value.rel_accuracy_bits() * 3 // 10)), radius=False)
     mantissa, mark, exponent = text.partition("e")
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent.lstrip("+")
+
+
+def magnitude(value: Value) -> int:
+    """About log2 of a finite number's size; very negative for zero."""
+    mantissa, exponent = abs(ball(value)).abs_upper().man_exp()
+    return int(exponent) + mantissa.bit_length() if mantissa else -(1 << 60)
+
+
+def rational(value: Value) -> fmpq:
+    """A real number's midpoint."""
+    value = real(value)
+    if type(value) is fmpq:
+        return value
+    if not value.is_finite() or not value.mid().is_zero() and abs(magnitude(value.mid())) > 1 << 16:
+        raise Unsettled("a number is too large or too small to work with")
+    return value.mid().fmpq()
+
+
+def blur(value: Value, error: Value) -> Value:
+    """The value, give or take the error."""
+    spread = arb(0, 1) * abs(error)
+    return value + (acb(spread, spread) if type(value) is acb else spread)
+
+
+def as_term(value: Value) -> Term:
+    """A term for an exact number."""
+    if type(value) is Term:
+        return value
+    if type(value) is acb:
+        return add(as_term(value.real), mul(as_term(value.imag), const("i")))
+    value = rational(value)
+    top = Term("num", (), str(abs(value.p)))
+    size = top if value.q == 1 else node("div", top, Term("num", (), str(value.q)))
+    return neg(size) if value < 0 else size

@@ -1,0 +1,73 @@
+"""Comparing two values. A ball that is not finite, or too wide, is never evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from flint import arb, fmpq
+
+from verify.numeric.values import Imprecise, Structure, Value, ball, is_infinite, magnitude, real, sign
+
+EXACT = 1 << 30  # the agreement, in bits, of values that are exactly equal
+SIGNS = {"eq": (0,), "ne": (-1, 1), "lt": (-1,), "le": (-1, 0), "gt": (1,), "ge": (0, 1)}
+
+
+def parts(left: Value, right: Value) -> Iterator[tuple[Value, Value] | None]:
+    """The pairs of numbers that a relation is about; None where the two differ in shape."""
+    if isinstance(left, Structure):
+        pairs = left.pairs(right)
+    elif isinstance(right, Structure):
+        pairs = (swapped := right.pairs(left)) and [(b, a) for a, b in swapped]
+    else:
+        yield left, right
+        return
+    if pairs is None:
+        yield None
+    for pair in pairs or ():
+        yield from parts(*pair)
+
+
+def _agreement(left: Value, right: Value) -> int | None:
+    if type(left) is fmpq and type(right) is fmpq:
+        return EXACT if left == right else None
+    left, right = ball(left), ball(right)
+    gap = left - right
+    if not gap.is_finite():
+        if all(side.is_finite() or is_infinite(side) for side in (left, right)):
+            return EXACT if left == right else None
+        raise Imprecise("a value could not be bounded")
+    if not gap.contains(0):
+        return None
+    if gap.is_exact():
+        return EXACT
+    if not (left.contains(0) or right.contains(0)):
+        return magnitude(left) - magnitude(gap)
+    return -magnitude(gap)
+
+
+def agreement(left: Value, right: Value) -> int | None:
+    """To how many bits the values agree: relatively, or absolutely near zero. None if they certainly differ."""
+    least = EXACT
+    for pair in parts(left, right):
+        if pair is None or (bits := _agreement(*pair)) is None:
+            return None
+        least = min(least, bits)
+    return least
+
+
+def order(left: Value, right: Value) -> int:
+    """The sign of left - right, for real numbers."""
+    left, right = real(left), real(right)
+    if type(left) is arb and is_infinite(left) and left == right:
+        return 0
+    return sign(left - right)
+
+
+def compare(relation: str, left: Value, right: Value) -> bool:
+    """Whether the relation certainly holds or certainly fails; raises `Imprecise` otherwise."""
+    if relation in ("eq", "ne"):
+        bits = agreement(left, right)
+        if bits is not None and bits < EXACT:
+            raise Imprecise("two values could not be told apart")
+        return (bits is None) == (relation == "ne")
+    return all(pair is not None and order(*pair) in SIGNS[relation] for pair in parts(left, right))

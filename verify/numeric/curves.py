@@ -1,0 +1,147 @@
+"""A term as a quick function of one variable, for the many evaluations of an integral or a series."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from flint import acb, arb, fmpq
+
+from verify.core.terms import Term, const, walk
+from verify.functions import FUNCTIONS
+from verify.numeric.arithmetic import power, whole_power
+from verify.numeric.points import Point
+from verify.numeric.values import NoValue, Structure, Unsupported, Value, ball, tidy
+
+Curve: TypeAlias = Callable[[Value], Value]
+
+_NAN = acb(arb.nan())
+_E = const("e")
+
+
+def is_analytic(term: Term, name: str) -> bool:
+    """Whether the term is built from the variable by arithmetic and complex-differentiable functions."""
+    if name not in term.free or term.op == "sym":
+        return True
+    if term.op == "fn":
+        row = FUNCTIONS.get(term.name)
+        if not (row and row.smooth and row.ball) or (row.cut and any(name in a.free for a in term.args[1:-1])):
+            return False
+        if row.cut and len(term.args) > 1 and name in term.args[0 if term.name != "log" else 1].free:
+            return False
+    elif term.op not in ("add", "neg", "mul", "div", "pow"):
+        return False
+    return all(is_analytic(arg, name) for arg in term.args)
+
+
+def is_costly(term: Term) -> bool:
+    return any(part.op in ("sum", "prod", "integral", "integral_over", "limit") for part in walk(term))
+
+
+def curve(term: Term, name: str, point: Point, off_cuts: bool = False) -> Curve:
+    """A function from balls to balls. Parts without the variable are evaluated once, at today's precision.
+
+    With `off_cuts` the term must be analytic, and the value is NaN on any ball that touches a branch cut.
+    """
+    with point.binding(name, fmpq(0)):
+        term = point.expand(term)
+    quick = _Compiler(name, point, off_cuts).compile(term)
+    if off_cuts:
+        return quick
+    careful = _interpreted(term, name, point)
+
+    def function(x: Value) -> Value:
+        value = quick(x)
+        return value if value.is_finite() else careful(x)
+
+    return function
+
+
+def number(value: Value) -> Value:
+    if isinstance(value, (Structure, bool)):
+        raise Unsupported("only numbers are integrated, summed without end or taken to a limit")
+    return ball(value)
+
+
+def _interpreted(term: Term, name: str, point: Point) -> Curve:
+    def function(x: Value) -> Value:
+        with point.binding(name, tidy(x)):
+            return number(point.value(term))
+
+    return function
+
+
+class _Compiler:
+    def __init__(self, name: str, point: Point, off_cuts: bool) -> None:
+        self.name, self.point, self.off_cuts = name, point, off_cuts
+        self.extended = bool(point.models.get("extended"))
+
+    def compile(self, term: Term) -> Curve:
+        op, args = term.op, term.args
+        if op == "sym" and term.name == self.name:
+            return lambda x: x
+        if self.extended:
+            return _interpreted(term, self.name, self.point)
+        if self.name not in term.free:
+            constant = number(self.point.value(term))
+            return lambda _x: constant
+        if op == "neg":
+            inner = self.compile(args[0])
+            return lambda x: -inner(x)
+        if op in ("add", "mul", "div"):
+            return self._arithmetic(op, args)
+        if op == "pow":
+            return self._function("exp", args[1:]) if args[0] == _E else self._power(*args)
+        if op == "fn" and self._is_direct(term):
+            return self._function(term.name, args)
+        return _interpreted(term, self.name, self.point)
+
+    def _is_direct(self, term: Term) -> bool:
+        row = FUNCTIONS.get(term.name)
+        return bool(row and row.ball and (row.smooth or row.name == "abs") and len(term.args) <= row.arity[1]) and (
+            len(term.args) >= FUNCTIONS[term.name].arity[0]
+        )
+
+    def _arithmetic(self, op: str, args: tuple[Term, ...]) -> Curve:
+        last = self.compile(args[-1])
+        first = self.compile(args[0]) if len(args) == 2 else self.compile(Term(op, args[:-1]))
+        if op == "add":
+            return lambda x: first(x) + last(x)
+        return (lambda x: first(x) * last(x)) if op == "mul" else (lambda x: first(x) / last(x))
+
+    def _power(self, base: Term, exponent: Term) -> Curve:
+        low, high, point = self.compile(base), self.compile(exponent), self.point
+        if self.name not in exponent.free and type(times := tidy(high(None))) is fmpq and times.q == 1:
+            whole = times.p
+            return (lambda x: (y := low(x)) * y) if whole == 2 else (lambda x: whole_power(low(x), whole))
+        if self.off_cuts:
+            return lambda x: acb(low(x)).pow(high(x), analytic=True)
+
+        def general(x: Value) -> Value:
+            value = low(x) ** high(x)
+            try:
+                return value if value.is_finite() else ball(power(low(x), high(x), point))
+            except NoValue:
+                return _NAN
+
+        return general
+
+    def _function(self, name: str, args: tuple[Term, ...]) -> Curve:
+        row = FUNCTIONS[name]
+        evaluate, parts = row.ball, [self.compile(arg) for arg in args]
+        assert evaluate is not None
+        cut = row.cut if self.off_cuts else None
+        if len(parts) == 1 and cut is None:
+            inner = parts[0]
+            if row.smooth and hasattr(arb, name) and hasattr(acb, name):
+                return lambda x: getattr(inner(x), name)()
+            return lambda x: evaluate(inner(x))
+        place = 0 if name == "log" else -1
+
+        def function(x: Value) -> Value:
+            values = [part(x) for part in parts]
+            if cut and cut(acb(values[place])):
+                return _NAN
+            return evaluate(*map(acb, values)) if acb in map(type, values) else evaluate(*values)
+
+        return function

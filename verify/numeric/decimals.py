@@ -1,0 +1,44 @@
+"""Printed decimals, which stand for any value that rounds or truncates to them."""
+
+from __future__ import annotations
+
+from flint import fmpq
+
+from verify.core.terms import Term, integer_value
+from verify.numeric.arithmetic import literal
+from verify.numeric.comparison import order
+from verify.numeric.values import Value, real
+
+
+def _power_of_ten(term: Term) -> fmpq | None:
+    """The scale in scientific notation."""
+    if term.op == "pow" and term.args[0].name == "10":
+        exponent = integer_value(term.args[1])
+        return fmpq(10) ** exponent if exponent is not None and abs(exponent) < 10_000 else None
+    return None
+
+
+def last_place(term: Term, whole_too: bool) -> fmpq | None:
+    """The unit of the last printed digit, if the term is one decimal. Whole numbers count if `whole_too`."""
+    match term:
+        case Term("neg", (inner,)):
+            return last_place(inner, whole_too)
+        case Term("num", _, text) if "." in text:
+            return fmpq(1, 10 ** len(text.partition(".")[2]))
+        case Term("num", _, text) if whole_too:
+            return literal("1" + "0" * (len(text) - len(text.rstrip("0") or "0")))
+        case Term("mul", (digits, scale)) if (factor := _power_of_ten(scale)) is not None:
+            unit = last_place(digits, whole_too)
+            return unit and unit * factor
+        case Term("div", (digits, Term("num", _, "100"))) if digits.op == "num":  # a percentage
+            unit = last_place(digits, whole_too)
+            return unit and unit / 100
+    return None
+
+
+def rounds_to(value: Value, printed: fmpq, unit: fmpq) -> bool:
+    """Whether rounding or truncating the value can give the printed number."""
+    value = real(value)
+    if printed < 0 or (printed == 0 and value < 0):
+        value, printed = -value, -printed
+    return order(value, printed - unit / 2) >= 0 and order(value, printed + unit) < 0

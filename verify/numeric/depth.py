@@ -1,0 +1,74 @@
+"""A second look at a point, at the precision that its largest and smallest numbers call for.
+
+A term that is too small to change a sum at the working precision would otherwise go unnoticed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from flint import acb, arb, fmpq
+
+from verify.core.terms import Term
+from verify.numeric.points import PRECISION, Operator, Point
+from verify.numeric.trials import Examiner, Trial
+from verify.numeric.values import Imprecise, Value, ball, magnitude
+
+_HIGHEST_PRECISION = 1 << 14
+# These come closer to a constant than any fixed precision can tell.
+_SATURATING = frozenset({"tanh", "coth", "erf", "erfc", "sigmoid", "softplus", "zeta", "sinh", "cosh"})
+_NUMBERS = (fmpq, arb, acb)
+
+
+class _Watch(Mapping[str, Operator]):
+    """An operator table that notes the range of sizes, and whether anything was lost."""
+
+    def __init__(self, operators: Mapping[str, Operator]) -> None:
+        self.operators = operators
+        self.span, self.lost = 0, False
+        self.seen: dict[int, Value] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.operators)
+
+    def __len__(self) -> int:
+        return len(self.operators)
+
+    def __getitem__(self, op: str) -> Operator:
+        self.operators[op]
+        return self._watched
+
+    def _watched(self, term: Term, point: Point) -> Value:
+        value = self.seen[id(term)] = self.operators[term.op](term, point)
+        if type(value) not in _NUMBERS or not ball(value).is_finite():
+            return value
+        if not ball(value).contains(0):
+            self.span = max(self.span, abs(magnitude(value)))
+        if type(value) is not fmpq and (term.op == "add" or term.name in _SATURATING):
+            inputs = [abs(ball(x)) for arg in term.args if type(x := self.seen.get(id(arg))) in _NUMBERS]
+            if term.op == "add":
+                self.lost |= any(0 < size < value.rad() * (1 << 32) for size in inputs)
+            elif inputs and inputs[0] > 8:
+                decay = (-2 * inputs[0] ** (2 if term.name.startswith("erf") else 1)).exp()
+                self.lost |= not decay * abs(value) > value.rad() * (1 << 32)
+        return value
+
+
+def look_deeper(examiner: Examiner, trial: Trial, least: int = PRECISION) -> Trial:
+    """The trial again, at no less than `least` bits; without a verdict if no precision shows every term."""
+    point, precision = trial.point, least
+    plain = point.operators
+    while True:
+        point.operators = watch = _Watch(plain)
+        try:
+            again = examiner.judge(examiner.space.relation, point, trial.style, (precision,))
+        finally:
+            point.operators = plain
+        wanted = min(5 * watch.span + 64, _HIGHEST_PRECISION)
+        if again.holds is False or (not watch.lost and (wanted <= precision or watch.span > _HIGHEST_PRECISION)):
+            return trial if again.holds is None and not again.tied else again
+        if precision >= _HIGHEST_PRECISION:
+            again.holds, again.tied = None, False
+            again.failure = Imprecise("a term is too small beside the others for its effect to be seen")
+            return again
+        precision = min(max(wanted, 4 * precision), _HIGHEST_PRECISION)

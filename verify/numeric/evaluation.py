@@ -1,0 +1,10 @@
+"""The table from each operator to the function that evaluates it."""
+
+from verify.numeric import arithmetic, derivatives, integrals, limits, logic, sums, unknowns, zeros
+from verify.numeric.points import Operator
+
+OPERATORS: dict[str, Operator] = {
+    name: operator
+    for module in (arithmetic, logic, unknowns, sums, derivatives, integrals, limits, zeros)
+    for name, operator in module.OPERATORS.items()
+}

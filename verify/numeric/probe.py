@@ -1,0 +1,102 @@
+"""Screening many variants of a refuted claim at points where the claim fails."""
+
+from __future__ import annotations
+
+from flint import ctx
+
+from verify.core.claims import Claim
+from verify.core.terms import Term
+from verify.numeric.points import PRECISION, STEP_BUDGET, Point
+from verify.numeric.ranges import Style
+from verify.numeric.restating import RESTATED, restate
+from verify.numeric.sampling import working_precision
+from verify.numeric.space import Space
+from verify.numeric.survey import Survey
+from verify.numeric.trials import Examiner, Trial
+from verify.numeric.values import Divergent, NoValue, Unsettled, Unsupported, Value
+
+_STYLES = (Style.POSITIVE, Style.MIXED, Style.UNIT, Style.NEGATIVE, Style.HIGH, Style.LOW, Style.WHOLE, Style.LOWEST, Style.HIGHEST, *[Style.ANY] * 20)
+_STEPS = 4000
+
+
+class _Remembering(Point):
+    """Keeps the values of terms outside every binder; variants share most of theirs."""
+
+    __slots__ = ("known",)
+
+    def __init__(self, point: Point) -> None:
+        for name in Point.__slots__:
+            setattr(self, name, getattr(point, name))
+        self.known: dict[Term, tuple[Value, bool]] = {}
+
+    def value(self, term: Term) -> Value:
+        if self.depth or not term.args or "pm" in self.models or (ctx.prec > PRECISION and not self.estimated):
+            return Point.value(self, term)
+        found = self.known.get(term)
+        if found is None:
+            before, self.estimated = self.estimated, False
+            try:
+                found = self.known[term] = Point.value(self, term), self.estimated
+            finally:
+                self.estimated |= before
+        self.estimated |= found[1]
+        return found[0]
+
+
+class Probe:
+    def __init__(self, claim: Claim, seed: int) -> None:
+        self.trials: list[Trial] = []
+        self.steps = 0  # spent on variants so far: a measure of effort that does not depend on the clock
+        self._restated = not Survey([claim.relation]).features.isdisjoint(RESTATED)
+        with working_precision():
+            try:
+                self.space = Space(claim, seed)
+            except Unsupported:
+                return
+            self.examiner = Examiner(self.space, 52)
+            spare = []
+            for number, style in enumerate(_STYLES[: 1 if self.examiner.closed else None]):
+                trial = self.examiner.trial(style)
+                if trial.holds is not None or isinstance(trial.failure, Divergent):
+                    (spare if trial.holds is not False else self.trials).append(trial)
+                if len(self.trials) == 2 or (self.trials and number > 3) or (trial.point and trial.point.steps < STEP_BUDGET // 2):
+                    break
+            self.trials = self.trials or spare[:2]
+        self._allowance = _STEPS + 3 * max((STEP_BUDGET - t.point.steps for t in self.trials), default=0)
+        for trial in self.trials:
+            trial.point = _Remembering(trial.point)
+
+    def _translated(self, term: Term) -> Term:
+        for models in self.space.models:
+            term = models.translate(term) if models.translate else term
+        return term
+
+    def holds(self, relation: Term) -> bool | None:
+        """Whether a variant holds at the remembered points; None if it has no value at the first."""
+        if not self.trials:
+            return None
+        outer = ctx.prec
+        try:
+            relation = self._translated(restate(relation) if self._restated else relation)
+            for trial in self.trials:
+                verdict = self.examiner.judge(relation, trial.point, trial.style, (PRECISION, 4 * PRECISION), self._allowance).holds
+                self.steps += self._allowance - trial.point.steps
+                if verdict is False or (verdict is None and trial is self.trials[0]):
+                    return verdict
+        except NoValue:
+            return None
+        finally:
+            ctx.prec = outer
+        return True
+
+    def value(self, term: Term) -> Value:
+        """The term's value at the first point. Raises `NoValue` if it has none."""
+        if not self.trials:
+            raise Unsettled("no point was found")
+        point = self.trials[0].point
+        point.steps = self._allowance
+        with working_precision():
+            try:
+                return point.value(self._translated(term))
+            finally:
+                self.steps += self._allowance - point.steps

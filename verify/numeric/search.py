@@ -1,0 +1,149 @@
+"""Where to look for a counterexample. The points depend on what the claim is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from flint import acb, fmpq
+
+from verify.core.terms import const, mul, neg, node, num
+from verify.functions import FUNCTIONS
+from verify.numeric.equations import ROOT_CHOICE
+from verify.numeric.points import Point
+from verify.numeric.ranges import Style
+from verify.numeric.space import Space
+from verify.numeric.values import NoValue, Value
+from verify.numeric.variables import Variable
+from verify.numeric.zeros import around, closed_form, landmarks
+
+Plan = tuple[Style, dict[str, Value]]
+
+COSTLY = frozenset({"integral", "integral_over", "limit", "inf", "excess", "solution"})
+# Whatever can make an identity hold in one region and fail in another.
+_BRANCHING = frozenset(
+    {row.name for row in FUNCTIONS.values() if row.cut or not row.smooth}
+    | {"exponent", "cases", "indicator", "max_over", "min_over", "argmax", "argmin", "limit", "integral", "inf"}
+)
+KINKS = frozenset({row.name for row in FUNCTIONS.values() if not row.smooth} | {"cases", "indicator"})
+
+GENERIC = (Style.UNIT, Style.MIXED, Style.POSITIVE, Style.NEGATIVE)
+_ENDS = (Style.LOWEST, Style.HIGHEST)
+_WIDE = (Style.HIGH, Style.LOW)
+_EXTREME = (Style.FAR_HIGH, Style.FAR_LOW, Style.TINY)
+_PI = const("pi")
+_SPECIAL_REALS = tuple(map(fmpq, (0, 1, -1)))
+_SPECIAL_ANGLES = (node("div", _PI, num(2)), _PI, neg(_PI), neg(node("div", _PI, num(2))))
+_SPECIAL_COMPLEX = (fmpq(-2), fmpq(-1, 2), fmpq(2), acb(0, 2), acb(0, -2), acb(0, 0.5), acb(0, 1), acb(0, -1), acb(-3, -9), acb(9, 3), mul(_PI, const("i")))
+_TRIGONOMETRY = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
+
+
+def is_rough(space: Space) -> bool:
+    """Whether holding at a few generic points says too little about the others."""
+    return space.relation.op not in ("eq", "approx", "propto") or not space.survey.features.isdisjoint(_BRANCHING)
+
+
+def styles(space: Space, thorough: bool) -> list[Style]:
+    features, free = space.survey.features, space.free
+    whole = any(variable.kind == "Z" for variable in free)
+    bounded = any(v.bounds for v in (*free, *space.families.values()))
+    costly = not features.isdisjoint(COSTLY)
+    if space.relation.op == "propto":
+        return list(GENERIC)
+    if not thorough:
+        return [*GENERIC[: 1 if costly else 2], *_ENDS[: whole + 2 * bounded]]
+    if space.models:
+        some = [*GENERIC, Style.LOWEST, Style.HIGH]
+        return some if costly or not is_rough(space) else [*some, *GENERIC, *[Style.SIMPLE] * 8, *[Style.ANY] * 8]
+    if costly:
+        return [*GENERIC, *_WIDE, *_ENDS[: 2 * (whole or bounded)], *[Style.MIXED] * min(4, len(free) - 1)]
+    if not is_rough(space):
+        return [*GENERIC, *([*_ENDS, *_WIDE] if whole else [])]
+    size = len(free) + 3 * len(space.families) + 2 * len(space.survey.functions)
+    more = [Style.EQUAL, *[Style.MIXED, Style.ANY, Style.ANY] * min(3 * size - 3, 10)] if size > 1 else []
+    return [*GENERIC, *_WIDE, *_EXTREME, *_ENDS[: 2 * (whole or bounded)], *more]
+
+
+def whole_range(variable: Variable, point: Point, most: int) -> tuple[list[int], bool]:
+    """The smallest values of an integer, and whether they are all that it has."""
+    low, high = variable.whole_ends(point)
+    if low is not None and high is not None and high - low < most:
+        return list(range(low, high + 1)), True
+    if low is not None and low > -most // 3:
+        return list(range(low, low + most)), False
+    if high is not None and high < most // 3:
+        return list(range(high, high - most, -1)), False
+    return sorted(range(-(most // 2), most - most // 2), key=abs), False
+
+
+def small_integers(space: Space, point: Point, most: int) -> Iterator[Plan]:
+    whole = [v for v in space.free if v.kind == "Z" and not v.choices]
+    if not whole:
+        return
+    each = max(2, round(most ** (1 / len(whole))))
+
+    def extend(fixed: dict[str, Value], rest: list[Variable]) -> Iterator[dict[str, Value]]:
+        if not rest:
+            yield fixed
+            return
+        point.values.update(fixed)
+        try:
+            values, _ = whole_range(rest[0], point, each)
+        except NoValue:
+            return
+        for value in values:
+            yield from extend({**fixed, rest[0].name: fmpq(value)}, rest[1:])
+
+    saved = dict(point.values)
+    found = list(islice(extend({}, whole), 2 * most))
+    point.values.update(saved)
+    yield from ((GENERIC[k % 4], fixed) for k, fixed in enumerate(found))
+
+
+def special_values(space: Space, point: Point) -> Iterator[Plan]:
+    """Zero, ±1, right angles and points on branch cuts: for each variable alone, and for all together."""
+    features = space.survey.features
+    costly = not features.isdisjoint(COSTLY)
+    reals = _SPECIAL_REALS
+    if not costly and (not features.isdisjoint(_TRIGONOMETRY) or space.complex):
+        reals += _SPECIAL_ANGLES[: 4 if space.relation.op != "eq" or not features.isdisjoint(KINKS) else 0]
+    lists = {
+        v.name: reals + (_SPECIAL_COMPLEX if v.kind == "C" and not costly else ())
+        for v in space.free
+        if v.kind != "Z" and not v.choices
+    }
+    for name, values in list(lists.items())[:5]:
+        yield from ((Style.MIXED, {name: value}) for value in values)
+    if len(lists) > 1 and not costly:
+        yield from ((Style.MIXED, dict.fromkeys(lists, value)) for value in reals[:3])
+        for _ in range(12 if space.complex else 4):
+            yield Style.ANY, {name: space.random.choice(values) for name, values in lists.items()}
+    if space.complex and not costly:
+        yield from ((style, {}) for style in (*_ENDS, *_ENDS) if any(v.bounds for v in space.free))
+
+
+def across_landmarks(space: Space, point: Point, scan: bool) -> Iterator[Plan]:
+    """On every kink, pole and boundary along each variable, and between them."""
+    drawn = point.unknowns.drawn
+    for variable in [v for v in space.free if v.kind != "C" and v.name != ROOT_CHOICE][:4]:
+        name = variable.name
+        subject = node("and", *space.relation.args[:2], *variable.checks)
+        marks = sorted(sorted(landmarks(subject, name, point, cells=48 * scan, most=5), key=abs)[:8])
+        if variable.kind == "Z":
+            values = [fmpq(n) for mark in marks for n in (mark.ceil() - 1, mark.ceil(), mark.floor() + 1)]
+        else:
+            values = [mark if mark.height_bits() < 100 else closed_form(mark) for mark in marks]
+            values += around(marks, space.random)
+        earlier = dict(islice(drawn.items(), list(drawn).index(name)))
+        kept = {**earlier, **{n: v for n, v in drawn.items() if not _is_bounded_by(space, n, name)}}
+        yield from ((Style.MIXED, {**kept, name: value}) for value in values if value is not None)
+
+
+def _is_bounded_by(space: Space, name: str, other: str) -> bool:
+    variable = space.variables.get(name)
+    return variable is not None and any(other in assumption.free for assumption in variable.bounding + variable.checks)
+
+
+def has_regions(space: Space) -> bool:
+    """Whether the claim may hold for some signs and sizes of its variables and fail for others."""
+    return not space.survey.features.isdisjoint(_BRANCHING - COSTLY - {"log"})

@@ -1,0 +1,238 @@
+"""Infinite sums and products."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+from flint import acb, arb, ctx, fmpq
+
+from verify.core.terms import Term, neg, substitute, sym
+from verify.numeric.acceleration import SMOOTHING_SPAN, error_of, levin, smoothed
+from verify.numeric.curves import Curve, curve, is_costly
+from verify.numeric.points import DEEP_BITS, Point
+from verify.numeric.quadrature import add_up, double_exponential
+from verify.numeric.tails import Decay, decay
+from verify.numeric.values import (
+    Imprecise,
+    Unsettled,
+    Value,
+    ball,
+    blur,
+    tidy,
+)
+from verify.numeric.zeros import landmarks
+
+_MOST_TERMS = 6000
+
+
+class Series:
+    """The sum of term(0), term(1)…, whose terms keep to one pattern from number `quiet` on."""
+
+    def __init__(
+        self, term: Callable[[int], Value], quiet: int, point: Point, smooth: Curve | None = None, far: bool = True
+    ) -> None:
+        self.term, self.quiet, self.point = term, quiet, point
+        self.smooth = smooth  # the terms between the whole numbers, if they make sense there
+        self.far = far  # whether distant terms are cheap
+        self.terms: list[Value] = []
+        self.running, self.peak = arb(0), arb(0)
+        self.last_large, self.last_nonzero = 0, 0
+
+    def first(self, count: int) -> list[Value]:
+        if count > _MOST_TERMS:
+            raise Unsettled("a series converges too slowly")
+        self.point.spend(max(0, count - len(self.terms)))
+        for n in range(len(self.terms), count):
+            self.terms.append(term := self.term(n))
+            if not term.is_finite():
+                raise Imprecise("a term of a series could not be evaluated")
+        return self.terms[:count]
+
+    def _directly(self, most: int) -> Value | None:
+        """Adds terms until a run of them is negligible."""
+        tolerance = arb(2) ** (-self.point.bits - 10)
+        patience = 2 if self.point.second_opinion else 1
+        while len(self.terms) < most:
+            start = len(self.terms)
+            block = self.first(start + 4)[start:]
+            self.running += sum(block)
+            size = max([abs(term).upper() for term in block])
+            self.peak = max(self.peak, size)
+            negligible = tolerance * max(abs(self.running).mid(), (tolerance * self.peak).mid())
+            if not size <= negligible or start < self.quiet:
+                self.last_large = start + 4
+            if size != 0:
+                self.last_nonzero = start + 4
+            # Zeros may be gaps between the terms that matter.
+            wait = 4 if self.last_nonzero > self.last_large else 3 * self.last_large + (36 if self.peak else 150)
+            if start + 4 >= patience * (self.last_large + wait):
+                return blur(self.running, 1024 * negligible)
+        return None
+
+    def _accelerated(self, kind: Decay) -> Iterator[list[Callable[[], Value | None]]]:
+        """Independent methods, each as attempts of growing cost."""
+        convergent, count = kind in (Decay.FAST, Decay.ABSOLUTE), 8 + self.point.bits // 3
+        yield [
+            lambda group=group, more=more: self._levin(group, count * more, convergent)  # type: ignore[misc]
+            for group, more in ((1, 1), (2, 1), (1, 2))
+        ]
+        if kind is Decay.FAST:
+            yield [lambda: self._by_brute_force()]
+        if self.smooth and kind is Decay.ABSOLUTE:
+            yield [self._gregory]
+        if kind is not Decay.UNKNOWN:
+            yield [
+                lambda width=width: self._smoothed(width, convergent)  # type: ignore[misc]
+                for width in (16, 48, 144, 288)
+            ]
+        else:
+            yield [lambda: self._levin(3, count, False)]
+
+    def _by_brute_force(self) -> Value | None:
+        rest = Series(self.term, self.quiet, self.point)
+        return rest._directly(_MOST_TERMS - 4)
+
+    def _levin(self, group: int, count: int, convergent: bool) -> Value | None:
+        skip = -(-self.quiet // group) + 1
+        sums = list(accumulate(self.first(group * (skip + count))))[group - 1 :: group]
+        return levin(sums[skip - 1 :], skip + 1, convergent)
+
+    def _smoothed(self, width: int, convergent: bool) -> Value | None:
+        if 2 * width < self.quiet:
+            return None
+        return smoothed(self.first(SMOOTHING_SPAN * width), convergent)
+
+    def _gregory(self) -> Value | None:
+        """The tail as an integral, corrected by differences of the terms."""
+        assert self.smooth
+        start, order = 2 * self.quiet + self.point.bits, self.point.bits // 3
+        terms = self.first(start + order)
+        row, corrections = terms[start:], []
+        for coefficient in _gregory_coefficients(order):
+            corrections.append(row[0] * coefficient)
+            row = [b - a for a, b in pairwise(row)]
+        if not abs(corrections[-1]) < abs(corrections[0]) * 1e-8:
+            return None
+        tail = double_exponential(self.smooth, arb(start), None, self.point)
+        return blur(sum(terms[:start]) + tail + sum(corrections), 8 * abs(corrections[-1]))
+
+    def total(self) -> Value:
+        point = self.point
+        point.estimated = True
+        if point.bits >= DEEP_BITS:
+            value = self._directly(_MOST_TERMS // 6)
+        else:
+            value = self._directly(self.quiet + 32)
+        if value is not None:
+            return value
+        if point.bits >= DEEP_BITS:
+            raise Unsettled("a series converges too slowly")
+        kind = decay(self.term, point) if self.far else Decay.UNKNOWN
+        if not isinstance(kind, Decay):
+            return kind
+        if kind in (Decay.FAST, Decay.UNKNOWN) and (value := self._directly(self.quiet + 2 * point.bits + 32)) is not None:
+            return value
+        return self._best(kind)
+
+    def _best(self, kind: Decay) -> Value:
+        """The first method that is accurate, or the second when a second opinion is asked for."""
+        goal, rough = arb(2) ** (-self.point.bits * 2 // 3), []
+        needed = 2 if self.point.second_opinion else 1
+        for attempts in self._accelerated(kind):
+            found: list[Value] = []
+            for attempt in attempts:
+                try:
+                    value = attempt()
+                except Unsettled:
+                    break
+                found += [value] if value is not None else []
+                if value is not None and error_of(value) < goal:
+                    needed -= 1
+                    if not needed:
+                        return value
+                    break
+            else:
+                rough += [value for value in found if error_of(value) < 1e-9]
+        if rough and needed == 1:
+            value = min(rough, key=lambda value: value.rad())
+            return blur(value, 30 * value.rad())
+        raise Unsettled("a series could not be summed accurately")
+
+
+@lru_cache(maxsize=8)
+def _gregory_coefficients(count: int) -> list[fmpq]:
+    """Of x / log(1 + x), from the linear term on."""
+    found = [fmpq(1)]
+    for n in range(1, count + 1):
+        found.append(sum(found[n - k] * fmpq((-1) ** (k + 1), k + 1) for k in range(1, n + 1)))
+    return found[1:]
+
+
+def working_precision(point: Point) -> int:
+    """Extrapolation cancels many digits."""
+    return max(ctx.prec, point.bits + 320, 0 if point.bits >= DEEP_BITS else 4 * point.bits)
+
+
+def _quiet(name: str, body: Term, start: int, point: Point) -> int:
+    marks = landmarks(body, name, point, fmpq(start), None, cells=0)
+    quiet = max(0, int(marks[-1].ceil()) + 1 - start) if marks else 0
+    if quiet > _MOST_TERMS // 2:
+        raise Unsettled("a series changes its course too far out")
+    return quiet
+
+
+def _from(name: str, body: Term, start: int, point: Point, logarithms: bool) -> Value:
+    function = curve(body, name, point)
+    quiet = _quiet(name, body, start, point)
+    head = arb(1)
+    if logarithms:
+        # The first factors may be negative or zero.
+        point.spend(quiet + 8)
+        factors = [function(arb(n)) for n in range(start, start + quiet + 8)]
+        head = tidy(_product(factors))
+        if head == 0:
+            return head
+        start, quiet, plain = start + quiet + 8, 0, function
+
+        def function(x: Value) -> Value:
+            factor = plain(x)
+            return factor.log() if factor.real > 0 else acb(factor).log()
+
+    series = Series(
+        lambda n: function(arb(start + n)),
+        quiet,
+        point,
+        lambda x: function(x + start),
+        far=not is_costly(body),
+    )
+    total = series.total()
+    if not logarithms:
+        return total
+    value = head * total.exp()
+    return value.real if type(value) is acb and type(head) is not acb and not point.complex else value
+
+
+def _product(factors: list[Value]) -> Value:
+    *_, last = accumulate(factors, lambda a, b: a * b)
+    return last
+
+
+def _halves(name: str, body: Term, start: int | None, stop: int | None, point: Point, logarithms: bool) -> list[Value]:
+    with point.sharpened(working_precision(point)):
+        if stop is None and start is not None:
+            return [_from(name, body, start, point, logarithms)]
+        with point.binding(name, fmpq(0)):
+            mirrored = substitute(point.expand(body), {name: neg(sym(name))})
+        halves = [_from(name, mirrored, 1 if stop is None else -stop, point, logarithms)]
+        return halves if stop is not None else [*halves, _from(name, body, 0, point, logarithms)]
+
+
+def infinite_sum(name: str, body: Term, start: int | None, stop: int | None, point: Point) -> Value:
+    """An end of None is infinite."""
+    return add_up([ball(half) for half in _halves(name, body, start, stop, point, logarithms=False)])
+
+
+def infinite_product(name: str, body: Term, start: int | None, stop: int | None, point: Point) -> Value:
+    return _product(_halves(name, body, start, stop, point, logarithms=True))

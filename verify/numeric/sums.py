@@ -1,0 +1,100 @@
+"""Sums, products and extremes over ranges and sets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from flint import fmpq
+
+from verify.core.terms import Term, sym, walk
+from verify.functions import FUNCTIONS
+from verify.numeric.arithmetic import apply
+from verify.numeric.comparison import order
+from verify.numeric.equations import HIDDEN
+from verify.numeric.logic import members
+from verify.numeric.points import Operator, Point
+from verify.numeric.series import infinite_product, infinite_sum
+from verify.numeric.values import Undefined, Unsettled, Unsupported, Value, ball, is_infinite, whole
+
+# The symbol whose value is the number of terms in a sum that states no range.
+UNSAID = HIDDEN + "length"
+# An exact running total beyond this many bits becomes a ball.
+_EXACT_BITS = 1 << 15
+
+
+def _terms(variable: Term, body: Term, values: Sequence[Value], point: Point) -> Iterator[Value]:
+    name = point.key(variable)
+    with point.binding(name):
+        for point.values[name] in values:
+            yield point.value(body)
+
+
+def _combine(adding: bool, terms: list[Value]) -> Value:
+    total = terms[0] if terms else fmpq(0 if adding else 1)
+    for term in terms[1:]:
+        total = total + term if adding else total * term
+        if type(total) is fmpq and total.height_bits() > _EXACT_BITS:
+            total = ball(total)
+    return total
+
+
+def _over_range(term: Term, point: Point) -> Value:
+    variable, body = term.args[:2]
+    low, high = map(point.value, term.args[2:])
+    if is_infinite(low) or is_infinite(high):
+        if variable.op != "sym" or (is_infinite(low) and low > 0) or (is_infinite(high) and high < 0):
+            raise Unsupported("the range of an infinite sum is not understood")
+        start, stop = (None if is_infinite(end) else whole(end) for end in (low, high))
+        return (infinite_sum if term.op == "sum" else infinite_product)(variable.name, body, start, stop, point)
+    start, stop = whole(low), whole(high) + 1
+    # Conventions differ on a range that runs backwards, but inner sums are often empty on purpose.
+    if stop < start and not point.depth and (term.args[2].free or term.args[3].free):
+        raise Undefined()
+    if stop - start > point.steps:
+        raise Unsettled("a sum or product has too many terms")
+    point.spend(max(0, stop - start))
+    return _combine(term.op == "sum", list(_terms(variable, body, list(map(fmpq, range(start, stop))), point)))
+
+
+def _range_of(term: Term, point: Point) -> list[Value]:
+    variable, body, *collection = term.args
+    if collection and collection[0].op not in ("set", "interval"):
+        return members(collection[0], point)
+    name = variable.name or variable.args[0].name
+    labels = (part.args[1:] for part in walk(point.expand(body)) if part.op in ("index", "call"))
+    is_label = any(name in arg.free for args in labels for arg in args)
+    if collection or not (is_label or (name not in body.free and term.op in ("sum_over", "prod_over"))):
+        raise Unsupported(f"the range of `{name}` is not a known finite set")
+    return list(map(fmpq, range(1, whole(point.value(sym(UNSAID))) + 1)))
+
+
+def _over_set(term: Term, point: Point) -> Value:
+    variable, body, *collection = term.args
+    if variable.op == "tuple" and not collection:
+        for single in reversed(variable.args):
+            body = term.with_args((single, body))
+        return point.value(body)
+    if collection and collection[0].op == "set" and collection[0].name == "Z" and term.op == "sum_over":
+        return infinite_sum(variable.name, body, None, None, point)
+    values = _range_of(term, point)
+    point.spend(len(values))
+    terms = list(_terms(variable, body, values, point))
+    if term.op in ("sum_over", "prod_over"):
+        return _combine(term.op == "sum_over", terms)
+    if not terms:
+        raise Undefined()
+    if term.op.endswith("_over"):
+        return apply(FUNCTIONS[term.op[:3]], terms, point)
+    best = 0
+    for place in range(1, len(terms)):
+        side = order(terms[place], terms[best])
+        if side == 0:
+            raise Undefined()
+        best = place if (side > 0) == (term.op == "argmax") else best
+    return values[best]
+
+
+OPERATORS: dict[str, Operator] = {
+    **dict.fromkeys(("sum", "prod"), _over_range),
+    **dict.fromkeys(("sum_over", "prod_over", "max_over", "min_over", "argmax", "argmin"), _over_set),
+}

@@ -1,0 +1,248 @@
+"""Judging a relation at one point, with as much precision as it takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from flint import ctx, fmpq
+
+from verify.core.terms import Term, walk
+from verify.numeric.comparison import EXACT, SIGNS, agreement, order, parts
+from verify.numeric.decimals import last_place, rounds_to
+from verify.numeric.logic import residue
+from verify.numeric.points import PRECISION, STEP_BUDGET, Point
+from verify.numeric.ranges import Style
+from verify.numeric.space import Space
+from verify.numeric.values import (
+    Divergent,
+    Imprecise,
+    NoValue,
+    Structure,
+    Undefined,
+    Unsettled,
+    Unsupported,
+    Value,
+    ball,
+    is_infinite,
+    tidy,
+)
+
+RUNGS = (PRECISION, 4 * PRECISION, 20 * PRECISION)
+# The agreement, in bits, that makes a point count for an equality.
+_RIGOROUS_BITS = 80
+_ESTIMATED_BITS = 34
+_TIE_BITS = 3000
+_ROUGHLY = fmpq(1, 100)
+
+
+class Trial:
+    """`holds` is None where the point gave no evidence, and then `failure` says why."""
+
+    __slots__ = ("bits", "failure", "holds", "left", "note", "point", "right", "style", "tied")
+
+    def __init__(self, point: Point | None, style: Style, failure: NoValue | None = None) -> None:
+        self.point: Any = point
+        self.style = style
+        self.holds: bool | None = None
+        self.failure = failure
+        self.left: Value = None  # None for a side that diverges
+        self.right: Value = None
+        self.bits = EXACT  # to which the sides agree, where that is what made it hold
+        self.tied = False  # the sides could not be told apart, in a relation other than an equality
+        self.note = ""
+
+
+class Examiner:
+    """Makes the points of one claim and judges relations at them."""
+
+    def __init__(self, space: Space, bits: int = 64) -> None:
+        self.space, self.bits = space, bits
+        self.count = 0
+        self.closed = space.closed
+        self.two_signs = not space.survey.features.isdisjoint(("pm", "mp"))
+
+    def trial(self, style: Style, fixed: dict[str, Value] | None = None, number: int | None = None, steps: int = STEP_BUDGET) -> Trial:
+        if number is None:
+            number, self.count = self.count, self.count + 1
+        ctx.prec = PRECISION
+        try:
+            point = self.space.point(style, number, fixed or {})
+        except NoValue as failure:
+            return Trial(None, style, failure)
+        point.bits = self.bits
+        return self.judge(self.space.relation, point, style, steps=steps, moved=bool(fixed))
+
+    def judge(self, relation: Term, point: Point, style: Style, rungs: tuple[int, ...] = RUNGS, steps: int = STEP_BUDGET, moved: bool = False) -> Trial:
+        trial, bits = Trial(point, style), point.bits
+        try:
+            for rung, precision in enumerate(rungs):
+                ctx.prec, point.steps, point.estimated = precision, steps, False
+                try:
+                    self._decide(relation, trial)
+                    if trial.tied and trial.holds is None:
+                        raise Imprecise("the two sides could not be told apart")
+                    if self.space.families:
+                        self.space.confirm(point, moved)
+                except Imprecise as failure:
+                    trial.holds, trial.failure = None, failure
+                    costly = steps - point.steps > steps // 8
+                    if point.estimated and (rung or costly or trial.tied):
+                        break
+                    point.bits += 48 if point.estimated else 0
+                except NoValue as failure:
+                    trial.holds, trial.failure, trial.tied = None, failure, False
+                    break
+                else:
+                    trial.failure = None
+                    break
+        finally:
+            ctx.prec, point.bits = PRECISION, bits
+        return trial
+
+    def _decide(self, relation: Term, trial: Trial) -> None:
+        if not self.two_signs:
+            self._compare(relation, trial)
+            return
+        # "= ±2" offers a choice, while signs on both sides go together.
+        offered = not all(any(t.op in ("pm", "mp") for t in walk(side)) for side in relation.args[:2])
+        for trial.point.models["pm"] in (1, -1):
+            self._compare(relation, trial)
+            if trial.holds is offered:
+                return
+
+    def _compare(self, relation: Term, trial: Trial) -> None:
+        point, op = trial.point, relation.op
+        trial.tied = False
+        if op == "propto":
+            self._proportional(relation, trial)
+            return
+        left, right = trial.left, trial.right = _side(relation.args[0], point), _side(relation.args[1], point)
+        if type(left) is fmpq and type(right) is fmpq and op == "eq" and left == right:
+            trial.holds = True
+        elif point.estimated and self._diverges(relation, left, right):
+            raise Divergent()
+        elif left is None or right is None:
+            raise Divergent()
+        elif op == "congruent":
+            modulus = point.value(relation.args[2])
+            trial.left, trial.right = residue(left, modulus), residue(right, modulus)
+            trial.holds = trial.left == trial.right
+        elif op in ("eq", "approx"):
+            self._equal(relation, trial)
+        elif op == "ne":
+            bits = agreement(left, right)
+            trial.holds, trial.tied = (bits is None, False) if bits in (None, EXACT) else (None, True)
+            trial.bits = bits or EXACT
+        else:
+            self._ordered(op, trial)
+
+    def _diverges(self, relation: Term, left: Value, right: Value) -> bool:
+        """Whether a sum or an integral is infinite where the claim takes it to be a number."""
+        if is_infinite(left) == is_infinite(right) or (self.closed and relation.op != "eq"):
+            return False
+        return not any(side.name == "inf" or side.args[:1] == (_INFINITY,) for side in relation.args[:2])
+
+    def _equal(self, relation: Term, trial: Trial) -> None:
+        left, right = trial.left, trial.right
+        bits = agreement(left, right)
+        if bits is not None and bits >= (_ESTIMATED_BITS if trial.point.estimated else _RIGOROUS_BITS):
+            trial.holds, trial.bits = True, bits
+            return
+        approximate = relation.op == "approx"
+        readings = list(_roundings(relation, left, right, approximate)) if self.closed else []
+        if readings:
+            trial.holds = all(any(rounds_to(*option) for option in options) for options in readings)
+            trial.note = "rounding"
+        elif bits is not None:
+            raise Imprecise("the two sides could not be computed accurately")
+        elif not approximate:
+            trial.holds = False
+        elif self.closed and all(pair and abs(pair[0] - pair[1]) <= _ROUGHLY * abs(pair[1]) for pair in parts(left, right)):
+            trial.holds, trial.note = True, "roughly"
+        else:
+            raise Unsupported("an approximation with no stated accuracy cannot be judged")
+
+    def _ordered(self, op: str, trial: Trial) -> None:
+        trial.holds, trial.bits = True, EXACT
+        for pair in parts(trial.left, trial.right):
+            if pair is None:
+                raise Unsupported("the two sides differ in shape")
+            try:
+                if order(*pair) not in SIGNS[op]:
+                    trial.holds, trial.tied = False, False
+                    return
+            except Imprecise:
+                bits = agreement(*pair)
+                if bits is None or bits < (_ESTIMATED_BITS if trial.point.estimated else _RIGOROUS_BITS):
+                    raise
+                trial.holds, trial.tied, trial.bits = (True if 0 in SIGNS[op] else None), True, bits
+
+    def _proportional(self, relation: Term, trial: Trial) -> None:
+        """Compares the ratio of the sides here with that at a point where only the variables differ."""
+        point, verdicts = trial.point, []
+        here = [point.value(side) for side in relation.args[:2]]
+        for names in _varying(relation):
+            kept = {n: v for n, v in point.unknowns.drawn.items() if n not in names and n.lstrip("#").partition("_{")[0] not in names}
+            if (sibling := point.models.get(names)) is None:
+                sibling = point.models[names] = self.space.point(trial.style, point.number, kept, names)
+            if sibling.number != point.number:
+                continue
+            there = [sibling.value(side) for side in relation.args[:2]]
+            point.estimated |= sibling.estimated
+            if any(isinstance(value, Structure) for value in here):
+                raise Unsupported("only numbers are tested for proportion")
+            if any(ball(value).contains(0) for value in (*here, *there)):
+                raise Undefined()
+            if all(agreement(a, b) is not None for a, b in zip(here, there, strict=True)):
+                continue
+            trial.left, trial.right, trial.note = here[0] / here[1], there[0] / there[1], "ratio"
+            bits = agreement(trial.left, trial.right)
+            if bits is not None and bits < _ESTIMATED_BITS:
+                raise Imprecise("the ratio of the sides could not be computed accurately")
+            point.models["sibling"] = sibling
+            verdicts.append(bits)
+            if bits is not None:
+                trial.holds, trial.bits = True, bits
+                return
+        if not verdicts:
+            raise Unsettled("nothing varies on the two sides of a proportion")
+        trial.holds = False
+
+
+_INFINITY = Term("const", (), "inf")
+
+
+def _side(term: Term, point: Point) -> Value:
+    try:
+        value = point.value(term)
+    except Divergent:
+        return None
+    if type(value) is bool:
+        raise Unsupported("a side is a statement, not a value")
+    return value
+
+
+def _roundings(relation: Term, left: Value, right: Value, whole_too: bool) -> Iterator[list[tuple[Value, fmpq, fmpq]]]:
+    """For each pair of numbers, the ways in which one may be the other as printed; nothing if there are none."""
+    if isinstance(left, Structure) or isinstance(right, Structure):
+        return
+    options = [
+        (tidy(value), printed, unit)
+        for side, printed, value in ((relation.args[1], right, left), (relation.args[0], left, right))
+        if (unit := last_place(side, whole_too)) is not None and type(printed) is fmpq
+    ]
+    if options:
+        yield options
+
+
+def _varying(relation: Term) -> list[frozenset[str]]:
+    """The choices of what varies in a proportion."""
+    left, right, *named = relation.args
+    if named:
+        return [frozenset(name for term in named for name in term.free)]
+    if left.op in ("call", "prob"):
+        subject = left.args[1].args[0] if left.args[1].op == "given" else left.with_args(left.args[1:])
+        return [subject.free]
+    shared = sorted(left.free & right.free) or sorted(left.free | right.free)
+    return [frozenset({name}) for name in shared]

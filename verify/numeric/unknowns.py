@@ -1,0 +1,219 @@
+"""Families such as x_i, and unknown functions. Their values are drawn when they are first asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from random import Random
+
+from flint import ctx, fmpq
+
+from verify.core.terms import ONE, TWO, Term, add, fn, mul, neg, node, num, rewrite, substitute, sym
+from verify.numeric.derivatives import differentiate
+from verify.numeric.equations import HIDDEN, Rule, Solutions, parameters
+from verify.numeric.points import Operator, Point, entry_name
+from verify.numeric.ranges import Style
+from verify.numeric.values import (
+    Structure,
+    Undefined,
+    Unsettled,
+    Unsupported,
+    Value,
+    as_term,
+    show,
+    tidy,
+    whole,
+)
+from verify.numeric.variables import Variable
+
+_DEEPEST_RECURRENCE = 45
+_HIGHEST_PRIME = 12
+# Under an infinite sum, a family has no entries but zeros beyond this subscript.
+SUPPORT = 4
+
+
+class Unknowns:
+    def __init__(
+        self,
+        solutions: Solutions,
+        families: Mapping[str, Variable],
+        traits: Mapping[str, set[str]],
+        style: Style,
+        random: Random,
+    ) -> None:
+        self.solutions = solutions
+        self.families = families
+        self.traits = traits  # of families and functions: "fading", "positive", "even", "odd"
+        self.style = style
+        self.random = random
+        self.drawn: dict[str, Value] = {}  # every number that was freely chosen, scalars included
+        self.used: dict[str, dict[str, tuple[Value, ...]]] = {}  # the subscripts that each family was given
+        self.functions: dict[tuple[str, int], Term] = {}
+        self.common: Value = None  # what every variable is, in the style that makes them equal
+        self._depth = 0
+
+    def entry(self, family: str, indices: tuple[Value, ...], point: Point) -> Value:
+        subscripts = ",".join(map(str, indices))
+        name = entry_name(family, subscripts)
+        value = point.values.get(name)
+        rule = self.solutions.families.get(family)
+        defined = rule and len(rule.parameters) == len(indices)
+        self.used.setdefault(family, {})[name] = indices
+        if value is None and rule and defined:
+            value = self._follow(family, rule, indices, point)
+        if value is None:
+            if "fading" in self.traits.get(family, ()) and any(abs(index) > SUPPORT for index in indices):
+                del self.used[family][name]
+                return fmpq(0)
+            variable = self.families.get(family) or self.families.get(family[1:]) or Variable(family)
+            value = point.values[name] = self.drawn[name] = self.draw(variable, point, indices)
+        return point.value(value) if type(value) is Term else value
+
+    def draw(self, variable: Variable, point: Point, indices: tuple[Value, ...] = ()) -> Value:
+        if self.style is not Style.EQUAL or variable.kind == "Z" or variable.choices:
+            style = Style.UNIT if indices and self.style is Style.EQUAL else self.style
+            return variable.draw(style, self.random, point, indices)
+        if self.common is None or type(self.common) is not fmpq or not _fits(variable, self.common, point, indices):
+            self.common = variable.draw(self.style, self.random, point, indices)
+        return self.common
+
+    def _follow(self, family: str, rule: Rule, indices: tuple[Value, ...], point: Point) -> Value | None:
+        """An entry by its rule; None for those that a recurrence starts from."""
+        if family not in rule.body.free:
+            return apply_rule(rule, indices, point)
+        given = [
+            int(name[len(family) + 2 : -1])
+            for name in self.solutions.symbols
+            if name.startswith(family + "_{") and name[len(family) + 2 : -1].lstrip("-").isdigit()
+        ]
+        if whole(indices[0]) < min(given, default=0):
+            raise Undefined()
+        if self._depth > _DEEPEST_RECURRENCE:
+            raise Unsettled("a recurrence goes too deep")
+        key = (family, indices, point.bits, point.second_opinion, ctx.prec)
+        if key not in point.models:
+            self._depth += 1
+            try:
+                point.models[key] = apply_rule(rule, indices, point)
+            except Undefined:
+                if whole(indices[0]) > max(given, default=0) + 3:
+                    raise
+                return None
+            finally:
+                self._depth -= 1
+        return point.models[key]
+
+    def function(self, head: Term, arity: int, point: Point) -> Term:
+        """The body of an unknown function, in terms of `parameters(arity)`."""
+        if head.op == "prime":
+            order = whole(point.value(head.args[1]))
+            if arity != 1:
+                raise Unsupported("a prime on a function of several variables")
+            if not 0 <= order <= _HIGHEST_PRIME:
+                raise Unsettled("the order of a derivative is out of range")
+            body = point.expand(self.function(head.args[0], 1, point))
+            return differentiate(body, sym(parameters(1)[0]), order)
+        root = head.args[0] if head.op == "index" else head
+        if root.op != "sym":
+            raise Unsupported("arguments after something that is not a function")
+        name = root.name
+        if head.op == "index":
+            name = entry_name(name, ",".join(show(point.value(arg)) for arg in head.args[1:]))
+        elif rule := self.solutions.functions.get(name):
+            if len(rule.parameters) != arity:
+                raise Unsupported(f"`{name}` is defined with another number of arguments")
+            return rule.body
+        if (name, arity) not in self.functions:
+            traits = self.traits.get(root.name.lstrip(HIDDEN), set())
+            self.functions[name, arity] = _model(point.random(name), arity, traits, point)
+        return self.functions[name, arity]
+
+    def inline(self, term: Term, point: Point) -> Term:
+        """The term with defined functions and families written out."""
+        families, functions = self.solutions.families, self.solutions.functions
+        if term.free.isdisjoint(families) and term.free.isdisjoint(functions):
+            return term
+
+        def written_out(part: Term) -> Term:
+            rules = functions if part.op == "call" else families if part.op == "index" else {}
+            rule = rules.get(part.args[0].name) if rules else None
+            if not rule or len(rule.parameters) != len(part.args) - 1 or part.args[0].name in rule.body.free:
+                return part
+            return point.expand(substitute(rule.body, dict(zip(rule.parameters, part.args[1:], strict=True))))
+
+        return rewrite(term, written_out)
+
+
+def _fits(variable: Variable, value: fmpq, point: Point, indices: tuple[Value, ...]) -> bool:
+    low, high = variable.ends(point, "", indices)
+    return (low is None or value > low.inner) and (high is None or value < high.inner)
+
+
+def _model(random: Random, arity: int, traits: set[str], point: Point) -> Term:
+    """A smooth function with no symmetry but that asked for. Most are positive, so that logs and roots exist."""
+    variables = [sym(name) for name in parameters(arity)]
+
+    def number(low: int, high: int) -> Term:
+        if point.simple:
+            return num(random.randint(1, 3))
+        return as_term(fmpq(random.randrange(16 * low, 16 * high) | 1, 16))
+
+    def line(low: int, high: int) -> Term:
+        terms = [(number(low, high), x) for x in variables]
+        return add(*[x if factor == ONE else mul(factor, x) for factor, x in terms])
+
+    signed = "positive" not in traits and point.number % 3 == 2
+    if point.simple:
+        body = add(node("pow", line(0, 0), TWO), line(0, 0) if signed else number(0, 0))
+    else:
+        wave = mul(number(1, 2), fn("sin", add(line(0, 2), number(0, 3))))
+        body = add(wave, fn("exp", line(-1, 1)), number(-3, -1) if signed else number(2, 3))
+    if "fading" in traits:
+        body = mul(body, fn("exp", neg(add(*[node("pow", x, TWO) for x in variables]))))
+    if traits & {"even", "odd"}:
+        mirror = substitute(body, {x.name: neg(x) for x in variables})
+        body = add(body, mirror if "even" in traits else neg(mirror))
+    return body
+
+
+def apply_rule(rule: Rule, arguments: Sequence[Value], point: Point) -> Value:
+    point.spend(1)
+    with ExitStack() as stack:
+        for name, value in zip(rule.parameters, arguments, strict=True):
+            stack.enter_context(point.binding(name, value))
+        return point.value(rule.body)
+
+
+def _index(term: Term, point: Point) -> Value:
+    base, indices = term.args[0], tuple([tidy(point.value(arg)) for arg in term.args[1:]])
+    if any(type(index) is not fmpq for index in indices):
+        raise Unsupported("a subscript is not a whole number")
+    if base.op == "index" and base.args[0].op == "sym" and base.args[0].name not in point.values:
+        return _index(base.with_args(base.args + term.args[1:]), point)
+    if base.op != "sym":
+        holder = point.value(base)
+        if not isinstance(holder, Structure):
+            raise Unsupported("a subscript on something that has no entries")
+        return holder.entry(indices)
+    holder = point.values.get(base.name)
+    if holder is not None and type(holder) is not fmpq and point.key(term) not in point.values:
+        if type(holder) is Term and base.name not in point.unknowns.families:
+            holder = point.value(holder)
+        if isinstance(holder, Structure):
+            return holder.entry(indices)
+    return point.unknowns.entry(base.name, indices, point)
+
+
+def _call(term: Term, point: Point) -> Value:
+    head, *args = term.args
+    arguments = [point.value(arg) for arg in args]
+    holder = point.values.get(head.name)
+    if isinstance(holder, Structure):
+        return holder.call(arguments)
+    if any(isinstance(argument, Structure) for argument in arguments):
+        raise Unsupported("an unknown function of something that is not a number")
+    body = point.unknowns.function(head, len(args), point)
+    return apply_rule(Rule(parameters(len(args)), body), arguments, point)
+
+
+OPERATORS: dict[str, Operator] = {"index": _index, "call": _call}

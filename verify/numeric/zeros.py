@@ -1,0 +1,318 @@
+"""Where a term changes character along one variable: its kinks, jumps, poles, cuts and peaks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import combinations, pairwise
+from random import Random
+
+from flint import acb, arb, ctx, fmpq, fmpq_poly
+
+from verify.core.terms import BINDERS, ONE, Term, add, const, fn, integer_value, mul, node, sub
+from verify.numeric.comparison import SIGNS
+from verify.numeric.curves import Curve, curve, is_costly
+from verify.numeric.points import Operator, Point
+from verify.numeric.values import (
+    NoValue,
+    Structure,
+    Undefined,
+    Unsettled,
+    Unsupported,
+    Value,
+    as_term,
+    ball,
+    rational,
+    tidy,
+    whole,
+)
+
+_AT_ZERO = frozenset({"abs", "sign", "relu", "heaviside", "sqrt", "log", "root", "arg", "acot", "acsch", "coth", "csch", "Ci", "Ei"})
+_AT_ONE = frozenset({"asin", "acos", "asec", "acsc", "acosh", "atanh", "acoth", "asech", "erfinv"})
+_POLES = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
+_STEEP = frozenset({"exp", "tanh", "sech", "cosh", "atan", "erf", "erfc", "sigmoid", "softplus"})
+_HIGHEST_DEGREE = 24
+_MOST_ZEROS = 64
+
+
+def _factors(term: Term) -> Iterator[Term]:
+    """Terms whose zeros are those of `term`."""
+    if term.op == "mul":
+        for arg in term.args:
+            yield from _factors(arg)
+    elif term.op in ("neg", "div", "pow") or (term.op == "fn" and term.name in ("abs", "sqrt", "root")):
+        yield from _factors(term.args[0])
+    elif term.op != "fn" or term.name not in ("exp", "cosh", "gamma", "factorial"):
+        yield term
+
+
+def _own_switches(term: Term) -> Iterator[tuple[Term, bool]]:
+    op, args, name = term.op, term.args, term.name
+    if op == "div":
+        yield args[1], True
+    elif op == "pow":
+        yield args[0], (integer_value(args[1]) or -1) < 0
+        yield args[1], False
+    elif op in SIGNS:
+        yield sub(*args), True
+    elif op == "in" and args[1].op in ("interval", "finite_set"):
+        yield from ((sub(args[0], end), True) for end in args[1].args)
+    elif op != "fn":
+        return
+    elif name in _AT_ZERO or name in _STEEP:
+        yield args[0], name in _AT_ZERO
+    elif name in _AT_ONE:
+        yield from ((sub(args[0], ONE), True), (add(args[0], ONE), True))
+    elif name in _POLES:
+        yield fn(_POLES[name], args[0]), True
+    elif name in ("max", "min", "kronecker"):
+        yield from ((sub(a, b), True) for a, b in combinations(args, 2))
+    elif name in ("floor", "ceiling", "mod"):
+        yield fn("sin", mul(const("pi"), node("div", *args) if name == "mod" else args[0])), True
+
+
+def switches(term: Term, name: str) -> dict[Term, bool]:
+    """Terms in the variable whose zeros matter: sharply (True), or only as the place of a peak or a valley."""
+    found: dict[Term, bool] = {}
+    pending = [(term, frozenset[str]())]
+    while pending:
+        part, bound = pending.pop()
+        if name not in part.free:
+            continue
+        for switch, sharp in _own_switches(part):
+            for factor in _factors(switch):
+                if name in factor.free and bound.isdisjoint(factor.free):
+                    found[factor] = sharp or found.get(factor, False)
+        if part.op in BINDERS:
+            bound |= part.args[0].free
+        pending += [(arg, bound) for arg in part.args]
+    return found
+
+
+def polynomial(term: Term, name: str, point: Point, rounded: list[Term] | None = None) -> fmpq_poly | None:
+    """The term as a real polynomial in the variable. Irrational coefficients are rounded, and listed."""
+    if name not in term.free:
+        value = tidy(point.value(term))
+        if isinstance(value, (acb, Structure, bool)) or (type(value) is arb and not value.is_finite()):
+            return None
+        if type(value) is arb and rounded is not None:
+            rounded.append(term)
+        return fmpq_poly([rational(value)])
+    if term.op == "sym":
+        return fmpq_poly([0, 1])
+    if term.op not in ("add", "neg", "mul", "div", "pow"):
+        return None
+    parts = []
+    for arg in term.args:
+        if (part := polynomial(arg, name, point, rounded)) is None:
+            return None
+        parts.append(part)
+    first, last = parts[0], parts[-1]
+    if term.op == "div":
+        return first / last[0] if last.degree() == 0 else None
+    if term.op == "pow":
+        fits = last.degree() <= 0 and last[0].q == 1 and 0 <= last[0] * first.degree() <= _HIGHEST_DEGREE
+        return first ** int(last[0]) if fits and last[0] >= 0 and first.degree() > 0 else None
+    return -first if term.op == "neg" else sum(parts[1:], first) if term.op == "add" else math.prod(parts)
+
+
+def _polynomial_zeros(poly: fmpq_poly, near_misses: bool) -> list[Value]:
+    """Real roots; with `near_misses`, also the real parts of the others."""
+    if poly.degree() == 1:
+        return [-poly[0] / poly[1]]
+    if not 1 < poly.degree() <= _HIGHEST_DEGREE:
+        return []
+    if poly.degree() == 2:
+        middle = -poly[1] / poly[2] / 2
+        square = middle * middle - poly[0] / poly[2]
+        if square <= 0:
+            return [middle] if near_misses or square == 0 else []
+        offset = square.sqrt() if square.p.is_square() and square.q.is_square() else arb(square).sqrt()
+        return [middle - offset, middle + offset]
+    exact = [root for root, _ in poly.roots()]
+    return exact + [
+        root.real
+        for root, _ in poly.complex_roots()
+        if (root.imag.is_zero() or (near_misses and 0 < root.imag < abs(root.real) / 4))
+        and not any(root.contains(known) for known in map(acb, exact))
+    ]
+
+
+def minimise(function: Callable[[arb], arb | None], triple: list[tuple[arb, arb]], steps: int) -> tuple[arb, arb]:
+    """The lowest (x, y) found from three whose middle one is lowest; stops once y is negative."""
+    (a, fa), (b, fb), (c, fc) = triple
+    for step in range(steps):
+        if fb < 0:
+            break
+        left, right = (b - a) * (fb - fc), (b - c) * (fb - fa)
+        x = (b - ((b - a) * left - (b - c) * right) / (2 * (left - right))).mid()
+        lopsided = step % 3 == 2 or not (a < x < c) or x == b
+        if lopsided:
+            # A step into the wider side, close to the best, pulls in the end that parabolas leave behind.
+            near, far = (b - a, c - b) if b - a < c - b else (b - c, a - b)
+            x = (b + (near if abs(near) < abs(far) / 3 else far / 3)).mid()
+        y = function(x)
+        if y is None:
+            break
+        if y < fb:
+            (a, fa), (c, fc) = ((b, fb), (c, fc)) if x > b else ((a, fa), (b, fb))
+            b, fb = x, y
+        elif x > b:
+            c, fc = x, y
+        else:
+            a, fa = x, y
+    return b, fb
+
+
+def _crossing(height: Callable[[arb], arb | None], a: arb, fa: arb, b: arb, fb: arb) -> arb | None:
+    """A zero between two heights of opposite sign, by the Anderson-Björck rule; None at a pole or a jump."""
+    size, tolerance = abs(fa).min(abs(fb)), arb(2) ** (8 - ctx.prec)
+    for _ in range(60):
+        x = (b - fb * (b - a) / (fb - fa)).mid()
+        y = height(x)
+        if y is None or y == 0 or abs(x - b) <= abs(x) * tolerance or abs(y) < size * tolerance:
+            return x if y is None or abs(y) <= size else None
+        if (y < 0) != (fb < 0):
+            a, fa = b, fb
+        else:
+            shrink = 1 - y / fb
+            fa = (fa * (shrink if shrink > 0 else arb(0.5))).mid()
+        b, fb = x, y
+    return b if abs(fb) < size / 1000 else None
+
+
+def _scan(function: Curve, grid: list[arb], most: int) -> list[Value]:
+    def height(x: arb) -> arb | None:
+        try:
+            value = tidy(function(x))
+        except NoValue:
+            return None
+        return ball(value).mid() if type(value) is not acb and ball(value).is_finite() else None
+
+    samples = [(x, y) for x in grid if (y := height(x)) is not None]
+    for left, (x, y), right in list(zip(samples, samples[1:], samples[2:], strict=False)):
+        side = 1 if y > 0 else -1
+        # A dip towards zero may touch it or cross it between two samples.
+        if 0 < side * y < side * left[1] and side * y <= side * right[1] and abs(y) < abs(left[1] + right[1]) / 3:
+            triple = [(a, side * b) for a, b in (left, (x, y), right)]
+            x, y = minimise(lambda t, side=side: None if (h := height(t)) is None else side * h, triple, 30)  # type: ignore[misc]
+            samples.append((x, side * y if y < 0 or y > abs(left[1]) * 1e-24 else arb(0)))
+    samples.sort(key=lambda sample: sample[0])
+    brackets = [(a, b) for a, b in pairwise(samples) if a[1] * b[1] < 0]
+    brackets.sort(key=lambda bracket: abs(bracket[0][0]))
+    crossings = [_crossing(height, *a, *b) for a, b in brackets[:most]]
+    return [x for x, y in samples if y == 0][:most] + [x for x in crossings if x is not None]
+
+
+def _grid(low: Value | None, high: Value | None, cells: int) -> list[arb]:
+    if low is not None and high is not None:
+        # The ends overhang, so that a zero at an end is bracketed.
+        return [ball(low + (high - low) * fmpq(64 * k - 23, 64 * cells - 41)).mid() for k in range(cells + 1)]
+    steps = [0.03 + 0.37 * k for k in range(24)] + [9 * 1.9**k for k in range(1, 24)]
+    if low is None and high is None:
+        return [arb(x) for x in sorted([*steps, *[-x for x in steps]])]
+    return sorted([(ball(low) + x if high is None else ball(high) - x).mid() for x in steps])
+
+
+def zeros(term: Term, name: str, point: Point, low: Value = None, high: Value = None, cells: int = 48, most: int = _MOST_ZEROS) -> list[Value]:
+    """Real zeros, as far as a scan of the range finds them; all of them for a polynomial."""
+    poly = polynomial(term, name, point)
+    if poly is not None:
+        return _polynomial_zeros(poly, near_misses=False)
+    return [] if is_costly(term) else _scan(curve(term, name, point), _grid(low, high, cells), most)
+
+
+def landmarks(term: Term, name: str, point: Point, low: Value = None, high: Value = None, cells: int = 48, most: int = _MOST_ZEROS) -> list[fmpq]:
+    """The zeros of the term's switches, in order. With no `cells`, those of polynomials alone."""
+    marks: list[Value] = []
+    with point.binding(name, fmpq(0)):
+        for switch, sharp in switches(point.expand(term), name).items():
+            try:
+                poly = polynomial(switch, name, point)
+                if poly is not None:
+                    marks += _polynomial_zeros(poly, near_misses=True)
+                    marks += [] if sharp else _polynomial_zeros(poly.derivative(), near_misses=False)
+                elif cells:
+                    marks += zeros(switch, name, point, low, high, cells, most)
+            except NoValue:
+                continue
+    distinct: list[fmpq] = []
+    for mark in sorted(map(rational, marks)):
+        if not distinct or mark - distinct[-1] > (1 + abs(mark)) / (1 << 70):
+            distinct.append(mark)
+    return distinct
+
+
+def around(marks: list[fmpq], random: Random) -> list[fmpq]:
+    """A generic number in each of the stretches that the marks cut the line into."""
+    marks = sorted(marks)
+    if not marks:
+        return []
+    reach = [1 + abs(mark) / 2 for mark in (marks[0], marks[-1])]
+    stretches = pairwise([marks[0] - reach[0], *marks, marks[-1] + reach[1]])
+    return [_short(a + (b - a) * fmpq(random.randrange(200, 800), 1000), b - a) for a, b in stretches if a < b]
+
+
+def _short(value: fmpq, width: fmpq) -> fmpq:
+    scale = 1 << max(0, width.q.bit_length() - width.p.bit_length() + 14)
+    return fmpq((value * scale).floor(), scale)
+
+
+def closed_form(value: fmpq, bits: int = 40) -> Value | None:
+    """A simple rational, or a term such as 3π/2 or √2, that the value is an approximation of."""
+    x = arb(value)
+    guesses: list[tuple[arb, Callable[[Term], Term]]] = [
+        (x, lambda q: q),
+        (x / arb.pi(), lambda q: const("pi") if q == ONE else mul(q, const("pi"))),
+        (x * x, lambda q: fn("sqrt", q) if value > 0 else node("neg", fn("sqrt", q))),
+        (x.log(), lambda q: const("e") if q == ONE else node("pow", const("e"), q)),
+        (x.exp(), lambda q: fn("log", q)),
+    ]
+    for place, (image, build) in enumerate(guesses):
+        ratio = _simple_ratio(float(image), bits) if image.is_finite() else None
+        if ratio is not None and (place == 0 or ratio != 0):
+            return ratio if place == 0 else build(as_term(ratio))
+    return None
+
+
+def _simple_ratio(x: float, bits: int) -> fmpq | None:
+    if not abs(x) < 1e6:
+        return None
+    top, bottom, last_top, last_bottom, rest = 1, 0, 0, 1, x
+    while True:
+        step = math.floor(rest)
+        top, last_top, bottom, last_bottom = step * top + last_top, top, step * bottom + last_bottom, bottom
+        if bottom > 1 << bits // 4:
+            return None
+        if abs(x - top / bottom) <= 2.0**-bits * max(1, abs(x)):
+            return fmpq(top, bottom)
+        rest = 1 / (rest - step)
+
+
+def _solution(term: Term, point: Point) -> Value:
+    """One of the real solutions of an equation."""
+    unknown, gap, _ = term.args[0].args
+    with point.binding(unknown.name, fmpq(0)):
+        gap = point.expand(gap)
+        rounded: list[Term] = []
+        poly = polynomial(gap, unknown.name, point, rounded)
+        if poly is None and is_costly(gap):
+            roots = _scan(curve(gap, unknown.name, point), _grid(None, None, 0), 4)
+        else:
+            roots = zeros(gap, unknown.name, point, most=6)
+    if point.complex and not roots:
+        raise Unsupported("complex solutions of an equation are not sampled")
+    if not roots:
+        raise Undefined()
+    root = roots[whole(point.value(term.args[1])) % len(roots)]
+    if poly is not None and not rounded:
+        return root
+    function, radius = curve(gap, unknown.name, point), (1 + abs(ball(root))) * arb(2) ** (40 - ctx.prec)
+    if function(ball(root).mid()) == 0:
+        return tidy(ball(root).mid())
+    if not function((root - radius).mid()) * function((root + radius).mid()) < 0:
+        raise Unsettled("a solution of an equation could not be enclosed")
+    return root + arb(0, 1) * 2 * radius
+
+
+OPERATORS: dict[str, Operator] = {"solution": _solution}
