@@ -12,8 +12,6 @@ from verify.derive.calc import several
 from verify.derive.places import Misuse, Place
 from verify.derive.reasons import Reason
 
-Decorator = Callable[..., Any]
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Declaration:
@@ -25,6 +23,17 @@ class Declaration:
     @property
     def name(self) -> str:
         return self.function.__name__
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.place.path, self.name
+
+    @property
+    def symbol(self) -> str:
+        """How a notation is written."""
+        from verify.symbolic.lift import symbol_name
+
+        return symbol_name(self.latex or self.name)
 
     @property
     def title(self) -> str:
@@ -47,7 +56,7 @@ class Declaration:
 
         if named:
             raise Misuse(f"`{self.name}` takes its arguments by position")
-        return sympy.Function(self.latex or self.name, declaration=self)(*arguments)
+        return sympy.Function(self.symbol, declaration=self)(*arguments)
 
 
 @dataclass(frozen=True, slots=True)

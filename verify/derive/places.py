@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,3 +32,19 @@ def caller() -> Place:
     while frame.f_back and str(Path(frame.f_code.co_filename).parent) == _LANGUAGE:
         frame = frame.f_back
     return Place(frame.f_code.co_filename, frame.f_lineno)
+
+
+@contextmanager
+def users_code(start: Place) -> Iterator[None]:
+    """Whatever a user's code raises becomes a Misuse, at the last line that ran in its own folder."""
+    try:
+        yield
+    except (Misuse, MemoryError):
+        raise
+    except SyntaxError as error:
+        raise Misuse(f"SyntaxError: {error.msg}", Place(error.filename or start.path, error.lineno or 1)) from None
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if Path(frame.filename).parent == Path(start.path).parent]
+        place = Place(own[-1].filename, own[-1].lineno or 1) if own else start
+        raise Misuse(f"{type(error).__name__}: {' '.join(str(error).split())}", place) from None

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from verify.symbolic.justifications import HYPOTHESIS, IDENTITIES
+
 
 @dataclass(frozen=True, slots=True)
 class Reason:
@@ -50,7 +52,7 @@ def polynomial_identity(variable: Any, low: Any, high: Any) -> Reason:
 
 def hypothesis(relation: Any) -> Reason:
     """Use a relation that follows from the chain's hypotheses."""
-    return Reason("hypothesis", (relation,))
+    return Reason(HYPOTHESIS, (relation,))
 
 
-identities = Reason("standard identities")
+identities = Reason(IDENTITIES)

@@ -1,0 +1,120 @@
+"""Imports a file of derivations and builds its plans. This runs users' code, so it runs on a worker."""
+
+from __future__ import annotations
+
+import ast
+import importlib
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_loader
+from pathlib import Path
+from types import ModuleType
+from typing import TypeVar
+
+from verify.core.results import Problem
+from verify.derive.declarations import Declaration
+from verify.derive.places import Misuse, Place, users_code
+from verify.derive.plans import Derivation, Key
+from verify.engine.limits import Abandoned, guarded
+
+T = TypeVar("T")
+
+_PACKAGE = "verify_derivations"  # the name that any folder of derivations is imported by
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    selected: tuple[Key, ...] = ()
+    derivations: tuple[Derivation, ...] = ()  # those selected and those that they lean on, which come first
+    problems: tuple[Problem, ...] = ()
+    files: tuple[str, ...] = ()
+
+
+def load(task: tuple[str, str | None, float]) -> Loaded:
+    """The task is a file's path, a keyword to select by, and the seconds that a piece of its code may take."""
+    from verify.derive.building import Builder
+
+    given, keyword, timeout = task
+    path = os.path.abspath(given)
+    builder, selected, mistakes, files = Builder(), [], [], [path]
+    with _folder_as_package(path, files):
+        for declaration in _attempt(mistakes, Place(path, 1), timeout, _declarations, path) or ():
+            words = f"{Path(path).stem} {declaration.name} {declaration.title}"
+            is_wanted = not keyword or keyword.casefold() in words.casefold()
+            if is_wanted and _attempt(mistakes, declaration.place, timeout, builder.build, declaration, declaration.place):
+                selected.append(declaration.key)
+    problems = [Problem(shown(m.place.path, given), m.place.line, str(m), fatal=True) for m in mistakes]
+    derivations = tuple(built.derivation for built in builder.built.values())
+    return Loaded(tuple(selected), derivations, tuple(dict.fromkeys(problems)), tuple(dict.fromkeys(files)))
+
+
+def shown(path: str, given: str) -> str:
+    """`path` as the user would write it, who wrote `given` for a file in the same folder."""
+    folder, name = os.path.split(path)
+    return os.path.join(os.path.dirname(given), name) if folder == os.path.dirname(os.path.abspath(given)) else path
+
+
+def _attempt(mistakes: list[Misuse], place: Place, timeout: float, function: Callable[..., T], *arguments: object) -> T | None:
+    def call() -> T | None:
+        try:
+            return function(*arguments)
+        except Misuse as mistake:
+            mistakes.append(mistake)
+            return None
+
+    try:
+        return guarded(timeout, call)
+    except Abandoned as abandoned:
+        mistakes.append(Misuse(f"the code here did not finish: {abandoned}", place))
+        return None
+
+
+@contextmanager
+def _folder_as_package(path: str, files: list[str]) -> Iterator[None]:
+    """Afterwards its modules are forgotten, and their files are added to `files`."""
+    folder = os.path.dirname(path)
+    before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
+    package = sys.modules[_PACKAGE] = ModuleType(_PACKAGE)
+    package.__path__ = [folder]
+    sys.path.append(folder)
+    sys.dont_write_bytecode = True
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = wrote_bytecode
+        sys.path.remove(folder)
+        for name in sorted(set(sys.modules) - before):
+            file = getattr(sys.modules[name], "__file__", None) or ""
+            if name.partition(".")[0] == _PACKAGE or (file and _is_users(name, file)):
+                files += [file] * bool(file)
+                del sys.modules[name]
+
+
+def _is_users(name: str, file: str) -> bool:
+    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(Path(file).parts)
+    return not is_installed and name.partition(".")[0] not in {"verify", *sys.stdlib_module_names}
+
+
+def _declarations(path: str) -> list[Declaration]:
+    try:
+        source = Path(path).read_bytes()
+    except OSError as error:
+        raise Misuse(f"cannot be read: {error.strerror}", Place(path, 1)) from None
+    loader = SourceFileLoader(f"{_PACKAGE}.{Path(path).stem.replace('.', '_')}", path)
+    module = sys.modules[loader.name] = module_from_spec(spec_from_loader(loader.name, loader))  # type: ignore[arg-type]
+    with users_code(Place(path, 1)):
+        tree = ast.parse(source, path)
+        exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
+    seen: set[str] = set()
+    for statement in tree.body:
+        if isinstance(statement, ast.FunctionDef) and statement.decorator_list:
+            if statement.name in seen:
+                raise Misuse(f"`{statement.name}` is defined twice, which hides the first", Place(path, statement.lineno))
+            seen.add(statement.name)
+    found = {value.key: value for value in vars(module).values() if isinstance(value, Declaration)}
+    return sorted((found[key] for key in found if key[0] == path), key=lambda declaration: declaration.place.line)

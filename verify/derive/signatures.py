@@ -1,0 +1,139 @@
+"""A declaration's parameters: the SymPy objects that stand for them, and what is assumed of each."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import sympy
+
+from verify.core.terms import Term, fresh, node, num, rewrite, substitute, sym, walk
+from verify.derive.declarations import Declaration
+from verify.derive.domains import Domain, PositiveInteger
+from verify.derive.places import Misuse
+from verify.latex.formulas import read_assumption
+from verify.latex.notation import Notation
+from verify.latex.parser import parse
+from verify.latex.printer import to_latex
+from verify.latex.probability import speaks_of_chance
+from verify.latex.reading import interpret
+from verify.latex.tokens import tokenize
+from verify.symbolic.lift import symbol_name
+
+
+@dataclass(frozen=True, slots=True)
+class Signature:
+    domains: dict[str, Domain]  # by Python name
+
+    def arguments(self) -> dict[str, Any]:
+        """They carry no assumptions, so SymPy cannot use any to change what is written."""
+        return {name: _stand_in(name, domain) for name, domain in self.domains.items()}
+
+    def named(self, kind: str) -> frozenset[str]:
+        return frozenset(symbol_name(name) for name, domain in self.domains.items() if domain.kind == kind)
+
+    def assumptions(self, terms: list[Term], universal: frozenset[str]) -> Iterator[Term]:
+        """Of the parameters that are free in `terms`, or that tend to a limit there."""
+        parts = [part for term in terms for part in walk(term)]
+        wanted = frozenset[str]().union(*[term.free for term in terms]) - universal
+        taken = frozenset(part.name for part in parts) | frozenset(map(symbol_name, self.domains))
+        for name, domain in self.domains.items():
+            subject = sym(symbol_name(name))
+            if subject.name not in wanted:
+                if domain.numbers == "Z" and any(p.op == "limit" and p.args[0] == subject for p in parts):
+                    yield domain.membership(subject)[0]
+                continue
+            yield from (Term("property", (subject,), word.replace(" ", "_")) for word in domain.properties)
+            if domain.kind == "number":
+                yield from domain.membership(subject)
+            elif domain.kind == "family":
+                entries = [part for part in parts if part.op == "index" and part.args[0] == subject]
+                for count in sorted({len(entry.args) - 1 for entry in entries}):
+                    indices = [fresh("ijkl"[n % 4] + "'" * (n // 4), taken) for n in range(count)]
+                    yield from domain.membership(node("index", subject, *indices))
+            elif domain.kind == "matrix":
+                sizes = [size_term(size) for size in domain.sizes]
+                yield from (fact for size in sizes if size.free for fact in PositiveInteger.membership(size))
+                yield node("in", subject, node("space", Term("set", (), "R"), *sizes))
+
+    def read(self, latex: str) -> Term:
+        return self._with_own_names(interpret(parse(latex), self._notation(latex)))
+
+    def read_hypothesis(self, text: str) -> tuple[Term, ...]:
+        return tuple(map(self._with_own_names, read_assumption(text, self._notation(text))))
+
+    def _notation(self, latex: str) -> Notation:
+        domains = {symbol_name(name): domain for name, domain in self.domains.items()}
+        return Notation(
+            functions=self.named("function"),
+            variables=frozenset(domains) - self.named("function"),
+            indices=frozenset(name for name, domain in domains.items() if domain.numbers == "Z"),
+            matrices=self.named("matrix"),
+            complexes=frozenset(name for name, domain in domains.items() if domain.numbers == "C"),
+            standard=True,
+            chance=speaks_of_chance(tokenize(latex)) or any("random" in d.properties for d in domains.values()),
+        )
+
+    def _with_own_names(self, term: Term) -> Term:
+        """`k_1` is the parameter `k1`, if there is one, and no entry of `k`."""
+        names = {_bare(name): sym(name) for name in map(symbol_name, self.domains)}
+        return rewrite(term, lambda t: names.get(_bare(to_latex(t)), t) if t.op in ("index", "sym") else t)
+
+    def instance(self, term: Term, values: Mapping[str, Term], families: frozenset[str]) -> Term:
+        """`term` with `values` for its symbols. `families` are those of the values' symbols that have entries."""
+        applied = self.named("family") | self.named("function")
+        marked = {name: node("argument", value) if name in applied else value for name, value in values.items()}
+
+        def apply(part: Term) -> Term:
+            if part.op not in ("index", "call") or part.args[0].op != "argument":
+                return part
+            (value,), inputs = part.args[0].args, part.args[1:]
+            slots = [sym(f"#{n}") for n in range(len(inputs))]
+            if value.op == "lambda":
+                body = value.args[0]
+            elif part.op == "call":
+                body = node("call", value, *slots)
+            else:
+                body = node("index", *value.args, *slots) if value.op == "index" else _entry(value, slots, families)
+            return substitute(body, {slot.name: given for slot, given in zip(slots, inputs, strict=True)})
+
+        return rewrite(rewrite(substitute(term, marked), apply), lambda t: t.args[0] if t.op == "argument" else t)
+
+
+def _entry(value: Term, subscripts: list[Term], families: frozenset[str]) -> Term:
+    """One entry of an expression that works entry by entry."""
+    if value.op == "sym":
+        return node("index", value, *subscripts) if value.name in families else value
+    if value.op in ("add", "mul", "neg", "div", "pow", "fn"):
+        return value.with_args(tuple(_entry(argument, subscripts, families) for argument in value.args))
+    return value
+
+
+def _bare(latex: str) -> str:
+    return latex.replace("{", "").replace("}", "")
+
+
+def size_term(size: str | int) -> Term:
+    return num(size) if isinstance(size, int) else sym(symbol_name(size))
+
+
+def _stand_in(name: str, domain: Domain) -> Any:
+    if domain.kind == "matrix":
+        rows, columns = [sympy.Symbol(size) if isinstance(size, str) else size for size in (*domain.sizes, 1)[:2]]
+        return sympy.MatrixSymbol(name, rows, columns)
+    return {"number": sympy.Symbol, "family": sympy.IndexedBase, "function": sympy.Function}[domain.kind](name)
+
+
+def signature_of(declaration: Declaration) -> Signature:
+    try:
+        parameters = inspect.signature(declaration.function, eval_str=True).parameters
+    except NameError as error:
+        raise Misuse(f"in the signature of `{declaration.name}`: {error}", declaration.place) from None
+    for name, parameter in parameters.items():
+        if not isinstance(parameter.annotation, Domain):
+            raise Misuse(f"the parameter `{name}` needs a domain, as in `{name}: Real`", declaration.place)
+    if len(set(map(symbol_name, parameters))) < len(parameters):
+        raise Misuse("two parameters would be written alike in LaTeX", declaration.place)
+    return Signature({name: parameter.annotation for name, parameter in parameters.items()})

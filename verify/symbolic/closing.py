@@ -1,0 +1,112 @@
+"""Deciding a relation: by the normal form of its gap, term by term under a binder, or case by case."""
+
+from __future__ import annotations
+
+import sympy
+
+from verify.symbolic.atoms import (
+    COMPARISONS,
+    Binder,
+    Derived,
+    Expr,
+    Integrated,
+    Limited,
+    Multiplied,
+    When,
+    free,
+    label_of,
+    parts_of,
+    proposition,
+    put,
+    role_of,
+)
+from verify.symbolic.field import OutOfReach
+from verify.symbolic.polynomials import canonical, vanishes_modulo
+from verify.symbolic.scope import ACCEPTED, Scope
+from verify.symbolic.signs import NONNEGATIVE, POSITIVE
+
+MOST_SPLITS = 6
+
+
+def holds(claim: Expr, scope: Scope, splits: int = MOST_SPLITS) -> bool:
+    name = label_of(claim)
+    try:
+        if name == "propto":
+            return _proportional(claim, scope)
+        if name == "and":
+            return all(holds(part, scope, splits) for part in claim.args)
+        if name not in COMPARISONS:
+            return scope.decide(claim)
+        gap = scope.gap(claim)
+        if name in ("lt", "le"):
+            name, gap = name.replace("l", "g"), canonical(-gap)
+        return (
+            _evident(name, gap, scope)
+            or _termwise(name, gap, scope, splits)
+            or (splits > 0 and _by_cases(claim, gap, scope, splits - 1))
+        )
+    except OutOfReach:
+        return False
+
+
+def _evident(name: str, gap: Expr, scope: Scope) -> bool:
+    if name == "eq" and (gap == 0 or (scope.zeros and vanishes_modulo(gap, scope.zeros))):
+        return True
+    if scope.signs(gap) <= ACCEPTED[name]:
+        return True
+    if name == "eq":
+        return False
+    stronger = scope.assuming()
+    stronger.multiply_facts(gap)
+    return stronger.signs(gap) <= ACCEPTED[name]
+
+
+def _termwise(name: str, gap: Expr, scope: Scope, splits: int) -> bool:
+    """Gather the pieces of each sum, integral or limit again, and decide what stands under it."""
+    groups: dict[Binder, Expr] = {}
+    rest = sympy.S.Zero
+    variable = sympy.Symbol(f"#{scope.depth}'")
+    for term in sympy.Add.make_args(gap):
+        linear = [f for f in sympy.Mul.make_args(term) if isinstance(f, Binder)]
+        binder = next((f for f in linear if not isinstance(f, Multiplied | Derived)), None)
+        if binder is None:
+            rest += term
+        else:
+            key = binder.over(variable, sympy.S.Zero)
+            groups[key] = groups.get(key, 0) + term / binder * put(binder.body, {binder.variable: variable})
+    if not groups or name == "ne":
+        return False
+    weak = "eq" if name == "eq" else "ge"
+    if name != "gt" and (approach := next((key for key in groups if isinstance(key, Limited)), None)):
+        groups[approach], rest = groups[approach] + rest, sympy.S.Zero
+    for key, body in groups.items():
+        if weak == "ge" and isinstance(key, Integrated) and len(key.limits) == 2:
+            if not scope.length(key) <= NONNEGATIVE:
+                return False
+        inner, _, body = scope.inside(key.over(variable, body), whole=isinstance(key, Limited))
+        if not holds(proposition(weak, body, 0), inner, splits):
+            return False
+        is_nonempty = not isinstance(key, Limited) and len(key.limits) == 2 and scope.length(key) == POSITIVE
+        if name == "gt" and is_nonempty and holds(proposition("gt", body, 0), inner, splits):
+            name = "ge"
+    return holds(proposition(name, rest, 0), scope, splits)
+
+
+def _by_cases(claim: Expr, gap: Expr, scope: Scope, splits: int) -> bool:
+    conditions = [part.args[0] for part in parts_of(gap) if part.func == When]
+    open_to_us = [c for c in conditions if not any(symbol.name[0] == "#" for symbol in free(c))]
+    # The innermost first: deciding it makes the others simpler.
+    choices = [*scope.choices, *sorted(open_to_us, key=lambda condition: condition.has(When))]
+    return bool(choices) and all(holds(claim, branch, splits) for branch in scope.branches(choices[0]))
+
+
+def _proportional(claim: Expr, scope: Scope) -> bool:
+    left, right, *varying = claim.args
+    ratio = canonical(scope.normal(left) / scope.normal(right)) if scope.normal(right) != 0 else sympy.S.Zero
+    names = {part.name for part in free(ratio)}
+    names |= {label_of(part) for part in parts_of(ratio) if role_of(part) in ("family", "function")}
+    # A variable that a hypothesis has replaced could hide in the ratio under other names.
+    if not all(part.is_Symbol and scope.normal(part) == part for part in varying):
+        return False
+    moves = names & {part.name for part in varying} if varying else names
+    return not moves and 0 not in scope.signs(ratio)

@@ -1,0 +1,101 @@
+"""A claim in the prover's own language, and the scope in which it is decided."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import sympy
+
+from verify.core.claims import Claim
+from verify.core.terms import const, walk
+from verify.symbolic.atoms import (
+    Binder,
+    Expr,
+    Multiplied,
+    Summed,
+    When,
+    free,
+    is_infinite,
+    label_of,
+    parts_of,
+    proposition,
+    put,
+    role_of,
+)
+from verify.symbolic.domain import implied
+from verify.symbolic.field import OutOfReach
+from verify.symbolic.justifications import universal_indices
+from verify.symbolic.lower import lower
+from verify.symbolic.normal import normal_atom
+from verify.symbolic.scope import Attempt, Knowledge, Lemma, Scope, conjuncts
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    relation: Expr
+    hypotheses: tuple[Expr, ...] = ()
+    universals: tuple[tuple[Expr, Expr], ...] = ()  # an entry of a family, and what holds of every one
+    lemmas: tuple[Lemma, ...] = ()
+
+    def assuming(self, *more: Expr) -> Goal:
+        return replace(self, hypotheses=self.hypotheses + more)
+
+    def at(self, variable: Expr, value: Expr) -> Goal:
+        """The same goal about another value. Lemmas stay as they are written."""
+        return replace(
+            self,
+            relation=put(self.relation, {variable: value}),
+            hypotheses=tuple(put(hypothesis, {variable: value}) for hypothesis in self.hypotheses),
+            universals=tuple((entry, put(claim, {variable: value})) for entry, claim in self.universals),
+        )
+
+    def stated(self, kind: type[Binder]) -> Iterator[Binder]:
+        """The binders that must exist for the sides to be defined."""
+        pending = list(self.relation.args[1::-1])
+        while pending:
+            part = pending.pop()
+            if isinstance(part, kind):
+                yield part
+            elif not isinstance(part, Binder) and part.func != When:
+                pending += part.args[::-1]
+
+
+def goal_of(claim: Claim) -> Goal:
+    """Besides the assumptions, the goal may use that both sides are defined. Raises OutOfReach."""
+    relation = lower(claim.relation)
+    if label_of(relation) == "approx":
+        relation = proposition("eq", *relation.args)
+    terms = [term for part in (claim.relation, *claim.assumptions) for term in walk(part)]
+    over_reals = not any(term == const("i") or (term.op, term.name) == ("set", "C") for term in terms)
+    hypotheses = list(dict.fromkeys(implied(relation, over_reals)))
+    indices = set(map(sympy.Symbol, universal_indices(claim)))
+    universals = []
+    for assumption in claim.assumptions:
+        try:
+            lowered = conjuncts([lower(assumption)])
+        except OutOfReach:
+            # An assumption may go unused, unless it takes back the convention that variables are real.
+            if any((term.op, term.name) == ("set", "C") for term in walk(assumption)):
+                raise
+            continue
+        for hypothesis in lowered:
+            entries = [part for part in parts_of(hypothesis) if _stands_for_all(part, indices)]
+            is_universal = entries and label_of(hypothesis) != "C"
+            universals += [(entry, hypothesis) for entry in dict.fromkeys(entries) if is_universal]
+            hypotheses += [] if is_universal else [hypothesis]
+    return Goal(relation, tuple(hypotheses), tuple(universals))
+
+
+def _stands_for_all(entry: Expr, indices: set[Expr]) -> bool:
+    return role_of(entry) == "family" and set(entry.args) <= indices and len(free(entry)) == len(entry.args)
+
+
+def scope_of(goal: Goal, knowledge: Knowledge) -> Scope:
+    attempt = Attempt(normal_atom, knowledge, list(goal.universals))
+    for statement in (goal.relation, *[lemma.relation for lemma in goal.lemmas], *goal.hypotheses):
+        for part in parts_of(statement):
+            if isinstance(part, Summed | Multiplied) and len(part.limits) == 2:
+                ends = [(side, end) for side, end in enumerate(part.limits) if not is_infinite(end)]
+                attempt.ends += [end for end in ends if end not in attempt.ends]
+    return Scope(attempt).assuming(*goal.hypotheses, lemmas=goal.lemmas)

@@ -1,0 +1,49 @@
+"""Linear inequalities over the rationals, by Fourier–Motzkin elimination."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+MOST_ROWS = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """constant + Σ coefficient · unknown is positive or, unless `strict`, zero."""
+
+    terms: dict[Hashable, Fraction]
+    constant: Fraction
+    strict: bool = False
+
+
+def contradictory(given: Iterable[Row]) -> bool:
+    """True only if no values satisfy every row."""
+    rows = list(given)
+    while len(rows) <= MOST_ROWS:
+        if any(not row.terms and (row.constant < 0 or (row.strict and not row.constant)) for row in rows):
+            return True
+        uses: dict[Hashable, tuple[list[Row], list[Row]]] = {}
+        for row in rows:
+            for unknown, coefficient in row.terms.items():
+                uses.setdefault(unknown, ([], []))[coefficient < 0].append(row)
+        if not uses:
+            break
+        unknown = min(uses, key=lambda candidate: len(uses[candidate][0]) * len(uses[candidate][1]))
+        lower, upper = uses[unknown]
+        rows = [row for row in rows if row.terms and unknown not in row.terms]
+        rows += [_without(unknown, low, high) for low in lower for high in upper]
+    return False
+
+
+def _without(unknown: Hashable, lower: Row, upper: Row) -> Row:
+    scale = -lower.terms[unknown] / upper.terms[unknown]
+    terms = dict(lower.terms)
+    for other, coefficient in upper.terms.items():
+        terms[other] = terms.get(other, 0) + scale * coefficient
+    return Row(
+        {other: coefficient for other, coefficient in terms.items() if coefficient},
+        lower.constant + scale * upper.constant,
+        lower.strict or upper.strict,
+    )

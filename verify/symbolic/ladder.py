@@ -1,0 +1,97 @@
+"""The proof ladder: ever stronger ways to prove a claim, the cheapest first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from verify.core.claims import Claim, Proof
+from verify.core.terms import Term, node, walk
+from verify.latex.printer import to_latex
+from verify.symbolic.closing import holds
+from verify.symbolic.field import OutOfReach
+from verify.symbolic.goals import goal_of, scope_of
+from verify.symbolic.justifications import IDENTITIES, Instance, Misapplied, Rule
+from verify.symbolic.lower import CHANCE
+from verify.symbolic.rational import _hints_at_matrices, prove_rational
+from verify.symbolic.rules import by_names, justify
+from verify.symbolic.scope import Knowledge
+
+_METHODS = {
+    Knowledge.ROUTINE: "by routine algebra",
+    Knowledge.IDENTITIES: "by standard identities",
+    Knowledge.EXPONENTIALS: "by rewriting to exponentials",
+}
+
+
+def prove(claim: Claim) -> Proof | None:
+    return next((proof for rung in _rungs(claim) if (proof := rung(claim))), None)
+
+
+def _rungs(claim: Claim) -> Iterator[Callable[[Claim], Proof | None]]:
+    yield prove_rational
+    if not _has_matrices(claim):
+        yield _by_normal_forms
+
+
+def _has_matrices(claim: Claim) -> bool:
+    return any(_hints_at_matrices(t) for part in (claim.relation, *claim.assumptions) for t in walk(part))
+
+
+def _by_normal_forms(claim: Claim) -> Proof | None:
+    with suppress(OutOfReach):
+        goal = goal_of(claim)
+        for knowledge in Knowledge:
+            scope = scope_of(goal, knowledge)
+            if scope.is_absurd():
+                return None
+            if holds(goal.relation, scope):
+                return Proof(_METHODS[knowledge])
+    return None
+
+
+def prove_by(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
+    """A proof from these reasons and routine algebra alone. Raises Misapplied."""
+    instances = [reason for reason in reasons if isinstance(reason, Instance)]
+    failure = Misapplied("rules apply to steps about numbers only")
+    if not any(map(_has_matrices, [claim, *[instance.claim for instance in instances]])):
+        try:
+            return justify(claim, reasons)
+        except OutOfReach:
+            pass
+        except Misapplied as error:
+            if not _has_chance(claim):
+                raise
+            failure = error
+    if any(isinstance(reason, Rule) and reason.name != IDENTITIES for reason in reasons):
+        raise failure
+    _assume_instances(claim, instances)
+    return by_names(reasons)
+
+
+def _has_chance(claim: Claim) -> bool:
+    return any(term.op in CHANCE for term in walk(claim.relation))
+
+
+def _assume_instances(claim: Claim, instances: Sequence[Instance]) -> None:
+    """The provers for matrices and chance take what is established as further assumptions."""
+    for instance in instances:
+        for needed in instance.claim.assumptions:
+            if needed not in claim.assumptions and not prove(Claim(needed, claim.assumptions)):
+                raise Misapplied(f"{instance.name}: it could not be shown that ${to_latex(needed)}$")
+    relations = [instance.claim.relation for instance in instances]
+    if not prove(claim.assuming(*relations)):
+        raise Misapplied("it could not be shown that the rest is routine algebra")
+    stated = set(walk(claim.relation))
+    for instance, relation in zip(instances, relations, strict=True):
+        others = [other for other in relations if other != relation]
+        if stated.isdisjoint(relation.args) and relation not in claim.assumptions:
+            if prove(claim.assuming(*others)):
+                raise Misapplied(f"{instance.name} plays no part")
+
+
+def contradict(assumptions: Sequence[Term]) -> bool:
+    """Whether these plainly cannot all hold."""
+    with suppress(OutOfReach):
+        return scope_of(goal_of(Claim(node("true"), tuple(assumptions))), Knowledge.ROUTINE).is_absurd()
+    return False

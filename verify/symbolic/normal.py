@@ -1,0 +1,79 @@
+"""The normal form of anything but arithmetic, which is FLINT's job."""
+
+from __future__ import annotations
+
+import sympy
+
+from verify.symbolic.atoms import (
+    COMPARISONS,
+    EULER,
+    Binder,
+    Derived,
+    Expr,
+    Power,
+    ReciprocalGamma,
+    Turn,
+    When,
+    label_of,
+    negation,
+    proposition,
+    role_of,
+)
+from verify.symbolic.calculus import derived
+from verify.symbolic.field import OutOfReach
+from verify.symbolic.lower import ELEMENTARY
+from verify.symbolic.polynomials import canonical, factors
+from verify.symbolic.powers import logarithm, power
+from verify.symbolic.scope import Scope
+from verify.symbolic.special import circular, inverse, known_function, reciprocal_gamma
+from verify.symbolic.sums import large_operator
+
+
+def normal_atom(expr: Expr, scope: Scope) -> Expr:
+    if isinstance(expr, Binder):
+        return derived(expr, scope) if isinstance(expr, Derived) else large_operator(expr, scope)
+    if expr.func == When:
+        return _when(expr, scope)
+    if expr is sympy.E:
+        return EULER
+    if expr.is_Symbol or expr in (sympy.pi, sympy.I, sympy.EulerGamma):
+        return scope.atom(expr)
+    args = [scope.normal(argument) for argument in expr.args]
+    if expr.is_Pow or expr.func == Power:
+        return power(args[0], args[1], scope)
+    if expr.func in (sympy.exp, Turn):
+        return power(EULER if expr.func == sympy.exp else sympy.S.NegativeOne, args[0], scope)
+    if expr.func == sympy.log:
+        return logarithm(args[0], scope)
+    if expr.func == ReciprocalGamma:
+        return reciprocal_gamma(args[0], scope)
+    if expr.func in ELEMENTARY.values():
+        return (circular if expr.func in (sympy.sin, sympy.cos) else inverse)(expr.func(*args, evaluate=False), scope)
+    if role_of(expr) in ("", "proposition"):
+        raise OutOfReach  # infinity, or a function of SymPy's about which nothing is known here
+    return known_function(expr.func(*args), scope) if role_of(expr) == "known" else scope.atom(expr.func(*args))
+
+
+def _when(expr: Expr, scope: Scope) -> Expr:
+    """Each condition that stays open is `gap = 0`, `gap > 0` or `gap >= 0`."""
+    condition, then, otherwise = expr.args
+    name = label_of(condition)
+    if name in ("and", "or"):
+        value = then if name == "and" else otherwise
+        for part in reversed(condition.args):
+            value = When(part, value, otherwise) if name == "and" else When(part, then, value)
+        return scope.normal(value)
+    if scope.decide(condition) or scope.decide(negation(condition)):
+        return scope.normal(then if scope.decide(condition) else otherwise)
+    if name not in COMPARISONS:
+        raise OutOfReach
+    gap = scope.gap(condition)
+    if name != "eq" and name != "ne" and not scope.real(gap):
+        raise OutOfReach
+    if factors(gap)[0] < 0:
+        gap, name = canonical(-gap), name.translate(str.maketrans("lg", "gl"))
+    condition = proposition(name, gap, 0)
+    if name in ("ne", "lt", "le"):
+        condition, then, otherwise = negation(condition), otherwise, then
+    then, otherwise = scope.normal(then), scope.normal(otherwise)
+    return then if then == otherwise else When(condition, then, otherwise)

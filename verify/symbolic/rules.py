@@ -1,0 +1,116 @@
+"""Checks that the reasons given for a step justify it, and that each of them plays a part."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from verify.core.claims import Claim, Proof
+from verify.core.terms import walk
+from verify.latex.printer import to_latex
+from verify.symbolic import evaluations, reductions
+from verify.symbolic.atoms import Expr, free
+from verify.symbolic.closing import holds
+from verify.symbolic.domain import regular
+from verify.symbolic.field import OutOfReach
+from verify.symbolic.goals import Goal, goal_of, scope_of
+from verify.symbolic.justifications import IDENTITIES, Instance, Misapplied, Rule
+from verify.symbolic.lower import lower
+from verify.symbolic.scope import Knowledge, Lemma
+
+_EVALUATIONS: dict[str, Callable[..., Expr]] = {
+    "parts": evaluations.parts,
+    "antiderivative": evaluations.antiderivative,
+    "substitution": evaluations.substitution,
+    "telescoping": evaluations.telescoping,
+    "recurrence": evaluations.series_by_recurrence,
+}
+_REDUCTIONS: dict[str, Callable[..., reductions.Goals]] = {
+    "induction": reductions.induction,
+    "recurrence": reductions.sequence_by_recurrence,
+    "polynomial identity": reductions.polynomial_identity,
+}
+
+
+@dataclass(slots=True)
+class _Record:
+    """How the reasons fared, over all the goals and attempts."""
+
+    applied: set[str] = field(default_factory=set)
+    unmet: dict[str, int | None] = field(default_factory=dict)
+    refusals: dict[str, str] = field(default_factory=dict)
+
+
+def justify(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
+    """Raises Misapplied, or OutOfReach if the claim is not about numbers alone."""
+    goal = goal_of(claim)
+    rules = [reason for reason in reasons if isinstance(reason, Rule)]
+    instances = {f"{n}": reason for n, reason in enumerate(reasons) if isinstance(reason, Instance)}
+    lemmas = {key: _lemma(key, instance) for key, instance in instances.items()}
+    record = _Record()
+    missing = _shortfall(replace(goal, lemmas=tuple(lemmas.values())), rules, record)
+    for rule in rules:
+        if rule.name in record.refusals and rule.name not in record.applied:
+            raise Misapplied(f"{rule.name}: {record.refusals[rule.name]}")
+    for key, instance in instances.items():
+        if (position := record.unmet.get(key)) is not None:
+            needs = instance.claim.assumptions[position:]
+            what = f"${to_latex(needs[0])}$" if needs else "its sides are defined"
+            raise Misapplied(f"{instance.name}: it could not be shown that {what}")
+    if missing:
+        raise Misapplied(f"it could not be shown that {missing}")
+    stated = {term for side in claim.relation.args for term in walk(side) if term.op != "num"}
+    for key, instance in instances.items():
+        if key not in record.applied and stated.isdisjoint(instance.claim.relation.args):
+            others = tuple(lemma for other, lemma in lemmas.items() if other != key)
+            if not _shortfall(replace(goal, lemmas=others), rules, _Record()):
+                raise Misapplied(f"{instance.name} plays no part")
+    return by_names(reasons)
+
+
+def by_names(reasons: Sequence[Rule | Instance]) -> Proof:
+    return Proof("by " + ", ".join(dict.fromkeys(reason.name for reason in reasons)))
+
+
+def _lemma(key: str, instance: Instance) -> Lemma:
+    relation = lower(instance.claim.relation)
+    defined = () if instance.claim.relation in instance.claim.assumptions else map(regular, relation.args)
+    return Lemma(key, relation, (*map(lower, instance.claim.assumptions), *defined))
+
+
+def _shortfall(goal: Goal, rules: Sequence[Rule], record: _Record) -> str:
+    """What could not be shown; empty if all was."""
+    goals = [("the rest is routine algebra", goal)]
+    evaluating = []
+    for rule in rules:
+        arguments = [lower(argument) for argument in rule.arguments]
+        # A recurrence is about a sequence if its variable is free, and otherwise about a series.
+        if rule.name in _REDUCTIONS and (rule.name not in _EVALUATIONS or arguments[0] in free(goal.relation)):
+            try:
+                goals = [part for _, whole in goals for part in _REDUCTIONS[rule.name](whole, *arguments)]
+            except Misapplied as error:
+                raise Misapplied(f"{rule.name}: {error}") from None
+        elif rule.name != IDENTITIES:
+            evaluating.append((rule.name, arguments))
+    levels = list(Knowledge) if any(rule.name == IDENTITIES for rule in rules) else [Knowledge.ROUTINE]
+    for what, part in goals:
+        if not any(_attempt(part, evaluating, knowledge, record) for knowledge in levels):
+            return what
+    return ""
+
+
+def _attempt(goal: Goal, rules: list[tuple[str, list[Expr]]], knowledge: Knowledge, record: _Record) -> bool:
+    scope = scope_of(goal, knowledge)
+    values = []
+    for name, arguments in rules:
+        try:
+            values.append(_EVALUATIONS[name](goal, scope, *arguments))
+            record.applied.add(name)
+        except (Misapplied, OutOfReach) as error:
+            record.refusals[name] = str(error)
+    shown = scope.is_absurd() or holds(goal.relation, scope.assuming(*values) if values else scope)
+    record.applied |= scope.attempt.applied
+    for key, position in scope.attempt.unmet.items():
+        if record.unmet.get(key, 0) is not None:
+            record.unmet[key] = position
+    return shown
