@@ -8,6 +8,7 @@ from contextlib import suppress
 from verify.core.claims import Claim, Proof
 from verify.core.terms import Term, node, walk
 from verify.latex.printer import to_latex
+from verify.symbolic.chance import prove_chance
 from verify.symbolic.closing import holds
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.goals import goal_of, scope_of
@@ -30,6 +31,8 @@ def prove(claim: Claim) -> Proof | None:
 
 def _rungs(claim: Claim) -> Iterator[Callable[[Claim], Proof | None]]:
     yield prove_rational
+    if _has_chance(claim):
+        yield prove_chance
     if not _has_matrices(claim):
         yield _by_normal_forms
 

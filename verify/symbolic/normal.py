@@ -68,7 +68,9 @@ def _when(expr: Expr, scope: Scope) -> Expr:
     if name not in COMPARISONS:
         raise OutOfReach
     gap = scope.gap(condition)
-    if name != "eq" and name != "ne" and not scope.real(gap):
+    if name in ("eq", "ne"):
+        gap = canonical(sympy.Mul(*[base for base, n in factors(gap)[1] if n > 0 and 0 in scope.signs(base)]))
+    elif not scope.real(gap):
         raise OutOfReach
     if factors(gap)[0] < 0:
         gap, name = canonical(-gap), name.translate(str.maketrans("lg", "gl"))

@@ -199,15 +199,13 @@ def _elementary_integral(binder: Binder, scope: Scope) -> Expr | None:
     inner, _, _ = scope.inside(binder)
     wave = binder.body / x**degree
     rate = canonical(derivative(wave, x, inner) / wave)
-    if rate == 0 and not powers:
-        primitive = x ** (degree + 1) / (degree + 1)
-    elif x not in free(rate) and 0 not in scope.signs(rate):
-        terms = [(-1) ** k * sympy.ff(degree, k) * x ** (degree - k) / rate ** (k + 1) for k in range(degree + 1)]
-        primitive = wave * sympy.Add(*terms)
-    else:
+    if x in free(rate):
         return None
-    low, high = (scope.normal(put(primitive, {x: end})) for end in binder.limits)
-    return high - low
+    terms = [(-1) ** k * sympy.ff(degree, k) * x ** (degree - k) / rate ** (k + 1) for k in range(degree + 1)]
+    flat, primitive = put(wave, {x: S.Zero}) * x ** (degree + 1) / (degree + 1), wave * sympy.Add(*terms)
+    low, high = binder.limits
+    values = [put(function, {x: high}) - put(function, {x: low}) for function in (flat, primitive)]
+    return scope.normal(When(proposition("eq", rate, 0), *values) if powers else values[0])
 
 
 def _split_product(binder: Binder, scope: Scope) -> Expr:

@@ -1,0 +1,155 @@
+"""The spacings of two order statistics have a Dirichlet distribution.
+
+u is the k₁-th smallest of n uniform numbers, and v the (k₁ + k₂)-th.
+"""
+
+from sympy import Eq, Integral, Limit, binomial, factorial, gamma
+
+from verify.derive import (
+    Calc,
+    Positive,
+    PositiveInteger,
+    Probability,
+    Real,
+    calc,
+    derivation,
+    erratum,
+    notation,
+    slip,
+)
+
+from .gamma import gamma_extends_factorial
+from .notes import math_knowledge, topic_models
+
+Rank = PositiveInteger
+
+
+@notation(topic_models.at(150, "问$(X{(k_1)}, X{(k_1 + k_2)})$ 的联合分布是什么。"), latex="f")
+def joint_density(u: Probability, v: Probability, k1: Rank, k2: Rank, n: Rank, Delta: Positive):
+    """As for one order statistic: the arrangements with one number within Δ of u and one within Δ of v."""
+    arrangements = n * (n - 1) * binomial(n - 2, k1 - 1) * binomial(n - k1 - 1, k2 - 1)
+    each = u ** (k1 - 1) * Delta * (v - u - Delta) ** (k2 - 1) * Delta * (1 - v - Delta) ** (n - k1 - k2)
+    return Limit(arrangements * each / Delta**2, Delta, 0)
+
+
+@derivation(topic_models.at(149, "X{(1)}, X{(2)}"))
+def lost_underscores_in_the_question():
+    """The names of the order statistics."""
+    return slip(
+        printed="X{(1)}, X{(2)}, X{(k_1)}, X{(k_1 + k_2)}",
+        corrected="X_{(1)}, X_{(2)}, X_{(k_1)}, X_{(k_1 + k_2)}",
+        why="The underscores of the subscripts are lost, here and on the next line.",
+    )
+
+
+@derivation(topic_models.at(169, "p1 = X{(k1)}"))
+def lost_underscores_in_the_parameters():
+    """The name of the first parameter."""
+    return slip(printed="p1 = X{(k1)}", corrected="p_1 = X_{(k_1)}", why="The underscores are lost.")
+
+
+def powers(x1, x2, x3, k1, k2, n):
+    return x1 ** (k1 - 1) * x2 ** (k2 - 1) * x3 ** (n - k1 - k2)
+
+
+def with_factorials(k1, k2, n):
+    return factorial(n) / (factorial(k1 - 1) * factorial(k2 - 1) * factorial(n - k1 - k2))
+
+
+@derivation(
+    topic_models.at(
+        154, r"\frac{n!}{(k_1 - 1)!(k_2 - 1)!(n - k_1 - k_2)!}x_1^{k_1 - 1}x_2^{k_2 - 1}x_3^{n - k_1 - k_2}"
+    )
+)
+def density_in_the_spacings(u: Probability, v: Probability, x2: Probability, k1: Rank, k2: Rank, n: Rank) -> Calc:
+    """The joint density of the two order statistics."""
+    return (
+        calc(joint_density(u, v, k1, k2, n))
+        .given(u < v, k1 + k2 <= n)
+        .eq(with_factorials(k1, k2, n) * powers(u, x2, 1 - u - x2, k1, k2, n))
+        .needs(
+            Eq(x2, v - u),
+            named="x₁, x₂ and x₃ are the spacings: x₂ is the distance between the two order statistics",
+            why="The note never defines x₁, x₂ and x₃, and its question suggests the order statistics themselves.",
+        )
+    )
+
+
+@notation(latex=r"\mathrm{Dir}")
+def dirichlet(x1: Probability, x2: Probability, x3: Probability, alpha1: Positive, alpha2: Positive, alpha3: Positive):
+    """The Dirichlet density in three dimensions."""
+    normaliser = gamma(alpha1 + alpha2 + alpha3) / (gamma(alpha1) * gamma(alpha2) * gamma(alpha3))
+    return normaliser * x1 ** (alpha1 - 1) * x2 ** (alpha2 - 1) * x3 ** (alpha3 - 1)
+
+
+@derivation
+def density_is_dirichlet(x1: Probability, x2: Probability, x3: Probability, k1: Rank, k2: Rank, n: Rank) -> Calc:
+    """That density is Dirichlet's, with the gaps between the ranks as parameters."""
+    k3, product = n - k1 - k2 + 1, powers(x1, x2, x3, k1, k2, n)
+    return (
+        calc(with_factorials(k1, k2, n) * product)
+        .given(k1 + k2 <= n)
+        .eq(
+            gamma(n + 1) / (gamma(k1) * gamma(k2) * gamma(k3)) * product,
+            by=[gamma_extends_factorial(m) for m in (n + 1, k1, k2, k3)],
+            at=topic_models.at(154, r"\frac{\Gamma (n + 1)}{\Gamma (k_1)\Gamma (k_2)\Gamma (n - k_1 - k_2 + 1)}"),
+        )
+        .eq(
+            dirichlet(x1, x2, x3, k1, k2, k3),
+            at=topic_models.at(
+                158,
+                r"\frac{\Gamma (\alpha_1 + \alpha_2 + \alpha_3)}{\Gamma (\alpha_1)\Gamma (\alpha_2)\Gamma (\alpha_3)}",
+            ),
+        )
+    )
+
+
+@derivation(topic_models.at(156, r"\alpha1 = k_1, \alpha_2 = k_2, \alpha_3 = n - k! - k_2 + 1"))
+def parameters_as_printed():
+    """The parameters of that density."""
+    return slip(
+        printed=r"\alpha1 = k_1,\ \alpha_3 = n - k! - k_2 + 1",
+        corrected=r"\alpha_1 = k_1,\ \alpha_3 = n - k_1 - k_2 + 1",
+        why="k! is typed for k₁, and α₁ has lost its underscore.",
+    )
+
+
+@derivation(math_knowledge.at(351, r"求此时其中第$k_1,k_2,\dots,k_l$大数字的联合分布"))
+def ranks_as_parameters(u: Probability, v: Probability, k1: Rank, k2: Rank, n: Rank) -> Calc:
+    """What has a Dirichlet distribution, and with which parameters."""
+    k3 = n - k1 - k2 + 1
+    return (
+        calc(joint_density(u, v, k1, k2, n))
+        .given(u < v, k1 + k2 <= n)
+        .erratum(
+            printed=dirichlet(u, v, 1 - u - v, k1, k1 + k2, n),
+            corrected=dirichlet(u, v - u, 1 - v, k1, k2, k3),
+            why="It is the spacings that are Dirichlet, not the order statistics, and the parameters are the "
+            "gaps between the ranks, not the ranks.",
+            by=[density_in_the_spacings(u, v, v - u), density_is_dirichlet(u, v - u, 1 - v)],
+        )
+    )
+
+
+@derivation(topic_models.at(169, "p_2 = X{(k_1 + k_2 )}$， $p_3 = 1 - p_1 - p_2"))
+def third_probability(u: Probability, v: Probability, y: Real) -> Calc:
+    """p₃ = 1 − p₁ − p₂ is the chance of falling above both order statistics."""
+    return (
+        calc(Integral(1, (y, v, 1)))
+        .given(u < v)
+        .erratum(
+            printed=1 - u - v,
+            corrected="1 - u - (v - u)",
+            why="p₂ must be the spacing v − u between the order statistics. With p₂ = v, p₃ can be negative.",
+        )
+    )
+
+
+@derivation(topic_models.at(170, "[$0, p_1 $), [$p_1 , p_2 $), [$p_2 , 1$)"))
+def middle_interval(p1: Probability, p2: Probability, y: Real) -> Calc:
+    """A uniform number falls in the middle interval with the chance p₂."""
+    return erratum(
+        printed=calc(Integral(1, (y, p1, p2))).given(p1 < p2, p1 + p2 < 1).eq(p2),
+        corrected=calc(Integral(1, (y, p1, p1 + p2))).given(p1 + p2 < 1).eq(p2),
+        why="For the counts to be multinomial in p, the intervals must be cut at p₁ and at p₁ + p₂.",
+    )
