@@ -60,7 +60,9 @@ def posterior(p: Probability, alpha: Positive, beta: Positive, m1: Natural, m2: 
 
 
 @derivation(
-    math_knowledge.at(339, r"Beta(p\vert \alpha, \beta)+BinomCount(m_1,m_2)=Beta(p\vert \alpha+m_1,\beta+m_2)"),
+    math_knowledge.at(
+        339, r"Beta(p\vert \alpha, \beta)+BinomCount(m_1,m_2)=Beta(p\vert \alpha+m_1,\beta+m_2)"
+    ),
     topic_models.at(138, r"Beta(p|\alpha, \beta) + BinomCount(m_1,m_2) = Beta(p|\alpha + m_1, \beta + m_2)"),
 )
 def beta_binomial_conjugacy(
@@ -94,7 +96,9 @@ def posterior_of_an_order_statistic(
     )
 
 
-@derivation(math_knowledge.at(343, r"Beta(p\vert 1, 1)+BinomCount(\alpha-1,\beta-1)=Beta(p\vert \alpha,\beta)"))
+@derivation(
+    math_knowledge.at(343, r"Beta(p\vert 1, 1)+BinomCount(\alpha-1,\beta-1)=Beta(p\vert \alpha,\beta)")
+)
 def posterior_of_a_flat_prior(p: Probability, alpha: PositiveInteger, beta: PositiveInteger) -> Calc:
     """Any Beta distribution with whole parameters is a posterior of Beta(1, 1)."""
     return calc(posterior(p, 1, 1, alpha - 1, beta - 1)).eq(

@@ -87,7 +87,9 @@ def one_arrangement(
 
 
 @derivation(topic_models.at(98, r"x^{k - 1}(1 - x)^{n - k}\Delta x + o(\Delta x)"))
-def arrangement_to_first_order(x: Probability, k: PositiveInteger, n: PositiveInteger, Delta: Positive) -> Calc:
+def arrangement_to_first_order(
+    x: Probability, k: PositiveInteger, n: PositiveInteger, Delta: Positive
+) -> Calc:
     """Leaving Δ out of the last factor changes that chance by o(Δ)."""
     error = arrangement(x, Delta, k, n) - x ** (k - 1) * (1 - x) ** (n - k) * Delta
     return calc(Limit(error / Delta, Delta, 0)).given(k <= n).eq(0)
@@ -169,7 +171,8 @@ def second_parameter(beta: Positive, k: PositiveInteger, n: PositiveInteger) -> 
 
 @derivation(
     topic_models.at(
-        110, r"f(x) = \frac{\Gamma(\alpha + \beta)}{\Gamma(\alpha) \Gamma(\beta )} x^{\alpha - 1}(1- x)^{\beta - 1}"
+        110,
+        r"f(x) = \frac{\Gamma(\alpha + \beta)}{\Gamma(\alpha) \Gamma(\beta )} x^{\alpha - 1}(1- x)^{\beta - 1}",
     ),
     math_knowledge.at(
         321, r"f(x)=\frac{\Gamma(\alpha+\beta)}{\Gamma(\alpha)\Gamma(\beta)}x^{\alpha-1}(1-x)^{\beta-1}"

@@ -37,7 +37,9 @@ def next_expansion(a: Complex, b: Complex, n: Natural, k: Natural, j: Natural) -
 @derivation
 def binomial_theorem(a: Complex, b: Complex, n: Natural, k: Natural) -> Calc:
     """The binomial theorem, by induction."""
-    return calc((a + b) ** n).eq(expansion(a, b, n, k), by=[induction(n), next_expansion(a, b, n), identities])
+    return calc((a + b) ** n).eq(
+        expansion(a, b, n, k), by=[induction(n), next_expansion(a, b, n), identities]
+    )
 
 
 @derivation(formula_derivations.at(10, "(1+x{)}^n=1+C_n^{1}x+C_n^2{x}^2+...C_n^n{x}^n"))

@@ -56,7 +56,10 @@ def previous_degree(n: PositiveInteger, theta: Real) -> Calc:
     return (
         calc(T(n - 1, cos(theta)))
         .eq(cos(n * theta - theta), by=at_a_cosine(n - 1, theta))
-        .eq(cos(n * theta) * cos(theta) + sin(n * theta) * sin(theta), by=cosine_of_difference(n * theta, theta))
+        .eq(
+            cos(n * theta) * cos(theta) + sin(n * theta) * sin(theta),
+            by=cosine_of_difference(n * theta, theta),
+        )
     )
 
 
@@ -86,7 +89,9 @@ def neighbours_added(n: PositiveInteger, theta: Real) -> Calc:
 @derivation(note.at(43, r"2cosn\theta cos\theta =2g_n(cos\theta )cos\theta"))
 def middle_degree(n: Natural, theta: Real) -> Calc:
     """What is left is a multiple of Tₙ."""
-    return calc(2 * cos(n * theta) * cos(theta)).eq(2 * T(n, cos(theta)) * cos(theta), by=at_a_cosine(n, theta))
+    return calc(2 * cos(n * theta) * cos(theta)).eq(
+        2 * T(n, cos(theta)) * cos(theta), by=at_a_cosine(n, theta)
+    )
 
 
 @derivation(note.at(45, "g_{n+1}(x)+g_{n-1}(x)=2x{g}_n(x)"))
@@ -102,7 +107,9 @@ def neighbours_in_x(n: PositiveInteger, x: Real) -> Calc:
 @derivation(note.at(47, r"g_{n+1}(x)=2x{g}_n(x)-g_{n-1}(x),x\in [-1,1],n\ge 1"))
 def recurrence_on_the_interval(n: PositiveInteger, x: Real) -> Calc:
     """The recurrence from −1 to 1."""
-    return calc(T(n + 1, x)).given(x >= -1, x <= 1).eq(2 * x * T(n, x) - T(n - 1, x), by=neighbours_in_x(n, x))
+    return (
+        calc(T(n + 1, x)).given(x >= -1, x <= 1).eq(2 * x * T(n, x) - T(n - 1, x), by=neighbours_in_x(n, x))
+    )
 
 
 @derivation(
@@ -143,7 +150,9 @@ def degree_3(x: Real) -> Calc:
 @derivation(note.at(61, "T_4=8x^4-8x^2+1"))
 def degree_4(x: Real) -> Calc:
     """T₄."""
-    return calc(T(4, x)).eq(8 * x**4 - 8 * x**2 + 1, by=[first_kind_recurrence(3, x), degree_3(x), degree_2(x)])
+    return calc(T(4, x)).eq(
+        8 * x**4 - 8 * x**2 + 1, by=[first_kind_recurrence(3, x), degree_3(x), degree_2(x)]
+    )
 
 
 @derivation(math_knowledge.at(158, r"(1-x^2)y^{\prime\prime}-xy^{\prime}+n^2y=0"))

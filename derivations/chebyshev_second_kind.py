@@ -56,7 +56,10 @@ def neighbours_added(n: PositiveInteger, theta: Positive) -> Calc:
             (sin(middle + theta) + sin(middle - theta)) / sin(theta),
             by=[at_a_cosine(n + 1, theta), at_a_cosine(n - 1, theta)],
         )
-        .eq(2 * x * sin(middle) / sin(theta), by=[sine_of_sum(middle, theta), sine_of_difference(middle, theta)])
+        .eq(
+            2 * x * sin(middle) / sin(theta),
+            by=[sine_of_sum(middle, theta), sine_of_difference(middle, theta)],
+        )
         .eq(2 * x * U(n, x), by=at_a_cosine(n, theta))
     )
 
@@ -98,7 +101,10 @@ def second_kind_orthogonality(m: Natural, n: Natural, x: Real, theta: Real) -> C
     return (
         calc(Integral(U(m, x) * U(n, x) * sqrt(1 - x**2), (x, -1, 1)))
         .given(m < n)
-        .eq(Integral(U(m, cos(theta)) * U(n, cos(theta)) * sin(theta) ** 2, over), by=substitution(x, cos(theta)))
+        .eq(
+            Integral(U(m, cos(theta)) * U(n, cos(theta)) * sin(theta) ** 2, over),
+            by=substitution(x, cos(theta)),
+        )
         .eq(
             Integral(sin((m + 1) * theta) * sin((n + 1) * theta), over),
             by=[at_a_cosine(m, theta), at_a_cosine(n, theta)],

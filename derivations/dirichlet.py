@@ -67,7 +67,9 @@ def on_the_simplex(p, K, k):
         359, r"Dir(\vec{p}\vert\vec{\alpha})+MultiCount(\vec{m})=Dir(\vec{p}\vert \vec{\alpha}+\vec{m})"
     )
 )
-def dirichlet_multinomial_conjugacy(p: Weights, alpha: Weights, m: Counts, K: PositiveInteger, k: Natural) -> Calc:
+def dirichlet_multinomial_conjugacy(
+    p: Weights, alpha: Weights, m: Counts, K: PositiveInteger, k: Natural
+) -> Calc:
     """The counts are added to the parameters."""
     return (
         calc(dirichlet(p, alpha, K) * multinomial(m, p, K))
@@ -90,7 +92,9 @@ def conjugacy_for_ranks(p: Weights, k: Ranks, m: Counts, K: PositiveInteger) -> 
 
 
 @derivation(
-    math_knowledge.at(363, r"Dir(\vec{p}\vert\vec{1})+MultiCount(\vec{m}-\vec{1})=Dir(\vec{p}\vert \vec{\alpha})")
+    math_knowledge.at(
+        363, r"Dir(\vec{p}\vert\vec{1})+MultiCount(\vec{m}-\vec{1})=Dir(\vec{p}\vert \vec{\alpha})"
+    )
 )
 def posterior_of_a_flat_prior(p: Weights, alpha: Ranks, m: Ranks, K: PositiveInteger) -> Calc:
     """Any Dirichlet distribution with whole parameters is a posterior of the flat one."""
@@ -145,7 +149,9 @@ def subscript_of_the_normaliser():
     )
 
 
-@derivation(topic_models.at(162, r"\frac{\Gamma(K \alpha)}{\Gamma(\alpha)^K} \prod_{k = 1}^K p_k^{\alpha - 1}"))
+@derivation(
+    topic_models.at(162, r"\frac{\Gamma(K \alpha)}{\Gamma(\alpha)^K} \prod_{k = 1}^K p_k^{\alpha - 1}")
+)
 def symmetric_dirichlet(p: Weights, alpha: Positive, K: PositiveInteger, k: Natural) -> Calc:
     """The Dirichlet density when every parameter is α."""
     powers = Product(p[k] ** (alpha - 1), (k, 1, K))
@@ -156,7 +162,9 @@ def symmetric_dirichlet(p: Weights, alpha: Positive, K: PositiveInteger, k: Natu
     )
 
 
-@derivation(topic_models.at(160, r"其参数是两个标量：维数K和参数向量各维均值$\alpha = \frac{\sum \alpha_l}{K}$"))
+@derivation(
+    topic_models.at(160, r"其参数是两个标量：维数K和参数向量各维均值$\alpha = \frac{\sum \alpha_l}{K}$")
+)
 def determined_by_the_mean(p: Weights, alpha: Weights, a: Positive, K: PositiveInteger, k: Natural) -> Calc:
     """The dimension and the mean of the parameters determine only a symmetric Dirichlet distribution."""
     mean = Sum(alpha[k], (k, 1, K)) / K

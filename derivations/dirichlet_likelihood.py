@@ -35,7 +35,11 @@ def expanded(alpha, p, N, K, k):
     return N * (normaliser + Sum((alpha[k] - 1) * mean_log(k, p, N), over))
 
 
-@derivation(note.at(385, r"log\prod_i \frac{\Gamma(\sum_k \alpha_k)}{\prod_k \Gamma(\alpha_k)}\prod_k p_{ik}^{\alpha_k-1}"))
+@derivation(
+    note.at(
+        385, r"log\prod_i \frac{\Gamma(\sum_k \alpha_k)}{\prod_k \Gamma(\alpha_k)}\prod_k p_{ik}^{\alpha_k-1}"
+    )
+)
 def log_likelihood_expanded(alpha: Weights, p: Weights, N: Size, K: Size, k: Natural) -> Calc:
     """The logarithm turns the products into sums."""
     return calc(log_likelihood(alpha, p, N, K)).eq(expanded(alpha, p, N, K, k))
@@ -54,7 +58,9 @@ def letters_in_the_expansion():
 @derivation(note.at(387, "梯度下降法"))
 def direction_of_the_search():
     """Which way to follow the gradient."""
-    return slip(printed="梯度下降法", corrected="梯度上升法", why="F is maximised: by gradient ascent, not descent.")
+    return slip(
+        printed="梯度下降法", corrected="梯度上升法", why="F is maximised: by gradient ascent, not descent."
+    )
 
 
 @derivation(note.at(389, r"N(\Psi(\sum_k \alpha_k)-\Psi(\alpha_k)+\log \hat{p}_k)"))

@@ -61,7 +61,9 @@ def with_factorials(k1, k2, n):
         154, r"\frac{n!}{(k_1 - 1)!(k_2 - 1)!(n - k_1 - k_2)!}x_1^{k_1 - 1}x_2^{k_2 - 1}x_3^{n - k_1 - k_2}"
     )
 )
-def density_in_the_spacings(u: Probability, v: Probability, x2: Probability, k1: Rank, k2: Rank, n: Rank) -> Calc:
+def density_in_the_spacings(
+    u: Probability, v: Probability, x2: Probability, k1: Rank, k2: Rank, n: Rank
+) -> Calc:
     """The joint density of the two order statistics."""
     return (
         calc(joint_density(u, v, k1, k2, n))
@@ -76,14 +78,18 @@ def density_in_the_spacings(u: Probability, v: Probability, x2: Probability, k1:
 
 
 @notation(latex=r"\mathrm{Dir}")
-def dirichlet(x1: Probability, x2: Probability, x3: Probability, alpha1: Positive, alpha2: Positive, alpha3: Positive):
+def dirichlet(
+    x1: Probability, x2: Probability, x3: Probability, alpha1: Positive, alpha2: Positive, alpha3: Positive
+):
     """The Dirichlet density in three dimensions."""
     normaliser = gamma(alpha1 + alpha2 + alpha3) / (gamma(alpha1) * gamma(alpha2) * gamma(alpha3))
     return normaliser * x1 ** (alpha1 - 1) * x2 ** (alpha2 - 1) * x3 ** (alpha3 - 1)
 
 
 @derivation
-def density_is_dirichlet(x1: Probability, x2: Probability, x3: Probability, k1: Rank, k2: Rank, n: Rank) -> Calc:
+def density_is_dirichlet(
+    x1: Probability, x2: Probability, x3: Probability, k1: Rank, k2: Rank, n: Rank
+) -> Calc:
     """That density is Dirichlet's, with the gaps between the ranks as parameters."""
     k3, product = n - k1 - k2 + 1, powers(x1, x2, x3, k1, k2, n)
     return (
@@ -92,7 +98,9 @@ def density_is_dirichlet(x1: Probability, x2: Probability, x3: Probability, k1: 
         .eq(
             gamma(n + 1) / (gamma(k1) * gamma(k2) * gamma(k3)) * product,
             by=[gamma_extends_factorial(m) for m in (n + 1, k1, k2, k3)],
-            at=topic_models.at(154, r"\frac{\Gamma (n + 1)}{\Gamma (k_1)\Gamma (k_2)\Gamma (n - k_1 - k_2 + 1)}"),
+            at=topic_models.at(
+                154, r"\frac{\Gamma (n + 1)}{\Gamma (k_1)\Gamma (k_2)\Gamma (n - k_1 - k_2 + 1)}"
+            ),
         )
         .eq(
             dirichlet(x1, x2, x3, k1, k2, k3),

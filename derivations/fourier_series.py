@@ -70,7 +70,9 @@ def f(x: Real, T: Positive, a: Coefficients, b: Coefficients, N: Natural, k: Ind
 
 
 @derivation
-def constant_term(x0: Real, T: Positive, a: Coefficients, b: Coefficients, N: Natural, x: Real, k: Index) -> Calc:
+def constant_term(
+    x0: Real, T: Positive, a: Coefficients, b: Coefficients, N: Natural, x: Real, k: Index
+) -> Calc:
     """a₀ is twice the mean."""
     mean = over_a_period(f(x, T, a, b, N), x, x0, T) / T
     return calc(a[0]).eq(2 * mean, by=[cosine_has_no_mean(k), sine_has_no_mean(k)])
@@ -187,7 +189,9 @@ def c(n: Integer, a: Coefficients, b: Coefficients):
 
 
 @derivation(note.at(231, r"\sum_{-\infty}^\infty c_ne^{i\frac{2n\pi x}{T}}"))
-def exponential_series(x: Real, T: Positive, a: Coefficients, b: Coefficients, N: Natural, n: Integer) -> Calc:
+def exponential_series(
+    x: Real, T: Positive, a: Coefficients, b: Coefficients, N: Natural, n: Integer
+) -> Calc:
     """Each harmonic is a pair of exponentials, so the series regroups as a sum from −N to N."""
     last = phase(N + 1, x, T)
     return calc(f(x, T, a, b, N)).eq(

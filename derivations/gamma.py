@@ -82,7 +82,9 @@ def gamma_extends_factorial(n: PositiveInteger) -> Calc:
 )
 def gamma_density_is_normalised(alpha: Positive, x: Positive) -> Calc:
     """Euler's integrand, divided by Γ(α), integrates to 1."""
-    return calc(Integral(x ** (alpha - 1) * exp(-x) / gamma(alpha), (x, 0, oo))).eq(1, by=euler_integral(alpha))
+    return calc(Integral(x ** (alpha - 1) * exp(-x) / gamma(alpha), (x, 0, oo))).eq(
+        1, by=euler_integral(alpha)
+    )
 
 
 @notation(

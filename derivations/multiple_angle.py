@@ -28,7 +28,9 @@ def no_angle(theta: Real) -> Calc:
 
 
 @derivation(
-    note.at(23, r"cos2\theta =cos(\theta +\theta )=cos\theta cos\theta -sin\theta sin\theta =2co{s}^2\theta -1"),
+    note.at(
+        23, r"cos2\theta =cos(\theta +\theta )=cos\theta cos\theta -sin\theta sin\theta =2co{s}^2\theta -1"
+    ),
     note.at(53, r"cos2\theta =2co{s}^2\theta -1"),
 )
 def double_angle(theta: Real) -> Calc:
@@ -109,7 +111,10 @@ def real_part(n: Natural, theta: Real, k: Natural, j: Natural) -> Calc:
             Sum(binomial(n, k) * c ** (n - k) * s**k * (1 + (-1) ** k) / 2, (k, 0, n)),
             by=[binomial_theorem(c, s, n), binomial_theorem(c, -s, n)],
         )
-        .eq(Sum(binomial(n, 2 * j) * c ** (n - 2 * j) * s ** (2 * j), (j, 0, floor(n / 2))), by=substitution(k, 2 * j))
+        .eq(
+            Sum(binomial(n, 2 * j) * c ** (n - 2 * j) * s ** (2 * j), (j, 0, floor(n / 2))),
+            by=substitution(k, 2 * j),
+        )
         .eq(g(n, c))
     )
 

@@ -1,6 +1,6 @@
 """The language of derivations. `docs/derivations.md` describes it."""
 
-from verify.derive.calc import Calc, calc, erratum, slip
+from verify.derive.calc import Calc, Slip, calc, erratum, slip
 from verify.derive.citations import Note
 from verify.derive.declarations import definition, derivation, fact, inert, notation, unknown
 from verify.derive.domains import (
@@ -45,6 +45,7 @@ __all__ = [
     "Probability",
     "Random",
     "Real",
+    "Slip",
     "Vector",
     "antiderivative",
     "calc",

@@ -77,19 +77,30 @@ class _Author:
         if (kind, type(result)) in (("derivation", Slip), ("definition", str)):
             return _Built(replace(plan, text=result), self.signature)
         if not isinstance(result, Calc) or not result.lines:
-            raise Misuse(f"`{declaration.name}` must return a chain with at least one step", declaration.place)
-        is_bare = len(result.lines) == 1 and not (result.fault or result.lines[0].reasons or result.lines[0].misprint)
+            raise Misuse(
+                f"`{declaration.name}` must return a chain with at least one step", declaration.place
+            )
+        is_bare = len(result.lines) == 1 and not (
+            result.fault or result.lines[0].reasons or result.lines[0].misprint
+        )
         if kind != "derivation" and not is_bare:
             raise Misuse(f"a {kind} is one line with no reasons and no faults", result.place)
         return self.chain(result, plan)
 
     def chain(self, chain: Calc, plan: Derivation) -> _Built:
         omission = chain.fault if isinstance(chain.fault, Omission) else None
-        omitted = [h for given in omission.hypotheses for h in self.hypotheses(given, omission.place)] if omission else []
+        omitted = (
+            [h for given in omission.hypotheses for h in self.hypotheses(given, omission.place)]
+            if omission
+            else []
+        )
         stated = self.stated_hypotheses(chain)
         relations = self.relations(chain)
         assumptions = self.assumptions(relations, stated + omitted)
-        steps = [self.step(line, r, assumptions, stated + omitted) for line, r in zip(chain.lines, relations, strict=True)]
+        steps = [
+            self.step(line, r, assumptions, stated + omitted)
+            for line, r in zip(chain.lines, relations, strict=True)
+        ]
         whole = _conclusion(relations)
         fault = None
         if isinstance(chain.fault, Misprint):
@@ -102,14 +113,19 @@ class _Author:
         if uncited is not None and not chain.fault:
             steps[uncited] = replace(steps[uncited], sources=plan.sources)
         elif len(steps) == 1 and not (fault and steps[0].fault):
-            steps[0] = replace(steps[0], sources=plan.sources + steps[0].sources, fault=fault or steps[0].fault)
+            steps[0] = replace(
+                steps[0], sources=plan.sources + steps[0].sources, fault=fault or steps[0].fault
+            )
         elif plan.sources or chain.fault:
             if whole is None:
                 raise Misuse("these relations do not join the first side to the last", chain.place)
             statement = self.statement(whole, assumptions)
             steps.append(Step(plan.place, statement, plan.sources, fault=fault, concludes=True))
         if plan.kind == "definition" and self.gives_a_name(relations[0]):
-            plan, steps = replace(plan, kind="name", text=to_latex(relations[0]), sources=steps[0].sources), []
+            plan, steps = (
+                replace(plan, kind="name", text=to_latex(relations[0]), sources=steps[0].sources),
+                [],
+            )
         goal = whole and self.statement(whole, assumptions).goal
         return _Built(replace(plan, steps=tuple(steps)), self.signature, goal, None, self.notations)
 
@@ -118,7 +134,10 @@ class _Author:
         return left.op in ("sym", "index", "call") and left.free.isdisjoint(self.notations)
 
     def relations(self, chain: Calc) -> list[Term]:
-        sides = [self.side(chain.first, chain.place), *[self.side(line.right, line.place) for line in chain.lines]]
+        sides = [
+            self.side(chain.first, chain.place),
+            *[self.side(line.right, line.place) for line in chain.lines],
+        ]
         return [
             node(line.relation, left, right, *[self.side(symbol, line.place) for symbol in line.varying])
             for line, left, right in zip(chain.lines, sides, sides[1:], strict=False)
@@ -143,7 +162,9 @@ class _Author:
         if len(chain.lines) != 1:
             raise Misuse("what is printed must be a chain of one line", chain.place)
         relations = self.relations(chain)
-        return self.statement(relations[0], self.assumptions(relations, stated + self.stated_hypotheses(chain)))
+        return self.statement(
+            relations[0], self.assumptions(relations, stated + self.stated_hypotheses(chain))
+        )
 
     def statement(self, relation: Term, assumptions: Sequence[Term]) -> Statement:
         claim, goal = (
@@ -170,7 +191,10 @@ class _Author:
             raise Misuse(str(error), place) from None
         for part in sympy.preorder_traversal(value) if isinstance(value, sympy.Basic) else ():
             if declaration := getattr(part, "declaration", None):
-                self.adopt({declaration.symbol: declaration, **self.builder.build(declaration, place).notations}, place)
+                self.adopt(
+                    {declaration.symbol: declaration, **self.builder.build(declaration, place).notations},
+                    place,
+                )
         return term
 
     def adopt(self, notations: dict[str, Declaration], place: Place) -> None:
@@ -205,7 +229,9 @@ class _Author:
         values = dict(zip(map(symbol_name, built.signature.domains), given, strict=False))
         author = _Author(self.builder, declaration)
         author.notations = built.notations
-        return built.signature.instance(author.unfold(built.body, examples), values, self.signature.named("family"))
+        return built.signature.instance(
+            author.unfold(built.body, examples), values, self.signature.named("family")
+        )
 
     def reason(self, reason: Reason, place: Place) -> Rule | Instance:
         if isinstance(reason, Use):
@@ -228,15 +254,38 @@ class _Author:
         if claim is None or claim.relation.op in ("approx", "propto"):
             raise Misuse(f"`{use.name}` states no equation or inequality to lean on", place)
         self.adopt({name: other for name, other in built.notations.items() if other.kind == "unknown"}, place)
-        values = {symbol_name(name): self.unfold(self.term(_as_value(value), place), False) for name, value in use.arguments}
+        values = {
+            symbol_name(name): self.unfold(self.term(_as_value(value), place), False)
+            for name, value in use.arguments
+        }
         sized = dict(self.sizes(use, built.signature, place))
         # What holds for every subscript must be shown for one that nothing here constrains.
-        taken = frozenset(map(symbol_name, self.signature.domains)).union(*[value.free for value in values.values()])
-        values |= sized | {name: fresh(name + "'", taken | claim.relation.free) for name in universal_indices(claim)}
-        needs = [term for term in claim.assumptions if not (term.op == "in" and term.args[1].op == "space" and term.args[0].name in values)]
-        needs = [term for term in needs if not (term.args and term.args[0].name in sized and term.args[1].op in ("set", "num") and term.args[1].name in "Z1")]
+        taken = frozenset(map(symbol_name, self.signature.domains)).union(
+            *[value.free for value in values.values()]
+        )
+        values |= sized | {
+            name: fresh(name + "'", taken | claim.relation.free) for name in universal_indices(claim)
+        }
+        needs = [
+            term
+            for term in claim.assumptions
+            if not (term.op == "in" and term.args[1].op == "space" and term.args[0].name in values)
+        ]
+        needs = [
+            term
+            for term in needs
+            if not (
+                term.args
+                and term.args[0].name in sized
+                and term.args[1].op in ("set", "num")
+                and term.args[1].name in "Z1"
+            )
+        ]
         needs += self.reality(built.signature, claim, values)
-        relation, *needs = (built.signature.instance(term, values, self.signature.named("family")) for term in (claim.relation, *needs))
+        relation, *needs = (
+            built.signature.instance(term, values, self.signature.named("family"))
+            for term in (claim.relation, *needs)
+        )
         return Claim(relation, tuple(needs))
 
     def sizes(self, use: Use, signature: Signature, place: Place) -> Iterator[tuple[str, Term]]:
@@ -247,20 +296,32 @@ class _Author:
             if domain.kind == "matrix":
                 shape = list(map(lift, getattr(value, "shape", None) or ()))
                 wanted = list(map(size_term, (*domain.sizes, 1)[:2]))
-                fits = [found.setdefault(size, size if not size.free else given) == given for size, given in zip(wanted, shape, strict=False)]
+                fits = [
+                    found.setdefault(size, size if not size.free else given) == given
+                    for size, given in zip(wanted, shape, strict=False)
+                ]
                 if len(fits) != 2 or not all(fits):
                     raise Misuse(f"the argument for `{name}` of `{use.name}` has the wrong shape", place)
         return ((size.name, given) for size, given in found.items() if size.free)
 
     def reality(self, signature: Signature, claim: Claim, values: dict[str, Term]) -> list[Term]:
         """Being real goes without saying, except where something may be complex."""
-        complexes = {symbol_name(name) for name, domain in self.signature.domains.items() if domain.numbers == "C"}
+        complexes = {
+            symbol_name(name) for name, domain in self.signature.domains.items() if domain.numbers == "C"
+        }
         needs = []
         for name in sorted(claim.relation.free):
             value = values.get(name, sym(name))
-            is_complex = any(term.op == "in" and term.args[1].name == "C" and name in term.free for term in claim.assumptions)
+            is_complex = any(
+                term.op == "in" and term.args[1].name == "C" and name in term.free
+                for term in claim.assumptions
+            )
             if not is_complex and (const("i") in walk(value) or value.free & complexes):
-                entries = [part for part in walk(claim.relation) if part.op in ("index", "call") and part.args[0].name == name]
+                entries = [
+                    part
+                    for part in walk(claim.relation)
+                    if part.op in ("index", "call") and part.args[0].name == name
+                ]
                 needs += [node("in", part, Term("set", (), "R")) for part in entries or [sym(name)]]
         return needs
 
@@ -279,5 +340,13 @@ def _conclusion(relations: list[Term]) -> Term | None:
     names = [relation.op for relation in relations if relation.op != "eq"]
     strongest = next((name for name in names if name in ("lt", "gt")), names[0] if names else "eq")
     varying = {relation.args[2:] for relation in relations if relation.op == "propto"} or {()}
-    joins = any(set(names) <= order for order in _ORDERS) or names == ["ne"] or (names == ["approx"] and relations[-1].op == "approx")
-    return node(strongest, relations[0].args[0], relations[-1].args[1], *next(iter(varying))) if joins and len(varying) == 1 else None
+    joins = (
+        any(set(names) <= order for order in _ORDERS)
+        or names == ["ne"]
+        or (names == ["approx"] and relations[-1].op == "approx")
+    )
+    return (
+        node(strongest, relations[0].args[0], relations[-1].args[1], *next(iter(varying)))
+        if joins and len(varying) == 1
+        else None
+    )

@@ -15,6 +15,7 @@ from verify.derive.plans import Derivation, Fault, Key, Statement, Step
 from verify.engine.judge import judge
 from verify.engine.limits import Abandoned, guarded
 from verify.latex.printer import to_latex
+from verify.numeric.linear.misfits import certain_misfit
 from verify.numeric.sampling import satisfiable
 from verify.symbolic.justifications import Misapplied
 
@@ -81,7 +82,12 @@ def check(task: Task) -> Outcome:
 
 
 def _result(
-    derivation: Derivation, label: str, place: Place, text: str, judgement: Judgement, sources: tuple[Source, ...]
+    derivation: Derivation,
+    label: str,
+    place: Place,
+    text: str,
+    judgement: Judgement,
+    sources: tuple[Source, ...],
 ) -> Result:
     return Result(
         f"{Path(place.path).stem}.{derivation.name}.{label}",
@@ -152,11 +158,15 @@ def _step(task: Task, step: Step, label: str, so_far: Verdict) -> Result:
         return None if weak else proof
 
     has_unknowns = statement.claim != statement.goal
-    judgement = judge(statement.claim, task.settings, prover if step.reasons or step.concludes or has_unknowns else None)
+    judgement = judge(
+        statement.claim, task.settings, prover if step.reasons or step.concludes or has_unknowns else None
+    )
     complaints += [f"It leans on {key[1]}, which is not confirmed." for key, v in weak if v != Verdict.TESTED]
     if step.reasons and judgement.verdict == Verdict.TESTED and not (complaints or weak):
         complaints.append("The check of its reasons was given up.")
-    only_an_example = ("each unknown function is its example",) * (has_unknowns and judgement.verdict == Verdict.TESTED)
+    only_an_example = ("each unknown function is its example",) * (
+        has_unknowns and judgement.verdict == Verdict.TESTED
+    )
     return replace(
         _judged(task, step, label, statement, judgement),
         conditions=(*task.derivation.conditions, *judgement.conditions, *only_an_example),
@@ -169,14 +179,18 @@ def _fault(task: Task, step: Step, fault: Fault, label: str, corrected: Result) 
     """The printed form must be refuted, and the corrected one confirmed."""
     judgement = judge(fault.printed.claim, task.settings)
     result = _judged(task, step, f"{label}.printed", fault.printed, judgement)
-    if judgement.verdict != Verdict.REFUTED:
+    # Without its hypothesis, a statement about matrices may have no meaning and so no counterexample.
+    misfit = certain_misfit(fault.printed.claim, by_name=True) if fault.omitted else None
+    if judgement.verdict != Verdict.REFUTED and not misfit:
         declared = "to fail without its hypothesis" if fault.omitted else "false"
         return replace(result, as_declared=False, why=f"This is declared {declared}, but it was not refuted.")
     if corrected.verdict not in CONFIRMED:
         return replace(result, as_declared=False, why="The correction that is declared was not confirmed.")
     if fault.omitted:
-        method = f"false as stated, and {corrected.verdict} with the hypothesis"
-        return replace(result, verdict=Verdict.CONDITIONAL, method=method, conditions=fault.omitted, why=fault.why)
+        method = f"{misfit.message if misfit else 'false as stated'}; it is {corrected.verdict} with the hypothesis"
+        return replace(
+            result, verdict=Verdict.CONDITIONAL, method=method, conditions=fault.omitted, why=fault.why
+        )
     return replace(result, correction=corrected.statement, why=fault.why)
 
 
@@ -197,5 +211,7 @@ def _is_contradictory(claim: Claim, result: Result, number: int, settings: Setti
 def _emptiness(task: Task, step: Step) -> str | None:
     if step.statement.shown.args[0] == step.statement.shown.args[1]:
         return "Its sides are identical: SymPy may have evaluated one, which `inert` or LaTeX prevents."
-    verdicts: Iterator[Verdict] = (judge(claim, task.settings).verdict for claim in perturbations(step.statement.claim))
+    verdicts: Iterator[Verdict] = (
+        judge(claim, task.settings).verdict for claim in perturbations(step.statement.claim)
+    )
     return "It survives every perturbation." if all(verdict in CONFIRMED for verdict in verdicts) else None

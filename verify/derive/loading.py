@@ -45,7 +45,9 @@ def load(task: tuple[str, str | None, float]) -> Loaded:
         for declaration in _attempt(mistakes, Place(path, 1), timeout, _declarations, path) or ():
             words = f"{Path(path).stem} {declaration.name} {declaration.title}"
             is_wanted = not keyword or keyword.casefold() in words.casefold()
-            if is_wanted and _attempt(mistakes, declaration.place, timeout, builder.build, declaration, declaration.place):
+            if is_wanted and _attempt(
+                mistakes, declaration.place, timeout, builder.build, declaration, declaration.place
+            ):
                 selected.append(declaration.key)
     problems = [Problem(shown(m.place.path, given), m.place.line, str(m), fatal=True) for m in mistakes]
     derivations = tuple(built.derivation for built in builder.built.values())
@@ -55,10 +57,16 @@ def load(task: tuple[str, str | None, float]) -> Loaded:
 def shown(path: str, given: str) -> str:
     """`path` as the user would write it, who wrote `given` for a file in the same folder."""
     folder, name = os.path.split(path)
-    return os.path.join(os.path.dirname(given), name) if folder == os.path.dirname(os.path.abspath(given)) else path
+    return (
+        os.path.join(os.path.dirname(given), name)
+        if folder == os.path.dirname(os.path.abspath(given))
+        else path
+    )
 
 
-def _attempt(mistakes: list[Misuse], place: Place, timeout: float, function: Callable[..., T], *arguments: object) -> T | None:
+def _attempt(
+    mistakes: list[Misuse], place: Place, timeout: float, function: Callable[..., T], *arguments: object
+) -> T | None:
     def call() -> T | None:
         try:
             return function(*arguments)
@@ -114,7 +122,12 @@ def _declarations(path: str) -> list[Declaration]:
     for statement in tree.body:
         if isinstance(statement, ast.FunctionDef) and statement.decorator_list:
             if statement.name in seen:
-                raise Misuse(f"`{statement.name}` is defined twice, which hides the first", Place(path, statement.lineno))
+                raise Misuse(
+                    f"`{statement.name}` is defined twice, which hides the first",
+                    Place(path, statement.lineno),
+                )
             seen.add(statement.name)
     found = {value.key: value for value in vars(module).values() if isinstance(value, Declaration)}
-    return sorted((found[key] for key in found if key[0] == path), key=lambda declaration: declaration.place.line)
+    return sorted(
+        (found[key] for key in found if key[0] == path), key=lambda declaration: declaration.place.line
+    )

@@ -42,7 +42,9 @@ def users_code(start: Place) -> Iterator[None]:
     except (Misuse, MemoryError):
         raise
     except SyntaxError as error:
-        raise Misuse(f"SyntaxError: {error.msg}", Place(error.filename or start.path, error.lineno or 1)) from None
+        raise Misuse(
+            f"SyntaxError: {error.msg}", Place(error.filename or start.path, error.lineno or 1)
+        ) from None
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if Path(frame.filename).parent == Path(start.path).parent]

@@ -29,7 +29,9 @@ def run(
 ) -> Report:
     """Check the derivations in these files and folders; `settings` are `seed`, `timeout` and `jobs`."""
     given = [os.fspath(path) for path in paths] or ["derivations"]
-    stream = run_files(find_derivations(given), Settings(**settings), keyword=keyword, notes=notes, mutate=mutate)
+    stream = run_files(
+        find_derivations(given), Settings(**settings), keyword=keyword, notes=notes, mutate=mutate
+    )
     reports = [report for report, _ in stream]
     results = tuple(result for report in reports for result in report.results)
     problems = tuple(problem for report in reports for problem in report.problems)
@@ -87,12 +89,16 @@ def run_files(
                 if progress:
                     progress(done, total)
             outcomes = [ledger.outcomes[key] for key in loaded.selected]
-            results = [replace(r, path=shown(r.path, file)) for outcome in outcomes for r, _ in outcome.results]
+            results = [
+                replace(r, path=shown(r.path, file)) for outcome in outcomes for r, _ in outcome.results
+            ]
             problems = [replace(o.problem, path=shown(o.problem.path, file)) for o in outcomes if o.problem]
             cited = []
             if notes is not None:
                 results = [_against_notes(result, notes, read) for result in results]
-                cited = sorted({os.path.join(notes, s.document) for result in results for s in result.sources})
+                cited = sorted(
+                    {os.path.join(notes, s.document) for result in results for s in result.sources}
+                )
             yield Report(tuple(results), (*loaded.problems, *problems)), (*loaded.files, *cited)
 
 
@@ -112,7 +118,9 @@ class _Ledger:
         outcome = abandoned(derivation, str(answer)) if isinstance(answer, Abandoned) else answer
         results = tuple((self._inheriting(result, uses), uses) for result, uses in outcome.results)
         self.outcomes[derivation.key] = replace(outcome, results=results)
-        self.standings[derivation.key] = _standing(derivation, outcome.verdict, [result for result, _ in results])
+        self.standings[derivation.key] = _standing(
+            derivation, outcome.verdict, [result for result, _ in results]
+        )
 
     def _inheriting(self, result: Result, uses: tuple[Key, ...]) -> Result:
         facts = [*result.facts, *[fact for key in uses for fact in self.standings[key].facts]]
@@ -122,7 +130,9 @@ class _Ledger:
 
 
 def _standing(derivation: Derivation, verdict: Verdict, results: list[Result]) -> Standing:
-    facts = [derivation.title] if derivation.kind == "fact" else [f for result in results for f in result.facts]
+    facts = (
+        [derivation.title] if derivation.kind == "fact" else [f for result in results for f in result.facts]
+    )
     # Its own hypotheses are proved wherever it is used; a narrower domain that the tests found is not.
     held = [result for result in results if result.verdict in (*CONFIRMED, Verdict.PREMISE)]
     conditions = [c for result in held for c in result.conditions if c not in derivation.conditions]
@@ -136,11 +146,24 @@ def _read_note(path: str) -> str | OSError:
         return error
 
 
-def _against_notes(result: Result, notes: str | os.PathLike[str], read: Callable[[str], str | OSError]) -> Result:
+def _against_notes(
+    result: Result, notes: str | os.PathLike[str], read: Callable[[str], str | OSError]
+) -> Result:
     for source in result.sources:
         text = read(os.path.join(notes, source.document))
-        change = drift(source, text, result.correction) if isinstance(text, str) else f"it cannot be read ({text.strerror})"
+        change = (
+            drift(source, text, result.correction)
+            if isinstance(text, str)
+            else f"it cannot be read ({text.strerror})"
+        )
         if change:
             why = f"{source.document}:{source.line}: {change}. {result.why or ''}".rstrip()
             result = replace(result, as_declared=False, why=why)
     return result
+
+
+def list_derivations(path: str) -> tuple[list[tuple[str, int]], tuple[Problem, ...]]:
+    """The name and line of each declaration in a file, without checking any."""
+    (loaded,) = load_files([path], Settings())
+    lines = {derivation.key: derivation.place.line for derivation in loaded.derivations}
+    return [(key[1], lines[key]) for key in loaded.selected], loaded.problems

@@ -73,7 +73,8 @@ class Signature:
             matrices=self.named("matrix"),
             complexes=frozenset(name for name, domain in domains.items() if domain.numbers == "C"),
             standard=True,
-            chance=speaks_of_chance(tokenize(latex)) or any("random" in d.properties for d in domains.values()),
+            chance=speaks_of_chance(tokenize(latex))
+            or any("random" in d.properties for d in domains.values()),
         )
 
     def _with_own_names(self, term: Term) -> Term:
@@ -84,7 +85,9 @@ class Signature:
     def instance(self, term: Term, values: Mapping[str, Term], families: frozenset[str]) -> Term:
         """`term` with `values` for its symbols. `families` are those of the values' symbols that have entries."""
         applied = self.named("family") | self.named("function")
-        marked = {name: node("argument", value) if name in applied else value for name, value in values.items()}
+        marked = {
+            name: node("argument", value) if name in applied else value for name, value in values.items()
+        }
 
         def apply(part: Term) -> Term:
             if part.op not in ("index", "call") or part.args[0].op != "argument":
@@ -96,10 +99,16 @@ class Signature:
             elif part.op == "call":
                 body = node("call", value, *slots)
             else:
-                body = node("index", *value.args, *slots) if value.op == "index" else _entry(value, slots, families)
+                body = (
+                    node("index", *value.args, *slots)
+                    if value.op == "index"
+                    else _entry(value, slots, families)
+                )
             return substitute(body, {slot.name: given for slot, given in zip(slots, inputs, strict=True)})
 
-        return rewrite(rewrite(substitute(term, marked), apply), lambda t: t.args[0] if t.op == "argument" else t)
+        return rewrite(
+            rewrite(substitute(term, marked), apply), lambda t: t.args[0] if t.op == "argument" else t
+        )
 
 
 def _entry(value: Term, subscripts: list[Term], families: frozenset[str]) -> Term:
@@ -121,9 +130,13 @@ def size_term(size: str | int) -> Term:
 
 def _stand_in(name: str, domain: Domain) -> Any:
     if domain.kind == "matrix":
-        rows, columns = [sympy.Symbol(size) if isinstance(size, str) else size for size in (*domain.sizes, 1)[:2]]
+        rows, columns = [
+            sympy.Symbol(size) if isinstance(size, str) else size for size in (*domain.sizes, 1)[:2]
+        ]
         return sympy.MatrixSymbol(name, rows, columns)
-    return {"number": sympy.Symbol, "family": sympy.IndexedBase, "function": sympy.Function}[domain.kind](name)
+    return {"number": sympy.Symbol, "family": sympy.IndexedBase, "function": sympy.Function}[domain.kind](
+        name
+    )
 
 
 def signature_of(declaration: Declaration) -> Signature:

@@ -68,7 +68,9 @@ def _slope(atom: Expr, x: Expr, scope: Scope) -> Expr:
     if atom.func == When and x not in free(atom.args[0]):
         return scope.normal(When(atom.args[0], *[derivative(value, x, scope) for value in atom.args[1:]]))
     moving = [position for position, argument in enumerate(atom.args) if x in free(argument)]
-    terms = [_partial(atom, position, scope) * derivative(atom.args[position], x, scope) for position in moving]
+    terms = [
+        _partial(atom, position, scope) * derivative(atom.args[position], x, scope) for position in moving
+    ]
     return scope.normal(sympy.Add(*terms))
 
 
@@ -162,7 +164,11 @@ class _Approach:
     def at_zero(self, expr: Expr) -> Expr | None:
         """The value at 0, if `expr` is analytic there."""
         origin = {self.h: S.Zero}
-        return self.near.normal(put(expr, origin)) if self.near.decide(put(regular(expr, self.h), origin)) else None
+        return (
+            self.near.normal(put(expr, origin))
+            if self.near.decide(put(regular(expr, self.h), origin))
+            else None
+        )
 
     def finite(self, expr: Expr) -> Expr | None:
         if self.h not in free(expr):
@@ -208,7 +214,9 @@ class _Approach:
             return S.Zero if self.falls_fast(growth) else None
         if self.near.signs(degree) == POSITIVE:
             return S.Zero
-        return self.near.normal(value * Power(EULER, exponent)) if degree == 0 and not has_slow_factor else None
+        return (
+            self.near.normal(value * Power(EULER, exponent)) if degree == 0 and not has_slow_factor else None
+        )
 
     def of_factor(self, base: Expr) -> Expr | None:
         if self.h not in free(base) or base.is_Add:
@@ -223,7 +231,9 @@ class _Approach:
         if any(is_infinite(end) for end in ends):
             return sympy.sign(ends[0]) * _ASYMPTOTES[base.func] if base.func in _ASYMPTOTES else None
         # A function that is analytic at its arguments' limits is continuous there.
-        moved = base.func(*[end + self.h if self.h in free(a) else a for end, a in zip(ends, base.args, strict=True)])
+        moved = base.func(
+            *[end + self.h if self.h in free(a) else a for end, a in zip(ends, base.args, strict=True)]
+        )
         return self.at_zero(moved)
 
     def is_slow(self, base: Expr, count: Expr) -> bool:

@@ -116,7 +116,9 @@ def telescoping(goal: Goal, scope: Scope, primitive: Expr) -> Expr:
         defined = inner.decide(regular(this)) and inner.decide(regular(following))
         require(defined and scope.decide(regular(first)), "G is defined throughout")
         scale = _multiple(body, following - this, k, inner, "each term is G(k + 1) − G(k)")
-        last = limit(Limited(k, this, high, S.Zero), scope) if is_infinite(high) else put(following, {k: high})
+        last = (
+            limit(Limited(k, this, high, S.Zero), scope) if is_infinite(high) else put(following, {k: high})
+        )
         require(last is not None and not is_infinite(last), "G has a finite limit")
         return scale * (last - first)
 
@@ -128,7 +130,9 @@ def series_by_recurrence(goal: Goal, scope: Scope, n: Expr, _start: Expr, *weigh
 
     def evaluate(series: Binder) -> Expr:
         low, high = series.limits
-        require(unbound(series.variable) == n and high is S.Infinity, "the series runs over that variable to ∞")
+        require(
+            unbound(series.variable) == n and high is S.Infinity, "the series runs over that variable to ∞"
+        )
         require(not any(n in free(weight) for weight in weights), "the coefficients are constant")
         require(all(scope.decide(regular(weight)) for weight in weights), "the coefficients are defined")
 
@@ -137,7 +141,9 @@ def series_by_recurrence(goal: Goal, scope: Scope, n: Expr, _start: Expr, *weigh
             return terms[0] - sympy.Add(*[c * term for c, term in zip(weights, terms[1:], strict=False)])
 
         inner, k, _ = scope.inside(Summed(series.variable, S.Zero, low + len(weights) - 1, high))
-        require(holds(proposition("eq", excess(k + 1, len(weights)), 0), inner), "the terms obey the recurrence")
+        require(
+            holds(proposition("eq", excess(k + 1, len(weights)), 0), inner), "the terms obey the recurrence"
+        )
         remaining = 1 - sympy.Add(*weights)
         require(scope.nonzero(remaining), "the coefficients do not add up to 1")
         return sympy.Add(*[excess(low + count, count) for count in range(len(weights))]) / remaining
@@ -168,7 +174,9 @@ def _changed_variable(old: Binder, new: Binder, value: Expr, scope: Scope) -> Ex
 
     def agree(limits: tuple[Expr, ...]) -> bool:
         return all(
-            image == end if image is None or is_infinite(image) or is_infinite(end) else holds(proposition("eq", image, end), scope)
+            image == end
+            if image is None or is_infinite(image) or is_infinite(end)
+            else holds(proposition("eq", image, end), scope)
             for image, end in zip(images, limits, strict=True)
         )
 
@@ -183,7 +191,9 @@ def _changed_index(old: Binder, new: Binder, value: Expr, scope: Scope) -> Expr:
     index = anywhere.normal(put(value, {unbound(new.variable): j}))
     by_degree = coefficients(index, j)
     stride = by_degree.get(1, S.Zero)
-    is_linear = set(by_degree) <= {0, 1} and j not in free(by_degree.get(0, S.Zero)) and anywhere.integer(index)
+    is_linear = (
+        set(by_degree) <= {0, 1} and j not in free(by_degree.get(0, S.Zero)) and anywhere.integer(index)
+    )
     require(is_linear and stride.is_Integer and 0 < abs(stride) <= LONGEST_STRIDE, "the new index is a j + b")
     # Each new limit must be the outermost j whose image lies within the old limit.
     images = new.limits if stride > 0 else new.limits[::-1]

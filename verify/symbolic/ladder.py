@@ -8,13 +8,15 @@ from contextlib import suppress
 from verify.core.claims import Claim, Proof
 from verify.core.terms import Term, node, walk
 from verify.latex.printer import to_latex
+from verify.numeric.linear.signs import is_linear
 from verify.symbolic.chance import prove_chance
 from verify.symbolic.closing import holds
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.goals import goal_of, scope_of
 from verify.symbolic.justifications import IDENTITIES, Instance, Misapplied, Rule
+from verify.symbolic.linear import prove_linear
 from verify.symbolic.lower import CHANCE
-from verify.symbolic.rational import _hints_at_matrices, prove_rational
+from verify.symbolic.rational import prove_rational
 from verify.symbolic.rules import by_names, justify
 from verify.symbolic.scope import Knowledge
 
@@ -30,15 +32,13 @@ def prove(claim: Claim) -> Proof | None:
 
 
 def _rungs(claim: Claim) -> Iterator[Callable[[Claim], Proof | None]]:
+    if is_linear(claim):
+        yield prove_linear
+        return
     yield prove_rational
     if _has_chance(claim):
         yield prove_chance
-    if not _has_matrices(claim):
-        yield _by_normal_forms
-
-
-def _has_matrices(claim: Claim) -> bool:
-    return any(_hints_at_matrices(t) for part in (claim.relation, *claim.assumptions) for t in walk(part))
+    yield _by_normal_forms
 
 
 def _by_normal_forms(claim: Claim) -> Proof | None:
@@ -57,7 +57,7 @@ def prove_by(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
     """A proof from these reasons and routine algebra alone. Raises Misapplied."""
     instances = [reason for reason in reasons if isinstance(reason, Instance)]
     failure = Misapplied("rules apply to steps about numbers only")
-    if not any(map(_has_matrices, [claim, *[instance.claim for instance in instances]])):
+    if not any(map(is_linear, [claim, *[instance.claim for instance in instances]])):
         try:
             return justify(claim, reasons)
         except OutOfReach:

@@ -136,7 +136,9 @@ def _product(expr: Any) -> Term:
 
 def _place_in_product(factor: Any) -> tuple[bool, Any]:
     """A large operator goes last, where it cannot seem to govern the other factors."""
-    return isinstance(factor, sympy.Sum | sympy.Product | sympy.Integral | sympy.Derivative), factor.sort_key()
+    return isinstance(
+        factor, sympy.Sum | sympy.Product | sympy.Integral | sympy.Derivative
+    ), factor.sort_key()
 
 
 def _power(base: Any, exponent: Any) -> Term:
@@ -149,7 +151,9 @@ def _power(base: Any, exponent: Any) -> Term:
 
 def _compound(expr: Any, kind: str) -> Term:
     if kind in _RANGED:
-        return reduce(lambda body, limit: _ranged(_RANGED[kind], body, limit), expr.limits, lift(expr.function))
+        return reduce(
+            lambda body, limit: _ranged(_RANGED[kind], body, limit), expr.limits, lift(expr.function)
+        )
     match kind:
         case "Derivative":
             body = lift(expr.expr)
@@ -158,7 +162,9 @@ def _compound(expr: Any, kind: str) -> Term:
             return body
         case "Subs":
             pairs = zip(expr.variables, expr.point, strict=True)
-            return substitute(lift(expr.expr), {lift(variable).name: lift(value) for variable, value in pairs})
+            return substitute(
+                lift(expr.expr), {lift(variable).name: lift(value) for variable, value in pairs}
+            )
         case "Limit":
             body, variable, point, side = expr.args
             name = "" if point.is_infinite or side.name == "+-" else side.name

@@ -194,7 +194,10 @@ def placeholders(count: int) -> list[Term]:
 
 
 _NATIVE_PROPOSITIONS = {
-    **{name: getattr(sympy, name.title()) for name in ("eq", "ne", "lt", "le", "gt", "ge", "and", "or", "not")},
+    **{
+        name: getattr(sympy, name.title())
+        for name in ("eq", "ne", "lt", "le", "gt", "ge", "and", "or", "not")
+    },
     "Z": lambda value: sympy.Contains(value, sympy.S.Integers),
 }
 

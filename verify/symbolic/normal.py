@@ -48,10 +48,14 @@ def normal_atom(expr: Expr, scope: Scope) -> Expr:
     if expr.func == ReciprocalGamma:
         return reciprocal_gamma(args[0], scope)
     if expr.func in ELEMENTARY.values():
-        return (circular if expr.func in (sympy.sin, sympy.cos) else inverse)(expr.func(*args, evaluate=False), scope)
+        return (circular if expr.func in (sympy.sin, sympy.cos) else inverse)(
+            expr.func(*args, evaluate=False), scope
+        )
     if role_of(expr) in ("", "proposition"):
         raise OutOfReach  # infinity, or a function of SymPy's about which nothing is known here
-    return known_function(expr.func(*args), scope) if role_of(expr) == "known" else scope.atom(expr.func(*args))
+    return (
+        known_function(expr.func(*args), scope) if role_of(expr) == "known" else scope.atom(expr.func(*args))
+    )
 
 
 def _when(expr: Expr, scope: Scope) -> Expr:

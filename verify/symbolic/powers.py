@@ -66,7 +66,9 @@ def _simplest(value: Expr) -> Expr:
         if atom.func in (sympy.sin, sympy.cos):
             square = 1 - (sympy.cos if atom.func == sympy.sin else sympy.sin)(*atom.args) ** 2
             top, bottom = (
-                sympy.Add(*[c * atom ** (n % 2) * square ** (n // 2) for n, c in coefficients(part, atom).items()])
+                sympy.Add(
+                    *[c * atom ** (n % 2) * square ** (n // 2) for n, c in coefficients(part, atom).items()]
+                )
                 for part in fraction(value)
             )
             value = min(value, canonical(top / bottom), key=lambda form: len(sympy.Add.make_args(form)))

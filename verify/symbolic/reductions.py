@@ -43,10 +43,14 @@ def induction(goal: Goal, n: Expr, start: Expr) -> Goals:
 def sequence_by_recurrence(goal: Goal, n: Expr, start: Expr, *weights: Expr) -> Goals:
     require(label_of(goal.relation) == "eq" and weights, "the step is an equation, and there is a recurrence")
     goals = _first_cases(goal, n, start, len(weights))
-    following = goal.at(n, n + 1).assuming(proposition("Z", n), proposition("ge", n, start + len(weights) - 1))
+    following = goal.at(n, n + 1).assuming(
+        proposition("Z", n), proposition("ge", n, start + len(weights) - 1)
+    )
     earlier = [goal.at(n, n - back) for back in range(len(weights))]
     needed = [claim for case in earlier for claim in (*case.hypotheses, *map(regular, case.relation.args))]
-    goals.append(("the earlier terms are defined", _showing(following, all_of(*needed, *map(regular, weights)))))
+    goals.append(
+        ("the earlier terms are defined", _showing(following, all_of(*needed, *map(regular, weights))))
+    )
     for name, side in zip(("left", "right"), goal.relation.args, strict=True):
         combination = sympy.Add(*[weight * put(side, {n: n - back}) for back, weight in enumerate(weights)])
         obeys = proposition("eq", put(side, {n: n + 1}), combination)
@@ -55,12 +59,21 @@ def sequence_by_recurrence(goal: Goal, n: Expr, start: Expr, *weights: Expr) -> 
 
 
 def polynomial_identity(goal: Goal, x: Expr, low: Expr, high: Expr) -> Goals:
-    require(label_of(goal.relation) == "eq" and x in free(goal.relation), "the step is an equation in that variable")
-    require(not any(x in free(part) for part in (low, high, *[c for _, c in goal.universals])), "the interval is fixed")
+    require(
+        label_of(goal.relation) == "eq" and x in free(goal.relation),
+        "the step is an equation in that variable",
+    )
+    require(
+        not any(x in free(part) for part in (low, high, *[c for _, c in goal.universals])),
+        "the interval is fixed",
+    )
     anywhere = replace(goal, hypotheses=tuple(claim for claim in goal.hypotheses if x not in free(claim)))
     polynomials = all_of(*[is_polynomial(side, x) for side in goal.relation.args])
     return [
         ("both sides are polynomials", _showing(anywhere, polynomials)),
         ("the interval is not empty", _showing(anywhere, proposition("lt", low, high))),
-        ("the sides agree on the interval", anywhere.assuming(proposition("lt", low, x), proposition("lt", x, high))),
+        (
+            "the sides agree on the interval",
+            anywhere.assuming(proposition("lt", low, x), proposition("lt", x, high)),
+        ),
     ]

@@ -85,7 +85,9 @@ def _shortfall(goal: Goal, rules: Sequence[Rule], record: _Record) -> str:
     for rule in rules:
         arguments = [lower(argument) for argument in rule.arguments]
         # A recurrence is about a sequence if its variable is free, and otherwise about a series.
-        if rule.name in _REDUCTIONS and (rule.name not in _EVALUATIONS or arguments[0] in free(goal.relation)):
+        if rule.name in _REDUCTIONS and (
+            rule.name not in _EVALUATIONS or arguments[0] in free(goal.relation)
+        ):
             try:
                 goals = [part for _, whole in goals for part in _REDUCTIONS[rule.name](whole, *arguments)]
             except Misapplied as error:

@@ -169,7 +169,9 @@ class Facts(ABC):
     def _signs_of_quadratic(self, by_degree: dict[int, Expr]) -> Signs:
         if max(by_degree) != 2 or (leading := self.signs(by_degree[2])) not in (POSITIVE, NEGATIVE):
             return REAL
-        discriminant = self.signs(canonical(by_degree.get(1, 0) ** 2 - 4 * by_degree[2] * by_degree.get(0, 0)))
+        discriminant = self.signs(
+            canonical(by_degree.get(1, 0) ** 2 - 4 * by_degree[2] * by_degree.get(0, 0))
+        )
         return leading | (discriminant & ZERO) if discriminant <= NONPOSITIVE else REAL
 
     def _signs_of_power(self, base: Expr, exponent: Expr) -> Signs:

@@ -170,7 +170,9 @@ def _special_value(expr: Expr, scope: Scope) -> Expr | None:
         if not value.has(sympy.zeta):
             return value
     if name in _RECURRENCES:
-        return native(expr) if small[0] and args[0].is_Integer and args[0] >= 0 else _by_recurrence(expr, scope)
+        return (
+            native(expr) if small[0] and args[0].is_Integer and args[0] >= 0 else _by_recurrence(expr, scope)
+        )
     if name in _THROUGH_GAMMA:
         value, condition = _THROUGH_GAMMA[name](*args)
         return value if scope.has(condition, POSITIVE) else None

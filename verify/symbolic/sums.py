@@ -83,7 +83,9 @@ def _written_out(binder: Binder, scope: Scope) -> list[Expr] | None:
     count = scope.normal(high - low + 1) if binder.is_bounded else None
     if count is None or not (count.is_Integer and 0 <= count <= MOST_WRITTEN_OUT and scope.integer(low)):
         return None
-    return [_term(binder, low + k) for k in range(count)] or [S.One if isinstance(binder, Multiplied) else S.Zero]
+    return [_term(binder, low + k) for k in range(count)] or [
+        S.One if isinstance(binder, Multiplied) else S.Zero
+    ]
 
 
 def _peeled(binder: Binder, scope: Scope) -> list[Expr] | None:
@@ -220,5 +222,7 @@ def _split_product(binder: Binder, scope: Scope) -> Expr:
         if binder.variable in free(root):
             values.append(scope.atom(closed(binder, binder.variable, base)) ** count)
         elif root != 1:
-            values.append(scope.normal(Power(root, Summed(binder.variable, exponent, *binder.limits))) ** count)
+            values.append(
+                scope.normal(Power(root, Summed(binder.variable, exponent, *binder.limits))) ** count
+            )
     return canonical(sympy.Mul(*values))
