@@ -8,17 +8,18 @@ from importlib import import_module
 from verify.core.claims import Claim
 from verify.numeric.points import Models
 
+_CHANCE = frozenset(
+    {"expect", "var", "cov", "corr", "prob", "entropy", "kl", "mutual_information", "density", "sim"}
+)
 _EXTENSIONS = {
-    "verify.numeric.chance.models": frozenset(
-        {"given", "expect", "var", "cov", "corr", "prob", "entropy", "kl", "mutual_information"}
-        | {"distribution", "density", "sim", "random", "independent", "iid"}
-    ),
+    "verify.numeric.chance.assumptions": _CHANCE,
     "verify.numeric.linear.models": frozenset(
         {"matrix", "identity", "zeros", "ones", "transpose", "adjoint", "trace", "det", "rank", "vec", "diag"}
         | {"norm", "inner", "cross", "kron", "hadamard", "space", "gradient", "hessian"}
         | {"symmetric", "orthogonal", "idempotent", "diagonal", "invertible"}
         | {"positive_definite", "positive_semidefinite"}
     ),
+    "verify.numeric.chance.models": _CHANCE,
 }
 
 

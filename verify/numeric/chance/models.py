@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from verify.core.claims import Claim
 from verify.core.terms import ZERO, Term
+from verify.numeric import evaluation
 from verify.numeric.chance.assumptions import set_aside
 from verify.numeric.chance.definitions import INFORMATION, MOMENTS, items, unfold
 from verify.numeric.chance.densities import density, size
@@ -20,7 +21,7 @@ from verify.numeric.chance.tables import describe
 from verify.numeric.chance.totals import OVER_ALL_VALUES, over_values
 from verify.numeric.chance.variables import Variables
 from verify.numeric.points import Models, Operator, Point
-from verify.numeric.values import Unsupported, Value
+from verify.numeric.values import Structure, Unsupported, Value
 
 _unfolded = lru_cache(maxsize=512)(unfold)
 
@@ -70,12 +71,21 @@ def _by_definition(term: Term, space: Space) -> Value:
     return space.point.value(unfolded)
 
 
+def _index(term: Term, point: Point) -> Value:
+    holder = point.values.get(term.args[0].name)
+    entries = point.value(holder) if type(holder) is Term and holder.op == "outcome" else None
+    if not isinstance(entries, Structure):
+        return evaluation.OPERATORS["index"](term, point)
+    return entries.entry([point.value(index) for index in term.args[1:]])
+
+
 _OPERATORS: dict[str, Operator] = {
     **dict.fromkeys(MOMENTS | INFORMATION, _in_space(_by_definition)),
     **dict.fromkeys(OVER_ALL_VALUES | {"integral"}, _in_space(over_values)),
     "expect": _in_space(expectation),
     "prob": _in_space(probability),
     "outcome": _in_space(lambda term, space: space.read(term.name)),
+    "index": _index,
     "density": density,
     "size": size,
     "turned": lambda term, point: getattr(value := point.value(term.args[0]), "T", value),

@@ -14,7 +14,7 @@ from verify.numeric.chance.marginals import COIN, Marginal, total
 from verify.numeric.chance.variables import Atom, Measure, Variables
 from verify.numeric.linear.matrices import Matrix
 from verify.numeric.points import Point
-from verify.numeric.values import Structure, Unsettled, Value, whole
+from verify.numeric.values import Structure, Unsettled, Unsupported, Value, whole
 
 MOST_OUTCOMES = 800
 STEPS_PER_OUTCOME = 4
@@ -136,6 +136,12 @@ class Entries(Structure):
 
     def entry(self, indices: Sequence[Value]) -> Value:
         return self.space.entry(self.name, tuple(map(whole, indices)), self.outcome)
+
+    def _refuse(self, *_: Value) -> Value:
+        raise Unsupported(f"`{self.name}` is used both with and without a subscript")
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __neg__ = _refuse
+    __truediv__ = __rtruediv__ = __pow__ = __rpow__ = _refuse
 
     def show(self, digits: int) -> str:
         return "random"

@@ -87,9 +87,10 @@ class Variables:
         atom = self.facts.variable(name), indices
         if self.find(self.facts.laws, atom):
             value = self.drawn.get(name)
-            if value is None:
-                raise Unsupported(f"`{name}` has no value")
-            return value.entry([fmpq(i) for i in indices]) if indices else value
+            with self.point.binding(name, value):
+                return self.point.value(
+                    Term("index", (sym(name), *map(num, indices))) if indices else sym(name)
+                )
         values = self.marginal(atom, Measure()).values
         # Two names for values of one variable stand for different values.
         others = [other for other, of in self.facts.roles.values_of.items() if of == atom[0]]

@@ -1,0 +1,75 @@
+"""Identities of probability, and their near misses, through `verify.check`."""
+
+import pytest
+
+import verify
+from verify.core.results import CONFIRMED, Verdict
+
+NORMAL = r"X \sim \mathcal{N}(\mu, \sigma^2)"
+IID = [r"X_i \text{ i.i.d.}", r"E[X_i] = \mu", r"\mathrm{Var}(X_i) = \sigma^2"]
+MEAN = r"\frac1n \sum_{i=1}^n X_i"
+VECTOR = [r"x \in \mathbb{R}^n", r"x \sim \mathcal{N}(\mu, \Sigma)"]
+
+# A true formula, the assumptions, and a change to its text that makes it false.
+CASES = [
+    (r"\mathrm{Var}(X) = E[X^2] - E[X]^2", [], "- E", "+ E"),
+    (r"\mathrm{Var}(aX + b) = a^2 \mathrm{Var}(X)", [], "a^2", "a"),
+    (r"\mathrm{Cov}(X + Y, Z) = \mathrm{Cov}(X, Z) + \mathrm{Cov}(Y, Z)", [], "(Y, Z)", "(Y, X)"),
+    (r"E[E[X \mid Y]] = E[X]", [], "= E[X]", "= E[Y]"),
+    (r"E[XY \mid Y] = Y E[X \mid Y]", [], r"Y E[X \mid Y]", "Y E[X]"),
+    (r"\mathrm{Var}(X) = E[\mathrm{Var}(X|Y)] + \mathrm{Var}(E[X|Y])", [], "+", "-"),
+    (r"E[XY]^2 \le E[X^2] E[Y^2]", [], r"\le", r"\le \frac12"),
+    (r"|\mathrm{Corr}(X, Y)| \le 1", [], "1", "0.8"),
+    (r"E[e^X] \ge e^{E[X]}", [], r"\ge", r"\le"),
+    (r"E[XY] = E[X] E[Y]", [r"X, Y \text{ independent}"], "XY] = E[X] E[Y]", "XZ] = E[X] E[Z]"),
+    (r"E[XY] = E[X] E[Y]", [r"\mathrm{Cov}(X, Y) = 0"], "XY] = E[X]", "X^2 Y] = E[X^2]"),
+    (r"E[(X - \mu)^2] = E[X^2] - \mu^2", [r"E[X] = \mu"], r"- \mu^2", r"- \mu"),
+    (r"\mathrm{Var}(Z) = \mathrm{Var}(X) + \mathrm{Var}(Y)", ["Z = X - Y", r"X \perp Y"], "+", "-"),
+    (rf"\mathrm{{Var}}({MEAN}) = \frac{{\sigma^2}}{{n}}", IID, "{n}", "{n^2}"),
+    (rf"E[\sum_{{j=1}}^n (X_j - {MEAN})^2] = (n - 1) \sigma^2", IID, "(n - 1)", "n"),
+    (r"E[\sum_{i=1}^n a_i X_i] = \sum_{i=1}^n a_i E[X_i]", [], "a_i E", "a_i^2 E"),
+    (r"p(a, b) = p(a \mid b) p(b)", [], "p(b)", "p(a)"),
+    (r"p(\theta|y,m) = \frac{p(y|\theta,m) p(\theta|m)}{p(y|m)}", [], r"p(y|\theta,m)", "p(y|m)"),
+    (r"p(x) = \int p(x|z) p(z) dz", [], "p(z) dz", "dz"),
+    (r"\sum_x p(x \mid y) = 1", [], r"x \mid y", "x, y"),
+    (r"p(x \mid y, z) = p(x \mid z)", [r"x \perp y \mid z"], r"x \mid z)", "x)"),
+    (r"P(A \cup B) = P(A) + P(B) - P(A \cap B)", [], r"P(A \cap B)", "P(A) P(B)"),
+    (r"P(A) = P(A|B) P(B) + P(A|B^c) P(B^c)", [], "P(B^c)", "P(B)"),
+    (r"E[X] = \sum_x x \Pr(X = x)", [], "x x", "x x^2"),
+    (r"\Pr(X > a) = 1 - \Pr(X \le a)", [], r"\le", "<"),
+    (r"H(X, Y) = H(X) + H(Y|X)", [], "Y|X", "X|Y"),
+    (r"I(X; Y) = H(X) + H(Y) - H(X, Y)", [], "-", "+"),
+    (r"I(X;Y) = \sum_x \sum_y p(x,y) \log\frac{p(x,y)}{p(x) p(y)}", [], "p(x) p(y)", "p(x)"),
+    (r"D_{KL}(p \| q) = \sum_x p(x) \log\frac{p(x)}{q(x)}", [], r"p \| q", r"q \| p"),
+    (r"D_{KL}(p \| q) \ge 0", [], r"\ge", r"\le"),
+    (
+        r"\log p(x) = \mathbb{E}_{q(z|x)}[\log p(x,z) - \log q(z|x)] + D_{KL}(q(z|x) \| p(z|x))",
+        [], r"\| p(z|x)", r"\| p(z)",
+    ),
+    (
+        r"\frac{d}{d\theta} \mathbb{E}_{p_\theta(z)}[f(z)]"
+        r" = \mathbb{E}_{p_\theta(z)}[f(z) \frac{d}{d\theta} \log p_\theta(z)]",
+        [], r"\log", "",
+    ),
+    (r"E[X^2] = \mu^2 + \sigma^2", [NORMAL], "+", "-"),
+    (r"E[(X - \mu)^4] = 3 \sigma^4", [NORMAL], "3", "2"),
+    (r"E[e^{tX}] = e^{\mu t + \sigma^2 t^2 / 2}", [NORMAL], " / 2", ""),
+    (r"\mathrm{Var}(X) = n p - n p^2", [r"X \sim \mathrm{Bin}(n, p)"], "p^2", "p^3"),
+    (r"E[\ln X] = \psi(a) - \ln b", [r"X \sim \mathrm{Gam}(a, b)"], "-", "+"),
+    (r"\Pr(X > t) = e^{-\lambda t}", [r"X \sim \mathrm{Exp}(\lambda)", "t > 0"], "X > t", "X < t"),
+    (r"\mathrm{Var}(X) = 1 + s^2", [r"X | Y \sim \mathcal{N}(Y, 1)", r"Y \sim \mathcal{N}(0, s^2)"], "1 + ", ""),
+    (r"p(y \mid \lambda) = \frac{\lambda^y e^{-\lambda}}{y!}", [r"y \sim \mathrm{Poiss}(\lambda)"], "-", ""),
+    (r"\int x \mathrm{Bet}(x; a, b) dx = \frac{a}{a + b}", [], "{a}", "{b}"),
+    (r"D_{KL}(\mathcal{N}(\mu, \sigma^2) \| \mathcal{N}(0, 1)) = \frac{\mu^2 + \sigma^2 - 1}{2} - \ln\sigma", [], "- 1", "+ 1"),
+    (r"\mathrm{Cov}(Ax) = A \mathrm{Cov}(x) A^\top", [r"x \in \mathbb{R}^n", r"A \in \mathbb{R}^{n \times n}"], r"A^\top", "A"),
+    (r"E[x^\top A x] = \mu^\top A \mu + \mathrm{tr}(A \Sigma)", VECTOR, "+", "-"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("formula", "assume", "old", "new"), CASES)
+def test_an_identity_holds_and_its_near_miss_does_not(formula, assume, old, new):
+    result = verify.check(formula, assume=assume)
+    assert result.verdict in CONFIRMED, result.method
+    head, _, tail = formula.rpartition(old)
+    result = verify.check(head + new + tail, assume=assume)
+    assert result.verdict is Verdict.REFUTED, result.method
