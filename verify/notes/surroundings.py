@@ -10,5 +10,6 @@ from verify.core.terms import Term
 @dataclass(frozen=True, slots=True)
 class Surroundings:
     stated: tuple[Term, ...] = ()  # propositions in scope that share a name with the step
-    terms: tuple[Term, ...] = ()  # the sides of its chain, and of the formulas near it
+    terms: tuple[Term, ...] = ()  # the relations of its chain, and the formulas before it
     prose: str = ""  # the words that lead up to it
+    assumed: tuple[Term, ...] = ()  # what `verify: assume` comments say

@@ -1,0 +1,225 @@
+"""What a document has said by the time it reaches a step. It rests on the text alone, never on a verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+
+from verify.core.terms import Term
+from verify.latex.formulas import read_assumption
+from verify.latex.reading import Notation
+from verify.latex.tokens import Unreadable
+from verify.notes.definitions import Definition, define, is_name, key, quantities, unplaced
+from verify.notes.intent import explains_previous
+from verify.notes.prose import hypotheses
+from verify.notes.readers.blocks import Math, Prose
+from verify.notes.scopes import Realm, Register, within
+from verify.notes.steps import EQUALITIES, INEQUALITIES, Chain, Step
+from verify.notes.surroundings import Surroundings
+
+DEFINITIONS_OF_A_NAME = 8
+STATEMENTS_OF_A_NAME = 6
+MOST_CONSTRAINTS = 2
+NEARBY_FORMULAS = 40
+PREMISE_REACH = 400  # characters between an equation and its rearrangement
+WHERE_REACH = 500  # characters between a formula and a "where" clause that explains it
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """A definition, with the chain that gives it."""
+
+    definition: Definition
+    chain: Chain
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    proposition: Term
+    place: int
+    claimed: bool = False  # it stands in a theorem
+    alone: bool = False  # it is no part of a longer chain
+
+
+class Context:
+    def __init__(self, chains: Sequence[Chain], blocks: Iterable[tuple[Prose | Math, Realm]]) -> None:
+        self._facts: Register[Fact] = Register()
+        self._conditions: Register[Condition] = Register()
+        self._formulas: Register[Term] = Register()
+        self._labelled: dict[tuple[Realm, str], list[Fact]] = {}
+        self._conclusions: dict[tuple[Realm, Term], Fact] = {}
+        reach = 0
+        for chain in chains:
+            previous = chain.previous
+            if chain.explains:
+                reach = chain.explains.start - 1
+            elif previous and explains_previous(chain) and chain.start - previous.sides[-1].end < WHERE_REACH:
+                reach = min(reach or previous.start, previous.start)
+            elif chain.links:
+                reach = 0
+            self._record(chain, reach)
+            reach = 0 if chain.explains else reach
+        self._read_prose(chains, blocks)
+
+    def _record(self, chain: Chain, reach: int) -> None:
+        """`reach` is an earlier place from which the chain holds, if it explains what went before."""
+        if not chain.links and chain.terms[0] and chain.terms[0].args:
+            self._formulas.add(chain.realm, None, chain.start, chain.terms[0])
+        for definition in _definitions(chain):
+            fact = Fact(definition, chain)
+            self._facts.add(chain.realm, key(definition.head), reach or definition.place, fact)
+            for label in chain.labels:
+                self._labelled.setdefault((chain.realm, label), []).append(fact)
+            if within(chain.blocks[0], "proof"):
+                self._conclusions[chain.realm, definition.head] = fact
+        for at, link in enumerate(chain.links):
+            if relation := chain.relation(at):
+                self._formulas.add(chain.realm, None, link.start, relation)
+                if relation.op in (*INEQUALITIES, "ne", "in", "sim", "eq"):
+                    condition = Condition(
+                        unplaced(relation), link.start, _is_claimed(chain), len(chain.links) == 1
+                    )
+                    self._state(condition, chain.realm, reach or link.start)
+
+    def _state(self, condition: Condition, realm: Realm, reach: int) -> None:
+        proposition = condition.proposition
+        # A law gives meaning to symbols that it does not mention: X ~ N(0, 1) to f_X(x).
+        general = proposition.op == "sim" or proposition.name in ("random", "independent", "iid")
+        for name in [None] if general else sorted(proposition.free):
+            self._conditions.add(realm, (name, proposition.op == "eq"), reach, condition)
+
+    def _read_prose(self, chains: Sequence[Chain], blocks: Iterable[tuple[Prose | Math, Realm]]) -> None:
+        formulas: dict[Math, list[Term]] = {}
+        for chain in chains:
+            whole = (chain.links and chain.relation(0)) or chain.terms[0]
+            if whole and not chain.explains:
+                formulas.setdefault(chain.blocks[0], []).append(whole)
+        for (_, realm), group in groupby(blocks, lambda pair: (pair[0].paragraph, pair[1])):
+            paragraph = [block for block, _ in group]
+            passage = [
+                piece
+                for block in paragraph
+                for piece in ([block.words] if isinstance(block, Prose) else formulas.get(block, []))
+            ]
+            for proposition in hypotheses(passage):
+                self._state(Condition(unplaced(proposition), paragraph[0].start), realm, paragraph[0].start)
+
+    def facts(self, step: Step, name: Hashable) -> list[Fact]:
+        """The definitions of a name that a step may use: those that it cites, then the nearest."""
+        chain = step.chain
+        cited = [
+            fact
+            for label in step.link.references
+            for fact in self._labelled.get((chain.realm, label), ())
+            if key(fact.definition.head) == name and fact.definition.place < step.link.start
+        ]
+        nearest = self._facts.before(chain.realm, name, step.link.start, DEFINITIONS_OF_A_NAME)
+        facts = dict.fromkeys(cited + nearest)
+        return [f for f in facts if not (_is_claimed(f.chain) and _is_goal(f.definition.head, step))]
+
+    def conclusion(self, step: Step) -> Fact | None:
+        """For a step of a theorem, where its proof ends up."""
+        head = step.chain.terms[step.left]
+        return self._conclusions.get((step.chain.realm, head)) if head and _is_claimed(step.chain) else None
+
+    def premise(self, step: Step) -> Condition | None:
+        """The relation just before a chain, if the chain may be a rearrangement of it."""
+        chain, previous = step.chain, step.chain.previous
+        if step.left or previous is None or chain.explains or chain.statement.braced or step.link.modulus:
+            return None
+        if chain.start - previous.sides[-1].end > PREMISE_REACH or explains_previous(chain):
+            return None
+        one, other = previous.blocks[-1], chain.blocks[0]
+        if one is not other and not (
+            one.display and other.display and _is_claimed(previous) == _is_claimed(chain)
+        ):
+            return None
+        kinds = {"eq" if link.op in EQUALITIES else link.op for link in previous.links}
+        own = "eq" if step.link.op in EQUALITIES else step.link.op
+        first, last = previous.terms[0], previous.terms[-1]
+        if first and last and len(kinds) == 1 and (kinds | {own} == {"eq"} or kinds | {own} <= INEQUALITIES):
+            return Condition(unplaced(Term(min(kinds), (first, last))), previous.links[-1].start)
+        return None
+
+    def constraints(self, step: Step, relation: Term) -> list[Condition]:
+        """Equations that tie some of a step's unknowns together without defining any."""
+        unknowns = quantities(relation)
+        tying = [
+            each
+            for each in self.equations(step, relation.free)
+            if each.alone and not is_name(each.proposition.args[0]) and not is_name(each.proposition.args[1])
+            if len(tied := quantities(each.proposition)) > 1 and tied <= unknowns
+        ]
+        return sorted(tying, key=_place, reverse=True)[:MOST_CONSTRAINTS]
+
+    def conditions(
+        self, step: Step, names: Iterable[str], most: int = STATEMENTS_OF_A_NAME
+    ) -> list[Condition]:
+        """What has been stated about these names, equations apart; the latest first for each."""
+        return self._stated(step, [(name, False) for name in sorted(names)], most)
+
+    def equations(self, step: Step, names: Iterable[str]) -> list[Condition]:
+        stated = self._stated(step, [(name, True) for name in sorted(names)], STATEMENTS_OF_A_NAME)
+        return [each for each in stated if not (each.claimed and _is_goal(each.proposition.args[0], step))]
+
+    def _stated(self, step: Step, subjects: Iterable[Hashable], most: int) -> list[Condition]:
+        realm, place = step.chain.realm, step.link.start
+        found = (c for subject in subjects for c in self._conditions.before(realm, subject, place, most))
+        return [condition for condition in dict.fromkeys(found) if condition.place != place]
+
+    def surroundings(self, step: Step, names: Iterable[str]) -> Surroundings:
+        laws = self._stated(step, [(None, False)], NEARBY_FORMULAS)
+        stated = sorted([*laws, *self.conditions(step, names), *self.equations(step, names)], key=_place)
+        nearby = self._formulas.before(step.chain.realm, None, step.chain.links[-1].end, NEARBY_FORMULAS)
+        said = [assumption(directive.argument) for directive in step.block.assumptions]
+        return Surroundings(
+            tuple(condition.proposition for condition in stated),
+            tuple(nearby),
+            step.chain.blocks[0].before,
+            tuple(term for each in said if not isinstance(each, Unreadable) for term in each),
+        )
+
+
+@lru_cache(maxsize=256)
+def assumption(text: str) -> tuple[Term, ...] | Unreadable:
+    """What a `verify: assume` comment says."""
+    try:
+        return tuple(map(unplaced, read_assumption(text, Notation())))
+    except Unreadable as error:
+        return error
+
+
+def _place(condition: Condition) -> int:
+    return condition.place
+
+
+def _is_claimed(chain: Chain) -> bool:
+    return within(chain.blocks[0], "theorem") and not within(chain.blocks[0], "proof")
+
+
+def _is_goal(head: Term, step: Step) -> bool:
+    """Whether a theorem's equation for this head is what the step sets out to prove, and so may not use."""
+    terms = step.chain.terms
+    return head in (terms[step.left], terms[step.right]) and within(step.block, "proof")
+
+
+def _definitions(chain: Chain) -> Iterator[Definition]:
+    """In each run of equalities, the first side and every name stand for the second side and the last."""
+    for equal, run in groupby(range(len(chain.links)), lambda at: chain.links[at].op in EQUALITIES):
+        links = list(run)
+        if not equal or any(chain.links[at].modulus for at in links):
+            continue
+        first, last = links[0], links[-1] + 1
+        for at in range(first, last + 1):
+            head = chain.terms[at]
+            if head is None or not (at == first or is_name(head)):
+                continue
+            others = (at + 1, last - 1, last) if at < last else (first, at - 1)
+            for other in dict.fromkeys(others):
+                value = chain.terms[other]
+                if value and other != at and not (chain.sides[at].broken or chain.sides[other].broken):
+                    definition = define(head, value, chain.links[max(at, other) - 1].start)
+                    if definition:
+                        yield definition

@@ -1,0 +1,196 @@
+"""An equation of the document, used as a rule that replaces its head by its value."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+
+from verify.core.terms import BINDERS, ONE, Term, integer_value, mul, node, num, substitute, sym, walk
+
+ARITHMETIC = frozenset(
+    {"num", "const", "add", "neg", "mul", "div", "pow", "pm", "mp", "fn", "tuple", "matrix"}
+)
+_NAMED = frozenset({"sym", "index", "call", "prime"})
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    """`head = value` for all values of the parameters. `place` is the offset of its equals sign."""
+
+    head: Term
+    value: Term
+    parameters: tuple[str, ...]
+    place: int
+
+
+def define(head: Term, value: Term, place: int) -> Definition | None:
+    """None where the equation cannot serve as a rule: `2 = x`, `x = x + 1`."""
+    if (not head.free and head.op in ARITHMETIC) or any(part == head for part in walk(value)):
+        return None
+    parameters: list[str] = []
+    if head.op in ("call", "index") and key(head) not in keys(value):
+        parameters = [arg.name for arg in head.args[1:] if arg.op == "sym" and arg.name in value.free]
+    return Definition(unplaced(head), unplaced(value), tuple(dict.fromkeys(parameters)), place)
+
+
+def unplaced(term: Term) -> Term:
+    """The same term without spans, so that no repair of a later step edits it."""
+    return Term(term.op, tuple([unplaced(arg) for arg in term.args]), term.name)
+
+
+def key(term: Term) -> Hashable:
+    """What a definition is filed under: f, f(x), f'(2) and f_1 share a key."""
+    while term.op in _NAMED and term.args:
+        term = term.args[0]
+    return term.name if term.op == "sym" else term
+
+
+def keys(term: Term) -> dict[Hashable, None]:
+    """The keys of all subterms, outermost first."""
+    return dict.fromkeys(key(part) for part in walk(term) if part.op not in ("num", "const"))
+
+
+def is_name(term: Term) -> bool:
+    """Whether the term names a quantity instead of computing one: x, f(2), E[X], dy/dx, log p(x), s^2."""
+    match term.op:
+        case "derivative" | "gradient" | "hessian":
+            return is_name(term.args[1])
+        case "pow":
+            return is_name(term.args[0]) and integer_value(term.args[1]) is not None
+        case "fn" | "norm":
+            return len(term.args) == 1 and is_name(term.args[0])
+    return term.op not in ARITHMETIC and term.op not in BINDERS and term.op not in ("antiderivative", "cases")
+
+
+def quantities(term: Term) -> set[Hashable]:
+    """The unknowns that a term's value depends on, as a reader would list them."""
+    return set(_quantities(term, frozenset()))
+
+
+def _quantities(term: Term, bound: frozenset[str]) -> Iterator[Hashable]:
+    if term.op == "sym":
+        if term.name not in bound:
+            yield term.name
+    elif term.op == "index":
+        yield term if all(arg.op == "num" for arg in term.args[1:]) else (key(term), "entry")
+    elif term.op in BINDERS:
+        yield from _quantities(term.args[1], bound | term.args[0].free)
+        for limit in term.args[2:]:
+            yield from _quantities(limit, bound)
+    else:
+        if term.op in ("expect", "var", "cov", "corr", "prob", "entropy", "kl", "mutual_information"):
+            yield term.op
+        for arg in term.args:
+            yield from _quantities(arg, bound)
+
+
+def apply(definition: Definition, term: Term) -> Term:
+    """`term` with the definition written out wherever it applies; `term` itself if it applies nowhere."""
+    head, value = definition.head, definition.value
+    if not term.free >= head.free.difference(definition.parameters):
+        return term
+    replacement = _instance(definition, term)
+    if replacement is not None:
+        return replacement
+    args = term.args
+    if term.op in ("index", "call", "prime", "prob"):
+        args = (args[0], *[apply(definition, arg) for arg in args[1:]])
+    elif head.op == "sym" and args and args[0] == head and term.op in ("antiderivative", "derivative", "at"):
+        return _change_variable(definition, term)
+    elif term.op in BINDERS and args[0].op == "sym":
+        inside = args[0].name in head.free.difference(definition.parameters)
+        # In a sum over i, a definition that mentions i means that index; one of i itself does not reach in.
+        body = args[1] if inside and head.op == "sym" else apply(definition, args[1])
+        args = (args[0], body, *[apply(definition, arg) for arg in args[2:]])
+    else:
+        args = tuple([apply(definition, arg) for arg in args])
+        if term.op == head.op and term.op in ("add", "mul"):
+            args = _replace_run(args, head.args, value)
+    return term if len(args) == len(term.args) and all(map(_same, args, term.args)) else term.with_args(args)
+
+
+def _same(one: Term, other: Term) -> bool:
+    return one is other
+
+
+def _replace_run(args: tuple[Term, ...], run: tuple[Term, ...], value: Term) -> tuple[Term, ...]:
+    for first in range(len(args) - len(run) + 1):
+        if args[first : first + len(run)] == run:
+            return (*args[:first], value, *_replace_run(args[first + len(run) :], run, value))
+    return args
+
+
+def _instance(definition: Definition, term: Term) -> Term | None:
+    head, value = definition.head, definition.value
+    if term == head:
+        return value
+    if term.op not in _NAMED or head.op not in _NAMED or key(term) != key(head):
+        return None
+    if head.op == "index" == term.op:
+        return _bind(definition, value, head.args, term.args)
+    function, order, arguments = _application(term)
+    defined, defined_order, parameters = _application(head)
+    if function != defined or order is None or defined_order is None or order < defined_order:
+        return None
+    if head.op != "call":
+        # y = x^2 also gives y' and y(3).
+        if len(value.free) != 1 or len(arguments) > 1:
+            return None
+        parameters = (sym(min(value.free)),)
+        definition = Definition(head, value, (parameters[0].name,), definition.place)
+    if order > defined_order:
+        if len(parameters) != 1 or parameters[0].op != "sym":
+            return None
+        value = Term("derivative", (parameters[0], value, num(order - defined_order)), "d")
+    return _bind(definition, value, parameters, arguments or parameters)
+
+
+def _application(term: Term) -> tuple[Term, int | None, tuple[Term, ...]]:
+    """The function, the number of its primes and the arguments."""
+    function, *arguments = term.args if term.op == "call" else (term,)
+    if function.op == "prime":
+        return function.args[0], integer_value(function.args[1]), tuple(arguments)
+    return function, 0, tuple(arguments)
+
+
+def _bind(
+    definition: Definition, value: Term, patterns: tuple[Term, ...], arguments: tuple[Term, ...]
+) -> Term | None:
+    if len(patterns) != len(arguments):
+        return None
+    values: dict[str, Term] = {}
+    for pattern, argument in zip(patterns, arguments, strict=True):
+        if pattern.op == "sym" and pattern.name in definition.parameters:
+            pattern = values.setdefault(pattern.name, argument)
+        if pattern != argument:
+            return None
+    return substitute(
+        value, {name: apply(definition, new) for name, new in values.items() if new != sym(name)}
+    )
+
+
+def _change_variable(definition: Definition, term: Term) -> Term:
+    """The operator's own variable is the one defined."""
+    if term.op == "at":
+        return term.with_args((*term.args[:2], apply(definition, term.args[2])))
+    if term.op == "derivative":
+        return substitute(term, {definition.head.name: definition.value})
+    return substituted_antiderivative(term, definition.value) or term
+
+
+def substituted_antiderivative(term: Term, value: Term) -> Term | None:
+    """∫ f(u) du at u = g(x), as ∫ f(g(x)) g'(x) dx."""
+    old, body = term.args
+    name = likeliest_variable(value.free)
+    if name is None:
+        return None
+    slope = Term("derivative", (sym(name), value, ONE), "d")
+    return node("antiderivative", sym(name), mul(substitute(body, {old.name: value}), slope))
+
+
+_USUAL_VARIABLES = ("x", "t", "u", r"\theta", "y", "z", "v", "w", "s", "r")
+
+
+def likeliest_variable(names: frozenset[str]) -> str | None:
+    """Which of these names is a variable, the rest being parameters."""
+    return min(names) if len(names) == 1 else next((name for name in _USUAL_VARIABLES if name in names), None)

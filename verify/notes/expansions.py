@@ -1,0 +1,71 @@
+"""Which of the document's definitions to write out in a step.
+
+A step that leans on a definition nearly always shows it: the defined name stands on one side and not on the
+other. So the search is for the definitions that leave the two sides with the same unknowns.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from heapq import heappop, heappush
+
+from verify.core.terms import Term, size
+from verify.notes.definitions import Definition, apply, keys, quantities
+
+MOST_EXPANSIONS = 40
+MOST_DEFINITIONS = 8  # in one expansion
+LARGEST_EXPANSION = 1500  # nodes
+
+
+@dataclass(frozen=True, slots=True)
+class Expansion:
+    relation: Term
+    definitions: tuple[Definition, ...] = ()
+    imbalance: int = 0  # how many unknowns stand on one side only
+
+
+def written_out(relation: Term, definitions: tuple[Definition, ...]) -> Term:
+    for definition in definitions:
+        relation = relation.with_args(tuple([apply(definition, side) for side in relation.args]))
+    return relation
+
+
+def imbalance(relation: Term) -> int:
+    return len(quantities(relation.args[0]) ^ quantities(relation.args[1]))
+
+
+def expansions(relation: Term, definitions_of: Callable[[Hashable], list[Definition]]) -> list[Expansion]:
+    """The relation with some definitions written out, best balanced first, and then least changed."""
+    found = [Expansion(relation, (), imbalance(relation))]
+    seen = {relation}
+    queue = [(0, 0)]
+    while queue and len(found) < MOST_EXPANSIONS:
+        current = found[heappop(queue)[1]]
+        for definition, expanded in _successors(current, definitions_of):
+            if expanded not in seen and size(expanded) <= LARGEST_EXPANSION:
+                seen.add(expanded)
+                found.append(Expansion(expanded, (*current.definitions, definition), imbalance(expanded)))
+                if len(current.definitions) + 1 < MOST_DEFINITIONS:
+                    heappush(queue, (found[-1].imbalance, len(found) - 1))
+    return sorted(found[1:], key=lambda expansion: (expansion.imbalance, len(expansion.definitions)))
+
+
+def _successors(
+    current: Expansion, definitions_of: Callable[[Hashable], list[Definition]]
+) -> Iterator[tuple[Definition, Term]]:
+    left, right, *rest = current.relation.args
+    for name in keys(left) | keys(right):
+        for definition in definitions_of(name):
+            if any(_rivals(definition, earlier) for earlier in current.definitions):
+                continue
+            new_left, new_right = apply(definition, left), apply(definition, right)
+            changed = (new_left is not left) + (new_right is not right)
+            # A number for a name that both sides keep would test the step at that one point only.
+            if changed == 1 or (changed == 2 and (definition.value.free or definition.head.op != "sym")):
+                yield definition, current.relation.with_args((new_left, new_right, *rest))
+
+
+def _rivals(one: Definition, other: Definition) -> bool:
+    """Two values of one name may contradict each other, and a definition and its converse undo each other."""
+    return one.head == other.head or one.place == other.place

@@ -1,0 +1,57 @@
+"""What the words around a formula say about how it is meant."""
+
+from __future__ import annotations
+
+import re
+
+from verify.notes.scopes import within
+from verify.notes.steps import Chain, Step
+
+_DOUBTED = (
+    r"true or false|\b(?:wrong|incorrect\w*|mistakes?|mistaken\w*|nonsens\w*|contradict\w*|absurd\w*|naive\w*|false"
+    r"|flaw\w*|counter-?examples?|fallac\w*|impossible|bogus|invalid|tempt\w*|erroneous\w*|ridiculous|whether"
+    r"|disprove|typo)\b|\b(?:not|never|n't) (?:true|correct|valid|the case|hold|say|write|have|mean|conclude)\b"
+    r"|\b(?:find|spot|is|common) (?:the |an )?error\b|\bis it true\b|错误|不成立|不正确|矛盾|反例|是否|判断"
+)
+_IMPOSED = (
+    r"\b(?:solv\w+|solutions?|satisf\w+|roots?|if|iff|when|whenever|unless|such that|so that|suppos\w+|assum\w+"
+    r"|requir\w+|must|needs?|want|set|setting|equat(?:e|ing|ions?)|conditions?|constraints?|subject to|provided"
+    r"|intersect\w*|curves?|surfaces?|lines?|planes?|circles?)\b|求解|方程|满足|如果|假设|若|当|令"
+)
+_OTHER_ARITHMETIC = (
+    r"\b(?:mod|modulo|modulus|modular|binary|base[- ](?:\d+|\$|two)|hexadecimal|octal|xor|boolean|floating|GF"
+    r"|finite field|overflow|integer division)\b|进制|取模|同余"
+)
+_EXPLAINING = r"\b(?:where|with|using|since|because|here|substitut\w+)\b|其中|这里|式中"
+
+
+def _sentence(step: Step) -> str:
+    first = step.chain.blocks[0]
+    return f"{first.before} {step.block.before} {step.link.remark} {step.block.after}"
+
+
+def is_doubted(step: Step) -> bool:
+    """Whether it is asked about, or shown as an error."""
+    asked = step.block.after.rstrip().endswith(("?", "？")) or "?" in step.link.remark
+    return asked or re.search(_DOUBTED, _sentence(step), re.IGNORECASE) is not None
+
+
+def is_exercise(step: Step) -> bool:
+    return within(step.block, "exercise") and not within(step.block, "solution")
+
+
+def is_imposed(step: Step) -> bool:
+    """Whether it is brought in as a condition, or as an equation to be solved."""
+    words = f"{step.block.before[-120:]} {step.chain.statement.lead} {step.link.remark}"
+    return step.link.remark == "!" or re.search(_IMPOSED, words, re.IGNORECASE) is not None
+
+
+def has_other_arithmetic(step: Step) -> bool:
+    """Whether its numbers may be residues, bit strings or machine numbers."""
+    return re.search(_OTHER_ARITHMETIC, _sentence(step), re.IGNORECASE) is not None
+
+
+def explains_previous(chain: Chain) -> bool:
+    """Whether it is a "where" clause, which the formula before it may use."""
+    words = chain.statement.lead or chain.blocks[0].before
+    return re.search(_EXPLAINING, words, re.IGNORECASE) is not None

@@ -1,0 +1,21 @@
+"""What is concluded about a step, before it is given a place and a name in a report."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from verify.core.claims import Claim
+from verify.core.results import Judgement
+from verify.repair.search import Repair
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    judgement: Judgement
+    places: tuple[int, ...] = ()  # offsets of what it takes from the document
+    choices: tuple[str, ...] = ()
+    claim: Claim | None = None  # of a finding: the claim that is false
+    repair: Repair | None = None
+    certain: bool = False  # no other repair competes with it
+    why: str | None = None
+    fault: tuple[int, int] | None = None  # the span to point at, where no repair does

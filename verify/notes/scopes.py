@@ -1,0 +1,68 @@
+"""How far a statement reaches."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from bisect import bisect_left, insort
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
+from operator import itemgetter
+from typing import Generic, TypeVar
+
+from verify.notes.readers.blocks import Math, Prose, Scope
+
+T = TypeVar("T")
+
+# The offsets at which the scopes around a block open, outermost first.
+Realm = tuple[int, ...]
+
+_SEQUELS = frozenset({"solution", "hint", "proof"})
+
+
+def realms(blocks: Iterable[Prose | Math]) -> Iterator[Realm]:
+    """Each block's realm. A solution shares its exercise's and a proof its theorem's; list items have none."""
+    owners: dict[Scope, int] = {}
+    latest: dict[Realm, int] = {}
+    for block in blocks:
+        realm: Realm = ()
+        for scope in block.scopes:
+            if scope.kind == "item":
+                continue
+            if scope not in owners:
+                if scope.kind in _SEQUELS:
+                    owners[scope] = latest.get(realm, scope.start)
+                else:
+                    owners[scope] = scope.start
+                    if scope.kind in ("exercise", "example", "theorem"):
+                        latest[realm] = scope.start
+            realm = (*realm, owners[scope])
+        yield realm
+
+
+def enclosing(realm: Realm) -> Iterator[Realm]:
+    """The realm and those around it, innermost first."""
+    return (realm[:depth] for depth in range(len(realm), -1, -1))
+
+
+def within(block: Math, kind: str) -> bool:
+    return any(scope.kind == kind for scope in block.scopes)
+
+
+class Register(Generic[T]):
+    """Things said in a document, filed by realm and key, and found again from a later place."""
+
+    def __init__(self) -> None:
+        self._entries: dict[tuple[Realm, Hashable], list[tuple[int, T]]] = defaultdict(list)
+
+    def add(self, realm: Realm, key: Hashable, place: int, thing: T) -> None:
+        insort(self._entries[realm, key], (place, thing), key=itemgetter(0))
+
+    def before(self, realm: Realm, key: Hashable, place: int, most: int) -> list[T]:
+        """The latest few that reach this place, nearest first."""
+        return list(islice(self._before(realm, key, place), most))
+
+    def _before(self, realm: Realm, key: Hashable, place: int) -> Iterator[T]:
+        for outer in enclosing(realm):
+            if entries := self._entries.get((outer, key)):
+                for position in reversed(range(bisect_left(entries, place, key=itemgetter(0)))):
+                    yield entries[position][1]

@@ -1,0 +1,136 @@
+"""The chains of a document, parsed, and the steps that they are made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from verify.core.terms import Term
+from verify.latex.parser import parse_tokens
+from verify.latex.probability import read_distribution
+from verify.latex.reading import Notation, Reading, interpret, readings
+from verify.latex.tokens import Token, Unreadable
+from verify.notes.layout.statements import Link, Side, Statement
+from verify.notes.readers.blocks import Math
+from verify.notes.scopes import Realm
+
+Parsed = Term | Unreadable
+
+EQUALITIES = frozenset({"eq", "define", "equiv"})
+INEQUALITIES = frozenset({"lt", "le", "gt", "ge"})
+CHECKED = EQUALITIES | INEQUALITIES | {"approx", "propto", "congruent"}
+
+
+@dataclass(eq=False, slots=True)
+class Chain:
+    """`sides[0] links[0] sides[1] …`, through as many rows and displays as it runs."""
+
+    statement: Statement  # its opening
+    realm: Realm
+    notation: Notation
+    sides: list[Side]
+    blocks: list[Math]  # the formula that each side stands in
+    syntax: list[Parsed]
+    links: list[Link] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    previous: Chain | None = None  # the last chain before it that has a step
+    explains: Link | None = None  # the sign in whose reason it stands
+    terms: list[Term | None] = field(default_factory=list)  # the likeliest reading of each side
+
+    @property
+    def start(self) -> int:
+        return self.sides[0].start
+
+    def relation(self, at: int) -> Term | None:
+        """The likeliest reading of a link and its two sides."""
+        left, right, op = self.terms[at], self.terms[at + 1], self.links[at].op
+        if left is None or right is None or op in ("to", "other") or self.links[at].modulus:
+            return None
+        return Term(
+            "eq" if op in EQUALITIES else op, (left, read_distribution(right) if op == "sim" else right)
+        )
+
+    @property
+    def steps(self) -> list[Step]:
+        return [Step(self, at, at + 1) for at, link in enumerate(self.links) if link.op in CHECKED]
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """The relation between two sides of a chain, usually neighbours."""
+
+    chain: Chain
+    left: int
+    right: int
+
+    @property
+    def link(self) -> Link:
+        return self.chain.links[self.right - 1]
+
+    @property
+    def block(self) -> Math:
+        return self.chain.blocks[self.right]
+
+    @property
+    def syntax(self) -> tuple[Parsed, Parsed]:
+        return self.chain.syntax[self.left], self.chain.syntax[self.right]
+
+    @property
+    def broken(self) -> bool:
+        return self.chain.sides[self.left].broken or self.chain.sides[self.right].broken
+
+    def readings(self, syntax: Sequence[Parsed] = ()) -> Iterator[Reading]:
+        """Every plausible reading, likeliest first, of its own sides or of those given. Raises `Unreadable`."""
+        link, operands = self.link, []
+        for operand in (*(syntax or self.syntax), *([parsed(link.modulus)] if link.modulus else [])):
+            if isinstance(operand, Unreadable):
+                raise operand
+            operands.append(operand)
+        op = "congruent" if link.modulus else "eq" if link.op in EQUALITIES else link.op
+        return readings(Term(op, tuple(operands), "", link.start, link.end), self.chain.notation)
+
+
+def parsed(tokens: Sequence[Token]) -> Parsed:
+    try:
+        return parse_tokens(tokens)
+    except Unreadable as error:
+        return error.with_traceback(None)
+
+
+def likeliest(syntax: Parsed, notation: Notation) -> Term | None:
+    try:
+        return None if isinstance(syntax, Unreadable) else interpret(syntax, notation)
+    except Unreadable:
+        return None
+
+
+def read_chains(formulas: Iterable[tuple[Math, Realm]], notation: Notation) -> list[Chain]:
+    """In the order in which they open."""
+    chains: list[Chain] = []
+    opened: dict[Statement, Chain] = {}
+    latest: dict[Realm, Chain] = {}
+
+    def add(statement: Statement, block: Math, realm: Realm, explains: Link | None) -> None:
+        chain = opened.pop(statement.continues, None) if statement.continues else None
+        if chain is None or chain.realm != realm:
+            first = statement.sides[0]
+            chain = Chain(statement, realm, notation, [first], [block], [parsed(first.tokens)])
+            chain.previous, chain.explains = latest.get(realm), explains
+            chains.append(chain)
+        if statement.links and explains is None:
+            latest[realm] = chain
+        opened[statement] = chain
+        chain.links += statement.links
+        chain.labels += statement.labels
+        for side in statement.sides[1:]:
+            chain.sides.append(side)
+            chain.blocks.append(block)
+            chain.syntax.append(parsed(side.tokens))
+        for link in statement.links:
+            for aside in link.asides:
+                add(aside, block, realm, link)
+
+    for block, realm in formulas:
+        for statement in block.statements:
+            add(statement, block, realm, None)
+    return chains

@@ -1,0 +1,212 @@
+"""Tries a step in every way that it might be meant, until one holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+from verify.core.claims import Claim
+from verify.core.terms import Term, node
+from verify.latex.reading import Reading
+from verify.notes import chance, views
+from verify.notes.context import Condition, Context
+from verify.notes.definitions import Definition, define, key, keys, quantities
+from verify.notes.domains import as_integers
+from verify.notes.expansions import Expansion, expansions, imbalance, written_out
+from verify.notes.shapes import shaped
+from verify.notes.steps import Parsed, Step
+from verify.notes.surroundings import Surroundings
+from verify.numeric.sampling import glance
+
+View = Callable[[Term], Term | None]
+
+MOST_READINGS = 4
+EXPANSIONS_TRIED = 8
+MOST_MODELS = 8
+CONVENTION = -1  # the place of a definition that the document takes for granted
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """One way to take a step, with enough of its recipe to take an edited step the same way."""
+
+    step: Step
+    reading: int
+    choices: tuple[str, ...]
+    premise: Condition | None  # the equation that it is rearranged from, or a constraint
+    expansion: Expansion
+    view: View
+    model: int
+    surroundings: Surroundings
+    claim: Claim
+    holds: bool | None
+
+    @property
+    def is_formal(self) -> bool:
+        """If so, its failure does not refute the step."""
+        return self.view is views.formal
+
+    @property
+    def places(self) -> list[int]:
+        """Of what it takes from the document."""
+        used = (*self.expansion.definitions, *filter(None, [self.premise]))
+        return [each.place for each in used if each.place != CONVENTION]
+
+    def again(self, syntax: Sequence[Parsed]) -> Claim | None:
+        """The claim that other sides would make. Raises `Unreadable`."""
+        reading = next(islice(self.step.readings(syntax), self.reading, None), None)
+        if reading is None:
+            return None
+        relation = written_out(_inference(self.premise, reading.term), self.expansion.definitions)
+        models = _models(views.explicit(relation), self.view, self.surroundings)
+        return next(islice(models, self.model, None), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    reading: Reading  # the likeliest
+    attempts: tuple[Attempt, ...]  # if one holds, it is the last
+    repeats: int | None = None  # the place of an equation that the step merely states again
+
+    @property
+    def success(self) -> Attempt | None:
+        return self.attempts[-1] if self.attempts and self.attempts[-1].holds else None
+
+    @property
+    def failures(self) -> list[Attempt]:
+        return [] if self.success or self.repeats else [each for each in self.attempts if each.holds is False]
+
+
+def try_step(step: Step, context: Context, seed: int, syntax: Sequence[Parsed] = ()) -> Trial:
+    """`syntax` stands in for the step's own sides. Raises `Unreadable`."""
+    readings = step.readings(syntax)
+    first = next(readings)
+    attempts: list[Attempt] = []
+    repeats: list[int] = []
+
+    def ways() -> Iterator[tuple[int, Reading, Condition | None, int]]:
+        yield 0, first, None, EXPANSIONS_TRIED
+        for number, reading in enumerate(islice(readings, MOST_READINGS - 1) if attempts else (), 1):
+            yield number, reading, None, EXPANSIONS_TRIED // 4
+        if premise := context.premise(step):
+            yield 0, first, premise, EXPANSIONS_TRIED // 4
+        for constraint in context.constraints(step, first.term) if first.term.op == "eq" else ():
+            yield 0, first, constraint, 0
+
+    for number, reading, premise, most in ways():
+        if repeats:
+            break
+        for expansion in _expansions(step, premise, reading.term, context, most):
+            if repeated := _repetition(expansion, premise, reading.term):
+                repeats.append(repeated)
+                continue
+            relation = views.explicit(expansion.relation)
+            around = context.surroundings(step, relation.free | reading.term.free)
+            for view in _views(relation, step):
+                for model, claim in enumerate(_models(relation, view, around)):
+                    if _names_something_new(relation if view is views.formal else claim.relation, claim):
+                        continue
+                    recipe = step, number, reading.choices, premise, expansion, view, model, around
+                    attempts.append(Attempt(*recipe, claim, glance(claim, seed)))
+                    if attempts[-1].holds:
+                        return Trial(first, tuple(attempts))
+    return Trial(first, tuple(attempts), repeats[0] if repeats else None)
+
+
+def _inference(premise: Condition | None, relation: Term) -> Term:
+    """With a premise, the two sides that have to be balanced are whole equations."""
+    return node("implies", premise.proposition, relation) if premise else relation
+
+
+def _expansions(
+    step: Step, premise: Condition | None, relation: Term, context: Context, most: int
+) -> Iterator[Expansion]:
+    """No context first, and then the least."""
+    relation = _inference(premise, relation)
+    if not premise or premise.alone or _stays_within(relation):
+        yield Expansion(relation, (), imbalance(relation))
+    if not most:
+        return
+    meanings = chance.usual_meanings(relation, context.surroundings(step, relation.free))
+    usual = [
+        each for equation in meanings if (each := define(equation.args[0], equation.args[1], CONVENTION))
+    ]
+    conclusion = context.conclusion(step)
+
+    @cache
+    def definitions_of(name: Hashable) -> list[Definition]:
+        facts = [*context.facts(step, name), *filter(None, [conclusion])]
+        given = [fact.definition for fact in facts if not premise or fact.chain is not step.chain.previous]
+        return [each for each in (*given, *usual) if key(each.head) == name]
+
+    found = expansions(relation, definitions_of)
+    yield from islice((each for each in found if not premise or _stays_within(each.relation)), most)
+
+
+def _stays_within(inference: Term) -> bool:
+    """A rearranged equation has no unknown that the first had not."""
+    return bool(inference.args[1].free) and quantities(inference.args[1]) <= quantities(inference.args[0])
+
+
+def _repetition(expansion: Expansion, premise: Condition | None, relation: Term) -> int | None:
+    """An equation is no evidence for itself."""
+    if premise:
+        return premise.place if premise.proposition == relation else None
+    if len(expansion.definitions) == 1:
+        (definition,) = expansion.definitions
+        if {definition.head, definition.value} == set(relation.args[:2]):
+            return definition.place
+    return None
+
+
+def _as_written(relation: Term) -> Term:
+    return relation
+
+
+def _for_integers(relation: Term) -> Term:
+    return relation
+
+
+def _views(relation: Term, step: Step) -> Iterator[View]:
+    if relation.op == "implies":
+        yield views.with_unknowns
+        return
+    if relation.op == "eq":
+        yield views.formal
+    if "antiderivative" in views.operators(relation):
+        yield from [views.differentiated] if relation.op == "eq" else []
+        yield from [views.as_definite] if step.chain.notation.chance else []
+        return
+    yield _as_written
+    if any(map(views.has_constant_of_integration, relation.args)) and any(
+        "antiderivative" in views.operators(term) for term in step.chain.terms if term
+    ):
+        yield views.differentiated
+    if as_integers(relation):
+        yield _for_integers
+
+
+def _models(relation: Term, view: View, surroundings: Surroundings) -> Iterator[Claim]:
+    viewed = view(relation)
+    if viewed is None:
+        return iter(())
+    if viewed.op == "implies":
+        claim = Claim(viewed.args[1], viewed.args[:1])
+    else:
+        claim = Claim(viewed, as_integers(viewed) if view is _for_integers else ())
+    claim = claim.assuming(*[each for each in surroundings.assumed if not each.free.isdisjoint(viewed.free)])
+    models = (each for meant in chance.modelled(claim, surroundings) for each in shaped(meant, surroundings))
+    return islice(models, MOST_MODELS)
+
+
+def _names_something_new(relation: Term, claim: Claim) -> bool:
+    """Nothing can be said of `y = …` while y is free to be anything."""
+    left, right = relation.args[:2]
+    return any(
+        name.op in ("sym", "index", "call", "prime")
+        and key(name) not in keys(other)
+        and not any(each.op in ("eq", relation.op) and key(name) in each.free for each in claim.assumptions)
+        for name, other in ((left, right), (right, left))
+    )
