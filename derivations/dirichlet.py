@@ -3,13 +3,12 @@
 `Dir + MultiCount` is an update by Bayes' rule: the posterior is the density that is proportional to the product.
 """
 
-from sympy import Eq, KroneckerDelta, Product, Sum, factorial, gamma
+from sympy import Eq, KroneckerDelta, Lambda, Product, Sum, factorial, gamma
 
 from verify.derive import (
     Calc,
     Family,
     Natural,
-    NonNegative,
     Positive,
     PositiveInteger,
     calc,
@@ -118,16 +117,14 @@ def prior_times_likelihood(theta: Weights, alpha: Weights, x: Counts, K: Positiv
 
 
 @derivation(math_knowledge.at(375, r"E(\vec{p})=(\frac{\alpha_1}{\sum_{i=1}^K\alpha_i}"))
-def dirichlet_mean(
-    p: Weights, alpha: Weights, u: Family(NonNegative), j: PositiveInteger, K: PositiveInteger, k: Natural
-) -> Calc:
+def dirichlet_mean(p: Weights, alpha: Weights, j: PositiveInteger, K: PositiveInteger, k: Natural) -> Calc:
     """pⱼ Dir(α) is αⱼ/Σα times another density, so that factor is its integral: the mean of pⱼ."""
-    total = Sum(alpha[k], (k, 1, K))
+    total, raised = Sum(alpha[k], (k, 1, K)), Lambda(k, alpha[k] + KroneckerDelta(k, j))
     return (
         calc(p[j] * dirichlet(p, alpha, K))
-        .given(j <= K, Eq(u[k], KroneckerDelta(k, j)))
+        .given(j <= K)
         .eq(
-            alpha[j] / total * dirichlet(p, alpha + u, K),
+            alpha[j] / total * dirichlet(p, raised, K),
             by=[gamma_recurrence(alpha[j]), gamma_recurrence(total)],
         )
     )

@@ -9,7 +9,7 @@ from typing import Any
 import sympy
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, const, fresh, node, sym, walk
+from verify.core.terms import Term, const, fresh, node, rewrite, sym, walk
 from verify.derive.calc import Calc, Line, Misprint, Omission, Slip
 from verify.derive.declarations import Declaration, Use
 from verify.derive.places import Misuse, Place, users_code
@@ -126,7 +126,7 @@ class _Author:
                 replace(plan, kind="name", text=to_latex(relations[0]), sources=steps[0].sources),
                 [],
             )
-        goal = whole and self.statement(whole, assumptions).goal
+        goal = whole and self.statement(whole, self.assumptions([whole], stated + omitted)).goal
         return _Built(replace(plan, steps=tuple(steps)), self.signature, goal, None, self.notations)
 
     def gives_a_name(self, relation: Term) -> bool:
@@ -171,7 +171,7 @@ class _Author:
             Claim(self.unfold(relation, examples), tuple(self.unfold(term, examples) for term in assumptions))
             for examples in (True, False)
         )
-        return Statement(relation, claim, goal)
+        return Statement(rewrite(relation, _printable), claim, goal)
 
     def assumptions(self, relations: list[Term], stated: list[Term]) -> tuple[Term, ...]:
         whole = self.statement(node("and", *relations), stated).goal
@@ -324,6 +324,13 @@ class _Author:
                 ]
                 needs += [node("in", part, Term("set", (), "R")) for part in entries or [sym(name)]]
         return needs
+
+
+def _printable(term: Term) -> Term:
+    """A function that is an argument is shown with a dot for its variable."""
+    if term.op == "sym" and term.name.startswith("#"):
+        return sym(r"\cdot")
+    return term.args[0] if term.op == "lambda" else term
 
 
 def _as_value(argument: Any) -> Any:

@@ -153,6 +153,9 @@ def put(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
         return sympy.sympify(values[expr], strict=True)
     if isinstance(expr, Binder):
         inner = {old: new for old, new in values.items() if expr.variable not in free(old)}
+        if any(expr.variable in free(sympy.sympify(new, strict=True)) for new in inner.values()):
+            other = sympy.Symbol(expr.variable.name + "'")
+            return put(expr.over(other, put(expr.body, {expr.variable: other})), values)
         return rebuilt(expr, [expr.variable, put(expr.body, inner), *[put(a, values) for a in expr.limits]])
     return rebuilt(expr, [put(argument, values) for argument in expr.args])
 

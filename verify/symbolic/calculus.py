@@ -30,7 +30,7 @@ from verify.symbolic.atoms import (
 from verify.symbolic.domain import regular
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.lower import ELEMENTARY, instance, placeholders
-from verify.symbolic.polynomials import atoms_of, canonical, fraction
+from verify.symbolic.polynomials import atoms_of, canonical, fraction, powers_in
 from verify.symbolic.scope import Knowledge, Scope
 from verify.symbolic.signs import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO
 
@@ -196,17 +196,17 @@ class _Approach:
     def of_product(self, expr: Expr) -> Expr | None:
         """Exponentials outweigh powers, and powers outweigh logarithms and whatever is bounded."""
         value, degree, growth, has_slow_factor = S.One, S.Zero, S.Zero, False
-        for base, count in (factor.as_base_exp() for factor in sympy.Mul.make_args(expr)):
+        for base, count in powers_in(expr).items():
             if base == self.h:
                 degree += count
             elif base.func == Power and base.args[0] == self.h and self.h not in free(base.args[1]):
                 degree += count * base.args[1]
             elif (end := self.of_factor(base)) is not None and (count > 0 or 0 not in self.near.signs(end)):
                 value *= end**count
-            elif base.func == Power and self.near.signs(base.args[0]) == POSITIVE:
-                growth += count * base.args[1] * sympy.log(base.args[0], evaluate=False)
             elif self.is_slow(base, count):
                 has_slow_factor = True
+            elif base.func == Power and self.near.signs(base.args[0]) == POSITIVE:
+                growth += count * base.args[1] * sympy.log(base.args[0], evaluate=False)
             else:
                 return None
         growth, degree = self.near.normal(growth), self.near.normal(degree)
@@ -238,7 +238,8 @@ class _Approach:
 
     def is_slow(self, base: Expr, count: Expr) -> bool:
         oscillates = base.func in (sympy.sin, sympy.cos, Turn) and count > 0 and self.near.real(base.args[0])
-        turns = base.func == Power and base.args[0] == -1 and self.near.real(base.args[1])
+        unit = {EULER: sympy.I, S.NegativeOne: S.One}.get(base.args[0]) if base.func == Power else None
+        turns = unit is not None and self.near.real(base.args[1] / unit)
         return bool(oscillates or turns or base == sympy.log(self.h))
 
     def falls_fast(self, growth: Expr) -> bool:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import islice
+
 import sympy
 
 from verify.symbolic.atoms import (
@@ -26,6 +29,7 @@ from verify.symbolic.scope import ACCEPTED, Scope
 from verify.symbolic.signs import NONNEGATIVE, POSITIVE
 
 MOST_SPLITS = 6
+SMALL = 3
 
 
 def holds(claim: Expr, scope: Scope, splits: int = MOST_SPLITS) -> bool:
@@ -38,11 +42,12 @@ def holds(claim: Expr, scope: Scope, splits: int = MOST_SPLITS) -> bool:
         if name not in COMPARISONS:
             return scope.decide(claim)
         gap = scope.gap(claim)
+        stated = claim.args[0] - claim.args[1]
         if name in ("lt", "le"):
-            name, gap = name.replace("l", "g"), canonical(-gap)
+            name, gap, stated = name.replace("l", "g"), canonical(-gap), -stated
         return (
             _evident(name, gap, scope)
-            or _termwise(name, gap, scope, splits)
+            or any(_termwise(name, form, scope, splits) for form in dict.fromkeys([gap, stated]))
             or (splits > 0 and _by_cases(claim, gap, scope, splits - 1))
         )
     except OutOfReach:
@@ -97,7 +102,16 @@ def _by_cases(claim: Expr, gap: Expr, scope: Scope, splits: int) -> bool:
     open_to_us = [c for c in conditions if not any(symbol.name[0] == "#" for symbol in free(c))]
     # The innermost first: deciding it makes the others simpler.
     choices = [*scope.choices, *sorted(open_to_us, key=lambda condition: condition.has(When))]
+    choices = choices or list(islice(_least_values(gap, scope), 1))
     return bool(choices) and all(holds(claim, branch, splits) for branch in scope.branches(choices[0]))
+
+
+def _least_values(gap: Expr, scope: Scope) -> Iterator[Expr]:
+    """For each integer that has only a few values, that it has the least."""
+    for atom in dict.fromkeys(part for part in parts_of(gap, into_binders=False) if part in scope.integers):
+        if not atom.is_Rational and scope.has(SMALL - atom, NONNEGATIVE):
+            bounds = (least for least in range(SMALL, -SMALL - 1, -1) if scope.has(atom - least, NONNEGATIVE))
+            yield from (proposition("eq", atom, least) for least in islice(bounds, 1))
 
 
 def _proportional(claim: Expr, scope: Scope) -> bool:

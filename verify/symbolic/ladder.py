@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+
+import sympy
 
 from verify.core.claims import Claim, Proof
 from verify.core.terms import Term, node, walk
 from verify.latex.printer import to_latex
 from verify.numeric.linear.signs import is_linear
+from verify.symbolic.atoms import Binder, Expr, label_of, parts_of, proposition, put, unbound
 from verify.symbolic.chance import prove_chance
 from verify.symbolic.closing import holds
 from verify.symbolic.field import OutOfReach
@@ -18,7 +22,7 @@ from verify.symbolic.linear import prove_linear
 from verify.symbolic.lower import CHANCE
 from verify.symbolic.rational import prove_rational
 from verify.symbolic.rules import by_names, justify
-from verify.symbolic.scope import Knowledge
+from verify.symbolic.scope import Knowledge, Lemma
 
 _METHODS = {
     Knowledge.ROUTINE: "by routine algebra",
@@ -44,6 +48,7 @@ def _rungs(claim: Claim) -> Iterator[Callable[[Claim], Proof | None]]:
 def _by_normal_forms(claim: Claim) -> Proof | None:
     with suppress(OutOfReach):
         goal = goal_of(claim)
+        goal = replace(goal, lemmas=tuple(_tangents(goal.relation)))
         for knowledge in Knowledge:
             scope = scope_of(goal, knowledge)
             if scope.is_absurd():
@@ -51,6 +56,15 @@ def _by_normal_forms(claim: Claim) -> Proof | None:
             if holds(goal.relation, scope):
                 return Proof(_METHODS[knowledge])
     return None
+
+
+def _tangents(relation: Expr) -> Iterator[Lemma]:
+    """log u ≤ u − 1 for each logarithm in an inequality, before the normal form takes u apart."""
+    parts = list(parts_of(relation)) if label_of(relation) in ("lt", "le", "gt", "ge") else []
+    names = {part.variable: unbound(part.variable) for part in parts if isinstance(part, Binder)}
+    for logarithm in dict.fromkeys(put(part, names) for part in parts if part.func == sympy.log):
+        (u,) = logarithm.args
+        yield Lemma("tangent", proposition("le", logarithm, u - 1), (proposition("gt", u, 0),))
 
 
 def prove_by(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:

@@ -32,6 +32,12 @@ def atoms_of(expr: Expr) -> Iterator[Expr]:
         yield expr
 
 
+def powers_in(monomial: Expr) -> dict[Expr, int]:
+    """Each factor's base, with its whole exponent. SymPy's own split would take i for a power of -1."""
+    pairs = (factor.args if factor.is_Pow else (factor, 1) for factor in sympy.Mul.make_args(monomial))
+    return {base: int(exponent) for base, exponent in pairs if base != 1}
+
+
 def canonical(expr: Expr) -> Expr:
     """A sum of monomials, each over the same denominator, in lowest terms."""
     return _canonical(expr) if is_arithmetic(expr) else expr
@@ -54,8 +60,7 @@ def factors(expr: Expr) -> tuple[Expr, tuple[tuple[Expr, int], ...]]:
     (scale, above), (divisor, below) = value.top.factor(), value.bottom.factor()
     found = []
     for polynomial, count in [*above, *[(polynomial, -count) for polynomial, count in below]]:
-        base, exponent = ring.expression(polynomial).as_base_exp()
-        found.append((base, int(exponent) * int(count)))
+        found += [(base, n * int(count)) for base, n in powers_in(ring.expression(polynomial)).items()]
     return _rational(scale / divisor), tuple(found)
 
 
@@ -76,7 +81,7 @@ def coefficients(polynomial: Expr, atom: Expr) -> dict[int, Expr]:
     """The coefficient of each power of `atom` in a sum of monomials."""
     found: dict[int, list[Expr]] = {}
     for term in sympy.Add.make_args(polynomial):
-        degree = int(dict(f.as_base_exp() for f in sympy.Mul.make_args(term)).get(atom, 0))
+        degree = powers_in(term).get(atom, 0)
         found.setdefault(degree, []).append(term / atom**degree)
     return {degree: sympy.Add(*terms) for degree, terms in found.items()}
 

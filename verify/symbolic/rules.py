@@ -9,7 +9,7 @@ from verify.core.claims import Claim, Proof
 from verify.core.terms import walk
 from verify.latex.printer import to_latex
 from verify.symbolic import evaluations, reductions
-from verify.symbolic.atoms import Expr, free
+from verify.symbolic.atoms import Binder, Expr, Integrated, Summed, free, label_of, proposition, put, unbound
 from verify.symbolic.closing import holds
 from verify.symbolic.domain import regular
 from verify.symbolic.field import OutOfReach
@@ -63,7 +63,8 @@ def justify(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
     for key, instance in instances.items():
         if key not in record.applied and stated.isdisjoint(instance.claim.relation.args):
             others = tuple(lemma for other, lemma in lemmas.items() if other != key)
-            if not _shortfall(replace(goal, lemmas=others), rules, _Record()):
+            kept = tuple(term for term in claim.assumptions if term != instance.claim.relation)
+            if not _shortfall(replace(goal_of(Claim(claim.relation, kept)), lemmas=others), rules, _Record()):
                 raise Misapplied(f"{instance.name} plays no part")
     return by_names(reasons)
 
@@ -103,6 +104,16 @@ def _shortfall(goal: Goal, rules: Sequence[Rule], record: _Record) -> str:
 
 def _attempt(goal: Goal, rules: list[tuple[str, list[Expr]]], knowledge: Knowledge, record: _Record) -> bool:
     scope = scope_of(goal, knowledge)
+    # Sides that differ only under one binder are compared there, where a rule can reach.
+    while (
+        rules
+        and _share_a_binder(goal.relation)
+        and not isinstance(goal.relation.args[0], Integrated | Summed)
+    ):
+        left, right = goal.relation.args
+        scope, variable, body = scope.inside(left)
+        goal = replace(goal, relation=proposition("eq", body, put(right.body, {right.variable: variable})))
+        rules = [(name, [put(a, {unbound(left.variable): variable}) for a in given]) for name, given in rules]
     values = []
     for name, arguments in rules:
         try:
@@ -116,3 +127,10 @@ def _attempt(goal: Goal, rules: list[tuple[str, list[Expr]]], knowledge: Knowled
         if record.unmet.get(key, 0) is not None:
             record.unmet[key] = position
     return shown
+
+
+def _share_a_binder(relation: Expr) -> bool:
+    if label_of(relation) != "eq":
+        return False
+    left, right = relation.args
+    return isinstance(left, Binder) and type(left) is type(right) and left.limits == right.limits

@@ -36,7 +36,7 @@ from verify.symbolic.atoms import (
 from verify.symbolic.domain import Throughout
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.polynomials import atoms_of, canonical, coefficients, factors, fraction, is_arithmetic
-from verify.symbolic.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, REAL, ZERO, Facts, Signs
+from verify.symbolic.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, REAL, ZERO, Facts, Signs, linear
 
 MOST_ATOMS = 20_000
 LARGE = 100  # "eventually", in a limit at infinity
@@ -126,9 +126,14 @@ class Scope(Facts):
         """The normal form of `expr`, which no law simplifies further."""
         if role_of(expr) == "family" and expr not in self.settled:
             self.settled.add(expr)
-            for entry, claim in self.attempt.universals:
-                if entry.func == expr.func and len(entry.args) == len(expr.args):
-                    self.assume([put(claim, dict(zip(entry.args, expr.args, strict=True)))])
+            claims = [
+                put(claim, dict(zip(entry.args, expr.args, strict=True)))
+                for entry, claim in self.attempt.universals
+                if entry.func == expr.func and len(entry.args) == len(expr.args)
+            ]
+            if claims := [claim for claim in claims if claim not in self.settled]:
+                self.settled.update(claims)
+                self.assume(claims)
         if expr not in self.rules:
             return expr
         value, lemma = self.rules[expr]
@@ -300,8 +305,8 @@ class Scope(Facts):
             self.nonzeros.add(sympy.S.Zero)
             return
         solution = self._solve(top, self.normal(equation.args[0]))
-        self.bound_below(top, False)
-        self.bound_below(canonical(-top), False)
+        self.rows += [linear(top), linear(-top)]
+        self.forget()
         if solution is None:
             self.zeros.append(top)
             return
@@ -318,7 +323,10 @@ class Scope(Facts):
         """An atom in which `polynomial` is linear, and its value at the root. Those of `left` come first."""
         preferred = set(atoms_of(left))
         atoms = [atom for atom in dict.fromkeys(atoms_of(polynomial)) if not _is_algebraic(atom)]
-        for atom in sorted(atoms, key=lambda atom: (atom not in preferred, -sum(1 for _ in parts_of(atom)))):
+        for atom in sorted(
+            atoms,
+            key=lambda atom: (atom.func == sympy.log, atom not in preferred, -sum(1 for _ in parts_of(atom))),
+        ):
             by_degree = coefficients(polynomial, atom)
             if max(by_degree) != 1 or any(atom in parts_of(part) for part in by_degree.values()):
                 continue

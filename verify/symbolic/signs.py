@@ -33,7 +33,7 @@ from verify.symbolic.atoms import (
 )
 from verify.symbolic.enclosures import enclosure
 from verify.symbolic.inequalities import Row, contradictory
-from verify.symbolic.polynomials import atoms_of, canonical, coefficients, factors
+from verify.symbolic.polynomials import atoms_of, canonical, coefficients, factors, powers_in
 
 Signs = frozenset[int]
 POSITIVE, ZERO, NEGATIVE = frozenset({1}), frozenset({0}), frozenset({-1})
@@ -161,6 +161,9 @@ class Facts(ABC):
         if (scale, irreducible) != (1, ((expr, 1),)):
             powers = [self._own_signs(sympy.Pow(b, n, evaluate=False)) for b, n in irreducible]
             return found & reduce(_times, powers, self.signs(scale))
+        by_degree = coefficients(expr, sympy.I)
+        if len(by_degree) == 2 and all(map(self.real, by_degree.values())):
+            return found - ZERO if any(0 not in self.signs(part) for part in by_degree.values()) else found
         if found <= REAL:
             for atom in dict.fromkeys(atoms_of(expr)):
                 found &= self._signs_of_quadratic(coefficients(expr, atom))
@@ -230,12 +233,12 @@ class Facts(ABC):
     def _linear_signs(self, expr: Expr) -> Signs:
         above, below = self._row(expr, True), self._row(-expr, True)
         rows = self._relevant([above])[1:]
-        level = [_linear(expr), _linear(-expr)]
+        level = [linear(expr), linear(-expr)]
         cases = {1: [above], -1: [below], 0: level}
         return frozenset(sign for sign, case in cases.items() if not contradictory(rows + case))
 
     def _row(self, expr: Expr, strict: bool) -> Row:
-        return _linear(expr - 1) if strict and self.integer(expr) else _linear(expr, strict)
+        return linear(expr - 1) if strict and self.integer(expr) else linear(expr, strict)
 
     def _relevant(self, start: Iterable[Row]) -> list[Row]:
         """`start`, and every fact and bound that a chain of shared monomials ties to it."""
@@ -270,7 +273,7 @@ class Facts(ABC):
         if ends := enclosure(monomial):
             yield from ((monomial - ends[0], POSITIVE), (monomial - ends[1], NEGATIVE))
             return
-        powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(monomial)]
+        powers = list(powers_in(monomial).items())
         if all(base.func in (sympy.sin, sympy.cos, Turn) and n > 0 and self.real(base) for base, n in powers):
             yield from ((1 - monomial, NONNEGATIVE), (1 + monomial, NONNEGATIVE))
         atom, count = powers[0]
@@ -296,17 +299,17 @@ class Facts(ABC):
 
     def multiply_facts(self, goal: Expr) -> None:
         """Add the products of pairs of facts that have a monomial of `goal`, which may be nonlinear."""
-        wanted = set(_linear(goal).terms) | set(parts_of(goal))
-        facts = [(_expression(row), row.strict) for row in self.rows[:12]]
+        wanted = set(linear(goal).terms) | set(parts_of(goal))
+        facts = [(_expression(row), row.strict) for row in self.rows[-16:]]
         for position, (first, strict) in enumerate(facts):
             for second, also_strict in facts[position:]:
-                row = _linear(canonical(first * second), strict and also_strict)
+                row = linear(canonical(first * second), strict and also_strict)
                 if wanted.issuperset(row.terms):
                     self.rows.append(row)
         self.forget()
 
 
-def _linear(expr: Expr, strict: bool = False) -> Row:
+def linear(expr: Expr, strict: bool = False) -> Row:
     terms: dict[Hashable, Fraction] = {}
     for term in sympy.Add.make_args(expr):
         coefficient, monomial = term.as_coeff_Mul()

@@ -33,7 +33,7 @@ from verify.symbolic.atoms import (
 from verify.symbolic.calculus import derivative, limit
 from verify.symbolic.domain import regular
 from verify.symbolic.field import OutOfReach
-from verify.symbolic.polynomials import canonical, coefficients, factors, in_order
+from verify.symbolic.polynomials import canonical, coefficients, factors, in_order, powers_in
 from verify.symbolic.scope import Knowledge, Scope
 from verify.symbolic.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
 
@@ -155,7 +155,7 @@ def _piece(binder: Binder, scope: Scope) -> Expr:
     if isinstance(binder, Integrated) and (value := _elementary_integral(binder, scope)) is not None:
         return value
     atom = closed(binder, binder.variable, binder.body)
-    swapped = next(_swaps(binder, scope), None)
+    swapped = next(_swaps(atom, scope), None)
     return scope.atom(atom) if swapped is None else swapped
 
 
@@ -176,8 +176,8 @@ def _swaps(binder: Binder, scope: Scope) -> Iterator[Expr]:
         if isinstance(factor, Summed) and factor.is_bounded and not isinstance(binder, Limited):
             if any(binder.variable in free(end) for end in factor.limits):
                 continue
-            index = sympy.Symbol(binder.variable.name + "'")
-            inside = binder.over(binder.variable, binder.body / factor * _term(factor, index))
+            index = factor.variable
+            inside = binder.over(binder.variable, binder.body / factor * factor.body)
             if not (isinstance(binder, Summed) and binder.is_bounded):
                 yield scope.normal(factor.over(index, inside))
             elif not scope.attempt.swapping:
@@ -186,7 +186,7 @@ def _swaps(binder: Binder, scope: Scope) -> Iterator[Expr]:
                     other = scope.assuming().normal(factor.over(index, inside))
                 finally:
                     scope.attempt.swapping = False
-                if in_order(other) < in_order(closed(binder, binder.variable, binder.body)):
+                if in_order(other) < in_order(binder):
                     yield other
 
 
@@ -194,7 +194,7 @@ def _elementary_integral(binder: Binder, scope: Scope) -> Expr | None:
     """∫ xᵐ eᶜˣ over a finite range."""
     if scope.attempt.knowledge == Knowledge.ROUTINE or len(binder.limits) != 2 or not binder.is_bounded:
         return None
-    x, powers = binder.variable, dict(f.as_base_exp() for f in sympy.Mul.make_args(binder.body))
+    x, powers = binder.variable, powers_in(binder.body)
     degree = powers.pop(x, 0)
     if not 0 <= degree <= MOST_WRITTEN_OUT or any(b.func != Power or free(b.args[0]) for b in powers):
         return None
