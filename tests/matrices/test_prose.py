@@ -23,7 +23,10 @@ def stated(text):
         ("We use the covariance matrix $S$ and $m$ samples.", {"positive_definite(S)"}),
         ("$X$ and $Y$ are independent random variables.", {"independent(X, Y)", "random(X)", "random(Y)"}),
         ("$X$ is independent of $Y$.", {"independent(X, Y)"}),
-        (r"Let $X_1, \dots, X_n$ be i.i.d. with mean $m$.", {"iid(index(X, i))", "eq(expect(index(X, i)), m)"}),
+        (
+            r"Let $X_1, \dots, X_n$ be i.i.d. with mean $m$.",
+            {"iid(index(X, i))", "eq(expect(index(X, i)), m)"},
+        ),
         ("The draws are independent.", {"independent"}),
         ("Suppose $n$ is a positive even integer.", {"gt(n, 0)", "even(n)", "in(n, Z)"}),
         ("设$A$是$n$阶实对称矩阵。", {"in(A, space(R, n, n))", "symmetric(A)", "matrix(A)"}),

@@ -27,7 +27,7 @@ WORDS = {
     r"lower[- ]triangular|下三角": "lower_triangular",
     r"invertible|non-?singular|可逆|非奇异": "invertible",
     r"square matri(?:x|ces)|方阵": "square",
-    r"i\.? ?i\.? ?d\b\.?|independent(?:ly)?,? (?:and )?identically distributed|独立同分布": "iid",
+    r"iid|independent(?:ly)?,? (?:and )?identically distributed|独立同分布": "iid",
     r"conditionally independent|条件独立": "",
     r"(?:statistically |mutually |stochastically )?independent|(?:相互|互相|彼此)?独立": "independent",
     r"uncorrelated|不相关": "uncorrelated",

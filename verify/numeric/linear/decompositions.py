@@ -49,7 +49,7 @@ def _real_eigensystem(matrix: Matrix) -> tuple[Matrix, Matrix]:
         entries = [vectors[i, k] for i in range(size)]
         largest = max(entries, key=lambda entry: float(abs(entry)))
         entries = [arb((entry / largest).real) if not vectors.exact else arb(entry) for entry in entries]
-        length = sum(entry * entry for entry in entries).sqrt()
+        length = arb(sum(entry * entry for entry in entries)).sqrt()
         columns.append([entry / length for entry in entries])
     return Matrix.diagonal([values[k].real for k in order]), Matrix.tabulate(
         size, size, lambda i, j: columns[j][i]

@@ -37,8 +37,8 @@ class Givens:
     def __init__(self, claim: Claim, shapes: Inference) -> None:
         self.shapes = shapes
         self.arrays = {
-            shapes.names.symbol(key).name: shapes.resolved(shape)
-            for key, shape in shapes.atoms.items()
+            shapes.names.symbol(key).name: (shapes.sizes.resolve(rows), shapes.sizes.resolve(columns))
+            for key, (rows, columns) in shapes.atoms.items()
             if key.op in ("sym", "index")
         }
         self.properties: dict[str, set[str]] = defaultdict(set)  # of symbols

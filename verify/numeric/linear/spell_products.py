@@ -28,16 +28,13 @@ def _product(inference: Inference, term: Term) -> Typed:
         typed = inference.typed(part)
         if typed.shape and part.op == "tuple" and not term.name and not open_ and parts[place + 1 :]:
             typed = transposed(typed) if inference.kinds.of(parts[place + 1]) in ARRAYS else typed
-        if typed.shape is None:
-            numbers.append(typed.term)
-            continue
-        if open_ and term.name and _are_vectors(inference, open_[-1][1], typed.shape):
+        if typed.shape and open_ and term.name and _are_vectors(inference, open_[-1][1], typed.shape):
             chain, shape = open_.pop()
             typed = _vector_product(inference, term, Typed(chained(chain), shape), typed)
-            if typed.shape is None:
-                numbers.append(typed.term)
-                continue
-        _extend(inference, term, open_, numbers, [typed.term], typed.shape)
+        if typed.shape is None:
+            numbers.append(typed.term)
+        else:
+            _extend(inference, term, open_, numbers, [typed.term], typed.shape)
     while len(open_) > 1:
         _extend(inference, term, open_, numbers, *open_.pop(), wait=False)
     if not open_:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from typing import Any
 
 from verify.core.terms import ONE, Term, add, mul
 from verify.numeric.linear.kinds import SHAPED_LIKE
 from verify.numeric.linear.sizes import Shape, Sizes
 
 # The shape of each operator's value, from those of its arguments.
-RESULTS: dict[str, Callable[..., Shape]] = {
+RESULTS: dict[str, Any] = {
     **dict.fromkeys(("transpose", "adjoint", "pinv"), lambda a: (a[1], a[0])),
     **dict.fromkeys(
         ("power", "expm", "adj", "eigvec", "eigval", "svdS", "cross", "hadamard"), lambda a, *_: a
