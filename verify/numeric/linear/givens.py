@@ -36,6 +36,7 @@ class Givens:
 
     def __init__(self, claim: Claim, shapes: Inference) -> None:
         self.shapes = shapes
+        self._particular = claim.relation.free - {"i", "j"}
         self.arrays = {
             shapes.names.symbol(key).name: (shapes.sizes.resolve(rows), shapes.sizes.resolve(columns))
             for key, (rows, columns) in shapes.atoms.items()
@@ -76,6 +77,10 @@ class Givens:
             for body in [*bodies, *([self.definitions[name]] if name in self.definitions else [])]:
                 pending |= body.free - found
         return frozenset(found)
+
+    def is_general(self, subscript: Term) -> bool:
+        """Whether an assumption with this subscript is about every member of a family."""
+        return subscript.op == "sym" and subscript.name not in self._particular
 
     def shape(self, term: Term) -> Shape | None:
         """The shape of a spelled-out term; None for a number."""

@@ -68,9 +68,10 @@ class Inference:
         self.differentiates = False  # by an array, so that the layout matters
         self._last: dict[Term, int] = {}
         self._defined = {t.args[0].args[0] for t in terms if t.op == "eq" and t.args[0].op == "call"}
-        for term in sorted(terms, key=lambda term: term.op not in ("in", "property")):
-            with suppress(Unsupported):
-                self.typed(term)
+        # A term that does not fit may do so once the others have shown which capitals are vectors.
+        ordered = sorted(terms, key=lambda term: term.op not in ("in", "property"))
+        for term in [term for term in ordered if not self._absorb(term)]:
+            self._absorb(term)
         for size, last in self._last.items():
             if self.sizes.is_open(size) and not any(
                 self.sizes.same(size, s) for s in self.positions.values()
@@ -78,6 +79,13 @@ class Inference:
                 self.sizes.unify(
                     size, num(max(2, *[n for s, n in self._last.items() if self.sizes.same(s, size)], last))
                 )
+
+    def _absorb(self, term: Term) -> bool:
+        try:
+            self.typed(term)
+        except Unsupported:
+            return False
+        return True
 
     def spell(self, term: Term) -> Typed:
         """The term spelled out, and its shape. Raises `Misfit`."""
@@ -93,11 +101,7 @@ class Inference:
     def fits(self, term: Term) -> bool:
         """Whether a term fits without making differently named sizes equal."""
         trial = self.frozen()
-        try:
-            trial.typed(term)
-        except Unsupported:
-            return False
-        return not trial.doubts and not any(doubt.term in walk(term) for doubt in self.doubts)
+        return trial._absorb(term) and not trial.doubts and not any(doubt.term in walk(term) for doubt in self.doubts)
 
     def frozen(self) -> Self:
         """A copy for trying other terms, which may not change what has been inferred."""

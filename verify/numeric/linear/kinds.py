@@ -197,7 +197,7 @@ class Kinds:
                 kind = self.demand(args[0])
                 return _TRANSPOSED.get(kind, kind)  # type: ignore[arg-type]
             case "trace" | "det" | "rank" | "norm":
-                self.demand(args[0])
+                self.demand(args[0], MATRIX if kinds[0] is ROW and op != "norm" else None)
             case "inner":
                 if NUMBER in kinds:
                     return COLUMN  # a pair of coordinates in angle brackets
@@ -246,6 +246,9 @@ class Kinds:
     def demand(self, term: Term, kind: Kind | None = None) -> Kind | None:
         """Take the term as an array, unless it is known to be a number."""
         found = self.of(term)
+        if found is ROW and kind is MATRIX and term.op == "mul":  # u v^T, rather than a multiple of a row
+            self._set([factor for factor in factors(term) if self.of(factor) is None][-1:], COLUMN)
+            return self.of(term)
         if found is not None:
             return found
         if is_atom(term):
@@ -268,6 +271,8 @@ class Kinds:
 
     def _alike(self, terms: Sequence[Term]) -> Kind | None:
         kinds = [self.of(term) for term in terms]
+        if ROW in kinds and any(k is MATRIX or (k is None and _has_capital(t)) for k, t in zip(kinds, terms, strict=True)):
+            kinds = [self.demand(t, MATRIX) if k is ROW else k for k, t in zip(kinds, terms, strict=True)]
         array = next((kind for kind in kinds if kind in ARRAYS), None)
         if array is None:
             return (
@@ -297,7 +302,7 @@ class Kinds:
                     kind = self.demand(part)
                 elif before in (ROW, MATRIX) and after in (None, ROW):
                     kind = self.demand(part, COLUMN)
-                elif before is None and after is not None and not term.name:
+                elif before is None and after in (COLUMN, MATRIX) and not term.name:
                     self._set((part,), NUMBER)
             if kind is COLUMN and open_ and open_[-1] is not COLUMN:
                 if open_.pop() is MATRIX:

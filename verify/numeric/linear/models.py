@@ -1,126 +1,89 @@
-"""Random models of a claim's matrices and vectors: of several sizes, and with no structure but what is assumed."""
+"""Random models of a claim's arrays: of several sizes, and with no structure but what is assumed."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, Term, node, num, sym, walk
+from verify.core.terms import ONE, Term, node, num, substitute, sym, walk
 from verify.numeric.linear.equations import solve
+from verify.numeric.linear.families import Family
 from verify.numeric.linear.givens import Givens
-from verify.numeric.linear.matrices import Matrix
 from verify.numeric.linear.operators import OPERATORS, as_matrix
-from verify.numeric.linear.properties import has, random_array
+from verify.numeric.linear.properties import GENERIC_POINTS, has, random_array
 from verify.numeric.linear.shapes import Shapes, layouts
 from verify.numeric.linear.sizes import Shape, is_unnamed
 from verify.numeric.points import Models, Point
-from verify.numeric.values import Structure, Unsettled, Unsupported, Value, show, whole
+from verify.numeric.values import Rejected, as_term, whole
 
 _SIZE_ATTEMPTS = 40
 _LARGEST_SUBSCRIPTED_SIZE = num(4)
+_SIZED = frozenset({"identity", "zeros", "ones", "unit"})
+_RANDOM = frozenset({"expect", "var", "cov", "corr", "prob"})
+# With these, a claim may hold of generic arrays and fail for degenerate ones.
+_DEGENERATE = frozenset({"rank", "pinv", "norm", "eigvec", "eigval"})
 
 
 def models(claim: Claim) -> Models:
     return _Arrays(claim).models()
 
 
-class _Family(Structure):
-    """Arrays of one shape, each drawn when it is first used."""
-
-    def __init__(self, name: str, shape: tuple[int, int], givens: Givens, point: Point) -> None:
-        self.name, self.shape, self.givens, self.point = name, shape, givens, point
-        self.drawn: dict[str, Matrix] = {}
-
-    def entry(self, indices: Sequence[Value]) -> Value:
-        point = self.point
-        for rule in self.givens.members:
-            (family, *subscripts), body = rule.args[0].args, rule.args[1]
-            pairs = list(zip(subscripts, indices, strict=True)) if family.name == self.name else []
-            if pairs and all(given.op == "sym" or point.value(given) == index for given, index in pairs):
-                for given, index in pairs:
-                    body = node("at", given, body, num(whole(index))) if given.op == "sym" else body
-                return point.value(body)
-        label = ", ".join(map(show, indices))
-        if label not in self.drawn:
-            properties = self.givens.properties.get(self.name, set())
-            self.drawn[label] = random_array(f"{self.name} {label}", self.shape, properties, point)
-            if not has(self.drawn[label], properties):
-                raise Unsettled("no matrices were found that meet the assumptions")
-        return self.drawn[label]
-
-    def show(self, digits: int) -> str:
-        return "; ".join(f"{label}: {array.show(digits)}" for label, array in sorted(self.drawn.items()))
-
-
 class _Arrays:
     def __init__(self, claim: Claim) -> None:
         self.layouts = layouts(claim)
-        self.shapes = shapes = self.layouts[0]
-        self.givens = givens = Givens(claim, shapes)
+        self.sizes = sizes = self.layouts[0].sizes
+        self.givens = givens = Givens(claim, self.layouts[0])
         self.relation = self._spelled(claim.relation, self.layouts)
-        self.forced = list(
-            dict.fromkeys(node("eq", *map(shapes.sizes.resolve, pair)) for pair in shapes.sizes.forced)
-        )
-        terms = [
-            self.relation,
-            *givens.rest,
-            *givens.equations,
-            *givens.members,
-            *givens.definitions.values(),
-        ]
-        parts = [part for term in terms for part in walk(term)]
-        self.families = {part.args[0].name for part in parts if part.op == "member"}
-        sizes = [size for shape in givens.arrays.values() for size in shape or ()]
-        sizes += [
-            size
-            for part in parts
-            if part.op in ("identity", "zeros", "ones", "unit")
-            for size in part.args[-2:]
-        ]
-        self.unnamed = sorted(
-            {p.name for term in terms + sizes + self.forced for p in walk(term) if is_unnamed(p)}
-        )
-        self.named = [part for size in sizes for part in _leaves(size) if not is_unnamed(part)]
-        free = frozenset().union(*[term.free for term in terms])
-        assumed = frozenset().union(*[term.free for term in givens.rest if term.op == "eq"])
-        subscripts = {
-            name
-            for part in parts
-            if part.op in ("member", "entry")
-            for arg in part.args[1:]
-            for name in arg.free
-        }
-        self.counters = sorted(
-            subscripts
-            & claim.relation.free
-            & free
-            & shapes.positions.keys() - assumed - {s.name for s in self.named}
-        )
-        self.subscripts = subscripts & self.relation.free - {*self.counters}
+        self.forced = list(dict.fromkeys(node("eq", *map(sizes.resolve, pair)) for pair in sizes.forced))
+        self.absorbed = [side for term in givens.equations + givens.members for side in term.args]
+        self.absorbed += [*givens.definitions.values(), *[subject for subject, _ in givens.qualities]]
+        self.parts = [part for term in (self.relation, *givens.rest, *self.absorbed) for part in walk(term)]
+        self.families = {part.args[0].name for part in self.parts if part.op == "member"}
+        extents = [size for shape in givens.arrays.values() for size in shape]
+        extents += [size for part in self.parts if part.op in _SIZED for size in part.args[-2:]]
+        leaves = dict.fromkeys(leaf for size in extents + self.forced for leaf in _leaves(size))
+        self.unnamed = [leaf.name for leaf in leaves if is_unnamed(leaf)]
+        self.named = [leaf for leaf in leaves if not is_unnamed(leaf)]
+        subscripts = [arg for part in self.parts if part.op in ("member", "entry") for arg in part.args[1:]]
+        self.subscripts = self.relation.free & {name for term in subscripts for name in term.free}
+        # A free subscript of an entry is drawn within its array, unless something else decides it.
+        decided = {name for term in self.named + [t for t in givens.rest if t.op == "eq"] for name in term.free}
+        positions = self.layouts[0].positions
+        self.counters = {name: sizes.resolve(positions[name]) for name in sorted(self.subscripts & positions.keys() - decided)}
 
     def models(self) -> Models:
-        conditions = tuple([eq for eq in self.forced if eq.free.isdisjoint(self.unnamed)])
-        bounds = [
-            bound
-            for size in dict.fromkeys(self.named)
-            if size.op == "index"
-            for bound in (
-                node("in", size, Term("set", (), "Z")),
-                node("ge", size, ONE),
-                node("le", size, _LARGEST_SUBSCRIPTED_SIZE),
-            )
-        ]
+        conditions = tuple([equation for equation in self.forced if equation.free.isdisjoint(self.unnamed)])
         return Models(
-            Claim(self.relation, (*self.givens.rest, *conditions, *bounds)),
+            Claim(self._showing_all(self._inlined(self.relation)), (*self.givens.rest, *conditions, *self._bounds())),
             OPERATORS,
             frozenset((*self.givens.arrays, *self.counters, *self.unnamed)),
             self._draw,
-            frozenset({size.name for size in self.named if size.op == "sym"} | self.subscripts),
+            frozenset({size.name for size in self.named if size.op == "sym"} | self.subscripts - {*self.counters}),
             translate=self._translate,
-            conditions=conditions,
+            conditions=tuple([c for c in conditions if not {c, node("eq", *c.args[::-1])} & {*self.givens.rest}]),
         )
+
+    def _bounds(self) -> Iterator[Term]:
+        for size in self.named:
+            if size.op == "index":
+                yield node("in", size, Term("set", (), "Z"))
+                yield from (node("ge", size, ONE), node("le", size, _LARGEST_SUBSCRIPTED_SIZE))
+
+    def _inlined(self, term: Term) -> Term:
+        """Probability has to see which symbols a defined array is made of."""
+        if any(part.op in _RANDOM for part in self.parts):
+            while not term.free.isdisjoint(self.givens.definitions):
+                term = substitute(term, self.givens.definitions)
+        return term
+
+    def _showing_all(self, relation: Term) -> Term:
+        """The relation, carrying the sizes and absorbed assumptions, so that their numbers are drawn and shown."""
+        sides = list(relation.args)
+        place = int(sides[0].op == "num")
+        sides[place] = node("with", sides[place], *self.named, *self.absorbed)
+        return relation.with_args(tuple(sides)) if self.named or self.absorbed else relation
 
     @staticmethod
     def _spelled(term: Term, layouts: Sequence[Shapes]) -> Term:
@@ -131,78 +94,62 @@ class _Arrays:
         return term.with_args(tuple([node("layouts", *side) for side in sides]))
 
     def _translate(self, term: Term) -> Term:
-        trials = [
-            shapes.frozen() for shapes in (self.layouts if term.op == self.relation.op else self.layouts[:1])
-        ]
+        trials = [shapes.frozen() for shapes in self.layouts[: None if term.op == self.relation.op else 1]]
         spelled = self._spelled(term, trials)
         if trials[0].doubts:
             raise trials[0].doubts[0]
-        return spelled
+        return self._inlined(spelled)
 
     def _draw(self, point: Point) -> None:
         givens = self.givens
         self._draw_sizes(point)
-        for name in self.counters:
-            last = whole(point.value(self.shapes.sizes.resolve(self.shapes.positions[name])))
-            point.values[name] = fmpq(point.random(name).randint(1, max(1, last)))
+        for name, size in self.counters.items():
+            point.values[name] = fmpq(point.random(name).randint(1, max(1, whole(point.value(size)))))
         point.values.update(givens.definitions)
         for name, shape in givens.arrays.items():
             if name in self.families:
-                point.values[name] = _Family(name, _measured(shape, point), givens, point)
+                point.values[name] = Family(name, _measured(shape, point), givens, point)
             elif name not in givens.definitions:
                 properties = givens.properties.get(name, set())
                 point.values[name] = random_array(name, _measured(shape, point), properties, point)
-        wanted = [
-            (sym(name), names) for name, names in givens.properties.items() if name not in self.families
-        ]
+        self._meet_assumptions(point)
+
+    def _meet_assumptions(self, point: Point) -> None:
+        givens = self.givens
+        wanted = [(sym(name), names) for name, names in givens.properties.items() if names and name not in self.families]
         wanted += [(subject, {name}) for subject, name in givens.qualities]
         equations = list(givens.equations)
         solve(equations, givens, point)
         for subject, properties in wanted:
             value = as_matrix(point.value(subject))
-            if not has(value, properties):  # what it is made of has to give way
+            if not has(value, properties):
+                if subject.op == "sym" and subject.name not in givens.definitions:
+                    raise Rejected()
+                # It is drawn afresh, and what it is made of has to give way.
                 target = random_array(repr(subject), value.shape, properties, point)
-                equations.append(
-                    node(
-                        "eq",
-                        subject,
-                        node("matrix", *[node("tuple", *map(_literal, row)) for row in target.data.tolist()]),
-                    )
-                )
+                rows = [node("tuple", *map(as_term, row)) for row in target.data.tolist()]
+                equations.append(node("eq", subject, node("matrix", *rows)))
                 solve(equations, givens, point)
-        if len(equations) > len(givens.equations) and not all(
-            has(as_matrix(point.value(s)), p) for s, p in wanted
-        ):
-            raise Unsettled("no matrices were found that meet the assumptions")
+        if equations != givens.equations and not all(has(as_matrix(point.value(s)), p) for s, p in wanted):
+            raise Rejected()
 
     def _draw_sizes(self, point: Point) -> None:
-        """Distinct sizes at first. Every other point has tall matrices, so that X^T X has an inverse."""
-        random = point.random("sizes")
-        choices = (
-            [2, 2, 3, 1][: 3 + point.number % 2]
-            if point.simple
-            else [2, 3, 4]
-            if point.number < 6
-            else [1, 2, 3, 4, 5]
-        )
+        """Distinct sizes at first. Most points have tall matrices, so that X^T X has an inverse."""
+        random, number = point.random("sizes"), point.number
+        pool = [2, 2, 2, 3, 1] if point.simple else [3, 2, 4] if number < GENERIC_POINTS else [2, 3, 1, 2, 5, 4]
+        pool = pool[number % len(pool) :] + pool[: number % len(pool)]
         for attempt in range(_SIZE_ATTEMPTS if self.unnamed else 1):
-            pool = random.sample(choices, len(choices))
             for place, name in enumerate(self.unnamed):
-                point.values[name] = fmpq(
-                    pool[place % len(pool)] if attempt < _SIZE_ATTEMPTS // 2 else random.randint(1, 3)
-                )
-            tall = (
-                point.number % 3 == 2
-                or attempt >= _SIZE_ATTEMPTS // 4
-                or not self.unnamed
-                or all(
-                    rows >= columns or rows == 1
-                    for rows, columns in [_measured(shape, point) for shape in self.givens.arrays.values()]
-                )
-            )
-            if tall and all(point.value(eq.args[0]) == point.value(eq.args[1]) for eq in self.forced):
+                size = pool[place % len(pool)] if attempt < _SIZE_ATTEMPTS // 2 else random.randint(1, 3)
+                point.values[name] = fmpq(size)
+            shapes = [_measured(shape, point) for shape in self.givens.arrays.values()]
+            fussy = self.unnamed and number % 3 != 2 and attempt < _SIZE_ATTEMPTS // 4
+            if not (fussy and any(1 < rows < columns for rows, columns in shapes)) and all(
+                point.value(first) == point.value(second) for first, second in (eq.args for eq in self.forced)
+            ):
                 return
-        raise Unsettled("no sizes were found that fit")
+            random.shuffle(pool)
+        raise Rejected()
 
 
 def _measured(shape: Shape, point: Point) -> tuple[int, int]:
@@ -210,12 +157,4 @@ def _measured(shape: Shape, point: Point) -> tuple[int, int]:
 
 
 def _leaves(size: Term) -> list[Term]:
-    if size.op in ("sym", "index"):
-        return [size]
-    return [leaf for arg in size.args for leaf in _leaves(arg)]
-
-
-def _literal(value: Value) -> Term:
-    if type(value) is not fmpq:
-        raise Unsupported("a complex matrix that is made of others cannot be given a property")
-    return node("div", num(int(value.p)), num(int(value.q)))
+    return [size] if size.op in ("sym", "index") else [leaf for arg in size.args for leaf in _leaves(arg)]

@@ -71,7 +71,7 @@ class Names:
         """The symbol that holds an array, or its family."""
         if atom.op == "sym":
             return sym(f"{{{atom.name}}}") if atom in self._bases else atom
-        if self._kinds.key(atom) == atom:
+        if self._kinds.key(atom).args[-1].op != "dots":
             return sym(to_latex(atom))
         return (
             atom.args[0]

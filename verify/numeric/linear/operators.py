@@ -222,5 +222,6 @@ OPERATORS: dict[str, Operator] = {
     "gradient": _gradient,
     "projection": _projection,
     "components": _components,
+    "with": lambda term, point: point.value(term.args[0]),
     "layouts": lambda term, point: Layouts([point.value(arg) for arg in term.args]),
 }

@@ -11,7 +11,8 @@ from verify.numeric.linear.matrices import Matrix
 from verify.numeric.points import Point
 from verify.numeric.values import Unsupported, Value
 
-_GENERIC_POINTS = 6  # after these, arrays are now and then zero, of rank one, or equal to each other
+GENERIC_POINTS = 6  # after these, the oddities take turns
+_ODDITIES = ("sparse", "rank one", "", "zero", "sparse", "equal", "")
 _SELF_ADJOINT = frozenset({"symmetric", "hermitian", "positive_definite", "positive_semidefinite"})
 _SPECTRA = {"idempotent": (1, 0), "involution": (1, -1)}
 _ZERO_WHERE: dict[str, Callable[[int, int], bool]] = {
@@ -24,10 +25,8 @@ _ZERO_WHERE: dict[str, Callable[[int, int], bool]] = {
 
 def random_array(name: str, shape: tuple[int, int], properties: Set[str], point: Point) -> Matrix:
     """Built to have the properties where they are usual together; `has` tells whether it does."""
-    oddity = (
-        point.random("arrays").randrange(8) if point.number >= _GENERIC_POINTS and not point.simple else 7
-    )
-    random = point.random("" if oddity == 0 else name)
+    oddity = _ODDITIES[point.number % len(_ODDITIES)] if point.number >= GENERIC_POINTS else ""
+    random = point.random("" if oddity == "equal" else name)
     rows, columns = shape
     if "unitary" in properties:
         raise Unsupported("there is no exact model of a unitary matrix")
@@ -35,17 +34,18 @@ def random_array(name: str, shape: tuple[int, int], properties: Set[str], point:
     def entry(i: int, j: int) -> Value:
         if any(zero(i, j) for key, zero in _ZERO_WHERE.items() if key in properties):
             return fmpq(0)
-        value = fmpq(random.randint(-3, 3)) if "integer" in properties or oddity == 1 else point.draw(random)
+        value = fmpq(random.randint(-3, 3)) if "integer" in properties else point.draw(random)
+        if oddity == "sparse":
+            value = fmpq(random.choice((0, 0, 0, 1, 1)))
         if "complex" in properties:
             return acb(value, point.draw(random))
         if "positive" in properties:
             return abs(value) or fmpq(1)
         return abs(value) if "nonnegative" in properties else value
 
-    if oddity == 2 and not properties and random.random() < 0.5:
-        return (
-            Matrix.tabulate(rows, 1, entry) * Matrix.tabulate(1, columns, entry) * fmpq(random.randrange(3))
-        )
+    if oddity in ("rank one", "zero") and properties <= {"matrix", "square"} and random.random() < 0.75:
+        outer = Matrix.tabulate(rows, 1, entry) * Matrix.tabulate(1, columns, entry)
+        return outer * fmpq(int(oddity == "rank one"))
     if "orthonormal_rows" in properties:
         return random_array(name, (columns, rows), {"orthonormal_columns"}, point).T
     if "unit" in properties:
@@ -67,7 +67,7 @@ def random_array(name: str, shape: tuple[int, int], properties: Set[str], point:
         return _rotation(rows, random) * Matrix.tabulate(rows, columns, lambda i, j: fmpq(int(i == j)))
     eigenvalues = _SPECTRA["idempotent" if "idempotent" in properties else "involution"]
     count = (
-        random.randint(0, rows) if point.number >= _GENERIC_POINTS else random.randint(1, max(1, rows - 1))
+        random.randint(0, rows) if point.number >= GENERIC_POINTS else random.randint(1, max(1, rows - 1))
     )
     spectrum = Matrix.diagonal([fmpq(eigenvalues[k >= count]) for k in range(rows)])
     basis = _rotation(rows, random) if self_adjoint else Matrix.tabulate(rows, rows, entry)

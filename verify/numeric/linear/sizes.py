@@ -10,7 +10,7 @@ from verify.core.terms import ONE, Term, add, integer_value, mul, num, sym
 
 Shape = tuple[Term, Term]
 
-_UNNAMED = "#"
+_UNNAMED = "#size"
 
 
 def is_unnamed(size: Term) -> bool:
@@ -64,7 +64,9 @@ class Sizes:
         first, second = self.resolve(first), self.resolve(second)
         if first == second:
             return True
-        for open_, other in ((second, first), (first, second)):
+        # The newer of two unnamed sizes gives way, so that a size keeps its name as more terms are read.
+        newer_first = is_unnamed(first) and (len(first.name), first.name) > (len(second.name), second.name)
+        for open_, other in ((second, first), (first, second))[:: -1 if newer_first else 1]:
             if self.is_open(open_):
                 if open_.name in other.free or (other == ONE and open_ in self._lengths):
                     return False
