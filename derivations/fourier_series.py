@@ -1,6 +1,6 @@
 """Fourier series. The formulas for the coefficients are proved for series of any finite length N."""
 
-from sympy import Abs, I, Integral, KroneckerDelta, Ne, Piecewise, Rational, Sum, cos, exp, oo, pi, sign, sin
+from sympy import Abs, I, Integral, KroneckerDelta, Sum, cos, exp, oo, pi, sign, sin
 
 from verify.derive import (
     Calc,
@@ -134,26 +134,27 @@ def sine_coefficient_for_two_pi(n: Index, a: Coefficients, b: Coefficients, N: N
     return calc(b[n]).given(n <= N).eq(product / pi, by=sine_coefficient(n, -pi, 2 * pi))
 
 
+def sawtooth(x, T):
+    """One period, from 0 to T, of a wave that falls steadily and jumps back."""
+    return pi / 2 - pi * x / T
+
+
 @derivation
-def harmonic_of_a_square_wave(n: Index, x: Real, T: Positive, y: Real) -> Calc:
-    """The n-th harmonic of the wave that is 1 in the first half of its period and 0 in the second."""
-    a, b = (2 / T * Integral(wave(phase(n, y, T)), (y, 0, T / 2)) for wave in (cos, sin))
-    return calc(a * cos(phase(n, x, T)) + b * sin(phase(n, x, T))).eq(square_harmonic(n, x, T))
+def harmonic_of_a_sawtooth(n: Index, x: Real, T: Positive, y: Real) -> Calc:
+    """The n-th harmonic of a sawtooth."""
+    a, b = (2 / T * Integral(sawtooth(y, T) * wave(phase(n, y, T)), (y, 0, T)) for wave in (cos, sin))
+    return calc(a * cos(phase(n, x, T)) + b * sin(phase(n, x, T))).eq(sin(phase(n, x, T)) / n)
 
 
-def square_harmonic(n, x, T):
-    return (1 - (-1) ** n) / (pi * n) * sin(phase(n, x, T))
-
-
-def square_wave_is_its_series(x, T, n):
+def sawtooth_is_its_series(x, T, n):
     return (
-        calc(Piecewise((1, x >= 0), (0, True)))
-        .given(x > -T / 2, x < T / 2)
-        .eq(Rational(1, 2) + Sum(square_harmonic(n, x, T), (n, 1, oo)))
+        calc(sawtooth(x, T))
+        .given(x >= 0, x < T)
+        .eq(Sum(sin(phase(n, x, T)) / n, (n, 1, oo)))
         .needs(
-            Ne(x, 0),
+            x > 0,
             named="f is periodic, piecewise smooth and continuous at x",
-            why="At a jump the series gives the mean of the two sides, as this square wave shows at 0.",
+            why="At a jump the series gives the mean of the two sides, as this sawtooth shows at 0.",
         )
     )
 
@@ -161,7 +162,7 @@ def square_wave_is_its_series(x, T, n):
 @derivation(note.at(217, r"f(x)=\frac{a_0}{2}+\sum_{n=1}^{\infty}a_n\cos nx+b_n \sin nx"))
 def convergence_for_two_pi(x: Real, n: Index) -> Calc:
     """A function of period 2π equals its Fourier series where it is continuous."""
-    return square_wave_is_its_series(x, 2 * pi, n)
+    return sawtooth_is_its_series(x, 2 * pi, n)
 
 
 @derivation(
@@ -169,7 +170,7 @@ def convergence_for_two_pi(x: Real, n: Index) -> Calc:
 )
 def convergence(x: Real, T: Positive, n: Index) -> Calc:
     """A function of period T equals its Fourier series where it is continuous."""
-    return square_wave_is_its_series(x, T, n)
+    return sawtooth_is_its_series(x, T, n)
 
 
 @derivation(note.at(231, r"\sum_{i=1}^\infty"))
