@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.core.claims import Claim, Settings
-from verify.core.terms import ONE, ZERO, Term, node, sym, walk
+from verify.core.terms import CHANCE, ONE, ZERO, Term, node, sym, walk
 from verify.engine.limits import Abandoned, guarded
 from verify.numeric.linear.signs import is_linear
-from verify.numeric.sampling import examine
+from verify.numeric.sampling import examine, glance
 
 Hypothesis = tuple[Term, ...]
 
@@ -26,7 +26,7 @@ def missing_hypothesis(claim: Claim, settings: Settings) -> Hypothesis | None:
 def _search(claim: Claim, seed: int) -> Hypothesis | None:
     def suffices(hypothesis: Hypothesis) -> bool:
         narrowed = claim.assuming(*hypothesis)
-        return bool(examine(narrowed, seed, False).holds and examine(narrowed, seed).holds)
+        return bool(glance(narrowed, seed) and examine(narrowed, seed).holds)
 
     for hypothesis in _candidates(claim):
         if hypothesis and suffices(hypothesis):
@@ -45,7 +45,7 @@ def _candidates(claim: Claim) -> Iterator[Hypothesis]:
 
         yield from usual_hypotheses(claim)
         return
-    moments = [term for term in terms if term.op in ("expect", "var", "cov", "corr", "prob", "entropy")]
+    moments = [term for term in terms if term.op in CHANCE]
     if moments:
         random = sorted(frozenset().union(*[term.args[term.op == "prob"].free for term in moments]))
         yield (Term("property", tuple(map(sym, random)), "independent"),) if len(random) > 1 else ()
@@ -63,4 +63,6 @@ def _candidates(claim: Claim) -> Iterator[Hypothesis]:
     variables = [variable for variable in variables if variable.op in ("sym", "index")][:MOST_VARIABLES]
     yield tuple(node("gt", variable, ZERO) for variable in variables)
     yield tuple(node("in", variable, Term("interval", (ZERO, ONE), "()")) for variable in variables)
-    yield tuple(node("in", variable, Term("set", (), "Z")) for variable in variables)
+    # A bounded variable may have only one whole value, and that would be no hypothesis.
+    bounded = frozenset().union(*[fact.free for fact in claim.assumptions if fact.op != "in"])
+    yield tuple(node("in", v, Term("set", (), "Z")) for v in variables if v.free.isdisjoint(bounded))

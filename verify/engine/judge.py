@@ -9,15 +9,15 @@ from verify.core.results import Judgement, Verdict
 from verify.engine.limits import Abandoned, guarded
 from verify.numeric.evidence import Evidence
 from verify.numeric.sampling import examine
-from verify.symbolic.rational import prove_rational
+from verify.symbolic.cheap import prove_cheaply
 
 Prover = Callable[[Claim], Proof | None]
 
 
 def judge(claim: Claim, settings: Settings, prover: Prover | None = None) -> Judgement:
     """A counterexample outranks any proof. `prover` takes the place of the usual ones."""
-    # A cheap proof goes first only because it lets the search for a counterexample be brief.
-    proof = None if prover else _attempt(prove_rational, claim, settings)
+    # A proof goes first only because it lets the search for a counterexample be brief.
+    proof = _attempt(prover or prove_cheaply, claim, settings)
     try:
         evidence = guarded(settings.timeout, examine, claim, settings.seed, proof is None)
     except Abandoned as abandoned:
@@ -28,8 +28,10 @@ def judge(claim: Claim, settings: Settings, prover: Prover | None = None) -> Jud
         return Judgement(Verdict.UNDECIDED, evidence.summary, evidence.counterexample)
     if prover is None and evidence.holds and evidence.conclusive:
         proof = proof or Proof(evidence.summary)
-    if proof is None and (prover or settings.prove):
-        proof = _attempt(prover or _ladder(), claim, settings)
+    if proof is None and prover is None and settings.prove:
+        from verify.symbolic.ladder import prove
+
+        proof = _attempt(prove, claim, settings)
     return _confirm(proof, evidence)
 
 
@@ -47,9 +49,3 @@ def _attempt(prover: Prover, claim: Claim, settings: Settings) -> Proof | None:
         return guarded(settings.timeout, prover, claim)
     except Abandoned:
         return None
-
-
-def _ladder() -> Prover:
-    from verify.symbolic.ladder import prove
-
-    return prove

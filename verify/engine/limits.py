@@ -19,6 +19,7 @@ T = TypeVar("T")
 MEMORY_BYTES = 2 << 30
 TICK_SECONDS = 0.05
 PATIENCE = 5  # times the time-out, for a process that waits without using the CPU
+CRASHED = "the process that was checking it crashed or ran out of memory"
 
 
 class Abandoned(Exception):
@@ -135,7 +136,7 @@ def _postpone_death(timeout: float | None) -> None:
 def cause_of_death(signal_number: int, timeout: float) -> str:
     if sys.platform != "win32" and signal_number in (signal.SIGPROF, signal.SIGALRM):
         return out_of_time(timeout)
-    return "the process that was checking it crashed or ran out of memory"
+    return CRASHED
 
 
 def confine() -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import isfinite
 
 from verify.core.terms import Term, mul, node, num, size, walk
@@ -60,25 +60,29 @@ def fitted_numbers(relation: Term, probe: Probe, site: Site, source: str) -> Ite
             return
 
 
+def known_values(relation: Term, probe: Probe, extras: Sequence[Term]) -> dict[Term, complex]:
+    """The small terms that an author may have dropped, by their value."""
+    parts = [part for side in relation.args for part in walk(side) if part.op != "neg"]
+    small = [part for part in parts if part.free <= relation.free and size(part) <= LARGEST_SUBTERM]
+    return {term: value for term in dict.fromkeys([*extras, *small]) if (value := _number(probe, term))}
+
+
 def fitted_factors(
-    relation: Term, probe: Probe, site: Site, source: str, extras: Sequence[Term]
+    relation: Term, probe: Probe, site: Site, source: str, known: Mapping[Term, complex]
 ) -> Iterator[Mutation]:
-    if not is_whole_product(site) or site.term.op == "num" or site.role[0] not in ("", "add"):
+    if not is_whole_product(site) or site.term.op == "num" or site.bound:
         return
-    ratio = _solve(relation, probe, site, lambda value: mul(num(value), site.term), 1)
-    if not ratio:
+    # Under a square root, the gap is linear in the root of the factor.
+    power = 2 if site.parent and site.parent.term.name == "sqrt" else 1
+    root = _solve(relation, probe, site, lambda value: mul(num(value**power), site.term), 1)
+    if not root or not 1e-100 < abs(root) < 1e100:
         return
-    pool = [
-        *extras,
-        *(part for side in relation.args for part in walk(side) if size(part) <= LARGEST_SUBTERM),
-    ]
-    pool += [num(round(abs(r))) for r in (ratio, 1 / ratio) if 1 < abs(r) <= LARGEST_FACTOR]
-    for extra in dict.fromkeys(pool):
-        value, cost = _number(probe, extra), 2.3 + 0.05 * size(extra)
-        if value and abs(value - ratio) <= CLOSE * abs(ratio):
-            yield factor(site, extra, cost, source)
-        elif value and abs(value * ratio - 1) <= CLOSE:
-            yield _divisor(site, extra, cost + 0.2, source)
+    ratio, sizes = root**power, (round(abs(root) ** power), round(abs(root) ** -power))
+    for extra, value in {**known, **{num(n): n for n in sizes if 1 < n <= LARGEST_FACTOR}}.items():
+        if abs(value - ratio) <= CLOSE * abs(ratio):
+            yield factor(site, extra, 2.3 + 0.05 * size(extra), source)
+        elif abs(value * ratio - 1) <= CLOSE:
+            yield _divisor(site, extra, 2.5 + 0.05 * size(extra), source)
 
 
 def _divisor(site: Site, extra: Term, cost: float, source: str) -> Mutation:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from verify.core.edits import Edit
-from verify.core.terms import ONE, TWO, Term, add, fn, integer_value, mul, neg, node, num, sub
+from verify.core.terms import BINDERS, ONE, TWO, Term, add, fn, integer_value, mul, neg, node, num, sub
 from verify.functions import FUNCTIONS
 from verify.latex.printer import to_latex
 from verify.repair.sites import Edits, Site, edit, keep_only, overwrite, surround, text_of
@@ -107,12 +107,15 @@ def signs(site: Site, materials: Materials) -> Iterator[Mutation]:
 def numbers(site: Site, materials: Materials) -> Iterator[Mutation]:
     if site.term.op != "num" or (value := integer_value(site.term)) is None:
         return
-    kinds = {("pow", 1): "exponent", ("index", 1): "index"}
-    kind = "bound" if site.role[0] in ("sum", "prod", "integral", "between") and site.position > 1 else ""
+    is_bound = site.role[0] in BINDERS and site.position > 1
+    kind = "bound" if is_bound else {("pow", 1): "exponent", ("index", 1): "index"}.get(site.role, "number")
     for new in dict.fromkeys([value + 1, value - 1, value * 2, value // 2 if value % 2 == 0 else -1]):
         if new > 0 or (new == 0 and site.role[0] not in ("mul", "div")):
             cost = 1.3 if abs(new - value) == 1 else 1.5
-            yield replacement(site, num(new), kind or kinds.get(site.role, "number"), cost, materials.source)
+            yield replacement(site, num(new), kind, cost, materials.source)
+    for new in range(-1, 10) if value < 10 else ():
+        if (abs(new - value) > 1 and new > 0) or (new, value) == (-1, 0):
+            yield replacement(site, num(new), kind, 2.5, materials.source)
 
 
 def exponents(site: Site, materials: Materials) -> Iterator[Mutation]:
@@ -157,10 +160,19 @@ def symbols(site: Site, materials: Materials) -> Iterator[Mutation]:
         if other != term and (is_value(site) or other.op == term.op == "sym"):
             yield replacement(site, other, kind, 2.3 if term.op == "num" else 1.8, source)
     if term.op == "sym" and is_value(site):
-        for new, text in ((add(term, ONE), " + 1"), (sub(term, ONE), " - 1")):
-            yield Mutation(site, new, "index", 2.1, partial(_surrounded, term, source, "", text))
         for digit in (0, 1, 2) if in_subscript or site.role[0] != "mul" else ():
             yield replacement(site, num(digit), kind, 2.4, source)
+
+
+def shifts(site: Site, materials: Materials) -> Iterator[Mutation]:
+    """Off by one."""
+    term = site.term
+    is_letter = term.op == "sym"
+    if is_value(site) and (is_letter or (term.op not in ("num", "add") and is_whole_product(site))):
+        kind, cost = ("index", 2.1) if is_letter else ("term", 2.6)
+        for new, text in ((add(term, ONE), " + 1"), (sub(term, ONE), " - 1")):
+            if site.role[0] != "add" or site.position == 0 or is_letter:
+                yield Mutation(site, new, kind, cost, partial(_surrounded, term, materials.source, "", text))
 
 
 def factor(site: Site, extra: Term, cost: float, source: str) -> Mutation:
@@ -278,4 +290,4 @@ def _transposed(term: Term, source: str) -> Sequence[Edits]:
     return _surrounded(term, source, "", nearby.group() if nearby else "^T")
 
 
-KINDS = (signs, numbers, exponents, symbols, factors, surplus, functions, orders)
+KINDS = (signs, numbers, exponents, symbols, shifts, factors, surplus, functions, orders)

@@ -19,7 +19,7 @@ from verify.numeric.probe import Probe
 from verify.numeric.sampling import examine
 from verify.numeric.values import NoValue, show
 from verify.repair.brackets import brackets
-from verify.repair.fitting import fitted_factors, fitted_numbers
+from verify.repair.fitting import fitted_factors, fitted_numbers, known_values
 from verify.repair.mutations import KINDS, Materials, Mutation, replacement
 from verify.repair.relations import relation_edits
 from verify.repair.sites import Edits, Site, applied, find_sites
@@ -113,10 +113,11 @@ class _Search:
     def single_edits(self) -> Iterator[Change]:
         yield from ((guess,) for guess in self.guesses if guess.cost < FITTED_FROM)
         relation, later = self.claim.relation, [guess for guess in self.guesses if guess.cost >= FITTED_FROM]
-        for site in self.sites if relation.op in ("eq", "approx") else ():
-            if _weight(site) == 1:
+        if relation.op in ("eq", "approx"):
+            known = known_values(relation, self.probe, self.materials.symbols)
+            for site in (site for site in self.sites if _weight(site) == 1):
                 later += fitted_numbers(relation, self.probe, site, self.source)
-                later += fitted_factors(relation, self.probe, site, self.source, self.materials.symbols)
+                later += fitted_factors(relation, self.probe, site, self.source, known)
         yield from ((guess,) for guess in sorted(later, key=attrgetter("cost")))
 
     def double_edits(self) -> Iterator[Change]:

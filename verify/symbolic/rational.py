@@ -14,9 +14,10 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from verify.core.claims import Claim, Proof
-from verify.core.terms import INFINITY, Term, const, neg, substitute, walk
+from verify.core.terms import INFINITY, Term, const, fn, neg, substitute, walk
 from verify.numeric.linear.signs import is_linear
 from verify.symbolic.field import Field, OutOfGenerators, OutOfReach, Polynomial, Quotient
+from verify.symbolic.unfolding import UNFOLDED, unfold
 
 GENERATOR_COUNTS = (8, 32, 256)
 LONGEST_SHIFT = 200
@@ -30,6 +31,8 @@ _CIRCULAR = {"sin": "s1", "cos": "c1", "tan": "sc", "cot": "cs", "sec": "1c", "c
 def prove_rational(claim: Claim) -> Proof | None:
     if claim.relation.op not in _HOLD_WHEN_EQUAL or is_linear(claim):
         return None
+    if any(term.op in UNFOLDED for term in walk(claim.relation)):
+        claim = Claim(unfold(claim), claim.assumptions)
     left, right, equations = _eliminate_definitions(claim)
     for count in GENERATOR_COUNTS:
         try:
@@ -108,6 +111,10 @@ class _Normaliser:
             return self.exp(exponent) if args[0] == const("e") else self.power(self.form(args[0]), exponent)
         if op == "const" and term.name in "ei":
             return self.exp(self.one) if term.name == "e" else self.imaginary_unit()
+        if op == "fn" and term.name == "log" and len(args) == 2:
+            return self.form(fn("log", args[0])) / self.form(fn("log", args[1]))
+        if op == "fn" and term.name == "root":
+            return self.power(self.form(args[0]), self.one / self.form(args[1]))
         known = self.function(term.name, self.form(args[0])) if op == "fn" and len(args) == 1 else None
         return known or self.opaque(term)
 
@@ -122,7 +129,9 @@ class _Normaliser:
             return self.power(argument, self.field.number(fmpq(1, 2)))
         if name in ("gamma", "factorial"):
             return self.gamma(argument + self.one if name == "factorial" else argument)
-        if name == "log" and (value := argument.constant()) is not None and value > 0:
+        if name == "log" and (value := argument.constant()) is not None and value >= 0:
+            if value == 0:
+                raise OutOfReach
             logs = (self.field.generator(("log", p)) * self.field.number(n) for p, n in _factors(value))
             return reduce(add, logs, self.field.number(0))
         if quotient := _CIRCULAR.get(name.removesuffix("h")):
