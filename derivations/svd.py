@@ -124,7 +124,7 @@ def eigenvectors_give_the_svd(
         calc(r"U \Sigma V^T")
         .eq("A V V^T")
         .eq("A")
-        .given(r"A = U S \Sigma V^T")
+        .given(r"A = U S \Sigma V^T", r"\Sigma \ge 0")
         .needs(
             r"A V = U \Sigma",
             named="the eigenvectors are paired, A vᵢ = σᵢ uᵢ",

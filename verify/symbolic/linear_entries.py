@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from verify.core.terms import (
     ONE,
+    TWO,
     ZERO,
     Term,
     add,
@@ -25,11 +26,12 @@ from verify.core.terms import (
 )
 from verify.numeric.linear.givens import Givens
 from verify.symbolic.field import OutOfReach
+from verify.symbolic.linear_words import SYMMETRIC, is_euclidean
 
 MOST_MONOMIALS = 600
 MOST_INDICES = 5
 LONGEST_WRITTEN_OUT = 6
-_SYMMETRIC = frozenset({"symmetric", "positive_definite", "positive_semidefinite"})
+
 _SCALAR_FUNCTIONS = frozenset({"fn", "pow", "call", "index"})
 
 
@@ -83,6 +85,10 @@ class Entries:
             return reduce(_times, map(self._expanded, args))
         if op == "div":
             return _times(self._expanded(args[0]), [Monomial((node("div", ONE, self.normal(args[1])),))])
+        if op == "pow" and args[1] == TWO and args[0].op == "norm" and is_euclidean(args[0]):
+            return self._expanded(node("inner", args[0].args[0], args[0].args[0]))
+        if op == "inner":
+            return self._expanded(node("trace", node("product", node("transpose", args[0]), args[1])))
         if op == "pow" and 1 < (times := integer_value(args[1]) or 0) <= 4 and args[0].op != "fn":
             return self._expanded(mul(*[args[0]] * times))
         if op == "sum" and args[2] == ONE:
@@ -211,7 +217,7 @@ class Entries:
     def _slopes(self, monomial: Monomial, variable: Term, i: Term, j: Term) -> Iterator[Monomial]:
         """The product rule, by entry (i, j) of the variable."""
         rows, columns = self._shaped(variable)
-        if self._has(variable, "diagonal", "hollow", *_SYMMETRIC):
+        if self._has(variable, "diagonal", "hollow", *SYMMETRIC):
             raise OutOfReach  # its entries cannot vary one at a time
         for place, factor in enumerate(monomial.factors):
             if variable.name in self.givens.needs(factor):
@@ -287,7 +293,7 @@ class Entries:
     def _ordered(self, factor: Term) -> Term:
         if factor.op == "delta":
             return node("delta", *sorted(factor.args[:2], key=repr))
-        if factor.op == "cell" and self._has(factor.args[0], *_SYMMETRIC):
+        if factor.op == "cell" and self._has(factor.args[0], *SYMMETRIC):
             return node("cell", factor.args[0], *sorted(factor.args[1:], key=repr))
         return factor
 

@@ -17,7 +17,7 @@ from verify.numeric.linear.sizes import Shape
 from verify.symbolic.field import OutOfReach
 
 MOST_STEPS = 4_000
-_SYMMETRIC = frozenset({"symmetric", "positive_definite", "positive_semidefinite"})
+SYMMETRIC = frozenset({"symmetric", "positive_definite", "positive_semidefinite"})
 _INVERTIBLE = frozenset({"invertible", "positive_definite", "orthogonal", "involution"})
 _MINUS_ONE = num(-1)
 
@@ -69,7 +69,7 @@ class Words:
             return add(*[mul(c, self._trace(word, size)) for word, c in self.form(args[0]).items()])
         if op == "inner":
             return self.number(node("trace", node("product", node("transpose", args[0]), args[1])))
-        if op == "norm" and term.name != "operator" and args[1:] in ((), (num(2),)):
+        if op == "norm" and is_euclidean(term):
             return fn("sqrt", self.number(node("inner", args[0], args[0])))
         if op == "det":
             return self._determinant(self.form(args[0]), self._shaped(args[0]))
@@ -186,7 +186,7 @@ class Words:
         return letter
 
     def _flip(self, letter: Letter) -> Letter:
-        symmetric = not self.arrays[letter.number].properties.isdisjoint(_SYMMETRIC)
+        symmetric = not self.arrays[letter.number].properties.isdisjoint(SYMMETRIC)
         return letter if symmetric else letter._replace(flipped=not letter.flipped)
 
     def _reversed(self, word: Word) -> Word:
@@ -342,6 +342,11 @@ class Words:
             determinant = node("det", self.arrays[letter.number].term)
             parts.append(node("div", ONE, determinant) if letter.inverted else determinant)
         return mul(*parts)
+
+
+def is_euclidean(norm: Term) -> bool:
+    """Whether a norm is the root of the sum of the squared entries."""
+    return norm.name != "operator" and norm.args[1:] in ((), (num(2),))
 
 
 def _halves(exponent: Term) -> int:

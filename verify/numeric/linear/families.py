@@ -21,7 +21,9 @@ class Family(Structure):
 
     def entry(self, indices: Sequence[Value]) -> Value:
         point, is_general = self.point, self.givens.is_general
-        for member, body in (rule.args for rule in self.givens.members if rule.args[0].args[0].name == self.name):
+        for member, body in (
+            rule.args for rule in self.givens.members if rule.args[0].args[0].name == self.name
+        ):
             pairs = list(zip(member.args[1:], indices, strict=False))
             if all(is_general(subscript) or point.value(subscript) == index for subscript, index in pairs):
                 for subscript, index in pairs:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from copy import copy
 from typing import NamedTuple, Self, TypeAlias
 
@@ -101,7 +100,11 @@ class Inference:
     def fits(self, term: Term) -> bool:
         """Whether a term fits without making differently named sizes equal."""
         trial = self.frozen()
-        return trial._absorb(term) and not trial.doubts and not any(doubt.term in walk(term) for doubt in self.doubts)
+        return (
+            trial._absorb(term)
+            and not trial.doubts
+            and not any(doubt.term in walk(term) for doubt in self.doubts)
+        )
 
     def frozen(self) -> Self:
         """A copy for trying other terms, which may not change what has been inferred."""

@@ -271,7 +271,9 @@ class Kinds:
 
     def _alike(self, terms: Sequence[Term]) -> Kind | None:
         kinds = [self.of(term) for term in terms]
-        if ROW in kinds and any(k is MATRIX or (k is None and _has_capital(t)) for k, t in zip(kinds, terms, strict=True)):
+        if ROW in kinds and any(
+            k is MATRIX or (k is None and _has_capital(t)) for k, t in zip(kinds, terms, strict=True)
+        ):
             kinds = [self.demand(t, MATRIX) if k is ROW else k for k, t in zip(kinds, terms, strict=True)]
         array = next((kind for kind in kinds if kind in ARRAYS), None)
         if array is None:

@@ -49,20 +49,32 @@ class _Arrays:
         subscripts = [arg for part in self.parts if part.op in ("member", "entry") for arg in part.args[1:]]
         self.subscripts = self.relation.free & {name for term in subscripts for name in term.free}
         # A free subscript of an entry is drawn within its array, unless something else decides it.
-        decided = {name for term in self.named + [t for t in givens.rest if t.op == "eq"] for name in term.free}
+        decided = {
+            name for term in self.named + [t for t in givens.rest if t.op == "eq"] for name in term.free
+        }
         positions = self.layouts[0].positions
-        self.counters = {name: sizes.resolve(positions[name]) for name in sorted(self.subscripts & positions.keys() - decided)}
+        self.counters = {
+            name: sizes.resolve(positions[name])
+            for name in sorted(self.subscripts & positions.keys() - decided)
+        }
 
     def models(self) -> Models:
         conditions = tuple([equation for equation in self.forced if equation.free.isdisjoint(self.unnamed)])
         return Models(
-            Claim(self._showing_all(self._inlined(self.relation)), (*self.givens.rest, *conditions, *self._bounds())),
+            Claim(
+                self._showing_all(self._inlined(self.relation)),
+                (*self.givens.rest, *conditions, *self._bounds()),
+            ),
             OPERATORS,
             frozenset((*self.givens.arrays, *self.counters, *self.unnamed)),
             self._draw,
-            frozenset({size.name for size in self.named if size.op == "sym"} | self.subscripts - {*self.counters}),
+            frozenset(
+                {size.name for size in self.named if size.op == "sym"} | self.subscripts - {*self.counters}
+            ),
             translate=self._translate,
-            conditions=tuple([c for c in conditions if not {c, node("eq", *c.args[::-1])} & {*self.givens.rest}]),
+            conditions=tuple(
+                [c for c in conditions if not {c, node("eq", *c.args[::-1])} & {*self.givens.rest}]
+            ),
         )
 
     def _bounds(self) -> Iterator[Term]:
@@ -116,7 +128,11 @@ class _Arrays:
 
     def _meet_assumptions(self, point: Point) -> None:
         givens = self.givens
-        wanted = [(sym(name), names) for name, names in givens.properties.items() if names and name not in self.families]
+        wanted = [
+            (sym(name), names)
+            for name, names in givens.properties.items()
+            if names and name not in self.families
+        ]
         wanted += [(subject, {name}) for subject, name in givens.qualities]
         equations = list(givens.equations)
         solve(equations, givens, point)
@@ -136,7 +152,9 @@ class _Arrays:
     def _draw_sizes(self, point: Point) -> None:
         """Distinct sizes at first. Most points have tall matrices, so that X^T X has an inverse."""
         random, number = point.random("sizes"), point.number
-        pool = [2, 2, 2, 3, 1] if point.simple else [3, 2, 4] if number < GENERIC_POINTS else [2, 3, 1, 2, 5, 4]
+        pool = (
+            [2, 2, 2, 3, 1] if point.simple else [3, 2, 4] if number < GENERIC_POINTS else [2, 3, 1, 2, 5, 4]
+        )
         pool = pool[number % len(pool) :] + pool[: number % len(pool)]
         for attempt in range(_SIZE_ATTEMPTS if self.unnamed else 1):
             for place, name in enumerate(self.unnamed):

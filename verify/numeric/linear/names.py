@@ -23,7 +23,7 @@ class Names:
             term.args[0] for term in terms[1:] if term.op == "eq" and term.args[1].op == "matrix"
         }
         subscripted = [part for term in terms for part in walk(term) if part.op == "index" and is_atom(part)]
-        self._bases = {part.args[0] for part in subscripted}
+
         spellings: dict[tuple[str, int], Term] = {}
         for key, kind in kinds.arrays.items():
             if key.op == "sym":
@@ -45,6 +45,9 @@ class Names:
         ]
         for part in written + [part for part in subscripted if ZERO in part.args[1:]]:
             self._owners.pop((part.args[0], len(part.args)), None)
+        self._bases = {
+            part.args[0] for part in subscripted if not self.owner(part) and (kinds.known(part) not in ARRAYS)
+        }
 
     def constant(self, atom: Term) -> Term | None:
         """The identity, zeros or ones that an array's name stands for, unless an assumption defines it."""

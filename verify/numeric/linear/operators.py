@@ -15,7 +15,7 @@ from verify.numeric.derivatives import differences
 from verify.numeric.linear.decompositions import DECOMPOSITIONS, singular_factor
 from verify.numeric.linear.matrices import Matrix
 from verify.numeric.points import Operator, Point
-from verify.numeric.values import Structure, Undefined, Unsupported, Value, ball, is_infinite, whole
+from verify.numeric.values import Structure, Undefined, Unsupported, Value, ball, is_infinite, show, whole
 
 _ZERO, _ONE = fmpq(0), fmpq(1)
 
@@ -32,7 +32,7 @@ class Layouts(Structure):
         return next(agreeing, options[0])
 
     def show(self, digits: int) -> str:
-        return as_matrix(self.values[0]).show(digits)
+        return show(self.values[0], digits)
 
 
 def as_matrix(value: Value) -> Matrix:

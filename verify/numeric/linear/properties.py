@@ -66,9 +66,7 @@ def random_array(name: str, shape: tuple[int, int], properties: Set[str], point:
     if orthogonal and not self_adjoint and "diagonal" not in properties:
         return _rotation(rows, random) * Matrix.tabulate(rows, columns, lambda i, j: fmpq(int(i == j)))
     eigenvalues = _SPECTRA["idempotent" if "idempotent" in properties else "involution"]
-    count = (
-        random.randint(0, rows) if point.number >= GENERIC_POINTS else random.randint(1, max(1, rows - 1))
-    )
+    count = random.randint(0, rows) if point.number >= GENERIC_POINTS else random.randint(1, max(1, rows - 1))
     spectrum = Matrix.diagonal([fmpq(eigenvalues[k >= count]) for k in range(rows)])
     basis = _rotation(rows, random) if self_adjoint else Matrix.tabulate(rows, rows, entry)
     return spectrum if "diagonal" in properties else basis * spectrum * basis.inverse()
