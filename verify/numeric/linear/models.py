@@ -36,7 +36,9 @@ class _Arrays:
         self.sizes = sizes = self.layouts[0].sizes
         self.givens = givens = Givens(claim, self.layouts[0])
         self.relation = self._spelled(claim.relation, self.layouts)
-        self.forced = list(dict.fromkeys(node("eq", *map(sizes.resolve, pair)) for pair in sizes.forced))
+        stated = {frozenset(term.args) for term in givens.rest if term.op == "eq"}
+        pairs = {frozenset(eq.args): eq for eq in [node("eq", *map(sizes.resolve, p)) for p in sizes.forced]}
+        self.forced = [equation for pair, equation in pairs.items() if pair not in stated]
         self.absorbed = [side for term in givens.equations + givens.members for side in term.args]
         self.absorbed += [*givens.definitions.values(), *[subject for subject, _ in givens.qualities]]
         self.parts = [part for term in (self.relation, *givens.rest, *self.absorbed) for part in walk(term)]
@@ -72,9 +74,7 @@ class _Arrays:
                 {size.name for size in self.named if size.op == "sym"} | self.subscripts - {*self.counters}
             ),
             translate=self._translate,
-            conditions=tuple(
-                [c for c in conditions if not {c, node("eq", *c.args[::-1])} & {*self.givens.rest}]
-            ),
+            conditions=conditions,
         )
 
     def _bounds(self) -> Iterator[Term]:
