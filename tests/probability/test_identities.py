@@ -30,7 +30,7 @@ CASES = [
     (r"E[\sum_{i=1}^n a_i X_i] = \sum_{i=1}^n a_i E[X_i]", [], "a_i E", "a_i^2 E"),
     (r"p(a, b) = p(a \mid b) p(b)", [], "p(b)", "p(a)"),
     (r"p(\theta|y,m) = \frac{p(y|\theta,m) p(\theta|m)}{p(y|m)}", [], r"p(y|\theta,m)", "p(y|m)"),
-    (r"p(x) = \int p(x|z) p(z) dz", [], "p(z) dz", "dz"),
+    (r"p(x) = \int p(x|z) p(z) dz", [], "p(z) dz", "p(x|z) dz"),
     (r"\sum_x p(x \mid y) = 1", [], r"x \mid y", "x, y"),
     (r"p(x \mid y, z) = p(x \mid z)", [r"x \perp y \mid z"], r"x \mid z)", "x)"),
     (r"P(A \cup B) = P(A) + P(B) - P(A \cap B)", [], r"P(A \cap B)", "P(A) P(B)"),

@@ -21,6 +21,7 @@ _FAMILY_WORDS = frozenset(
     word for name in (*distributions.FAMILIES, *distributions.VARIANTS) for word in distributions.words(name)
 )
 _EVENTS = RELATIONS | {"and", "or", "not", "in", "finite_set", "union", "intersection", "setminus"}
+_SIGNS_OF_EVENTS = ("=", "<", ">", r"\le", r"\ge", r"\cap", r"\cup")
 _BARS = frozenset({"|", r"\mid", r"\vert"})
 # The elliptic integrals E(φ|m), F(φ|m) and Π(n|m) have a bar too.
 _CONDITIONED = frozenset({"p", "q", "P", "Q", "f", "g", "pi", "Pr", "Prob"})
@@ -55,7 +56,7 @@ def speaks_of_chance(tokens: Sequence[Token]) -> bool:
     for opening in ("p(", "P(", "q(", "H(", "I("):
         for rest in text.split(opening)[1:]:
             inside = rest.partition(")")[0]
-            if inside.count("|") == 1 or r"\cap" in inside or r"\cup" in inside:
+            if inside.count("|") == 1 or any(sign in inside for sign in _SIGNS_OF_EVENTS):
                 return True
     return False
 

@@ -11,7 +11,7 @@ from functools import reduce
 from typing import TypeAlias
 
 from verify.core.claims import Claim, Proof
-from verify.core.terms import ONE, ZERO, Term, add, integer_value, mul, neg, node, rewrite, sub, sym, walk
+from verify.core.terms import ONE, ZERO, Term, add, fn, integer_value, mul, neg, node, rewrite, sub, sym, walk
 from verify.numeric.chance.definitions import (
     MOMENTS,
     OPERATORS,
@@ -19,8 +19,8 @@ from verify.numeric.chance.definitions import (
     is_measure,
     items,
     measure_name,
-    root,
     split,
+    subscripts,
     unfold,
 )
 from verify.numeric.chance.roles import WHOLE_SPACE, complement_of, named_variables, properties, roles
@@ -83,8 +83,17 @@ class _Algebra:
                 return self.mean(self.normal(body), _ordered(conditions), tuple(subscript))
             case "prob", (head, operand) if not named_variables(head) and all(map(_is_event, items(operand))):
                 before, conditions = split(operand)
+                fixed = [c for c in conditions if c.free.isdisjoint(self.roles.varying) and c.op == "sym"]
+                conditions = tuple([c for c in conditions if c not in fixed or c.name in WHOLE_SPACE])
+                head = node(
+                    "tuple", sym(measure_name(head)), *subscripts(head), node("tuple", *_ordered(fixed))
+                )
                 joint = self.joint(head, (before, *conditions))
                 return node("div", joint, self.joint(head, conditions)) if conditions else joint
+            case "fn", (argument, *base) if term.name == "log":
+                return _logarithm(self.normal(argument), tuple(map(self.normal, base)))
+            case "kl", (first, second) if first.op == second.op == "prob":
+                return self.normal(unfold(term, ZERO))
             case "entropy", operands if not is_measure(operands[0]):
                 everything = _ordered(items(Term("tuple", operands)))
                 joint, conditions = Term("entropy", everything, term.name), split(operands[0])[1]
@@ -119,10 +128,7 @@ class _Algebra:
                 return sub(instead(), instead(opposite))
             if event == Term("finite_set"):
                 return ZERO
-        measure = Term("sym", (), measure_name(head) + root(head).name.partition("_")[2])
-        atoms = [
-            node("prob", node("tuple", measure, *head.args[1:]), *g) for g in self.apart(_ordered(events))
-        ]
+        atoms = [node("prob", head, *g) for g in self.apart(_ordered(events))]
         return mul(*atoms)
 
     def apart(self, parts: tuple[Term, ...]) -> list[tuple[Term, ...]]:
@@ -194,6 +200,20 @@ class _Algebra:
             case "pow", (base, exponent) if 0 < (times := integer_value(exponent) or 0) <= 8:
                 return reduce(_product, [expand(base)] * times)
         return {(term,): ONE}
+
+
+def _logarithm(term: Term, base: tuple[Term, ...]) -> Term:
+    """Probabilities are not negative, so the logarithm of a product of them is a sum."""
+    if term.op in ("mul", "div") and _is_product_of_probabilities(term):
+        parts = [_logarithm(part, base) for part in term.args]
+        return add(*parts) if term.op == "mul" else sub(*parts)
+    return fn("log", term, *base)
+
+
+def _is_product_of_probabilities(term: Term) -> bool:
+    return term.op == "prob" or (
+        term.op in ("mul", "div") and all(map(_is_product_of_probabilities, term.args))
+    )
 
 
 def _product(left: Polynomial, right: Polynomial) -> Polynomial:

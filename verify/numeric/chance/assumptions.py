@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.core.claims import Claim
-from verify.core.terms import TWO, ZERO, Term, node, rewrite, sym, walk
-from verify.numeric.chance.definitions import root, split
+from verify.core.terms import ZERO, Term, node, rewrite, sym, walk
+from verify.numeric.chance.definitions import MOMENTS, root, split
 from verify.numeric.chance.facts import is_met
 from verify.numeric.chance.laws import law_of
-from verify.numeric.chance.roles import Roles, roles
+from verify.numeric.chance.roles import Roles, roles, stated_moment
+from verify.numeric.linear.givens import conjuncts
+from verify.numeric.linear.shapes import Shapes
+from verify.numeric.linear.signs import is_linear
 from verify.numeric.points import Models
 
 _TRUE = node("true")
@@ -47,16 +50,36 @@ def _implied(claim: Claim, found: Roles) -> Iterator[Term]:
     uses += [(part.args[1], split(part.args[0])[0]) for part in parts if part.op == "sim"]
     uses += [(law, sym(name)) for law, at in uses for name, of in found.values_of.items() if of == at.name]
     uses += [(part, ZERO) for part in parts if part.op == "distribution" and all(part != u for u, _ in uses)]
+    moments = filter(None, map(stated_moment, claim.assumptions))
+    spreads = [value for moment, value in moments if moment.op != "expect"]
+    observed = observed_symbols(claim.relation)
     for distribution, at in uses:
         if (law := law_of(distribution)) is None:
             continue
-        if law.family.joint:
-            # Whether this is a variance or a matrix is not known yet; σ in σ² is a standard deviation.
-            spread = law.arguments[1]
-            if spread.op == "pow" and spread.args[1] == TWO and root(spread.args[0]).op == "sym":
-                yield node("gt", spread.args[0], ZERO)
-            yield from law.domain(at)[1:]
-        else:
-            yield from law.domain(at)
-        if root(at).op == "sym" and root(at).name in claim.relation.free:
+        spreads += law.arguments[1:2] if law.family.joint else law.definite(at)
+        yield from law.domain(at)[bool(law.family.joint) :]
+        if root(at).op == "sym" and root(at).name in observed:
             yield from law.contains(at)
+    shapes = Shapes([claim.relation, *conjuncts(claim.assumptions)]) if spreads and is_linear(claim) else None
+    for factor in (factor for spread in spreads for factor in _symbolic_factors(spread)):
+        is_array = shapes is not None and shapes.spell(factor).shape is not None
+        yield Term("property", (factor,), "positive_definite") if is_array else node("gt", factor, ZERO)
+
+
+def observed_symbols(term: Term) -> frozenset[str]:
+    """The symbols whose own values matter, as those within a plain expectation do not."""
+    if term.op in MOMENTS and not any(part.op in ("given", "prob") for part in walk(term)):
+        return frozenset()
+    return (
+        term.free.intersection(frozenset().union(*map(observed_symbols, term.args)))
+        if term.args
+        else term.free
+    )
+
+
+def _symbolic_factors(spread: Term) -> list[Term]:
+    """In a variance such as σ²V or (τΛ)⁻¹ each factor is positive, unless it is one of the form A V Aᵀ."""
+    if spread.op in ("mul", "div", "pow") and all(part.op != "transpose" for part in spread.args):
+        parts = spread.args[:1] if spread.op == "pow" else spread.args
+        return [factor for part in parts for factor in _symbolic_factors(part)]
+    return [spread] if root(spread).op == "sym" else []

@@ -14,7 +14,7 @@ from verify.numeric.chance.densities import accumulate
 from verify.numeric.chance.marginals import total
 from verify.numeric.chance.roles import WHOLE_SPACE, complement_of, named_variables
 from verify.numeric.chance.space import Entries, Space, varying
-from verify.numeric.chance.variables import Measure, fingerprint
+from verify.numeric.chance.variables import Measure, bound, fingerprint
 from verify.numeric.values import Undefined, Unsettled, Unsupported, Value, whole
 
 Test = Callable[[], bool]
@@ -120,7 +120,7 @@ def _test(event: Term, space: Space) -> tuple[Test, Hashable]:
             raise Unsupported("an event has no random variable in it")
 
         def holds() -> bool:
-            with space.binding(fixed):
+            with bound(space.point, fixed):
                 return point.value(event)
 
         return holds, (event, *map(fingerprint, fixed.values()))
@@ -145,7 +145,7 @@ def _test(event: Term, space: Space) -> tuple[Test, Hashable]:
         return fingerprint(value)
 
     def recurs() -> bool:
-        with space.binding(free):
+        with bound(space.point, free):
             return state() == present
 
     present = state()

@@ -14,7 +14,7 @@ from verify.numeric.chance.events import ALWAYS, as_density, conditioned, measur
 from verify.numeric.chance.facts import Statement
 from verify.numeric.chance.marginals import total
 from verify.numeric.chance.space import Outcome, Space, varying
-from verify.numeric.chance.variables import Measure, alike
+from verify.numeric.chance.variables import Measure, alike, bound
 from verify.numeric.values import Imprecise, NoValue, Undefined, Unsettled, Unsupported, Value
 
 DEGREES = (2, 4, 8)
@@ -41,7 +41,7 @@ def expectation(term: Term, space: Space) -> Value:
     bindings = {root(v).name: varying(root(v).name) for v in averaged} | {
         n: point.value(sym(n)) for n in held
     }
-    with space.binding(bindings):
+    with bound(space.point, bindings):
         return space.remember((body, measure.key, key), lambda: _mean(body, measure, holds, space))
 
 
@@ -164,5 +164,5 @@ def _by_integral(body: Term, measure: Measure, holds: Callable[[], bool], space:
     law = space.variables.law(substitute(statement.value, places), (name, ()))
     if law.family.multivariate:
         raise Unsettled("an integral over vectors is not evaluated")
-    with space.binding(fixed):
+    with bound(space.point, fixed):
         return accumulate(law, _VARIABLE, mul(integrand, law.density(_VARIABLE)), point)

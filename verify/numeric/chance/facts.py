@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import permutations
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, sym, walk
+from verify.core.terms import INFINITY, OPERATORS_IN_A_VARIABLE, RELATIONS, Term, sym, walk
 from verify.numeric.chance.definitions import INDEXED, OPERATORS, items, listed, root, split
 from verify.numeric.chance.laws import Law, law_of
 from verify.numeric.chance.roles import ANY_VARIABLE, PROPERTIES, Roles, properties, stated_moment
@@ -59,6 +60,8 @@ def gather(claim: Claim, roles: Roles) -> Facts:
         unmet = "a condition that ties random variables together is not modelled"
     elif any(root(law.subject).name not in roles.random for law in laws):
         unmet = "the distribution of an expression is not modelled"
+    elif not laws and any(_moves_an_event(part) for part in parts):
+        unmet = "a probability has a derivative only under a named distribution"
     bases = {part.args[1:] for part in parts if part.op == "fn" and part.name == "log"}
     operands = [split(part.args[1])[0] for part in parts if part.op == "prob"]
     return Facts(
@@ -67,7 +70,7 @@ def gather(claim: Claim, roles: Roles) -> Facts:
         tuple([Statement(m.args[0], value) for m, value in moments if m.op == "expect"]),
         tuple([Statement(m.args[0], v) for m, v in moments if m.op != "expect" and not _is_between_two(m)]),
         tuple([Statement(_subject(fact, roles), fact) for fact in ranges]),
-        tuple(_mentioned(parts)),
+        tuple(dict.fromkeys(_mentioned(parts, roles))),
         tuple(groups),
         next((c.name for c in separators), None),
         frozenset([root(part).name for part in parts if part.op in INDEXED]),
@@ -104,6 +107,13 @@ def _without_dots(group: Term) -> Term:
     return group.with_args(tuple([Term("index", (family, sym("#i"))) for family in dict.fromkeys(families)]))
 
 
+def _moves_an_event(term: Term) -> bool:
+    if term.op not in OPERATORS_IN_A_VARIABLE:
+        return False
+    events = [split(part.args[1])[0] for part in walk(term.args[1]) if part.op == "prob"]
+    return any(term.args[0].free & event.free for event in events)
+
+
 def _is_between_two(moment: Term) -> bool:
     return len(moment.args) == 2
 
@@ -118,8 +128,10 @@ def _subject(fact: Term, roles: Roles) -> Term:
     return next(part for part in walk(fact) if root(part).op == "sym" and root(part).name in roles.random)
 
 
-def _mentioned(parts: list[Term]) -> Iterator[Statement]:
+def _mentioned(parts: list[Term], roles: Roles) -> Iterator[Statement]:
     for part in parts:
-        if part.op in ("eq", "ne", "in") and root(part.args[0]).op == "sym":
-            values = part.args[1].args if part.args[1].op == "finite_set" else part.args[1:]
-            yield from (Statement(part.args[0], v) for v in values if not v.free and v.op != "set")
+        for subject, other in permutations(part.args, 2) if part.op in RELATIONS or part.op == "in" else ():
+            values = other.args if other.op in ("finite_set", "interval") else (other,)
+            plain = [v for v in values if v.free.isdisjoint(roles.varying) and v.op not in ("set", "space")]
+            if root(subject).name in roles.random:
+                yield from (Statement(subject, value) for value in plain if INFINITY not in walk(value))

@@ -7,6 +7,9 @@ from functools import cache, lru_cache
 
 from verify.core.terms import INFINITY, ONE, TWO, Term, neg, node, rewrite, substitute, sym
 from verify.distributions import FAMILIES, VARIANTS, Family, parameters
+from verify.latex.notation import Notation
+from verify.latex.parser import parse
+from verify.latex.reading import interpret
 
 _ENTRY = sym("j'")
 
@@ -37,12 +40,12 @@ class Law:
 
     def domain(self, at: Term) -> list[Term]:
         """What the parameters must satisfy, for points like `at`."""
-        family = self.family
-        conditions = [self.formula(text, at, j=_ENTRY) for text in family.domain.split(";") if text]
-        definite = [self.formula(name) for name in family.definite.split() if name != "x"]
-        return [part for c in conditions for part in (c.args if c.op == "and" else (c,))] + [
-            Term("property", (matrix,), "positive_definite") for matrix in definite
-        ]
+        conditions = [self.formula(text, at, j=_ENTRY) for text in self.family.domain.split(";") if text]
+        return [part for c in conditions for part in (c.args if c.op == "and" else (c,))]
+
+    def definite(self, at: Term) -> list[Term]:
+        """The matrices that must be positive definite."""
+        return [self.formula(name, at) for name in self.family.definite.split()]
 
     def contains(self, at: Term) -> list[Term]:
         """The conditions for a point to lie in the support."""
@@ -55,8 +58,6 @@ class Law:
             conditions.append(node("le", entry, high))
         if family.total:
             conditions.append(self.formula(rf"\sum_{{j=1}}^d x_j = {family.total}", at))
-        if "x" in family.definite.split():
-            conditions.append(Term("property", (at,), "positive_definite"))
         return conditions
 
 
@@ -77,10 +78,6 @@ def law_of(distribution: Term, of_vectors: bool = False) -> Law | None:
 
 @cache
 def _parsed(text: str) -> Term:
-    from verify.latex.notation import Notation
-    from verify.latex.parser import parse
-    from verify.latex.reading import interpret
-
     notation = Notation(variables=frozenset("abdgkmnprstuvxMUV"), standard=False)
     term = interpret(parse(text), notation)
     return rewrite(term, lambda part: Term(part.op, part.args, part.name))

@@ -45,6 +45,8 @@ def tilts(marginal: Marginal, random: Random, uncorrelated: bool, strength: fmpq
         return [number - mean for number in numbers]
 
     tilt = centred([fmpq(number) for number in random.sample(range(2 * len(values)), len(values))])
+    if len(values) == 2 and tilt[0] * (weights[0] - weights[1]) > 0:
+        tilt = [-t for t in tilt]  # the rarer value goes with the rarer side of the coin
     if uncorrelated:
         if isinstance(values[0], Matrix) or len(values) < 3:
             return []

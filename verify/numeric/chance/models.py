@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
 
 from verify.core.claims import Claim
-from verify.core.terms import ZERO, Term
+from verify.core.terms import ZERO, Term, walk
 from verify.numeric import evaluation
-from verify.numeric.chance.assumptions import set_aside
-from verify.numeric.chance.definitions import INFORMATION, MOMENTS, items, unfold
+from verify.numeric.chance.assumptions import observed_symbols, set_aside
+from verify.numeric.chance.definitions import INFORMATION, MOMENTS, items, root, unfold
 from verify.numeric.chance.densities import density, size
 from verify.numeric.chance.events import probability
 from verify.numeric.chance.expectations import expectation
@@ -44,11 +45,21 @@ def models(claim: Claim) -> Models:
     return Models(
         claim,
         _OPERATORS,
-        frozenset(),
+        _undrawn(stated, facts),
         draw,
         _sizes(facts),
         lambda point: describe(point.models[Space]),
     )
+
+
+def _undrawn(claim: Claim, facts: Facts) -> frozenset[str]:
+    """The symbols that need no value of their own: the p of p(x), and variables that are read off a table."""
+    lawful = {root(law.subject).name for law in facts.laws}
+    observed = {name for name in observed_symbols(claim.relation) if facts.variable(name) in lawful}
+    parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
+    heads = Counter(root(part.args[0]).name for part in parts if part.op == "prob")
+    symbols = Counter(part.name for part in parts if part.op == "sym")
+    return facts.roles.varying - observed | {name for name in heads if heads[name] == symbols[name]}
 
 
 def _sizes(facts: Facts) -> frozenset[str]:

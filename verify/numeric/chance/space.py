@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from math import prod
 
@@ -114,13 +113,6 @@ class Space:
         if kept is None:
             del self.remembered[key]
         return value
-
-    @contextmanager
-    def binding(self, values: Mapping[str, Value]) -> Iterator[None]:
-        with ExitStack() as stack:
-            for name, value in values.items():
-                stack.enter_context(self.point.binding(name, value))
-            yield
 
 
 def varying(name: str) -> Term:

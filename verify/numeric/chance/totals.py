@@ -12,7 +12,7 @@ from verify.numeric.chance.events import as_density
 from verify.numeric.chance.laws import Law, law_of
 from verify.numeric.chance.marginals import total
 from verify.numeric.chance.space import Space
-from verify.numeric.chance.variables import Measure
+from verify.numeric.chance.variables import Measure, bound
 from verify.numeric.values import Unsupported, Value
 
 OVER_ALL_VALUES = frozenset({"sum_over", "integral_over", "antiderivative"})
@@ -40,7 +40,7 @@ def over_values(term: Term, space: Space) -> Value:
                 n: point.value(Term("sym", (), n))
                 for n in sorted(term.free & facts.roles.varying - {variable.name})
             }
-            with space.binding(fixed):
+            with bound(space.point, fixed):
                 return point.value(node("expect", rest, factor))
         if law and not law.family.discrete and not law.family.multivariate:
             # The density jumps at the ends of its support, so the integral stops there.

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeAlias
@@ -23,6 +23,7 @@ from verify.numeric.values import Structure, Unsettled, Unsupported, Value, sign
 Atom: TypeAlias = tuple[str, tuple[int, ...]]  # a variable, or one entry of a family
 
 LARGEST_SUPPORT = 40
+MOST_MENTIONED = 5
 ATTEMPTS = 60
 
 
@@ -53,6 +54,14 @@ def fingerprint(value: Value) -> Hashable:
     if type(value) is acb:
         return fingerprint(value.real), fingerprint(value.imag)
     return value.repr() if type(value) is arb else value
+
+
+@contextmanager
+def bound(point: Point, values: Mapping[str, Value]) -> Iterator[None]:
+    with ExitStack() as stack:
+        for name, value in values.items():
+            stack.enter_context(point.binding(name, value))
+        yield
 
 
 class Variables:
@@ -137,13 +146,10 @@ class Variables:
                     ):
                         raise Unsettled("a stated moment is not that of the stated distribution")
 
-    @contextmanager
-    def indices(self, subject: Term, atom: Atom) -> Iterator[None]:
-        with ExitStack() as stack:
-            for index, value in zip(subject.args[1:], atom[1], strict=False):
-                if index.op == "sym":
-                    stack.enter_context(self.point.binding(index.name, fmpq(value)))
-            yield
+    def indices(self, subject: Term, atom: Atom) -> AbstractContextManager[None]:
+        """Within it, the i of a statement about X_i is that of the atom."""
+        pairs = zip(subject.args[1:], atom[1], strict=False)
+        return bound(self.point, {index.name: fmpq(value) for index, value in pairs if index.op == "sym"})
 
     def shape(self, atom: Atom) -> Value:
         """Some value of the right shape."""
@@ -180,15 +186,20 @@ class Variables:
                         return False
         return True
 
+    def mentioned(self, atom: Atom) -> list[Value]:
+        """The values that events name: P(X = 1) should not be 0, nor P(X < a) be P(X ≤ a)."""
+        terms = [s.value for s in self.facts.mentioned if _fits(s.subject, atom, self.facts)]
+        with bound(self.point, self.drawn):
+            values = [self.point.value(term) for term in terms if term.free <= self.drawn.keys()]
+        return [value for value in values if type(value) is fmpq][:MOST_MENTIONED]
+
     def support(self, atom: Atom) -> list[Value]:
         if cells := self.cells(atom[0]):
             count = self.length(atom[0]) if len(cells.args) == 1 else len(cells.args)
             if count > LARGEST_SUPPORT:
                 raise Unsettled("there are too many events to go through")
             return [fmpq(cell) for cell in range(cells.name == "partition", count + 1)]
-        named = [
-            self.point.value(s.value) for s in self.facts.mentioned if _fits(s.subject, atom, self.facts)
-        ]
+        named = self.mentioned(atom)
         few = self.point.simple or self.point.number % 3 == 2
         few &= not any(group.name == "uncorrelated" for group in self.facts.groups)
         wanted = (
@@ -212,7 +223,7 @@ class Variables:
         if atom[0] == self.facts.separator:
             return Marginal(values, [chance for _, chance in marginals.COIN])
         weights: list[Value] = [fmpq(random.randint(1, 3 if self.point.simple else 9) ** 2) for _ in values]
-        if self.point.simple or self.point.number % 6 == 2:
+        if self.point.simple or self.point.number % 3 == 2:
             # Like the coin, so that the variables can be almost perfectly correlated.
             weights = [fmpq(1 + bool(k)) for k in random.sample(range(len(values)), len(values))]
         for label, parameter in measure.parameters:
