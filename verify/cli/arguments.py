@@ -5,32 +5,34 @@ from __future__ import annotations
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from verify import __version__
 from verify.core.claims import Settings
 from verify.project.gate import FAIL_ON
 from verify.report import FORMATS
 
+# With a width of its own, argparse does not spend start-up time on asking for the terminal's.
+_FORMATTER = partial(RawDescriptionHelpFormatter, width=80)
 _OVERVIEW = r"""examples:
-  verify audit notes/                       find wrong steps in Markdown, LaTeX and notebooks
-  verify check '(a+b)^2 = a^2 + 2ab + b^2'  check one formula
-  verify run derivations/                   check derivations written in Python
+  verify audit notes/
+  verify check '(a+b)^2 = a^2 + 2ab + b^2'
+  verify run --bundled
 
 verdicts:
-  proved       by an exact argument       refuted      false, with a counterexample
-  tested       held at many points        slip         a fault of notation
-  premise      taken as given             conditional  needs an unstated hypothesis
-  undecided    read, but not settled      unread       not understood
+  proved     by an exact argument     refuted      false, with a counterexample
+  tested     held at many points      slip         a fault of notation
+  premise    taken as given           conditional  needs an unstated hypothesis
+  undecided  read, but not settled    unread       not understood
 
 exit status: 0 passed, 1 failed, 2 misuse or input that cannot be opened.
 `verify COMMAND --help` lists the options of a command."""
 _AUDIT = """examples:
-  verify audit book/ --verbose                 also list what could not be checked, and why
-  verify audit book/ --output report.html      write a report to share
-  verify audit book/ --write-baseline b.json   accept today's findings; then use --baseline b.json
-  verify audit book/ --fix                     apply the repairs that are certain
+  verify audit book/ --output report.html   write a report to share
+  verify audit --write-baseline known.json  accept today's findings ...
+  verify audit --baseline known.json        ... and fail only on new ones
 
-Settings are read from the nearest verify.toml, or [tool.verify] in pyproject.toml.
+Settings come from the nearest verify.toml, or [tool.verify] in pyproject.toml.
 Exit status 1: a step is refuted or is a slip."""
 _CHECK = r"""examples:
   verify check '\sum_{k=1}^n k = \frac{n(n+1)}{2}'
@@ -44,7 +46,7 @@ _RUN = """examples:
   verify run derivations/ --notes notes/ --output report.md
 
 Derivations are Python, and are executed.
-Exit status 1: a step is not as declared (undecided, refuted, or an erratum that is not one)."""
+Exit status 1: a step is undecided or refuted, or a declared erratum is not one."""
 
 
 def parse_arguments(words: Sequence[str]) -> Namespace:
@@ -52,12 +54,12 @@ def parse_arguments(words: Sequence[str]) -> Namespace:
         prog="verify",
         description="A spell checker for mathematics.",
         epilog=_OVERVIEW,
-        formatter_class=RawDescriptionHelpFormatter,
+        formatter_class=_FORMATTER,
     )
     parser.add_argument("-V", "--version", action="version", version=f"verify {__version__}")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
     for name, operands, summary, epilog, add_own in (
-        ("audit", "[PATH ...]", "check documents as they are", _AUDIT, _add_audit),
+        ("audit", "[PATH ...]", "find wrong steps in Markdown, LaTeX and notebooks", _AUDIT, _add_audit),
         ("check", "(LATEX | --batch FILE)", "check a LaTeX formula as an identity", _CHECK, _add_check),
         ("run", "[PATH ...]", "check derivations written in Python", _RUN, _add_run),
     ):
@@ -67,7 +69,7 @@ def parse_arguments(words: Sequence[str]) -> Namespace:
             help=summary,
             description=f"{summary[0].upper()}{summary[1:]}.",
             epilog=epilog,
-            formatter_class=RawDescriptionHelpFormatter,
+            formatter_class=_FORMATTER,
             allow_abbrev=False,
         )
         if name in words:

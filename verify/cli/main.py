@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import signal
@@ -27,6 +28,8 @@ def main() -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # Unwinding stops the workers and removes unfinished files.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
+    # Terms hold no cycles, and looking for some while modules load, or at exit, only delays the verdict.
+    gc.set_threshold(50_000)
     allow_fork()
     status = execute(sys.argv[1:])
     try:
@@ -34,6 +37,7 @@ def main() -> int:
     except OSError:
         # Already reported. Python would flush once more as it exits, and print a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()
     return status
 
 

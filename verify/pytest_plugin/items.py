@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,8 @@ from verify.report.events import Event, View, contents, gather
 from verify.report.wording import problem_line
 
 _PROJECT = pytest.StashKey[Config]()
+_REPORTS = pytest.StashKey[dict[Path, Report]]()
+_STREAMS = pytest.StashKey[dict[type, Iterator[tuple[Path, Report]]]]()
 
 
 def selected_documents(config: pytest.Config) -> frozenset[Path]:
@@ -52,13 +54,6 @@ class DerivationFile(pytest.File):
         for name, line in names:
             yield DerivationItem.from_parent(self, name=name, line=line)
 
-    @cached_property
-    def report(self) -> Report:
-        """The file is checked once, when the first of its tests runs."""
-        settings, cache = _options(self.config)
-        (report,) = run_derivations([os.path.relpath(self.path)], settings, cache=cache)
-        return report
-
 
 class _Item(pytest.Item):
     def __init__(self, *, line: int, **options: Any) -> None:
@@ -68,13 +63,35 @@ class _Item(pytest.Item):
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.line - 1, f"[verify] {self.nodeid}"
 
+    @abstractmethod
+    def check(self, files: list[str], settings: Settings, cache: bool) -> Iterator[Report]: ...
+
+    def report(self) -> Report:
+        """Its file's. The selected files of one kind are checked as one stream, which the tests draw on."""
+        # Under xdist a process does not know which tests it will be given, and the cores are already shared.
+        alone = hasattr(self.config, "workerinput")
+        reports = self.config.stash.setdefault(_REPORTS, {})
+        streams = self.config.stash.setdefault(_STREAMS, {})
+        while self.path not in reports:
+            if checked := next(streams.get(type(self), iter(())), None):
+                reports[checked[0]] = checked[1]
+                continue
+            alike = [] if alone else [item.path for item in self.session.items if type(item) is type(self)]
+            paths = [path for path in dict.fromkeys([self.path, *alike]) if path not in reports]
+            cache = not self.config.getoption("verify_no_cache")
+            stream = self.check(list(map(os.path.relpath, paths)), Settings(jobs=1 if alone else 0), cache)
+            streams[type(self)] = zip(paths, stream, strict=True)
+        return reports[self.path]
+
 
 class DocumentItem(_Item):
+    def check(self, files: list[str], settings: Settings, cache: bool) -> Iterator[Report]:
+        return audit_files(files, self.config.stash[_PROJECT], settings, cache)
+
     def runtest(self) -> None:
         project = self.config.stash[_PROJECT]
         gate = gate_for("audit", project.fail_on)
-        reports = audit_files([os.path.relpath(self.path)], project, *_options(self.config))
-        events: Iterable[Event] = map(gate.weigh, contents(reports))
+        events: Iterable[Event] = map(gate.weigh, contents([self.report()]))
         if project.baseline:
             try:
                 events = apply_baseline(events, project.baseline)
@@ -84,20 +101,16 @@ class DocumentItem(_Item):
 
 
 class DerivationItem(_Item):
-    parent: DerivationFile
+    def check(self, files: list[str], settings: Settings, cache: bool) -> Iterator[Report]:
+        return run_derivations(files, settings, cache=cache)
 
     def runtest(self) -> None:
-        report = self.parent.report
+        report = self.report()
         results = [result for result in report if result.derivation == self.name]
         # A derivation that was refused has no results, and is explained among the file's problems.
         problems = () if results else (*report.problems, Problem("", 1, "no step was checked", fatal=True))
         gate = gate_for("run")
         _conclude(map(gate.weigh, [*problems, *results]), gate, "run")
-
-
-def _options(config: pytest.Config) -> tuple[Settings, bool]:
-    # Under xdist the cores are already taken by its own workers.
-    return Settings(jobs=1 if hasattr(config, "workerinput") else 0), not config.getoption("verify_no_cache")
 
 
 def _conclude(stream: Iterable[Event], gate: Gate, command: str) -> None:

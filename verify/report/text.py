@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from verify.core.results import CONFIRMED, FINDINGS, Excerpt, Result, Verdict
 from verify.report import wording
-from verify.report.events import UNCHECKED, Event, Step, Tally, View
+from verify.report.events import FAULTS, UNCHECKED, Event, Step, Tally, View
 from verify.report.excerpts import Row, rows
 
 _BOLD, _RED, _GREEN, _YELLOW, _BLUE = "1", "1;31", "32", "1;33", "34"
@@ -16,22 +16,26 @@ _BOLD, _RED, _GREEN, _YELLOW, _BLUE = "1", "1;31", "32", "1;33", "34"
 def render(events: Iterable[Event], view: View) -> Iterator[str]:
     tally = Tally()
     gap = ""
+    surprises = []  # they come last, where the errata that derivations declare cannot bury them
     for event in events:
         tally.add(event)
         if not isinstance(event, Step):
             continue
-        if event.needs_attention or view.command == "check":
-            yield gap + describe(event.result, view) + "\n"
+        if not event.result.as_declared:
+            surprises.append(_describe(event.result, view) + "\n")
+        elif event.needs_attention or view.command == "check":
+            yield gap + _describe(event.result, view) + "\n"
             gap = ""
         elif _is_listed(event, view):
             yield _listed(event, view)
             gap = "\n"
-    yield gap + _paint(str(tally), _BOLD, view) + "\n"
+    heading = _paint("Not as declared:", _RED, view) + "\n\n" if surprises else ""
+    yield "".join([gap, heading, *surprises, _paint(str(tally), _BOLD, view), "\n"])
     if view.command == "run" and tally.verdicts:
-        yield f"{tally.failures} not as declared\n" if tally.failures else "all as declared\n"
+        yield f"{len(surprises)} not as declared\n" if surprises else "all as declared\n"
 
 
-def describe(result: Result, view: View) -> str:
+def _describe(result: Result, view: View) -> str:
     """One result in full: where, what, the source with a caret, and the evidence."""
     opening = f"{_opening(result, view)} {wording.one_line(wording.headline(result))}"
     notes = wording.notes(result)
@@ -58,7 +62,9 @@ def _listed(step: Step, view: View) -> str:
 
 def _opening(result: Result, view: View) -> str:
     names = [] if view.command == "check" else [wording.place(result)]
-    if view.command in {"batch", "run"}:
+    if result.sources and result.as_declared and result.verdict in FAULTS:
+        names = wording.cited(result)[:1]  # what is to be mended is the note
+    elif view.command in {"batch", "run"}:
         names.append(str(result.derivation or result.id))
     where = "".join(_paint(wording.one_line(name), _BOLD, view) + ": " for name in names if name)
     return where + _paint(result.verdict, _colour(result.verdict), view) + ":"

@@ -6,6 +6,7 @@ import os
 import re
 
 from verify.core.results import Counterexample, Problem, Result, Verdict
+from verify.report.events import FAULTS
 
 MEANINGS = {
     Verdict.REFUTED: "False, with a counterexample.",
@@ -65,6 +66,8 @@ def sentence(text: str, stop: bool = False) -> str:
 
 
 def headline(result: Result) -> str:
+    if result.title and result.as_declared and result.verdict in FAULTS:
+        return result.title
     if result.verdict is Verdict.REFUTED:
         is_equality = not re.search(_NOT_AN_EQUALITY, result.statement)
         return "this step changes the value" if is_equality else "this step does not hold"
@@ -102,7 +105,7 @@ def notes(result: Result) -> list[str]:
         result.why,
         result.correction and not result.hint and f"corrected: {result.correction}",
         *map(": ".join, context(result).items()),
-        result.sources and f"stated at: {', '.join(cited(result))}",
+        result.sources and f"stated at {', '.join(cited(result))}",
     ]
     return list(filter(None, sentences))
 
