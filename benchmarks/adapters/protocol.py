@@ -63,20 +63,25 @@ def with_meanings(expression, assumptions):
     )
 
 
-def serve(decide):
-    def expire(*_):
-        raise OutOfTime
+def _expire(*_):
+    raise OutOfTime
 
-    signal.signal(signal.SIGPROF, expire)
-    for line in sys.stdin:
-        case = json.loads(line)
-        started = time.process_time()
+
+def answer(name, decide, case, limit=TIME_LIMIT):
+    signal.signal(signal.SIGPROF, _expire)
+    started = time.process_time()
+    try:
+        signal.setitimer(signal.ITIMER_PROF, limit)
         try:
-            signal.setitimer(signal.ITIMER_PROF, TIME_LIMIT)
             holds = decide(case)
+        finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
-        except (OutOfTime, Exception):  # whatever a peer raises, it has not decided
-            signal.setitimer(signal.ITIMER_PROF, 0)
-            holds = None
-        seconds = time.process_time() - started
-        print(json.dumps({"id": case["id"], "holds": holds, "seconds": seconds}), flush=True)
+    except (OutOfTime, Exception):  # whatever a peer raises, it has not decided
+        holds = None
+    seconds = time.process_time() - started
+    print(json.dumps({"id": name, "holds": holds, "seconds": seconds}), flush=True)
+
+
+def serve(decide):
+    for case in map(json.loads, sys.stdin):
+        answer(case["id"], decide, case)

@@ -1,0 +1,83 @@
+"""The command: `python -m benchmarks [PART…] [--cases FILE…] [--documents PATH…]`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import derivations, documents, formulas, peers, samples, scaling
+from benchmarks.measuring import Goal, Unavailable, table
+
+PARTS = ("formulas", "startup", "derivations", "documents", "interfaces", "scaling")
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "python -m benchmarks", description="Times verify beside its peers. Exits with 1 if a goal is missed."
+    )
+    add = parser.add_argument
+    add("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
+    add("--cases", nargs="+", type=Path, default=[formulas.CASES], metavar="FILE",
+        help="JSON Lines of {id, latex, assume, truth}; documents are set against the last file")  # fmt: skip
+    add("--documents", nargs="+", type=Path, default=[], metavar="PATH", help="default: a generated book")
+    add("--peers", type=Path, metavar="FOLDER", help="keep the peers here between runs (default: a temporary folder)")
+    add("--no-peers", action="store_true", help="time verify alone, and install nothing")
+    add("--sample", type=int, default=60, metavar="N", help="formulas of each file that SymPy takes (default: 60)")
+    arguments = parser.parse_args()
+    for part in arguments.parts:
+        if part not in PARTS:
+            parser.error(f"there is no part `{part}`; choose from {', '.join(PARTS)}")
+    for path in (*arguments.cases, *arguments.documents):
+        if not path.exists():
+            parser.error(f"{path} does not exist")
+    return arguments
+
+
+def _measure(arguments: argparse.Namespace, scratch: Path) -> list[Goal]:
+    parts = arguments.parts or PARTS
+    needs_peers = not arguments.no_peers and ("formulas" in parts or "startup" in parts)
+    commands = peers.commands((arguments.peers or scratch).resolve()) if needs_peers else {}
+    goals: list[Goal] = []
+    peer, count = None, 0
+    for file in arguments.cases if "formulas" in parts else ():
+        found, peer, count = formulas.compare(file, commands, scratch, arguments.sample)
+        goals += found
+    if "startup" in parts:
+        goals += formulas.first_verdict(commands, scratch)
+    if "derivations" in parts:
+        goals += derivations.compare(scratch)
+    if "documents" in parts:
+        paths = [path.resolve() for path in arguments.documents]
+        if not paths:
+            paths = [samples.book(scratch / "book", files=100)]
+            (paths[0] / "long.md").write_text(samples.chapter(6000), "utf-8")
+        goals += documents.audit(paths, scratch, peer, count)
+    if "interfaces" in parts:
+        goals += documents.interfaces(scratch)
+    if "scaling" in parts:
+        goals += scaling.tenfold(scratch)
+    return goals
+
+
+def main() -> int:
+    arguments = _arguments()
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            goals = _measure(arguments, Path(scratch))
+    except Unavailable as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    rows = [
+        (goal.name, f"{goal.value:.1f}", f"{'≤' if goal.at_most else '≥'} {goal.bound:g}", "yes" if goal.met else "**no**")
+        for goal in goals
+    ]
+    table("Goals", ("Measure", "Value", "Goal", "Met"), rows)
+    return 0 if all(goal.met for goal in goals) else 1
+
+
+sys.exit(main())

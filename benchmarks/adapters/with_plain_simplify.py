@@ -1,0 +1,38 @@
+"""Plain SymPy on each equation of a folder of derivations that SymPy has the classes to state."""
+
+import sys
+from pathlib import Path
+
+from protocol import answer, facts
+from sympy import Symbol, simplify
+
+from verify.derive.loading import load
+from verify.latex.printer import to_latex
+from verify.symbolic.lower import OutOfReach, lower, native
+
+TIME_LIMIT = 10
+
+
+def decide(claim):
+    assumptions = [to_latex(assumption) for assumption in claim.assumptions]
+    names = sorted(claim.relation.free)
+    symbols = {name: Symbol(name, **facts(name.lstrip("\\"), assumptions)) for name in names}
+    left, right = (native(lower(side), symbols) for side in (claim.left, claim.right))
+    return simplify((left - right).doit()) == 0
+
+
+def can_be_stated(claim):
+    try:
+        lower(claim.left), lower(claim.right)
+    except OutOfReach:
+        return False
+    return claim.relation.op == "eq"
+
+
+for file in sorted(Path(sys.argv[1]).glob("*.py")):
+    loaded = load((str(file), None, TIME_LIMIT))
+    for derivation in loaded.derivations:
+        if derivation.key in loaded.selected and derivation.kind == "derivation":
+            for step in derivation.steps:
+                if can_be_stated(step.statement.claim):
+                    answer(f"{file.name}:{step.place.line}", decide, step.statement.claim, TIME_LIMIT)
