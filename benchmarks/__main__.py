@@ -24,9 +24,20 @@ def _arguments() -> argparse.Namespace:
     add("--cases", nargs="+", type=Path, default=[formulas.CASES], metavar="FILE",
         help="JSON Lines of {id, latex, assume, truth}; documents are set against the last file")  # fmt: skip
     add("--documents", nargs="+", type=Path, default=[], metavar="PATH", help="default: a generated book")
-    add("--peers", type=Path, metavar="FOLDER", help="keep the peers here between runs (default: a temporary folder)")
+    add(
+        "--peers",
+        type=Path,
+        metavar="FOLDER",
+        help="keep the peers here between runs (default: a temporary folder)",
+    )
     add("--no-peers", action="store_true", help="time verify alone, and install nothing")
-    add("--sample", type=int, default=60, metavar="N", help="formulas of each file that SymPy takes (default: 60)")
+    add(
+        "--sample",
+        type=int,
+        default=60,
+        metavar="N",
+        help="formulas of each file that SymPy takes (default: 60)",
+    )
     arguments = parser.parse_args()
     for part in arguments.parts:
         if part not in PARTS:
@@ -65,7 +76,9 @@ def _measure(arguments: argparse.Namespace, scratch: Path) -> list[Goal]:
 
 def main() -> int:
     arguments = _arguments()
-    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    print(
+        f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    )
     try:
         with tempfile.TemporaryDirectory() as scratch:
             goals = _measure(arguments, Path(scratch))
@@ -73,7 +86,12 @@ def main() -> int:
         print(f"error: {error}", file=sys.stderr)
         return 2
     rows = [
-        (goal.name, f"{goal.value:.1f}", f"{'≤' if goal.at_most else '≥'} {goal.bound:g}", "yes" if goal.met else "**no**")
+        (
+            goal.name,
+            f"{goal.value:.1f}",
+            f"{'≤' if goal.at_most else '≥'} {goal.bound:g}",
+            "yes" if goal.met else "**no**",
+        )
         for goal in goals
     ]
     table("Goals", ("Measure", "Value", "Goal", "Met"), rows)

@@ -15,10 +15,19 @@ def compare(scratch: Path, folder: Path = ROOT / "derivations") -> list[Goal]:
     verdicts = [result["verdict"] for result in json.loads(ours.output.read_text("utf-8"))["results"]]
     theirs = measure([sys.executable, ADAPTERS / "with_plain_simplify.py", folder], scratch)
     answers = [json.loads(line) for line in theirs.lines()]
-    spent, proved = sum(answer["seconds"] for answer in answers), sum(bool(answer["holds"]) for answer in answers)
+    spent, proved = (
+        sum(answer["seconds"] for answer in answers),
+        sum(bool(answer["holds"]) for answer in answers),
+    )
     tried = verdicts.count("proved") + verdicts.count("tested")
     rows = [
-        ("`verify run`, whole process", tried, verdicts.count("proved"), duration(ours.cpu), round(ours.megabytes)),
+        (
+            "`verify run`, whole process",
+            tried,
+            verdicts.count("proved"),
+            duration(ours.cpu),
+            round(ours.megabytes),
+        ),
         ("`simplify((left - right).doit())`", len(answers), proved, duration(spent), round(theirs.megabytes)),
     ]
     table("The derivations", ("Checker", "Steps", "Proved", "CPU", "Peak MB"), rows)

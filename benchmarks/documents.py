@@ -53,7 +53,9 @@ def audit(paths: Sequence[Path], scratch: Path, peer: Cost | None, peer_formulas
     if peer:
         ratio = (peer.cpu / peer_formulas) / (one.cpu / max(steps, 1))
         goals.append(Goal("audit: Math-Verify's time for a formula over ours for a step", ratio, 10))
-        goals.append(Goal("audit: Math-Verify's whole run over ours on two cores", peer.cpu / cold.elapsed, 1))
+        goals.append(
+            Goal("audit: Math-Verify's whole run over ours on two cores", peer.cpu / cold.elapsed, 1)
+        )
     return goals
 
 
@@ -66,7 +68,12 @@ def interfaces(scratch: Path) -> list[Goal]:
     plugin = ("-p", "no:verify", "-p", "verify.pytest_plugin")
     commands = {
         "`verify audit`": (*VERIFY, "audit", book, "--no-cache", "--jobs", 1),
-        "`verify.audit()`": (sys.executable, "-c", "import sys, verify; verify.audit(sys.argv[1], jobs=1)", book),
+        "`verify.audit()`": (
+            sys.executable,
+            "-c",
+            "import sys, verify; verify.audit(sys.argv[1], jobs=1)",
+            book,
+        ),
         "`pytest --verify-docs`": (*pytest, *plugin, "--verify-docs", "--verify-no-cache", book),
         "an unrelated test, with the plugin": (*pytest, *plugin, "test_unrelated.py"),
         "an unrelated test, without it": (*pytest, "-p", "no:verify", "test_unrelated.py"),

@@ -17,7 +17,13 @@ from verify.notes.layout.chains import lay_out
 CASES = Path(__file__).with_name("cases.jsonl")
 Case = dict[str, Any]
 Commands = Mapping[str, Sequence[object]]
-_FIRST = {"id": "first", "latex": "(a+b)^2 = a^2+2ab+b^2", "left": "(a+b)^2", "right": "a^2+2ab+b^2", "assume": []}
+_FIRST = {
+    "id": "first",
+    "latex": "(a+b)^2 = a^2+2ab+b^2",
+    "left": "(a+b)^2",
+    "right": "a^2+2ab+b^2",
+    "assume": [],
+}
 _HEADER = ("Checker", "Right", "Wrong", "Proved", "Median", "Mean", "Whole process", "Peak MB")
 
 
@@ -28,7 +34,9 @@ def equations(file: Path) -> list[Case]:
         case = {"assume": [], **json.loads(line)}
         links = [link for statement in lay_out(tokenize(case["latex"])) for link in statement.links]
         if [link.op for link in links] == ["eq"]:
-            found.append({**case, "left": case["latex"][: links[0].start], "right": case["latex"][links[0].end :]})
+            found.append(
+                {**case, "left": case["latex"][: links[0].start], "right": case["latex"][links[0].end :]}
+            )
     return found
 
 
@@ -47,14 +55,25 @@ def _seconds(cost: Cost, count: int) -> list[float]:
     return [json.loads(line)["seconds"] for line in cost.lines()[-count:]]
 
 
-def _row(name: str, cases: Sequence[Case], cost: Cost, seconds: Sequence[float], whole: str) -> tuple[object, ...]:
+def _row(
+    name: str, cases: Sequence[Case], cost: Cost, seconds: Sequence[float], whole: str
+) -> tuple[object, ...]:
     answers = [json.loads(line) for line in cost.lines()[-len(cases) :]]
     judged = [(answer["holds"], case.get("truth")) for answer, case in zip(answers, cases, strict=True)]
     right = sum(holds is not None and holds == truth for holds, truth in judged)
     wrong = sum(None not in (holds, truth) and holds != truth for holds, truth in judged)
     confirmed = [answer["proved"] for answer in answers if answer["holds"] and "proved" in answer]
     proved = f"{fmean(confirmed):.0%}" if confirmed else ""
-    return name, right, wrong, proved, duration(median(seconds)), duration(fmean(seconds)), whole, round(cost.megabytes)
+    return (
+        name,
+        right,
+        wrong,
+        proved,
+        duration(median(seconds)),
+        duration(fmean(seconds)),
+        whole,
+        round(cost.megabytes),
+    )
 
 
 def compare(file: Path, peers: Commands, scratch: Path, sample: int) -> tuple[list[Goal], Cost | None, int]:
@@ -76,14 +95,31 @@ def compare(file: Path, peers: Commands, scratch: Path, sample: int) -> tuple[li
             medians[name] = median(seconds)
             note = f", {len(own)} of them" if own != cases else ", warm" * is_warmed
             yield _row(name + note, own, cost, seconds, "" if is_warmed else duration(cost.cpu))
-        batch = measure([*VERIFY, "check", "--batch", "-", "--jobs", 1, "--no-cache", "--format", "json"], scratch, given)
+        batch = measure(
+            [*VERIFY, "check", "--batch", "-", "--jobs", 1, "--no-cache", "--format", "json"], scratch, given
+        )
         costs["batch"] = batch
-        yield "`verify check --batch`", "", "", "", "", duration(batch.cpu / len(cases)), duration(batch.cpu), round(batch.megabytes)
+        yield (
+            "`verify check --batch`",
+            "",
+            "",
+            "",
+            "",
+            duration(batch.cpu / len(cases)),
+            duration(batch.cpu),
+            round(batch.megabytes),
+        )
 
     table(f"The {len(cases)} equations of {file.name}", _HEADER, rows())
     goals = [memory_goal(file.name, [costs["verify"], costs["batch"]])]
     if "Math-Verify" in peers:
-        goals.append(Goal(f"{file.name}: Math-Verify's time over ours", costs["Math-Verify"].cpu / costs["batch"].cpu, 10))
+        goals.append(
+            Goal(
+                f"{file.name}: Math-Verify's time over ours",
+                costs["Math-Verify"].cpu / costs["batch"].cpu,
+                10,
+            )
+        )
     if "Compute Engine" in peers:
         ratio = medians["Compute Engine"] / medians["verify"]
         goals.append(Goal(f"{file.name}: Compute Engine's warm median over ours", ratio, 5))
@@ -95,9 +131,20 @@ def first_verdict(peers: Commands, scratch: Path) -> list[Goal]:
         "`verify check`": (*VERIFY, "check", _FIRST["latex"], "--no-cache"),
         "`verify.check()`": (sys.executable, ADAPTERS / "with_verify.py"),
     }
-    costs = {name: quickest(command, scratch, _lines([_FIRST]), 5) for name, command in {**ours, **peers}.items()}
-    rows = [(name, duration(cost.cpu), duration(cost.elapsed), round(cost.megabytes)) for name, cost in costs.items()]
+    costs = {
+        name: quickest(command, scratch, _lines([_FIRST]), 5) for name, command in {**ours, **peers}.items()
+    }
+    rows = [
+        (name, duration(cost.cpu), duration(cost.elapsed), round(cost.megabytes))
+        for name, cost in costs.items()
+    ]
     table("From start-up to a first verdict", ("Checker", "CPU", "Elapsed", "Peak MB"), rows)
     if "Math-Verify" not in peers:
         return []
-    return [Goal("first verdict: Math-Verify's time over ours", costs["Math-Verify"].cpu / costs["`verify check`"].cpu, 4)]
+    return [
+        Goal(
+            "first verdict: Math-Verify's time over ours",
+            costs["Math-Verify"].cpu / costs["`verify check`"].cpu,
+            4,
+        )
+    ]

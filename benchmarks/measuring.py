@@ -47,7 +47,13 @@ def measure(command: Sequence[object], scratch: Path, given: str = "", cores: in
         words = list(map(str, command))
         started = time.perf_counter()
         process = subprocess.Popen(
-            words, stdin=source, stdout=descriptor, stderr=errors, cwd=scratch, env=environment, preexec_fn=pin
+            words,
+            stdin=source,
+            stdout=descriptor,
+            stderr=errors,
+            cwd=scratch,
+            env=environment,
+            preexec_fn=pin,
         )
         _, status, usage = os.wait4(process.pid, 0)
         elapsed = time.perf_counter() - started

@@ -37,8 +37,19 @@ def _node(folder: Path) -> Path:
         return Path(found)
     if not own.exists():
         if not shutil.which("micromamba"):
-            raise Unavailable(f"Compute Engine needs Node {_NODE_VERSION} or later, or micromamba to fetch it")
-        _run("micromamba", "create", "-y", "-p", folder / "node", "-c", "conda-forge", f"nodejs>={_NODE_VERSION}")
+            raise Unavailable(
+                f"Compute Engine needs Node {_NODE_VERSION} or later, or micromamba to fetch it"
+            )
+        _run(
+            "micromamba",
+            "create",
+            "-y",
+            "-p",
+            folder / "node",
+            "-c",
+            "conda-forge",
+            f"nodejs>={_NODE_VERSION}",
+        )
     return own
 
 
@@ -46,7 +57,15 @@ def commands(folder: Path) -> dict[str, tuple[object, ...]]:
     """The command of each peer's adapter; what is missing is installed first."""
     python, node = _python(folder), _node(folder)
     if not (folder / "js/node_modules/@cortex-js").exists():
-        _run(node, node.with_name("npm"), "install", "--no-package-lock", "--prefix", folder / "js", _COMPUTE_ENGINE)
+        _run(
+            node,
+            node.with_name("npm"),
+            "install",
+            "--no-package-lock",
+            "--prefix",
+            folder / "js",
+            _COMPUTE_ENGINE,
+        )
     return {
         "Math-Verify": (python, ADAPTERS / "with_math_verify.py"),
         "SymPy": (python, ADAPTERS / "with_sympy.py"),

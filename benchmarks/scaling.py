@@ -26,15 +26,25 @@ def tenfold(scratch: Path) -> list[Goal]:
 
     def rows() -> Iterator[tuple[object, ...]]:
         for number, (name, size, command, make) in enumerate(_DIMENSIONS):
-            inputs = [make(scratch / f"scaling-{number}-{count}", count) for count in (size // 10, size, 10 * size)]
+            inputs = [
+                make(scratch / f"scaling-{number}-{count}", count) for count in (size // 10, size, 10 * size)
+            ]
             least, usual, large = (
-                measure([*VERIFY, *command, path, "--jobs", 1, "--no-cache", "--format", "json"], scratch) for path in inputs
+                measure([*VERIFY, *command, path, "--jobs", 1, "--no-cache", "--format", "json"], scratch)
+                for path in inputs
             )
             # The least run stands for start-up: if time is linear, these differences are as 10 to 1.
             growth = (large.cpu - usual.cpu) / max(usual.cpu - least.cpu, 1e-3)
             goals.append(Goal(f"ten times the {name}: growth of time", growth, MOST_GROWTH, at_most=True))
             goals.append(memory_goal(f"ten times the {name}", [large]))
-            yield name, size, duration(usual.cpu), duration(large.cpu), f"{growth:.1f}", round(large.megabytes)
+            yield (
+                name,
+                size,
+                duration(usual.cpu),
+                duration(large.cpu),
+                f"{growth:.1f}",
+                round(large.megabytes),
+            )
 
     table("Ten times the size", ("Input", "Usual size", "CPU", "CPU, ten times", "Growth", "Peak MB"), rows())
     return goals

@@ -15,7 +15,13 @@ from verify.notes.readers.blocks import Math, Slip
 from verify.notes.slips.nearby import Nearby
 
 _OPERATORS = {r"\sum": "sum", r"\prod": "product", r"\lim": "limit", r"\int": "integral"}
-_NAMES = {"sum": "sum", "prod": "product", "limit": "limit", "integral": "integral", "antiderivative": "integral"}
+_NAMES = {
+    "sum": "sum",
+    "prod": "product",
+    "limit": "limit",
+    "integral": "integral",
+    "antiderivative": "integral",
+}
 _INDICES = frozenset("ijklmn")
 # Letters such as y and v are left out, since they often stand for functions of the variable.
 _VARIABLES = frozenset({"x", "t", "h", "n", "u", "s", r"\theta"})
@@ -38,11 +44,17 @@ def _may_be_unused(tokens: Sequence[Token]) -> bool:
     starts = [index for index, text in enumerate(texts) if text in _OPERATORS]
     for start in starts[:20]:
         if texts[start] == r"\int":
-            letters = [at for at in range(start + 1, len(texts)) if "d" in texts[at - 2 : at] and texts[at].strip("\\").isalpha()]
+            letters = [
+                at
+                for at in range(start + 1, len(texts))
+                if "d" in texts[at - 2 : at] and texts[at].strip("\\").isalpha()
+            ]
             if letters and texts[letters[0]] not in texts[start : letters[0]]:
                 return True
             continue
-        place = next((at for at in range(start + 1, len(texts)) if texts[at] not in ("_", "{", "}", r"\limits")), None)
+        place = next(
+            (at for at in range(start + 1, len(texts)) if texts[at] not in ("_", "{", "}", r"\limits")), None
+        )
         if place is not None:
             end = next((at for at in starts if at > start and texts[place] in texts[at : at + 4]), len(texts))
             scope = texts[place + 1 : end]
@@ -90,14 +102,18 @@ def _is_idle(binder: Term) -> bool:
         return not any(variable.name in _letters(term) for term in walk(body))
     parts = list(walk(body))
     in_subscript = any(term.op == "index" and variable.name in term.free for term in parts)
-    waves = [term for term in parts if term.op == "pow" and term.args[0].name == "e" and variable.name in term.free]
+    waves = [
+        term for term in parts if term.op == "pow" and term.args[0].name == "e" and variable.name in term.free
+    ]
     has_pi = any(part.name == "pi" for wave in waves for part in walk(wave))
     return binder.op == "sum" and variable.name in "ij" and INFINITY in bounds and has_pi and not in_subscript
 
 
 def _letters(term: Term) -> str:
     """Those that hide in a symbol's name, as the i of `x^{(i)}` and the x of `\\Delta x` may."""
-    return "".join(part[-1:] for part in term.name.replace("{", " ").replace("}", " ").split()) * (term.op == "sym")
+    return "".join(part[-1:] for part in term.name.replace("{", " ").replace("}", " ").split()) * (
+        term.op == "sym"
+    )
 
 
 def _names_outside(term: Term, binder: Term, suspects: Sequence[Term]) -> frozenset[str]:
@@ -113,7 +129,13 @@ def _names_outside(term: Term, binder: Term, suspects: Sequence[Term]) -> frozen
 
 
 def _meant_index(binder: Term, spare: frozenset[str]) -> str:
-    subscripts = {name for term in walk(binder.args[1]) if term.op == "index" for arg in term.args[1:] for name in arg.free}
+    subscripts = {
+        name
+        for term in walk(binder.args[1])
+        if term.op == "index"
+        for arg in term.args[1:]
+        for name in arg.free
+    }
     endless = INFINITY in binder.args[2:]
     candidates = (spare & _INDICES) - {binder.args[0].name}
     if not endless or candidates & subscripts:
@@ -125,10 +147,16 @@ def _meant_variable(binder: Term, spare: frozenset[str], binders: Sequence[Term]
     """The one letter of the body, if the chain's other limits or integrals are in it or nothing else explains it."""
     variable, body = binder.args[:2]
     candidates = spare & _VARIABLES
-    if len(candidates) != 1 or body.op == "sym" or any(term.op in ("call", "differential") for term in walk(body)):
+    if (
+        len(candidates) != 1
+        or body.op == "sym"
+        or any(term.op in ("call", "differential") for term in walk(body))
+    ):
         return ""
     meant = min(candidates)
-    if variable.name not in _VARIABLES or any(o is not binder and o.start <= binder.start < o.end for o in binders):
+    if variable.name not in _VARIABLES or any(
+        o is not binder and o.start <= binder.start < o.end for o in binders
+    ):
         return ""
     used = any(_NAMES[other.op] == _NAMES[binder.op] and other.args[0].name == meant for other in binders)
     alone = body.free == candidates and meant not in nearby.introduced and binder.op != "antiderivative"
@@ -140,7 +168,9 @@ def _bare_arguments(binder: Term, spare: frozenset[str], nearby: Nearby) -> list
     parts = list(walk(binder.args[1]))
     if "x" not in spare or any(term.op == "index" for term in parts):
         return []
-    found = sorted((term for term in parts if term.op == "sym" and term.name == "x"), key=lambda term: term.start)
+    found = sorted(
+        (term for term in parts if term.op == "sym" and term.name == "x"), key=lambda term: term.start
+    )
     places = [nearby.text.find("x", term.start, term.end) for term in found]
     if len(found) < 2 or any(nearby.text[place - 1 : place + 2] != "(x)" for place in places):
         return []

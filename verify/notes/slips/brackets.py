@@ -76,7 +76,9 @@ def _faults(tokens: Sequence[Token]) -> list[tuple[int, str]]:
             stack.append((index, text))
         elif text not in _OPENER:
             lists.update(opened for opened, _ in stack[-1:])
-        elif stack and (_PAIRS[stack[-1][1]] == text or (stack[-1][0] in lists and stack[-1][1] + text in "(][)")):
+        elif stack and (
+            _PAIRS[stack[-1][1]] == text or (stack[-1][0] in lists and stack[-1][1] + text in "(][)")
+        ):
             stack.pop()
         elif surplus > 0 or not stack:
             faults.append((index, ""))

@@ -50,7 +50,9 @@ def look_alikes(block: Math, nearby: Nearby) -> Iterator[Slip]:
             continue
         if all(map(nearby.is_written, odd)):
             script = subscript if len(subscript) == 1 else f"{{{subscript}}}"
-            message = f"`{shown[0]}{script}` stands alone among `{shown[1]}{digit if meant == digit else script}`"
+            message = (
+                f"`{shown[0]}{script}` stands alone among `{shown[1]}{digit if meant == digit else script}`"
+            )
             edits = tuple(Edit(token.start, token.end, meant) for token in odd)
             yield Slip(block, odd[0].start, odd[0].end, message, edits)
 
@@ -80,7 +82,10 @@ def lost_subscripts(block: Math, nearby: Nearby) -> Iterator[Slip]:
     glued = [
         index
         for index, (letter, digit) in enumerate(pairwise(tokens))
-        if digit.text.isdigit() and letter.end == digit.start and _is_letter(letter) and _is_bare(tokens, index)
+        if digit.text.isdigit()
+        and letter.end == digit.start
+        and _is_letter(letter)
+        and _is_bare(tokens, index)
     ]
     if not glued:
         return
@@ -91,7 +96,10 @@ def lost_subscripts(block: Math, nearby: Nearby) -> Iterator[Slip]:
     if odd:
         letter, digit = tokens[odd[0]], tokens[odd[0] + 1]
         message = f"`{letter.text}{digit.text}` seems to have lost its underscore"
-        edits = tuple(Edit(tokens[index + 1].start, tokens[index + 1].end, "_" + tokens[index + 1].text) for index in odd)
+        edits = tuple(
+            Edit(tokens[index + 1].start, tokens[index + 1].end, "_" + tokens[index + 1].text)
+            for index in odd
+        )
         yield Slip(block, letter.start, digit.end, message, edits, certain=True)
 
 

@@ -29,7 +29,11 @@ def _misspellings() -> dict[str, str]:
         word = command[1:]
         variants = _swaps(word)
         if len(word) >= _LONG:
-            variants += [word[:at] + times * word[at] + word[at + 1 :] for at in range(1, len(word) - 1) for times in (0, 2)]
+            variants += [
+                word[:at] + times * word[at] + word[at + 1 :]
+                for at in range(1, len(word) - 1)
+                for times in (0, 2)
+            ]
         typos.update({"\\" + variant: command for variant in variants})
     return {typo: command for typo, command in typos.items() if typo not in known and typo not in SIGNS}
 
@@ -57,6 +61,8 @@ def _meant_function(found: re.Match[str], nearby: Nearby) -> str | None:
         if name and len(variant) - len(name) <= 1 and not any(known in word for known in PLAIN_WORDS):
             is_operator = text.endswith((r"\operatorname{", r"\mathrm{"), 0, found.start())
             written = " ".join(text[block.start : block.end] for block in nearby.within(3))
-            if is_operator or (re.search(rf"(?<![\\a-z]){name}", written) and not nearby.is_in_words(found.start())):
+            if is_operator or (
+                re.search(rf"(?<![\\a-z]){name}", written) and not nearby.is_in_words(found.start())
+            ):
                 return variant
     return None
