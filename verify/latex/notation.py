@@ -18,6 +18,9 @@ class Notation:
     indices: frozenset[str] = frozenset()  # as a subscript, it picks an entry and is no mere label
     matrices: frozenset[str] = frozenset()
     complexes: frozenset[str] = frozenset()  # a bar or a star on it is the conjugate
+    parameters: tuple[
+        tuple[str, tuple[str, ...]], ...
+    ] = ()  # a function's variables, as `f(u, v)` names them
     imaginary: str = "i"  # the letter of the imaginary unit, if any
     log_base: Term | None = None  # of a bare `\log`; None for e
     standard: bool = False  # `T_n(x)`, `F_n`, `\gamma` and the like have their standard meanings

@@ -6,67 +6,71 @@ Besides `num`, `sym`, sums and propositions as in `docs/terms.md`, a syntax tree
     operator, unit, dots     a name such as `sin` or `sum`; a unit of measure; an ellipsis
     bar                      an evaluation bar, which carries scripts
     group(content)           `name` is the two brackets; they are `{}` where they do not show
-    list(items…)             items parted by commas
-    given(left, right)       `name` is empty for a bar, else `;`, `:` or `||`
+    list(items…)             an item after `if` is a `condition`, and one on a new row a `statement`
+    given(left, right)       `name` is empty for a bar, else `;`, `:`, `||` or `dirac`
     script(base, sub, sup)   `name` holds the primes; a missing part is `empty`
     postfix(operand)         `name` is `!`, `!!` or `%`
     frac, binom, stack, sqrt, root, accent, modulo
     grid(row(cells…)…)       `name` is its brackets, or `cases`
-    label                    a script that is no expression, such as `*` or `i+`; `name` is its LaTeX
+    label(lexemes…)          a script that is no expression, such as `*` or `i+`; `name` is its LaTeX
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from verify.core.terms import Term
-from verify.latex.fences import settle
-from verify.latex.lexemes import NESTING_LIMIT, TOO_DEEP, Lexeme
-from verify.latex.lexer import lex
 from verify.latex.macros import Macros, expand
-from verify.latex.syntax import EMPTY, core, spanning
+from verify.latex.syntax.lexemes import NESTING_LIMIT, TOO_DEEP, Lexeme
+from verify.latex.syntax.lexer import lex
+from verify.latex.syntax.trees import EMPTY, core, spanning
 from verify.latex.tokens import Token, Unreadable, tokenize
 from verify.latex.vocabulary import CONNECTIVES, QUAD, RELATIONS, SPACE, STARTS_OPERAND
 
 _SIGNS = {"-": "neg", "pm": "pm", "mp": "mp", "+": ""}
-_PRODUCT_SIGNS = frozenset({"cdot", "times", "*", "/", "circ", "kron", "hadamard", "mod"})
+_PRODUCT_SIGNS = frozenset({"cdot", "times", "*", "/", "circ", "kron", "hadamard", "oslash", "mod"})
 _POSTFIX = frozenset({"^", "_", "'", "!", "%"})
 _ATOMS = frozenset({"num", "sym", "operator", "dots", "unit", "emptyset"})
+_ARITIES = {"frac": 2, "binom": 2, "stack": 2, "root": 2, "sqrt": 1, "accent": 1}
+# For each opener, its closers and the name of the pair.
 _BRACKETS = {
-    "(": ")]",
-    "[": "])",
-    r"\{": (r"\}",),
-    "{": "}",
-    "⌊": "⌋⌉",
-    "⌈": "⌉",
-    "⟨": "⟩",
-    "|(": ("|)",),
-    "‖(": ("‖)",),
+    **{opener: {closer: opener + closer for closer in ")]"} for opener in "(["},
+    **{opener: {closer: opener + closer} for opener, closer in ("{}", "⌊⌋", "⌈⌉")},
+    **{bar + "(": {bar + ")": bar + bar} for bar in "|‖"},
+    r"\{": {r"\}": "braces"},
+    "⟨": {"⟩": "⟨⟩", "bra": "bra"},
+    "ket": {"⟩": "ket"},
 }
 _ENDS_PART = frozenset({")", "]", r"\}", "}", "⟩", "&", r"\\", "end", "eof"})
+_LABEL_LENGTH = 12
 
-# How tightly each sign that joins sums binds.
+# How tightly each sign that joins sums binds, the node that it makes, and that node's name.
 _FRACTION, _CONNECTIVE, _BAR, _SEMICOLON, _COMMA, _OR, _AND, _RELATION, _UNION, _INTERSECTION = range(1, 11)
-_POWERS = {
-    **dict.fromkeys(("over", "choose", "atop"), _FRACTION),
-    **dict.fromkeys(("bar", "bars", ":"), _BAR),
-    **dict.fromkeys((",", "if", "forall"), _COMMA),
-    **dict.fromkeys(("union", "setminus"), _UNION),
-    "connective": _CONNECTIVE,
-    ";": _SEMICOLON,
-    "or": _OR,
-    "and": _AND,
-    "relation": _RELATION,
-    "intersection": _INTERSECTION,
+_PAIRS = {
+    "over": (_FRACTION, "frac", ""),
+    "choose": (_FRACTION, "binom", ""),
+    **{kind: (_FRACTION, "stack", kind.removeprefix("atop")) for kind in ("atop", "brace", "brack")},
+    "connective": (_CONNECTIVE, "", ""),
+    **{
+        kind: (_BAR, "given", name)
+        for kind, name in {"bar": "", "bars": "||", ":": ":", "dirac": "dirac"}.items()
+    },
+    ";": (_SEMICOLON, "given", ";"),
+    **{kind: (_UNION, kind, "") for kind in ("union", "setminus", "oplus")},
+    "intersection": (_INTERSECTION, "intersection", ""),
 }
-_INFIX_FRACTIONS = {"over": "frac", "choose": "binom", "atop": "stack"}
+_POWERS = {
+    **{kind: row[0] for kind, row in _PAIRS.items()},
+    **{",": _COMMA, "if": _COMMA, "forall": _COMMA, "or": _OR, "and": _AND, "relation": _RELATION},
+}
 _MARKS = {
     r"\equiv": "equiv",
     r"\iid": "iid",
-    r"\uparrow": "up",
-    r"\nearrow": "up",
-    r"\downarrow": "down",
-    r"\searrow": "down",
+    r"\uparrow": "-",
+    r"\nearrow": "-",
+    r"\downarrow": "+",
+    r"\searrow": "+",
 }
 
 
@@ -80,7 +84,7 @@ def parse(source: str, start: int = 0, end: int | None = None, macros: Macros | 
 
 def parse_tokens(tokens: Sequence[Token]) -> Term:
     """The syntax tree of tokens whose macros have been expanded."""
-    lexemes = settle(lex(tokens))
+    lexemes = lex(tokens)
     if len(lexemes) == 1:
         raise Unreadable("there is no formula", *((tokens[0].start, tokens[-1].end) if tokens else (0, 0)))
     parser = _Parser(lexemes)
@@ -103,8 +107,8 @@ class _Parser:
         self.next = self.lexemes[self.place]
         return taken
 
-    def ahead(self, distance: int = 1) -> Lexeme:
-        return self.lexemes[min(self.place + distance, len(self.lexemes) - 1)]
+    def ahead(self) -> str:
+        return self.lexemes[self.place + 1].kind
 
     def node(self, op: str, args: tuple[Term, ...], name: str, start: int) -> Term:
         """A node that reaches from `start` to the last lexeme taken."""
@@ -126,20 +130,16 @@ class _Parser:
             raise self.next.error(TOO_DEEP)
 
     def power(self) -> int:
-        lexeme = self.next
-        return _POWERS.get(lexeme.kind) or (_COMMA if lexeme.gap == QUAD and self.starts_operand() else 0)
-
-    def starts_operand(self) -> bool:
-        return self.next.kind in STARTS_OPERAND or self.next.kind == "otherwise"
+        """Wide space before an operand parts items as a comma does."""
+        kind = self.next.kind
+        is_apart = kind == "otherwise" or (self.next.gap == QUAD and kind in STARTS_OPERAND)
+        return _COMMA if is_apart else _POWERS.get(kind, 0)
 
     def expression(self, floor: int = 0) -> Term:
         """Everything up to a sign that binds no more tightly than `floor`."""
+        depth, start = self.depth, self.next.start
         self.descend()
-        while self.next.kind in ("if", "forall"):
-            self.take()
-        start = self.next.start
-        left = self.sum()
-        nested = 0
+        left = self.member() if self.next.kind in ("if", "forall") else self.sum()
         while (power := self.power()) > floor:
             if power == _RELATION:
                 left = self.chain(left, start)
@@ -152,59 +152,56 @@ class _Parser:
                     parts.append(self.expression(power))
                 left = self.node(op, tuple(parts), "", start)
             else:
-                left = self.pair(left, start, power)
-                nested += 1
-                if nested > NESTING_LIMIT:
-                    raise self.next.error(TOO_DEEP)
-        self.depth -= 1
+                left = self.pair(left, start)
+                self.descend()
+        self.depth = depth
         return left
 
-    def pair(self, left: Term, start: int, power: int) -> Term:
+    def pair(self, left: Term, start: int) -> Term:
         sign = self.take()
-        op, name = sign.kind, ""
-        if op == "bars" or (op == "bar" and self.next.kind == "bar" and self.take()):
-            op, name = "given", "||"
-        elif op in ("bar", ";", ":"):
-            op, name = "given", op.removeprefix("bar")
-        elif op == "connective":
-            op = CONNECTIVES[sign.text]
+        kind = "bars" if sign.kind == self.next.kind == "bar" and self.take() else sign.kind
+        power, op, name = _PAIRS[kind]
         right = self.expression(power)
-        if (op, name) == ("given", "") and right.op == "sim":
+        # The bar of `X | Y \sim D` and of `X \perp Y | Z` stands within the relation.
+        if kind == "bar" and right.op == "sim":
             return right.with_args((spanning(op, (left, right.args[0])), right.args[1]))
-        if (op, name) == ("given", "") and left.op == "perp":
+        if kind == "bar" and left.op == "perp":
             return left.with_args((left.args[0], spanning(op, (left.args[1], right))))
-        return self.node(_INFIX_FRACTIONS.get(op, op), (left, right), name, start)
+        return self.node(op or CONNECTIVES[sign.text], (left, right), name, start)
 
     def listing(self, first: Term, start: int) -> Term:
-        """Items parted by commas or by wide space. An item that follows `if` or `for` is marked as a condition."""
         items = [first]
-        while self.power() == _COMMA:
-            conditional = False
-            while self.next.kind in (",", "if", "forall", "and"):
-                conditional |= self.take().kind in ("if", "forall")
-            if self.next.kind in _ENDS_PART or self.next.kind == "connective":
-                break
-            item = self.expression(_COMMA)
-            items.append(spanning("condition", (item,)) if conditional else item)
+        while self.power() == _COMMA and (item := self.member()) is not EMPTY:
+            items.append(item)
         return self.node("list", tuple(items), "", start) if len(items) > 1 else first
+
+    def member(self) -> Term:
+        """An item of a list, with the signs and words before it. Commas may trail."""
+        role = ""
+        while self.next.kind in (",", "if", "forall", "and"):
+            sign = self.take()
+            role = (
+                "condition" if sign.kind in ("if", "forall") else "statement" if sign.text == r"\\" else role
+            )
+        if role != "condition" and (self.next.kind in _ENDS_PART or self.next.kind == "connective"):
+            return EMPTY
+        item = self.expression(_COMMA)
+        return spanning(role, (item,)) if role else item
 
     def chain(self, left: Term, start: int) -> Term:
         steps = []
         while self.next.kind == "relation":
             sign = self.take()
-            while sign.text in (r"\perp", r"\bot") and self.next.text == sign.text:
+            op = RELATIONS.get(sign.text, "sim")
+            while op == "perp" and self.next.text == sign.text:
                 self.take()
             right = self.expression(_RELATION)
-            name = _MARKS.get(sign.text, "")
-            steps.append(Term(RELATIONS.get(sign.text, "sim"), (left, right), name, sign.start, sign.end))
+            steps.append(Term(op, (left, right), _MARKS.get(sign.text, ""), sign.start, sign.end))
             left = right
-        if left.op == "modulo":
-            # The modulus at the end of a chain belongs to every step.
-            for place, step in enumerate(steps):
-                side = step.args[1]
-                if side.op != "modulo":
-                    side = Term("modulo", (side, left.args[1]), "", side.start, side.end)
-                    steps[place] = step.with_args((step.args[0], side))
+        # The modulus at the end of a chain belongs to every step.
+        for place, step in enumerate(steps) if left.op == "modulo" else ():
+            if (side := step.args[1]).op != "modulo":
+                steps[place] = step.with_args((step.args[0], left.with_args((side, left.args[1]))))
         return steps[0] if len(steps) == 1 else self.node("and", tuple(steps), "", start)
 
     def sum(self) -> Term:
@@ -213,33 +210,30 @@ class _Parser:
         while self.next.kind in _SIGNS:
             terms.append(self.signed())
         term = terms[0] if len(terms) == 1 else self.node("add", tuple(terms), "", start)
-        if self.at_modulus():
-            bracketed = self.take().kind == "("
-            if bracketed:
-                self.take()
-            modulus = self.sequence()
-            if bracketed and self.take().kind != ")":
-                raise self.unexpected()
-            return self.node("modulo", (term, modulus), "", start)
-        return term
+        if not self.at_modulus():
+            return term
+        opener = self.take()
+        if opener.kind == "(":
+            self.take()
+        modulus = self.sequence()
+        if opener.kind == "(":
+            self.close(opener)
+        return self.node("modulo", (term, modulus), "", start)
 
     def at_modulus(self) -> bool:
-        return self.next.kind == "modulo" or (
-            self.next.kind == "(" and self.ahead().kind in ("mod", "modulo")
-        )
+        return self.next.kind == "modulo" or (self.next.kind == "(" and self.ahead() in ("mod", "modulo"))
 
     def signed(self) -> Term:
-        if self.next.kind not in _SIGNS and self.next.kind != "not":
-            return self.sequence()
-        signs = []
+        signs, depth = [], self.depth
         while self.next.kind in _SIGNS or self.next.kind == "not":
             signs.append(self.take())
-        if len(signs) > NESTING_LIMIT:
-            raise signs[-1].error(TOO_DEEP)
+            if len(signs) > 1:
+                self.descend()
         term = self.sequence()
         for sign in reversed(signs):
             if op := _SIGNS.get(sign.kind, "not"):
                 term = self.node(op, (term,), "", sign.start)
+        self.depth = depth
         return term
 
     def sequence(self) -> Term:
@@ -249,15 +243,19 @@ class _Parser:
             lexeme = self.next
             kind = lexeme.kind
             if kind in STARTS_OPERAND:
-                awaited = lexeme.gap >= SPACE and core(items[-1]).op in ("operator", "sign")
-                if (lexeme.gap == QUAD and not awaited) or (kind == "(" and self.at_modulus()):
+                is_apart = lexeme.gap >= SPACE and not _awaits_operand(items[-1])
+                if (is_apart and lexeme.gap == QUAD) or (kind == "(" and self.at_modulus()):
                     break
-                if lexeme.gap >= SPACE and not awaited:
+                if is_apart:
                     items.append(Term("sign", (), "space", lexeme.start, lexeme.start))
                 items.append(self.item())
-            elif kind in _PRODUCT_SIGNS or (kind in _SIGNS and core(items[-1]).op in ("operator", "sign")):
-                items.append(Term("sign", (), self.take().kind, lexeme.start, lexeme.end))
-            elif kind == "bar" and self.ahead().kind in "^_":
+            elif (
+                kind in _PRODUCT_SIGNS
+                or (kind in _SIGNS and _awaits_operand(items[-1]))
+                or self.at_remainder()
+            ):
+                items.append(Term("sign", (), self.take().kind.replace("%", "mod"), lexeme.start, lexeme.end))
+            elif kind == "bar" and self.ahead() in ("^", "_"):
                 self.take()
                 items.append(self.postfixed(Term("bar", (), "", lexeme.start, lexeme.end)))
             elif items[-1].op == "sign":
@@ -266,6 +264,11 @@ class _Parser:
                 break
         return items[0] if len(items) == 1 else self.node("sequence", tuple(items), "", start)
 
+    def at_remainder(self) -> bool:
+        """`a \\% b` is a remainder, but `5\\% x` a percentage."""
+        is_between = self.next.kind == "%" and self.ahead() in ("sym", "num", "(")
+        return is_between and (self.lexemes[self.place - 1].kind != "num" or self.ahead() == "num")
+
     def item(self) -> Term:
         term = self.primary()
         return self.postfixed(term) if self.next.kind in _POSTFIX else term
@@ -273,9 +276,9 @@ class _Parser:
     def postfixed(self, term: Term) -> Term:
         for _ in range(NESTING_LIMIT):
             kind = self.next.kind
-            if kind not in _POSTFIX:
+            if kind not in _POSTFIX or self.at_remainder():
                 return term
-            if kind in "!%":
+            if kind in ("!", "%"):
                 self.take()
                 if kind == self.next.kind == "!":
                     kind += self.take().kind
@@ -285,53 +288,50 @@ class _Parser:
         raise self.next.error(TOO_DEEP)
 
     def scripts(self, base: Term) -> Term:
-        parts, primes = {"_": EMPTY, "^": EMPTY}, ""
-        while (kind := self.next.kind) in ("^", "_", "'"):
+        parts, primes = {"_": EMPTY, "^": EMPTY}, 0
+        while (kind := self.next.kind) in parts or (kind == "'" and parts["^"] is EMPTY):
+            sign = self.take()
             if kind == "'":
-                if parts["^"] is not EMPTY:
-                    break
-                primes += self.take().kind
-                continue
-            if parts[kind] is not EMPTY:
-                raise self.next.error(f"there is a second `{kind}` on one base")
-            self.take()
-            script = self.script()
-            if script.op == "label" and set(script.name.replace(r"\prime", "'")) <= {"'", " "}:
-                primes += "'" * script.name.replace(r"\prime", "'").count("'")
+                primes += 1
+            elif parts[kind] is not EMPTY:
+                raise sign.error(f"there is a second `{kind}` on one base")
+            elif (script := self.script()).op == "label" and all(part.op == "'" for part in script.args):
+                primes += len(script.args)
             else:
                 parts[kind] = script
-        return self.node("script", (base, parts["_"], parts["^"]), primes, base.start)
+        return self.node("script", (base, parts["_"], parts["^"]), "'" * primes, base.start)
 
     def script(self) -> Term:
-        """A script that is no expression is kept as a label, unless it holds something unknown."""
+        """A short script that is no expression is kept as a label, unless it holds something unknown."""
         place, depth = self.place, self.depth
         try:
             return self.argument()
         except Unreadable:
-            stop = place + 1
-            while stop < place + 12 and self.lexemes[stop].kind not in ("{", "}", "unknown", "eof"):
-                stop += 1
-            if self.lexemes[place].kind != "{" or self.lexemes[stop].kind != "}":
+            opener, *rest = self.lexemes[place : place + _LABEL_LENGTH]
+            inside = list(takewhile(lambda lexeme: lexeme.kind not in ("{", "}", "unknown", "eof"), rest))
+            stop = place + len(inside) + 1
+            if opener.kind != "{" or self.lexemes[stop].kind != "}":
                 raise
-        parts = tuple(Term(x.kind, (), x.text, x.start, x.end) for x in self.lexemes[place + 1 : stop])
+            if [lexeme.kind for lexeme in inside] == ["("]:
+                raise inside[0].error("a script of more than one character needs braces") from None
+        parts = tuple([Term(part.kind, (), part.text, part.start, part.end) for part in inside])
         self.place, self.depth, self.next = stop, depth, self.lexemes[stop]
         self.take()
-        return self.node("label", parts, " ".join([part.name for part in parts]), self.lexemes[place].start)
+        return self.node("label", parts, " ".join([part.name for part in parts]), opener.start)
 
     def argument(self) -> Term:
         if self.next.kind != "{":
             return self.primary()
         opener = self.take()
-        if self.next.kind in ("num", "sym") and self.ahead().kind == "}":
-            term = self.primary()
-        else:
-            term = self.expression()
+        is_atom = self.next.kind in ("num", "sym") and self.ahead() == "}"
+        term = self.primary() if is_atom else self.expression()
         self.close(opener)
         return term
 
-    def close(self, opener: Lexeme) -> Lexeme:
+    def close(self, opener: Lexeme) -> str:
+        """Take the bracket that closes `opener`, and give the name of the pair."""
         if self.next.kind in _BRACKETS[opener.kind]:
-            return self.take()
+            return _BRACKETS[opener.kind][self.take().kind]
         if self.next.kind in _ENDS_PART:
             raise opener.error(f"`{opener.text}` is never closed")
         raise self.unexpected()
@@ -344,21 +344,23 @@ class _Parser:
             return Term(kind, (), lexeme.text, start, lexeme.end)
         if kind in _BRACKETS:
             return self.group()
-        if kind in "^_":
+        if kind in _ARITIES:
+            self.take()
+            depth = self.depth
+            if self.next.kind != "{":
+                self.descend()
+            arguments = (self.argument(), self.argument()) if _ARITIES[kind] == 2 else (self.argument(),)
+            self.depth = depth
+            return self.node(kind, arguments, lexeme.text if kind == "accent" else "", start)
+        if kind in ("^", "_"):
             return Term("sym", (), "", start, start)
+        if kind in ("union", "intersection") and self.ahead() == "_":
+            return self.node("operator", (), "bigcup" if self.take().kind == "union" else "bigcap", start)
         if kind == "otherwise":
             return self.node("true", (), "", self.take().start)
         if kind == "begin":
             return self.grid()
-        if kind not in ("frac", "binom", "stack", "root", "sqrt", "accent"):
-            raise self.unexpected()
-        self.take()
-        depth = self.depth
-        if self.next.kind != "{":
-            self.descend()
-        arguments = (self.argument(),) if kind in ("sqrt", "accent") else (self.argument(), self.argument())
-        self.depth = depth
-        return self.node(kind, arguments, lexeme.text if kind == "accent" else "", start)
+        raise self.unexpected()
 
     def group(self) -> Term:
         opener = self.take()
@@ -367,15 +369,13 @@ class _Parser:
             name = "[]" if self.next.kind == r"\}" and self.take() else "cases"
             return self.node("grid", grid.args, name, opener.start)
         content = EMPTY if self.next.kind in _BRACKETS[opener.kind] else self.expression()
-        brackets = opener.kind.strip("\\")[0] + self.close(opener).kind.strip("\\")[0]
-        return self.node("group", (content,), "braces" if opener.kind == r"\{" else brackets, opener.start)
+        return self.node("group", (content,), self.close(opener), opener.start)
 
     def grid(self) -> Term:
         opener = self.take()
         rows, cells = [], []
         while True:
-            cell = EMPTY if self.next.kind in ("&", r"\\", "end") else self.expression()
-            cells.append(cell)
+            cells.append(EMPTY if self.next.kind in ("&", r"\\", "end") else self.expression())
             while self.next.kind in (".", ",", ";"):
                 self.take()
             if self.next.kind == "eof":
@@ -384,8 +384,12 @@ class _Parser:
                 raise self.unexpected()
             kind = self.take().kind
             if kind != "&":
-                if any(cell is not EMPTY for cell in cells):
-                    rows.append(self.node("row", tuple(cells), "", max(cells[0].start, opener.start)))
+                if filled := [cell for cell in cells if cell is not EMPTY]:
+                    rows.append(Term("row", tuple(cells), "", filled[0].start, filled[-1].end))
                 cells = []
             if kind == "end":
                 return self.node("grid", tuple(rows), opener.text, opener.start)
+
+
+def _awaits_operand(item: Term) -> bool:
+    return core(item).op in ("operator", "sign")

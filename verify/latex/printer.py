@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from verify.core.terms import ONE, RELATIONS, Term
 from verify.functions import FUNCTIONS
 from verify.latex.probability import family_latex
-from verify.latex.vocabulary import SLOT
+from verify.latex.vocabulary import MATRIX_WORDS, SLOT
 
 # How tightly printed text holds together. An operator such as a sum is a factor that is open to the right.
 _LOGIC, _RELATION, _SUM, _OPERATOR, _PRODUCT, _POWER, _ATOM = range(7)
@@ -16,7 +17,27 @@ Printed = tuple[str, int]
 
 # GitHub refuses \operatorname, so any other function is written with \mathrm.
 _COMMANDS = frozenset(
-    "sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan exp log arg max min gcd".split()
+    [
+        "sin",
+        "cos",
+        "tan",
+        "cot",
+        "sec",
+        "csc",
+        "sinh",
+        "cosh",
+        "tanh",
+        "coth",
+        "arcsin",
+        "arccos",
+        "arctan",
+        "exp",
+        "log",
+        "arg",
+        "max",
+        "min",
+        "gcd",
+    ]
 )
 _CONSTANTS = {"pi": r"\pi", "inf": r"\infty", "euler_gamma": r"\gamma"}
 _SIGNS = {"neg": "-", "pm": r"\pm ", "mp": r"\mp "}
@@ -32,7 +53,7 @@ _INFIX = {
     "hadamard": (r"\odot", _OPERATOR),
 }
 _WORDS = {
-    **{op: rf"\mathrm{{{op}}}" for op in ("rank", "vec", "diag")},
+    **{op: rf"\mathrm{{{op}}}" for op in MATRIX_WORDS.values()},
     "trace": r"\mathrm{tr}",
     "det": r"\det",
     "cov": r"\mathrm{Cov}",
@@ -59,6 +80,7 @@ def to_latex(term: Term) -> str:
 def _print(term: Term) -> Printed:
     if term.op in _INFIX:
         sign, level = _INFIX[term.op]
+        sign = r"\oslash" if term.name == "divide" else sign
         operands = term.args[:2] if term.op in RELATIONS else term.args
         return f" {sign} ".join([_at_least(level + 1, operand) for operand in operands]), level
     if term.op in _WORDS:
@@ -160,10 +182,8 @@ def _mul(term: Term) -> Printed:
             elif piece[0].isdigit() or (before.op == "num" and re.match(r"\\frac\{\d", piece)):
                 text += r" \cdot "
             elif (
-                piece.startswith(("(", r"\left(", r"\mathrm"))
-                and before.op not in ("num", "add")
-                or before.name in ("d", r"\Delta")
-            ):
+                piece.startswith(("(", r"\left(", r"\mathrm")) and before.op not in ("num", "add")
+            ) or before.name in ("d", r"\Delta"):
                 text += r"\,"
             else:
                 text += " "
@@ -332,7 +352,7 @@ def _distribution(term: Term, point: str = "") -> Printed:
 def _conjunction(term: Term) -> Printed:
     steps = term.args
     is_chain = all(step.op in RELATIONS and step.op in _INFIX for step in steps)
-    if is_chain and all(a.args[1] == b.args[0] for a, b in zip(steps, steps[1:], strict=False)):
+    if is_chain and all(a.args[1] == b.args[0] for a, b in pairwise(steps)):
         rest = [f" {_INFIX[step.op][0]} {_at_least(_SUM, step.args[1])}" for step in steps[1:]]
         return to_latex(steps[0]) + "".join(rest), _RELATION
     return r" \text{ and } ".join([_at_least(_RELATION, step) for step in steps]), _LOGIC
@@ -348,6 +368,14 @@ def _negation(term: Term) -> Printed:
 def _property(term: Term) -> Printed:
     words = {"iid": "i.i.d."}.get(term.name, term.name.replace("_", " "))
     return rf"{', '.join(map(_bare, term.args))} \text{{ {words}}}", _RELATION
+
+
+def _formal(term: Term) -> Printed:
+    def fill(slot: re.Match[str]) -> str:
+        argument = term.args[int(slot[2]) - 1]
+        return _bare(argument) if slot[1] == "#" else _at_least(_PRODUCT, argument)
+
+    return re.sub(r"(?<!\\)([#@])(\d)", fill, term.name), _OPERATOR if "@" in term.name else _POWER
 
 
 def _space(term: Term) -> Printed:
@@ -407,5 +435,6 @@ _PRINTERS: dict[str, Callable[[Term], Printed]] = {
     "property": _property,
     "set": lambda term: (rf"\mathbb{{{term.name}}}", _ATOM),
     "space": _space,
+    "formal": _formal,
     "interval": lambda term: (_bracketed(_listed(term.args), *term.name), _ATOM),
 }

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from verify.core.terms import RELATIONS, Term
-from verify.latex import brackets, names, powers, products, propositions, sums, units
-from verify.latex.context import Choice, Context, Rule
+from verify.latex.meaning import brackets, names, powers, products, propositions, scripts, sets, sums, units
+from verify.latex.meaning.context import Choice, Context, Rule
+from verify.latex.meaning.survey import survey
 from verify.latex.notation import Notation, Reading
-from verify.latex.survey import survey
-from verify.latex.syntax import fault, placed
+from verify.latex.syntax.trees import core, fault, formal, placed, symbol_name
 from verify.latex.tokens import Unreadable
 
 __all__ = ["Notation", "Reading", "interpret", "learn", "readings", "statements"]
@@ -21,23 +21,29 @@ READING_LIMIT = 24
 
 
 def _same(context: Context, term: Term) -> Term:
-    return Term(term.op, tuple([context.read(arg) for arg in term.args]), term.name, term.start, term.end)
+    return Term(term.op, context.read_all(term.args), term.name, term.start, term.end)
 
 
 def _list(context: Context, term: Term) -> Term:
-    if term is context.root and any(
-        part.op in propositions.STATEMENTS | {"and", "condition"} for part in term.args
-    ):
+    are_statements = propositions.STATEMENTS | {"and", "condition", "statement"}
+    if term is context.root and any(part.op in are_statements for part in term.args):
         return propositions.proposition(context, term)
-    return placed(term, "tuple", *[context.read(member) for member in term.args])
+    return placed(term, "tuple", *context.read_all(term.args))
 
 
 def _given(context: Context, term: Term) -> Term:
-    if term.name == ":" and term.args[1].op == "sim" and term.args[0].op == "sym":
-        return placed(term.args[1], "sim", *context.read(term.args[1]).args, name=term.args[0].name)
-    if term.name == ":":
-        raise fault(term, "a colon is not understood here")
-    return _same(context, term)
+    """A colon makes a ratio, or gives a name to what follows it."""
+    if term.name != ":":
+        return _same(context, term)
+    left, right = term.args
+    if right.op == "sim" and left.op == "sym":
+        return placed(right, "sim", *context.read(right).args, name=left.name)
+    if not left.free and not right.free and right.op not in RELATIONS:
+        return placed(term, "div", *context.read_all(term.args))
+    if symbol_name(core(left)) and (right.op in RELATIONS or right.op == "add"):
+        context.note("what stands before a colon names the equation")
+        return context.read(right)
+    raise fault(term, "a colon is not understood here")
 
 
 def _refuse(message: str) -> Rule:
@@ -48,28 +54,32 @@ def _refuse(message: str) -> Rule:
 
 
 _RULES: dict[str, Rule] = {
-    **dict.fromkeys(("neg", "pm", "mp", "and", "or", "not", "true", "differential", "stack"), _same),
+    **dict.fromkeys(("neg", "pm", "mp", "and", "or", "not", "true", "differential"), _same),
     **dict.fromkeys(("union", "intersection", "setminus"), _same),
     **dict.fromkeys(RELATIONS, propositions.relation),
-    **dict.fromkeys(("in", "notin"), propositions.membership),
+    **dict.fromkeys(("in", "notin"), sets.membership),
     **dict.fromkeys(("perp", "succ", "succeq"), propositions.ordered),
     **dict.fromkeys(("sqrt", "root"), brackets.root),
     "sym": names.symbol,
     "accent": names.accented,
-    "script": powers.script,
+    "script": scripts.script,
     "postfix": powers.postfix,
     "sequence": products.sequence,
     "add": sums.add,
     "group": brackets.group,
     "frac": brackets.fraction,
     "binom": brackets.binomial,
+    "stack": brackets.stirling,
     "grid": brackets.grid,
     "sim": propositions.distributed,
+    "condition": propositions.proposition,
     "list": _list,
     "given": _given,
-    "read": lambda _context, term: term.args[0],
+    "read": lambda _context, term: term.args[0],  # a part that a rule has read already
     "dots": lambda _context, term: placed(term, "dots"),
     "emptyset": lambda _context, term: placed(term, "finite_set"),
+    "oplus": lambda context, term: formal(term, r"@1 \oplus @2", *context.read_all(term.args)),
+    "subset": lambda context, term: formal(term, r"#1 \subseteq #2", *context.read_all(term.args)),
     "operator": _refuse("this operator has nothing to act on"),
     "modulo": _refuse("a modulus belongs at the end of an equation"),
     "to": _refuse("an arrow is not understood outside a limit"),
@@ -79,10 +89,9 @@ _RULES: dict[str, Rule] = {
 
 
 def readings(term: Term, notation: Notation) -> Iterator[Reading]:
-    """Every plausible reading, likeliest first. Raises `Unreadable` if there is none."""
+    """Every plausible reading, likeliest first. Raises `Unreadable` if the likeliest fails."""
     queue: deque[tuple[frozenset[Choice], bool]] = deque([(frozenset(), False)])
-    tried, seen = {queue[0][0]}, []
-    failure = None
+    tried, seen = {queue[0][0]}, set()
     for _ in range(READING_LIMIT):
         if not queue:
             break
@@ -90,22 +99,19 @@ def readings(term: Term, notation: Notation) -> Iterator[Reading]:
         context = Context(term, notation, _RULES, overruled)
         try:
             meaning = context.read(term)
-            if context.has_units:
-                meaning = units.resolved(context, meaning)
-        except Unreadable as error:
-            if notation.strict and not overruled:
+            meaning = units.resolved(context, meaning) if context.has_units else meaning
+        except Unreadable:
+            if not overruled:
                 raise
-            failure = failure or error
-        else:
-            if meaning not in seen:
-                seen.append(meaning)
-                yield Reading(meaning, tuple(context.notes), close)
+            continue
+        if not overruled or meaning not in seen:
+            yield Reading(meaning, tuple(context.notes), close)
+        if context.choices:
+            seen.add(meaning)
         for choice, is_close in sorted(context.choices.items(), key=lambda item: not item[1]):
-            if (more := overruled | {choice}) not in tried and (seen or is_close):
+            if (more := overruled | {choice}) not in tried:
                 tried.add(more)
                 queue.append((more, is_close and (close or not overruled)))
-    if failure and not seen:
-        raise failure
 
 
 def interpret(term: Term, notation: Notation) -> Term:
@@ -121,13 +127,14 @@ def statements(term: Term, notation: Notation) -> tuple[Term, ...]:
 
 
 def learn(terms: Iterable[Term], notation: Notation) -> Notation:
-    """`notation`, and what these syntax trees show: which names are functions, and which are indices."""
+    """`notation`, and what these syntax trees show: which names are functions, variables and indices."""
     found = survey(terms)
     called = {name.removesuffix("_") for name in found.called}
-    values = {name for name in found.bare - found.called if not name.endswith("_")} - names.SPECIAL_LETTERS
+    values = {name for name in found.bare if not name.endswith("_")} - called - names.SPECIAL_LETTERS
     return replace(
         notation,
         functions=notation.functions | (called - notation.variables),
-        variables=notation.variables | (values - notation.functions - called),
+        variables=notation.variables | (values - notation.functions),
         indices=notation.indices | found.bound - {"i"},
+        parameters=tuple(sorted((dict(notation.parameters) | found.parameters).items())),
     )

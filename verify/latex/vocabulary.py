@@ -53,6 +53,7 @@ SIGNS = _table(
     r"circ \circ",
     r"kron \otimes",
     r"hadamard \odot",
+    r"oslash \oslash",
     r"union \cup",
     r"intersection \cap",
     r"setminus \setminus \backslash \smallsetminus",
@@ -65,6 +66,9 @@ SIGNS = _table(
     r"over \over",
     r"choose \choose",
     r"atop \atop",
+    r"brace \brace",
+    r"brack \brack",
+    r"oplus \oplus",
     r"( ( \lparen \lgroup",
     r") ) \rparen \rgroup",
     r"[ [ \lbrack \llbracket",
@@ -90,14 +94,12 @@ SIGNS = _table(
     ", ,",
     "; ;",
     r": : \colon",
-    r"surd \surd",
     r"emptyset \emptyset \varnothing",
 )
-OPENERS = frozenset({"(", "[", r"\{", "{", "⌊", "⌈", "⟨", "|(", "‖(", "begin"})
-CLOSERS = frozenset({")", "]", r"\}", "}", "⌋", "⌉", "⟩", "|)", "‖)", "end"})
-STARTS_OPERAND = OPENERS | _words(
-    "num sym operator frac binom stack sqrt root surd accent dots emptyset unit"
-)
+BARS = {"bar": ("|(", "|)"), "bars": ("‖(", "‖)")}
+OPENERS = frozenset({"ket", "(", "[", r"\{", "{", "⌊", "⌈", "⟨", "|(", "‖(", "begin"})
+CLOSERS = frozenset({"bra", ")", "]", r"\}", "}", "⌋", "⌉", "⟩", "|)", "‖)", "end"})
+STARTS_OPERAND = OPENERS | _words("num sym operator frac binom stack sqrt root accent dots emptyset unit")
 ENDS_OPERAND = CLOSERS | _words("num sym dots emptyset unit ! ' %")
 
 GREEK = _commands(
@@ -203,11 +205,23 @@ LAYOUTS = _words(
 )
 
 # Operators that bind a variable, or act in one.
-BIG_OPERATORS = _words("sum prod lim int iint iiint oint max min sup inf argmax argmin nabla partial")
-MATRIX_WORDS = _table("trace tr Tr trace Trace", "det det Det", "rank rank rk", "diag diag Diag", "vec vec")
-OPERATOR_WORDS = frozenset({*BY_WORD, *MATRIX_WORDS, "lg", "lb", "ld", "sqrt"}) | BIG_OPERATORS
+BINDING = _words(
+    "sum prod lim limsup liminf max min sup inf argmax argmin bigcup bigcap bigoplus bigotimes bigwedge bigvee"
+)
+INTEGRALS = {"int": 1, "oint": 1, "iint": 2, "oiint": 2, "iiint": 3}  # how many differentials each takes
+BIG_OPERATORS = BINDING | {*INTEGRALS, "nabla", "partial"}
+# Operators whose values are not computed.
+FORMAL_WORDS = _words("div curl grad rot proj comp span dim ker deg nullity Res")
+MATRIX_WORDS = _table(
+    "trace tr Tr trace Trace", "det det Det", "rank rank rk", "diag diag Diag", "vec vec", "adj adj"
+)
+MATRIX_WORDS |= {word: word for word in ("pinv", "eigvec", "eigval", "svdU", "svdS", "svdV", "khatri")}
+OPERATOR_WORDS = frozenset({*BY_WORD, *MATRIX_WORDS, "lg", "lb", "ld", "sqrt"}) | BIG_OPERATORS | FORMAL_WORDS
 OPERATOR_COMMANDS = {
-    **{"\\" + word: word for word in OPERATOR_WORDS | _words("dim ker deg") if word != "vec"},
+    **{"\\" + word: word for word in OPERATOR_WORDS if word not in ("vec", "div", "span")},
+    r"\angle": "angle",
+    r"\measuredangle": "angle",
+    r"\#": "#",
     **_table(r"nabla \bigtriangledown \triangledown", r"int \intop \smallint"),
 }
 # These are found anywhere in a run of letters, as in `isinnx`; other words only before a bracket.
@@ -222,8 +236,29 @@ PROSE_KINDS = {
     **dict.fromkeys(("otherwise", "else", "elsewhere", "o.w", "其他", "其它", "否则"), "otherwise"),
     **dict.fromkeys(("mod", "modulo"), "mod"),
     **dict.fromkeys(
-        "if|for|for all|for any|for every|for each|when|whenever|where|with|provided|provided that|given|"
-        "assuming|such that|s.t|当|若|如果|其中".split("|"),
+        [
+            "if",
+            "for",
+            "for all",
+            "for any",
+            "for every",
+            "for each",
+            "when",
+            "whenever",
+            "where",
+            "with",
+            "provided",
+            "provided that",
+            "given",
+            "as",
+            "assuming",
+            "such that",
+            "s.t",
+            "当",
+            "若",
+            "如果",
+            "其中",
+        ],
         "if",
     ),
 }

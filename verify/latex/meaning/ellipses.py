@@ -33,10 +33,10 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.latex.context import Context
-from verify.latex.fingerprints import fingerprint
-from verify.latex.likeness import differences, template, tidy, unsigned
-from verify.latex.names import INDEX_LETTERS
+from verify.latex.meaning.context import Context
+from verify.latex.meaning.fingerprints import fingerprint
+from verify.latex.meaning.likeness import differences, template, tidy, unsigned
+from verify.latex.meaning.subscripts import INDEX_LETTERS
 
 # No pattern is sought in terms larger than this, or among more than this many neighbours of the dots.
 _TERM_SIZE = 80

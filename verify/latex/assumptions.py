@@ -1,0 +1,131 @@
+"""Assumptions, in LaTeX and in words, and what they say about the notation of a formula."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+
+from verify.core.terms import RELATIONS, Term
+from verify.latex.macros import expand
+from verify.latex.meaning.descriptions import MATRIX_PROPERTIES, is_descriptive
+from verify.latex.notation import Notation
+from verify.latex.parser import parse_tokens
+from verify.latex.reading import statements
+from verify.latex.syntax.trees import core, is_bracket, items_of, members, symbol_name
+from verify.latex.syntax.words import is_word
+from verify.latex.tokens import Token, Unreadable, tokenize
+
+_DELIMITERS = r"(?s)\s*(?:\$\$?([^$]*)\$\$?|\\[\[(](.*)\\[\])])[\s.,]*"
+
+
+class UnreadableAssumption(Unreadable):
+    """Its offsets are into `text`, the assumption at fault."""
+
+    text = ""
+
+
+def typed_tokens(latex: str) -> list[Token]:
+    """The tokens of a formula that is given by itself, with or without its dollar signs."""
+    if "%" in latex and (percent := re.search(r"\d ?%", latex)):
+        raise Unreadable("`%` starts a comment: write `\\%`", percent.end() - 1, percent.end())
+    wrapped = re.fullmatch(_DELIMITERS, latex) if latex.lstrip().startswith(("$", r"\[", r"\(")) else None
+    tokens = expand(tokenize(latex, *wrapped.span(wrapped.lastindex or 0)) if wrapped else tokenize(latex))
+    if not tokens:
+        raise Unreadable("there is no formula", 0, len(latex))
+    return tokens
+
+
+@contextmanager
+def _blaming(text: str) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        failure = UnreadableAssumption(f"in the assumption `{text}`: {error.message}", error.start, error.end)
+        failure.text = text
+        raise failure from None
+
+
+@lru_cache(maxsize=1024)
+def parse_assumption(text: str) -> Term:
+    """Words need no `\\text` here, and formulas among them may have dollar signs."""
+    with _blaming(text):
+        words = re.finditer(
+            r"(?<![\\\w{])[A-Za-z][a-z.-]+(?![\w}(])(?: an?\b)?", re.sub(r"\{[^{}]*\}", _blanked, text)
+        )
+        spans = [word.span() for word in words if is_descriptive(word[0])]
+        if not spans:
+            return parse_tokens(typed_tokens(text))
+        tokens, position = [], 0
+        for start, end in spans:
+            tokens += [
+                *tokenize(text, position, start),
+                Token(r"\text", start, start),
+                Token("{", start, start),
+            ]
+            tokens += [*tokenize(text, start, end), Token("}", end, end)]
+            position = end
+        return parse_tokens(
+            expand([token for token in tokens + tokenize(text, position) if token.text != "$"])
+        )
+
+
+def _blanked(match: re.Match[str]) -> str:
+    return "{" * len(match[0])
+
+
+@lru_cache(maxsize=1024)
+def read_assumption(text: str, notation: Notation) -> tuple[Term, ...]:
+    """What an assumption says, in LaTeX (`0 < p < 1`) or in words (`A symmetric`)."""
+    tree = parse_assumption(text)
+    with _blaming(text):
+        return statements(tree, notation)
+
+
+def declared(trees: Iterable[Term], notation: Notation) -> Notation:
+    """A letter that an assumption is about has no standard meaning."""
+    variables, functions = set(), set()
+    for step in [
+        step
+        for tree in trees
+        for part in members(tree)
+        for step in (part.args if part.op == "and" else (part,))
+    ]:
+        step = step.args[0] if step.op == "condition" else step
+        is_relation = step.op in RELATIONS or step.op in ("in", "sim")
+        for side in step.args[: 1 if step.op in ("eq", "in", "ne", "sim") else 2] if is_relation else (step,):
+            first, *rest = [
+                item for item in items_of(side) if item.op != "sign" and not is_word(item.name)
+            ] or (side,)
+            name = symbol_name(core(first))
+            is_definition = step.op in ("in", "eq") and first.op == "sym"
+            if len(rest) == 1 and is_bracket(rest[0]) and step.op == "eq":
+                functions.add(name)
+            elif not rest and (
+                is_definition
+                or name not in ("e", r"\pi", r"\infty")
+                or (name == "e" and first is step.args[0] and first.op == "sym" and step.args[1].op == "num")
+            ):
+                variables.add(name)
+    return replace(notation, variables=frozenset(variables - {""}), functions=frozenset(functions - {""}))
+
+
+def implied(facts: Iterable[Term], notation: Notation) -> Notation:
+    """The notation with the matrices and complex numbers that the assumptions bring in."""
+    matrices: set[str] = set()
+    complexes: set[str] = set()
+    for fact in facts:
+        if fact.op == "in":
+            subject, place = fact.args
+            name = (subject.args[0] if subject.op == "index" else subject).name
+            if place.op == "space" or place.name == "C":
+                (matrices if place.op == "space" else complexes).add(name)
+        elif (fact.op == "property" and fact.name in MATRIX_PROPERTIES) or (
+            fact.args[1:] and fact.args[1].op == "matrix"
+        ):
+            matrices |= fact.args[0].free
+    if not matrices and not complexes:
+        return notation
+    return replace(notation, matrices=frozenset(matrices), complexes=frozenset(complexes))

@@ -1,0 +1,161 @@
+"""Sums, products, extremes and limits: how far they reach, and what they run over."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verify.core.terms import INFINITY, ONE, ZERO, Term, node, sym, walk
+from verify.latex.meaning.context import Context
+from verify.latex.meaning.items import is_prefix, mentions
+from verify.latex.meaning.propositions import proposition
+from verify.latex.meaning.ranges import Range, ranges
+from verify.latex.meaning.subscripts import INDEX_LETTERS
+from verify.latex.meaning.survey import bound_names
+from verify.latex.syntax.trees import (
+    EMPTY,
+    PROPOSITIONS,
+    core,
+    formal,
+    is_bracket,
+    is_sign,
+    item_at,
+    items_of,
+    placed,
+    scripts,
+)
+from verify.latex.syntax.words import is_upright
+from verify.latex.vocabulary import INTEGRALS
+
+_OPERATORS = {
+    **{word: word + "_over" for word in ("sum", "prod", "max", "min")},
+    **{"sup": "max_over", "inf": "min_over", "argmax": "argmax", "argmin": "argmin"},
+}
+
+
+def binder(context: Context, items: Sequence[Term], place: int) -> tuple[Term, int]:
+    """The operator at `place` with its operand, and the place after them."""
+    item, stop = items[place], _reach(context, items, place)
+    body = context.read_operand(item, items[place + 1 : stop])
+    word = core(item).name
+    value = None
+    if word == "lim":
+        value = _limit(context, item, body)
+    elif word in _OPERATORS:
+        value = _ranged(context, items[place:stop], body)
+    return value or _formal(context, item, body), stop
+
+
+def _reach(context: Context, items: Sequence[Term], place: int) -> int:
+    """An operator reaches to the end of the product, but not over another that has no use for its variable."""
+    names, word = bound_names(items[place]), core(items[place]).name
+    integrals = 0
+    for at in range(place + 1, len(items)):
+        item = items[at]
+        integrals += INTEGRALS.get(core(item).name, 0) - (item.op == "differential")
+        if integrals < 0:
+            return at
+        is_joint = is_sign(item, "cdot", "times", "/", "space")
+        if integrals or not names or is_prefix(items[at - 1]) or not (is_joint or bound_names(item)):
+            continue
+        is_operator_next = bool(bound_names(item_at(items, at + is_joint)))
+        # Whether a sum or a limit takes in a constant factor makes no difference.
+        if not is_operator_next and (word in ("sum", "lim") or item.name == "space"):
+            continue
+        if not mentions(items[at:], names):
+            words = f"{word} reaches over the factors after it", f"{word} ends with its variable"
+            return (
+                at if is_operator_next or not context.decide(item.name == "/", *words, True) else len(items)
+            )
+    return len(items)
+
+
+def _formal(context: Context, item: Term, body: Term) -> Term:
+    base, below, above = scripts(item)
+    word = "\\" + base.name.replace("arg", "arg\\")
+    if below is EMPTY:
+        return formal(item, word + " @1", body)
+    if below.op == "to":
+        return formal(item, word + r"_{#2 \to #3} @1", body, *context.read_all(below.args))
+    is_listing = below.op not in PROPOSITIONS and not any(map(is_upright, below.free))
+    condition = (
+        context.read(
+            below.with_args(below.args) if below.op != "given" else placed(below, "list", *below.args)
+        )
+        if is_listing or (below.op == "given" and below.name == ":")
+        else proposition(context, below)
+    )
+    if below.op == "given" and not below.name:
+        return formal(item, word + r"_{#2 \mid #3} @1", body, *condition.args)
+    upper = () if above is EMPTY else (context.read(above),)
+    return formal(item, word + "_{#2}" + "^{#3}" * len(upper) + " @1", body, condition, *upper)
+
+
+def _ranged(context: Context, items: Sequence[Term], body: Term) -> Term | None:
+    item = items[0]
+    word = core(item).name
+    found = _unnamed(context, item, body) if scripts(item)[1] is EMPTY else ranges(context, items)
+    if found is None:
+        return None
+    variables, conditions = found
+    if conditions:
+        if word not in ("sum", "prod"):
+            return None
+        condition = conditions[0] if len(conditions) == 1 else node("and", *conditions)
+        body = placed(body, "cases", body, condition, ZERO if word == "sum" else ONE, node("true"))
+    for variable, limits in reversed(variables):
+        context.descend(item)
+        body = Term(
+            word if len(limits) == 2 else _OPERATORS[word],
+            (variable, body, *limits),
+            "",
+            item.start,
+            body.end,
+        )
+    return body
+
+
+def _unnamed(context: Context, item: Term, body: Term) -> tuple[list[Range], list[Term]] | None:
+    """`\\sum x_i` runs over its one index."""
+    entries = [index for part in walk(body) if part.op == "index" for index in part.args[1:]]
+    names = sorted(node("tuple", *entries).free & body.free)
+    if len(names) != 1 or core(item).name not in ("sum", "prod") or scripts(item)[2] is not EMPTY:
+        return None
+    context.note(f"a {core(item).name} without a range runs over {names[0]}")
+    return [(sym(names[0]), ())], []
+
+
+def _limit(context: Context, item: Term, body: Term) -> Term | None:
+    _, below, above = scripts(item)
+    if below.op == "sym" and below.name in INDEX_LETTERS:
+        return node("limit", below, body, INFINITY)
+    if (
+        below.op == "label"
+        and len(below.args) == 4
+        and below.args[1].op == "relation"
+        and below.args[3].op in ("+", "-")
+    ):
+        variable, _, point, side = below.args  # `x \to 0+`
+        return Term("limit", (context.read_variable(variable), body, context.read(point)), side.op)
+    if below.op != "to" or above is not EMPTY or _is_compound(below.args[0]):
+        return None
+    point, mark = _one_sided(below.args[1])
+    return Term(
+        "limit", (context.read_variable(below.args[0]), body, context.read(point)), below.name or mark
+    )
+
+
+def _is_compound(term: Term) -> bool:
+    return any(map(is_bracket, items_of(term))) or term.op == "group"
+
+
+def _one_sided(point: Term) -> tuple[Term, str]:
+    """The point without the `^+` or `^-` at its end."""
+    if point.op == "script":
+        base, below, above = point.args
+        for mark, rest in ((above, (base, below, EMPTY)), (below, (base, EMPTY, above))):
+            if mark.op == "label" and mark.name in ("+", "-"):
+                return (base if rest[1] is rest[2] else point.with_args(rest)), mark.name
+    elif point.op in ("neg", "sequence", "add"):
+        last, side = _one_sided(point.args[-1])
+        return point.with_args((*point.args[:-1], last)), side
+    return point, ""

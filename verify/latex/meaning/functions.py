@@ -1,0 +1,91 @@
+"""Functions that are written as words, with their scripts: `\\log_2`, `\\sin^2`, `\\tan^{-1}`."""
+
+from __future__ import annotations
+
+from verify.core.terms import TWO, Term, node, num
+from verify.functions import BY_WORD
+from verify.latex.meaning.context import Context
+from verify.latex.meaning.partials import differentiated
+from verify.latex.meaning.subscripts import subscripted
+from verify.latex.syntax.trees import (
+    EMPTY,
+    fault,
+    formal,
+    placed,
+    primes,
+    scripts,
+)
+from verify.latex.syntax.words import upright
+from verify.latex.vocabulary import FORMAL_WORDS, MATRIX_WORDS
+
+LOGARITHMS = frozenset({"log", "ln", "lg", "lb", "ld"})
+_SIGNS = {"angle": r"\angle", "#": r"\#"}
+
+
+def named_function(context: Context, item: Term, values: tuple[Term, ...]) -> Term:
+    base, sub, sup = scripts(item)
+    word = base.name
+    row = BY_WORD.get("log" if word in LOGARITHMS else word)
+    if row is None:
+        value = _unlisted(context, item, values)
+    else:
+        values = _with_subscript(context, word, sub, values, row.subscripts)
+        if not row.arity[0] <= len(values) <= row.arity[1] or any(
+            value.op in ("given", "dots") for value in values
+        ):
+            value = formal(item, upright(word) + "(#1)", node("tuple", *values))
+        elif sup.op == "neg" and sup.args[0].name == "1" and row.inverse and word not in LOGARITHMS:
+            context.note(f"{word}^{{-1}} is the inverse function")
+            return Term("fn", values, row.inverse)
+        else:
+            value = Term("fn", values, row.name, item.start, max(item.end, values[0].end))
+    is_derivative = sup.op == "group" and sup.name == "()"
+    if (primes(item) or is_derivative) and value.op != "fn":
+        raise fault(item, f"a derivative of `{word}` is not understood")
+    if primes(item):
+        value = differentiated(value, num(primes(item)))
+    if is_derivative:
+        return differentiated(value, context.read(sup))
+    return value if sup is EMPTY else node("pow", value, context.read(sup))
+
+
+def _with_subscript(
+    context: Context, word: str, sub: Term, values: tuple[Term, ...], wanted: int
+) -> tuple[Term, ...]:
+    if word not in LOGARITHMS:
+        if sub is not EMPTY and not wanted:
+            raise fault(sub, f"`{word}` takes no subscript")
+        return values if sub is EMPTY else (context.read(sub), *values)
+    if sub is not EMPTY:
+        return (*values, context.read(sub))
+    if word == "lg" and context.decide(True, "lg is to base 10", "lg is to base 2", True):
+        return (*values, num(10))
+    if word in ("lg", "lb", "ld"):
+        return (*values, TWO)
+    if word == "log" and len(values) == 1 and context.notation.log_base:
+        return (*values, context.notation.log_base)
+    if word == "log" and context.notation.strict:
+        context.note("log is the natural logarithm")
+    return values
+
+
+def _unlisted(context: Context, item: Term, values: tuple[Term, ...]) -> Term:
+    """A word that has no row in the table of functions."""
+    base, sub, _ = scripts(item)
+    word = base.name
+    if (
+        sub is EMPTY
+        and word in MATRIX_WORDS
+        and (len(values) == 1 + (word == "khatri") or MATRIX_WORDS[word] == "diag")
+    ):
+        return Term(MATRIX_WORDS[word], values)
+    if sub is EMPTY and word == "sqrt" and len(values) == 1:
+        return Term("fn", values, word)
+    if word in FORMAL_WORDS or word in _SIGNS or word in MATRIX_WORDS:
+        below = () if sub is EMPTY else (context.read(sub),)
+        template = _SIGNS.get(word, upright(word)) + "_{#2}" * len(below) + "(#1)"
+        return formal(item, template, values[0] if len(values) == 1 else node("tuple", *values), *below)
+    named = placed(base, "sym", name=upright(word))
+    if named.name not in context.notation.functions:
+        context.opaque(named, f"the function `{word}` is not known")
+    return node("call", subscripted(context, named, sub), *values)

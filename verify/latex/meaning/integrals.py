@@ -1,0 +1,136 @@
+"""Integrals, whose differential may stand last, first, or over a fraction bar."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verify.core.terms import ONE, Term, mul, node, sym, walk
+from verify.latex.meaning.context import Context
+from verify.latex.meaning.sets import as_set
+from verify.latex.syntax.trees import (
+    EMPTY,
+    core,
+    fault,
+    formal,
+    is_operator,
+    is_sign,
+    item_at,
+    scripts,
+    trimmed,
+)
+from verify.latex.vocabulary import INTEGRALS
+
+
+def closing_differentials(items: Sequence[Term], place: int) -> list[int]:
+    """Where the differentials of the integral sign at `place` stand."""
+    wanted, inner = INTEGRALS[core(items[place]).name], 0
+    found: list[int] = []
+    for at in range(place + 1, len(items)):
+        if items[at].op != "differential":
+            inner += INTEGRALS[core(items[at]).name] if is_operator(items[at], INTEGRALS) else 0
+        elif inner:
+            inner -= 1
+        else:
+            found.append(at)
+            if len(found) == wanted:
+                break
+    return found
+
+
+def integral(context: Context, items: Sequence[Term], place: int) -> tuple[Term, int]:
+    """The integral sign at `place` with its integrand, and the place after them."""
+    item = items[place]
+    sign, below, above = scripts(item)
+    found = closing_differentials(items, place)
+    stop = _reach(items, place, found)
+    if below is EMPTY and above is not EMPTY:
+        raise fault(item, "the lower limit is missing")
+    limits = [
+        limit.args[1] if limit.op in ("eq", "in") else limit for limit in (below, above) if limit is not EMPTY
+    ]
+    bounds = (as_set(context, limits[0]),) if len(limits) == 1 else context.read_all(limits)
+    parts = [part for at, part in enumerate(items[place + 1 : stop], place + 1) if at not in found]
+    body = context.read_operand(item, parts) if trimmed(parts) or not found else ONE
+    variables = [_measure(context, items[at]) for at in found] or _unstated(context, below, body)
+    is_along = bool(found) and len(bounds) == 1 and is_sign(items[found[0] - 1], "cdot", "times")
+    is_plain = sign.name == "int" or (
+        sign.name in ("iint", "iiint") and not bounds and len(found) == INTEGRALS[sign.name]
+    )
+    if (
+        not is_plain
+        or is_along
+        or not variables
+        or any(_underlying(variable) is None for variable in variables)
+    ):
+        template = "\\" + sign.name + "_{#2}^{#3}"[: 5 * len(bounds)] + " @1"
+        return formal(item, template, context.read_operand(item, items[place + 1 : stop]), *bounds), stop
+    is_whole = bool(found) and items[found[0]].name == "volume"
+    for variable in variables:
+        inner = _underlying(variable) or variable
+        if inner != variable:
+            # The limits of `\int f(x)\,dg(x)` are values of x.
+            body = mul(body, Term("derivative", (inner, variable, ONE), "d"))
+        body = _integrated(context, inner, body, bounds, is_whole)
+    return body, stop
+
+
+def _reach(items: Sequence[Term], place: int, found: list[int]) -> int:
+    stop = found[-1] + 1 if found else len(items)
+    before = items[place + 1 : stop]
+    is_first = all(part.op in ("sign", "differential") or is_operator(part, INTEGRALS) for part in before)
+    if stop == len(items) or not (is_first or items[stop - 1].name == "lifted"):
+        return stop
+    if is_sign(items[stop], "/", "cdot", "times") and not (
+        is_first and items[stop].name == "/" and not is_operator(item_at(items, stop + 1), INTEGRALS)
+    ):
+        return stop
+    # More of the integrand follows, up to the differential of an integral further out.
+    for at in range(stop, len(items)):
+        if is_operator(items[at], INTEGRALS):
+            break
+        if items[at].op == "differential":
+            return at
+    return len(items)
+
+
+def _measure(context: Context, differential: Term) -> Term:
+    operand = differential.args[0]
+    return operand if operand.op == "sym" else context.read(operand)
+
+
+def _underlying(measure: Term) -> Term | None:
+    """The x of `dx`, `dg(x)` or `d(\\ln x)`."""
+    if measure.op in ("sym", "index"):
+        return measure
+    names = measure.args[-1].free if measure.op == "call" else measure.free
+    return sym(min(names)) if len(names) == 1 else None
+
+
+def _unstated(context: Context, below: Term, body: Term) -> list[Term]:
+    """The variable of an integral without a differential."""
+    if any(part.op == "differential" for part in walk(body)):
+        return []
+    if below.op == "eq" or (below.op == "sym" and below.name in body.free):
+        return [context.read_variable(below.args[0] if below.args else below)]
+    if len(body.free) != 1 or body.op == "sym":
+        return []
+    context.note(f"an integral without a differential is in {min(body.free)}")
+    return [sym(min(body.free))]
+
+
+def _integrated(
+    context: Context, variable: Term, body: Term, bounds: tuple[Term, ...], is_whole: bool
+) -> Term:
+    if len(bounds) == 2:
+        return node("integral", variable, body, *bounds)
+    if bounds or is_whole or any(part.op in ("prob", "density", "expect") for part in walk(body)):
+        return node("integral_over", variable, body, *[bound for bound in bounds if bound != variable])
+    words = (
+        "an integral without limits is over the whole range",
+        "an integral without limits is an antiderivative",
+    )
+    return node(
+        "integral_over" if context.notation.chance and context.decide(True, *words) else "antiderivative",
+        variable,
+        body,
+    )

@@ -1,0 +1,112 @@
+"""Symbols: constants, sets, and letters with accents."""
+
+from __future__ import annotations
+
+from verify.core.terms import Term, num, sym
+from verify.latex.meaning.context import Context
+from verify.latex.meaning.standard import takes_meaning
+from verify.latex.meaning.subscripts import subscripted
+from verify.latex.syntax.trees import (
+    EMPTY,
+    fault,
+    formal,
+    moved,
+    placed,
+    scripts,
+    symbol_name,
+)
+from verify.latex.vocabulary import SLOT
+
+_CONSTANTS = {
+    r"\infty": "inf",
+    r"\pi": "pi",
+    r"\mathrm{e}": "e",
+    **dict.fromkeys((r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath"), "i"),
+}
+_SETS = {rf"\mathbb{{{letter}}}": letter for letter in "NZQRC"}
+_MARKS = ("", r"\top", r"\dagger", SLOT)
+_SPECIAL = frozenset({*_CONSTANTS, *_SETS, *_MARKS, "e", "i", "j", r"\gamma"})
+# These may stand alone without being variables.
+SPECIAL_LETTERS = _SPECIAL | {"d", r"\mathrm{d}", "T", r"\Delta", r"\delta"}
+DOTS = {r"\dot": 1, r"\ddot": 2, r"\dddot": 3}
+_WIDE = {r"\bar": r"\overline", r"\hat": r"\widehat", r"\tilde": r"\widetilde"}
+
+
+def symbol(context: Context, term: Term) -> Term:
+    name = term.name
+    if name not in _SPECIAL:
+        return context.opaque(term, "these words are not understood") if name.startswith(r"\text{") else term
+    if name in _SETS:
+        return placed(term, "set", name=_SETS[name])
+    if name in _MARKS:
+        raise fault(term, f"`{name}` is not expected here" if name else "this script has no base")
+    constant = "" if context.is_value(name) else _CONSTANTS.get(name) or _constant(context, name)
+    return placed(term, "const", name=constant) if constant else term
+
+
+def _constant(context: Context, name: str) -> str:
+    notation, survey = context.notation, context.survey
+    if name in survey.bound or name in survey.differentials:
+        return ""
+    if name == "e":
+        is_certain = "e" not in survey.bare or bool(survey.exponents) or notation.strict
+        return "e" if is_certain or context.decide(True, "", "e is a variable") else ""
+    if name == r"\gamma":
+        is_euler = name not in survey.called and takes_meaning(
+            context, name, "Euler's constant", notation.standard
+        )
+        return "euler_gamma" if is_euler else ""
+    if name in survey.subscripts or (name != notation.imaginary and name not in survey.exponents):
+        return ""
+    likely = name == notation.imaginary or (name == "j" and not notation.strict)
+    is_unit = context.decide(likely, f"{name} is the imaginary unit", f"{name} is a variable", not likely)
+    return "i" if is_unit else ""
+
+
+def accented(context: Context, term: Term) -> Term:
+    """An accent is part of a name, unless it is an operation."""
+    inner, accent = term.args[0], term.name
+    if (value := operation(context, term)) is not None:
+        return value
+    base, sub, sup = scripts(inner)
+    name = symbol_name(base) or (inner.name if inner.op == "num" else "")
+    if inner.op == "sequence" and all(item.op == "sym" for item in inner.args):
+        name = " ".join([item.name for item in inner.args])
+    if not name:
+        if accent == r"\underline":
+            return moved(context.read(inner), term)
+        return formal(term, _WIDE.get(accent, accent) + "{#1}", context.read(inner))
+    named = placed(term, "sym", name=f"{accent}{{{name}}}")
+    if inner.op != "script":
+        return named
+    if sup.op == "num" and accent == r"\bar":
+        # The mean of the squares is not the square of the mean.
+        return subscripted(context, placed(term, "sym", name=rf"\overline{{{name}^{{{sup.name}}}}}"), sub)
+    return context.read(placed(term, "script", named, sub, sup, name=inner.name))
+
+
+def operation(context: Context, term: Term) -> Term | None:
+    """The conjugate that a bar stands for, or the derivative that dots do."""
+    inner, accent, notation = term.args[0], term.name, context.notation
+    base, sub, _ = scripts(inner)
+    name = symbol_name(base)
+    if accent == r"\bar" and not notation.chance and inner.op != "num":
+        is_complex = notation.strict or notation.complexes or "i" in inner.free - context.survey.subscripts
+        if is_conjugated(context, name, sub) if name else is_complex:
+            return placed(term, "fn", context.read(inner), name="conjugate")
+    if accent in DOTS and notation.strict:
+        context.note("a dot is a derivative in t")
+        return placed(term, "derivative", sym("t"), context.read(inner), num(DOTS[accent]), name="d")
+    return None
+
+
+def is_conjugated(context: Context, name: str, sub: Term) -> bool:
+    """Whether a bar or a star on this name is the complex conjugate."""
+    notation = context.notation
+    if name in notation.complexes:
+        return True
+    if (name if sub is EMPTY else name + "_") not in context.survey.bare or (
+        name != "z" and not notation.strict
+    ):
+        return False
+    return context.decide(notation.strict, f"a bar or star on {name} is its conjugate", close=True)

@@ -1,0 +1,152 @@
+"""What follows a value: exponents, transposes, entries, primes and factorials."""
+
+from __future__ import annotations
+
+from verify.core.terms import ONE, ZERO, Term, const, neg, num, sym, walk
+from verify.latex.meaning.context import Context
+from verify.latex.meaning.evaluation import likely_variable
+from verify.latex.meaning.subscripts import indices, subscripts
+from verify.latex.syntax.trees import (
+    EMPTY,
+    fault,
+    formal,
+    moved,
+    placed,
+    unsigned,
+)
+from verify.latex.syntax.words import plain
+
+_TRANSPOSES = frozenset({r"\top", r"\mathrm{T}", r"\mathrm{t}"})
+_POSTFIX = {"!": "factorial", "!!": "factorial2"}
+_FACTORIAL_POWERS = {r"\bar": "rf", r"\underline": "ff"}
+STARS = ("*", r"\ast", r"\star")
+
+
+def may_transpose(sup: Term) -> bool:
+    return sup.op == "sym" and (sup.name == "T" or sup.name in _TRANSPOSES)
+
+
+def postfix(context: Context, term: Term) -> Term:
+    return _postfixed(term, context.read(term.args[0]))
+
+
+def _postfixed(term: Term, value: Term) -> Term:
+    if term.name == "%":
+        return Term("div", (value, num(100)), "", value.start, term.end)
+    return Term("fn", (value,), _POSTFIX[term.name], value.start, term.end)
+
+
+def finish(context: Context, item: Term, value: Term) -> Term:
+    """`value` stands for the core of `item`: apply the item's scripts and postfix signs to it."""
+    if item.op == "postfix":
+        return _postfixed(item, finish(context, item.args[0], value))
+    if item.op == "script":
+        return scripted(context, item, finish(context, item.args[0], value))
+    return value
+
+
+def scripted(context: Context, term: Term, value: Term) -> Term:
+    """The scripts of `term` on a value that is no plain symbol."""
+    if term.name:
+        value = _primed(context, term, value)
+    if (sub := term.args[1]) is not EMPTY:
+        value = moved(_lowered(context, term, value), value, sub)
+    return raised(context, term, value)
+
+
+def _lowered(context: Context, term: Term, value: Term) -> Term:
+    base, sub, _ = term.args
+    if sub.op == "label" and sub.name == "+":
+        return Term("fn", (value, ZERO), "max")
+    if value.op == "num":
+        return _on_number(context, value, sub)
+    if value.op == "derivative":
+        # What a partial derivative holds fixed.
+        return formal(term, r"\left(#1\right)_{#2}", value, context.read(sub))
+    parts = subscripts(context, "", sub)
+    if len(indices(parts)) < len(parts) or value.op == "inner":
+        return formal(term, "@1_{#2}", value, context.read(sub))
+    if base.name == "()" and len(parts) == 1 and context.notation.strict and not context.is_matrix(value):
+        context.note("a subscript on brackets makes a rising factorial")
+        return Term("fn", (value, *indices(parts)), "rf")
+    return Term("index", (value, *indices(parts)))
+
+
+def _on_number(context: Context, value: Term, sub: Term) -> Term:
+    """`0_n` and `1_n` are vectors; `101_2` is five."""
+    if value.name in ("0", "1") and sub.op != "num":
+        sizes = context.read(sub)
+        return Term(
+            "zeros" if value.name == "0" else "ones",
+            sizes.args or (sizes,) if sizes.op != "index" and sizes.op != "add" else (sizes,),
+        )
+    base = int(sub.name) if sub.op == "num" and sub.name.isdigit() else 0
+    if not value.name.isdigit() or not int(max(value.name)) < base <= 10:
+        raise fault(sub, "this subscript on a number is not understood")
+    return num(int(value.name, max(base, 2)))
+
+
+def _primed(context: Context, term: Term, value: Term) -> Term:
+    if not value.free and value.op != "matrix":
+        raise fault(term, "a prime on a number is not understood")
+    is_capital = all(plain(name).isupper() or name.startswith(r"\mathbf") for name in value.free)
+    if term.name == "'" and (
+        context.is_matrix(value) or (is_capital and context.decide(True, "a prime is a transpose"))
+    ):
+        return Term("transpose", (value,), "", value.start, term.end)
+    points = Term("tuple", tuple([part.args[-1] for part in walk(value) if part.op in ("call", "fn")]))
+    names = points.free or (
+        value.free
+        if len(value.free - {"u", "v", "f", "g", "y"}) == 1 or value.free & {"x", "t"}
+        else frozenset()
+    )
+    variable = likely_variable(
+        context, names - {"u", "v", "f", "g", "y"} or points.free, "a prime is a derivative"
+    )
+    return Term("derivative", (variable or sym("x"), value, num(len(term.name))), "d", value.start, term.end)
+
+
+def raised(context: Context, term: Term, value: Term) -> Term:
+    """`value` under the superscript of `term`."""
+    sup = term.args[2]
+    if sup is EMPTY:
+        result = value
+    elif sup.op == "num":
+        return Term("pow", (value, sup), "", value.start, term.end)
+    elif sup.op == "label":
+        result = _marked(context, value, sup)
+    elif _transposes(context, value, unsigned(sup)) and sup.op in ("sym", "neg"):
+        result = placed(value, "transpose", value)
+        result = Term("pow", (result, neg(ONE))) if sup.op == "neg" else result
+    elif sup.name in (r"\dagger", r"\mathrm{H}") or (sup.name == "H" and context.is_matrix(value)):
+        result = Term("adjoint", (value,))
+    elif sup.op == "accent" and sup.name in _FACTORIAL_POWERS and value.op != "const":
+        result = Term("fn", (value, context.read(sup.args[0])), _FACTORIAL_POWERS[sup.name])
+    else:
+        result = Term("pow", (value, context.read(sup)))
+    return moved(result, value, term)
+
+
+def _marked(context: Context, value: Term, mark: Term) -> Term:
+    if mark.name == r"\circ":
+        return Term("mul", (value, Term("div", (const("pi"), num(180)))))
+    if mark.name in STARS:
+        return Term("adjoint", (value,)) if context.is_matrix(value) else Term("fn", (value,), "conjugate")
+    if mark.name == "+" and context.is_matrix(value):
+        return Term("pinv", (value,))
+    if mark.name == "+" and value.op == "add":
+        return Term("fn", (value, ZERO), "max")
+    if mark.name in ("+", "-", r"\perp", r"\bot") and value.free:
+        return formal(mark, f"@1^{{{mark.name}}}", value)
+    raise fault(mark, "this superscript is not understood")
+
+
+def _transposes(context: Context, value: Term, sup: Term) -> bool:
+    if sup.op != "sym" or sup.name not in ("T", "t"):
+        return may_transpose(sup)
+    is_matrix = context.is_matrix(value)
+    if not is_matrix and (sup.name == "t" or not (value.free or value.op == "tuple")):
+        return False
+    survey = context.survey
+    is_number = context.is_value(sup.name) or sup.name in survey.bound or "T" in survey.subscripts
+    return context.decide(is_matrix or not is_number, "", f"{sup.name} is an exponent, not a transpose")

@@ -1,0 +1,349 @@
+"""Products: implicit ones, slashes, and how far the argument of a function reaches without brackets."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import gcd
+
+from verify.core.terms import ONE, Term
+from verify.latex import probability
+from verify.latex.meaning.binders import binder
+from verify.latex.meaning.calls import applied, arguments, chance
+from verify.latex.meaning.context import Context
+from verify.latex.meaning.derivatives import derivative, nabla, partial
+from verify.latex.meaning.ellipses import folded
+from verify.latex.meaning.evaluation import evaluated
+from verify.latex.meaning.functions import LOGARITHMS, named_function
+from verify.latex.meaning.integrals import integral
+from verify.latex.meaning.items import is_prefix, prepared
+from verify.latex.meaning.powers import finish, may_transpose
+from verify.latex.meaning.subscripts import INDEX_LETTERS
+from verify.latex.meaning.units import measured
+from verify.latex.syntax.trees import (
+    EMPTY,
+    content,
+    core,
+    fault,
+    is_bracket,
+    is_operator,
+    is_sign,
+    item_at,
+    items_of,
+    moved,
+    placed,
+    primes,
+    scripts,
+    spanning,
+    symbol_name,
+    trimmed,
+)
+from verify.latex.syntax.words import plain
+from verify.latex.vocabulary import BINDING, INTEGRALS
+
+_UNARY = {"-": "neg", "pm": "pm", "mp": "mp", "+": ""}
+_TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
+_COEFFICIENTS = frozenset({"k", "m", "n", r"\omega"})
+# Each takes the items and the place of its operator, and gives the place after its reach too.
+_OPERATORS = {
+    **dict.fromkeys(BINDING, binder),
+    **dict.fromkeys(INTEGRALS, integral),
+    "nabla": nabla,
+    "partial": partial,
+}
+
+
+def sequence(context: Context, term: Term) -> Term:
+    items = measured(context, prepared(context, items_of(term)))
+    place = 0
+    while place < len(items):
+        if core(items[place]).op == "bar":
+            start = _evaluation_start(items, place)
+            context.descend(items[place])
+            value = evaluated(context, items[place], context.read_operand(items[place], items[start:place]))
+            items[start : place + 1], place = [placed(value, "read", value)], start
+        place += 1
+    return _mixed_number(context, items) or moved(_Product(context, items).whole(), term)
+
+
+def _evaluation_start(items: Sequence[Term], bar: int) -> int:
+    """A bar acts on what `\\left.` opens, or else on the product, within any sum, limit or integral."""
+    if item_at(items, bar - 1).name == "{}":
+        return bar - 1
+    closed = 0
+    for at in range(bar - 1, -1, -1):
+        is_open_differential = items[at].op == "differential" and is_operator(
+            item_at(items, at - 1), INTEGRALS
+        )
+        if is_operator(items[at], BINDING) or (is_open_differential and trimmed(items[at + 1 : bar])):
+            return at + 1
+        closed += (items[at].op == "differential") - is_operator(items[at], INTEGRALS)
+        if closed < 0:
+            return at + 1
+    return 0
+
+
+def _mixed_number(context: Context, items: Sequence[Term]) -> Term | None:
+    if len(items) != 2 or items[0].op != "num" or items[1].op != "frac":
+        return None
+    numbers = [
+        int(part.name) for part in (items[0], *items[1].args) if part.op == "num" and part.name.isdigit()
+    ]
+    if len(numbers) < 3 or numbers[1] >= numbers[2] or gcd(*numbers[1:]) > 1:
+        return None
+    words = (
+        "a whole number before a fraction is a mixed number",
+        "a whole number before a fraction multiplies it",
+    )
+    return spanning("add", context.read_all(items)) if context.decide(True, *words, True) else None
+
+
+def _product(factors: Sequence[Term], name: str = "") -> Term:
+    return factors[0] if len(factors) == 1 else spanning("mul", factors, name)
+
+
+def _quotient(dividend: Term, divisor: Term) -> Term:
+    """`dy/dx` is a derivative."""
+    if dividend.op == divisor.op == "differential" and divisor.args[0].op in ("sym", "index"):
+        return Term("derivative", (divisor.args[0], dividend.args[0], ONE), "d", dividend.start, divisor.end)
+    return spanning("div", (dividend, divisor))
+
+
+def _is_convolution(context: Context, left: Term, right: Term) -> bool:
+    """A star between two signals of the same time, or between two functions."""
+
+    def times(term: Term) -> frozenset[str]:
+        parts = term.args if term.op == "mul" else (term,)
+        return frozenset().union(*[part.free for part in parts if part.op in ("call", "sum", "formal")])
+
+    are_functions = all(
+        side.name in ("f", "g", "h") or side.name in context.notation.functions for side in (left, right)
+    )
+    return are_functions or not times(left).isdisjoint(times(right) & {"t", "n", "k", r"\omega", "x"})
+
+
+class _Product:
+    """Reads the items from left to right."""
+
+    def __init__(self, context: Context, items: Sequence[Term]) -> None:
+        self.context = context
+        self.items = items
+        self.place = 0
+        self.next = items[0]
+
+    def go(self, place: int) -> None:
+        self.place = place
+        self.next = self.items[place] if place < len(self.items) else EMPTY
+
+    def take(self) -> Term:
+        taken = self.next
+        if taken is EMPTY:
+            raise fault(self.items[-1], "something is missing after this")
+        self.go(self.place + 1)
+        return taken
+
+    def skip_space(self) -> None:
+        while self.next.op == "sign" and self.next.name == "space":
+            self.take()
+
+    def whole(self) -> Term:
+        """Runs of neighbours, joined by signs. A cross binds more tightly than a dot."""
+        context = self.context
+        dotted: list[Term] = []
+        crossed = [self.run()]
+        while self.next is not EMPTY:
+            sign = self.take()
+            left, right = crossed[-1], self.run()
+            if sign.name == "times":
+                crossed.append(right)
+            elif sign.name == "cdot" or (sign.name == "*" and not _is_convolution(context, left, right)):
+                dotted.append(_product(crossed, "times"))
+                crossed = [right]
+            else:
+                context.descend(sign)
+                if sign.name == "mod":
+                    left, dotted, crossed = (
+                        _product([*dotted, _product(crossed, "times")], "cdot"),
+                        [],
+                        [left],
+                    )
+                crossed[-1] = self.joined(sign, left, right)
+        product = _product([*dotted, _product(crossed, "times")], "cdot")
+        return folded(context, product) if any(item.op == "dots" for item in self.items) else product
+
+    def joined(self, sign: Term, left: Term, right: Term) -> Term:
+        name = "hadamard" if sign.name == "circ" and self.context.is_matrix(left) else sign.name
+        if name in ("kron", "hadamard"):
+            return spanning(name, (left, right))
+        if name == "oslash":
+            return spanning("hadamard", (left, right), "divide")
+        if name == "mod":
+            return spanning("fn", (left, right), name)
+        if name in ("*", "circ"):
+            return spanning("formal", (left, right), "@1 * @2" if name == "*" else r"@1 \circ @2")
+        raise fault(sign, "this sign is not expected here")
+
+    def run(self) -> Term:
+        """Neighbours with no sign between them, and the slashes among them."""
+        factors = [self.signed_factor()]
+        while (item := self.next) is not EMPTY:
+            if item.op != "sign":
+                if core(item).op == "num":
+                    self.check_number(item)
+                factors.append(self.factor())
+            elif item.name == "space":
+                self.take()
+            elif item.name == "/":
+                self.context.descend(self.take())
+                factors = [_quotient(_product(factors), self.divisor(factors[-1]))]
+            else:
+                break
+        return _product(factors)
+
+    def check_number(self, item: Term) -> None:
+        before = self.items[self.place - 1]
+        exponent = scripts(before)[2]
+        if before.op == "num":
+            raise fault(item, "two numbers stand side by side")
+        if item.op == exponent.op == "num" and exponent.end == item.start:
+            raise fault(item, "only the first digit is in the exponent")
+
+    def divisor(self, before: Term) -> Term:
+        """`1/2\\pi` is mostly 1/(2π), but `1/2 (a + b)` is half of a + b."""
+        factors = [self.signed_factor()]
+        last, item = self.items[self.place - 1], self.next
+        if self.at_factor():
+            touches = item.start == last.end or last.name.startswith("\\")
+            is_coefficient = before.op == last.op == "num" and (is_bracket(item) or item.op == "script")
+            likely = touches and not is_coefficient and (is_bracket(item) or not is_bracket(last))
+            words = "a slash divides by all the factors after it", "a slash divides by the next factor alone"
+            takes_all = self.context.decide(likely, *words, True)
+            while takes_all and self.at_factor():
+                factors.append(self.factor())
+        return _product(factors)
+
+    def at_factor(self) -> bool:
+        """Whether what comes next could be one more factor of an argument or a divisor."""
+        item = self.next
+        return item.op not in ("empty", "sign", "differential", "dots", "ratio") and not is_prefix(item)
+
+    def signed_factor(self) -> Term:
+        self.skip_space()
+        if self.next.op != "sign" or self.next.name not in _UNARY:
+            return self.factor()
+        sign = self.take()
+        self.context.descend(sign)
+        value, op = self.signed_factor(), _UNARY[sign.name]
+        return Term(op, (value,), "", sign.start, value.end) if op else value
+
+    def factor(self) -> Term:
+        context, item = self.context, self.take()
+        base = core(item)
+        if base.op == "operator" or base.op == "ratio":
+            depth = context.descend(item)
+            value = self.operation(item)
+            context.depth = depth
+            return moved(value, item, self.items[self.place - 1])
+        if self.next is EMPTY or item.op == "num":
+            return context.read(item)
+        # Space may stand before the brackets only where the name is surely a function.
+        place = self.place + (is_sign(self.next, "space") and base.name.startswith("\\m"))
+        if is_bracket(bracket := item_at(self.items, place)):
+            if (called := applied(context, item, bracket)) is not None:
+                self.go(place + 1)
+                return called
+        elif base.name in probability.OPERATORS:
+            operand = self.operand(plain(base.name))
+            return moved(
+                chance(context, item, None, (operand,)) or spanning("mul", (context.read(item), operand)),
+                item,
+                operand,
+            )
+        return context.read(item)
+
+    def operation(self, item: Term) -> Term:
+        base = core(item)
+        reader = derivative if base.op == "ratio" else _OPERATORS.get(base.name)
+        if reader is None or (base.name in ("max", "min") and scripts(item)[1] is EMPTY):
+            return self.function(item, base.name)
+        value, place = reader(self.context, self.items, self.place - 1)
+        self.go(place)
+        return value
+
+    def function(self, item: Term, word: str) -> Term:
+        """A function that has a name, with or without brackets."""
+        context, bracket = self.context, self.next
+        if scripts(item)[0].op != "operator":
+            raise fault(item, "this function has no argument")
+        if not is_bracket(bracket) and bracket.name != "{}":
+            return named_function(context, item, (self.operand(word),))
+        if content(bracket) is EMPTY:
+            raise fault(bracket, "these brackets are empty")
+        if self.goes_on(word, content(bracket)):
+            return named_function(context, item, (self.operand(word, is_settled=True),))
+        self.take()
+        if bracket.op != "group" and self.takes_scripts(word, bracket):
+            return named_function(context, item, (context.read(bracket),))
+        value = named_function(context, item, arguments(context, bracket))
+        return finish(context, bracket, moved(value, item, core(bracket)))
+
+    def takes_scripts(self, word: str, bracket: Term) -> bool:
+        """Whether what follows the brackets is inside the function: `\\ln(1 + x)^2`, but not `\\sin(x)^2`."""
+        if may_transpose(scripts(bracket)[2]) or (word not in LOGARITHMS and word not in _TRIGONOMETRIC):
+            return may_transpose(scripts(bracket)[2]) and word in ("tr", "det")
+        is_simple = content(bracket).op in ("sym", "num")
+        likely = word in LOGARITHMS and (not is_simple or bracket.op == "postfix")
+        words = [f"a power after the brackets of {word} is {side} it" for side in ("inside", "outside")]
+        return self.context.decide(likely, words[0], words[1], not is_simple)
+
+    def goes_on(self, word: str, inside: Term) -> bool:
+        """Whether the argument goes on after its brackets, as in `\\cos(n + 1)\\theta`."""
+        following = item_at(self.items, self.place + 1)
+        if word not in _TRIGONOMETRIC or inside.op != "add" or following.op != "sym":
+            return False
+        likely = inside.free <= INDEX_LETTERS - {"t", "s", "r"} and following.name not in inside.free
+        return self.context.decide(likely, f"the argument of {word} goes on after its brackets", close=likely)
+
+    def operand(self, word: str, is_settled: bool = False) -> Term:
+        """An argument without brackets: `\\sin 2x`, `\\log p(x)`, `\\cos n\\pi t`."""
+        self.skip_space()
+        is_nested = core(self.next).op == "operator"
+        factors = [self.signed_factor()]
+        while not is_nested:
+            if is_sign(self.next, "/") and self.takes_slash(word, factors):
+                self.context.descend(self.take())
+                factors = [_quotient(_product(factors), self.signed_factor())]
+            elif self.at_factor() and (is_settled or self.takes_factor(word, factors)):
+                factors.append(self.factor())
+            else:
+                break
+        return _product(factors)
+
+    def takes_slash(self, word: str, factors: list[Term]) -> bool:
+        divisor = item_at(self.items, self.place + 1)
+        likely = divisor.op == "num" and any(factor.name == "pi" for factor in factors)
+        words = f"the argument of {word} takes in the slash", f"the argument of {word} ends at the slash"
+        return not is_prefix(divisor) and self.context.decide(likely, *words, divisor.op == "num")
+
+    def takes_factor(self, word: str, factors: list[Term]) -> bool:
+        item, recent = self.next, factors[-4:]
+        names = frozenset().union(*[factor.free for factor in recent])
+        is_coefficient = not names or (names <= _COEFFICIENTS and item.op == "sym")
+        if is_coefficient and word not in LOGARITHMS and (word in _TRIGONOMETRIC or item.op == "sym"):
+            return True
+        likely = self.looks_like_more(recent)
+        words = (
+            f"the argument of {word} takes in the factors after it",
+            f"the argument of {word} ends before the next factor",
+        )
+        return self.context.decide(likely, *words, not likely or is_coefficient)
+
+    def looks_like_more(self, factors: list[Term]) -> bool:
+        """Whether the next item looks like more of an argument, and not like a factor after the function."""
+        item, last = self.next, factors[-1]
+        name, is_call = symbol_name(core(item)), is_bracket(item_at(self.items, self.place + 1))
+        if last.op in ("prob", "call", "density"):
+            return is_call
+        if is_bracket(item):
+            return last.name in ("pi", r"\omega", "k", "n", "2") and last.free.isdisjoint(item.free)
+        is_apart = name in ("", "e", "d") or name.startswith((r"\hat", r"\vec", r"\math")) or primes(item) > 0
+        return not (is_apart or is_call or last.op == "fn" or any(factor.name == name for factor in factors))

@@ -1,0 +1,173 @@
+"""A base with scripts: an entry, a labelled symbol, a norm, an evaluation, or a power."""
+
+from __future__ import annotations
+
+from verify.core.terms import Term, num
+from verify.latex import probability
+from verify.latex.meaning.context import Context
+from verify.latex.meaning.evaluation import evaluated
+from verify.latex.meaning.names import is_conjugated, operation
+from verify.latex.meaning.powers import STARS, may_transpose, raised, scripted
+from verify.latex.meaning.standard import standard
+from verify.latex.meaning.subscripts import INDEX_LETTERS, indices, pattern, subscripted, subscripts
+from verify.latex.notation import Use
+from verify.latex.syntax.trees import (
+    EMPTY,
+    PROPOSITIONS,
+    content,
+    formal,
+    is_bracket,
+    items_of,
+    moved,
+    placed,
+    symbol_name,
+)
+from verify.latex.syntax.words import is_word, plain, upright
+from verify.latex.vocabulary import GREEK, SLOT
+
+INDICATORS = frozenset({r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathrm{I}", r"\chi"})
+
+
+def script(context: Context, term: Term) -> Term:
+    base, sub, sup = term.args
+    if base.op == "group" and (value := _on_brackets(context, term)) is not None:
+        return value
+    if base.op == "accent" and symbol_name(base) and sub is not EMPTY:
+        # The accent acts on the entry: it may be a conjugate or a derivative.
+        entry = placed(term, "script", base.args[0], sub, EMPTY)
+        if (value := operation(context, placed(term, "accent", entry, name=base.name))) is not None:
+            return raised(context, term, value)
+        base = placed(base, "sym", name=symbol_name(base))
+    named = base if base.op == "sym" and base.name else context.read(base)
+    if named.op != "sym":
+        return scripted(context, term, named)
+    if named.name in ("C", r"\mathrm{C}") and _is_binomial(context, sub, sup):
+        return placed(term, "fn", context.read(sub), context.read(sup), name="binomial")
+    if named.name in INDICATORS and sub.op in PROPOSITIONS:
+        return raised(context, term, placed(term, "indicator", context.read(sub)))
+    if _is_tensor(context, term):
+        below = () if sub is EMPTY else (context.read(sub),)
+        return formal(term, "#1^{#2}" + "_{#3}" * len(below), named, context.read(sup), *below)
+    value, is_done = named_value(context, term, named)
+    return moved(value, term) if is_done else raised(context, term, value)
+
+
+def _on_brackets(context: Context, term: Term) -> Term | None:
+    base, sub, sup = term.args
+    inner = base.args[0]
+    if base.name == "{}" and inner.op == "script":
+        # `{x_i}^2` and `{x^2}_i` are one base with two scripts.
+        _, below, above = inner.args
+        if EMPTY in (below, sub) and EMPTY in (above, sup):
+            parts = (inner.args[0], below if sub is EMPTY else sub, above if sup is EMPTY else sup)
+            return context.read(placed(term, "script", *parts, name=inner.name + term.name))
+    if sub is EMPTY:
+        return None
+    if base.name == "⟨⟩" and (mean := averaged(context, base, sub)):
+        return raised(context, term, moved(mean, term, sub))
+    if base.name in ("‖‖", "||"):
+        return raised(context, term, _norm(context, term))
+    is_entry = base.name == "()" and sub.op in ("sequence", "list", "sym") and sub.free <= {"i", "j", "k"}
+    if is_bracket(base) and (sup is not EMPTY or sub.op == "eq") and not is_entry and sub.op != "label":
+        return evaluated(context, term, context.read(base))
+    return None
+
+
+def averaged(context: Context, brackets: Term, sub: Term = EMPTY) -> Term | None:
+    """Angle brackets round one term are an expectation."""
+    if content(brackets).op in ("list", "given", "empty"):
+        return None
+    value, below = context.read(content(brackets)), None if sub is EMPTY else context.read(sub)
+    use = Use(r"\langle", "langle", value, below, None, (value,), "", False, brackets.start, brackets.end)
+    return probability.meaning(use, context.notation)
+
+
+def _norm(context: Context, term: Term) -> Term:
+    base, sub, _ = term.args
+    inner = context.read(base).args[0]
+    if plain(sub.name) in ("F", "Fro", "fro"):
+        norm = Term("norm", (inner,), "F")
+    elif sub.op == "num" or sub.name in ("p", "q", r"\infty"):
+        norm = Term("norm", (inner, context.read(sub)))
+    else:
+        norm = formal(term, r"\lVert #1 \rVert_{#2}", inner, context.read(sub))
+    return moved(norm, term, sub)
+
+
+def _is_binomial(context: Context, sub: Term, sup: Term) -> bool:
+    if sub is EMPTY or sup.op in ("empty", "label", "neg", "group") or may_transpose(sup):
+        return False
+    if (sub.op == sup.op == "num" and float(sub.name) < float(sup.name)) or sub.name in ("0", "i", "j"):
+        return False
+    return context.decide(
+        "C" not in context.notation.matrices, "C with two scripts is a binomial coefficient"
+    )
+
+
+def _is_tensor(context: Context, term: Term) -> bool:
+    """Greek superscripts are indices, not exponents, if they also stand as subscripts."""
+    sup = term.args[2]
+    if sup.op not in ("sym", "sequence") or not all(item.name in GREEK for item in items_of(sup)):
+        return False
+    return (
+        sup.free <= context.survey.subscripts - context.survey.bound or len(sup.free & {r"\mu", r"\nu"}) == 2
+    )
+
+
+def named_value(context: Context, term: Term, named: Term) -> tuple[Term, bool]:
+    """A symbol with its subscript, primes and labels, and whether these have used up its superscript."""
+    _, sub, sup = term.args
+    label, slots = _label(context, named.name, sub, sup) if sup.op not in ("empty", "num") else ("", [])
+    role = _role_of_primes(context, named.name, term.name) if term.name else ""
+    if sub is EMPTY and not label and role != "label":
+        value = named if named.name == "e" and may_transpose(sup) else context.read(named)
+    else:
+        special = None if term.name or label else standard(context, named.name, sub, ())
+        base = placed(named, "sym", name=named.name + term.name * (role == "label"))
+        value = moved(special, term, sub) if special else subscripted(context, base, sub, label)
+    if slots:
+        value = placed(term, "index", *(value.args if value.op == "index" else (value,)), *slots)
+    if role == "transpose":
+        value = placed(term, "transpose", value)
+    elif role == "derivative":
+        value = placed(term, "prime", value, num(len(term.name)))
+    return value, sup is EMPTY or label != ""
+
+
+def _role_of_primes(context: Context, name: str, marks: str) -> str:
+    notation, survey = context.notation, context.survey
+    if marks == "'" and name in notation.matrices:
+        return "transpose"
+    is_variable = name in survey.bound or name in survey.differentials or name in INDEX_LETTERS | {"x"}
+    if name in notation.functions or ((survey.primed_bracket or notation.strict) and not is_variable):
+        return "derivative"
+    is_capital = marks == "'" and (plain(name).isupper() or name.startswith(r"\mathbf"))
+    return "transpose" if is_capital and context.decide(False, "a prime is a transpose") else "label"
+
+
+def _label(context: Context, name: str, sub: Term, sup: Term) -> tuple[str, list[Term]]:
+    """The superscript as part of the name, if that is what it is, and the indices in it."""
+    if sup.op == "label":
+        is_star = sup.name in STARS
+        is_on_matrix = name in context.notation.matrices and (is_star or sup.name == "+")
+        is_operation = is_on_matrix or (is_star and is_conjugated(context, name, sub))
+        return "" if is_operation or sup.name == r"\circ" else f"^{{{'*' if is_star else sup.name}}}", []
+    if sup.op == "operator" or (sup.op == "sym" and is_word(sup.name)):
+        return f"^{{{upright(plain(sup.name))}}}", []
+    if name in ("e", r"\pi", r"\mathrm{e}") and sub is EMPTY:
+        return "", []
+    strict = context.notation.strict
+    if sup.op == "group" and sup.name in ("()", "[]") and content(sup).op not in ("frac", "empty"):
+        inside = content(sup)
+        likely = inside.op in ("sym", "num", "list") or (
+            inside.op == "add" and inside.free <= INDEX_LETTERS and not strict
+        )
+        if context.decide(
+            likely, f"a superscript in brackets on {name} is a label", close=inside.op == "add"
+        ):
+            parts = subscripts(context, "", inside, 1)
+            return f"^{{{sup.name[0]}{pattern(parts)}{sup.name[1]}}}", indices(parts)
+    elif not strict and sub is not EMPTY and sup.free and sup.free <= set("nktlm"):
+        if context.decide(False, f"the superscript of {name} is an index"):
+            return f"^{{{SLOT}}}", [context.read(sup)]
+    return "", []

@@ -1,0 +1,69 @@
+"""Sets, and what it means to be in one."""
+
+from __future__ import annotations
+
+from verify.core.terms import ZERO, Term
+from verify.latex.meaning.context import Context
+from verify.latex.syntax.trees import (
+    EMPTY,
+    content,
+    fault,
+    members,
+    placed,
+    scripts,
+)
+from verify.latex.syntax.words import plain
+
+# The marks on a set of numbers, as in `\mathbb{R}^+`, and the relation to zero that each stands for.
+_MARKS = {
+    **dict.fromkeys(("+", "+ +", "> 0"), "gt"),
+    **dict.fromkeys(("0", r"\ge 0", r"\geq 0"), "ge"),
+    **dict.fromkeys(("-", "< 0"), "lt"),
+    **dict.fromkeys(("*", r"\ast", r"\times"), "ne"),
+}
+
+
+def membership(context: Context, term: Term) -> Term:
+    subject, place = context.read(term.args[0]), term.args[1]
+    base, below, above = scripts(place)
+    marks = [mark for mark in (below, above) if mark.op == "label" or mark.name == "0"]
+    numbers = _number_set(base)
+    if marks and numbers:
+        mark = marks[0]
+        bound = mark.args[1] if len(mark.args) == 2 and mark.args[1].op == "num" else ZERO
+        sign = _MARKS.get(mark.name if bound is ZERO else mark.args[0].name + " 0")
+        if sign is None or len(marks) < (below is not EMPTY) + (above is not EMPTY):
+            raise fault(mark, "this set is not understood")
+        inside = placed(term, "in", subject, placed(base, "set", name="Z" if numbers == "N" else numbers))
+        fact = placed(term, "and", inside, placed(term, sign, subject, bound))
+    else:
+        fact = placed(term, "in", subject, as_set(context, place))
+    return fact if term.op == "in" else placed(term, "not", fact)
+
+
+def _number_set(term: Term) -> str:
+    if term.op == "sequence" and [plain(item.name) for item in term.args] == ["I", "R"]:
+        return "R"
+    word = plain(term.name) if term.op == "sym" else ""
+    is_marked = term.name.startswith((r"\mathbb", r"\mathbf", r"\mathrm"))
+    return word if word in ("R", "Z", "N") or (is_marked and word in ("Q", "C")) else ""
+
+
+def as_set(context: Context, term: Term) -> Term:
+    """The meaning of a term that stands where a set is expected."""
+    base, below, above = scripts(term)
+    if (name := _number_set(base)) and below is EMPTY and above.op != "label":
+        numbers = placed(base, "set", name=name)
+        if above is EMPTY:
+            return numbers
+        sizes = context.read(above)
+        return placed(term, "space", numbers, *(sizes.args if sizes.name == "times" else (sizes,)))
+    if term.op in ("union", "intersection", "setminus"):
+        return placed(term, term.op, *[as_set(context, part) for part in term.args])
+    if term.op == "group" and content(term).op != "given":
+        values = context.read_all(members(content(term)))
+        if term.name == "braces":
+            return placed(term, "finite_set", *values)
+        if len(values) == 2 and term.name[0] in "([":
+            return placed(term, "interval", *values, name=term.name)
+    return context.read(term)

@@ -1,0 +1,91 @@
+"""The letters that have standard meanings, such as `T_n(x)`, `F_n` and `\\Gamma(x)`."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from verify.core.terms import Term
+from verify.functions import FUNCTIONS, Function
+from verify.latex.meaning.context import Context
+from verify.latex.meaning.subscripts import INDEX_LETTERS, indices, subscripts
+from verify.latex.syntax.trees import (
+    EMPTY,
+)
+from verify.latex.syntax.words import is_upright
+
+_MEANINGS = {
+    "chebyshevt": "the Chebyshev polynomial of the first kind",
+    "chebyshevu": "the Chebyshev polynomial of the second kind",
+    "uppergamma": "the upper incomplete gamma function",
+    "lowergamma": "the lower incomplete gamma function",
+    "elliptic_k": "the complete elliptic integral of the first kind",
+    "kronecker": "the Kronecker delta",
+    "harmonic": "the harmonic number",
+    **{name: f"the {name.title()} polynomial" for name in ("legendre", "hermite", "laguerre")},
+    **{name: f"the {name.title()} number" for name in ("fibonacci", "lucas", "bernoulli", "catalan")},
+    **{"bessel" + kind: "the Bessel function" for kind in "jyik"},
+}
+# Their letters hardly ever stand for another function, so a document need not say what they are.
+_FAMOUS = frozenset({"gamma", "uppergamma", "lowergamma", "beta", "zeta", "kronecker"})
+
+
+@cache
+def _lettered() -> dict[str, list[Function]]:
+    rows: dict[str, list[Function]] = {}
+    for row in FUNCTIONS.values():
+        if row.letter:
+            rows.setdefault(row.letter, []).append(row)
+    return rows | {r"\Psi": rows[r"\psi"], r"\phi": rows[r"\varphi"], "B": rows["B"] + rows[r"\mathrm{B}"]}
+
+
+def takes_meaning(context: Context, letter: str, meaning: str, likely: bool) -> bool:
+    if letter in context.notation.special or (likely and letter == r"\Gamma"):
+        context.note(f"{letter} is {meaning}")
+        return True
+    return context.decide(likely, f"{letter} is {meaning}")
+
+
+def standard(context: Context, name: str, sub: Term, arguments: tuple[Term, ...]) -> Term | None:
+    """The special function that a letter with this subscript and these arguments stands for, if any."""
+    for row in _lettered().get(name, ()):
+        fits = (sub is EMPTY) == (not row.subscripts) and row.arity[0] <= row.subscripts + len(
+            arguments
+        ) <= row.arity[1]
+        if not fits or any(value.op == "given" for value in arguments) or _is_taken(context, name, row):
+            continue
+        likely = (context.notation.standard or row.name in _FAMOUS) and _suits(
+            context, row, name, sub, arguments
+        )
+        if not likely and sub.op == "num" and name not in context.notation.special:
+            continue
+        picks = _picks(context, name, sub, row.subscripts)
+        meaning = _MEANINGS.get(row.name, f"the {row.name} function")
+        if len(picks) == row.subscripts and takes_meaning(context, name, meaning, likely):
+            return Term("fn", (*picks, *arguments), row.name)
+    return None
+
+
+def _picks(context: Context, name: str, sub: Term, count: int) -> list[Term]:
+    if count == 1 and sub.op == "sym" and context.notation.standard and not is_upright(sub.name):
+        return [sub]
+    parts = subscripts(context, name, sub, count) if count else []
+    return indices(parts) if len(indices(parts)) == len(parts) else []
+
+
+def _is_taken(context: Context, name: str, row: Function) -> bool:
+    """Whether the context gives the letter a meaning of its own."""
+    notation = context.notation
+    if name in notation.special or (row.name in _FAMOUS and not notation.strict):
+        return name in notation.matrices
+    return context.is_value(name) or name in notation.functions
+
+
+def _suits(context: Context, row: Function, name: str, sub: Term, arguments: tuple[Term, ...]) -> bool:
+    """Whether nothing speaks for a free symbol."""
+    if name in context.survey.bare and "gamma" not in row.name:
+        return False
+    if not row.subscripts:
+        return not row.discrete or arguments[0].free <= INDEX_LETTERS | {"d"}
+    # C_1 and L_2 are constants far more often than they are Catalan and Lucas numbers.
+    is_counted = sub.op != "num" or not context.survey.subscripts.isdisjoint(INDEX_LETTERS)
+    return is_counted or row.name not in ("lucas", "catalan")

@@ -1,0 +1,127 @@
+"""How a formula uses its names: the evidence on which ambiguous notation is decided."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from verify.core.terms import RELATIONS, Term
+from verify.latex.syntax.trees import (
+    EMPTY,
+    content,
+    core,
+    is_argument_list,
+    is_bracket,
+    is_operator,
+    items_of,
+    members,
+    primes,
+    scripts,
+    symbol_name,
+)
+from verify.latex.vocabulary import BINDING
+
+D_LETTERS = ("d", r"\mathrm{d}")
+
+
+@dataclass(slots=True)
+class Survey:
+    """In `bare` and `called`, a name with a subscript is another name than without: it ends in `_`."""
+
+    bare: set[str] = field(default_factory=set)  # used as a value, with no bracket after it
+    called: set[str] = field(
+        default_factory=set
+    )  # followed by what can hardly be a factor: `f(x)`, `g(a, b)`
+    parameters: dict[str, tuple[str, ...]] = field(default_factory=dict)  # as in `f(u, v)`
+    subscripts: set[str] = field(default_factory=set)
+    bound: set[str] = field(default_factory=set)  # by a sum, a product or a limit
+    differentials: list[str] = field(default_factory=list)  # the x of each dx
+    paired: set[str] = field(default_factory=set)  # has two subscripts somewhere
+    single: set[str] = field(default_factory=set)  # has a subscript of one letter or digit somewhere
+    exponents: set[str] = field(default_factory=set)  # in an exponent of e
+    lone_d: bool = False  # a `d` that is no differential
+    primed_bracket: bool = False  # as in `(uv)'`
+
+
+def survey(terms: Iterable[Term]) -> Survey:
+    found = Survey()
+    pending = list(terms)
+    while pending:
+        term = pending.pop()
+        if term.op == "sequence":
+            for item, following in zip(term.args, (*term.args[1:], EMPTY), strict=True):
+                _item(found, item, following, pending)
+        elif term.op in ("sym", "script", "accent"):
+            _item(found, term, EMPTY, pending)
+        else:
+            pending += _operands(term)
+    return found
+
+
+def _operands(term: Term) -> tuple[Term, ...]:
+    """The lone d over the bar of `\\frac{d}{dx}` is no operand."""
+    if term.op == "frac" and core(term.args[0]).name == core(items_of(term.args[1])[0]).name == "d":
+        return term.args[1:]
+    return term.args
+
+
+def _item(found: Survey, item: Term, following: Term, pending: list[Term]) -> None:
+    base, sub, _ = scripts(item)
+    if item.op == "script":
+        _scripts(found, item, pending)
+    name = symbol_name(base)
+    if not name:
+        if base.name == "exp":
+            found.exponents |= following.free
+        pending += _operands(base)
+        return
+    if name in D_LETTERS:
+        if variable := symbol_name(core(following)):
+            found.differentials.append(variable)
+            return
+        found.lone_d |= name == "d" and sub is EMPTY and core(following).op != "operator"
+    key = name if sub is EMPTY else name + "_"
+    if not is_bracket(following):
+        if not primes(item):
+            found.bare.add(key)
+    elif is_argument_list(inside := content(following)) and inside.name != name:
+        found.called.add(key)
+        if inside.op == "list" and all(member.op == "sym" for member in inside.args):
+            found.parameters[name] = tuple([member.name for member in inside.args])
+
+
+def _scripts(found: Survey, item: Term, pending: list[Term]) -> None:
+    base, sub, sup = item.args
+    pending.append(sup)
+    if base.op in ("operator", "bar"):
+        found.bound.update(bound_names(item))
+        pending.append(sub)
+        return
+    found.subscripts |= sub.free
+    pending += [part for part in members(sub) if part.op not in ("sym", "sequence")]
+    if sub.op == "list" or (sub.op == "sequence" and sub.args[0].name != "2"):
+        found.paired.add(base.name)
+    elif sub.op == "sym" or (sub.op == "num" and len(sub.name) == 1):
+        found.single.add(base.name)
+    found.primed_bracket |= base.op == "group" and item.name != ""
+    if base.name in ("e", r"\mathrm{e}"):
+        found.exponents |= sup.free
+    elif sup.op == "group":
+        found.subscripts |= sup.free
+
+
+def bound_names(item: Term) -> list[str]:
+    """The variables that a sum, a product or a limit brings in."""
+    if item.op != "script" or not is_operator(item, BINDING):
+        return []
+    names: list[str] = []
+    below = item.args[1]
+    for part in members(below.args[0] if below.op in ("given", "stack") else below):
+        relation = part.args[0] if part.op == "and" else part
+        if relation.op in RELATIONS or relation.op in ("in", "to"):
+            sides = (
+                [step.args[0] for step in part.args[1:] if step.args] if part.op == "and" else part.args[:1]
+            )
+            return names + [name for side in sides for name in sorted(core(side).free)]
+        names += sorted(core(part).free)
+    return names

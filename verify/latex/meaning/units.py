@@ -1,0 +1,169 @@
+"""Units of measure. They are converted where both sides of a relation have some, and else left out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from verify.core.terms import ONE, RELATIONS, Term, mul, rewrite, walk
+from verify.latex.meaning.context import Context
+from verify.latex.syntax.measures import unit_size
+from verify.latex.syntax.trees import (
+    EMPTY,
+    core,
+    fault,
+    is_sign,
+    item_at,
+    joined,
+    placed,
+    scripts,
+    spanning,
+    unsigned,
+    without_superscript,
+)
+from verify.latex.syntax.words import is_upright, is_word, plain
+
+_GREEK = {r"\mu": "u", r"\Omega": "ohm"}
+_LONGEST_RUN = 12
+
+
+def _text(term: Term) -> str | None:
+    """A syntax tree as the text of a unit, such as `kg m/s^2`."""
+    base, below, above = scripts(term)
+    if term.op == "script":
+        inner, power = _text(base), unsigned(above)
+        is_power = inner and below is EMPTY and power.op == "num" and base.op != "group"
+        return f"{inner}^{'-' * (above.op == 'neg')}{power.name}" if is_power else None
+    if term.op in ("unit", "operator"):
+        return term.name
+    if term.op == "sym":
+        return _GREEK.get(term.name) or plain(term.name)
+    if term.op == "sign":
+        return {"space": " ", "cdot": " ", "/": "/"}.get(term.name)
+    if term.op == "frac":
+        return _spelled((term.args[0], Term("sign", (), "/"), term.args[1]))
+    return _spelled(term.args) if term.op == "sequence" or term.name in ("()", "{}") else None
+
+
+def _spelled(items: Sequence[Term]) -> str | None:
+    """Neighbours spell one unit, as in `k\\Omega`, unless each is one by itself."""
+    text = ""
+    for item in items:
+        if (part := _text(item)) is None:
+            return None
+        text += " " + part if text[-1:].isdigit() and item.op != "sign" else part
+    return text
+
+
+def _is_amount(item: Term) -> bool:
+    return item.free <= {r"\pi", "e"} and core(item).op not in (
+        "operator",
+        "sign",
+        "differential",
+        "read",
+        "dots",
+    )
+
+
+def _is_set_apart(item: Term) -> bool:
+    return core(item).op == "unit" or core(item).name in ("min", "sec") or any(map(is_upright, item.free))
+
+
+def _unit(context: Context, items: Sequence[Term], place: int) -> tuple[str, int] | None:
+    """The size of the unit that starts at `place` (or its name, if that is unknown), and where it ends."""
+    item, is_spaced = items[place], is_sign(items[place - 1], "space")
+    amount = item_at(items, place - 1 - is_spaced)
+    is_long = core(item).op == "unit" or (is_spaced and is_word(core(item).name))
+    if not (_is_amount(amount) or is_long) or item.op == "sign":
+        return None
+    for stop in range(min(len(items), place + _LONGEST_RUN), place, -1):
+        run = items[place:stop]
+        if item_at(items, stop).op not in ("empty", "sign") or run[-1].op == "sign":
+            continue
+        is_marked = all(_is_set_apart(part) or part.op == "sign" or core(part).name in _GREEK for part in run)
+        is_marked &= is_spaced or _is_set_apart(run[-1])
+        # Italic letters are units only at the end, apart from a number, and with no other part to play.
+        if not is_marked and not (is_spaced and amount.op == "num" and stop == len(items) and len(run) > 1):
+            continue
+        if (size := unit_size(_spelled(run) or "")) and (
+            (is_marked and _is_set_apart(run[-1]))
+            or (
+                context.occurs_only_in(run, joined(run).free)
+                and context.decide(True, "letters after a number are its unit")
+            )
+        ):
+            return str(size), stop
+    is_noun = is_spaced and item.op == "sym" and plain(item.name).islower() and plain(item.name).endswith("s")
+    if core(item).op == "unit" or (is_noun and is_long and _is_amount(amount) and place + 1 == len(items)):
+        return core(item).name, place + 1
+    return None
+
+
+def measured(context: Context, items: list[Term]) -> list[Term]:
+    """The items with each run of units made one item."""
+    if not any(item.op in ("sign", "unit") or _is_set_apart(item) for item in items[1:]):
+        return items
+    result, place = items[:1], 1
+    while place < len(items):
+        item, last = items[place], len(result) - 1 - is_sign(result[-1], "space")
+        if scripts(result[last])[2].name == r"\circ" and plain(item.name) in ("C", "F"):
+            result[last], found = without_superscript(result[last]), (f"°{plain(item.name)}", place + 1)
+        elif not (found := _unit(context, items, place)):
+            result.append(item)
+            place += 1
+            continue
+        context.has_units = True
+        name, place = found
+        result[last + 1 :] = [spanning("read", (Term("unit", (), name, item.start, items[place - 1].end),))]
+    return result
+
+
+def _size(unit: Term) -> Fraction:
+    if not unit.name[:1].isdigit():
+        raise fault(unit, "the size of this unit is not known")
+    return Fraction(unit.name)
+
+
+def _number(size: Fraction) -> Term:
+    top, bottom = [Term("num", (), str(part)) for part in size.as_integer_ratio()]
+    return top if bottom == ONE else Term("div", (top, bottom))
+
+
+def _converted(part: Term) -> Term:
+    return _number(_size(part)) if part.op == "unit" else part
+
+
+def _left_out(part: Term) -> Term:
+    if not any(arg.op == "unit" for arg in part.args):
+        return part
+    if part.op != "mul":
+        return part.with_args(tuple([ONE if arg.op == "unit" else arg for arg in part.args]))
+    kept = tuple([arg for arg in part.args if arg.op != "unit"])
+    return part.with_args(kept) if len(kept) > 1 else mul(*kept)
+
+
+def resolved(context: Context, term: Term) -> Term:
+    """The term without `unit` nodes. The left side is put in the unit of the right, which stays a plain number."""
+    if term.op == "and":
+        return term.with_args(tuple([resolved(context, step) for step in term.args]))
+    sides = term.args[:2] if term.op in RELATIONS else (term, ONE)
+    left, right = [[part for part in walk(side) if part.op == "unit"] for side in sides]
+    are_same = (
+        len({unit.name for unit in left + right}) == 1 and (len(left) == 1 or not left[0].name[:1].isdigit())
+        if left
+        else True
+    )
+    if (
+        not right
+        or are_same
+        or not context.decide(True, "units are converted", close=not context.notation.strict)
+    ):
+        context.note("units are left out")
+        return rewrite(term, _left_out)
+    last = sides[1]
+    while last.op in ("mul", "neg"):
+        last = last.args[-1]
+    if len(right) > 1 or last.op != "unit":
+        return rewrite(term, _converted)
+    scaled = placed(sides[0], "mul", rewrite(sides[0], _converted), _number(1 / _size(last)))
+    return term.with_args((scaled, rewrite(sides[1], _left_out), *term.args[2:]))

@@ -1,0 +1,1 @@
+"""From tokens to lexemes, and the helpers for syntax trees."""

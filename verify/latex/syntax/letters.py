@@ -1,0 +1,154 @@
+"""Letters, fonts and text."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from string import ascii_letters
+
+from verify.latex import vocabulary as known
+from verify.latex.probability import NAMES
+from verify.latex.syntax.measures import unit_size
+from verify.latex.syntax.stream import Reader, Stream
+from verify.latex.syntax.words import named, spell, styled, upright
+from verify.latex.tokens import Token, render, spelling
+from verify.latex.vocabulary import BLANK, SPACE
+
+_LETTERS = frozenset(ascii_letters)
+_LONGEST_CONNECTIVE = 2  # words
+
+
+def _letters(stream: Stream, index: int) -> int:
+    tokens = stream.tokens
+    letters = [tokens[index]]
+    index += 1
+    while index < stream.end and not tokens[index].spaced:
+        # Scrapers put braces round the letter that carries a script: `co{s}^2`.
+        braced = tokens[index].text == "{" and stream.closer[index] == index + 2
+        if tokens[index + braced].text not in _LETTERS:
+            break
+        letters.append(tokens[index + braced])
+        index += 3 if braced else 1
+    if len(letters) == 1 and not stream.font:
+        stream.emit("sym", letters[0].text, letters[0])
+        return index
+    position = 0
+    for kind, text, length in spell(spelling(letters), stream.font, stream.text_at(index)):
+        stream.emit(kind, text, letters[position], letters[position + length - 1])
+        position += length
+    # The stop of an abbreviation, as in `\mathrm{const.}`
+    return index + (stream.font == r"\mathrm" and index + 1 == stream.end and stream.text_at(index) == ".")
+
+
+def _symbol(stream: Stream, index: int) -> int:
+    token = stream.tokens[index]
+    stream.emit("sym", styled(known.SYMBOLS[token.text], stream.font), token)
+    return index + 1
+
+
+def other(stream: Stream, index: int) -> int:
+    """A letter with an accent, words in another script, or something unknown."""
+    token = stream.tokens[index]
+    letter, *marks = unicodedata.normalize("NFD", token.text)
+    stop = index + 1
+    if letter in _LETTERS and len(marks) == 1 and marks[0] in known.COMBINING_ACCENTS:
+        stream.emit("accent", known.COMBINING_ACCENTS[marks[0]], token)
+        stream.emit("sym", styled(letter, stream.font), token)
+    elif letter.isalpha():
+        while not (text := stream.text_at(stop)).isascii() and text[0].isalpha():
+            stop += 1
+        _prose(stream, stream.tokens[index:stop])
+    else:
+        stream.emit("unknown", token.text, token)
+    return stop
+
+
+def _font(stream: Stream, index: int) -> int:
+    stream.gap = stream.gap or BLANK
+    place = len(stream.out)
+    return stream.widen(place, index, stream.splice(index + 1, known.FONTS[stream.tokens[index].text]))
+
+
+def _font_switch(stream: Stream, index: int) -> int:
+    stream.font = known.FONT_SWITCHES[stream.tokens[index].text]
+    return index + 1
+
+
+def _operatorname(stream: Stream, index: int) -> int:
+    first = index + 1 + (stream.text_at(index + 1) == "*")
+    stop = stream.skip_argument(first)
+    word = "".join([token.text for token in stream.tokens[first:stop] if token.text.isalnum()])
+    if not word:
+        return stream.splice(first, r"\mathrm")
+    kind, text, _ = named(word)
+    if kind == "sym" and len(word) > 1 and word.islower() and word not in NAMES:
+        kind, text = "operator", word
+    stream.emit(kind, text, stream.tokens[index], stream.tokens[stop - 1])
+    return stop
+
+
+def _text(stream: Stream, index: int) -> int:
+    tokens, stop = stream.tokens, stream.skip_argument(index + 1)
+    braced = stop > index + 2
+    first, last, place = index + 1 + braced, stop - braced, len(stream.out)
+    if braced and tokens[first].spaced:
+        stream.gap = max(stream.gap, SPACE)
+    marks, at = [], first
+    while at < last:
+        marks += [at] * (tokens[at].text in ("$", r"\(", r"\)"))
+        at = stream.closer.get(at, at) + 1
+    for count, (before, after) in enumerate(zip([first - 1, *marks], [*marks, last], strict=True)):
+        if count % 2:
+            stream.run(before + 1, after, "")
+        elif after > before + 1:
+            _prose(stream, tokens[before + 1 : after], tokens[index].text == r"\textbf")
+    if braced and tokens[last].spaced:
+        stream.gap = max(stream.gap, SPACE)
+    return stream.widen(place, index, stop)
+
+
+def _prose(stream: Stream, tokens: Sequence[Token], bold: bool = False) -> None:
+    """Text is a name, a number, a unit, a word of logic, or a phrase for the rules to place."""
+    first, last = tokens[0], tokens[-1]
+    text = re.sub(r"\\[ ,;:!]|\\q?quad|~", " ", render(tokens)).strip()
+    words = text.strip(" ,.;:").split()
+    if text[:1] in (",", ";") or (text and not words):
+        stream.emit(text[0], text[0], first)
+    for length in range(_LONGEST_CONNECTIVE, 0, -1):
+        if kind := known.PROSE_KINDS.get(" ".join(words[:length]).lower()):
+            stream.emit(kind, " ".join(words[:length]), first, last)
+            words = words[length:]
+            break
+    phrase = " ".join(words)
+    if not phrase:
+        stream.gap = max(stream.gap, SPACE)
+    elif bold and len(phrase) == 1:
+        stream.emit("sym", styled(phrase, "bold"), first)
+    elif re.fullmatch(r"[0-9]{1,99}(\.[0-9]{1,99})?", phrase):
+        stream.emit("num", phrase, first, last)
+    elif phrase.isalnum() and phrase.isascii():
+        stream.emit(*named(phrase)[:2], first, last)
+    elif unit_size(phrase):
+        stream.emit("unit", phrase, first, last)
+    else:
+        stream.emit("sym", upright(phrase), first, last)
+
+
+def _unit(stream: Stream, index: int) -> int:
+    first = stream.skip_optional(index + 1)
+    stop = stream.skip_argument(first)
+    text = render(stream.tokens[first:stop]).removeprefix("{").removesuffix("}")
+    stream.emit("%" if text == r"\percent" else "unit", text, stream.tokens[index], stream.tokens[stop - 1])
+    return stop
+
+
+READERS: dict[str, Reader] = {
+    **dict.fromkeys(_LETTERS, _letters),
+    **dict.fromkeys(known.SYMBOLS, _symbol),
+    **dict.fromkeys(known.FONTS, _font),
+    **dict.fromkeys(known.FONT_SWITCHES, _font_switch),
+    **dict.fromkeys(known.TEXTS, _text),
+    **dict.fromkeys((r"\si", r"\unit"), _unit),
+    r"\operatorname": _operatorname,
+}

@@ -1,0 +1,153 @@
+"""Numbers as they are written: `1,000.5`, `3{,}14`, `1e-5`, `0.1\\overline{6}`, `3.14\\dots`."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+
+from verify.latex.syntax.stream import Reader, Stream
+from verify.latex.syntax.words import styled
+from verify.latex.tokens import Token, render
+from verify.latex.vocabulary import SIGNS
+
+# Python itself refuses to convert integers of more than 4300 digits.
+DIGIT_LIMIT = 4000
+_DIGITS = frozenset("0123456789")
+_MARKS = frozenset({".", ",", r"\,", r"\;", "\\ ", "~"})
+
+
+def _digits(stream: Stream, index: int) -> str:
+    digits = ""
+    while (text := stream.text_at(index)) in _DIGITS and not (digits and stream.tokens[index].spaced):
+        digits += text
+        index += 1
+    return digits
+
+
+def _mark(stream: Stream, index: int) -> tuple[str, int]:
+    """What may part two runs of digits, and its length in tokens. `{,` is a comma that is set tight."""
+    mark = stream.text_at(index)
+    if mark == "{" and stream.text_at(index + 2) == "}" and stream.text_at(index + 1) in (",", "."):
+        return {",": "{,", ".": "."}[stream.text_at(index + 1)], 3
+    if mark == "," and stream.text_at(index + 1) == r"\!":
+        return "{,", 2
+    return (" ", 0) if mark in _DIGITS else (mark, 1) if mark in _MARKS else ("", 0)
+
+
+def _literal(stream: Stream, index: int) -> tuple[str, int]:
+    """The number without its separators, and the index after it. In a list, `1,200` is two numbers."""
+    text = _digits(stream, index)
+    index += len(text)
+    grouped = 0 < len(text) <= 3 and text != "0"
+    while len(text) <= DIGIT_LIMIT:
+        mark, length = _mark(stream, index)
+        digits = _digits(stream, index + length) if mark else ""
+        if not digits:
+            break
+        tight = not stream.tokens[index + length].spaced
+        if "." in text:
+            is_group = mark == r"\," and len(text.partition(".")[2]) % 3 == 0 and len(digits) <= 3
+        else:
+            is_group = grouped and len(digits) == 3 and mark != "."
+            is_group &= mark != "," or (tight and (not stream.lists or digits[0] == "0"))
+        if not is_group:
+            if mark not in (".", "{,") or "." in text or not tight:
+                break
+            text = (text or "0") + "."
+        text += digits
+        index += length + len(digits)
+    return text, index
+
+
+def _number(stream: Stream, index: int) -> int:
+    token = stream.tokens[index]
+    text, stop = _literal(stream, index)
+    if len(text) > DIGIT_LIMIT:
+        raise token.error(f"a number has more than {DIGIT_LIMIT} digits")
+    if not text:
+        return _stops(stream, index)
+    following = stream.text_at(stop)
+    if following in (r"\overline", r"\bar", ".") or SIGNS.get(following) == "dots":
+        return _endless(stream, index, text, stop)
+    if following == "e" and not stream.tokens[stop].spaced:
+        # `2e-1` is 2e − 1, but nobody writes 1e or 2.5e for a multiple of e.
+        pattern = r"e[-+]?[0-9]{1,3}" if text == "1" or "." in text else r"e[0-9]{1,3}"
+        if exponent := re.match(
+            pattern + r"(?![0-9a-z.^])", render(stream.tokens[stop : min(stop + 6, stream.end)])
+        ):
+            _scientific(stream, text, exponent[0][1:], token, stream.tokens[stop + exponent.end() - 1])
+            return stop + exponent.end()
+    if stream.font in ("bold", r"\mathbb") and text in ("0", "1"):
+        stream.emit("sym", styled(text, stream.font), token)
+    else:
+        stream.emit("num", text, token, stream.tokens[stop - 1])
+    return stop
+
+
+def _stops(stream: Stream, index: int) -> int:
+    """A full stop, or several as an ellipsis."""
+    stop = index + 1
+    while stream.text_at(stop) == ".":
+        stop += 1
+    kind, text = ("dots", r"\dots") if stop > index + 1 else (".", ".")
+    stream.emit(kind, text, stream.tokens[index], stream.tokens[stop - 1])
+    return stop
+
+
+def _endless(stream: Stream, index: int, text: str, stop: int) -> int:
+    """Decimals under a bar repeat, and so do those that recur before dots. Other dots only say that more follow."""
+    first, ahead, period = stream.tokens[index], stream.ahead(stop, 40), ""
+    barred = re.match(r"(\.?)\\(?:overline|bar)(\{[0-9]+\}|[0-9])", ahead)
+    if barred and ("." in text) != bool(barred[1]):
+        period, stop = barred[2].strip("{}"), stop + len(barred[1] + barred[2]) + 1
+    elif "." in text and (dots := re.match(r"\.{2,}|\\[lc]?dots", ahead)):
+        stop += len(dots[0]) if ahead[0] == "." else 1
+        recurring = re.search(r"([1-9])\1\1$|([0-9]{2,12})\2$", text.partition(".")[2][-24:])
+        period = (recurring[1] or recurring[2]) if recurring and recurring[0].strip("0") else ""
+    last = stream.tokens[stop - 1]
+    if not period or len(text) > DIGIT_LIMIT // 2:
+        stream.emit("num", text, first, last)
+        return stop
+    value = Fraction(text) + Fraction(int(period), int("9" * len(period)) * 10 ** len(text.partition(".")[2]))
+    for kind, part in (("frac", ""), ("num", value.numerator), ("num", value.denominator)):
+        stream.emit(kind, str(part), first, last)
+    return stop
+
+
+def _scientific(stream: Stream, mantissa: str, exponent: str, first: Token, last: Token) -> None:
+    parts = [
+        "{",
+        mantissa,
+        "times",
+        "10",
+        "^",
+        "{",
+        *exponent[:1].strip("+0123456789"),
+        exponent.lstrip("+-"),
+        "}",
+        "}",
+    ]
+    for part in parts:
+        stream.emit("num" if part[0] in _DIGITS else part, part, first, last)
+
+
+def _siunitx(stream: Stream, index: int) -> int:
+    first = stream.skip_optional(index + 1)
+    stop = stream.skip_argument(first)
+    found = re.fullmatch(
+        r"\{?([-+]?)([0-9]{1,99}(?:\.[0-9]{1,99})?)?(?:[eE]([-+]?[0-9]{1,3}))?\}?",
+        stream.ahead(first, stop - first),
+    )
+    token, last = stream.tokens[index], stream.tokens[stop - 1]
+    if not found or not (found[2] or found[3]):
+        raise token.error("this number is not understood")
+    if found[1]:
+        stream.emit(found[1], found[1], token, last)
+    if found[3]:
+        _scientific(stream, found[2] or "1", found[3], token, last)
+    else:
+        stream.emit("num", found[2], token, last)
+    return stop
+
+
+READERS: dict[str, Reader] = {**dict.fromkeys((*_DIGITS, "."), _number), r"\num": _siunitx}
