@@ -17,6 +17,7 @@ from verify.latex.assumptions import (
     typed_tokens,
 )
 from verify.latex.dependence import with_dependence
+from verify.latex.meaning.propositions import divisibility_listed
 from verify.latex.notation import Notation, Reading
 from verify.latex.parser import parse_tokens
 from verify.latex.probability import speaks_of_chance
@@ -127,7 +128,7 @@ def _split(tree: Term) -> tuple[Term, list[Term]]:
         if not symbol_name(core(tree.args[0])):
             conditions.append(tree.args[0])
         tree = tree.args[1]
-    parts = members(tree)
+    parts = members(divisibility_listed(tree))
     if parts[0].op == "condition" and len(parts) > 1:
         conditions.append(spanning("list", parts[:-1]))
         parts = parts[-1:]

@@ -181,7 +181,7 @@ class _Input:
         self.last = call
         given = [(parameter, self.value(call, parameter)) for parameter in macro.parameters]
         start, end = call.start, max(call.end, self.last.end)
-        values = {}
+        values: dict[str, list[Token]] = {}
         for parameter, value in given:
             if parameter.kind == "prefix":
                 if value:

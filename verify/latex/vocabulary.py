@@ -184,10 +184,11 @@ LOOKS = {
         "ok",
     ),
     **dict.fromkeys(
-        _commands("textcolor colorbox cancelto raisebox scalebox href class cssId style htmlClass"), "odk"
+        _commands("textcolor colorbox cancelto scalebox href class cssId style htmlClass"), "odk"
     ),
     **dict.fromkeys(_commands("underbrace overbrace underbracket overbracket"), "ooks"),
     r"\fcolorbox": "ddk",
+    r"\raisebox": "dook",
     r"\rule": "odd",
 }
 # The brackets that an environment of rows and columns brings with it.

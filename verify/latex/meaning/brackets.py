@@ -10,6 +10,7 @@ from verify.latex.meaning.scripts import averaged
 from verify.latex.syntax.trees import (
     EMPTY,
     PROPOSITIONS,
+    content,
     fault,
     formal,
     members,

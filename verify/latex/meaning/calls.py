@@ -178,7 +178,10 @@ def _is_call(context: Context, head: Term, name: str, inside: Term, brackets: st
     _, sub, sup = scripts(head)
     key = name if sub is EMPTY else name + "_"
     is_marked = (
-        primes(head) > 0 or sup.op in ("group", "label") or (sup.op == "neg" and name in FUNCTION_LETTERS)
+        primes(head) > 0
+        or core(head).name in DOTS
+        or sup.op in ("group", "label")
+        or (sup.op == "neg" and name in FUNCTION_LETTERS)
     )
     is_function = name in notation.functions or key in survey.called
     is_value = key in survey.bare or (context.is_value(name) and name not in notation.functions)
@@ -208,7 +211,7 @@ def _is_call(context: Context, head: Term, name: str, inside: Term, brackets: st
     elif sup.op not in ("empty", "group", "label") and not is_marked:
         likely = not is_value and (name in notation.functions or name in FUNCTION_LETTERS - {r"\sigma"})
     elif is_value:
-        likely = is_function and (inside.op == "num" or name in FUNCTION_LETTERS)
+        likely = (is_function or is_marked) and (inside.op == "num" or name in FUNCTION_LETTERS)
     elif name in notation.functions:
         return True
     else:

@@ -100,10 +100,10 @@ class _Pattern:
     def __init__(self, index: str, names: Sequence[str], op: str) -> None:
         self.index = sym(index)
         self.op = op
-        # Whole numbers, so that any letter may be an exponent or a bound.
+        # Whole numbers, so that any letter may be an exponent or a bound; odd at one point and even at the other.
         self.points = [
             {name: fmpq(first + step * place) for place, name in enumerate(names)}
-            for first, step in ((23, 6), (44, 13))
+            for first, step in ((23, 6), (46, 12))
         ]
 
     def values(self, term: Term) -> list[fmpq] | None:

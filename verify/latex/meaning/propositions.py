@@ -79,8 +79,24 @@ def proposition(context: Context, term: Term) -> Term:
     return facts[0] if len(facts) == 1 else placed(term, "and" if facts else "true", *facts)
 
 
+def divisibility_listed(term: Term) -> Term:
+    """Among conditions, the bar of `n > 0, 3 \\mid n` joins only its neighbours."""
+    if (
+        term.op != "given"
+        or term.name
+        or not any(side.op == "list" or side.name == ";" for side in term.args)
+    ):
+        return term
+    (*before, divisor), (multiple, *after) = [
+        side.args if side.name == ";" else members(side) for side in term.args
+    ]
+    divisor = divisor.args[0] if divisor.op in _ROLES else divisor
+    return placed(term, "list", *before, spanning("given", (divisor, multiple)), *after)
+
+
 def _parts(term: Term) -> list[Term]:
     """The items of a list, however they are parted and bracketed."""
+    term = divisibility_listed(term)
     is_chain = term.op == "and" and all(step.op in STATEMENTS for step in term.args)
     is_bracketed = term.name == "()" and (
         content(term).op in _COMPLETE or any(part.op in _COMPLETE for part in members(content(term)))

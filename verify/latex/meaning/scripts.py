@@ -167,7 +167,7 @@ def _label(context: Context, name: str, sub: Term, sup: Term) -> tuple[str, list
         ):
             parts = subscripts(context, "", inside, 1)
             return f"^{{{sup.name[0]}{pattern(parts)}{sup.name[1]}}}", indices(parts)
-    elif not strict and sub is not EMPTY and sup.free and sup.free <= set("nktlm"):
-        if context.decide(False, f"the superscript of {name} is an index"):
-            return f"^{{{SLOT}}}", [context.read(sup)]
+    may_be_step = not strict and sub is not EMPTY and sup.free and sup.free <= set("nktlm")
+    if may_be_step and context.decide(False, f"the superscript of {name} is an index"):
+        return f"^{{{SLOT}}}", [context.read(sup)]
     return "", []

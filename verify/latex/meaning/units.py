@@ -106,6 +106,7 @@ def measured(context: Context, items: list[Term]) -> list[Term]:
     result, place = items[:1], 1
     while place < len(items):
         item, last = items[place], len(result) - 1 - is_sign(result[-1], "space")
+        found: tuple[str, int] | None
         if scripts(result[last])[2].name == r"\circ" and plain(item.name) in ("C", "F"):
             result[last], found = without_superscript(result[last]), (f"°{plain(item.name)}", place + 1)
         elif not (found := _unit(context, items, place)):

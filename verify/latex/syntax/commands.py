@@ -188,7 +188,7 @@ def _substack(stream: Stream, index: int) -> int:
     stop = stream.splice(index + 1, stream.font)
     for lexeme in stream.out[place:]:
         if lexeme.kind in ("row", r"\\"):
-            lexeme.kind = ","
+            lexeme.kind = lexeme.text = ","
     return stop
 
 

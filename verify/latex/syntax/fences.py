@@ -89,25 +89,30 @@ def _find_angles(lexemes: list[Lexeme]) -> None:
 
 
 def _find_kets(lexemes: list[Lexeme]) -> None:
-    """Dirac's bars: those between angle brackets that follow an operand, and those that pair with one."""
-    opened: list[list[Lexeme]] = []
-    last_bar = None
-    for before, lexeme in pairwise([lexemes[-1], *lexemes]):
-        if lexeme.kind == "⟨":
-            opened.append([])
-        elif lexeme.kind in ("bar", "|(", "|)"):
-            last_bar = lexeme
-            if opened and (opened[-1] or (before.kind in ENDS_OPERAND and lexeme.kind == "bar")):
-                opened[-1].append(lexeme)
-        elif lexeme.kind == "⟩" and opened:
-            for bar in opened.pop():
-                bar.kind = "dirac"
-            last_bar = None
-        elif lexeme.kind == "⟩" and last_bar:
-            last_bar.kind, last_bar = "ket", None
-        elif lexeme.kind in ("relation", "eof"):
-            while opened and opened[-1]:
-                opened.pop()[0].kind = "bra"
+    """Dirac's bars: those that part the inside of angle brackets, and those that pair with an angle."""
+    levels: list[tuple[str, list[int]]] = [("", [])]
+    for place, lexeme in enumerate(lexemes):
+        opener, bars = levels[-1]
+        kind = lexeme.kind
+        if kind in ("bar", "|(", "|)"):
+            bars.append(place)
+        elif kind in OPENERS:
+            levels.append((kind, []))
+        elif kind == "⟩" and opener != "⟨" and bars:
+            lexemes[bars.pop()].kind = "ket"
+        elif kind == "⟩":
+            if len(bars) < 3 and all(_is_between_operands(lexemes, at) for at in bars):
+                for at in bars:
+                    lexemes[at].kind = "dirac"
+            del levels[max(1, len(levels) - 1) :]
+        elif kind in CLOSERS or kind in ("relation", "eof"):
+            while levels[-1][0] == "⟨" and levels[-1][1]:
+                lexemes[levels.pop()[1][0]].kind = "bra"
+            del levels[max(1, len(levels) - (kind in CLOSERS)) :]
+
+
+def _is_between_operands(lexemes: list[Lexeme], at: int) -> bool:
+    return lexemes[at - 1].kind in ENDS_OPERAND and lexemes[at + 1].kind in STARTS_OPERAND
 
 
 def _pair_bars(lexemes: list[Lexeme]) -> None:

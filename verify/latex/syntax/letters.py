@@ -50,10 +50,11 @@ def _symbol(stream: Stream, index: int) -> int:
 def other(stream: Stream, index: int) -> int:
     """A letter with an accent, words in another script, or something unknown."""
     token = stream.tokens[index]
-    letter, *marks = unicodedata.normalize("NFD", token.text)
+    decomposed = unicodedata.normalize("NFD", token.text)
+    letter, mark = decomposed[0], decomposed[1:]
     stop = index + 1
-    if letter in _LETTERS and len(marks) == 1 and marks[0] in known.COMBINING_ACCENTS:
-        stream.emit("accent", known.COMBINING_ACCENTS[marks[0]], token)
+    if letter in _LETTERS and mark in known.COMBINING_ACCENTS:
+        stream.emit("accent", known.COMBINING_ACCENTS[mark], token)
         stream.emit("sym", styled(letter, stream.font), token)
     elif letter.isalpha():
         while not (text := stream.text_at(stop)).isascii() and text[0].isalpha():

@@ -36,10 +36,10 @@ def _sizes() -> dict[str, Fraction]:
             name, _, power = part.partition("^")
             size *= (sizes[name] if name in sizes else Fraction(name)) ** int(power or 1)
         for name in names.split():
-            for prefix, power in {"": 0, **(_PREFIXES if name[0] == "*" else {})}.items():
+            for prefix, exponent in {"": 0, **(_PREFIXES if name[0] == "*" else {})}.items():
                 spelled = prefix + name.lstrip("*")
                 for spelling in (spelled, spelled + "s")[: 1 + (len(spelled) > 2 or name in ("hr", "lb"))]:
-                    sizes.setdefault(spelling, size * Fraction(10) ** power)
+                    sizes.setdefault(spelling, size * Fraction(10) ** exponent)
     return sizes
 
 
