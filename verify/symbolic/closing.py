@@ -15,6 +15,7 @@ from verify.symbolic.atoms import (
     Integrated,
     Limited,
     Multiplied,
+    Power,
     When,
     free,
     label_of,
@@ -24,7 +25,7 @@ from verify.symbolic.atoms import (
     role_of,
 )
 from verify.symbolic.field import OutOfReach
-from verify.symbolic.polynomials import canonical, vanishes_modulo
+from verify.symbolic.polynomials import atoms_of, canonical, coefficients, fraction, vanishes_modulo
 from verify.symbolic.scope import ACCEPTED, Scope
 from verify.symbolic.signs import NONNEGATIVE, POSITIVE
 
@@ -48,6 +49,7 @@ def holds(claim: Expr, scope: Scope, splits: int = MOST_SPLITS) -> bool:
         return (
             _evident(name, gap, scope)
             or any(_termwise(name, form, scope, splits) for form in dict.fromkeys([gap, stated]))
+            or (splits > 0 and name == "eq" and _by_raising(gap, scope, splits - 1))
             or (splits > 0 and _by_cases(claim, gap, scope, splits - 1))
         )
     except OutOfReach:
@@ -95,6 +97,18 @@ def _termwise(name: str, gap: Expr, scope: Scope, splits: int) -> bool:
         if name == "gt" and is_nonempty and holds(proposition("gt", body, 0), inner, splits):
             name = "ge"
     return holds(proposition(name, rest, 0), scope, splits)
+
+
+def _by_raising(gap: Expr, scope: Scope, splits: int) -> bool:
+    """A root equals whatever is not negative and has the same power."""
+    top, _ = fraction(gap)
+    roots = [atom for atom in atoms_of(top) if atom.func == Power and atom.args[1].is_Rational]
+    root = max(roots, key=lambda atom: sum(1 for _ in parts_of(atom)), default=None)
+    by_degree = {} if root is None else coefficients(top, root)
+    if root is None or set(by_degree) != {0, 1} or not scope.nonzero(by_degree[1]):
+        return False
+    value, (base, exponent) = -by_degree[0] / by_degree[1], root.args
+    return scope.has(value, NONNEGATIVE) and holds(proposition("eq", value**exponent.q, base), scope, splits)
 
 
 def _by_cases(claim: Expr, gap: Expr, scope: Scope, splits: int) -> bool:

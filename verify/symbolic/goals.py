@@ -68,7 +68,7 @@ def goal_of(claim: Claim) -> Goal:
         relation = proposition("eq", *relation.args)
     terms = [term for part in (claim.relation, *claim.assumptions) for term in walk(part)]
     over_reals = not any(term == const("i") or (term.op, term.name) == ("set", "C") for term in terms)
-    hypotheses = list(dict.fromkeys(implied(relation, over_reals)))
+    hypotheses = []
     indices = set(map(sympy.Symbol, universal_indices(claim)))
     universals = []
     for assumption in claim.assumptions:
@@ -84,7 +84,8 @@ def goal_of(claim: Claim) -> Goal:
             is_universal = entries and label_of(hypothesis) != "C"
             universals += [(entry, hypothesis) for entry in dict.fromkeys(entries) if is_universal]
             hypotheses += [] if is_universal else [hypothesis]
-    return Goal(relation, tuple(hypotheses), tuple(universals))
+    hypotheses += implied(relation, over_reals)
+    return Goal(relation, tuple(dict.fromkeys(hypotheses)), tuple(universals))
 
 
 def _stands_for_all(entry: Expr, indices: set[Expr]) -> bool:

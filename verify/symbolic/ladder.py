@@ -12,11 +12,21 @@ from verify.core.claims import Claim, Proof
 from verify.core.terms import Term, node, walk
 from verify.latex.printer import to_latex
 from verify.numeric.linear.signs import is_linear
-from verify.symbolic.atoms import Binder, Expr, label_of, parts_of, proposition, put, unbound
+from verify.symbolic.atoms import (
+    Binder,
+    Expr,
+    is_known,
+    label_of,
+    parts_of,
+    proposition,
+    put,
+    role_of,
+    unbound,
+)
 from verify.symbolic.chance import prove_chance
 from verify.symbolic.closing import holds
 from verify.symbolic.field import OutOfReach
-from verify.symbolic.goals import goal_of, scope_of
+from verify.symbolic.goals import Goal, goal_of, scope_of
 from verify.symbolic.justifications import IDENTITIES, Instance, Misapplied, Rule
 from verify.symbolic.linear import prove_linear
 from verify.symbolic.lower import CHANCE
@@ -42,20 +52,48 @@ def _rungs(claim: Claim) -> Iterator[Callable[[Claim], Proof | None]]:
     yield prove_rational
     if _has_chance(claim):
         yield prove_chance
-    yield _by_normal_forms
+    yield _prove_for_numbers
 
 
-def _by_normal_forms(claim: Claim) -> Proof | None:
-    with suppress(OutOfReach):
-        goal = goal_of(claim)
-        goal = replace(goal, lemmas=tuple(_tangents(goal.relation)))
-        for knowledge in Knowledge:
-            scope = scope_of(goal, knowledge)
-            if scope.is_absurd():
-                return None
-            if holds(goal.relation, scope):
-                return Proof(_METHODS[knowledge])
+def _prove_for_numbers(claim: Claim) -> Proof | None:
+    try:
+        goal = _in_real_parts(goal_of(claim))
+    except OutOfReach:
+        return None
+    goal = replace(goal, lemmas=tuple(_tangents(goal.relation)))
+    parts = list(parts_of(goal.relation))
+    has_waves = any(part.func in (sympy.sin, sympy.cos) or role_of(part) == "known" for part in parts)
+    top = Knowledge.EXPONENTIALS if has_waves else Knowledge.IDENTITIES
+    rungs = [(_by_normal_forms, knowledge) for knowledge in Knowledge if knowledge <= top]
+    if any(isinstance(part, Binder) for part in parts):
+        from verify.symbolic.conjectures import by_closed_forms, by_induction
+
+        rungs += [(by_induction, top), (by_closed_forms, Knowledge.IDENTITIES)]
+        rungs += [(by_closed_forms, top)] * (top > Knowledge.IDENTITIES)
+    for rung, knowledge in () if _is_absurd(goal) else rungs:
+        with suppress(OutOfReach):
+            if proof := rung(goal, knowledge):
+                return proof
     return None
+
+
+def _by_normal_forms(goal: Goal, knowledge: Knowledge) -> Proof | None:
+    return Proof(_METHODS[knowledge]) if holds(goal.relation, scope_of(goal, knowledge)) else None
+
+
+def _is_absurd(goal: Goal) -> bool:
+    return scope_of(replace(goal, lemmas=()), Knowledge.ROUTINE).is_absurd()
+
+
+def _in_real_parts(goal: Goal) -> Goal:
+    """With x + iy for each complex variable, if the claim looks at such parts."""
+    parts = (part for claim in (goal.relation, *goal.hypotheses) for part in parts_of(claim))
+    if any(is_known(part, "re", "im", "abs", "conjugate") for part in parts):
+        for claim in goal.hypotheses:
+            if label_of(claim) == "C" and (z := claim.args[0]).is_Symbol:
+                goal = replace(goal, hypotheses=tuple(other for other in goal.hypotheses if other != claim))
+                goal = goal.at(z, sympy.Symbol(f"Re {z}") + sympy.I * sympy.Symbol(f"Im {z}"))
+    return goal
 
 
 def _tangents(relation: Expr) -> Iterator[Lemma]:
@@ -110,5 +148,5 @@ def _assume_instances(claim: Claim, instances: Sequence[Instance]) -> None:
 def contradict(assumptions: Sequence[Term]) -> bool:
     """Whether these plainly cannot all hold."""
     with suppress(OutOfReach):
-        return scope_of(goal_of(Claim(node("true"), tuple(assumptions))), Knowledge.ROUTINE).is_absurd()
+        return _is_absurd(goal_of(Claim(node("true"), tuple(assumptions))))
     return False

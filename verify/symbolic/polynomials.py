@@ -15,6 +15,7 @@ from verify.symbolic.atoms import Expr, Power, Turn, parts_of
 from verify.symbolic.field import Field, OutOfReach, Polynomial, Quotient
 
 MOST_TERMS = 2000  # turning more than this back into an expression takes longer than a proof is worth
+HIGHEST_FACTORED = 120  # degree
 
 in_order = cmp_to_key(sympy.Basic.compare)
 
@@ -57,11 +58,17 @@ def factors(expr: Expr) -> tuple[Expr, tuple[tuple[Expr, int], ...]]:
     """A rational number, and the irreducible polynomials with their exponents, whose product is `expr`."""
     ring = _Ring([expr])
     value = ring.quotient(expr)
-    (scale, above), (divisor, below) = value.top.factor(), value.bottom.factor()
+    (scale, above), (divisor, below) = _factored(value.top), _factored(value.bottom)
     found = []
     for polynomial, count in [*above, *[(polynomial, -count) for polynomial, count in below]]:
         found += [(base, n * int(count)) for base, n in powers_in(ring.expression(polynomial)).items()]
     return _rational(scale / divisor), tuple(found)
+
+
+def _factored(polynomial: Polynomial) -> tuple[Any, list[tuple[Polynomial, int]]]:
+    if len(polynomial) > 1 and polynomial.total_degree() > HIGHEST_FACTORED:
+        raise OutOfReach
+    return polynomial.factor()
 
 
 def fraction(expr: Expr) -> tuple[Expr, Expr]:

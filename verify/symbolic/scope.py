@@ -176,9 +176,9 @@ class Scope(Facts):
     def _copy(self) -> Scope:
         scope = copy(self)
         for name, value in vars(self).items():
-            if isinstance(value, list | set | dict) and name != "convergent":
+            if isinstance(value, list | set | dict) and name not in ("convergent", "entered"):
                 setattr(scope, name, copy(value))
-        scope.forms, scope.children = {}, {}
+        scope.forms, scope.children, scope.bounding = {}, {}, False
         return scope
 
     def fresh(self) -> tuple[Scope, Expr]:

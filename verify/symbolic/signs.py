@@ -52,8 +52,11 @@ class Facts(ABC):
         self.nonzeros: set[Expr] = set()
         self.integers: set[Expr] = set()
         self.complexes: set[Expr] = set()
+        # Copies of these facts share the next two.
         self.convergent: set[Expr] = set()
-        self.known_signs: dict[Expr, Signs] = {}
+        self.entered: list[Binder] = []
+        self.bounding = False  # bounds are worked out from the facts alone, not from one another
+        self.known_signs: dict[tuple[Expr, bool], Signs] = {}
         self.known_bounds: dict[Expr, list[Row]] = {}
 
     @abstractmethod
@@ -112,16 +115,14 @@ class Facts(ABC):
     def signs(self, expr: Expr) -> Signs:
         if expr.is_Rational:
             return frozenset({(expr.p > 0) - (expr.p < 0)})
-        if expr not in self.known_signs:
-            # A question that comes back to itself gets the weakest answer.
-            known = self.known_signs
-            known[expr] = ANY
-            known[expr] = found = self._own_signs(expr)
+        known, key = self.known_signs, (expr, self.bounding)
+        if key not in known:
+            known[key] = ANY  # the answer to a question that comes back to itself
+            found = self._own_signs(expr) - (ZERO if expr in self.nonzeros else frozenset())
             if found <= REAL and len(found) > 1:
                 found &= self._linear_signs(expr)
-            known[expr] = found - ZERO if expr in self.nonzeros else found
-            return known[expr]
-        return self.known_signs[expr]
+            known[key] = found
+        return known[key]
 
     def _own_signs(self, expr: Expr) -> Signs:
         """What the shape of `expr` shows, given the signs of its parts."""
@@ -207,8 +208,14 @@ class Facts(ABC):
         return REAL if row and row.domain is None and row.cut is None else ANY
 
     def _signs_of_binder(self, binder: Binder) -> Signs:
-        scope, _, body = self.inside(binder)
-        signs = scope.signs(scope.normal(body))
+        if binder in self.entered:
+            return ANY  # a fact about it has led back here from its own inside
+        self.entered.append(binder)
+        try:
+            scope, _, body = self.inside(binder)
+            signs = scope.signs(scope.normal(body))
+        finally:
+            self.entered.pop()
         if not signs <= REAL:
             return ANY
         if isinstance(binder, Multiplied):
@@ -253,16 +260,21 @@ class Facts(ABC):
         return rows
 
     def _bounds(self, monomial: Expr) -> list[Row]:
-        known = self.known_bounds
-        if monomial not in known:
-            known[monomial] = []
-            known[monomial] = [
-                self._row(canonical(sign * bound), 0 not in signs)
-                for bound, signs in self._comparisons(monomial)
-                for sign in (1, -1)
-                if signs <= {sign, 0}
-            ]
-        return known[monomial]
+        if self.bounding:
+            return []
+        if monomial not in self.known_bounds:
+            self.bounding = True
+            try:
+                rows = [
+                    self._row(canonical(sign * bound), 0 not in signs)
+                    for bound, signs in self._comparisons(monomial)
+                    for sign in (1, -1)
+                    if signs <= {sign, 0}
+                ]
+            finally:
+                self.bounding = False
+            self.known_bounds[monomial] = rows
+        return self.known_bounds[monomial]
 
     def _comparisons(self, monomial: Expr) -> Iterator[tuple[Expr, Signs]]:
         """Expressions that are linear in `monomial`, with their signs."""

@@ -124,6 +124,8 @@ def known_function(expr: Expr, scope: Scope) -> Expr:
     name, args = label_of(expr), expr.args
     if expr.func.orders:
         return scope.atom(expr)
+    if name == "conjugate":
+        return conjugate(args[0], scope)
     if name in _DEFINITIONS:
         return scope.normal(_DEFINITIONS[name](*args))
     if name in _DEFINITIONS_FOR_REALS and all(map(scope.real, args)):
@@ -147,14 +149,13 @@ def _routine_value(name: str, args: tuple[Expr, ...], scope: Scope) -> Expr | No
             return sympy.Add(*whole) + known("floor", x - sympy.Add(*whole))
         case "erf" if x == 0 or x.could_extract_minus_sign():
             return x and -known("erf", -x)
-        case "conjugate":
-            return conjugate(x, scope)
         case "re":
             return (x + conjugate(x, scope)) / 2
         case "im":
             return (x - conjugate(x, scope)) / (2 * I)
-        case "abs" if scope.attempt.knowledge >= Knowledge.IDENTITIES:
-            return Power(x * conjugate(x, scope), S.Half)
+        case "abs" if scope.real(square := canonical(x * conjugate(x, scope))):
+            scope.bound_below(square, False)
+            return Power(square, S.Half)
     return None
 
 
