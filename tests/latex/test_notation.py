@@ -1,4 +1,5 @@
 """Each spelling on the left must mean what the plain LaTeX on the right does."""
+# ruff: noqa: E501
 
 import pytest
 

@@ -77,7 +77,7 @@ def test_every_function_is_printed_as_mathml_can_show_it(row):
         r"p(a, b \mid c) + \mathrm{KL}(p \parallel q) + \mathrm{H}(X \mid Y) + \mathrm{I}(X; Y)",
         r"X \sim \mathcal{N}(\mu, \sigma^{2})",
         r"\mathcal{N}(x; 0, 1) + \mathbb{1}[x > 0] + O(x^{2})",
-        r"\arg\max_{x} f(x) + \nabla_{\theta} f(\theta) + \sum_{x \in S} x",
+        r"\arg\max_{x} f(x) + \nabla_{\theta} f(\theta) + \sum_{k \in S} k",
         r"f''(x) + f^{(n)}(x) + y^{(k)}_{n} \pm \mathrm{d}x",
         r"A \in \mathbb{R}^{m \times n}",
         r"x \notin \lbrace 1, 2\rbrace",

@@ -10,8 +10,8 @@ from verify.latex.tokens import Token, argument, group_end, optional_argument, s
 
 @dataclass(frozen=True, slots=True)
 class Parameter:
-    """`kind` is a letter of xparse: `m` mandatory, `o` in square brackets, `g` in braces if present, `s` a star,
-    `u` up to the tokens `extra`. For `o` and `g`, `extra` is the default."""
+    """`kind` is as in xparse: `m` mandatory, `o` in square brackets, `g` in braces if present, `s` a star,
+    `u` up to the tokens `extra`. For `o` and `g`, `extra` is the default. A `prefix` must come as it is."""
 
     kind: str
     extra: tuple[Token, ...] | None = None
@@ -114,7 +114,7 @@ def _document_command(tokens: Sequence[Token], start: int) -> Read:
     return name, Macro(signature(specification), tuple(tokens[index + 1 : end])), end + 1
 
 
-# Each reader takes the index of its command, and gives the name, the macro and the index after the definition.
+# Each takes the index of its command, and gives the name, the macro and the index after the definition.
 DEFINERS: dict[str, Callable[[Sequence[Token], int], Read]] = {
     **dict.fromkeys(
         (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"), _newcommand

@@ -87,7 +87,7 @@ def _package_macro(name: str) -> Macro:
 
 
 def expand(tokens: Sequence[Token], macros: Macros | None = None) -> list[Token]:
-    """The tokens with every macro replaced: the document's, those that the tokens define, and those of packages.
+    """The tokens with every macro replaced: the document's, the tokens' own, and those of packages.
 
     Tokens of a macro's body take the span of the call; arguments keep their own.
     """

@@ -6,7 +6,8 @@ from __future__ import annotations
 def _derivative(d: str) -> tuple[str, str]:
     order = r"\IfValueT{#2}{^{#2}}"
     mixed = rf"\frac{{{d}^2 #3}}{{{d} #4 {d} #5}}"
-    plain = rf"\IfValueTF{{#4}}{{\frac{{{d}{order} #3}}{{{d} #4{order}}}}}{{\frac{{{d}{order}}}{{{d} #3{order}}}}}"
+    ratio = rf"\frac{{{d}{order} #3}}{{{d} #4{order}}}"
+    plain = rf"\IfValueTF{{#4}}{{{ratio}}}{{\frac{{{d}{order}}}{{{d} #3{order}}}}}"
     return "s o m g g", rf"\IfValueTF{{#5}}{{{mixed}}}{{{plain}}}"
 
 

@@ -158,7 +158,8 @@ SPACES = {
 LOOKS = {
     **dict.fromkeys(
         _commands(
-            "! / - $ euro pounds displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag hfil "
+            "! / - $ euro pounds displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits "
+            "nonumber notag hfil "
             "hfill strut mathstrut relax allowbreak nobreak negthinspace negmedspace negthickspace hline "
             "hdashline tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge qedhere "
             "qed checkmark blacksquare xspace protect null hidewidth noindent centering footnotemark "
@@ -207,7 +208,8 @@ LAYOUTS = _words(
 
 # Operators that bind a variable, or act in one.
 BINDING = _words(
-    "sum prod lim limsup liminf max min sup inf argmax argmin bigcup bigcap bigoplus bigotimes bigwedge bigvee"
+    "sum prod lim limsup liminf max min sup inf argmax argmin "
+    "bigcup bigcap bigoplus bigotimes bigwedge bigvee"
 )
 INTEGRALS = {"int": 1, "oint": 1, "iint": 2, "oiint": 2, "iiint": 3}  # how many differentials each takes
 BIG_OPERATORS = BINDING | {*INTEGRALS, "nabla", "partial"}

@@ -46,7 +46,7 @@ def binder(context: Context, items: Sequence[Term], place: int) -> tuple[Term, i
 
 
 def _reach(context: Context, items: Sequence[Term], place: int) -> int:
-    """An operator reaches to the end of the product, but not over another that has no use for its variable."""
+    """An operator reaches to the end of the product, but not over another that lacks its variable."""
     names, word = bound_names(items[place]), core(items[place]).name
     integrals = 0
     for at in range(place + 1, len(items)):

@@ -55,6 +55,8 @@ def applied(context: Context, head: Term, bracket: Term) -> Term | None:
     """`head` with the arguments in `bracket`, and what follows that; None if they are two factors."""
     base, group = scripts(head)[0], core(bracket)
     name = symbol_name(base)
+    if group.name == "[]" and EMPTY not in scripts(bracket):
+        return None
     if not (values := arguments(context, group) if name or base.name == "()" else ()):
         return None
     if name:
@@ -221,7 +223,7 @@ def _is_call(context: Context, head: Term, name: str, inside: Term, brackets: st
 
 
 def _combined(context: Context, head: Term, values: tuple[Term, ...]) -> Term | None:
-    """`(f \\circ g)(x)`, `(f + g)'(x)` and `(f * g)(t)`, where the first brackets hold nothing but functions."""
+    """`(f \\circ g)(x)`, `(f + g)'(x)` and `(f * g)(t)`: brackets that hold nothing but functions."""
     base, sub, sup = scripts(head)
     inside = content(base)
     items = items_of(inside)

@@ -46,7 +46,7 @@ def differential(
     is_function = (
         core(operand).op == "operator" and after is not EMPTY and not is_operator(operand, INTEGRALS)
     )
-    if sub is not EMPTY or not (is_symbol or is_bracket(operand) or is_function):
+    if d.op != "sym" or sub is not EMPTY or not (is_symbol or is_bracket(operand) or is_function):
         return None
     if d.name == "d" and not _is_differential(context, items, place, in_integral):
         return None

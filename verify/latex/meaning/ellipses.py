@@ -1,7 +1,7 @@
 """Sums and products with dots: where the terms show one clear pattern, it is written out as an operator.
 
-A pattern is guessed in two ways, from a last term that has a letter and from two neighbours that differ in their
-numbers. Every guess is then checked against the terms that are written.
+A pattern is guessed in two ways, from a last term that has a letter and from two neighbours that differ
+in their numbers. Every guess is then checked against the terms that are written.
 """
 
 from __future__ import annotations
@@ -100,7 +100,7 @@ class _Pattern:
     def __init__(self, index: str, names: Sequence[str], op: str) -> None:
         self.index = sym(index)
         self.op = op
-        # Whole numbers, so that any letter may be an exponent or a bound; odd at one point and even at the other.
+        # Whole numbers, odd and then even, so that any letter may be an exponent or a bound.
         self.points = [
             {name: fmpq(first + step * place) for place, name in enumerate(names)}
             for first, step in ((23, 6), (46, 12))
@@ -160,7 +160,7 @@ class _Pattern:
         return [*head[:-before], tidy(node(self.op, self.index, body, first, last)), *tail[after:]]
 
     def is_clear(self, head: list[Term], before: int, after: int) -> bool:
-        """Three terms make a pattern, unless one like them breaks it. Two do if they are entries, or the two ends."""
+        """Three terms make a pattern, unless one like them breaks it; two, if they are entries or ends."""
         if before + after > 3 or (before == 3 and not after):
             return True
         if before < len(head):

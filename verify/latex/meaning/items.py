@@ -221,10 +221,17 @@ def mentions(items: Sequence[Term], names: Iterable[str]) -> bool:
     free = set(names)
     for item in items:
         free.difference_update(bound_names(item))
-        if free.isdisjoint(item.free):
-            continue
-        if not item.args or any(
-            mentions(items_of(part), free) for part in (item,)[: item.op == "sequence"] or item.args
+        if not free.isdisjoint(item.free) and (
+            item.op == "sym" or any(mentions(items_of(part), free) for part in _uses(item))
         ):
             return True
     return False
+
+
+def _uses(item: Term) -> tuple[Term, ...]:
+    """The parts of an item in which a name is itself: x is not in `x_0`, `x^*` or `\\hat x`."""
+    base, sub, sup = scripts(item)
+    is_renamed = base.op == "sym" and (sub is not EMPTY or sup.op == "label")
+    if is_renamed or symbol_name(item):
+        return sub, sup
+    return (item,) if item.op == "sequence" else item.args

@@ -1,4 +1,4 @@
-"""Derivatives that are taken at a point: `f_x(a, b)`, `\\frac{\\partial f}{\\partial u}(1, 2)`, `\\sin'(z)`."""
+"""Derivatives at a point: `f_x(a, b)`, `\\frac{\\partial f}{\\partial u}(1, 2)`, `\\sin'(z)`."""
 
 from __future__ import annotations
 

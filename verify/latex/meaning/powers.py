@@ -27,11 +27,13 @@ def may_transpose(sup: Term) -> bool:
 
 
 def postfix(context: Context, term: Term) -> Term:
-    return _postfixed(term, context.read(term.args[0]))
+    return _postfixed(context, term, context.read(term.args[0]))
 
 
-def _postfixed(term: Term, value: Term) -> Term:
+def _postfixed(context: Context, term: Term, value: Term) -> Term:
     if term.name == "%":
+        if not context.notation.strict and context.decide(False, "% is a mere unit"):
+            return value
         return Term("div", (value, num(100)), "", value.start, term.end)
     return Term("fn", (value,), _POSTFIX[term.name], value.start, term.end)
 
@@ -39,7 +41,7 @@ def _postfixed(term: Term, value: Term) -> Term:
 def finish(context: Context, item: Term, value: Term) -> Term:
     """`value` stands for the core of `item`: apply the item's scripts and postfix signs to it."""
     if item.op == "postfix":
-        return _postfixed(item, finish(context, item.args[0], value))
+        return _postfixed(context, item, finish(context, item.args[0], value))
     if item.op == "script":
         return scripted(context, item, finish(context, item.args[0], value))
     return value

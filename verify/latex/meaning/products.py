@@ -42,6 +42,7 @@ from verify.latex.vocabulary import BINDING, INTEGRALS
 
 _UNARY = {"-": "neg", "pm": "pm", "mp": "mp", "+": ""}
 _TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
+_UPRIGHT = (r"\mathrm", r"\mathbb", r"\mathcal")
 _COEFFICIENTS = frozenset({"k", "m", "n", r"\omega"})
 # Each takes the items and the place of its operator, and gives the place after its reach too.
 _OPERATORS = {
@@ -246,7 +247,7 @@ class _Product:
         if self.next is EMPTY or item.op == "num":
             return context.read(item)
         # Space may stand before the brackets only where the name is surely a function.
-        place = self.place + (is_sign(self.next, "space") and base.name.startswith("\\m"))
+        place = self.place + (is_sign(self.next, "space") and base.name.startswith(_UPRIGHT))
         if is_bracket(bracket := item_at(self.items, place)):
             if (called := applied(context, item, bracket)) is not None:
                 self.go(place + 1)

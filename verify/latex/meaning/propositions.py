@@ -112,7 +112,7 @@ def _parts(term: Term) -> list[Term]:
 
 
 def propositions(context: Context, term: Term) -> list[Term]:
-    """What a list of conditions says. In `x, y > 0` the items share a relation; `i = 1, \\dots, n` is a range."""
+    """What a list of conditions says, such as `x, y > 0` or `i = 1, \\dots, n`."""
     pending = _parts(term)[::-1]
     facts: list[Term] = []
     subjects: list[Term] = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Sequence
+from itertools import takewhile
 
 from verify.core.terms import Term
 from verify.latex.meaning.context import Context
@@ -25,7 +26,7 @@ from verify.latex.syntax.trees import (
     trimmed,
     unsigned,
 )
-from verify.latex.vocabulary import BINDING, INTEGRALS
+from verify.latex.vocabulary import BIG_OPERATORS, BINDING, INTEGRALS
 
 
 def _items(addend: Term) -> tuple[Term, ...]:
@@ -101,7 +102,7 @@ def _binder_reaching(context: Context, addend: Term, pending: list[Term]) -> Ter
         if not names or (place + 2 == len(items) and items[-1].op == "group" and is_bracket(items[-1])):
             continue
         for distance, other in enumerate(reversed(pending), 1):
-            if _has(other, BINDING):
+            if _has(other, BIG_OPERATORS):
                 break
             count = distance if mentions(_items(other), names) else count
         word = core(item).name
@@ -114,7 +115,7 @@ def _binder_reaching(context: Context, addend: Term, pending: list[Term]) -> Ter
 
 
 def _bar_reaching(context: Context, addend: Term, addends: list[Term]) -> Term:
-    """An evaluation bar reaches back over the terms that have its variable, unless brackets mark its reach."""
+    """An evaluation bar reaches back over the terms with its variable, unless brackets mark its reach."""
     items = _items(addend)
     if core(items[-1]).op != "bar" or item_at(items, len(items) - 2).op in ("group", "empty"):
         return addend
@@ -122,17 +123,16 @@ def _bar_reaching(context: Context, addend: Term, addends: list[Term]) -> Term:
     names = below.args[0].free if below.op == "eq" else addend.free - below.free - above.free - {"e", r"\pi"}
     # A constant before the bar, as in `x^2 + 1 \Big|`, can only be meant as part of the sum.
     names = names or frozenset({"x", "t", "u"})
-    count = 0
-    for other in reversed(addends):
-        if (
-            _has(other, INTEGRALS)
-            or not mentions(_items(other), names)
-            or core(_items(other)[-1]).op == "bar"
-        ):
-            break
-        count += 1
+    plain = list(
+        takewhile(
+            lambda other: not _has(other, INTEGRALS) and core(_items(other)[-1]).op != "bar",
+            reversed(addends),
+        )
+    )
+    related = len(list(takewhile(lambda other: mentions(_items(other), names), plain)))
+    count = related or len(plain)
     words = "an evaluation bar reaches back over the sum", "an evaluation bar acts on the last term alone"
-    if not count or _has(addend, BINDING) or not context.decide(True, *words, True):
+    if not count or _has(addend, BINDING) or not context.decide(related > 0, *words, True):
         return addend
     body = _bracketed([*addends[-count:], _with_items(addend, items[:-1])])
     del addends[-count:]

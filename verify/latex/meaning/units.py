@@ -144,7 +144,7 @@ def _left_out(part: Term) -> Term:
 
 
 def resolved(context: Context, term: Term) -> Term:
-    """The term without `unit` nodes. The left side is put in the unit of the right, which stays a plain number."""
+    """The term without `unit` nodes. The right side stays a plain number, so that it may be rounded."""
     if term.op == "and":
         return term.with_args(tuple([resolved(context, step) for step in term.args]))
     sides = term.args[:2] if term.op in RELATIONS else (term, ONE)

@@ -95,7 +95,7 @@ def _stops(stream: Stream, index: int) -> int:
 
 
 def _endless(stream: Stream, index: int, text: str, stop: int) -> int:
-    """Decimals under a bar repeat, and so do those that recur before dots. Other dots only say that more follow."""
+    """Decimals repeat if they are under a bar or recur before dots. Other dots say that more follow."""
     first, ahead, period = stream.tokens[index], stream.ahead(stop, 40), ""
     barred = re.match(r"(\.?)\\(?:overline|bar)(\{[0-9]+\}|[0-9])", ahead)
     if barred and ("." in text) != bool(barred[1]):
