@@ -21,6 +21,7 @@ from typing import Any
 
 from verify.core.edits import Edit
 from verify.core.results import Counterexample, Excerpt, Plot, Problem, Report, Result, Source, Verdict
+from verify.engine.limits import CRASHED
 from verify.project.files import fingerprint, replacing
 from verify.report.json import encode
 
@@ -86,7 +87,9 @@ def _load(entry: Path, digest: Callable[[str], str | None]) -> bytes | None:
 
 
 def _is_repeatable(report: Report) -> bool:
-    return not any(problem.fatal for problem in report.problems)
+    """A file that could not be read, or a worker that was killed, may fare better the next time."""
+    crashed = any(CRASHED in result.method for result in report.results)
+    return not crashed and not any(problem.fatal or CRASHED in problem.message for problem in report.problems)
 
 
 def _touched(files: Iterable[str], since: int) -> bool:

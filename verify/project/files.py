@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from typing import BinaryIO
 
 from verify.core.results import Problem
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _LATEX_ENDINGS = (".tex", ".sty", ".cls")
 
 
@@ -39,7 +41,7 @@ def replacing(path: str) -> Iterator[BinaryIO]:
             yield stream
         os.replace(draft, target)
     except OSError as error:
-        if error.filename == draft:
+        if error.filename == draft or (error.filename is None and error.errno in _NO_ROOM):
             error.filename = path
         raise
     finally:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from verify.core.results import Result
 from verify.report import mathml, wording
 from verify.report.events import Event, Step, View, gather
 from verify.report.outline import by_concern, by_origin, outcome
@@ -25,7 +26,8 @@ class _Typesetter:
         if wording.is_prose(latex):
             return _text(latex)
         plain = re.sub(r"\\operatorname\*?\s*\{([^{}]*)\}", r"\\mathrm{\1}\\,", mathml.tidy(latex))
-        plain = re.sub(r"(?<=[_^])\{(\w)\}", r"\1 ", plain).strip()
+        if r"\begin" not in plain:
+            plain = re.sub(r"(?<!\\)\{([a-zA-Z0-9])\}", r" \1 ", plain)
         # Bars would end a table's cell, and angle brackets are taken for HTML.
         for character, command in ((r"\|", "Vert"), ("|", "vert"), ("<", "lt"), (">", "gt")):
             plain = plain.replace(character, f"\\{command} ")
@@ -38,7 +40,7 @@ class _Typesetter:
         ):
             return _code(latex)
         self.budget -= cost
-        return f"$`{plain.strip()}`$" if self.budget >= 0 else _code(latex)
+        return f"$`{' '.join(plain.split())}`$" if self.budget >= 0 else _code(latex)
 
 
 def render(events: Iterable[Event], view: View) -> Iterator[str]:
@@ -51,7 +53,7 @@ def render(events: Iterable[Event], view: View) -> Iterator[str]:
     for heading, concerns in by_concern(steps).items():
         yield f"\n## {heading}\n"
         for step in concerns:
-            yield _finding(step, typeset)
+            yield _finding(step.result, view, typeset)
     if steps:
         yield "\n## Every step\n"
     for path, groups in by_origin(steps).items():
@@ -63,20 +65,20 @@ def render(events: Iterable[Event], view: View) -> Iterator[str]:
         yield "\nThe later formulas are shown as LaTeX, because GitHub typesets only so many on one page.\n"
 
 
-def _finding(step: Step, typeset: _Typesetter) -> str:
-    result = step.result
+def _finding(result: Result, view: View, typeset: _Typesetter) -> str:
+    example = result.counterexample
     where = ", ".join(wording.cited(result)) or wording.place(result) or result.id
     facts = {
-        "Printed": typeset(result.statement),
+        "Topic": _text(result.title or ""),
+        "Source": ", ".join(dict.fromkeys(_code(source.quote) for source in result.sources)),
+        "Printed": typeset(wording.printed(result, view.command)),
         "Corrected": result.correction and typeset(result.correction),
-        "Counterexample": result.counterexample
-        and _text(wording.counterexample_sentence(result.counterexample)),
+        "Counterexample": example and wording.counterexample_sentence(example, typeset, _text),
         "Needs": _text("; ".join(result.conditions)),
-        "Why": _text(result.why or result.hint or result.method),
+        "Why": _text(" ".join(wording.reasons(result)) or result.method),
     }
-    title = f"{where}: {result.title}" if result.title else where
     rows = "".join(f"- **{label}:** {value}\n" for label, value in facts.items() if value)
-    return f"\n### {_text(title)}\n\n{rows}"
+    return f"\n### {_text(str(where))}\n\n{rows}"
 
 
 def _table(steps: Sequence[Step], typeset: _Typesetter) -> Iterator[str]:

@@ -44,7 +44,11 @@ def convert(latex: str) -> str | None:
 
 def typeset(latex: str) -> Markup:
     mathml = convert(latex)
-    return _breakable(mathml) if mathml else Markup("<code>{}</code>").format(one_line(latex))
+    return _breakable(mathml) if mathml else _as_written(latex).format(one_line(latex))
+
+
+def _as_written(text: str) -> Markup:
+    return Markup("{}" if is_prose(text) else "<code>{}</code>")
 
 
 def typeset_change(printed: str, corrected: str) -> tuple[Markup, Markup]:
@@ -106,7 +110,7 @@ def _source_change(printed: str, corrected: str) -> tuple[Markup, Markup]:
     def show(tokens: list[str], changed: list[int]) -> Markup:
         mark = Markup('<span class="changed">{}</span>')
         marked = (mark.format(token) if n in changed else token for n, token in enumerate(tokens))
-        return Markup("<code>{}</code>").format(Markup().join(marked))
+        return _as_written(printed).format(Markup().join(marked))
 
     gone, come = _differences(old, new)
     return show(old, gone), show(new, come)

@@ -37,9 +37,9 @@ def outcome(steps: Sequence[Step], tally: Tally) -> str:
 
 
 def by_concern(steps: Sequence[Step]) -> dict[str, list[Step]]:
-    """What an author should look at, under headings, worst first."""
+    """What an author should look at, under headings, worst first and then in the order of the notes."""
     sections: dict[str, list[Step]] = {heading: [] for heading in (*_SINGULARS, _KNOWN)}
-    for step in steps:
+    for step in sorted(steps, key=lambda step: [(s.document, s.line) for s in step.result.sources[:1]]):
         if step.needs_attention:
             sections[_HEADINGS.get(step.result.verdict, _OTHER)].append(step)
         elif step.baselined:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 
 from verify.core.results import Counterexample, Problem, Result, Verdict
-from verify.report.events import FAULTS
 
 MEANINGS = {
     Verdict.REFUTED: "False, with a counterexample.",
@@ -66,8 +66,8 @@ def sentence(text: str, stop: bool = False) -> str:
 
 
 def headline(result: Result) -> str:
-    if result.title and result.as_declared and result.verdict in FAULTS:
-        return result.title
+    if result.verdict is Verdict.SLIP and result.derivation:
+        return "a slip of notation"
     if result.verdict is Verdict.REFUTED:
         is_equality = not re.search(_NOT_AN_EQUALITY, result.statement)
         return "this step changes the value" if is_equality else "this step does not hold"
@@ -76,9 +76,17 @@ def headline(result: Result) -> str:
     return result.method
 
 
-def counterexample_sentence(example: Counterexample) -> str:
-    point = ", ".join(f"{symbol} = {value}" for symbol, value in example.at.items())
-    sides = f"the left side is {example.left} and the right side is {example.right}"
+def printed(result: Result, command: str) -> str:
+    """What the correction is to be set beside: `check` corrects the whole of its input, not one step."""
+    is_whole = command in {"check", "batch"} and result.correction
+    return result.excerpt.text if is_whole and result.excerpt else result.statement
+
+
+def counterexample_sentence(
+    example: Counterexample, as_symbol: Callable[[str], str] = str, as_value: Callable[[str], str] = str
+) -> str:
+    point = ", ".join(f"{as_symbol(symbol)} = {as_value(value)}" for symbol, value in example.at.items())
+    sides = f"the left side is {as_value(example.left)} and the right side is {as_value(example.right)}"
     return (f"at {point} {sides}" if point else sides) + ("" if example.certified else " (not certified)")
 
 
@@ -94,6 +102,10 @@ def context(result: Result) -> dict[str, str]:
     return {label: "; ".join(items) for label, items in lists.items() if items}
 
 
+def reasons(result: Result) -> list[str]:
+    return [sentence(text, stop=True) for text in (result.hint, result.why) if text]
+
+
 def grounds(result: Result) -> str:
     return "; ".join([result.method, *map(": ".join, context(result).items())])
 
@@ -105,7 +117,7 @@ def notes(result: Result) -> list[str]:
         result.why,
         result.correction and not result.hint and f"corrected: {result.correction}",
         *map(": ".join, context(result).items()),
-        result.sources and f"stated at {', '.join(cited(result))}",
+        *(f"{source.document}:{source.line} has `{source.quote}`" for source in result.sources),
     ]
     return list(filter(None, sentences))
 
