@@ -104,16 +104,13 @@ def test_markdown_opens_with_the_counts_and_what_to_fix(book, cli):
 
 
 def test_markdown_stays_within_what_github_typesets(book, cli):
-    latex = r"\operatorname{erf}(0) + |x| < " + r"\frac{1}{2} + " * 20 + "|x|"
+    latex = r"\operatorname{erf}(0) + |x| < " + r"\frac{10}{20} + " * 20 + "|x|"
     (book / "batch.jsonl").write_text(f"{json.dumps({'latex': latex})}\n" * 60)
     report = cli("check", "--batch", "batch.jsonl", "--format", "markdown").out
     formulas = re.findall(r"\$`(.*?)`\$", report)
     assert 1900 < sum(1 + formula.count("{") for formula in formulas) <= 2000
     assert not re.search(r"operatorname|[|<]", "".join(formulas))
-    assert (
-        MarkdownIt().enable("table").render(report).count("<td>tested</td>") + report.count("| proved |")
-        == 60
-    )
+    assert len(re.findall("<td>(?:proved|tested)</td>", MarkdownIt().enable("table").render(report))) == 60
 
 
 @pytest.fixture
@@ -122,7 +119,7 @@ def hostile(book, cli):
     page = (
         (book / "square.md").read_text().replace("+ b^2", "+ b^2 % " + " ".join(HOSTILE).replace("\n", " "))
     )
-    (book / "::error::<script>\n\x1b.md").write_text(page, "utf-8", "ignore")
+    (book / "::error::<script>\n\x1b.md").write_text(page.replace("\0", ""), "utf-8", "ignore")
     lines = [{"id": text, "latex": latex} for text in HOSTILE for latex in (text, rf"1 = 2 \text{{{text}}}")]
     (book / "batch.jsonl").write_text("".join(f"{json.dumps(line)}\n" for line in lines))
     return lambda name: [

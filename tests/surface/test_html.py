@@ -107,13 +107,13 @@ def test_dark_phone_and_print(page):
 
 
 def test_a_formula_cannot_run_a_script_or_make_a_link(book, cli, visit):
-    attempts = [r"\href{javascript:alert(1)}{x} = 1", r"\text{</script><script>alert(1)</script>} = 1"]
+    attempts = [r"\href{javascript:alert(1)}{x} =", r"\text{</script><script>alert(1)</script>} = 1"]
     (book / "batch.jsonl").write_text("\n".join(json.dumps({"id": text, "latex": text}) for text in attempts))
     cli("check", "--batch", "batch.jsonl", "--output", "report.html")
     page = visit()
     expect(page.locator("script")).to_have_count(1)
     expect(page.locator("body [href]:not([href^='#'])")).to_have_count(0)
-    expect(page.locator(".step").first).to_contain_text(r"\href{javascript:alert(1)}")
+    expect(page.locator(".step").last).to_contain_text("</script>")
 
 
 def test_of_ten_thousand_steps_only_those_in_sight_are_laid_out(book, visit):

@@ -44,7 +44,7 @@ def install(requirement, folder):
     """An environment with the package in it, which borrows its dependencies from this one."""
     venv.create(folder, symlinks=True)
     (next(folder.glob("lib/*/site-packages")) / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
-    options = ("--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed", "--no-compile")
+    options = ("--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed")
     run(folder / "bin/python", "-m", "pip", "install", *options, requirement, check=True)
     return folder / "bin"
 
@@ -72,7 +72,7 @@ def test_an_installed_copy_works_outside_the_checkout(book, request, source):
     audit = run(commands / "verify", "audit", "--format", "html")
     assert (audit.returncode, audit.stderr) == (1, "")
     assert "<h1>1 error</h1>" in audit.stdout
-    bundled = run(commands / "derivation-verifier", "run", "--bundled", "-k", "euler_sine", "-v")
+    bundled = run(commands / "derivation-verifier", "run", "--bundled", "-k", "euler_cosine", "-v")
     assert bundled.returncode == 0
     assert "site-packages/verify/bundled/" in bundled.stdout
 

@@ -14,12 +14,17 @@ SCHEMA = 1
 _FIELDS = [field.name for field in fields(Result) if field.name not in {"excerpt", "plot"}]
 
 
-def as_dict(record: Any) -> dict[str, Any]:
+def _as_dict(record: Any) -> dict[str, Any]:
     """One level of a slotted dataclass; `dataclasses.asdict` copies deeply and is ten times slower."""
     return {name: getattr(record, name) for name in record.__slots__}
 
 
-encode = json.JSONEncoder(default=as_dict).encode
+_ENCODER = json.JSONEncoder(default=_as_dict)
+
+
+def encode(value: object) -> str:
+    # The same string to a reader of JSON, but not a command to a build log.
+    return _ENCODER.encode(value).replace("##[", "##\\u005b")
 
 
 def render(events: Iterable[Event], view: View) -> Iterator[str]:

@@ -124,7 +124,7 @@ def notes(result: Result) -> list[str]:
 
 def message(result: Result) -> str:
     """A result in a few lines, for formats that show the place and the source by themselves."""
-    lines = [headline(result), result.statement, result.hint, *notes(result)]
+    lines = [headline(result), f"step: {result.statement}", result.hint, *notes(result)]
     return "\n".join(one_line(line) for line in lines if line)
 
 
