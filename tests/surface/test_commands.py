@@ -50,8 +50,8 @@ def test_verbose_lists_what_was_not_checked_and_then_everything(book, cli):
         (["x + x = 3x", "--fail-on", "never"], 0),
         (["x + x = 3x", "--fail-on", "conditional"], 1),
         ([r"x = \frobnicate{x}", "--fail-on", "refuted"], 0),
-        ([r"\int_0^\infty x^2 e^{-x^2} dx = \frac{\sqrt{\pi}}{4}", "--fail-on", "tested"], 1),
-        ([r"\int_0^\infty x^2 e^{-x^2} dx = \frac{\sqrt{\pi}}{4}", "--fail-on", "tested", "--prove"], 0),
+        ([r"\int_0^\infty e^{-x} dx = 1", "--fail-on", "tested"], 1),
+        ([r"\int_0^\infty e^{-x} dx = 1", "--fail-on", "tested", "--prove"], 0),
     ],
 )
 def test_exit_status_of_check(cli, words, code):

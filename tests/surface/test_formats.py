@@ -119,7 +119,7 @@ def hostile(book, cli):
     page = (
         (book / "square.md").read_text().replace("+ b^2", "+ b^2 % " + " ".join(HOSTILE).replace("\n", " "))
     )
-    (book / "::error::<script>\n\x1b.md").write_text(page.replace("\0", ""), "utf-8", "ignore")
+    (book / "::error::<script>\n\x1b.md").write_text(re.sub("[\0\r]", "", page), "utf-8", "ignore")
     lines = [{"id": text, "latex": latex} for text in HOSTILE for latex in (text, rf"1 = 2 \text{{{text}}}")]
     (book / "batch.jsonl").write_text("".join(f"{json.dumps(line)}\n" for line in lines))
     return lambda name: [

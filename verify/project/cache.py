@@ -116,7 +116,8 @@ def _decode(body: bytes) -> Report:
 
 
 def _result(stored: dict[str, Any]) -> Result:
-    values = _with_tuples(stored) | {"verdict": Verdict(stored["verdict"])}
+    values = _with_tuples(stored)
+    values["verdict"] = Verdict(values["verdict"])
     for name, kind in (("counterexample", Counterexample), ("excerpt", Excerpt), ("plot", Plot)):
         if values[name]:
             values[name] = kind(**_with_tuples(values[name]))

@@ -75,7 +75,7 @@ def _line_of(key: str, text: str) -> int:
 
 
 def _strings(value: object, root: str) -> tuple[str, ...]:
-    items = value if isinstance(value, list) else [value]
+    items: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(item, str) for item in items):
         raise ValueError("expected a string or a list of strings")
     return tuple(items)

@@ -106,11 +106,11 @@ class DerivationItem(_Item):
 
     def runtest(self) -> None:
         report = self.report()
-        results = [result for result in report if result.derivation == self.name]
+        results = tuple(result for result in report if result.derivation == self.name)
         # A derivation that was refused has no results, and is explained among the file's problems.
         problems = () if results else (*report.problems, Problem("", 1, "no step was checked", fatal=True))
         gate = gate_for("run")
-        _conclude(map(gate.weigh, [*problems, *results]), gate, "run")
+        _conclude(map(gate.weigh, contents([Report(results, problems)])), gate, "run")
 
 
 def _conclude(stream: Iterable[Event], gate: Gate, command: str) -> None:

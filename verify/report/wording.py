@@ -113,9 +113,9 @@ def grounds(result: Result) -> str:
 def notes(result: Result) -> list[str]:
     """Everything to say after the headline and the hint, most useful first."""
     sentences = [
-        result.counterexample and counterexample_sentence(result.counterexample),
+        counterexample_sentence(result.counterexample) if result.counterexample else None,
         result.why,
-        result.correction and not result.hint and f"corrected: {result.correction}",
+        f"corrected: {result.correction}" if result.correction and not result.hint else None,
         *map(": ".join, context(result).items()),
         *(f"{source.document}:{source.line} has `{source.quote}`" for source in result.sources),
     ]
