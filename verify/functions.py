@@ -48,9 +48,9 @@ def _complex_method(name: str) -> Callable[..., Any]:
     return lambda *args: _real_if(args[-1], getattr(acb(args[-1]), name)(*args[:-1]))
 
 
-def _of_modest_order(function: Callable[..., Any]) -> Callable[..., Any]:
+def _of_modest_order(function: Callable[..., Any], limit: int = EXACT_LIMIT) -> Callable[..., Any]:
     """Arb's time grows with the order, which is the first argument."""
-    return lambda n, *rest: function(n, *rest) if abs(n) < EXACT_LIMIT else arb.nan()
+    return lambda n, *rest: function(n, *rest) if abs(n) < limit else arb.nan()
 
 
 def _real_if(argument: Any, value: acb) -> Any:
@@ -163,9 +163,14 @@ def _bernoulli(n: Any, x: Any = None) -> Any:
 
 
 def _polygamma(n: Any, x: Any) -> Any:
-    if not (n.imag.is_zero() and n.real.is_integer() and n.real >= 0):
+    if not (n.imag.is_zero() and n.real.is_integer() and n.real >= 0) or x.real < -200:
         return arb.nan()
     return _real_if(x, acb(x).polygamma(acb(n)))
+
+
+def _zeta(s: Any, *shift: Any) -> Any:
+    too_slow = abs(s.imag) > 10_000 or any(a.real < -200 or abs(s) > 1000 for a in shift)
+    return arb.nan() if too_slow else s.zeta(*shift)
 
 
 def _real_only(function: Callable[..., arb]) -> Callable[..., arb]:
@@ -370,7 +375,7 @@ _ROWS = (
              derivative=lambda x: fn("polygamma", ONE, x)),
     Function("polygamma", shape=r"\psi^{(#1)}(#2)", arity=(2, 2), ball=_of_modest_order(_polygamma), discrete=(0,),
              derivative=lambda n, x: fn("polygamma", add(n, ONE), x)),
-    Function("zeta", shape=r"\zeta(#1)", letter=r"\zeta", arity=(1, 2), ball=lambda s, *a: s.zeta(*a)),
+    Function("zeta", shape=r"\zeta(#1)", letter=r"\zeta", arity=(1, 2), ball=_zeta),
     Function("polylog", ("Li",), r"\operatorname{Li}_{#1}(#2)", "", 1, (2, 2), ball=_complex_method("polylog"),
              domain=lambda _s, x: node("le", x, ONE), cut=lambda z: _left_of(-1)(-z),
              derivative=lambda s, x: node("div", fn("polylog", sub(s, ONE), x), x)),
@@ -399,9 +404,9 @@ _ROWS = (
     _bessel("i", add),
     _bessel("k", lambda below, above: neg(add(below, above)), domain=lambda _n, x: _positive(x)),
 
-    _family("chebyshevt", "T", ball=_method("chebyshev_t"), exact=_recurrence(lambda x: x, _chebyshev_step),
+    _family("chebyshevt", "T", ball=_of_modest_order(_method("chebyshev_t"), 10**6), exact=_recurrence(lambda x: x, _chebyshev_step),
             derivative=lambda n, x: mul(n, fn("chebyshevu", sub(n, ONE), x)), discrete=(0,), mpmath="chebyt"),
-    _family("chebyshevu", "U", ball=_method("chebyshev_u"), discrete=(0,), mpmath="chebyu",
+    _family("chebyshevu", "U", ball=_of_modest_order(_method("chebyshev_u"), 10**6), discrete=(0,), mpmath="chebyu",
             exact=_recurrence(lambda x: 2 * x, _chebyshev_step),
             derivative=lambda n, x: mul(TWO, fn("gegenbauer", sub(n, ONE), TWO, x))),
     _family("legendre", "P", ball=_of_modest_order(_method("legendre_p")), discrete=(0,),

@@ -56,6 +56,26 @@ def _times(weight: fmpz, value: Value) -> Value:
     return value * weight
 
 
+def epsilon(terms: Sequence[Value], skip: int, convergent: bool) -> Value | None:
+    """Wynn's algorithm, for terms that are a mixture of damped oscillations."""
+    sizes = [abs(term).mid() for term in terms[skip:]]
+    if not (convergent or max(sizes[-len(sizes) // 4 :]) < max(sizes[len(sizes) // 4 : len(sizes) // 2]) * 0.8):
+        return None
+    column = [total.mid() for total, term in zip(accumulate(terms), terms, strict=True) if not term.contains(0)]
+    column = column[max(skip, len(column) - 61) :]
+    before, estimates = [arb(0)] * len(column), []
+    for step in range(len(column) - 3):
+        before, column = column, [(b + 1 / (y - x)).mid() for b, x, y in zip(before[1:], column, column[1:], strict=False)]
+        if step % 2 and column[-1].is_finite():
+            estimates.append((column[0], column[-1]))
+    if len(estimates) < 6:
+        return None
+    best = estimates[-1][1]
+    value = blur(best, 8 * sum(abs(best - other) for pair in estimates[-4:] for other in pair) + sum(t.rad() for t in terms))
+    # Slow drift in one direction is beyond this method, however steady it looks.
+    return value if value.is_finite() and error_of(value) < 1e-9 else None
+
+
 def smoothed(terms: Sequence[Value], convergent: bool) -> Value:
     """The sum by repeated averaging of partial sums, which damps an oscillation of any frequency."""
     width = len(terms) // SMOOTHING_SPAN

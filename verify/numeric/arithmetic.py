@@ -14,6 +14,7 @@ from verify.numeric.turns import PERIODIC, at_turn
 from verify.numeric.values import (
     INFINITY,
     Imprecise,
+    Infinite,
     Structure,
     Undefined,
     Unsettled,
@@ -45,7 +46,9 @@ def _symbol(term: Term, point: Point) -> Value:
     value = point.values.get(term.name)
     if value is None:
         raise Unsupported(f"`{term.name}` has no value")
-    return point.value(value) if type(value) is Term else value
+    if type(value) is not Term:
+        return value
+    return point.unknowns.defined(term.name, value, point) if point.unknowns else point.value(value)
 
 
 def _add(term: Term, point: Point) -> Value:
@@ -78,6 +81,8 @@ def power(base: Value, exponent: Value, point: Point) -> Value:
     """base ** exponent under the point's conventions."""
     if isinstance(base, Structure) or isinstance(exponent, Structure):
         return base**exponent
+    if type(base) is Infinite or type(exponent) is Infinite:
+        return apply(FUNCTIONS["exp"], [exponent * apply(FUNCTIONS["log"], [base], point)], point)
     exponent = tidy(exponent)
     if type(exponent) is fmpq and exponent.q == 1:
         if exponent < 0 and base == 0:
@@ -124,6 +129,8 @@ def apply(row: Function, arguments: Sequence[Value], point: Point) -> Value:
             exact = False
             if kind is acb:
                 over_complex = True
+            elif kind is Infinite:
+                return _at_infinity(row, arguments)
             elif kind is not arb:
                 return argument.apply(row.name, arguments, lambda *xs: _checked(row, xs, None, point))
     if exact and row.exact and (value := row.exact(*arguments)) is not None:
@@ -138,11 +145,18 @@ def apply(row: Function, arguments: Sequence[Value], point: Point) -> Value:
     return tidy(row.ball(*map(acb, arguments)))
 
 
+def _at_infinity(row: Function, arguments: Sequence[Value]) -> Value:
+    value = row.ball(*map(arb, arguments)) if row.ball else arb.nan()
+    if value.is_finite() and value.rad() < 1e-9:
+        return tidy(value)
+    if not value.is_exact() or value.is_nan():
+        raise Undefined()
+    return INFINITY if value > 0 else -INFINITY
+
+
 def _checked(row: Function, arguments: Sequence[Value], term: Term | None, point: Point) -> Value:
     value = apply(row, arguments, point)
-    if type(value) is fmpq or isinstance(value, Structure) or value.is_finite():
-        return value
-    if any(map(is_infinite, arguments)) and is_infinite(value):
+    if type(value) is fmpq or isinstance(value, Structure) or value.is_finite() or is_infinite(value):
         return value
     if term and row.domain and not point.complex and not point.value(condition := row.domain(*term.args)):
         raise Undefined(condition)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from verify.numeric.values import Imprecise, Structure, Value, ball, is_infinite, magnitude, real, sign
 
@@ -31,11 +31,11 @@ def _agreement(left: Value, right: Value) -> int | None:
     if type(left) is fmpq and type(right) is fmpq:
         return EXACT if left == right else None
     left, right = ball(left), ball(right)
-    gap = left - right
-    if not gap.is_finite():
-        if all(side.is_finite() or is_infinite(side) for side in (left, right)):
-            return EXACT if left == right else None
+    if not all(side.is_finite() or is_infinite(side) for side in (left, right)):
         raise Imprecise("a value could not be bounded")
+    if is_infinite(left) or is_infinite(right):
+        return EXACT if left == right else None
+    gap = left - right
     if not gap.contains(0):
         return None
     if gap.is_exact():
@@ -58,9 +58,9 @@ def agreement(left: Value, right: Value) -> int | None:
 def order(left: Value, right: Value) -> int:
     """The sign of left - right, for real numbers."""
     left, right = real(left), real(right)
-    if type(left) is arb and is_infinite(left) and left == right:
+    if is_infinite(left) and left == right:
         return 0
-    return sign(left - right)
+    return sign(left + -right)
 
 
 def compare(relation: str, left: Value, right: Value) -> bool:

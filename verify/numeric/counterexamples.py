@@ -12,7 +12,7 @@ from verify.numeric.equations import HIDDEN, parameters
 from verify.numeric.points import Point
 from verify.numeric.ranges import Style
 from verify.numeric.trials import Examiner, Trial
-from verify.numeric.values import SHOWN_DIGITS, NoValue, Value, ball, magnitude, show
+from verify.numeric.values import SHOWN_DIGITS, NoValue, Value, ball, is_infinite, magnitude, show
 
 _SIMPLE = tuple(map(fmpq, (1, 2, 0, -1, 3, -2, fmpq(1, 2), fmpq(-1, 2))))
 _MOST_DIGITS = 60
@@ -96,7 +96,7 @@ def _values(examiner: Examiner, point: Point) -> dict[str, str]:
 def difference(trial: Trial) -> tuple[int, Value]:
     """How many digits it takes to tell the sides apart, and their first difference."""
     for pair in parts(trial.left, trial.right):
-        if pair and (gap := ball(pair[0] - pair[1])).is_finite() and not gap.contains(0):
+        if pair and not any(map(is_infinite, pair)) and (gap := ball(pair[0] - pair[1])).is_finite() and not gap.contains(0):
             return (max(map(magnitude, pair)) - magnitude(gap)) * 302 // 1000 + 3, gap
     return 0, None
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from flint import acb, arb, fmpq
 
-from verify.core.terms import Term, const, walk
+from verify.core.terms import BINDERS, Term, add, const, mul, num, substitute, walk
 from verify.functions import FUNCTIONS
 from verify.numeric.arithmetic import power, whole_power
 from verify.numeric.points import Point
@@ -16,6 +16,7 @@ from verify.numeric.values import NoValue, Structure, Unsupported, Value, ball, 
 Curve: TypeAlias = Callable[[Value], Value]
 
 _NAN = acb(arb.nan())
+_SHORT = 30
 _E = const("e")
 
 
@@ -38,13 +39,30 @@ def is_costly(term: Term) -> bool:
     return any(part.op in ("sum", "prod", "integral", "integral_over", "limit") for part in walk(term))
 
 
+def written_out(term: Term, name: str, point: Point) -> Term:
+    """The term without definitions, and with short sums and products as their terms."""
+
+    def unrolled(part: Term) -> Term:
+        if name not in part.free or not part.args:
+            return part
+        if part.op in ("sum", "prod") and part.args[0].op == "sym" and name not in part.args[2].free | part.args[3].free:
+            low, high = (point.value(end) for end in part.args[2:])
+            if type(low) is type(high) is fmpq and low.q == high.q == 1 and 0 <= high - low < _SHORT:
+                terms = [substitute(part.args[1], {part.args[0].name: num(k)}) for k in range(int(low), int(high) + 1)]
+                return (add if part.op == "sum" else mul)(*terms)
+        return part if part.op in BINDERS else part.with_args(tuple(map(unrolled, part.args)))
+
+    with point.binding(name, fmpq(0)):
+        term = point.expand(term)
+    return unrolled(term) if is_costly(term) else term
+
+
 def curve(term: Term, name: str, point: Point, off_cuts: bool = False) -> Curve:
     """A function from balls to balls. Parts without the variable are evaluated once, at today's precision.
 
     With `off_cuts` the term must be analytic, and the value is NaN on any ball that touches a branch cut.
     """
-    with point.binding(name, fmpq(0)):
-        term = point.expand(term)
+    term = written_out(term, name, point)
     quick = _Compiler(name, point, off_cuts).compile(term)
     if off_cuts:
         return quick

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from verify.core.terms import (
+    BINDERS,
     ONE,
     ZERO,
     Term,
@@ -93,12 +94,16 @@ class Solutions:
         self.families: dict[str, Rule] = {}
         self.functions: dict[str, Rule] = {}
         self.unsolved: list[Term] = []
+        self.costly: dict[str, set[str]] = {}  # definitions with sums or integrals, and what they rest on
         self.branches = 1  # how many turns it takes to reach every kind of solution
-        self._survey, self._whole, self._reserved, self._turn = survey, whole, reserved, turn
+        self.survey, self._whole, self._reserved, self._turn = survey, whole, reserved, turn
 
     def solve(self, equations: list[Term]) -> None:
         implicit = [equation for equation in equations if not self._define(equation)]
         self.unsolved = [equation for equation in implicit if not self._solve(equation)]
+        for name, definition in self.symbols.items():
+            if any(part.op in BINDERS for part in walk(definition)):
+                self.costly[name] = self.reach(definition) - set(parameters(4))
 
     def expand(self, term: Term) -> Term:
         while not term.free.isdisjoint(self.symbols):
@@ -111,7 +116,7 @@ class Solutions:
         pending = [term]
         while pending:
             current = pending.pop()
-            entries = {literal_entry(part) or "" for part in walk(current)} if self._survey.families else ()
+            entries = {literal_entry(part) or "" for part in walk(current)} if self.survey.families else ()
             for name in current.free.union(entries) - names:
                 names.add(name)
                 pending += [self.symbols[name]] if name in self.symbols else []
@@ -197,6 +202,8 @@ class Solutions:
                 if line[1].free - {name} - survey.counts:
                     break
             amount = substitute(_solution(changed, factor), {arg.name: sym(p) for p, arg in outer})
+            if not outer:
+                self.symbols[factor.name], amount = amount, factor
             self.families[name] = Rule(names, combine(amount, node("index", free, *map(sym, names))))
             return True
         return False

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from verify.core.claims import Claim
 from verify.core.results import Counterexample
 
 
@@ -16,3 +17,4 @@ class Evidence:
     conclusive: bool = False  # nothing was left free, and exact arithmetic or disjoint balls settled it
     suspect: bool = False  # an estimate disagreed, with no second method to back it; see `counterexample`
     vacuous: bool = False  # no point was found that meets the assumptions with both sides defined
+    equality: Claim | None = None  # between fixed numbers; proving it would certify `counterexample`

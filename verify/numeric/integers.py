@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from flint import fmpq, fmpq_poly, fmpz_mod_poly_ctx
+from flint import arb, fmpq, fmpq_poly, fmpz_mod_poly_ctx
 
-from verify.core.terms import BINDERS, Term
+from verify.core.terms import BINDERS, INFINITY, Term, walk
 from verify.numeric.points import Point
 from verify.numeric.ranges import Style
 from verify.numeric.search import Plan, small_integers, whole_range
 from verify.numeric.space import Space
-from verify.numeric.values import NoValue
-from verify.numeric.zeros import polynomial
+from verify.numeric.values import NoValue, rational
+from verify.numeric.zeros import convergents, polynomial
 
 _IRREGULAR = frozenset({"gcd", "lcm", "mod", "floor", "ceiling", "totient", "mobius", "congruent", "prime"})
 _DENSE = 400
@@ -74,10 +74,28 @@ def _common_roots(part: Term, name: str, point: Point) -> Iterator[tuple[int, in
         yield from ((int(root), int(prime)) for root, _ in (common.roots() if common.degree() > 0 else ()))
 
 
+def _near_misses(term: Term, name: str, point: Point) -> Iterator[fmpq]:
+    """The n for which an irrational multiple of n comes unusually close to a whole number or a right angle."""
+    for part in walk(term):
+        if part.op != "fn" or part.name not in ("floor", "ceiling", "sin", "cos", "tan") or part.free != {name}:
+            continue
+        rounded: list[Term] = []
+        poly = polynomial(part.args[0], name, point, rounded)
+        if poly is None or poly.degree() != 1 or bool(rounded) != (part.name in _IRREGULAR):
+            continue
+        for _, bottom in convergents(poly[1] if rounded else rational(2 * poly[1] / arb.pi())):
+            if bottom.bit_length() > 64:
+                break
+            yield fmpq(bottom)
+
+
 def arithmetic_plans(space: Space, point: Point) -> Iterator[Plan]:
+    names = _whole(space)
+    if names and (space.relation.op != "eq" or not space.survey.features.isdisjoint(_IRREGULAR)):
+        for name in sorted(names - space.survey.counts):
+            yield from ((Style.MIXED, {name: n}) for n in _near_misses(space.relation, name, point))
     if space.survey.features.isdisjoint(_IRREGULAR):
         return
-    names = _whole(space)
     parts = list(_irregular_parts(space.relation, names))
     for part in parts:
         if part.name == "gcd" and len(part.free) == 1:
@@ -101,3 +119,13 @@ def escapes_sampling(space: Space, point: Point) -> str:
     if None not in periods and 2 * math.lcm(*[period or 1 for period in periods]) <= each:
         return ""
     return "sampling cannot settle a claim about divisibility or rounding for all integers"
+
+
+def rounds_without_end(space: Space) -> str:
+    """Why agreement to many digits is too little for a series, if it is."""
+    for series in space.survey.ranges:
+        if INFINITY in series.args[2:]:
+            for part in _irregular_parts(series.args[1], series.args[0].free):
+                if part.name in ("floor", "ceiling") and any(t.op in ("fn", "const") for t in walk(part.args[0])):
+                    return "a series that rounds irrational numbers may differ in terms that are too far out to see"
+    return ""

@@ -21,9 +21,9 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.numeric.curves import curve, is_analytic, is_costly
+from verify.numeric.curves import curve, is_analytic, is_costly, written_out
 from verify.numeric.points import DEEP_BITS, Operator, Point
-from verify.numeric.quadrature import add_up, double_exponential, gauss, gauss_rule, rigorous
+from verify.numeric.quadrature import double_exponential, gauss, gauss_rule, rigorous
 from verify.numeric.series import Series, working_precision
 from verify.numeric.values import (
     Structure,
@@ -34,7 +34,6 @@ from verify.numeric.values import (
     blur,
     is_infinite,
     tidy,
-    whole,
 )
 from verify.numeric.zeros import landmarks, polynomial, switches
 
@@ -48,15 +47,9 @@ def _rate(term: Term, name: str, point: Point) -> tuple[float, arb]:
     none = (0.0, arb(0))
     if name not in term.free:
         return none
-    if term.op in ("sum", "prod") and term.args[0].op == "sym" and name not in term.args[2].free | term.args[3].free:
-        low, high = (whole(point.value(end)) for end in term.args[2:])
-        point.spend(max(0, high - low))
-        with point.binding(dummy := term.args[0].name):
-            rates = [_rate(term.args[1], name, point) for point.values[dummy] in map(fmpq, range(low, high + 1))]
-    elif term.op == "call":
+    if term.op == "call":
         return none
-    else:
-        rates = [_rate(arg, name, point) for arg in term.args]
+    rates = [_rate(arg, name, point) for arg in term.args]
     is_exp = term.name == "exp" or (term.op == "pow" and term.args[0] == const("e"))
     if (term.op == "fn" and (term.name in _WAVES or term.name in _STEPS)) or (is_exp and point.complex):
         phase = curve(term.args[-1], name, point)
@@ -70,7 +63,7 @@ def _rate(term: Term, name: str, point: Point) -> tuple[float, arb]:
         return none
     if term.op == "pow" and term.args[1].op == "num":
         return power, speeds[0] * math.ceil(float(term.args[1].name))
-    return power, sum(speeds) if term.op in ("mul", "prod", "div") else max(speeds)
+    return power, sum(speeds) if term.op in ("mul", "div") else max(speeds)
 
 
 class _Integrand:
@@ -98,13 +91,13 @@ class _Integrand:
             return value
         cuts = [low, *self.marks(low, high, 12 if self.nested else 48), high]
         try:
-            return add_up([self.stretch(a, b) for a, b in pairwise(cuts)])
+            return sum([self.stretch(a, b) for a, b in pairwise(cuts)])
         except Unsettled:
             if not retries or self.nested or self.point.steps < 0:
                 raise
         # The scan may have been too coarse, or the integrand may swing too often.
         cuts = [low, *[(low + (high - low) * share).mid() for share in (0.23, 0.51, 0.76)], high]
-        return add_up([self.finite(a, b, retries - 1) for a, b in pairwise(cuts)])
+        return sum([self.finite(a, b, retries - 1) for a, b in pairwise(cuts)])
 
     def stretch(self, low: arb, high: arb) -> Value:
         point, width = self.point, high - low
@@ -113,12 +106,12 @@ class _Integrand:
             return self._estimate(low, high)
         if self.nested:
             middle = (low + width * 0.41).mid()
-            return add_up([self._estimate(low, middle), self._estimate(middle, high)])
+            return sum([self._estimate(low, middle), self._estimate(middle, high)])
         # Arb's rigorous rule on all but the ends would notice a peak that the first rule stepped over.
         a, b = (low + width * 0.023).mid(), (high - width * 0.031).mid()
         inside = self.certified(a, b)
         inside = self._estimate(a, b) if inside is None else inside
-        return add_up([self._estimate(low, a), inside, self._estimate(b, high)])
+        return sum([self._estimate(low, a), inside, self._estimate(b, high)])
 
     def _estimate(self, low: arb, high: arb) -> Value:
         value = gauss(self.function, low, high, self.point) if self.nested else None
@@ -137,7 +130,7 @@ class _Integrand:
             if point.second_opinion:
                 marks.append(edge := (edge + 2.7).mid())
             head = [self.stretch(a, b) for a, b in pairwise([low, *marks])]
-            return add_up([*head, double_exponential(self.function, edge, None, point)])
+            return sum([*head, double_exponential(self.function, edge, None, point)])
         except Unsettled:
             if not power or point.steps < 0:
                 raise
@@ -165,9 +158,9 @@ class _Integrand:
             value, size = gauss_rule(self.function, a, b, point.bits // 8 + 5, point)
             return blur(value, size * arb(2) ** -point.bits) if n < 1 << 20 else value
 
+        head = self.finite(low, place(first))
         with point.sharpened(working_precision(point)):
-            tail = Series(panel, 0, point).total()
-        return add_up([self.finite(low, place(first)), tail])
+            return head + Series(panel, 0, point, most=1000).total()
 
 
 def _along_the_line(name: str, body: Term, low: Value, high: Value, point: Point) -> Value:
@@ -178,7 +171,7 @@ def _along_the_line(name: str, body: Term, low: Value, high: Value, point: Point
     mirrored = _Integrand(name, substitute(body, {name: neg(sym(name))}), point)
     if not is_infinite(high):
         return mirrored.endless(-high)
-    return add_up([mirrored.endless(arb(0)), _Integrand(name, body, point).endless(arb(0))])
+    return sum([mirrored.endless(arb(0)), _Integrand(name, body, point).endless(arb(0))])
 
 
 def _between(variable: Term, body: Term, ends: tuple[Term, ...], point: Point) -> Value:
@@ -187,8 +180,7 @@ def _between(variable: Term, body: Term, ends: tuple[Term, ...], point: Point) -
     if isinstance(low, Structure) or isinstance(high, Structure):
         raise Unsupported("the ends of an integral are not numbers")
     low, high = ball(tidy(low)), ball(tidy(high))
-    with point.binding(name, fmpq(0)):
-        body = point.expand(body)
+    body = written_out(body, name, point)
     if variable.op != "sym":
         body = _renamed(body, variable, sym(name))
     if acb in (type(low), type(high)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from flint import acb, arb, ctx, fmpq
@@ -29,7 +30,7 @@ from verify.numeric.values import (
 # Letters that count, when they go to infinity.
 COUNTERS = frozenset("nNkmMj")
 _ELEMENTARY = frozenset({"", "exp", "log", "sqrt", "root", "abs", "sin", "cos", "tan", "atan", "tanh", "sinh", "cosh"})
-_REMOTE = 1 << 70
+_REMOTE = 1 << 120
 
 
 class _Approach:
@@ -40,19 +41,18 @@ class _Approach:
         self.endless = is_infinite(point.value(target))
         self.stretch = 5 if point.second_opinion else 4
 
-    def at(self, closeness: Value, precision: int) -> Value:
-        """The value at distance 1 / closeness, with whatever precision it takes."""
-        point = self.point
-        for attempt in range(3):
+    def at(self, closeness: Value, precision: int, bits: int = 0) -> Value:
+        """The value at distance 1 / closeness, with the precision that it takes to get so many bits."""
+        point, value = self.point, arb.nan()
+        for attempt in range(3 if type(closeness) is fmpq else 1):
             with point.sharpened(precision * 3**attempt):
                 x = self.side * closeness if self.endless else point.value(self.target) + self.side / closeness
-                with point.binding(self.name, x):
-                    try:
-                        value = number(point.value(self.body))
-                    except Imprecise:
-                        continue
-            if is_infinite(value) or (value.is_finite() and value.rad() <= arb(2) ** (-point.bits // 2) * (1 + abs(value))):
+                with point.binding(self.name, x), suppress(Imprecise):
+                    value = number(point.value(self.body))
+            if is_infinite(value) or _is_narrow(value, bits or point.bits * 3 // 4):
                 return value
+        if _is_narrow(value, point.bits // 2):
+            return value
         raise Imprecise("a value near a limit could not be computed")
 
     def row(self, scale: int, count: int = 2) -> list[Value]:
@@ -71,6 +71,8 @@ class _Approach:
     def _settled(self, values: Sequence[Value]) -> Value | None:
         if all(map(is_infinite, values)):
             return values[-1]
+        if any(map(is_infinite, values)):
+            raise Unsettled("a limit could not be estimated")
         early, late = (max(abs(v - values[-1]).upper() for v in part) for part in (values[:2], values[2:]))
         noise = 4 * max(value.rad() for value in values)
         goal = arb(2) ** (-self.point.bits * 3 // 4) * (1 + abs(values[-1]))
@@ -78,7 +80,7 @@ class _Approach:
         return blur(values[-1], 4 * late) if late < goal + noise and fading and early.is_finite() else None
 
     def _remote(self) -> list[Value] | None:
-        """Values at distances like 2^-(2^70), where even logarithms have settled."""
+        """Values at distances like 2^-(2^120), where even logarithms have settled."""
         if not (self.endless or self.point.value(self.target) == 0):
             return None
         if any(part.op == "call" or (part.op == "fn" and part.name not in _ELEMENTARY) for part in walk(self.body)):
@@ -89,11 +91,12 @@ class _Approach:
             return None
 
     def closely(self) -> Value:
-        rows: list[list[Value]] = []
+        remote = self._remote()
         for scales in ((40, 80, 120), (250, 500, 750)):
             rows = [self.row(scale) for scale in scales]
             if (value := self._settled([v for row in rows for v in row])) is not None:
-                return value
+                if remote is None or agreement(value, remote[-1]) is not None:
+                    return value
         first, last = self.row(40, 9), self.row(750, 9)
         values = [v for row in rows for v in row]
         if not (_is_monotone(first) and _is_monotone(last)):
@@ -102,7 +105,6 @@ class _Approach:
             if _spread(last) > 0.6 * _spread(first):
                 raise Divergent()
             raise Unsettled("a limit is approached too slowly")
-        remote = self._remote()
         if remote is not None and (value := self._settled(remote)) is not None:
             return value
         values = remote or values
@@ -118,8 +120,9 @@ class _Approach:
     def by_extrapolation(self) -> Value:
         """From modest distances, for bodies whose cost grows as the limit nears."""
         point, step = self.point, 2 * self.stretch - 5
+        bits = 0 if any(part.op == "integral" for part in walk(self.body)) else 3 * point.bits
         count = 8 + point.bits // 3
-        values = [self.at(fmpq(step * n), max(ctx.prec, 5 * point.bits)) for n in range(3, count + 4)]
+        values = [self.at(fmpq(step * n), max(ctx.prec, 5 * point.bits), bits) for n in range(3, count + 4)]
         with point.sharpened(5 * point.bits):
             value = self._settled(values[-11::2]) if self._settled(values[-6:]) is not None else None
             value = levin(values, 4) if value is None else value
@@ -135,6 +138,10 @@ class _Approach:
             if isinstance(failure, Unsupported):
                 raise
         return self.by_extrapolation()
+
+
+def _is_narrow(value: Value, bits: int) -> bool:
+    return bool(value.is_finite() and value.rad() <= arb(2) ** -bits * (1 + abs(value.mid())))
 
 
 def _is_monotone(values: Sequence[Value]) -> bool:
@@ -208,12 +215,29 @@ def _at(term: Term, point: Point) -> Value:
         return point.value(body)
 
 
+def _at_or_near(term: Term, point: Point) -> Value:
+    """A derivative at a removable singularity is that of the continuous extension."""
+    try:
+        return _at(term, point)
+    except Undefined as failure:
+        variable, body, place = term.args
+        if body.op != "derivative" or variable.op != "sym":
+            raise
+        try:
+            value = limit(variable.name, body, place, (1, -1), point)
+        except Undefined:
+            raise failure from None
+        if is_infinite(value):
+            raise
+        return value
+
+
 def _between(term: Term, point: Point) -> Value:
     variable, body, *ends = term.args
     values = []
     for end, other in (ends, ends[::-1]):
         try:
-            value = None if is_infinite(point.value(end)) else point.value(node("at", variable, body, end))
+            value = None if is_infinite(point.value(end)) else _at(node("at", variable, body, end), point)
         except (Undefined, Imprecise):
             value = None
         if value is None or (type(value) in (arb, acb) and not value.is_finite()):
@@ -252,4 +276,4 @@ def _excess(term: Term, point: Point) -> Value:
     return worst[0]
 
 
-OPERATORS: dict[str, Operator] = {"limit": _limit, "at": _at, "between": _between, "excess": _excess}
+OPERATORS: dict[str, Operator] = {"limit": _limit, "at": _at_or_near, "between": _between, "excess": _excess}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -86,17 +87,25 @@ def _is_whole(value: Value) -> bool:
 
 
 def _congruent(term: Term, point: Point) -> bool:
-    return residue(*map(point.value, (term.args[0], term.args[2]))) == residue(
-        *map(point.value, term.args[1:])
-    )
+    modulus = point.value(term.args[2])
+    return residue(term.args[0], modulus, point) == residue(term.args[1], modulus, point)
 
 
-def residue(value: Value, modulus: Value) -> fmpq:
-    """A rational as a residue: dividing by a whole number multiplies by its inverse."""
-    value, size = tidy(real(value)), abs(whole(modulus))
+def residue(term: Term, modulus: Value, point: Point) -> fmpq:
+    """A term's residue, without its full value where that is enormous. Division is by inverses."""
+    size = abs(whole(modulus))
+    if size == 0:
+        raise Undefined()
+    value = tidy(real(point.value(term)))
     if type(value) is not fmpq:
-        raise Unsettled("a congruence needs exact numbers of modest size")
-    if size == 0 or value.q.gcd(size) != 1:
+        if term.op in ("add", "mul", "neg"):
+            residues = [residue(arg, modulus, point) for arg in term.args]
+            value = math.prod(residues) if term.op == "mul" else sum(residues) * (-1 if term.op == "neg" else 1)
+        elif term.op == "pow" and (exponent := whole(point.value(term.args[1]))) >= 0:
+            value = fmpq(pow(int(residue(term.args[0], modulus, point)), exponent, size))
+        else:
+            raise Unsettled("a congruence needs whole numbers of modest size")
+    if value.q.gcd(size) != 1:
         raise Undefined()
     return fmpq(int(value.p) * pow(int(value.q), -1, size) % size)
 

@@ -37,8 +37,8 @@ class Point:
 
     __slots__ = (
         "bits",
+        "bound",
         "complex",
-        "depth",
         "estimated",
         "models",
         "number",
@@ -66,7 +66,7 @@ class Point:
         self.second_opinion = False  # such an operator must now use an independent method, or give up
         self.steps = STEP_BUDGET
         self.bits = 64  # the accuracy that such an operator aims at
-        self.depth = 0  # how many variables are bound
+        self.bound: list[str] = []  # the variables that are bound just now
         self.varied: frozenset[str] = frozenset()  # symbols to draw afresh, in a point's sibling
         self.unknowns: Any = None  # the `Unknowns` that give families and functions their values
 
@@ -102,11 +102,11 @@ class Point:
         values = self.values
         outer = values.get(name)
         values[name] = value
-        self.depth += 1
+        self.bound.append(name)
         try:
             yield
         finally:
-            self.depth -= 1
+            self.bound.pop()
             if outer is None:
                 del values[name]
             else:

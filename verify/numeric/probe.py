@@ -30,7 +30,7 @@ class _Remembering(Point):
         self.known: dict[Term, tuple[Value, bool]] = {}
 
     def value(self, term: Term) -> Value:
-        if self.depth or not term.args or "pm" in self.models or (ctx.prec > PRECISION and not self.estimated):
+        if self.bound or not term.args or "pm" in self.models or (ctx.prec > PRECISION and not self.estimated):
             return Point.value(self, term)
         found = self.known.get(term)
         if found is None:

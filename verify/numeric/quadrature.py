@@ -10,7 +10,7 @@ from flint import acb, arb, ctx
 from verify.numeric.curves import Curve
 from verify.numeric.points import Point
 from verify.numeric.tails import Decay, decay
-from verify.numeric.values import Divergent, Imprecise, NoValue, Unsettled, Value, blur, magnitude
+from verify.numeric.values import Imprecise, NoValue, Unsettled, Value, blur, magnitude
 
 _LEVELS = 7
 _DEEPEST = 3000  # the closest approach to an end other than zero, in bits
@@ -134,7 +134,8 @@ class _Side:
                 self.extent = numerator + 1
             elif numerator >= 6:
                 return terms
-        raise Unsettled("an improper integral converges too slowly")
+        self.cut_off = 4 * abs(terms[-1])
+        return terms
 
     def _inverted(self, u: int) -> Value:
         if self.shape == 1:
@@ -160,7 +161,7 @@ def double_exponential(function: Curve, low: arb, high: arb | None, point: Point
     terms = [sides[0].term(0, 0)]
     found = [side.explore(abs(terms[0]).upper()) for side in sides]
     if infinities := [part for part in found if isinstance(part, arb)]:
-        return add_up(infinities)
+        return sum(infinities)
     terms += [term for part in found for term in part]
     total, scale = sum(terms), sum(map(abs, terms)).mid() / 2
     goal, last_change = arb(2) ** -point.bits, arb(1)
@@ -177,7 +178,7 @@ def double_exponential(function: Curve, low: arb, high: arb | None, point: Point
         change = (abs(value.mid() - previous.mid()) / scale).mid()
         cut_off = sum(side.cut_off for side in sides) / scale
         # Once the digits double at each level, the error is far below the last change.
-        error = change ** 1.5 if 0 < change < last_change ** 1.5 and last_change < 1e-3 else change
+        error = change ** 1.3 if 0 < change < last_change ** 1.5 and last_change < 1e-3 else change
         floor = 64 * goal + cut_off + value.rad() / scale
         if level > 1 and (error <= floor.mid() or (level == _LEVELS and change < 1e-9)):
             return blur(value, (4 * error + 16 * goal + cut_off) * scale) * width
@@ -187,9 +188,3 @@ def double_exponential(function: Curve, low: arb, high: arb | None, point: Point
     raise Unsettled("an integral did not converge numerically")
 
 
-def add_up(pieces: list[Value]) -> Value:
-    """The sum of the pieces of an integral or a series, some of which may be infinite."""
-    total = sum(pieces[1:], pieces[0])
-    if not total.is_finite() and not (type(total) is arb and abs(total) > 0):
-        raise Divergent()
-    return total

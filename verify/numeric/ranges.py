@@ -30,10 +30,12 @@ class Style(Enum):
     WHOLE = auto()
     SIMPLE = auto()
     EQUAL = auto()  # every variable and entry alike, and many entries
+    VAST = auto()  # generic, beside one variable of astronomical size
     ANY = auto()  # each variable in a style of its own
 
 
 MODERATE = (Style.UNIT, Style.POSITIVE, Style.NEGATIVE, Style.MIXED)
+FAR = (Style.FAR_LOW, Style.FAR_HIGH, Style.VAST)
 BLEND = (*MODERATE, Style.MIXED, Style.LOW, Style.HIGH, Style.TINY, Style.SPECIAL, Style.LOWEST, Style.HIGHEST)
 
 # For each style: the span of a free real, the share of a bounded range, and the span of a free integer.
@@ -47,6 +49,7 @@ _SPANS = {
     Style.FAR_LOW: ((-1e7, -2e3), (1e-6, 1e-5), (-900, -100)),
     Style.FAR_HIGH: ((2e3, 1e7), (1 - 1e-5, 1 - 1e-6), (100, 900)),
     Style.TINY: ((1e-6, 1e-4), (1e-4, 1e-3), (0, 1)),
+    Style.VAST: ((0.2, 2.5), (0.2, 0.8), (2, 5)),
     Style.EQUAL: ((0.3, 2.5), (0.2, 0.8), (30, 60)),
 }
 _LISTED = {

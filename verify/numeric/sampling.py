@@ -5,26 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from flint import ctx
+from flint import acb, arb, ctx
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, Term, node, sym
 from verify.latex.printer import to_latex
 from verify.numeric import search
 from verify.numeric.comparison import EXACT, agreement
-from verify.numeric.counterexamples import describe, shrink
+from verify.numeric.counterexamples import describe, difference, shrink
 from verify.numeric.depth import look_deeper
 from verify.numeric.evidence import Evidence
 from verify.numeric.gaps import Descent, gap
-from verify.numeric.integers import arithmetic_plans, escapes_sampling
+from verify.numeric.integers import arithmetic_plans, escapes_sampling, rounds_without_end
 from verify.numeric.points import DEEP_BITS, PRECISION, STEP_BUDGET
 from verify.numeric.ranges import Style
 from verify.numeric.space import Space
 from verify.numeric.trials import RUNGS, Examiner, Trial
-from verify.numeric.values import Divergent, NoValue, Rejected, Undefined, Unsettled, Unsupported
+from verify.numeric.values import Divergent, NoValue, Rejected, Undefined, Unsettled, Unsupported, Value
 from verify.numeric.variables import ORDERINGS
 
 _ENOUGH = 3
+_PARTICULAR = (Style.WHOLE, Style.LOWEST, Style.HIGHEST, Style.ANY, Style.SIMPLE)
 _MOST_BRANCHES = 4
 # All the points of one claim may together spend this many steps.
 _TOTAL_STEPS = 3 * STEP_BUDGET
@@ -52,57 +53,62 @@ class _Inquiry:
         self.doubt = ""  # why the points that held are not enough
         self.refutation: Trial | None = None
         self.suspect: Trial | None = None
+        self.tie: Trial | None = None
+        self.generic = 0  # how many of the points that held have nothing special about them
         self.steps = _TOTAL_STEPS
         self.over = False
 
     def run(self, plans: Iterable[search.Plan], steps: int = STEP_BUDGET) -> None:
         for style, fixed in () if self.over else plans:
-            self.record(self.examiner.trial(style, fixed, None, steps), steps)
+            self.record(trial := self.examiner.trial(style, fixed, None, steps), steps)
+            self.generic += bool(trial.holds) and not fixed and (style not in _PARTICULAR or self._is_discrete())
             if self.over:
                 return
+
+    def _is_discrete(self) -> bool:
+        """Whether the claim has values only at special points, so that these are as generic as any."""
+        return all(type(trial.failure) in (Undefined, Rejected) for trial in self.silent)
 
     def record(self, trial: Trial, steps: int = 0) -> None:
         if trial.point is not None and steps:
             self.steps -= steps - max(0, trial.point.steps)
-        if trial.holds is None and trial.tied and not trial.point.estimated:
-            trial = self._tie(trial)
+        if trial.holds is False and trial.point.estimated:
+            second = self._second_opinion(trial)
+            if second.holds:
+                trial = second
+            elif not _concur(trial, second):
+                self.over = self.suspect is not None
+                self.suspect = self.suspect or trial
+                return
         if trial.holds:
             self.held.append(trial)
         elif trial.holds is None:
             self.silent.append(trial)
-        elif not trial.point.estimated or self._is_corroborated(trial):
-            self.refutation = trial
+            # A strict relation between sides that no precision separates is most likely an equality.
+            if trial.tied and not trial.point.estimated and look_deeper(self.examiner, trial, RUNGS[-1]).tied:
+                self.tie = self.tie or trial
         else:
-            self.over, self.suspect = self.suspect is not None, self.suspect or trial
+            self.refutation = trial
         self.over |= self.steps < 0 or self.refutation is not None or isinstance(trial.failure, Unsupported)
 
-    def _tie(self, trial: Trial) -> Trial:
-        """Sides that agree to a thousand digits, with nothing lost on the way, are as equal as testing can show."""
-        trial = look_deeper(self.examiner, trial, RUNGS[-1])
-        if trial.holds is None and trial.tied:
-            trial.holds, trial.note = False, "tie"
-        return trial
-
-    def _is_corroborated(self, trial: Trial) -> bool:
-        """Whether independent methods give the same values, and so the same outcome."""
+    def _second_opinion(self, trial: Trial) -> Trial:
         point = trial.point
         point.second_opinion = True
-        second = self.examiner.judge(self.space.relation, point, trial.style)
+        second = self.examiner.judge(self.space.relation, point, trial.style, (trial.precision, 4 * trial.precision))
         point.second_opinion, point.estimated = False, True
-        if second.holds is not trial.holds or type(second.failure) is not type(trial.failure):
-            return False
-        pairs = ((trial.left, second.left), (trial.right, second.right))
-        return all(a is b if a is None or b is None else agreement(a, b) is not None for a, b in pairs)
+        return second
 
     def explore(self) -> None:
         space = self.space
         if self.examiner.closed:
             self.run([(Style.UNIT, {})])
+            if self.silent and self.silent[0].tied:
+                self._sum_deeply(self.silent[0])
         else:
             self.run((style, {}) for style in search.styles(space, self.thorough))
             needed = _ENOUGH if self.thorough else 1
             for style in _FALLBACK[: 12 if self.costly else None]:
-                if len(self.held) < needed:
+                if self.generic < needed:
                     self.run([(style, {})])
         if self.thorough and self.held and not self.over:
             self._look_deeper()
@@ -114,12 +120,10 @@ class _Inquiry:
         if trial.bits == EXACT or trial.note:
             return
         if trial.point.estimated:
-            if closed and STEP_BUDGET - trial.point.steps < 2000:
-                trial.point.bits = DEEP_BITS
-                deeper = self.examiner.judge(self.space.relation, trial.point, trial.style, (DEEP_BITS + 100,), 3000)
-                if deeper.holds is not None:
-                    self.held.clear()
-                    self.record(deeper)
+            if closed:
+                self._sum_deeply(trial)
+            if trial.tied or self.space.relation.op == "eq":
+                self.doubt = rounds_without_end(self.space)
             return
         if self.costly or not (closed or self.space.survey.longest_number > 1):
             return
@@ -130,12 +134,25 @@ class _Inquiry:
             self.held.pop(0)
             self.record(deeper)
 
+    def _sum_deeply(self, trial: Trial) -> None:
+        """Hundreds of digits of a quickly converging series cost little, and expose near misses."""
+        if trial.point.estimated and STEP_BUDGET - trial.point.steps < 2000:
+            trial.point.bits = DEEP_BITS
+            deeper = self.examiner.judge(self.space.relation, trial.point, trial.style, (DEEP_BITS + 100,), 3000)
+            trial.point.estimated = True
+            if deeper.holds is not None:
+                self.held, self.generic = [], 1
+                self.record(deeper)
+
     def _on_purpose(self) -> None:
         space, point = self.space, self.held[0].point
         features, rough = space.survey.features, search.is_rough(space)
         kinked = not features.isdisjoint(search.KINKS)
         steps = STEP_BUDGET // (1 if self.costly else 10)
         self.run(search.small_integers(space, point, 4 if self.costly or space.models else 9), steps)
+        if space.relation.op in ORDERINGS and not self.costly and not space.models:
+            self.run(search.small_integers(space, point, 4, (Style.NEGATIVE, *search.WIDE)), steps)
+            self.run(search.vast_values(space), steps // 4)
         self.run(arithmetic_plans(space, point), steps)
         if rough:
             self.run(search.special_values(space, point), steps)
@@ -173,7 +190,7 @@ class _Inquiry:
         rates = {trial.point.models.get("divergence") for trial in evaluated}
         if not self.examiner.closed and (len(rates) > 1 or len(evaluated) < 8 or self.space.survey.functions or self.space.families):
             return None
-        return evaluated[0] if self._is_corroborated(evaluated[0]) else None
+        return evaluated[0] if _concur(evaluated[0], self._second_opinion(evaluated[0])) else None
 
     def _conditions(self) -> tuple[str, ...]:
         space = self.space
@@ -188,12 +205,12 @@ class _Inquiry:
         return tuple(dict.fromkeys(texts))
 
     def _refuted(self, trial: Trial) -> Evidence:
-        certified = not trial.point.estimated and trial.note != "tie"
-        if not self.examiner.closed and trial.note != "tie":
+        certified = not trial.point.estimated
+        if not self.examiner.closed:
             simple = shrink(self.examiner, trial, 6 if self.costly else 60)
-            if simple is trial or not simple.point.estimated or self._is_corroborated(simple):
+            if simple is trial or not simple.point.estimated or _concur(simple, self._second_opinion(simple)):
                 trial, certified = simple, not simple.point.estimated
-        summary = _REFUTATIONS.get(trial.note) or (
+        summary = _REFUTATIONS.get("order" if "excess" in self.space.survey.features else trial.note) or (
             "two independent estimates" if not certified
             else "exact arithmetic" if _is_exact(trial) else "ball arithmetic"
         )
@@ -205,11 +222,15 @@ class _Inquiry:
         if self.suspect:
             summary = "an estimate disagrees, but no second method confirms it"
             return Evidence(None, summary, describe(self.examiner, self.suspect, False), suspect=True)
+        if self.tie:
+            equality = node("eq", *map(self.tie.point.close, self.space.relation.args))
+            summary = "the two sides agree to over a thousand digits at one point, where the relation is strict"
+            return Evidence(None, summary, describe(self.examiner, self.tie, False), suspect=True, equality=Claim(equality))
         if divergent := self._diverges_everywhere():
             return Evidence(False, "one side does not converge", describe(self.examiner, divergent, False))
         unsupported = [t.failure for t in self.silent if isinstance(t.failure, Unsupported)]
         needed = _ENOUGH if self.thorough and not self.examiner.closed else 1
-        if self.doubt or unsupported or len(self.held) < needed:
+        if self.doubt or unsupported or len(self.held) < needed or not self.generic:
             return self._unsettled(unsupported)
         bits = min(trial.bits for trial in self.held if not trial.tied or self.examiner.closed) if not all(t.tied for t in self.held) else min(t.bits for t in self.held)
         first = self.held[0]
@@ -233,11 +254,27 @@ class _Inquiry:
 
 
 _REFUTATIONS = {
-    "tie": "the two sides agree to over a thousand digits",
+    "same": "the two sides become the same expression",
     "rounding": "the value neither rounds nor truncates to the printed digits",
+    "order": "the remainder is not of the stated order: the left value is what its ratio to that order tends to",
     "ratio": "the ratio of the sides differs between two points",
 }
 _CONFIRMATIONS = {"rounding": "right to the printed digits", "roughly": "held to within 1%"}
+
+
+def _concur(first: Trial, second: Trial) -> bool:
+    """Whether independent methods gave the same values, and so the same outcome."""
+    if second.holds is not first.holds or type(second.failure) is not type(first.failure):
+        return False
+    pairs = ((first.left, second.left), (first.right, second.right))
+    gap = None if first.left is None or first.right is None else difference(first)[1]
+
+    def alike(a: Value, b: Value) -> bool:
+        if a is None or b is None or agreement(a, b) is not None:
+            return (a is None) == (b is None)
+        return gap is not None and type(a) in (arb, acb) and bool(abs(a - b) * 1e6 < abs(gap))
+
+    return all(alike(a, b) for a, b in pairs)
 
 
 def _is_exact(trial: Trial) -> bool:

@@ -9,13 +9,13 @@ from flint import acb, fmpq
 
 from verify.core.terms import const, mul, neg, node, num
 from verify.functions import FUNCTIONS
-from verify.numeric.equations import ROOT_CHOICE
+from verify.numeric.equations import ROOT_CHOICE, split_linear
 from verify.numeric.points import Point
 from verify.numeric.ranges import Style
 from verify.numeric.space import Space
 from verify.numeric.values import NoValue, Value
 from verify.numeric.variables import Variable
-from verify.numeric.zeros import around, closed_form, landmarks
+from verify.numeric.zeros import around, closed_form, landmarks, switches
 
 Plan = tuple[Style, dict[str, Value]]
 
@@ -23,13 +23,13 @@ COSTLY = frozenset({"integral", "integral_over", "limit", "inf", "excess", "solu
 # Whatever can make an identity hold in one region and fail in another.
 _BRANCHING = frozenset(
     {row.name for row in FUNCTIONS.values() if row.cut or not row.smooth}
-    | {"exponent", "cases", "indicator", "max_over", "min_over", "argmax", "argmin", "limit", "integral", "inf"}
+    | {"fractional power", "cases", "indicator", "max_over", "min_over", "argmax", "argmin", "limit", "integral", "inf"}
 )
 KINKS = frozenset({row.name for row in FUNCTIONS.values() if not row.smooth} | {"cases", "indicator"})
 
 GENERIC = (Style.UNIT, Style.MIXED, Style.POSITIVE, Style.NEGATIVE)
 _ENDS = (Style.LOWEST, Style.HIGHEST)
-_WIDE = (Style.HIGH, Style.LOW)
+WIDE = (Style.HIGH, Style.LOW)
 _EXTREME = (Style.FAR_HIGH, Style.FAR_LOW, Style.TINY)
 _PI = const("pi")
 _SPECIAL_REALS = tuple(map(fmpq, (0, 1, -1)))
@@ -56,12 +56,12 @@ def styles(space: Space, thorough: bool) -> list[Style]:
         some = [*GENERIC, Style.LOWEST, Style.HIGH]
         return some if costly or not is_rough(space) else [*some, *GENERIC, *[Style.SIMPLE] * 8, *[Style.ANY] * 8]
     if costly:
-        return [*GENERIC, *_WIDE, *_ENDS[: 2 * (whole or bounded)], *[Style.MIXED] * min(4, len(free) - 1)]
+        return [*GENERIC, *WIDE, *_ENDS[: 2 * (whole or bounded)], *[Style.MIXED] * min(4, len(free) - 1)]
     if not is_rough(space):
-        return [*GENERIC, *([*_ENDS, *_WIDE] if whole else [])]
+        return [*GENERIC, *([*_ENDS, *WIDE] if whole else [])]
     size = len(free) + 3 * len(space.families) + 2 * len(space.survey.functions)
     more = [Style.EQUAL, *[Style.MIXED, Style.ANY, Style.ANY] * min(3 * size - 3, 10)] if size > 1 else []
-    return [*GENERIC, *_WIDE, *_EXTREME, *_ENDS[: 2 * (whole or bounded)], *more]
+    return [*GENERIC, *WIDE, *_EXTREME, *_ENDS[: 2 * (whole or bounded)], *more]
 
 
 def whole_range(variable: Variable, point: Point, most: int) -> tuple[list[int], bool]:
@@ -76,7 +76,7 @@ def whole_range(variable: Variable, point: Point, most: int) -> tuple[list[int],
     return sorted(range(-(most // 2), most - most // 2), key=abs), False
 
 
-def small_integers(space: Space, point: Point, most: int) -> Iterator[Plan]:
+def small_integers(space: Space, point: Point, most: int, styles: tuple[Style, ...] = ()) -> Iterator[Plan]:
     whole = [v for v in space.free if v.kind == "Z" and not v.choices]
     if not whole:
         return
@@ -97,7 +97,7 @@ def small_integers(space: Space, point: Point, most: int) -> Iterator[Plan]:
     saved = dict(point.values)
     found = list(islice(extend({}, whole), 2 * most))
     point.values.update(saved)
-    yield from ((GENERIC[k % 4], fixed) for k, fixed in enumerate(found))
+    yield from ((style, fixed) for k, fixed in enumerate(found) for style in styles or (GENERIC[k % 4],))
 
 
 def special_values(space: Space, point: Point) -> Iterator[Plan]:
@@ -125,7 +125,7 @@ def special_values(space: Space, point: Point) -> Iterator[Plan]:
 def across_landmarks(space: Space, point: Point, scan: bool) -> Iterator[Plan]:
     """On every kink, pole and boundary along each variable, and between them."""
     drawn = point.unknowns.drawn
-    for variable in [v for v in space.free if v.kind != "C" and v.name != ROOT_CHOICE][:4]:
+    for variable in [v for v in space.free if v.name != ROOT_CHOICE][:4]:
         name = variable.name
         subject = node("and", *space.relation.args[:2], *variable.checks)
         marks = sorted(sorted(landmarks(subject, name, point, cells=48 * scan, most=5), key=abs)[:8])
@@ -134,9 +134,31 @@ def across_landmarks(space: Space, point: Point, scan: bool) -> Iterator[Plan]:
         else:
             values = [mark if mark.height_bits() < 100 else closed_form(mark) for mark in marks]
             values += around(marks, space.random)
+        if variable.kind == "C":
+            values += _on_the_cuts(subject, name, point)
         earlier = dict(islice(drawn.items(), list(drawn).index(name)))
         kept = {**earlier, **{n: v for n, v in drawn.items() if not _is_bounded_by(space, n, name)}}
         yield from ((Style.MIXED, {**kept, name: value}) for value in values if value is not None)
+
+
+def _on_the_cuts(term: Term, name: str, point: Point) -> Iterator[Term]:
+    """Values of a complex variable that put each linear argument on the real or the imaginary axis."""
+    for switch, sharp in switches(term, name).items():
+        line = split_linear(switch, sym(name)) if sharp and switch.op != "sym" else None
+        if line and line[0] != ZERO:
+            for place in (num(-2), mul(TWO, const("i"))):
+                yield point.close(node("div", sub(place, line[1]), line[0]))
+
+
+def vast_values(space: Space) -> Iterator[Plan]:
+    """Where a slowly growing side overtakes the other at last."""
+    for variable in space.free[:4]:
+        if variable.choices or variable.is_size or variable.name == ROOT_CHOICE:
+            continue
+        for digits in (6, 40) if variable.is_count else (9, 40, 600):
+            size = fmpq(10) ** digits
+            for value in (size, -size - 1) if variable.kind == "Z" else (size, -size, 1 / size):
+                yield Style.VAST, {variable.name: value}
 
 
 def _is_bounded_by(space: Space, name: str, other: str) -> bool:

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from flint import acb, arb, ctx, fmpq
 
-from verify.core.terms import Term, neg, substitute, sym
-from verify.numeric.acceleration import SMOOTHING_SPAN, error_of, levin, smoothed
-from verify.numeric.curves import Curve, curve, is_costly
+from verify.core.terms import Term, fn, neg, substitute, sym
+from verify.numeric.acceleration import SMOOTHING_SPAN, epsilon, error_of, levin, smoothed
+from verify.numeric.curves import Curve, curve, is_analytic, is_costly, written_out
 from verify.numeric.points import DEEP_BITS, Point
-from verify.numeric.quadrature import add_up, double_exponential
+from verify.numeric.quadrature import double_exponential
 from verify.numeric.tails import Decay, decay
 from verify.numeric.values import (
     Imprecise,
     Unsettled,
     Value,
-    ball,
     blur,
+    is_infinite,
     tidy,
 )
 from verify.numeric.zeros import landmarks
@@ -31,32 +32,35 @@ class Series:
     """The sum of term(0), term(1)…, whose terms keep to one pattern from number `quiet` on."""
 
     def __init__(
-        self, term: Callable[[int], Value], quiet: int, point: Point, smooth: Curve | None = None, far: bool = True
+        self, term: Callable[[int], Value], quiet: int, point: Point, smooth: Curve | None = None, far: bool = True, most: int = _MOST_TERMS
     ) -> None:
         self.term, self.quiet, self.point = term, quiet, point
         self.smooth = smooth  # the terms between the whole numbers, if they make sense there
+        self.most = most
         self.far = far  # whether distant terms are cheap
         self.terms: list[Value] = []
         self.running, self.peak = arb(0), arb(0)
-        self.last_large, self.last_nonzero = 0, 0
+        self.added, self.last_large, self.last_nonzero = 0, 0, 0
 
-    def first(self, count: int) -> list[Value]:
-        if count > _MOST_TERMS:
+    def first(self, count: int, start: int = 0) -> list[Value]:
+        if count > self.most:
             raise Unsettled("a series converges too slowly")
         self.point.spend(max(0, count - len(self.terms)))
         for n in range(len(self.terms), count):
             self.terms.append(term := self.term(n))
             if not term.is_finite():
                 raise Imprecise("a term of a series could not be evaluated")
-        return self.terms[:count]
+        return self.terms[start:count]
 
     def _directly(self, most: int) -> Value | None:
-        """Adds terms until a run of them is negligible."""
+        """Adds terms until a run of them is negligible; beyond `most`, only while they fall steeply."""
         tolerance = arb(2) ** (-self.point.bits - 10)
         patience = 2 if self.point.second_opinion else 1
-        while len(self.terms) < most:
-            start = len(self.terms)
-            block = self.first(start + 4)[start:]
+        size = previous = arb(0)
+        while self.added < most or size * 8 < previous:
+            start, previous = self.added, size
+            self.added += 4
+            block = self.first(start + 4, start)
             self.running += sum(block)
             size = max([abs(term).upper() for term in block])
             self.peak = max(self.peak, size)
@@ -79,20 +83,18 @@ class Series:
             for group, more in ((1, 1), (2, 1), (1, 2))
         ]
         if kind is Decay.FAST:
-            yield [lambda: self._by_brute_force()]
+            yield [lambda: self._directly(self.most - 4)]
         if self.smooth and kind is Decay.ABSOLUTE:
-            yield [self._gregory]
+            yield from ([lambda more=more: self._gregory(more)] for more in (2, 3))  # type: ignore[misc]
         if kind is not Decay.UNKNOWN:
             yield [
                 lambda width=width: self._smoothed(width, convergent)  # type: ignore[misc]
                 for width in (16, 48, 144, 288)
             ]
-        else:
-            yield [lambda: self._levin(3, count, False)]
-
-    def _by_brute_force(self) -> Value | None:
-        rest = Series(self.term, self.quiet, self.point)
-        return rest._directly(_MOST_TERMS - 4)
+        yield [
+            lambda more=more: epsilon(self.first(self.quiet + count * more), self.quiet, kind is not Decay.UNKNOWN)  # type: ignore[misc]
+            for more in (2, 5)
+        ]
 
     def _levin(self, group: int, count: int, convergent: bool) -> Value | None:
         skip = -(-self.quiet // group) + 1
@@ -104,19 +106,13 @@ class Series:
             return None
         return smoothed(self.first(SMOOTHING_SPAN * width), convergent)
 
-    def _gregory(self) -> Value | None:
+    def _gregory(self, more: int) -> Value | None:
         """The tail as an integral, corrected by differences of the terms."""
         assert self.smooth
-        start, order = 2 * self.quiet + self.point.bits, self.point.bits // 3
-        terms = self.first(start + order)
-        row, corrections = terms[start:], []
-        for coefficient in _gregory_coefficients(order):
-            corrections.append(row[0] * coefficient)
-            row = [b - a for a, b in pairwise(row)]
-        if not abs(corrections[-1]) < abs(corrections[0]) * 1e-8:
-            return None
-        tail = double_exponential(self.smooth, arb(start), None, self.point)
-        return blur(sum(terms[:start]) + tail + sum(corrections), 8 * abs(corrections[-1]))
+        start = more * (self.quiet + self.point.bits // 2)
+        terms = self.first(start + self.point.bits // 3)
+        correction = _end_correction(terms[start:])
+        return sum(terms[:start]) + correction + double_exponential(self.smooth, arb(start), None, self.point)
 
     def total(self) -> Value:
         point = self.point
@@ -138,26 +134,23 @@ class Series:
 
     def _best(self, kind: Decay) -> Value:
         """The first method that is accurate, or the second when a second opinion is asked for."""
-        goal, rough = arb(2) ** (-self.point.bits * 2 // 3), []
-        needed = 2 if self.point.second_opinion else 1
+        goal = arb(2) ** -min(self.point.bits * 2 // 3, 40 if self.point.second_opinion else 56)
+        rank, results = int(self.point.second_opinion), []
         for attempts in self._accelerated(kind):
             found: list[Value] = []
-            for attempt in attempts:
-                try:
-                    value = attempt()
-                except Unsettled:
-                    break
-                found += [value] if value is not None else []
-                if value is not None and error_of(value) < goal:
-                    needed -= 1
-                    if not needed:
-                        return value
-                    break
-            else:
-                rough += [value for value in found if error_of(value) < 1e-9]
-        if rough and needed == 1:
-            value = min(rough, key=lambda value: value.rad())
-            return blur(value, 30 * value.rad())
+            with suppress(Unsettled):
+                for attempt in attempts:
+                    if (value := attempt()) is not None:
+                        found.append(value)
+                        if error_of(value) < goal:
+                            break
+            results += sorted(found, key=error_of)[:1]
+            accurate = [value for value in results if error_of(value) < goal]
+            if len(accurate) > rank:
+                return accurate[rank]
+        results.sort(key=error_of)
+        if len(results) > rank and error_of(results[rank]) < (1e-5 if rank else 1e-9):
+            return blur(results[rank], 10 * results[rank].rad())
         raise Unsettled("a series could not be summed accurately")
 
 
@@ -168,6 +161,42 @@ def _gregory_coefficients(count: int) -> list[fmpq]:
     for n in range(1, count + 1):
         found.append(sum(found[n - k] * fmpq((-1) ** (k + 1), k + 1) for k in range(1, n + 1)))
     return found[1:]
+
+
+def _end_correction(row: list[Value]) -> Value:
+    """Gregory's: by how much a sum that starts with these terms exceeds the integral."""
+    corrections = []
+    for coefficient in _gregory_coefficients(len(row)):
+        corrections.append(row[0] * coefficient)
+        row = [b - a for a, b in pairwise(row)]
+    if not abs(corrections[-1]) <= abs(corrections[0]).upper() * 1e-8:
+        raise Unsettled("the terms of a sum are too many and too irregular")
+    return blur(sum(corrections), 8 * abs(corrections[-1]))
+
+
+def long_range(term: Term, start: int, stop: int, point: Point) -> Value:
+    """A sum or product with too many terms to list: both ends directly, and the middle as an integral."""
+    variable, body = term.args[:2]
+    body = body if term.op == "sum" else fn("log", body)
+    margin = point.bits * (3 if point.second_opinion else 2) // 2
+    with point.sharpened(working_precision(point) + stop.bit_length()):
+        body = written_out(body, variable.name, point)
+        if not is_analytic(body, variable.name) or variable.op != "sym" or point.bits >= DEEP_BITS:
+            raise Unsettled("a sum or product has too many terms")
+        marks = landmarks(body, variable.name, point, cells=0)
+        if stop - start < 8 * margin or any(start + margin // 2 < mark < stop - margin // 2 for mark in marks):
+            raise Unsettled("a sum or product has too many terms")
+        function, half, total = curve(body, variable.name, point), arb(stop - start) / 2, arb(0)
+        point.spend(3 * margin)
+        for end, side in ((start, 1), (stop, -1)):
+            terms = [function(arb(end + side * k)) for k in range(margin + point.bits // 3)]
+
+            def spread(u: arb, end: int = end, side: int = side) -> Value:
+                return function(end + side * u.exp()) * u.exp()
+
+            total += sum(terms[:margin]) + _end_correction(terms[margin:])
+            total += double_exponential(spread, arb(margin).log(), half.log(), point)
+    return total if term.op == "sum" else total.exp()
 
 
 def working_precision(point: Point) -> int:
@@ -210,7 +239,7 @@ def _from(name: str, body: Term, start: int, point: Point, logarithms: bool) -> 
     total = series.total()
     if not logarithms:
         return total
-    value = head * total.exp()
+    value = head * ((total if total > 0 else arb(0)) if is_infinite(total) else total.exp())
     return value.real if type(value) is acb and type(head) is not acb and not point.complex else value
 
 
@@ -231,7 +260,7 @@ def _halves(name: str, body: Term, start: int | None, stop: int | None, point: P
 
 def infinite_sum(name: str, body: Term, start: int | None, stop: int | None, point: Point) -> Value:
     """An end of None is infinite."""
-    return add_up([ball(half) for half in _halves(name, body, start, stop, point, logarithms=False)])
+    return sum(_halves(name, body, start, stop, point, logarithms=False))
 
 
 def infinite_product(name: str, body: Term, start: int | None, stop: int | None, point: Point) -> Value:

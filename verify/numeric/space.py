@@ -57,6 +57,12 @@ def _flattened(claim: Claim, survey: Survey) -> Claim:
     return Claim(rewrite(claim.relation, flatten), tuple(rewrite(a, flatten) for a in claim.assumptions))
 
 
+def _is_whole(term: Term, whole: set[str]) -> bool:
+    if term.op in ("add", "neg", "mul"):
+        return all(_is_whole(arg, whole) for arg in term.args)
+    return term.name in whole if term.op == "sym" else integer_value(term) is not None
+
+
 def _name_of(subject: Term) -> str:
     return subject.name if subject.op == "sym" else subject.args[0].name if subject.op == "index" else ""
 
@@ -99,6 +105,8 @@ class Space:
         stated = [a for a in assumptions if not self._declare(a)]
         self._infer_kinds(sizes)
         whole = {v.name for v in (*self.variables.values(), *self.families.values()) if v.kind == "Z"}
+        if not all(_is_whole(exponent, whole | bound) for exponent, bound in survey.powers):
+            survey.features.add("fractional power")
         self.solutions = solutions = Solutions(survey, whole, self.reserved, turn)
         constraints = [a for a in stated if a.op != "eq"]
         if len(constraints) < len(stated):

@@ -11,10 +11,11 @@ from verify.functions import FUNCTIONS
 from verify.numeric.arithmetic import apply
 from verify.numeric.comparison import order
 from verify.numeric.equations import HIDDEN
+from verify.numeric.extremes import extreme
 from verify.numeric.logic import members
 from verify.numeric.points import Operator, Point
-from verify.numeric.series import infinite_product, infinite_sum
-from verify.numeric.values import Undefined, Unsettled, Unsupported, Value, ball, is_infinite, whole
+from verify.numeric.series import infinite_product, infinite_sum, long_range
+from verify.numeric.values import Undefined, Unsupported, Value, ball, is_infinite, whole
 
 # The symbol whose value is the number of terms in a sum that states no range.
 UNSAID = HIDDEN + "length"
@@ -48,23 +49,28 @@ def _over_range(term: Term, point: Point) -> Value:
         return (infinite_sum if term.op == "sum" else infinite_product)(variable.name, body, start, stop, point)
     start, stop = whole(low), whole(high) + 1
     # Conventions differ on a range that runs backwards, but inner sums are often empty on purpose.
-    if stop < start and not point.depth and (term.args[2].free or term.args[3].free):
+    if stop < start and not point.bound and (term.args[2].free or term.args[3].free):
         raise Undefined()
     if stop - start > point.steps:
-        raise Unsettled("a sum or product has too many terms")
+        return long_range(term, start, stop - 1, point)
     point.spend(max(0, stop - start))
     return _combine(term.op == "sum", list(_terms(variable, body, list(map(fmpq, range(start, stop))), point)))
 
 
-def _range_of(term: Term, point: Point) -> list[Value]:
+def _is_finite(term: Term, point: Point) -> bool:
+    """Whether the variable runs over a listed set, or only labels entries and values of unknown functions."""
     variable, body, *collection = term.args
-    if collection and collection[0].op not in ("set", "interval"):
-        return members(collection[0], point)
-    name = variable.name or variable.args[0].name
-    labels = (part.args[1:] for part in walk(point.expand(body)) if part.op in ("index", "call"))
-    is_label = any(name in arg.free for args in labels for arg in args)
-    if collection or not (is_label or (name not in body.free and term.op in ("sum_over", "prod_over"))):
-        raise Unsupported(f"the range of `{name}` is not a known finite set")
+    if collection:
+        return collection[0].op not in ("set", "interval")
+    labels = (part.args[1:] for part in walk(body) if part.op in ("index", "call"))
+    return variable.free.isdisjoint(body.free) or any(variable.free & arg.free for args in labels for arg in args)
+
+
+def _range_of(term: Term, point: Point) -> list[Value]:
+    if not _is_finite(term, point):
+        raise Unsupported("the range of a sum or product is not a known finite set")
+    if len(term.args) > 2:
+        return members(term.args[2], point)
     return list(map(fmpq, range(1, whole(point.value(sym(UNSAID))) + 1)))
 
 
@@ -76,6 +82,8 @@ def _over_set(term: Term, point: Point) -> Value:
         return point.value(body)
     if collection and collection[0].op == "set" and collection[0].name == "Z" and term.op == "sum_over":
         return infinite_sum(variable.name, body, None, None, point)
+    if term.op not in ("sum_over", "prod_over") and not _is_finite(term, point):
+        return extreme(term, point)
     values = _range_of(term, point)
     point.spend(len(values))
     terms = list(_terms(variable, body, values, point))

@@ -25,6 +25,7 @@ class Survey:
         self.discrete: set[str] = set()  # best read as whole numbers, unless they are said to be real
         self.continuous: set[str] = set()  # variables of differentiation
         self.ranges: list[Term] = []  # sums and products with stated bounds
+        self.powers: list[tuple[Term, frozenset[str]]] = []  # exponents that may not be whole, and bound names
         self.longest_number = 0
         self.nested_integrals = False
         self._bound: list[str] = []
@@ -59,12 +60,12 @@ class Survey:
             self._visit(arg)
 
     def _power(self, base: Term, exponent: Term) -> None:
-        if exponent.op != "num":
-            self.features.add("exponent")
-            if base.op == "neg" and base.args[0].op == "num":
-                self._mark(exponent, self.discrete)
-        elif "." in exponent.name:
-            self.features.add("exponent")
+        if exponent.op == "num" and "." not in exponent.name:
+            return
+        if base.op not in ("num", "const"):
+            self.powers.append((exponent, frozenset(self._bound)))
+        if base.op == "neg" and base.args[0].op == "num":
+            self._mark(exponent, self.discrete)
 
     def _other(self, term: Term) -> tuple[Term, ...]:
         """Takes note of a term, and returns the arguments that are still to be visited."""

@@ -12,6 +12,7 @@ from verify.numeric.points import Point
 from verify.numeric.values import INFINITY, Divergent, NoValue, Value
 
 # Scattered, so that no period hides the size of the terms.
+_SHIFT = 12345
 _OFFSETS = (0, 1, 2, 3, 7, 18, 47, 123, 322, 843, 2207)
 
 
@@ -26,7 +27,7 @@ def _samples(term: Callable[[int], Value], scale: int) -> list[Value] | None:
     values = []
     for offset in _OFFSETS:
         try:
-            value = term((1 << scale) + 12345 + offset)
+            value = term((1 << scale) + _SHIFT + offset)
         except NoValue:
             return None
         if not value.is_finite() or not (value.rad() * 1024 <= abs(value.mid()) or value.rad() < arb(2) ** (-8 * scale)):
@@ -66,7 +67,7 @@ def decay(term: Callable[[int], Value], point: Point) -> Decay | arb:
     side = 1 if real and min(values) >= 0 else -1 if real and max(values) <= 0 else 0
     steady = all(map(_is_steady, rows))
     # The logarithm of n times the size of term n: it must fall, and faster than -log log n.
-    near, middle, far = (size + scale * math.log(2) for size, scale in zip(sizes, scales, strict=False))
+    near, middle, far = (size + math.log((1 << scale) + _SHIFT) for size, scale in zip(sizes, scales, strict=False))
     falls = (near - middle) / math.log(2), (middle - far) / math.log(2)
     if steady:
         too_slow = falls[1] < 1e-8 or (0.1 < falls[1] < 1.001 and abs(falls[0] - falls[1]) < 1e-3)

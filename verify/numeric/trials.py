@@ -12,7 +12,7 @@ from verify.numeric.comparison import EXACT, SIGNS, agreement, order, parts
 from verify.numeric.decimals import last_place, rounds_to
 from verify.numeric.logic import residue
 from verify.numeric.points import PRECISION, STEP_BUDGET, Point
-from verify.numeric.ranges import Style
+from verify.numeric.ranges import FAR, Style
 from verify.numeric.space import Space
 from verify.numeric.values import (
     Divergent,
@@ -32,14 +32,13 @@ RUNGS = (PRECISION, 4 * PRECISION, 20 * PRECISION)
 # The agreement, in bits, that makes a point count for an equality.
 _RIGOROUS_BITS = 80
 _ESTIMATED_BITS = 34
-_TIE_BITS = 3000
 _ROUGHLY = fmpq(1, 100)
 
 
 class Trial:
     """`holds` is None where the point gave no evidence, and then `failure` says why."""
 
-    __slots__ = ("bits", "failure", "holds", "left", "note", "point", "right", "style", "tied")
+    __slots__ = ("bits", "failure", "holds", "left", "note", "point", "precision", "right", "style", "tied")
 
     def __init__(self, point: Point | None, style: Style, failure: NoValue | None = None) -> None:
         self.point: Any = point
@@ -51,6 +50,7 @@ class Trial:
         self.bits = EXACT  # to which the sides agree, where that is what made it hold
         self.tied = False  # the sides could not be told apart, in a relation other than an equality
         self.note = ""
+        self.precision = PRECISION
 
 
 class Examiner:
@@ -59,6 +59,7 @@ class Examiner:
     def __init__(self, space: Space, bits: int = 64) -> None:
         self.space, self.bits = space, bits
         self.count = 0
+        self.settled = False  # once one point has a verdict, others are not worth the highest precision
         self.closed = space.closed
         self.two_signs = not space.survey.features.isdisjoint(("pm", "mp"))
 
@@ -77,9 +78,13 @@ class Examiner:
         trial, bits = Trial(point, style), point.bits
         try:
             for rung, precision in enumerate(rungs):
-                ctx.prec, point.steps, point.estimated = precision, steps, False
+                ctx.prec = trial.precision = precision
+                point.steps, point.estimated = steps, False
                 try:
                     self._decide(relation, trial)
+                    if trial.tied and trial.holds is None:
+                        if point.close(relation.args[0]) == point.close(relation.args[1]):
+                            trial.holds, trial.note = False, "same"
                     if trial.tied and trial.holds is None:
                         raise Imprecise("the two sides could not be told apart")
                     if self.space.families:
@@ -89,12 +94,15 @@ class Examiner:
                     costly = steps - point.steps > steps // 8
                     if point.estimated and (rung or costly or trial.tied):
                         break
+                    if rung and self.settled and (not trial.tied or style in FAR):
+                        trial.tied = False
+                        break
                     point.bits += 48 if point.estimated else 0
                 except NoValue as failure:
                     trial.holds, trial.failure, trial.tied = None, failure, False
                     break
                 else:
-                    trial.failure = None
+                    trial.failure, self.settled = None, True
                     break
         finally:
             ctx.prec, point.bits = PRECISION, bits
@@ -117,6 +125,11 @@ class Examiner:
         if op == "propto":
             self._proportional(relation, trial)
             return
+        if op == "congruent":
+            modulus = point.value(relation.args[2])
+            trial.left, trial.right = (residue(side, modulus, point) for side in relation.args[:2])
+            trial.holds = trial.left == trial.right
+            return
         left, right = trial.left, trial.right = _side(relation.args[0], point), _side(relation.args[1], point)
         if type(left) is fmpq and type(right) is fmpq and op == "eq" and left == right:
             trial.holds = True
@@ -124,10 +137,6 @@ class Examiner:
             raise Divergent()
         elif left is None or right is None:
             raise Divergent()
-        elif op == "congruent":
-            modulus = point.value(relation.args[2])
-            trial.left, trial.right = residue(left, modulus), residue(right, modulus)
-            trial.holds = trial.left == trial.right
         elif op in ("eq", "approx"):
             self._equal(relation, trial)
         elif op == "ne":
@@ -139,7 +148,7 @@ class Examiner:
 
     def _diverges(self, relation: Term, left: Value, right: Value) -> bool:
         """Whether a sum or an integral is infinite where the claim takes it to be a number."""
-        if is_infinite(left) == is_infinite(right) or (self.closed and relation.op != "eq"):
+        if "excess" in self.space.survey.features or is_infinite(left) == is_infinite(right) or (self.closed and relation.op != "eq"):
             return False
         return not any(side.name == "inf" or side.args[:1] == (_INFINITY,) for side in relation.args[:2])
 

@@ -69,6 +69,17 @@ class Unknowns:
             value = point.values[name] = self.drawn[name] = self.draw(variable, point, indices)
         return point.value(value) if type(value) is Term else value
 
+    def defined(self, name: str, definition: Term, point: Point) -> Value:
+        """A definition's value; one that takes a sum is remembered while nothing that it rests on is bound."""
+        sources = self.solutions.costly.get(name)
+        if not sources or "extended" in point.models or any(b.partition("_{")[0] in sources or b in sources for b in point.bound):
+            return point.value(definition)
+        key = (name, ctx.prec, point.bits, point.second_opinion)
+        if key not in point.models:
+            point.models[key] = point.value(definition), point.estimated
+        point.estimated |= point.models[key][1]
+        return point.models[key][0]
+
     def draw(self, variable: Variable, point: Point, indices: tuple[Value, ...] = ()) -> Value:
         if self.style is not Style.EQUAL or variable.kind == "Z" or variable.choices:
             style = Style.UNIT if indices and self.style is Style.EQUAL else self.style
@@ -129,17 +140,21 @@ class Unknowns:
         return self.functions[name, arity]
 
     def inline(self, term: Term, point: Point) -> Term:
-        """The term with defined functions and families written out."""
-        families, functions = self.solutions.families, self.solutions.functions
-        if term.free.isdisjoint(families) and term.free.isdisjoint(functions):
+        """The term with its functions, and its families that have rules, written out."""
+        families = self.solutions.families
+        if term.free.isdisjoint(families) and term.free.isdisjoint(self.solutions.survey.functions):
             return term
 
         def written_out(part: Term) -> Term:
-            rules = functions if part.op == "call" else families if part.op == "index" else {}
-            rule = rules.get(part.args[0].name) if rules else None
-            if not rule or len(rule.parameters) != len(part.args) - 1 or part.args[0].name in rule.body.free:
+            if part.op not in ("call", "index"):
                 return part
-            return point.expand(substitute(rule.body, dict(zip(rule.parameters, part.args[1:], strict=True))))
+            head, *args = part.args
+            rule = families.get(head.name) if part.op == "index" else None
+            if part.op == "call" and len(head.free) == 1 and head.free.isdisjoint(point.values) and "extended" not in point.models:
+                rule = Rule(parameters(len(args)), self.function(head, len(args), point))
+            if not rule or len(rule.parameters) != len(args) or head.name in rule.body.free:
+                return part
+            return point.expand(substitute(rule.body, dict(zip(rule.parameters, args, strict=True))))
 
         return rewrite(term, written_out)
 

@@ -9,10 +9,9 @@ from flint import acb, arb, fmpq
 
 from verify.core.terms import Term, add, const, mul, neg, node
 
-# An `fmpq` (never a Python int), an `arb` (infinities included), an `acb`, or a `Structure`.
+# An `fmpq` (never a Python int), an `arb`, an `acb`, an `Infinite` or a `Structure`.
 Value: TypeAlias = Any
 
-INFINITY = arb.pos_inf()
 SHOWN_DIGITS = 6
 
 
@@ -47,6 +46,36 @@ class Unsupported(Unsettled):
     """No point will give a value, so sampling stops at once."""
 
 
+class Infinite(arb):
+    """Plus or minus infinity. Arb's own arithmetic on it gives balls that contain everything."""
+
+    def __neg__(self) -> Value:
+        return Infinite(arb.__neg__(self))
+
+    def __add__(self, other: Value) -> Value:
+        if type(other) is Infinite and other != self:
+            raise Divergent()
+        return self if type(other) is Infinite or arb(real(other)).is_finite() else arb.nan()
+
+    def __mul__(self, other: Value) -> Value:
+        if sign(other) == 0:
+            raise Undefined()
+        return self if other > 0 else -self
+
+    def __truediv__(self, other: Value) -> Value:
+        return self * (1 / other)
+
+    def __rtruediv__(self, other: Value) -> Value:
+        if type(other) is Infinite:
+            raise Undefined()
+        return fmpq(0) * other
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+INFINITY = Infinite(arb.pos_inf())
+
+
 class Structure:
     """A value that is not a number. Subclasses add the arithmetic operators that they support.
 
@@ -79,7 +108,7 @@ def ball(value: Value) -> Value:
 
 
 def is_infinite(value: Value) -> bool:
-    return type(value) is arb and value.is_exact() and not value.is_finite() and not value.is_nan()
+    return type(value) is Infinite
 
 
 def tidy(value: Value) -> Value:

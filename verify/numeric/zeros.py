@@ -138,11 +138,11 @@ def _polynomial_zeros(poly: fmpq_poly, near_misses: bool) -> list[Value]:
     ]
 
 
-def minimise(function: Callable[[arb], arb | None], triple: list[tuple[arb, arb]], steps: int) -> tuple[arb, arb]:
-    """The lowest (x, y) found from three whose middle one is lowest; stops once y is negative."""
+def minimise(function: Callable[[arb], arb | None], triple: list[tuple[arb, arb]], steps: int, stop_below_zero: bool = True) -> tuple[arb, arb]:
+    """The lowest (x, y) found from three whose middle one is lowest."""
     (a, fa), (b, fb), (c, fc) = triple
     for step in range(steps):
-        if fb < 0:
+        if fb < 0 and stop_below_zero:
             break
         left, right = (b - a) * (fb - fc), (b - c) * (fb - fa)
         x = (b - ((b - a) * left - (b - c) * right) / (2 * (left - right))).mid()
@@ -181,7 +181,9 @@ def _crossing(height: Callable[[arb], arb | None], a: arb, fa: arb, b: arb, fb: 
     return b if abs(fb) < size / 1000 else None
 
 
-def _scan(function: Curve, grid: list[arb], most: int) -> list[Value]:
+def heights(function: Curve) -> Callable[[arb], arb | None]:
+    """The function's real midpoints, and None where it has none."""
+
     def height(x: arb) -> arb | None:
         try:
             value = tidy(function(x))
@@ -189,7 +191,12 @@ def _scan(function: Curve, grid: list[arb], most: int) -> list[Value]:
             return None
         return ball(value).mid() if type(value) is not acb and ball(value).is_finite() else None
 
-    samples = [(x, y) for x in grid if (y := height(x)) is not None]
+    return height
+
+
+def _scan(function: Curve, places: list[arb], most: int) -> list[Value]:
+    height = heights(function)
+    samples = [(x, y) for x in places if (y := height(x)) is not None]
     for left, (x, y), right in list(zip(samples, samples[1:], samples[2:], strict=False)):
         side = 1 if y > 0 else -1
         # A dip towards zero may touch it or cross it between two samples.
@@ -204,7 +211,7 @@ def _scan(function: Curve, grid: list[arb], most: int) -> list[Value]:
     return [x for x, y in samples if y == 0][:most] + [x for x in crossings if x is not None]
 
 
-def _grid(low: Value | None, high: Value | None, cells: int) -> list[arb]:
+def grid(low: Value | None, high: Value | None, cells: int) -> list[arb]:
     if low is not None and high is not None:
         # The ends overhang, so that a zero at an end is bracketed.
         return [ball(low + (high - low) * fmpq(64 * k - 23, 64 * cells - 41)).mid() for k in range(cells + 1)]
@@ -219,7 +226,7 @@ def zeros(term: Term, name: str, point: Point, low: Value = None, high: Value = 
     poly = polynomial(term, name, point)
     if poly is not None:
         return _polynomial_zeros(poly, near_misses=False)
-    return [] if is_costly(term) else _scan(curve(term, name, point), _grid(low, high, cells), most)
+    return [] if is_costly(term) else _scan(curve(term, name, point), grid(low, high, cells), most)
 
 
 def landmarks(term: Term, name: str, point: Point, low: Value = None, high: Value = None, cells: int = 48, most: int = _MOST_ZEROS) -> list[fmpq]:
@@ -269,24 +276,30 @@ def closed_form(value: fmpq, bits: int = 40) -> Value | None:
         (x.exp(), lambda q: fn("log", q)),
     ]
     for place, (image, build) in enumerate(guesses):
-        ratio = _simple_ratio(float(image), bits) if image.is_finite() else None
+        ratio = _simple_ratio(image, bits)
         if ratio is not None and (place == 0 or ratio != 0):
             return ratio if place == 0 else build(as_term(ratio))
     return None
 
 
-def _simple_ratio(x: float, bits: int) -> fmpq | None:
+def convergents(x: fmpq) -> Iterator[tuple[int, int]]:
+    """The best rational approximations, as numerator and denominator."""
+    top, bottom, last_top, last_bottom, p, q = 1, 0, 0, 1, int(x.p), int(x.q)
+    while q:
+        step, p, q = p // q, q, p % q
+        top, last_top, bottom, last_bottom = step * top + last_top, top, step * bottom + last_bottom, bottom
+        yield top, bottom
+
+
+def _simple_ratio(x: arb, bits: int) -> fmpq | None:
     if not abs(x) < 1e6:
         return None
-    top, bottom, last_top, last_bottom, rest = 1, 0, 0, 1, x
-    while True:
-        step = math.floor(rest)
-        top, last_top, bottom, last_bottom = step * top + last_top, top, step * bottom + last_bottom, bottom
+    for top, bottom in convergents(fmpq(*float(x).as_integer_ratio())):
         if bottom > 1 << bits // 4:
-            return None
-        if abs(x - top / bottom) <= 2.0**-bits * max(1, abs(x)):
+            break
+        if abs(float(x) - top / bottom) <= 2.0**-bits * max(1, abs(float(x))):
             return fmpq(top, bottom)
-        rest = 1 / (rest - step)
+    return None
 
 
 def _solution(term: Term, point: Point) -> Value:
@@ -297,7 +310,7 @@ def _solution(term: Term, point: Point) -> Value:
         rounded: list[Term] = []
         poly = polynomial(gap, unknown.name, point, rounded)
         if poly is None and is_costly(gap):
-            roots = _scan(curve(gap, unknown.name, point), _grid(None, None, 0), 4)
+            roots = _scan(curve(gap, unknown.name, point), grid(None, None, 0), 4)
         else:
             roots = zeros(gap, unknown.name, point, most=6)
     if point.complex and not roots:
