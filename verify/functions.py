@@ -66,7 +66,9 @@ def _at(argument: int, value: int) -> Callable[[fmpq], int | None]:
 def _whole(function: Callable[..., Any], low: float = 0, high: float = EXACT_LIMIT) -> Callable[..., Any]:
     """`function` on whole numbers from low to high."""
     return lambda *args: (
-        function(*[int(x.p) for x in args]) if all(x.q == 1 and low <= int(x.p) <= high for x in args) else None
+        function(*[int(x.p) for x in args])
+        if all(x.q == 1 and low <= int(x.p) <= high for x in args)
+        else None
     )
 
 
@@ -260,7 +262,9 @@ def _bessel(kind: str, derivative: Callable[[Term, Term], Term], **fields: Any) 
         name,
         kind.upper(),
         ball=_of_modest_order(_method("bessel_" + kind)),
-        derivative=lambda n, x: node("div", derivative(fn(name, sub(n, ONE), x), fn(name, add(n, ONE), x)), TWO),
+        derivative=lambda n, x: node(
+            "div", derivative(fn(name, sub(n, ONE), x), fn(name, add(n, ONE), x)), TWO
+        ),
         cut=_left_of(0),
         **fields,
     )

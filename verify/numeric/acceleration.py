@@ -28,7 +28,10 @@ def _weights(order: int, first: int) -> tuple[fmpz, ...]:
 def _fades(steps: Sequence[Value], first: int) -> bool:
     """Whether steps shrink fast enough to have a sum; extrapolation would also sum a divergent series."""
     count = len(steps)
-    early, late = (max(abs(step).mid() for step in part) for part in (steps[count // 4 : count // 2], steps[-count // 4 :]))
+    early, late = (
+        max(abs(step).mid() for step in part)
+        for part in (steps[count // 4 : count // 2], steps[-count // 4 :])
+    )
     if abs(steps[-1] / steps[-2] - 1) < 0.5 and abs(steps[-2] / steps[-3] - 1) < 0.5:
         return bool(abs(steps[-1]) * (first + count - 1) < abs(steps[-3]) * (first + count - 3))
     return bool(late < early * 0.85)
@@ -59,19 +62,29 @@ def _times(weight: fmpz, value: Value) -> Value:
 def epsilon(terms: Sequence[Value], skip: int, convergent: bool) -> Value | None:
     """Wynn's algorithm, for terms that are a mixture of damped oscillations."""
     sizes = [abs(term).mid() for term in terms[skip:]]
-    if not (convergent or max(sizes[-len(sizes) // 4 :]) < max(sizes[len(sizes) // 4 : len(sizes) // 2]) * 0.8):
+    if not (
+        convergent or max(sizes[-len(sizes) // 4 :]) < max(sizes[len(sizes) // 4 : len(sizes) // 2]) * 0.8
+    ):
         return None
-    column = [total.mid() for total, term in zip(accumulate(terms), terms, strict=True) if not term.contains(0)]
+    column = [
+        total.mid() for total, term in zip(accumulate(terms), terms, strict=True) if not term.contains(0)
+    ]
     column = column[max(skip, len(column) - 61) :]
     before, estimates = [arb(0)] * len(column), []
     for step in range(len(column) - 3):
-        before, column = column, [(b + 1 / (y - x)).mid() for b, x, y in zip(before[1:], column, column[1:], strict=False)]
+        before, column = (
+            column,
+            [(b + 1 / (y - x)).mid() for b, x, y in zip(before[1:], column, column[1:], strict=False)],
+        )
         if step % 2 and column[-1].is_finite():
             estimates.append((column[0], column[-1]))
     if len(estimates) < 6:
         return None
     best = estimates[-1][1]
-    value = blur(best, 8 * sum(abs(best - other) for pair in estimates[-4:] for other in pair) + sum(t.rad() for t in terms))
+    value = blur(
+        best,
+        8 * sum(abs(best - other) for pair in estimates[-4:] for other in pair) + sum(t.rad() for t in terms),
+    )
     # Slow drift in one direction is beyond this method, however steady it looks.
     return value if value.is_finite() and error_of(value) < 1e-9 else None
 

@@ -21,6 +21,7 @@ from verify.numeric.values import (
     Unsupported,
     Value,
     ball,
+    blur,
     is_infinite,
     tidy,
 )
@@ -131,6 +132,8 @@ def apply(row: Function, arguments: Sequence[Value], point: Point) -> Value:
                 over_complex = True
             elif kind is Infinite:
                 return _at_infinity(row, arguments)
+            elif kind is bool:
+                raise Unsupported("a statement stands where a value should")
             elif kind is not arb:
                 return argument.apply(row.name, arguments, lambda *xs: _checked(row, xs, None, point))
     if exact and row.exact and (value := row.exact(*arguments)) is not None:
@@ -169,7 +172,11 @@ def _function(term: Term, point: Point) -> Value:
     row = FUNCTIONS.get(term.name)
     if row is None or not row.arity[0] <= len(term.args) <= row.arity[1]:
         raise Unsupported(f"`{term.name}` with {len(term.args)} arguments is not a known function")
-    if ctx.prec > PRECISION and row.name in PERIODIC and (value := at_turn(row.name, term.args[0], point)) is not None:
+    if (
+        ctx.prec > PRECISION
+        and row.name in PERIODIC
+        and (value := at_turn(row.name, term.args[0], point)) is not None
+    ):
         return value
     return _checked(row, [point.value(arg) for arg in term.args], term, point)
 
@@ -193,6 +200,7 @@ OPERATORS: dict[str, Operator] = {
     "fn": _function,
     "pm": lambda term, point: point.models.get("pm", 1) * point.value(term.args[0]),
     "mp": lambda term, point: -point.models.get("pm", 1) * point.value(term.args[0]),
+    "give_or_take": lambda term, point: blur(*map(point.value, term.args)),
     "cases": _cases,
     "indicator": lambda term, point: fmpq(int(point.value(term.args[0]))),
 }

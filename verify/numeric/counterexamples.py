@@ -22,13 +22,21 @@ def _simpler(value: Value) -> list[Value]:
     if type(value) is Term:
         return list(_SIMPLE[:4])
     if type(value) is acb:
-        nearby = [acb(*[round(float(part) * scale) / scale for part in (value.real, value.imag)]) for scale in (1, 2, 8)]
+        nearby = [
+            acb(*[round(float(part) * scale) / scale for part in (value.real, value.imag)])
+            for scale in (1, 2, 8)
+        ]
         return [*_SIMPLE[:4], acb(0, 1), acb(1, 1), *nearby]
     if value in _SIMPLE:
         return []
     size = magnitude(value) * 3 // 10
-    rounded = [fmpq((value * unit).round()) / unit for unit in (fmpq(10) ** (digits - size) for digits in range(7))]
-    return [*_SIMPLE, *[r for r in dict.fromkeys(rounded) if r != value and r.height_bits() < value.height_bits()]]
+    rounded = [
+        fmpq((value * unit).round()) / unit for unit in (fmpq(10) ** (digits - size) for digits in range(7))
+    ]
+    return [
+        *_SIMPLE,
+        *[r for r in dict.fromkeys(rounded) if r != value and r.height_bits() < value.height_bits()],
+    ]
 
 
 def shrink(examiner: Examiner, trial: Trial, budget: int) -> Trial:
@@ -62,7 +70,11 @@ def shrink(examiner: Examiner, trial: Trial, budget: int) -> Trial:
 def _exact_text(value: Value, point: Point) -> str:
     """A chosen value in full, since the counterexample depends on it."""
     if type(value) is Term:
-        return show(point.value(value)) if type(point.value(value)) is fmpq else to_latex(value).replace(r"\pi", "π")
+        return (
+            show(point.value(value))
+            if type(point.value(value)) is fmpq
+            else to_latex(value).replace(r"\pi", "π")
+        )
     if type(value) is fmpq:
         return str(value)
     return show(value, 17)
@@ -82,7 +94,12 @@ def _values(examiner: Examiner, point: Point) -> dict[str, str]:
             continue
     for family, entries in unknowns.used.items():
         if family in space.solutions.families:
-            at.update({name: show(unknowns.entry(family, indices, point), 12) for name, indices in list(entries.items())})
+            at.update(
+                {
+                    name: show(unknowns.entry(family, indices, point), 12)
+                    for name, indices in list(entries.items())
+                }
+            )
     for (name, arity), body in unknowns.functions.items():
         letters = ["t"] if arity == 1 else [f"t_{k + 1}" for k in range(arity)]
         body = substitute(body, dict(zip(parameters(arity), map(sym, letters), strict=True)))
@@ -96,7 +113,12 @@ def _values(examiner: Examiner, point: Point) -> dict[str, str]:
 def difference(trial: Trial) -> tuple[int, Value]:
     """How many digits it takes to tell the sides apart, and their first difference."""
     for pair in parts(trial.left, trial.right):
-        if pair and not any(map(is_infinite, pair)) and (gap := ball(pair[0] - pair[1])).is_finite() and not gap.contains(0):
+        if (
+            pair
+            and not any(map(is_infinite, pair))
+            and (gap := ball(pair[0] - pair[1])).is_finite()
+            and not gap.contains(0)
+        ):
             return (max(map(magnitude, pair)) - magnitude(gap)) * 302 // 1000 + 3, gap
     return 0, None
 
@@ -105,7 +127,9 @@ def describe(examiner: Examiner, trial: Trial, certified: bool) -> Counterexampl
     point = trial.point
     at = _values(examiner, point)
     if sibling := point.models.get("sibling"):
-        at.update({n: f"{at[n]}, then {v}" for n, v in _values(examiner, sibling).items() if at.get(n, v) != v})
+        at.update(
+            {n: f"{at[n]}, then {v}" for n, v in _values(examiner, sibling).items() if at.get(n, v) != v}
+        )
     if "pm" in point.models:
         at[r"\pm"] = "+" if point.models["pm"] > 0 else "-"
     if trial.left is None or trial.right is None:

@@ -26,7 +26,9 @@ def is_analytic(term: Term, name: str) -> bool:
         return True
     if term.op == "fn":
         row = FUNCTIONS.get(term.name)
-        if not (row and row.smooth and row.ball) or (row.cut and any(name in a.free for a in term.args[1:-1])):
+        if not (row and row.smooth and row.ball) or (
+            row.cut and any(name in a.free for a in term.args[1:-1])
+        ):
             return False
         if row.cut and len(term.args) > 1 and name in term.args[0 if term.name != "log" else 1].free:
             return False
@@ -45,10 +47,17 @@ def written_out(term: Term, name: str, point: Point) -> Term:
     def unrolled(part: Term) -> Term:
         if name not in part.free or not part.args:
             return part
-        if part.op in ("sum", "prod") and part.args[0].op == "sym" and name not in part.args[2].free | part.args[3].free:
+        if (
+            part.op in ("sum", "prod")
+            and part.args[0].op == "sym"
+            and name not in part.args[2].free | part.args[3].free
+        ):
             low, high = (point.value(end) for end in part.args[2:])
             if type(low) is type(high) is fmpq and low.q == high.q == 1 and 0 <= high - low < _SHORT:
-                terms = [substitute(part.args[1], {part.args[0].name: num(k)}) for k in range(int(low), int(high) + 1)]
+                terms = [
+                    substitute(part.args[1], {part.args[0].name: num(k)})
+                    for k in range(int(low), int(high) + 1)
+                ]
                 return (add if part.op == "sum" else mul)(*terms)
         return part if part.op in BINDERS else part.with_args(tuple(map(unrolled, part.args)))
 
@@ -116,9 +125,9 @@ class _Compiler:
 
     def _is_direct(self, term: Term) -> bool:
         row = FUNCTIONS.get(term.name)
-        return bool(row and row.ball and (row.smooth or row.name == "abs") and len(term.args) <= row.arity[1]) and (
-            len(term.args) >= FUNCTIONS[term.name].arity[0]
-        )
+        return bool(
+            row and row.ball and (row.smooth or row.name == "abs") and len(term.args) <= row.arity[1]
+        ) and (len(term.args) >= FUNCTIONS[term.name].arity[0])
 
     def _arithmetic(self, op: str, args: tuple[Term, ...]) -> Curve:
         last = self.compile(args[-1])

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from flint import fmpq
 
-from verify.core.terms import Term, integer_value
+from verify.core.terms import Term, integer_value, node, rewrite
 from verify.numeric.arithmetic import literal
 from verify.numeric.comparison import order
-from verify.numeric.values import Value, real
+from verify.numeric.values import Value, as_term, real
 
 
 def _power_of_ten(term: Term) -> fmpq | None:
@@ -34,6 +34,17 @@ def last_place(term: Term, whole_too: bool) -> fmpq | None:
             unit = last_place(digits, whole_too)
             return unit and unit / 100
     return None
+
+
+def loosened(term: Term) -> Term:
+    """The term with a margin of one last place on each decimal that looks rounded."""
+
+    def loosen(part: Term) -> Term:
+        if part.op == "num" and "." in part.name and len(part.name.replace(".", "").lstrip("0")) >= 3:
+            return node("give_or_take", part, as_term(last_place(part, False)))
+        return part
+
+    return rewrite(term, loosen)
 
 
 def rounds_to(value: Value, printed: fmpq, unit: fmpq) -> bool:

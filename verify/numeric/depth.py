@@ -65,7 +65,9 @@ def look_deeper(examiner: Examiner, trial: Trial, least: int = PRECISION) -> Tri
         finally:
             point.operators = plain
         wanted = min(5 * watch.span + 64, _HIGHEST_PRECISION)
-        if again.holds is False or (not watch.lost and (wanted <= precision or watch.span > _HIGHEST_PRECISION)):
+        if again.holds is False or (
+            not watch.lost and (wanted <= precision or watch.span > _HIGHEST_PRECISION)
+        ):
             return trial if again.holds is None and not again.tied else again
         if precision >= _HIGHEST_PRECISION:
             again.holds, again.tied = None, False

@@ -78,7 +78,9 @@ def _derive(term: Term, variable: Term) -> Term:
         parts = [_derive(arg, variable) for arg in args]
         return _sum(*parts) if op == "add" or parts == [ZERO] else node(op, *parts)
     if op == "mul":
-        return _sum(*[_product(*args[:k], _derive(arg, variable), *args[k + 1 :]) for k, arg in enumerate(args)])
+        return _sum(
+            *[_product(*args[:k], _derive(arg, variable), *args[k + 1 :]) for k, arg in enumerate(args)]
+        )
     if op == "div":
         top, bottom = (_derive(arg, variable) for arg in args)
         if bottom == ZERO:
@@ -229,7 +231,9 @@ def _derivative(term: Term, point: Point) -> Value:
         if len(point.expand(definition).free) > 1 or times > 1:
             raise Unsupported(f"`{name}` is not an independent variable")
         source = sym(min(sources))
-        rates = [node("derivative", source, part, ONE) for part in (add(term.args[1], ZERO), add(variable, ZERO))]
+        rates = [
+            node("derivative", source, part, ONE) for part in (add(term.args[1], ZERO), add(variable, ZERO))
+        ]
         return point.value(node("div", *rates))
     if point.models.get("extended") or (point.complex and any(part.name == "abs" for part in walk(body))):
         return _by_differences(term, point)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from typing import NamedTuple
 
 from verify.core.terms import (
@@ -89,12 +89,21 @@ def _pattern(term: Term) -> tuple[str, dict[str, Term]] | None:
 class Solutions:
     """Definitions that meet the equations. `turn` picks among the unknowns that an equation could fix."""
 
-    def __init__(self, survey: Survey, whole: Set[str], reserved: Set[str], turn: int) -> None:
+    def __init__(
+        self,
+        survey: Survey,
+        whole: Set[str],
+        reserved: Set[str],
+        turn: int,
+        moves: Callable[[Term, str], bool],
+    ) -> None:
         self.symbols: dict[str, Term] = {}
         self.families: dict[str, Rule] = {}
         self.functions: dict[str, Rule] = {}
         self.unsolved: list[Term] = []
         self.costly: dict[str, set[str]] = {}  # definitions with sums or integrals, and what they rest on
+        self.implicit: list[str] = []  # the symbols that an equation was solved for
+        self._moves = moves  # whether a term really depends on a symbol
         self.branches = 1  # how many turns it takes to reach every kind of solution
         self.survey, self._whole, self._reserved, self._turn = survey, whole, reserved, turn
 
@@ -151,7 +160,7 @@ class Solutions:
             return self._shift_function(gap)
         if survey.families:
             return self._scale_family(gap, survey)
-        names = sorted(reversed(survey.scalars), key=lambda name: name in self._whole)
+        names = [n for n in reversed(survey.scalars) if n != ROOT_CHOICE and self._moves(gap, n)]
         options = [(name, split_linear(gap, sym(name))) for name in names]
         options.sort(key=lambda o: (o[0] in self._whole, o[1] is None, bool(o[1] and o[1][0].free)))
         options = [(name, line) for name, line in options if name not in self.reach(_without(gap, name))]
@@ -160,6 +169,7 @@ class Solutions:
         if options[0][1] is None or options[0][1][0].free:
             self.branches = max(self.branches, len(options))
             options = options[self._turn % len(options) :]
+        self.implicit.append(options[0][0])
         self.symbols[options[0][0]] = _solution(gap, sym(options[0][0]))
         return True
 

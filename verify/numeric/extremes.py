@@ -23,9 +23,16 @@ def extreme(term: Term, point: Point) -> Value:
     function = curve(body, variable.name, point)
     height = heights(lambda x: side * function(x))
     marks = map(arb, landmarks(body, variable.name, point, low, high))
-    places = [*grid(low, high, 77 if point.second_opinion else 48), *marks, *filter(None, [low, high]), arb(0)]
+    places = [
+        *grid(low, high, 77 if point.second_opinion else 48),
+        *marks,
+        *filter(None, [low, high]),
+        arb(0),
+    ]
     places = sorted(x.mid() for x in places if (low is None or x >= low) and (high is None or x <= high))
-    samples = [(x, y) for k, x in enumerate(places) if (not k or x > places[k - 1]) and (y := height(x)) is not None]
+    samples = [
+        (x, y) for k, x in enumerate(places) if (not k or x > places[k - 1]) and (y := height(x)) is not None
+    ]
     point.spend(len(places))
     point.estimated = True
     found = [sample for sample in (*samples[:1], *samples[-1:]) if sample[0] in (low, high)]

@@ -21,7 +21,11 @@ _DENSE = 400
 
 def _irregular_parts(term: Term, names: frozenset[str]) -> Iterator[Term]:
     """Not those in the ends of a range, where rounding is mere counting."""
-    if (term.name in _IRREGULAR or term.op in _IRREGULAR) and term.op != "sym" and not names.isdisjoint(term.free):
+    if (
+        (term.name in _IRREGULAR or term.op in _IRREGULAR)
+        and term.op != "sym"
+        and not names.isdisjoint(term.free)
+    ):
         yield term
     if term.op in BINDERS:
         moving = any(not names.isdisjoint(end.free) for end in term.args[2:])
@@ -32,7 +36,9 @@ def _irregular_parts(term: Term, names: frozenset[str]) -> Iterator[Term]:
 
 
 def _whole(space: Space) -> frozenset[str]:
-    return frozenset(variable.name for variable in space.free if variable.kind == "Z" and not variable.choices)
+    return frozenset(
+        variable.name for variable in space.free if variable.kind == "Z" and not variable.choices
+    )
 
 
 def _polynomials(part: Term, name: str, point: Point) -> list[fmpq_poly] | None:
@@ -54,7 +60,9 @@ def _period(part: Term, names: frozenset[str], point: Point) -> int | None:
         period = math.lcm(period, *[int(poly.denom()) for poly in polys])
         if part.name == "gcd" and len(polys) == 2 and len(part.free) == 1 and period == 1:
             period = abs(int(polys[0].numer().resultant(polys[1].numer())))
-        elif (part.name == "mod" or part.op == "congruent") and not part.args[-1].free and polys[-1][0].q == 1:
+        elif (
+            (part.name == "mod" or part.op == "congruent") and not part.args[-1].free and polys[-1][0].q == 1
+        ):
             period *= abs(int(polys[-1][0]))
         elif part.name not in ("floor", "ceiling"):
             return None
@@ -77,7 +85,11 @@ def _common_roots(part: Term, name: str, point: Point) -> Iterator[tuple[int, in
 def _near_misses(term: Term, name: str, point: Point) -> Iterator[fmpq]:
     """The n for which an irrational multiple of n comes unusually close to a whole number or a right angle."""
     for part in walk(term):
-        if part.op != "fn" or part.name not in ("floor", "ceiling", "sin", "cos", "tan") or part.free != {name}:
+        if (
+            part.op != "fn"
+            or part.name not in ("floor", "ceiling", "sin", "cos", "tan")
+            or part.free != {name}
+        ):
             continue
         rounded: list[Term] = []
         poly = polynomial(part.args[0], name, point, rounded)
@@ -113,7 +125,10 @@ def escapes_sampling(space: Space, point: Point) -> str:
         return ""
     names = _whole(space)
     each = round(_DENSE ** (1 / max(1, len(names))))
-    if all(whole_range(space.variables[name], point, each)[1] and not space.variables[name].bounds[2:] for name in names):
+    if all(
+        whole_range(space.variables[name], point, each)[1] and not space.variables[name].bounds[2:]
+        for name in names
+    ):
         return ""
     periods = [_period(part, names, point) for part in _irregular_parts(space.relation, names)]
     if None not in periods and 2 * math.lcm(*[period or 1 for period in periods]) <= each:
@@ -126,6 +141,8 @@ def rounds_without_end(space: Space) -> str:
     for series in space.survey.ranges:
         if INFINITY in series.args[2:]:
             for part in _irregular_parts(series.args[1], series.args[0].free):
-                if part.name in ("floor", "ceiling") and any(t.op in ("fn", "const") for t in walk(part.args[0])):
+                if part.name in ("floor", "ceiling") and any(
+                    t.op in ("fn", "const") for t in walk(part.args[0])
+                ):
                     return "a series that rounds irrational numbers may differ in terms that are too far out to see"
     return ""

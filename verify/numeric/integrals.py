@@ -190,12 +190,16 @@ def _between(variable: Term, body: Term, ends: tuple[Term, ...], point: Point) -
         start, t = point.close(ends[0]), sym(name)
         step = (ONE if high > 0 else neg(ONE)) if is_infinite(high) else sub(point.close(ends[1]), start)
         body = mul(step, substitute(body, {name: add(start, mul(step, t))}))
-        low, high = arb(0), abs(high) if is_infinite(high) else arb(1)
+        low, high = arb(0), (high if high > 0 else -high) if is_infinite(high) else arb(1)
     if low == high or ends[0] == ends[1]:
         return fmpq(0)
     if not (low < high or low > high):
         raise Unsettled("the ends of an integral could not be told apart")
-    return _along_the_line(name, body, low, high, point) if low < high else -_along_the_line(name, body, high, low, point)
+    return (
+        _along_the_line(name, body, low, high, point)
+        if low < high
+        else -_along_the_line(name, body, high, low, point)
+    )
 
 
 def _renamed(term: Term, old: Term, new: Term) -> Term:
@@ -223,7 +227,9 @@ def _over_a_region(term: Term, point: Point) -> Value:
     variable, body, *region = term.args
     if region and region[0].op == "interval":
         ends = region[0].args
-    elif (region and region[0] == Term("set", (), "R")) or (not region and any(t.op == "call" for t in walk(body))):
+    elif (region and region[0] == Term("set", (), "R")) or (
+        not region and any(t.op == "call" for t in walk(body))
+    ):
         ends = (neg(INFINITY), INFINITY)
     else:
         raise Unsupported("the region of an integral is not known")

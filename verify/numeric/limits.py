@@ -11,7 +11,7 @@ from flint import acb, arb, ctx, fmpq
 from verify.core.terms import ZERO, Term, node, walk
 from verify.numeric.acceleration import error_of, levin
 from verify.numeric.comparison import agreement, order
-from verify.numeric.curves import number
+from verify.numeric.curves import is_costly, number
 from verify.numeric.points import DEEP_BITS, Operator, Point
 from verify.numeric.values import (
     INFINITY,
@@ -29,7 +29,9 @@ from verify.numeric.values import (
 
 # Letters that count, when they go to infinity.
 COUNTERS = frozenset("nNkmMj")
-_ELEMENTARY = frozenset({"", "exp", "log", "sqrt", "root", "abs", "sin", "cos", "tan", "atan", "tanh", "sinh", "cosh"})
+_ELEMENTARY = frozenset(
+    {"", "exp", "log", "sqrt", "root", "abs", "sin", "cos", "tan", "atan", "tanh", "sinh", "cosh"}
+)
 _REMOTE = 1 << 120
 
 
@@ -46,7 +48,11 @@ class _Approach:
         point, value = self.point, arb.nan()
         for attempt in range(3 if type(closeness) is fmpq else 1):
             with point.sharpened(precision * 3**attempt):
-                x = self.side * closeness if self.endless else point.value(self.target) + self.side / closeness
+                x = (
+                    self.side * closeness
+                    if self.endless
+                    else point.value(self.target) + self.side / closeness
+                )
                 with point.binding(self.name, x), suppress(Imprecise):
                     value = number(point.value(self.body))
             if is_infinite(value) or _is_narrow(value, bits or point.bits * 3 // 4):
@@ -66,7 +72,10 @@ class _Approach:
         places = [((137 + 53 * k) << scale) // 107 + k + scale // 40 for k in range(count)]
         places = [place - place % 6 + (k + scale // 20) % 6 for k, place in enumerate(places)]
         shift = fmpq(0) if whole else fmpq(381966, 1000003)
-        return [self.at(place + shift * (k + 1), max(ctx.prec, 3 * scale + 2 * point.bits)) for k, place in enumerate(places)]
+        return [
+            self.at(place + shift * (k + 1), max(ctx.prec, 3 * scale + 2 * point.bits))
+            for k, place in enumerate(places)
+        ]
 
     def _settled(self, values: Sequence[Value]) -> Value | None:
         if all(map(is_infinite, values)):
@@ -83,7 +92,10 @@ class _Approach:
         """Values at distances like 2^-(2^120), where even logarithms have settled."""
         if not (self.endless or self.point.value(self.target) == 0):
             return None
-        if any(part.op == "call" or (part.op == "fn" and part.name not in _ELEMENTARY) for part in walk(self.body)):
+        if any(
+            part.op == "call" or (part.op == "fn" and part.name not in _ELEMENTARY)
+            for part in walk(self.body)
+        ):
             return None
         try:
             return [value for scale in (1, 4, 16) for value in self.row(_REMOTE * scale)]
@@ -254,7 +266,10 @@ def _excess(term: Term, point: Point) -> Value:
 
     def trend(body: Term, target: Term) -> tuple[arb, arb]:
         approach = _Approach(variable.name, body, target, 1, point)
-        early, late = (max(abs(value).upper() for value in approach.row(scale, 4)) for scale in (40, 160))
+        early, late = (
+            max(abs(value).upper() for value in approach.row(scale, 4))
+            for scale in ((6, 24) if is_costly(body) else (40, 160))
+        )
         return early, late
 
     def is_smallest(target: Term) -> bool:

@@ -100,7 +100,9 @@ def residue(term: Term, modulus: Value, point: Point) -> fmpq:
     if type(value) is not fmpq:
         if term.op in ("add", "mul", "neg"):
             residues = [residue(arg, modulus, point) for arg in term.args]
-            value = math.prod(residues) if term.op == "mul" else sum(residues) * (-1 if term.op == "neg" else 1)
+            value = (
+                math.prod(residues) if term.op == "mul" else sum(residues) * (-1 if term.op == "neg" else 1)
+            )
         elif term.op == "pow" and (exponent := whole(point.value(term.args[1]))) >= 0:
             value = fmpq(pow(int(residue(term.args[0], modulus, point)), exponent, size))
         else:

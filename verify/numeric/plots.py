@@ -34,7 +34,9 @@ def plot(claim: Claim, seed: int) -> Plot | None:
             space = Space(claim, seed)
             examiner = Examiner(space, 24)
             trials = [trial for style in GENERIC if (trial := examiner.trial(style)).holds is not None]
-            variables = sorted((v for v in space.free if not v.is_size), key=lambda v: (v.kind == "Z", v.name != "x"))
+            variables = sorted(
+                (v for v in space.free if not v.is_size), key=lambda v: (v.kind == "Z", v.name != "x")
+            )
             if not trials or not variables or space.relation.op == "propto":
                 return None
             start, variable = min(trials, key=lambda trial: bool(trial.holds)), variables[0]
@@ -50,7 +52,9 @@ def plot(claim: Claim, seed: int) -> Plot | None:
         rows = []
         for x in xs:
             try:
-                point = space.point(start.style, start.point.number, {**start.point.unknowns.drawn, variable.name: x})
+                point = space.point(
+                    start.style, start.point.number, {**start.point.unknowns.drawn, variable.name: x}
+                )
             except NoValue:
                 continue
             point.bits, point.steps = 24, 3000

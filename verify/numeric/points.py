@@ -12,6 +12,7 @@ from flint import acb, ctx, fmpq
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, substitute
+from verify.latex.printer import to_latex
 from verify.numeric.values import Unsettled, Unsupported, Value, as_term, show
 
 Operator: TypeAlias = Callable[[Term, "Point"], Value]
@@ -136,7 +137,7 @@ class Point:
 
 
 def _unknown(term: Term, _point: Point) -> Value:
-    raise Unsupported(f"`{term.op}` has no numeric value")
+    raise Unsupported(f"`{to_latex(term)[:60]}` cannot be evaluated")
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,3 +152,4 @@ class Models:
     describe: Callable[[Point], Mapping[str, str]] | None = None  # for a counterexample, beyond `values`
     translate: Callable[[Term], Term] | None = None  # rewrites a variant of the relation as `claim` was
     conditions: tuple[Term, ...] = ()  # what the models assume beyond the claim's assumptions
+    rough: bool = False  # the claim may fail at degenerate models alone, so many points are needed

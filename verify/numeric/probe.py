@@ -15,7 +15,18 @@ from verify.numeric.survey import Survey
 from verify.numeric.trials import Examiner, Trial
 from verify.numeric.values import Divergent, NoValue, Unsettled, Unsupported, Value
 
-_STYLES = (Style.POSITIVE, Style.MIXED, Style.UNIT, Style.NEGATIVE, Style.HIGH, Style.LOW, Style.WHOLE, Style.LOWEST, Style.HIGHEST, *[Style.ANY] * 20)
+_STYLES = (
+    Style.POSITIVE,
+    Style.MIXED,
+    Style.UNIT,
+    Style.NEGATIVE,
+    Style.HIGH,
+    Style.LOW,
+    Style.WHOLE,
+    Style.LOWEST,
+    Style.HIGHEST,
+    *[Style.ANY] * 20,
+)
 _STEPS = 4000
 
 
@@ -30,7 +41,12 @@ class _Remembering(Point):
         self.known: dict[Term, tuple[Value, bool]] = {}
 
     def value(self, term: Term) -> Value:
-        if self.bound or not term.args or "pm" in self.models or (ctx.prec > PRECISION and not self.estimated):
+        if (
+            self.bound
+            or not term.args
+            or "pm" in self.models
+            or (ctx.prec > PRECISION and not self.estimated)
+        ):
             return Point.value(self, term)
         found = self.known.get(term)
         if found is None:
@@ -59,7 +75,11 @@ class Probe:
                 trial = self.examiner.trial(style)
                 if trial.holds is not None or isinstance(trial.failure, Divergent):
                     (spare if trial.holds is not False else self.trials).append(trial)
-                if len(self.trials) == 2 or (self.trials and number > 3) or (trial.point and trial.point.steps < STEP_BUDGET // 2):
+                if (
+                    len(self.trials) == 2
+                    or (self.trials and number > 3)
+                    or (trial.point and trial.point.steps < STEP_BUDGET // 2)
+                ):
                     break
             self.trials = self.trials or spare[:2]
         self._allowance = _STEPS + 3 * max((STEP_BUDGET - t.point.steps for t in self.trials), default=0)
@@ -79,7 +99,9 @@ class Probe:
         try:
             relation = self._translated(restate(relation) if self._restated else relation)
             for trial in self.trials:
-                verdict = self.examiner.judge(relation, trial.point, trial.style, (PRECISION, 4 * PRECISION), self._allowance).holds
+                verdict = self.examiner.judge(
+                    relation, trial.point, trial.style, (PRECISION, 4 * PRECISION), self._allowance
+                ).holds
                 self.steps += self._allowance - trial.point.steps
                 if verdict is False or (verdict is None and trial is self.trials[0]):
                     return verdict

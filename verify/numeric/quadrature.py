@@ -62,9 +62,11 @@ def rigorous(function: Curve, low: arb, high: arb, point: Point) -> acb | None:
 
     def integrand(x: acb, _analytic: bool) -> Value:
         point.steps -= 1
-        return function(x)
+        return acb(function(x))
 
-    value = acb.integral(integrand, low, high, rel_tol=goal, abs_tol=goal * scale, eval_limit=_ARB_EVALUATIONS)
+    value = acb.integral(
+        integrand, low, high, rel_tol=goal, abs_tol=goal * scale, eval_limit=_ARB_EVALUATIONS
+    )
     return value if value.is_finite() and value.rad() <= (abs(value) + scale) * goal * 4096 else None
 
 
@@ -118,7 +120,12 @@ class _Side:
         terms, tolerance, judged = [], arb(2) ** (-self.point.bits - 8), False
         for numerator in range(1, 100):
             term = self.term(numerator, 0)
-            if (term is None or numerator >= 8) and not judged and terms and not abs(terms[-1]) <= scale * 1e-9:
+            if (
+                (term is None or numerator >= 8)
+                and not judged
+                and terms
+                and not abs(terms[-1]) <= scale * 1e-9
+            ):
                 judged, verdict = True, decay(self._inverted, self.point)
                 if not isinstance(verdict, Decay):
                     return verdict
@@ -178,7 +185,7 @@ def double_exponential(function: Curve, low: arb, high: arb | None, point: Point
         change = (abs(value.mid() - previous.mid()) / scale).mid()
         cut_off = sum(side.cut_off for side in sides) / scale
         # Once the digits double at each level, the error is far below the last change.
-        error = change ** 1.3 if 0 < change < last_change ** 1.5 and last_change < 1e-3 else change
+        error = change**1.3 if 0 < change < last_change**1.5 and last_change < 1e-3 else change
         floor = 64 * goal + cut_off + value.rad() / scale
         if level > 1 and (error <= floor.mid() or (level == _LEVELS and change < 1e-9)):
             return blur(value, (4 * error + 16 * goal + cut_off) * scale) * width
@@ -186,5 +193,3 @@ def double_exponential(function: Curve, low: arb, high: arb | None, point: Point
             break
         last_change = change
     raise Unsettled("an integral did not converge numerically")
-
-

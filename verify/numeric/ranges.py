@@ -36,7 +36,16 @@ class Style(Enum):
 
 MODERATE = (Style.UNIT, Style.POSITIVE, Style.NEGATIVE, Style.MIXED)
 FAR = (Style.FAR_LOW, Style.FAR_HIGH, Style.VAST)
-BLEND = (*MODERATE, Style.MIXED, Style.LOW, Style.HIGH, Style.TINY, Style.SPECIAL, Style.LOWEST, Style.HIGHEST)
+BLEND = (
+    *MODERATE,
+    Style.MIXED,
+    Style.LOW,
+    Style.HIGH,
+    Style.TINY,
+    Style.SPECIAL,
+    Style.LOWEST,
+    Style.HIGHEST,
+)
 
 # For each style: the span of a free real, the share of a bounded range, and the span of a free integer.
 _SPANS = {

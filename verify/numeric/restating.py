@@ -49,7 +49,9 @@ def _bases(term: Term) -> Iterator[Term]:
     """What an order of growth is a power or a function of."""
     if term.op == "pow":
         yield from _bases(term.args[0] if term.args[0].free else term.args[1])
-    elif term.op in ("sym", "index") or (term.op == "add" and term.args[0].op == "sym" and term.args[-1].op == "neg"):
+    elif term.op in ("sym", "index") or (
+        term.op == "add" and term.args[0].op == "sym" and term.args[-1].op == "neg"
+    ):
         yield term
     else:
         for arg in term.args:
@@ -89,7 +91,9 @@ def _asymptotic(relation: Term) -> Term:
             moving = base if base.op == "sym" else base.args[0]
             paths[moving.name] = add(_SCALE, sub(moving, base)) if base.op == "add" else _SCALE
         ratio, share = substitute(ratio, paths), substitute(share, paths)
-    excess = Term("excess", (variable, ratio, share, *targets), "O" if any(o.name == "O" for o in orders) else "o")
+    excess = Term(
+        "excess", (variable, ratio, share, *targets), "O" if any(o.name == "O" for o in orders) else "o"
+    )
     return node("eq", node("at", variable, excess, ZERO), ZERO)
 
 

@@ -29,7 +29,15 @@ _PARTICULAR = (Style.WHOLE, Style.LOWEST, Style.HIGHEST, Style.ANY, Style.SIMPLE
 _MOST_BRANCHES = 4
 # All the points of one claim may together spend this many steps.
 _TOTAL_STEPS = 3 * STEP_BUDGET
-_FALLBACK = (Style.HIGH, Style.LOW, Style.WHOLE, Style.TINY, Style.FAR_HIGH, Style.FAR_LOW, *[Style.ANY, Style.MIXED, Style.UNIT, Style.WHOLE] * 6)
+_FALLBACK = (
+    Style.HIGH,
+    Style.LOW,
+    Style.WHOLE,
+    Style.TINY,
+    Style.FAR_HIGH,
+    Style.FAR_LOW,
+    *[Style.ANY, Style.MIXED, Style.UNIT, Style.WHOLE] * 6,
+)
 
 
 @contextmanager
@@ -61,7 +69,9 @@ class _Inquiry:
     def run(self, plans: Iterable[search.Plan], steps: int = STEP_BUDGET) -> None:
         for style, fixed in () if self.over else plans:
             self.record(trial := self.examiner.trial(style, fixed, None, steps), steps)
-            self.generic += bool(trial.holds) and not fixed and (style not in _PARTICULAR or self._is_discrete())
+            self.generic += (
+                bool(trial.holds) and not fixed and (style not in _PARTICULAR or self._is_discrete())
+            )
             if self.over:
                 return
 
@@ -94,7 +104,9 @@ class _Inquiry:
     def _second_opinion(self, trial: Trial) -> Trial:
         point = trial.point
         point.second_opinion = True
-        second = self.examiner.judge(self.space.relation, point, trial.style, (trial.precision, 4 * trial.precision))
+        second = self.examiner.judge(
+            self.space.relation, point, trial.style, (trial.precision, 4 * trial.precision)
+        )
         point.second_opinion, point.estimated = False, True
         return second
 
@@ -110,6 +122,8 @@ class _Inquiry:
             for style in _FALLBACK[: 12 if self.costly else None]:
                 if self.generic < needed:
                     self.run([(style, {})])
+        if self.held and self.held[0].note == "rounding" and not self.examiner.closed:
+            self.run((style, {}) for style in (*search.WIDE, Style.FAR_HIGH, Style.FAR_LOW, Style.TINY))
         if self.thorough and self.held and not self.over:
             self._look_deeper()
             if not self.examiner.closed and space.relation.op != "propto":
@@ -138,7 +152,9 @@ class _Inquiry:
         """Hundreds of digits of a quickly converging series cost little, and expose near misses."""
         if trial.point.estimated and STEP_BUDGET - trial.point.steps < 2000:
             trial.point.bits = DEEP_BITS
-            deeper = self.examiner.judge(self.space.relation, trial.point, trial.style, (DEEP_BITS + 100,), 3000)
+            deeper = self.examiner.judge(
+                self.space.relation, trial.point, trial.style, (DEEP_BITS + 100,), 3000
+            )
             trial.point.estimated = True
             if deeper.holds is not None:
                 self.held, self.generic = [], 1
@@ -156,7 +172,7 @@ class _Inquiry:
         self.run(arithmetic_plans(space, point), steps)
         if rough:
             self.run(search.special_values(space, point), steps)
-        if not self.costly and not space.models and (rough or "div" in features):
+        if (kinked or not self.costly) and not space.models and (rough or "div" in features):
             starts = [trial for trial in self.held if trial.style in (Style.TINY, Style.FAR_HIGH)]
             many = len(space.free) > 1 and (kinked or space.relation.op != "eq")
             for start in [point, *[trial.point for trial in starts[: 2 * many]]]:
@@ -167,12 +183,16 @@ class _Inquiry:
 
     def _close_the_gap(self) -> None:
         op = self.space.relation.op
-        gaps = [(room, trial) for trial in self.held if (room := gap(trial, op)) is not None and room > 0 and not trial.tied]
+        gaps = [
+            (room, trial)
+            for trial in self.held
+            if (room := gap(trial, op)) is not None and room > 0 and not trial.tied
+        ]
         gaps.sort(key=lambda pair: pair[0])
         moderate = [trial for _, trial in gaps if trial.style in (*search.GENERIC, Style.HIGH, Style.LOW)]
         starts = dict.fromkeys([*moderate[:1], *[trial for _, trial in gaps[:1]]])
         for start in starts:
-            descent = Descent(self.examiner, start, 12 if self.costly else 70)
+            descent = Descent(self.examiner, start, 12 if self.costly else 110)
             for trial in descent.run():
                 self.record(trial)
                 if self.over:
@@ -185,16 +205,24 @@ class _Inquiry:
         evaluated = [t for t in self.silent if t.point is not None and type(t.failure) is not Undefined]
         if self.held or not evaluated or self.space.relation.op not in ("eq", "approx"):
             return None
-        if not all(isinstance(t.failure, Divergent) and (t.left is None) + (t.right is None) < 2 for t in evaluated):
+        if not all(
+            isinstance(t.failure, Divergent) and (t.left is None) + (t.right is None) < 2 for t in evaluated
+        ):
             return None
         rates = {trial.point.models.get("divergence") for trial in evaluated}
-        if not self.examiner.closed and (len(rates) > 1 or len(evaluated) < 8 or self.space.survey.functions or self.space.families):
+        if not self.examiner.closed and (
+            len(rates) > 1 or len(evaluated) < 8 or self.space.survey.functions or self.space.families
+        ):
             return None
         return evaluated[0] if _concur(evaluated[0], self._second_opinion(evaluated[0])) else None
 
     def _conditions(self) -> tuple[str, ...]:
         space = self.space
-        texts = [to_latex(node("in", sym(name), Term("set", (), "N"))) for name in space.inferred if name in space.relevant]
+        texts = [
+            to_latex(node("in", sym(name), Term("set", (), "N")))
+            for name in space.inferred
+            if name in space.relevant
+        ]
         texts += [to_latex(condition) for models in space.models for condition in models.conditions]
         for trial in self.silent:
             if isinstance(trial.failure, Divergent):
@@ -211,10 +239,18 @@ class _Inquiry:
             if simple is trial or not simple.point.estimated or _concur(simple, self._second_opinion(simple)):
                 trial, certified = simple, not simple.point.estimated
         summary = _REFUTATIONS.get("order" if "excess" in self.space.survey.features else trial.note) or (
-            "two independent estimates" if not certified
-            else "exact arithmetic" if _is_exact(trial) else "ball arithmetic"
+            "two independent estimates"
+            if not certified
+            else "exact arithmetic"
+            if _is_exact(trial)
+            else "ball arithmetic"
         )
-        return Evidence(False, summary, describe(self.examiner, trial, certified), conclusive=certified and self.examiner.closed)
+        return Evidence(
+            False,
+            summary,
+            describe(self.examiner, trial, certified),
+            conclusive=certified and self.examiner.closed,
+        )
 
     def evidence(self) -> Evidence:
         if self.refutation:
@@ -224,22 +260,43 @@ class _Inquiry:
             return Evidence(None, summary, describe(self.examiner, self.suspect, False), suspect=True)
         if self.tie:
             equality = node("eq", *map(self.tie.point.close, self.space.relation.args))
-            summary = "the two sides agree to over a thousand digits at one point, where the relation is strict"
-            return Evidence(None, summary, describe(self.examiner, self.tie, False), suspect=True, equality=Claim(equality))
+            summary = (
+                "the two sides agree to over a thousand digits at one point, where the relation is strict"
+            )
+            return Evidence(
+                None,
+                summary,
+                describe(self.examiner, self.tie, False),
+                suspect=True,
+                equality=Claim(equality),
+            )
         if divergent := self._diverges_everywhere():
             return Evidence(False, "one side does not converge", describe(self.examiner, divergent, False))
         unsupported = [t.failure for t in self.silent if isinstance(t.failure, Unsupported)]
         needed = _ENOUGH if self.thorough and not self.examiner.closed else 1
         if self.doubt or unsupported or len(self.held) < needed or not self.generic:
             return self._unsettled(unsupported)
-        bits = min(trial.bits for trial in self.held if not trial.tied or self.examiner.closed) if not all(t.tied for t in self.held) else min(t.bits for t in self.held)
+        bits = (
+            min(trial.bits for trial in self.held if not trial.tied or self.examiner.closed)
+            if not all(t.tied for t in self.held)
+            else min(t.bits for t in self.held)
+        )
         first = self.held[0]
-        accuracy = f" to {bits * 3 // 10} digits" if bits < EXACT else " exactly" if self.space.relation.op == "eq" else ""
+        accuracy = (
+            f" to {bits * 3 // 10} digits"
+            if bits < EXACT
+            else " exactly"
+            if self.space.relation.op == "eq"
+            else ""
+        )
         if not self.examiner.closed:
+            accuracy = f", {_CONFIRMATIONS[first.note]}" if first.note in _CONFIRMATIONS else accuracy
             return Evidence(True, f"held at {len(self.held)} points{accuracy}", None, self._conditions())
-        conclusive = bits == EXACT and not first.point.estimated and first.note != "roughly"
+        conclusive = bits == EXACT and not first.point.estimated and first.note in ("", "rounding")
         method = "exact arithmetic" if _is_exact(first) else "ball arithmetic"
-        summary = _CONFIRMATIONS.get(first.note) or (method if conclusive else f"held{accuracy or ' by a numerical estimate'}")
+        summary = _CONFIRMATIONS.get(first.note) or (
+            method if conclusive else f"held{accuracy or ' by a numerical estimate'}"
+        )
         return Evidence(True, summary, None, self._conditions(), conclusive)
 
     def _unsettled(self, unsupported: list[NoValue]) -> Evidence:
@@ -259,7 +316,11 @@ _REFUTATIONS = {
     "order": "the remainder is not of the stated order: the left value is what its ratio to that order tends to",
     "ratio": "the ratio of the sides differs between two points",
 }
-_CONFIRMATIONS = {"rounding": "right to the printed digits", "roughly": "held to within 1%"}
+_CONFIRMATIONS = {
+    "rounding": "right to the printed digits",
+    "roughly": "held to within 1%",
+    "rounded": "held within the rounding of its decimals",
+}
 
 
 def _concur(first: Trial, second: Trial) -> bool:
@@ -311,7 +372,11 @@ def glance(claim: Claim, seed: int) -> bool | None:
             return None
         examiner, verdict = Examiner(space, 52), None
         rough = space.relation.op not in ("eq", "approx") or search.has_regions(space)
-        for style in search.GENERIC[:1] if examiner.closed else (Style.UNIT, Style.POSITIVE, Style.NEGATIVE, Style.HIGH, Style.WHOLE):
+        for style in (
+            search.GENERIC[:1]
+            if examiner.closed
+            else (Style.UNIT, Style.POSITIVE, Style.NEGATIVE, Style.HIGH, Style.WHOLE)
+        ):
             if verdict is False and (not rough or style is Style.HIGH):
                 break
             trial = examiner.trial(style)
@@ -319,7 +384,9 @@ def glance(claim: Claim, seed: int) -> bool | None:
                 return True
             if trial.holds is False:
                 verdict = False
-            elif isinstance(trial.failure, Unsupported) or (trial.point and trial.point.steps < STEP_BUDGET // 2):
+            elif isinstance(trial.failure, Unsupported) or (
+                trial.point and trial.point.steps < STEP_BUDGET // 2
+            ):
                 break
         return verdict
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from flint import acb, fmpq
 
-from verify.core.terms import const, mul, neg, node, num
+from verify.core.terms import TWO, ZERO, Term, const, mul, neg, node, num, sub, sym
 from verify.functions import FUNCTIONS
 from verify.numeric.equations import ROOT_CHOICE, split_linear
 from verify.numeric.points import Point
@@ -23,7 +23,18 @@ COSTLY = frozenset({"integral", "integral_over", "limit", "inf", "excess", "solu
 # Whatever can make an identity hold in one region and fail in another.
 _BRANCHING = frozenset(
     {row.name for row in FUNCTIONS.values() if row.cut or not row.smooth}
-    | {"fractional power", "cases", "indicator", "max_over", "min_over", "argmax", "argmin", "limit", "integral", "inf"}
+    | {
+        "fractional power",
+        "cases",
+        "indicator",
+        "max_over",
+        "min_over",
+        "argmax",
+        "argmin",
+        "limit",
+        "integral",
+        "inf",
+    }
 )
 KINKS = frozenset({row.name for row in FUNCTIONS.values() if not row.smooth} | {"cases", "indicator"})
 
@@ -34,13 +45,29 @@ _EXTREME = (Style.FAR_HIGH, Style.FAR_LOW, Style.TINY)
 _PI = const("pi")
 _SPECIAL_REALS = tuple(map(fmpq, (0, 1, -1)))
 _SPECIAL_ANGLES = (node("div", _PI, num(2)), _PI, neg(_PI), neg(node("div", _PI, num(2))))
-_SPECIAL_COMPLEX = (fmpq(-2), fmpq(-1, 2), fmpq(2), acb(0, 2), acb(0, -2), acb(0, 0.5), acb(0, 1), acb(0, -1), acb(-3, -9), acb(9, 3), mul(_PI, const("i")))
+_SPECIAL_COMPLEX = (
+    fmpq(-2),
+    fmpq(-1, 2),
+    fmpq(2),
+    acb(0, 2),
+    acb(0, -2),
+    acb(0, 0.5),
+    acb(0, 1),
+    acb(0, -1),
+    acb(-3, -9),
+    acb(9, 3),
+    mul(_PI, const("i")),
+)
 _TRIGONOMETRY = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
 
 
 def is_rough(space: Space) -> bool:
     """Whether holding at a few generic points says too little about the others."""
-    return space.relation.op not in ("eq", "approx", "propto") or not space.survey.features.isdisjoint(_BRANCHING)
+    return (
+        any(models.rough for models in space.models)
+        or space.relation.op not in ("eq", "approx", "propto")
+        or not space.survey.features.isdisjoint(_BRANCHING)
+    )
 
 
 def styles(space: Space, thorough: bool) -> list[Style]:
@@ -54,7 +81,11 @@ def styles(space: Space, thorough: bool) -> list[Style]:
         return [*GENERIC[: 1 if costly else 2], *_ENDS[: whole + 2 * bounded]]
     if space.models:
         some = [*GENERIC, Style.LOWEST, Style.HIGH]
-        return some if costly or not is_rough(space) else [*some, *GENERIC, *[Style.SIMPLE] * 8, *[Style.ANY] * 8]
+        return (
+            some
+            if costly or not is_rough(space)
+            else [*some, *GENERIC, *[Style.SIMPLE] * 8, *[Style.ANY] * 8]
+        )
     if costly:
         return [*GENERIC, *WIDE, *_ENDS[: 2 * (whole or bounded)], *[Style.MIXED] * min(4, len(free) - 1)]
     if not is_rough(space):
@@ -163,7 +194,9 @@ def vast_values(space: Space) -> Iterator[Plan]:
 
 def _is_bounded_by(space: Space, name: str, other: str) -> bool:
     variable = space.variables.get(name)
-    return variable is not None and any(other in assumption.free for assumption in variable.bounding + variable.checks)
+    return variable is not None and any(
+        other in assumption.free for assumption in variable.bounding + variable.checks
+    )
 
 
 def has_regions(space: Space) -> bool:

@@ -32,7 +32,13 @@ class Series:
     """The sum of term(0), term(1)…, whose terms keep to one pattern from number `quiet` on."""
 
     def __init__(
-        self, term: Callable[[int], Value], quiet: int, point: Point, smooth: Curve | None = None, far: bool = True, most: int = _MOST_TERMS
+        self,
+        term: Callable[[int], Value],
+        quiet: int,
+        point: Point,
+        smooth: Curve | None = None,
+        far: bool = True,
+        most: int = _MOST_TERMS,
     ) -> None:
         self.term, self.quiet, self.point = term, quiet, point
         self.smooth = smooth  # the terms between the whole numbers, if they make sense there
@@ -62,7 +68,7 @@ class Series:
             self.added += 4
             block = self.first(start + 4, start)
             self.running += sum(block)
-            size = max([abs(term).upper() for term in block])
+            size = max([term.abs_lower() for term in block])
             self.peak = max(self.peak, size)
             negligible = tolerance * max(abs(self.running).mid(), (tolerance * self.peak).mid())
             if not size <= negligible or start < self.quiet:
@@ -70,7 +76,9 @@ class Series:
             if size != 0:
                 self.last_nonzero = start + 4
             # Zeros may be gaps between the terms that matter.
-            wait = 4 if self.last_nonzero > self.last_large else 3 * self.last_large + (36 if self.peak else 150)
+            wait = (
+                4 if self.last_nonzero > self.last_large else 3 * self.last_large + (36 if self.peak else 150)
+            )
             if start + 4 >= patience * (self.last_large + wait):
                 return blur(self.running, 1024 * negligible)
         return None
@@ -92,7 +100,9 @@ class Series:
                 for width in (16, 48, 144, 288)
             ]
         yield [
-            lambda more=more: epsilon(self.first(self.quiet + count * more), self.quiet, kind is not Decay.UNKNOWN)  # type: ignore[misc]
+            lambda more=more: epsilon(
+                self.first(self.quiet + count * more), self.quiet, kind is not Decay.UNKNOWN
+            )  # type: ignore[misc]
             for more in (2, 5)
         ]
 
@@ -128,7 +138,11 @@ class Series:
         kind = decay(self.term, point) if self.far else Decay.UNKNOWN
         if not isinstance(kind, Decay):
             return kind
-        if kind in (Decay.FAST, Decay.UNKNOWN) and (value := self._directly(self.quiet + 2 * point.bits + 32)) is not None:
+        if (
+            kind in (Decay.FAST, Decay.UNKNOWN)
+            and (value := self._directly(self.quiet + 2 * point.bits + (32 if self.peak else 400)))
+            is not None
+        ):
             return value
         return self._best(kind)
 
@@ -184,7 +198,9 @@ def long_range(term: Term, start: int, stop: int, point: Point) -> Value:
         if not is_analytic(body, variable.name) or variable.op != "sym" or point.bits >= DEEP_BITS:
             raise Unsettled("a sum or product has too many terms")
         marks = landmarks(body, variable.name, point, cells=0)
-        if stop - start < 8 * margin or any(start + margin // 2 < mark < stop - margin // 2 for mark in marks):
+        if stop - start < 8 * margin or any(
+            start + margin // 2 < mark < stop - margin // 2 for mark in marks
+        ):
             raise Unsettled("a sum or product has too many terms")
         function, half, total = curve(body, variable.name, point), arb(stop - start) / 2, arb(0)
         point.spend(3 * margin)
@@ -248,7 +264,9 @@ def _product(factors: list[Value]) -> Value:
     return last
 
 
-def _halves(name: str, body: Term, start: int | None, stop: int | None, point: Point, logarithms: bool) -> list[Value]:
+def _halves(
+    name: str, body: Term, start: int | None, stop: int | None, point: Point, logarithms: bool
+) -> list[Value]:
     with point.sharpened(working_precision(point)):
         if stop is None and start is not None:
             return [_from(name, body, start, point, logarithms)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from random import Random
 
 from flint import fmpq
@@ -21,7 +21,7 @@ from verify.numeric.restating import RESTATED, restate
 from verify.numeric.sums import UNSAID
 from verify.numeric.survey import Survey
 from verify.numeric.unknowns import Unknowns
-from verify.numeric.values import NoValue, Rejected, Unsupported, Value
+from verify.numeric.values import NoValue, Rejected, Unsettled, Unsupported, Value
 from verify.numeric.variables import ORDERINGS, Variable
 from verify.numeric.zeros import around, landmarks
 
@@ -107,7 +107,7 @@ class Space:
         whole = {v.name for v in (*self.variables.values(), *self.families.values()) if v.kind == "Z"}
         if not all(_is_whole(exponent, whole | bound) for exponent, bound in survey.powers):
             survey.features.add("fractional power")
-        self.solutions = solutions = Solutions(survey, whole, self.reserved, turn)
+        self.solutions = solutions = Solutions(survey, whole, self.reserved, turn, self._moves)
         constraints = [a for a in stated if a.op != "eq"]
         if len(constraints) < len(stated):
             solutions.solve([a for a in stated if a.op == "eq"])
@@ -127,6 +127,18 @@ class Space:
             self.variables = dict(sorted(self.variables.items(), key=lambda item: item[0] in last))
         for constraint in constraints:
             self._place(constraint)
+
+    def _moves(self, term: Term, name: str) -> bool:
+        """False if a symbol cancels out of a term, as it may after substitution."""
+        point = Point(OPERATORS, complex=self.complex)
+        point.values = {symbol: fmpq(7 + 4 * k, 29) for k, symbol in enumerate(sorted(term.free))}
+        point.values[ROOT_CHOICE] = fmpq(0)
+        try:
+            before = point.value(term)
+            point.values[name] += fmpq(3, 37)
+            return agreement(before, point.value(term)) is None
+        except NoValue:
+            return True
 
     def _declare(self, assumption: Term) -> bool:
         """Takes in an assumption about the kind of a symbol; returns whether nothing is left to check."""
@@ -211,7 +223,9 @@ class Space:
                         continue
                     summed = {other.args[place] for other in uses if len(other.args) == len(use.args)}
                     ends = [r.args[2:] for r in survey.ranges if r.args[0] in summed and name in r.free]
-                    ends = [e for e in ends if all(t.free <= self.variables.keys() - survey.subscripts for t in e)]
+                    ends = [
+                        e for e in ends if all(t.free <= self.variables.keys() - survey.subscripts for t in e)
+                    ]
                     if not ends and hasattr(self, "length") and subscript.name != self.length:
                         ends = [(ONE, sym(self.length))]
                     for low, high in ends[:1]:
@@ -221,7 +235,8 @@ class Space:
         """Unknowns under an improper integral or an infinite sum die away, so that it converges."""
         for term in walk(self.relation):
             if term.op == "integral_over" or (
-                term.op in ("sum", "integral", "between") and any(t.name == "inf" for e in term.args[2:] for t in walk(e))
+                term.op in ("sum", "integral", "between")
+                and any(t.name == "inf" for e in term.args[2:] for t in walk(e))
             ):
                 for name in self.solutions.reach(term.args[1]) & {*self.families, *self.survey.functions}:
                     self.traits.setdefault(name, set()).add("fading")
@@ -234,7 +249,9 @@ class Space:
             (variable.bounding if met else variable.checks).append(constraint)
             return
         parts = list(walk(constraint))
-        calls = [part for part in parts if part.op == "call" and part.args[0].name not in self.solutions.functions]
+        calls = [
+            part for part in parts if part.op == "call" and part.args[0].name not in self.solutions.functions
+        ]
         if calls and any(arg.free for call in calls for arg in call.args[1:]):
             positive = all("positive" in self.traits.get(call.args[0].name, ()) for call in calls)
             if constraint.op not in ("ne", "in") and not (positive and ZERO in constraint.args):
@@ -253,7 +270,9 @@ class Space:
         name = entry.args[0].name
         alone = all(part == entry for part in parts if part.op == "index" and part.args[0].name == name)
         met = alone and self.families[name].restrict(constraint, entry)
-        (self.families[name].bounding if met else self.families[name].checks).append(node("every", entry, constraint))
+        (self.families[name].bounding if met else self.families[name].checks).append(
+            node("every", entry, constraint)
+        )
 
     @property
     def free(self) -> list[Variable]:
@@ -266,14 +285,22 @@ class Space:
         unknown = self.relevant - self.solutions.symbols.keys() - self.solutions.functions.keys()
         return not (unknown - {n for n in unknown if n.startswith("#") and n[1:].isdigit()} - {""})
 
-    def point(self, style: Style, number: int, fixed: Mapping[str, Value] = _NOTHING, varied: frozenset[str] = frozenset()) -> Point:
+    def point(
+        self,
+        style: Style,
+        number: int,
+        fixed: Mapping[str, Value] = _NOTHING,
+        varied: frozenset[str] = frozenset(),
+    ) -> Point:
         """A point in that style, but for the `fixed` values. Raises `NoValue` if none is found."""
         attempts = 1 if fixed.keys() >= self.variables.keys() and not self.late else 3 if fixed else _ATTEMPTS
         for attempt in range(attempts):
             point = Point(self.operators, self.seed, number + 1000 * attempt, self.complex)
             point.simple, point.varied = style is Style.SIMPLE, varied
             try:
-                self._fill(point, style if attempt < 3 else (Style.ANY, Style.MIXED, Style.WHOLE)[attempt % 3], fixed)
+                self._fill(
+                    point, style if attempt < 3 else (Style.ANY, Style.MIXED, Style.WHOLE)[attempt % 3], fixed
+                )
             except NoValue as failure:
                 if isinstance(failure, Unsupported):
                     raise
@@ -290,7 +317,10 @@ class Space:
         point.models["whole"] = self.whole_dummies
         for name, variable in self.variables.items():
             if name in fixed:
-                if not (_admits(variable, fixed[name], point) and _hold(variable.bounding + variable.checks, point)):
+                if not (
+                    _admits(variable, fixed[name], point)
+                    and _hold(variable.bounding + variable.checks, point)
+                ):
                     raise Rejected()
                 continue
             values[name] = unknowns.draw(variable, point)
@@ -306,6 +336,11 @@ class Space:
             models.draw(point)
         if not _hold(self.late, point):
             raise Rejected()
+        for name in self.solutions.symbols:
+            # An equation is not met where its solution has no value, even if the relation does not use it.
+            if name in self.solutions.implicit or name not in self.relevant:
+                with suppress(*[] if name in self.solutions.implicit else [Unsettled]):
+                    point.value(sym(name))
 
     def _mend(self, variable: Variable, point: Point) -> None:
         """Moves a variable across the boundary of an assumption that it fails."""
@@ -325,7 +360,9 @@ class Space:
     def confirm(self, point: Point, all_bounds: bool) -> None:
         """After evaluation: checks the assumptions about families on the entries that were used."""
         for name, family in self.families.items():
-            demands = family.checks + (family.bounding if all_bounds or name in self.solutions.families else [])
+            demands = family.checks + (
+                family.bounding if all_bounds or name in self.solutions.families else []
+            )
             for indices in list(point.unknowns.used.get(name, {}).values()) if demands else ():
                 for entry, constraint in (demand.args for demand in demands):
                     with ExitStack() as stack:

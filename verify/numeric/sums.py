@@ -46,7 +46,9 @@ def _over_range(term: Term, point: Point) -> Value:
         if variable.op != "sym" or (is_infinite(low) and low > 0) or (is_infinite(high) and high < 0):
             raise Unsupported("the range of an infinite sum is not understood")
         start, stop = (None if is_infinite(end) else whole(end) for end in (low, high))
-        return (infinite_sum if term.op == "sum" else infinite_product)(variable.name, body, start, stop, point)
+        return (infinite_sum if term.op == "sum" else infinite_product)(
+            variable.name, body, start, stop, point
+        )
     start, stop = whole(low), whole(high) + 1
     # Conventions differ on a range that runs backwards, but inner sums are often empty on purpose.
     if stop < start and not point.bound and (term.args[2].free or term.args[3].free):
@@ -54,7 +56,9 @@ def _over_range(term: Term, point: Point) -> Value:
     if stop - start > point.steps:
         return long_range(term, start, stop - 1, point)
     point.spend(max(0, stop - start))
-    return _combine(term.op == "sum", list(_terms(variable, body, list(map(fmpq, range(start, stop))), point)))
+    return _combine(
+        term.op == "sum", list(_terms(variable, body, list(map(fmpq, range(start, stop))), point))
+    )
 
 
 def _is_finite(term: Term, point: Point) -> bool:
@@ -63,7 +67,9 @@ def _is_finite(term: Term, point: Point) -> bool:
     if collection:
         return collection[0].op not in ("set", "interval")
     labels = (part.args[1:] for part in walk(body) if part.op in ("index", "call"))
-    return variable.free.isdisjoint(body.free) or any(variable.free & arg.free for args in labels for arg in args)
+    return variable.free.isdisjoint(body.free) or any(
+        variable.free & arg.free for args in labels for arg in args
+    )
 
 
 def _range_of(term: Term, point: Point) -> list[Value]:

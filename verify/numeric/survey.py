@@ -25,7 +25,9 @@ class Survey:
         self.discrete: set[str] = set()  # best read as whole numbers, unless they are said to be real
         self.continuous: set[str] = set()  # variables of differentiation
         self.ranges: list[Term] = []  # sums and products with stated bounds
-        self.powers: list[tuple[Term, frozenset[str]]] = []  # exponents that may not be whole, and bound names
+        self.powers: list[
+            tuple[Term, frozenset[str]]
+        ] = []  # exponents that may not be whole, and bound names
         self.longest_number = 0
         self.nested_integrals = False
         self._bound: list[str] = []

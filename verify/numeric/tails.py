@@ -30,10 +30,14 @@ def _samples(term: Callable[[int], Value], scale: int) -> list[Value] | None:
             value = term((1 << scale) + _SHIFT + offset)
         except NoValue:
             return None
-        if not value.is_finite() or not (value.rad() * 1024 <= abs(value.mid()) or value.rad() < arb(2) ** (-8 * scale)):
+        if not value.is_finite() or not (
+            value.rad() * 1024 <= abs(value.mid()) or value.rad() < arb(2) ** (-8 * scale)
+        ):
             return None
-        values.append(value.mid())
-        if len(values) == 4 and (_is_steady(values) or max(abs(v).mid() for v in values) < arb(2) ** (-8 * scale)):
+        values.append(arb(0) if value.contains(0) else value.mid())
+        if len(values) == 4 and (
+            _is_steady(values) or max(abs(v).mid() for v in values) < arb(2) ** (-8 * scale)
+        ):
             break
     return values
 
@@ -55,7 +59,7 @@ def decay(term: Callable[[int], Value], point: Point) -> Decay | arb:
             break
         rows.append(row)
     sizes = [_log(max(abs(value).mid() for value in row)) for row in rows]
-    if len(sizes) > 1 and sizes[1] < min(sizes[0], 0) - 200:
+    if len(sizes) > 1 and sizes[1] < max(min(sizes[0], 0) - 200, -1e4):
         return Decay.FAST
     if len(sizes) > 1 and sizes[1] > max(sizes[0], 0) + 1e6:
         sizes.append(1e300)
@@ -67,7 +71,9 @@ def decay(term: Callable[[int], Value], point: Point) -> Decay | arb:
     side = 1 if real and min(values) >= 0 else -1 if real and max(values) <= 0 else 0
     steady = all(map(_is_steady, rows))
     # The logarithm of n times the size of term n: it must fall, and faster than -log log n.
-    near, middle, far = (size + math.log((1 << scale) + _SHIFT) for size, scale in zip(sizes, scales, strict=False))
+    near, middle, far = (
+        size + math.log((1 << scale) + _SHIFT) for size, scale in zip(sizes, scales, strict=False)
+    )
     falls = (near - middle) / math.log(2), (middle - far) / math.log(2)
     if steady:
         too_slow = falls[1] < 1e-8 or (0.1 < falls[1] < 1.001 and abs(falls[0] - falls[1]) < 1e-3)

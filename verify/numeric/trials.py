@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Set
 from typing import Any
 
-from flint import ctx, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from verify.core.terms import Term, walk
 from verify.numeric.comparison import EXACT, SIGNS, agreement, order, parts
-from verify.numeric.decimals import last_place, rounds_to
+from verify.numeric.decimals import last_place, loosened, rounds_to
 from verify.numeric.logic import residue
 from verify.numeric.points import PRECISION, STEP_BUDGET, Point
 from verify.numeric.ranges import FAR, Style
@@ -24,6 +24,7 @@ from verify.numeric.values import (
     Unsupported,
     Value,
     ball,
+    blur,
     is_infinite,
     tidy,
 )
@@ -32,6 +33,7 @@ RUNGS = (PRECISION, 4 * PRECISION, 20 * PRECISION)
 # The agreement, in bits, that makes a point count for an equality.
 _RIGOROUS_BITS = 80
 _ESTIMATED_BITS = 34
+_NUMBERS = (fmpq, arb, acb)
 _ROUGHLY = fmpq(1, 100)
 
 
@@ -63,7 +65,13 @@ class Examiner:
         self.closed = space.closed
         self.two_signs = not space.survey.features.isdisjoint(("pm", "mp"))
 
-    def trial(self, style: Style, fixed: dict[str, Value] | None = None, number: int | None = None, steps: int = STEP_BUDGET) -> Trial:
+    def trial(
+        self,
+        style: Style,
+        fixed: dict[str, Value] | None = None,
+        number: int | None = None,
+        steps: int = STEP_BUDGET,
+    ) -> Trial:
         if number is None:
             number, self.count = self.count, self.count + 1
         ctx.prec = PRECISION
@@ -74,7 +82,15 @@ class Examiner:
         point.bits = self.bits
         return self.judge(self.space.relation, point, style, steps=steps, moved=bool(fixed))
 
-    def judge(self, relation: Term, point: Point, style: Style, rungs: tuple[int, ...] = RUNGS, steps: int = STEP_BUDGET, moved: bool = False) -> Trial:
+    def judge(
+        self,
+        relation: Term,
+        point: Point,
+        style: Style,
+        rungs: tuple[int, ...] = RUNGS,
+        steps: int = STEP_BUDGET,
+        moved: bool = False,
+    ) -> Trial:
         trial, bits = Trial(point, style), point.bits
         try:
             for rung, precision in enumerate(rungs):
@@ -148,29 +164,53 @@ class Examiner:
 
     def _diverges(self, relation: Term, left: Value, right: Value) -> bool:
         """Whether a sum or an integral is infinite where the claim takes it to be a number."""
-        if "excess" in self.space.survey.features or is_infinite(left) == is_infinite(right) or (self.closed and relation.op != "eq"):
+        if (
+            "excess" in self.space.survey.features
+            or is_infinite(left) == is_infinite(right)
+            or (self.closed and relation.op != "eq")
+        ):
             return False
         return not any(side.name == "inf" or side.args[:1] == (_INFINITY,) for side in relation.args[:2])
 
     def _equal(self, relation: Term, trial: Trial) -> None:
-        left, right = trial.left, trial.right
+        left, right, point = trial.left, trial.right, trial.point
         bits = agreement(left, right)
-        if bits is not None and bits >= (_ESTIMATED_BITS if trial.point.estimated else _RIGOROUS_BITS):
+        if (
+            bits is None
+            and point.estimated
+            and not point.second_opinion
+            and type(left) in _NUMBERS
+            and type(right) in _NUMBERS
+        ):
+            # An estimated error bound is no basis for so fine a distinction.
+            bits = agreement(blur(left, 100 * ball(left - right).rad()), right)
+        if bits is not None and bits >= (_ESTIMATED_BITS if point.estimated else _RIGOROUS_BITS):
             trial.holds, trial.bits = True, bits
             return
         approximate = relation.op == "approx"
-        readings = list(_roundings(relation, left, right, approximate)) if self.closed else []
-        if readings:
-            trial.holds = all(any(rounds_to(*option) for option in options) for options in readings)
-            trial.note = "rounding"
+        printed = _printed(relation, left, right, approximate and self.closed)
+        if printed:
+            trial.holds = any(rounds_to(*option) for option in printed.values())
+            trial.note = "rounding" if self.closed or trial.holds else ""
         elif bits is not None:
             raise Imprecise("the two sides could not be computed accurately")
-        elif not approximate:
-            trial.holds = False
-        elif self.closed and all(pair and abs(pair[0] - pair[1]) <= _ROUGHLY * abs(pair[1]) for pair in parts(left, right)):
-            trial.holds, trial.note = True, "roughly"
         else:
-            raise Unsupported("an approximation with no stated accuracy cannot be judged")
+            trial.holds = False
+        if approximate and not trial.holds:
+            self._approximate(relation, trial, printed.keys())
+
+    def _approximate(self, relation: Term, trial: Trial, printed: Set[Term]) -> None:
+        loose = [loosened(side) for side in relation.args]
+        inexact = any(
+            new != side and side not in printed for new, side in zip(loose, relation.args, strict=True)
+        )
+        if inexact and agreement(*map(trial.point.value, loose)) is not None:
+            trial.holds, trial.note = True, "rounded"
+        elif not (printed and self.closed):
+            pairs = list(parts(trial.left, trial.right))
+            if not (self.closed and all(p and abs(p[0] - p[1]) <= _ROUGHLY * abs(p[1]) for p in pairs)):
+                raise Unsupported("an approximation with no stated accuracy cannot be judged")
+            trial.holds, trial.note = True, "roughly"
 
     def _ordered(self, op: str, trial: Trial) -> None:
         trial.holds, trial.bits = True, EXACT
@@ -192,7 +232,11 @@ class Examiner:
         point, verdicts = trial.point, []
         here = [point.value(side) for side in relation.args[:2]]
         for names in _varying(relation):
-            kept = {n: v for n, v in point.unknowns.drawn.items() if n not in names and n.lstrip("#").partition("_{")[0] not in names}
+            kept = {
+                n: v
+                for n, v in point.unknowns.drawn.items()
+                if n not in names and n.lstrip("#").partition("_{")[0] not in names
+            }
             if (sibling := point.models.get(names)) is None:
                 sibling = point.models[names] = self.space.point(trial.style, point.number, kept, names)
             if sibling.number != point.number:
@@ -232,17 +276,17 @@ def _side(term: Term, point: Point) -> Value:
     return value
 
 
-def _roundings(relation: Term, left: Value, right: Value, whole_too: bool) -> Iterator[list[tuple[Value, fmpq, fmpq]]]:
-    """For each pair of numbers, the ways in which one may be the other as printed; nothing if there are none."""
-    if isinstance(left, Structure) or isinstance(right, Structure):
-        return
-    options = [
-        (tidy(value), printed, unit)
+def _printed(
+    relation: Term, left: Value, right: Value, whole_too: bool
+) -> dict[Term, tuple[Value, fmpq, fmpq]]:
+    """For each side that is one decimal: the other side's value, its own, and the unit of its last place."""
+    return {
+        side: (tidy(value), printed, unit)
         for side, printed, value in ((relation.args[1], right, left), (relation.args[0], left, right))
-        if (unit := last_place(side, whole_too)) is not None and type(printed) is fmpq
-    ]
-    if options:
-        yield options
+        if (unit := last_place(side, whole_too)) is not None
+        and type(printed) is fmpq
+        and type(tidy(value)) in (fmpq, arb)
+    }
 
 
 def _varying(relation: Term) -> list[frozenset[str]]:

@@ -72,7 +72,11 @@ class Unknowns:
     def defined(self, name: str, definition: Term, point: Point) -> Value:
         """A definition's value; one that takes a sum is remembered while nothing that it rests on is bound."""
         sources = self.solutions.costly.get(name)
-        if not sources or "extended" in point.models or any(b.partition("_{")[0] in sources or b in sources for b in point.bound):
+        if (
+            not sources
+            or "extended" in point.models
+            or any(b.partition("_{")[0] in sources or b in sources for b in point.bound)
+        ):
             return point.value(definition)
         key = (name, ctx.prec, point.bits, point.second_opinion)
         if key not in point.models:
@@ -84,7 +88,11 @@ class Unknowns:
         if self.style is not Style.EQUAL or variable.kind == "Z" or variable.choices:
             style = Style.UNIT if indices and self.style is Style.EQUAL else self.style
             return variable.draw(style, self.random, point, indices)
-        if self.common is None or type(self.common) is not fmpq or not _fits(variable, self.common, point, indices):
+        if (
+            self.common is None
+            or type(self.common) is not fmpq
+            or not _fits(variable, self.common, point, indices)
+        ):
             self.common = variable.draw(self.style, self.random, point, indices)
         return self.common
 
@@ -150,7 +158,12 @@ class Unknowns:
                 return part
             head, *args = part.args
             rule = families.get(head.name) if part.op == "index" else None
-            if part.op == "call" and len(head.free) == 1 and head.free.isdisjoint(point.values) and "extended" not in point.models:
+            if (
+                part.op == "call"
+                and len(head.free) == 1
+                and head.free.isdisjoint(point.values)
+                and "extended" not in point.models
+            ):
                 rule = Rule(parameters(len(args)), self.function(head, len(args), point))
             if not rule or len(rule.parameters) != len(args) or head.name in rule.body.free:
                 return part

@@ -180,6 +180,8 @@ def show(value: Value, digits: int = SHOWN_DIGITS) -> str:
 
 def magnitude(value: Value) -> int:
     """About log2 of a finite number's size; very negative for zero."""
+    if not ball(value).is_finite():
+        raise Imprecise("a value could not be bounded")
     mantissa, exponent = abs(ball(value)).abs_upper().man_exp()
     return int(exponent) + mantissa.bit_length() if mantissa else -(1 << 60)
 

@@ -39,7 +39,11 @@ def _bound(relation: Term, target: Term) -> Bound | None:
         if side == target and target.free - other.free:
             return Bound(other, slope, closed)
     line = split_linear(sub(small, large), target) if target.op != "fn" else None
-    return None if line is None or line[0] == ZERO else Bound(node("div", neg(line[1]), line[0]), line[0], closed)
+    return (
+        None
+        if line is None or line[0] == ZERO
+        else Bound(node("div", neg(line[1]), line[0]), line[0], closed)
+    )
 
 
 class Variable:
@@ -65,7 +69,9 @@ class Variable:
         subscripts = target.args[1:]
         if self.kind == "C":
             found = [(part, _bound(assumption, fn(part, target))) for part in _PARTS]
-            self.bounds += [bound._replace(part=part, subscripts=subscripts) for part, bound in found if bound]
+            self.bounds += [
+                bound._replace(part=part, subscripts=subscripts) for part, bound in found if bound
+            ]
             return False
         small, large = assumption.args if assumption.op in ("lt", "le") else assumption.args[::-1]
         sides = [small]
@@ -77,7 +83,9 @@ class Variable:
         self.bounds += [bound._replace(subscripts=subscripts) for bound in bounds if bound]
         return True
 
-    def ends(self, point: Point, part: str = "", indices: tuple[Value, ...] = ()) -> tuple[End | None, End | None]:
+    def ends(
+        self, point: Point, part: str = "", indices: tuple[Value, ...] = ()
+    ) -> tuple[End | None, End | None]:
         low = high = None
         for bound in self.bounds:
             if bound.part != part:
@@ -132,7 +140,9 @@ class Variable:
             x, y = (rational(acb(float(radius) * f(angle)).real) for f in (math.cos, math.sin))
             return acb(x, y)
         x = pick_real(style, random, *self.ends(point, "re", indices))
-        y = pick_real(style if exact else random.choice((style, Style.MIXED)), random, *self.ends(point, "im", indices))
+        y = pick_real(
+            style if exact else random.choice((style, Style.MIXED)), random, *self.ends(point, "im", indices)
+        )
         if type(x) is fmpq and type(y) is fmpq:
             value = acb(x, y if exact or random.random() < 0.5 or self.bounds else -y)
             if value.is_exact():

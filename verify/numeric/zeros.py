@@ -27,7 +27,24 @@ from verify.numeric.values import (
     whole,
 )
 
-_AT_ZERO = frozenset({"abs", "sign", "relu", "heaviside", "sqrt", "log", "root", "arg", "acot", "acsch", "coth", "csch", "Ci", "Ei"})
+_AT_ZERO = frozenset(
+    {
+        "abs",
+        "sign",
+        "relu",
+        "heaviside",
+        "sqrt",
+        "log",
+        "root",
+        "arg",
+        "acot",
+        "acsch",
+        "coth",
+        "csch",
+        "Ci",
+        "Ei",
+    }
+)
 _AT_ONE = frozenset({"asin", "acos", "asec", "acsc", "acosh", "atanh", "acoth", "asech", "erfinv"})
 _POLES = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
 _STEEP = frozenset({"exp", "tanh", "sech", "cosh", "atan", "erf", "erfc", "sigmoid", "softplus"})
@@ -138,7 +155,12 @@ def _polynomial_zeros(poly: fmpq_poly, near_misses: bool) -> list[Value]:
     ]
 
 
-def minimise(function: Callable[[arb], arb | None], triple: list[tuple[arb, arb]], steps: int, stop_below_zero: bool = True) -> tuple[arb, arb]:
+def minimise(
+    function: Callable[[arb], arb | None],
+    triple: list[tuple[arb, arb]],
+    steps: int,
+    stop_below_zero: bool = True,
+) -> tuple[arb, arb]:
     """The lowest (x, y) found from three whose middle one is lowest."""
     (a, fa), (b, fb), (c, fc) = triple
     for step in range(steps):
@@ -146,8 +168,9 @@ def minimise(function: Callable[[arb], arb | None], triple: list[tuple[arb, arb]
             break
         left, right = (b - a) * (fb - fc), (b - c) * (fb - fa)
         x = (b - ((b - a) * left - (b - c) * right) / (2 * (left - right))).mid()
-        lopsided = step % 3 == 2 or not (a < x < c) or x == b
-        if lopsided:
+        if abs(x - b) < (c - a) * 1e-30:
+            break
+        if step % 3 == 2 or not a < x < c:
             # A step into the wider side, close to the best, pulls in the end that parabolas leave behind.
             near, far = (b - a, c - b) if b - a < c - b else (b - c, a - b)
             x = (b + (near if abs(near) < abs(far) / 3 else far / 3)).mid()
@@ -200,7 +223,11 @@ def _scan(function: Curve, places: list[arb], most: int) -> list[Value]:
     for left, (x, y), right in list(zip(samples, samples[1:], samples[2:], strict=False)):
         side = 1 if y > 0 else -1
         # A dip towards zero may touch it or cross it between two samples.
-        if 0 < side * y < side * left[1] and side * y <= side * right[1] and abs(y) < abs(left[1] + right[1]) / 3:
+        if (
+            0 < side * y < side * left[1]
+            and side * y <= side * right[1]
+            and abs(y) < abs(left[1] + right[1]) / 3
+        ):
             triple = [(a, side * b) for a, b in (left, (x, y), right)]
             x, y = minimise(lambda t, side=side: None if (h := height(t)) is None else side * h, triple, 30)  # type: ignore[misc]
             samples.append((x, side * y if y < 0 or y > abs(left[1]) * 1e-24 else arb(0)))
@@ -221,7 +248,15 @@ def grid(low: Value | None, high: Value | None, cells: int) -> list[arb]:
     return sorted([(ball(low) + x if high is None else ball(high) - x).mid() for x in steps])
 
 
-def zeros(term: Term, name: str, point: Point, low: Value = None, high: Value = None, cells: int = 48, most: int = _MOST_ZEROS) -> list[Value]:
+def zeros(
+    term: Term,
+    name: str,
+    point: Point,
+    low: Value = None,
+    high: Value = None,
+    cells: int = 48,
+    most: int = _MOST_ZEROS,
+) -> list[Value]:
     """Real zeros, as far as a scan of the range finds them; all of them for a polynomial."""
     poly = polynomial(term, name, point)
     if poly is not None:
@@ -229,7 +264,15 @@ def zeros(term: Term, name: str, point: Point, low: Value = None, high: Value = 
     return [] if is_costly(term) else _scan(curve(term, name, point), grid(low, high, cells), most)
 
 
-def landmarks(term: Term, name: str, point: Point, low: Value = None, high: Value = None, cells: int = 48, most: int = _MOST_ZEROS) -> list[fmpq]:
+def landmarks(
+    term: Term,
+    name: str,
+    point: Point,
+    low: Value = None,
+    high: Value = None,
+    cells: int = 48,
+    most: int = _MOST_ZEROS,
+) -> list[fmpq]:
     """The zeros of the term's switches, in order. With no `cells`, those of polynomials alone."""
     marks: list[Value] = []
     with point.binding(name, fmpq(0)):
@@ -257,7 +300,9 @@ def around(marks: list[fmpq], random: Random) -> list[fmpq]:
         return []
     reach = [1 + abs(mark) / 2 for mark in (marks[0], marks[-1])]
     stretches = pairwise([marks[0] - reach[0], *marks, marks[-1] + reach[1]])
-    return [_short(a + (b - a) * fmpq(random.randrange(200, 800), 1000), b - a) for a, b in stretches if a < b]
+    return [
+        _short(a + (b - a) * fmpq(random.randrange(200, 800), 1000), b - a) for a, b in stretches if a < b
+    ]
 
 
 def _short(value: fmpq, width: fmpq) -> fmpq:
