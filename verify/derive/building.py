@@ -69,6 +69,7 @@ class _Author:
             result = declaration.function(**self.signature.arguments())
         plan = Derivation(declaration.key, kind, declaration.title, declaration.place, declaration.sources)
         if kind in ("notation", "unknown"):
+            self.signature = self.signature.for_reading([result] if isinstance(result, str) else [])
             body = self.side(result, declaration.place)
             given = [sym(name) for name in map(symbol_name, self.signature.domains) if name in body.free]
             name = sym(declaration.symbol)
@@ -85,6 +86,7 @@ class _Author:
         )
         if kind != "derivation" and not is_bare:
             raise Misuse(f"a {kind} is one line with no reasons and no faults", result.place)
+        self.signature = self.signature.for_reading(result.texts())
         return self.chain(result, plan)
 
     def chain(self, chain: Calc, plan: Derivation) -> _Built:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -107,6 +107,13 @@ class Calc:
         misprint = Misprint(calc(self.lines[-1].right if self.lines else self.first).eq(printed), why)
         line = replace(self.eq(corrected, by=by, at=at).lines[-1], misprint=misprint)
         return replace(self, lines=(*self.lines, line))
+
+    def texts(self) -> Iterator[str]:
+        """All its LaTeX."""
+        written = [self.first, *[line.right for line in self.lines], *[given for given, _ in self.hypotheses]]
+        yield from (side for side in written if isinstance(side, str))
+        for fault in (self.fault, *[line.misprint for line in self.lines]):
+            yield from fault.printed.texts() if isinstance(fault, Misprint) else ()
 
     def _then(
         self, relation: str, right: Side, by: Reasons, at: Citations, varying: tuple[Side, ...] = ()

@@ -158,9 +158,9 @@ def _step(task: Task, step: Step, label: str, so_far: Verdict) -> Result:
         return None if weak else proof
 
     has_unknowns = statement.claim != statement.goal
-    judgement = judge(
-        statement.claim, task.settings, prover if step.reasons or step.concludes or has_unknowns else None
-    )
+    # The engine's own provers include exact evaluation, which settles a statement about constants.
+    is_constant = not (statement.claim.relation.free or step.reasons or step.concludes or has_unknowns)
+    judgement = judge(statement.claim, task.settings, None if is_constant else prover)
     complaints += [f"It leans on {key[1]}, which is not confirmed." for key, v in weak if v != Verdict.TESTED]
     if step.reasons and judgement.verdict == Verdict.TESTED and not (complaints or weak):
         complaints.append("The check of its reasons was given up.")

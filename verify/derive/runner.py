@@ -163,7 +163,7 @@ def _against_notes(
 
 
 def list_derivations(path: str) -> tuple[list[tuple[str, int]], tuple[Problem, ...]]:
-    """The name and line of each declaration in a file, without checking any."""
-    (loaded,) = load_files([path], Settings())
+    """The name and line of each declaration in a file, without checking any. It is imported in this process."""
+    loaded = load((path, None, Settings().timeout))
     lines = {derivation.key: derivation.place.line for derivation in loaded.derivations}
     return [(key[1], lines[key]) for key in loaded.selected], loaded.problems

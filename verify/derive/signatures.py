@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy
@@ -26,6 +26,7 @@ from verify.symbolic.lift import symbol_name
 @dataclass(frozen=True, slots=True)
 class Signature:
     domains: dict[str, Domain]  # by Python name
+    chance: bool = False  # some LaTeX of the declaration speaks of probability
 
     def arguments(self) -> dict[str, Any]:
         """They carry no assumptions, so SymPy cannot use any to change what is written."""
@@ -58,13 +59,16 @@ class Signature:
                 yield from (fact for size in sizes if size.free for fact in PositiveInteger.membership(size))
                 yield node("in", subject, node("space", Term("set", (), "R"), *sizes))
 
+    def for_reading(self, texts: Iterable[str]) -> Signature:
+        return replace(self, chance=any(speaks_of_chance(tokenize(text)) for text in texts))
+
     def read(self, latex: str) -> Term:
-        return self._with_own_names(interpret(parse(latex), self._notation(latex)))
+        return self._with_own_names(interpret(parse(latex), self._notation()))
 
     def read_hypothesis(self, text: str) -> tuple[Term, ...]:
-        return tuple(map(self._with_own_names, read_assumption(text, self._notation(text))))
+        return tuple(map(self._with_own_names, read_assumption(text, self._notation())))
 
-    def _notation(self, latex: str) -> Notation:
+    def _notation(self) -> Notation:
         domains = {symbol_name(name): domain for name, domain in self.domains.items()}
         return Notation(
             functions=self.named("function"),
@@ -73,8 +77,7 @@ class Signature:
             matrices=self.named("matrix"),
             complexes=frozenset(name for name, domain in domains.items() if domain.numbers == "C"),
             standard=True,
-            chance=speaks_of_chance(tokenize(latex))
-            or any("random" in d.properties for d in domains.values()),
+            chance=self.chance or any("random" in d.properties for d in domains.values()),
         )
 
     def _with_own_names(self, term: Term) -> Term:

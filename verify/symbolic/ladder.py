@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import sympy
 
 from verify.core.claims import Claim, Proof
-from verify.core.terms import Term, node, walk
+from verify.core.terms import CHANCE, Term, node, walk
 from verify.latex.printer import to_latex
 from verify.numeric.linear.signs import is_linear
 from verify.symbolic.atoms import (
@@ -23,14 +23,11 @@ from verify.symbolic.atoms import (
     role_of,
     unbound,
 )
-from verify.symbolic.chance import prove_chance
+from verify.symbolic.cheap import prove_cheaply
 from verify.symbolic.closing import holds
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.goals import Goal, goal_of, scope_of
 from verify.symbolic.justifications import IDENTITIES, Instance, Misapplied, Rule
-from verify.symbolic.linear import prove_linear
-from verify.symbolic.lower import CHANCE
-from verify.symbolic.rational import prove_rational
 from verify.symbolic.rules import by_names, justify
 from verify.symbolic.scope import Knowledge, Lemma
 
@@ -42,17 +39,7 @@ _METHODS = {
 
 
 def prove(claim: Claim) -> Proof | None:
-    return next((proof for rung in _rungs(claim) if (proof := rung(claim))), None)
-
-
-def _rungs(claim: Claim) -> Iterator[Callable[[Claim], Proof | None]]:
-    if is_linear(claim):
-        yield prove_linear
-        return
-    yield prove_rational
-    if _has_chance(claim):
-        yield prove_chance
-    yield _prove_for_numbers
+    return prove_cheaply(claim) or (None if is_linear(claim) else _prove_for_numbers(claim))
 
 
 def _prove_for_numbers(claim: Claim) -> Proof | None:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import sympy
 
-from verify.core.terms import BINDERS, RELATIONS, Term, integer_value, sym, walk
+from verify.core.terms import BINDERS, CHANCE, RELATIONS, Term, integer_value, sym, walk
 from verify.functions import FUNCTIONS
 from verify.symbolic.atoms import (
     EULER,
@@ -46,7 +46,7 @@ ELEMENTARY = {
 _CONSTANTS = {"pi": sympy.pi, "e": EULER, "i": sympy.I, "inf": sympy.oo, "euler_gamma": sympy.EulerGamma}
 _RANGED = {"sum": Summed, "prod": Multiplied, "integral": Integrated}
 # Numbers about which only their spelling is known here.
-CHANCE = {"expect", "var", "cov", "corr", "prob", "entropy", "kl", "mutual_information", "density"}
+_OPAQUE = CHANCE | {"density"}
 _SIDES = {"+": 1, "-": -1, "": 0}
 
 
@@ -87,7 +87,7 @@ def lower(term: Term) -> Expr:
             return _derivative(*args)
     if op in BINDERS and args[0].op == "sym":
         return _binder(term)
-    if op in CHANCE:
+    if op in _OPAQUE:
         return head("opaque", _spelling(term))(*map(sympy.Symbol, sorted(term.free)))
     return _proposition(term)
 
@@ -112,7 +112,7 @@ def _derivative(variable: Term, body: Term, order: Term) -> Expr:
     point = lower(variable)
     if variable.op == "sym":
         return Derived(bound(variable.name), _bind(variable, body), lower(order), point)
-    if variable.op != "index" or any(t.op in CHANCE | {"derivative"} for t in walk(body)):
+    if variable.op != "index" or any(t.op in _OPAQUE | {"derivative"} for t in walk(body)):
         raise OutOfReach
     step = bound("")
 
