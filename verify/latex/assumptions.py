@@ -76,7 +76,6 @@ def _blanked(match: re.Match[str]) -> str:
     return "{" * len(match[0])
 
 
-@lru_cache(maxsize=1024)
 def read_assumption(text: str, notation: Notation) -> tuple[Term, ...]:
     """What an assumption says, in LaTeX (`0 < p < 1`) or in words (`A symmetric`)."""
     tree = parse_assumption(text)

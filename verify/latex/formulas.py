@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 
 from verify.core.claims import Claim
@@ -59,17 +60,24 @@ class Formula:
 
 def read_formula(latex: str, assume: Iterable[str] = ()) -> Formula:
     """The steps of a relation, a chain, or several of them. Raises `Unreadable`."""
-    tokens, texts = typed_tokens(latex), list(assume)
+    tokens, texts = typed_tokens(latex), tuple(assume)
     claims, conditions = _split(parse_tokens(tokens))
     chance = speaks_of_chance(tokens) or any(mark in text for text in texts for mark in ("random", r"\sim"))
-    notation = replace(_CHECK, chance=True) if chance else _CHECK
-    facts: list[Term] = []
-    if conditions or texts:
-        notation = declared([*map(parse_assumption, texts), *conditions], notation)
-        facts += [fact for text in texts for fact in read_assumption(text, notation)]
-        facts += [fact for tree in conditions for fact in statements(tree, notation)]
-        notation = implied(facts, notation)
-    return _formula(next(readings(claims, notation)), notation, claims, tuple(facts))
+    # Conditions within the formula have spans, which the cache would not tell apart.
+    setting = _setting.__wrapped__ if conditions else _setting
+    notation, facts = setting(texts, tuple(conditions), chance)
+    return _formula(next(readings(claims, notation)), notation, claims, facts)
+
+
+@lru_cache(maxsize=256)
+def _setting(
+    texts: tuple[str, ...], conditions: tuple[Term, ...], chance: bool
+) -> tuple[Notation, tuple[Term, ...]]:
+    """The notation that the assumptions set, and what they say."""
+    notation = declared([*map(parse_assumption, texts), *conditions], replace(_CHECK, chance=chance))
+    facts = [fact for text in texts for fact in read_assumption(text, notation)]
+    facts += [fact for tree in conditions for fact in statements(tree, notation)]
+    return implied(facts, notation), tuple(facts)
 
 
 def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Term, ...]) -> Formula:

@@ -314,7 +314,12 @@ class _Parser:
                 raise
             if [lexeme.kind for lexeme in inside] == ["("]:
                 raise inside[0].error("a script of more than one character needs braces") from None
-        parts = tuple([Term(part.kind, (), part.text, part.start, part.end) for part in inside])
+        parts = tuple(
+            [
+                Term("mark" if part.kind in _ARITIES else part.kind, (), part.text, part.start, part.end)
+                for part in inside
+            ]
+        )
         self.place, self.depth, self.next = stop, depth, self.lexemes[stop]
         self.take()
         return self.node("label", parts, " ".join([part.name for part in parts]), opener.start)

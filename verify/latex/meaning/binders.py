@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from verify.core.terms import INFINITY, ONE, ZERO, Term, node, sym, walk
 from verify.latex.meaning.context import Context
-from verify.latex.meaning.items import is_prefix, mentions
+from verify.latex.meaning.items import first_mention, is_prefix
 from verify.latex.meaning.propositions import proposition
 from verify.latex.meaning.ranges import Range, ranges
 from verify.latex.meaning.subscripts import INDEX_LETTERS
@@ -49,6 +49,7 @@ def _reach(context: Context, items: Sequence[Term], place: int) -> int:
     """An operator reaches to the end of the product, but not over another that lacks its variable."""
     names, word = bound_names(items[place]), core(items[place]).name
     integrals = 0
+    mention: int | None = place
     for at in range(place + 1, len(items)):
         item = items[at]
         integrals += INTEGRALS.get(core(item).name, 0) - (item.op == "differential")
@@ -61,7 +62,9 @@ def _reach(context: Context, items: Sequence[Term], place: int) -> int:
         # Whether a sum or a limit takes in a constant factor makes no difference.
         if not is_operator_next and (word in ("sum", "lim") or item.name == "space"):
             continue
-        if not mentions(items[at:], names):
+        if mention is not None and mention < at:
+            mention = first_mention(items, names, at)
+        if mention is None:
             words = f"{word} reaches over the factors after it", f"{word} ends with its variable"
             return (
                 at if is_operator_next or not context.decide(item.name == "/", *words, True) else len(items)

@@ -217,15 +217,22 @@ def is_prefix(item: Term) -> bool:
 
 
 def mentions(items: Sequence[Term], names: Iterable[str]) -> bool:
-    """Whether any of the names is free in a run of items."""
+    return first_mention(items, names) is not None
+
+
+def first_mention(items: Sequence[Term], names: Iterable[str], start: int = 0) -> int | None:
+    """The first place from `start` on where one of the names is free."""
     free = set(names)
-    for item in items:
+    for place in range(start, len(items)):
+        item = items[place]
         free.difference_update(bound_names(item))
+        if not free:
+            break
         if not free.isdisjoint(item.free) and (
             item.op == "sym" or any(mentions(items_of(part), free) for part in _uses(item))
         ):
-            return True
-    return False
+            return place
+    return None
 
 
 def _uses(item: Term) -> tuple[Term, ...]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fractions import Fraction
+
+from flint import fmpq
 
 from verify.core.terms import ONE, RELATIONS, Term, mul, rewrite, walk
 from verify.latex.meaning.context import Context
@@ -95,7 +96,7 @@ def _unit(context: Context, items: Sequence[Term], place: int) -> tuple[str, int
             return str(size), stop
     is_noun = is_spaced and item.op == "sym" and plain(item.name).islower() and plain(item.name).endswith("s")
     if core(item).op == "unit" or (is_noun and is_long and _is_amount(amount) and place + 1 == len(items)):
-        return core(item).name, place + 1
+        return f"unknown {core(item).name}", place + 1
     return None
 
 
@@ -119,14 +120,18 @@ def measured(context: Context, items: list[Term]) -> list[Term]:
     return result
 
 
-def _size(unit: Term) -> Fraction:
-    if not unit.name[:1].isdigit():
+def _is_sized(unit: Term) -> bool:
+    return unit.name.replace("/", "").isdecimal() and unit.name.isascii()
+
+
+def _size(unit: Term) -> fmpq:
+    if not _is_sized(unit):
         raise fault(unit, "the size of this unit is not known")
-    return Fraction(unit.name)
+    return fmpq(unit.name)
 
 
-def _number(size: Fraction) -> Term:
-    top, bottom = [Term("num", (), str(part)) for part in size.as_integer_ratio()]
+def _number(size: fmpq) -> Term:
+    top, bottom = [Term("num", (), str(part)) for part in (size.p, size.q)]
     return top if bottom == ONE else Term("div", (top, bottom))
 
 
@@ -150,7 +155,7 @@ def resolved(context: Context, term: Term) -> Term:
     sides = term.args[:2] if term.op in RELATIONS else (term, ONE)
     left, right = [[part for part in walk(side) if part.op == "unit"] for side in sides]
     are_same = (
-        len({unit.name for unit in left + right}) == 1 and (len(left) == 1 or not left[0].name[:1].isdigit())
+        len({unit.name for unit in left + right}) == 1 and (len(left) == 1 or not _is_sized(left[0]))
         if left
         else True
     )

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from fractions import Fraction
 from functools import cache
+
+from flint import fmpq
 
 # Each base unit has a size of its own, so that a relation between different dimensions fails.
 _BASES = {"m": 7, "g": 11, "s": 13, "A": 17, "K": 19, "mol": 23, "B": 29, "rad": 1}
@@ -16,7 +17,7 @@ yr year = 365 day; in inch inches = 127/5000 m; ft foot feet = 12 in; yd yard = 
 *L *l *liter *litre = 1/1000 m^3; lb pound = 45359237/100000 g; oz ounce = 1/16 lb; tonne = 1000 kg;
 *Hz *hertz = s^-1; *N *newton = kg m s^-2; *J *joule = N m; *W *watt = J s^-1; *Pa *pascal = N m^-2;
 *C *coulomb = A s; *V *volt = W A^-1; *ohm = V A^-1; *F *farad = C V^-1; *Wh = W h; *cal = 523/125 J;
-*eV *electronvolt = 1602176634e-28 J; atm = 101325 Pa; bar = 100000 Pa; mph = mi h^-1; kph = km h^-1
+*eV *electronvolt = 1602176634 10^-28 J; atm = 101325 Pa; bar = 100000 Pa; mph = mi h^-1; kph = km h^-1
 """
 _PREFIXES = {
     **{"p": -12, "n": -9, "u": -6, "m": -3, "c": -2, "k": 3, "M": 6, "G": 9},
@@ -27,23 +28,23 @@ _PART = re.compile(r"(/|per\b)|([A-Za-z]+)(?:\^\{?(-?[0-9])\}?)?|[ .~*·-]")
 
 
 @cache
-def _sizes() -> dict[str, Fraction]:
-    sizes = {name: Fraction(size) for name, size in _BASES.items()}
+def _sizes() -> dict[str, fmpq]:
+    sizes = {name: fmpq(size) for name, size in _BASES.items()}
     for row in _DERIVED.split(";"):
         names, definition = row.split("=")
-        size = Fraction(1)
+        size = fmpq(1)
         for part in definition.split():
             name, _, power = part.partition("^")
-            size *= (sizes[name] if name in sizes else Fraction(name)) ** int(power or 1)
+            size *= (sizes[name] if name in sizes else fmpq(name)) ** int(power or 1)
         for name in names.split():
             for prefix, exponent in {"": 0, **(_PREFIXES if name[0] == "*" else {})}.items():
                 spelled = prefix + name.lstrip("*")
                 for spelling in (spelled, spelled + "s")[: 1 + (len(spelled) > 2 or name in ("hr", "lb"))]:
-                    sizes.setdefault(spelling, size * Fraction(10) ** exponent)
+                    sizes.setdefault(spelling, size * fmpq(10) ** exponent)
     return sizes
 
 
-def unit_size(text: str) -> Fraction | None:
+def unit_size(text: str) -> fmpq | None:
     """The size of units as text (`km/h`, `m s^-2`) or as siunitx writes them; None if they are not units."""
     if len(text) > _LONGEST:
         return None
@@ -52,7 +53,7 @@ def unit_size(text: str) -> Fraction | None:
         r"\\(square|cubic) ?\\?(\w+)", lambda found: f" {found[2]}^{2 + (found[1] == 'cubic')}", text
     )
     text = re.sub(r"\\cdot|\\", " ", re.sub(r" ?\\squared", "^2", re.sub(r" ?\\cubed", "^3", text)))
-    size, sign, length = Fraction(1), 1, 0
+    size, sign, length = fmpq(1), 1, 0
     for part in _PART.finditer(text):
         length += len(part[0])
         if part[1]:

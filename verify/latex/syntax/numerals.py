@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from fractions import Fraction
+
+from flint import fmpq
 
 from verify.latex.syntax.stream import Reader, Stream
 from verify.latex.syntax.words import styled
@@ -108,8 +109,9 @@ def _endless(stream: Stream, index: int, text: str, stop: int) -> int:
     if not period or len(text) > DIGIT_LIMIT // 2:
         stream.emit("num", text, first, last)
         return stop
-    value = Fraction(text) + Fraction(int(period), int("9" * len(period)) * 10 ** len(text.partition(".")[2]))
-    for kind, part in (("frac", ""), ("num", value.numerator), ("num", value.denominator)):
+    whole, _, decimals = text.partition(".")
+    value = (int(whole + decimals) + fmpq(int(period), int("9" * len(period)))) / 10 ** len(decimals)
+    for kind, part in (("frac", ""), ("num", value.p), ("num", value.q)):
         stream.emit(kind, str(part), first, last)
     return stop
 
