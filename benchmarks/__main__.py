@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import compileall
 import os
 import platform
 import sys
@@ -10,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import derivations, documents, formulas, peers, samples, scaling
-from benchmarks.measuring import Goal, Unavailable, table
+from benchmarks.measuring import ROOT, Goal, Unavailable, table
 
 PARTS = ("formulas", "startup", "derivations", "documents", "interfaces", "scaling")
 
@@ -79,6 +80,7 @@ def main() -> int:
     print(
         f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     )
+    compileall.compile_dir(ROOT / "verify", quiet=1)  # as pip does for the peers
     try:
         with tempfile.TemporaryDirectory() as scratch:
             goals = _measure(arguments, Path(scratch))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from verify.latex.tokens import Token, render
 from verify.notes.layout import signs
@@ -180,7 +180,7 @@ class _Builder:
             if phrase.aligned and not here and not any(draft.aligned for draft in waiting):
                 # Rows of remarks may stand between two rows of a chain.
                 waiting = [d for d in self.drafts[-8:] if d.aligned and d.cell == phrase.cell][-1:] or waiting
-            above = [draft for draft in waiting if draft.cell == phrase.cell] or waiting
+            above = [draft for draft in waiting if draft.cell == phrase.cell] or here[-1:] or waiting
             above = [draft for draft in above if draft.aligned == phrase.aligned] or above
             if len(above) > 1 and not above[-1].head.connective:
                 above[-1].doubt()
@@ -210,13 +210,12 @@ class _Builder:
             and run[-1].tokens[0].text == first.tokens[0].text
         ):
             fresh = fresh[1:]  # a sign at a break is often printed on both lines
-        elif not run and draft.links and first.kind is Kind.RELATION:
-            draft.links.pop()
-            draft.runs.pop()
         if not draft.links and phrase.relations:
             draft.cell, draft.aligned = phrase.cell, phrase.aligned
         for piece in fresh:
             if piece.kind is Kind.RELATION:
+                if draft.links and all(mark.kind in SEPARATORS for mark in draft.runs[-1]):
+                    del draft.links[-1], draft.runs[-1]
                 draft.links.append(self.link(piece))
                 draft.runs.append([])
             else:
@@ -369,5 +368,6 @@ def _modulus(run: list[Piece]) -> Tokens:
 def _side(run: list[Piece], broken: bool) -> Side | None:
     while run and run[-1].kind in SEPARATORS:
         run.pop()
+    run = list(dropwhile(lambda piece: piece.kind in SEPARATORS, run))
     tokens = tuple([token for piece in run for token in piece.tokens])
     return Side(tokens, broken or run[-1].kind is Kind.OPERATOR) if tokens else None

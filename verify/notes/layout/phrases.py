@@ -156,8 +156,9 @@ def _begins_anew(
     piece, wide = row[index], bool(marks & {Kind.GAP, Kind.COLUMN})
     if current.is_numbering and wide and piece.kind not in _JOINING:
         return True
+    skips_a_cell = row[index - 1].kind is row[index - 2].kind is Kind.COLUMN
     if piece.kind in (Kind.RELATION, Kind.MODULUS) or current.open_ended:
-        return False
+        return piece.kind is Kind.RELATION and skips_a_cell and current.first.kind is Kind.RELATION
     if marks & {":", r"\colon"}:  # a ratio, or a heading such as `H_0:`
         is_ratio = related or current.written[0].isdigit() or (wide and piece.tokens[0].text.isdigit())
         current.prose = not is_ratio and _ahead(row, index, (Kind.CONNECTIVE,)) is not None
@@ -177,7 +178,7 @@ def _begins_anew(
             and _column_ends(row, index)
         )
     if not related:
-        return row[index - 1].kind is row[index - 2].kind is Kind.COLUMN
+        return skips_a_cell
     if (
         relation
         or is_bracketed_remark(piece)

@@ -155,7 +155,8 @@ def _give_sentences(blocks: Sequence[Prose | Math], text: str) -> None:
         runs_on = following is not None and following.scopes == block.scopes
         if following and following.paragraph != block.paragraph:
             runs_on &= any(isinstance(one, Math) and one.display for one in (block, following))
-        said.append(words + (" " if runs_on else "\n"))
+        touches = isinstance(following, Prose) and following.words[0] in ".,;:?!)，。；："
+        said.append(words + (" " * (not touches) if runs_on else "\n"))
     flow, ends = "".join(said), list(accumulate(map(len, said)))
     pattern = re.compile(_SENTENCE_END)
     stops = iter([*(found.end() for found in pattern.finditer(flow)), len(flow) + 1])
@@ -169,4 +170,5 @@ def _give_sentences(blocks: Sequence[Prose | Math], text: str) -> None:
             after = start + words.rindex("$") + 1
             while closes < after:
                 opened, closes = closes, next(stops)
-            block.after = flow[after : min(closes, after + SENTENCE_REACH)].strip() if closes > end else ""
+            after += flow[after:end].startswith(".")  # the formula's own full stop
+            block.after = flow[after : min(closes, after + SENTENCE_REACH)].strip()

@@ -200,6 +200,8 @@ class _MarkdownScanner(Scanner):
     def dollar(self, start: int, end: int) -> int:
         if quoted := self.match(r"`([^`\n]+)`\$", end):
             return self.math(start, *quoted.span(1), quoted.end(), False)
+        if self.text[start - 1 : start].isdigit() and self.match(r"[ .,)]", end):  # as in 5$
+            return end
         close = self.closing("", r"\$", end, "(?!)", rf"{_PARAGRAPH}|{_BLOCK}|`")
         if close and _is_formula(self.text[end : close.start()], self.text[close.end() : close.end() + 1]):
             return self.math(start, end, close.start(), close.end(), False)

@@ -68,7 +68,8 @@ def reads_as_prose(text: str) -> bool:
     word = r"(?!(?:arc)?(?:sin|cos|tan|cot|sec|csc)|log|ln|exp|mod|d[a-z]\b)[A-Za-z]*[aeiou][a-z]*"
     return bool(
         re.search(
-            rf"(?:^|\s)(?:(?:and|or|the|is|to|then|for|of)\s|(?=\w\w){word},?\s+(?=\w\w){word}\b)", bare
+            rf"(?:^|\s)(?:(?:and|or|the|is|to|then|for|of|when|where|if|with)\s|(?=\w\w){word},?\s+(?=\w\w){word}\b)",
+            bare,
         )
     )
 

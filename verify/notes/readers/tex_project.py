@@ -18,6 +18,7 @@ from verify.notes.readers.tex import scan_tex
 
 MAX_INPUT_DEPTH = 30
 ROOT_REACH = 3  # folders above a fragment in which its root document is sought
+_CIRCLE = "is input in a circle, and is read only once"
 _OUTLINED = ("define", "environment", "input", "package")
 
 
@@ -76,6 +77,8 @@ class TexProject:
     environments: list[Mark] = field(default_factory=list)
     dependencies: dict[str, None] = field(default_factory=dict)
     inputs: dict[Path, None] = field(default_factory=dict)
+    root: Path | None = None  # of a fragment
+    _circles: set[Path | None] = field(default_factory=set)  # files that were input while being read
     _reading: list[Path] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -95,7 +98,9 @@ class TexProject:
                 pending.append(mark.definition)
             elif mark.kind == "environment":
                 self.environments.append(mark)
-            elif (found := self._find(mark, path)) and not self._refusal(found) and found not in self.inputs:
+            elif (found := self._find(mark, path)) in self._reading:
+                self._circles.add(found)
+            elif found and not self._refusal(found) and found not in self.inputs:
                 self.macros, pending = self.macros.define(pending), []
                 self.inputs[found] = None
                 if reached := found == until or self.load(found, until):
@@ -114,8 +119,11 @@ class TexProject:
             if refusal := self._refusal(found):
                 return refusal
             self.inputs[found] = None
+            self._circles.clear()
             self.load(found)
-            return _outline(found).error
+            # A root's fragment reports the circle itself, at the place where it closes.
+            in_circle = within in self._circles and not _outline(within).is_root
+            return _CIRCLE if in_circle else _outline(found).error
         finally:
             self._reading.pop()
 
@@ -132,12 +140,9 @@ class TexProject:
     def _refusal(self, path: Path) -> str:
         if not path.is_relative_to(self._confines):
             return "lies outside the project's folder, and is not read"
-        if path in self._reading:
-            return "is input in a circle, and is read only once"
+        if path in self._reading or path == self.root:
+            return _CIRCLE
         return "is input too deeply, and is not read" if len(self._reading) > MAX_INPUT_DEPTH else ""
-
-    def mark_read(self, chain: list[Path]) -> None:
-        self._reading = chain
 
 
 def _folders_above(path: Path) -> Iterator[Path]:
@@ -156,7 +161,7 @@ def surroundings(path: Path, whole: bool) -> TexProject:
             if root != path and _outline(root).is_root:
                 project = TexProject(folder, dependencies={**listed})
                 if project.load(root.resolve(), until=path):
-                    project.mark_read([root.resolve()])
+                    project.root = root.resolve()
                     return project
                 listed[str(root)] = None
     project = TexProject(path.parent, dependencies=listed)

@@ -6,12 +6,19 @@ from collections.abc import Sequence
 
 from verify.notes.readers.blocks import Document, Math, Slip
 from verify.notes.slips.bound_variables import unused_variables
-from verify.notes.slips.brackets import unbalanced_brackets
+from verify.notes.slips.brackets import unbalanced_braces, unbalanced_brackets
 from verify.notes.slips.look_alikes import look_alikes, lost_subscripts
 from verify.notes.slips.names import misspelt_names
 from verify.notes.slips.nearby import Nearby
 
-_FINDERS = (unbalanced_brackets, unused_variables, misspelt_names, look_alikes, lost_subscripts)
+_FINDERS = (
+    unbalanced_brackets,
+    unbalanced_braces,
+    unused_variables,
+    misspelt_names,
+    look_alikes,
+    lost_subscripts,
+)
 
 
 def find_slips(document: Document, blocks: Sequence[Math] | None = None) -> list[Slip]:

@@ -8,6 +8,7 @@ from verify.core.edits import Edit
 from verify.latex.tokens import Token, spelling
 from verify.notes.layout import signs
 from verify.notes.layout.chains import sides_in
+from verify.notes.layout.pieces import partners
 from verify.notes.layout.statements import Side
 from verify.notes.readers.blocks import Math, Slip
 from verify.notes.slips.nearby import Nearby, is_readable
@@ -34,6 +35,32 @@ def unbalanced_brackets(block: Math, nearby: Nearby) -> Iterator[Slip]:
         if repair := next(repairs, None):
             token = side.tokens[faults[0][0]]
             yield Slip(block, token.start, token.end, messages[0], repair)
+
+
+def unbalanced_braces(block: Math, nearby: Nearby) -> Iterator[Slip]:
+    """TeX stops at these, but a Markdown page is published with them."""
+    surplus = _brace_surplus(block.tokens)
+    if abs(surplus) != 1 or any(_brace_surplus(other.tokens) == -surplus for other in nearby.within(2)):
+        return
+    for side in sides_in(block.statements):
+        if _brace_surplus(side.tokens) == surplus:
+            paired = {index for pair in partners(side.tokens).items() for index in pair}
+            brace = "{" if surplus > 0 else "}"
+            odd = [
+                token
+                for index, token in enumerate(side.tokens)
+                if token.text == brace and index not in paired
+            ]
+            if odd and nearby.is_written(token := odd[0]):
+                edit = Edit(side.end, side.end, "}") if surplus > 0 else Edit(token.start, token.end, "")
+                message = "`{` is never closed" if surplus > 0 else "`}` closes nothing"
+                if is_readable(block.reread(side, [edit])):
+                    yield Slip(block, token.start, token.end, message, (edit,))
+
+
+def _brace_surplus(tokens: Sequence[Token]) -> int:
+    texts = [token.text for token in tokens]
+    return texts.count("{") - texts.count("}")
 
 
 def _explained(side: Side, index: int, wanted: str) -> tuple[str, list[Edit]]:

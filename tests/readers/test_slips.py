@@ -1,0 +1,68 @@
+import pytest
+
+from verify.core.edits import apply_edits
+from verify.notes.documents import read_document
+from verify.notes.slips import find_slips
+
+
+def repaired(text):
+    document = read_document("page.md", text=text)
+    return [apply_edits(document.text, slip.edits) for slip in find_slips(document)]
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        (r"$y = 2(x + f(x)$", "f(x)$", "f(x))$"),
+        (r"$y = \sqrt{(x + 1} + 2$", "1}", "1)}"),
+        (r"$y = \int \big(x + 1 \,dx$", "1 ", r"1\big) "),
+        (r"$y = \sin(x)) + 1$", "))", ")"),
+        (r"$y = 2(x + 1]$", "]", ")"),
+        (r"$y = \frac{x + 1}{2$", "2$", "2}$"),
+        (r"$s = \sum_{i=1}^N a_k b_k$", "i=", "k="),
+        (r"$e^x = \sum_{k=0}^\infty \frac{x^n}{n!}$", "k=", "n="),
+        (r"$f(t) = \sum_{i=1}^\infty c_n e^{2 \pi i n t}$", "i=", "n="),
+        (r"$m = \sum_{j=1}^n w(x) g(x)$", "(x)", "(x_j)"),
+        (r"$\lim_{x \to 0} \frac{\sin h}{h} = 1$", "{x", "{h"),
+        (r"$\int_0^1 t^2 \,dx = \frac13$", "dx", "dt"),
+        (r"$y = \lamda x$", "lamda", "lambda"),
+        (r"$y = sin(x) + sni(2x)$", "sni", "sin"),
+        (r"$z = \sum_j \omega_j + \omega_j^2 + \omega_j w_j$", "w_j", r"\omega_j"),
+        (r"Take $t_0$. Then $d = \int_{t_0}^{t_o + 1} v$.", "t_o", "t_0"),
+        (r"$s = y1 + y_2$", "y1", "y_1"),
+    ],
+)
+def test_slips_come_with_repairs(text, wrong, right):
+    assert repaired(text) == [text.replace(wrong, right)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$A = [0, 1) \cup (2, 3]$",
+        r"$A = ]0, 1[$",
+        r"$I = x^2 \Big]_0^1$",
+        r"$f = \left\{ \begin{array}{l} 1 \\ 2 \end{array} \right.$",
+        r"$$a = \left( b \right. \\ \left. + c \right)$$",
+        r"$y = (1 + x{)}^n$",
+        r"$y = x \text{ (see a) and b)}$",
+        r"$\{x : x > 0$ and $x < 1\}$",
+        r"Small (that is, $x + y < 1)$ values.",
+        r"$y = \lp x + 1)$",
+        r"$\sum_{i=1}^n c = nc$",
+        r"$\sum_{i=1}^n \bar{x}_n = s$",
+        r"$\sum_{i=1}^n \sum_{j=1}^m a_i = s$",
+        r"$t_k = \sum_{i=1}^n a_k$",
+        r"$s = \sum_{i=1}^n x^{(i)}$",
+        r"$\lim_{h \to 0} 2x = 2x$",
+        r"With $u = 2x$, $\lim_{x \to 0} \frac{\sin u}{u} = 1$.",
+        r"$\int_0^1 \int_0^1 t^2 \,dx \,dt = \frac13$",
+        r"$A = \int_0^1 y^2 \,dx$",
+        r"$y = \sgn x + cost(x) + cos(x)$",
+        r"Weights $w_j$ give $z = \sum_j \omega_j + \omega_j^2 + \omega_j w_j$.",
+        r"$g = v_o / v_i$",
+        r"$s = x_1 + \frac x2 + x2^n \label{eq-x1}$",
+    ],
+)
+def test_what_only_looks_like_a_slip(text):
+    assert repaired(text) == []
