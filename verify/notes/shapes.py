@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, node, walk
 from verify.notes.surroundings import Surroundings
 from verify.numeric.linear.inference import Misfit
-from verify.numeric.linear.kinds import ARRAYS, COLUMN, MATRIX, NUMBER, Kinds, head, is_atom
+from verify.numeric.linear.kinds import COLUMN, MATRIX, NUMBER, Kinds, head, is_atom
 from verify.numeric.linear.misfits import certain_misfit
 from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import MATRIX_PROPERTIES, has_array_font, shows_arrays
@@ -30,57 +30,98 @@ def matrices(terms: Iterable[Term]) -> frozenset[str]:
     )
 
 
-@lru_cache(maxsize=256)
+def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
+    """The claim with the kinds, sizes and properties that its symbols have nearby."""
+    own = (claim.relation, *claim.assumptions)
+    facts = _facts((*surroundings.stated, *surroundings.terms))
+    known = [fact for term in own for fact in _relevant(term, facts)]
+    if not any(map(_is_about_arrays, (*own, *known))):
+        yield claim
+        return
+    atoms = {atom: None for term in own for atom in _atoms(term)}
+    families = {atom.args[0] for atom in atoms if atom.op == "index"}
+    known += [
+        term
+        for term in surroundings.stated
+        if term.op == "property" and term.name in MATRIX_PROPERTIES
+        if all(
+            subject in atoms or (_is_general(subject) and subject.args[0] in families)
+            for subject in term.args
+        )
+    ]
+    known += filter(None, map(_axis, atoms))
+    yield claim.assuming(*[fact for fact in dict.fromkeys(known) if fact not in claim.assumptions])
+
+
+@lru_cache(maxsize=1024)
 def _is_about_arrays(term: Term) -> bool:
     return shows_arrays((term,))
 
 
-@lru_cache(maxsize=16)
-def _shapes(terms: tuple[Term, ...]) -> Shapes:
-    return Shapes(terms)
+@lru_cache(maxsize=64)
+def _facts(terms: tuple[Term, ...]) -> dict[Term, Term]:
+    """For each symbol, a proposition that gives its kind or size. Declarations are read first."""
+    facts: dict[Term, Term] = {}
+    if any(map(_is_about_arrays, terms)):
+        for term in sorted(
+            terms, key=lambda term: (term.op not in ("in", "property"), not _is_about_arrays(term))
+        ):
+            facts.update(_learned(term, _relevant(term, facts)))
+    return facts
 
 
-def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
-    """The claim with the kinds, sizes and properties that its symbols have nearby."""
-    own = (claim.relation, *claim.assumptions)
-    around = (*surroundings.stated, *surroundings.terms)
-    if not any(map(_is_about_arrays, (*own, *around))):
-        yield claim
-        return
-    shapes = _shapes(around)
-    atoms = dict.fromkeys(part for term in own for part in _atoms(term))
-    known = [fact for atom in atoms for fact in _known(atom, shapes)]
-    if not any(map(_is_about_arrays, (*own, *known))):
-        yield claim
-        return
-    keys = {shapes.kinds.key(atom) for atom in atoms}
-    known += [
-        term
-        for term in surroundings.stated
-        if term.op == "property"
-        and term.name in MATRIX_PROPERTIES
-        and keys.issuperset(map(shapes.kinds.key, term.args))
-    ]
-    yield claim.assuming(*[fact for fact in dict.fromkeys(known) if fact not in claim.assumptions])
+def _relevant(term: Term, facts: Mapping[Term, Term]) -> tuple[Term, ...]:
+    """The facts about a term's symbols, but for those that it plainly uses for something else."""
+    if not facts:
+        return ()
+    transposed, divisors = _plain_uses(term)
+    found = [facts[atom] for atom in _atoms(term) if atom in facts]
+    return tuple(
+        [fact for fact in found if fact.args[0] not in (transposed if fact.name == "scalar" else divisors)]
+    )
 
 
-def _atoms(term: Term) -> Iterator[Term]:
-    if is_atom(term):
-        yield term
-    for arg in term.args[is_atom(term) :]:
-        yield from _atoms(arg)
+@lru_cache(maxsize=1024)
+def _plain_uses(term: Term) -> tuple[set[Term], set[Term]]:
+    parts = list(walk(term))
+    return {p.args[0] for p in parts if p.op == "transpose"}, {p.args[1] for p in parts if p.op == "div"}
 
 
-def _known(atom: Term, shapes: Shapes) -> Iterator[Term]:
-    if atom.op == "sym" and has_array_font(atom.name) and (axis := _AXIS.fullmatch(atom.name)):
-        yield node("eq", atom, node("tuple", *[ONE if axis[1] == name else ZERO for name in "ijk"]))
-        return
-    kind = shapes.kinds.known(atom)
-    shape = shapes.resolved(shapes.atoms.get(shapes.kinds.key(atom))) if kind in ARRAYS else None
-    if shape and not any(is_unnamed(part) for size in shape for part in walk(size)):
-        yield node("in", atom, node("space", Term("set", (), "R"), *shape))
-    elif kind in _KIND_NAMES and atom.op != "call":
-        yield Term("property", (atom,), "vector" if shape and shape[1] == ONE else _KIND_NAMES[kind])
+@lru_cache(maxsize=1024)
+def _learned(term: Term, known: tuple[Term, ...]) -> dict[Term, Term]:
+    if not any(map(_is_about_arrays, (term, *known))):
+        return {}
+    shapes = Shapes([term, *known])
+    if known and not shapes.all_fit:
+        return _learned(term, ())  # a letter has been taken for something new
+    facts = {}
+    for atom in _atoms(term):
+        kind = shapes.kinds.known(atom)
+        shape = shapes.resolved(shapes.atoms.get(shapes.kinds.key(atom)))
+        if shape and not any(is_unnamed(part) for size in shape for part in walk(size)):
+            facts[atom] = node("in", atom, node("space", Term("set", (), "R"), *shape))
+        elif kind in _KIND_NAMES:
+            facts[atom] = Term(
+                "property", (atom,), "vector" if shape and shape[1] == ONE else _KIND_NAMES[kind]
+            )
+    return facts
+
+
+@lru_cache(maxsize=1024)
+def _atoms(term: Term) -> tuple[Term, ...]:
+    own = (term,) if is_atom(term) and term.op != "call" else ()
+    inner = term.args[1:] if is_atom(term) or term.op == "prob" else term.args
+    return tuple(dict.fromkeys([*own, *[atom for arg in inner for atom in _atoms(arg)]]))
+
+
+def _is_general(subject: Term) -> bool:
+    return subject.op == "index" and subject.args[-1].name in ("i", "j")
+
+
+def _axis(atom: Term) -> Term | None:
+    """The meaning of a bold i, j or k with a hat."""
+    axis = _AXIS.fullmatch(atom.name) if has_array_font(atom.name) else None
+    return axis and node("eq", atom, node("tuple", *[ONE if axis[1] == name else ZERO for name in "ijk"]))
 
 
 def misfit(claim: Claim, surroundings: Surroundings) -> Misfit | None:

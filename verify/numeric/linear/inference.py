@@ -15,7 +15,8 @@ from verify.core.terms import (
     mul,
     node,
     num,
-    rewrite,
+    substitute,
+    sym,
     walk,
 )
 from verify.latex.printer import to_latex
@@ -66,11 +67,15 @@ class Inference:
         self.doubts: list[Misfit] = []  # what fits only if two sizes with different names are equal
         self.differentiates = False  # by an array, so that the layout matters
         self._last: dict[Term, int] = {}
+        self._entries = 0
+        # Variants of a claim share most of their parts. This is shared by frozen copies, and empty before.
+        self._settled: dict[Term, Typed] = {}
+        self._shared: dict[Term, Typed] = {}
         self._defined = {t.args[0].args[0] for t in terms if t.op == "eq" and t.args[0].op == "call"}
         # A term that does not fit may do so once the others have shown which capitals are vectors.
         ordered = sorted(terms, key=lambda term: term.op not in ("in", "property"))
-        for term in [term for term in ordered if not self._absorb(term)]:
-            self._absorb(term)
+        second_tries = [self._absorb(term) for term in [term for term in ordered if not self._absorb(term)]]
+        self.all_fit = all(second_tries)
         for size, last in self._last.items():
             if self.sizes.is_open(size) and not any(
                 self.sizes.same(size, s) for s in self.positions.values()
@@ -89,9 +94,10 @@ class Inference:
     def spell(self, term: Term) -> Typed:
         """The term spelled out, and its shape. Raises `Misfit`."""
         spelled, shape = self.typed(term)
-        resolve = self.sizes.resolve
+        sizes = {name: self.sizes.resolve(size) for name in spelled.free if is_unnamed(size := sym(name))}
         return Typed(
-            rewrite(spelled, lambda part: resolve(part) if is_unnamed(part) else part), self.resolved(shape)
+            substitute(spelled, {n: size for n, size in sizes.items() if size.name != n}),
+            self.resolved(shape),
         )
 
     def resolved(self, shape: Shape | None) -> Shape | None:
@@ -100,6 +106,7 @@ class Inference:
     def fits(self, term: Term) -> bool:
         """Whether a term fits without making differently named sizes equal."""
         trial = self.frozen()
+        trial._settled = {}
         return (
             trial._absorb(term)
             and not trial.doubts
@@ -110,10 +117,23 @@ class Inference:
         """A copy for trying other terms, which may not change what has been inferred."""
         other = copy(self)
         other.sizes, other.doubts = self.sizes.frozen(), []
+        other._settled = {} if self.differentiates else self._shared
         other.atoms, other.positions = dict(self.atoms), dict(self.positions)
         return other
 
     def typed(self, term: Term) -> Typed:
+        if term in self._settled:
+            return self._settled[term]
+        before = self._state()
+        typed = self._work_out(term)
+        if self.sizes.is_frozen and self._state() == before:
+            self._settled[term] = typed
+        return typed
+
+    def _state(self) -> tuple[int, ...]:
+        return self.sizes.changes, len(self.atoms), self._entries
+
+    def _work_out(self, term: Term) -> Typed:
         op, args = term.op, term.args
         if is_atom(term):
             return self._atom(term)
@@ -216,6 +236,7 @@ class Inference:
 
     def entry(self, term: Term, array: Typed) -> Typed:
         subscripts = term.args[1:]
+        self._entries += 1
         sizes = [size for size in self.resolved(array.shape) or () if size != ONE or len(subscripts) == 2]
         if len(sizes) != len(subscripts):
             raise Misfit(term, f"{len(subscripts)} subscripts on {describe(self.resolved(array.shape))}")

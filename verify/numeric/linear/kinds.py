@@ -6,8 +6,15 @@ import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
 
-from verify.core.terms import BINDERS, ONE, RELATIONS, Term, node, num, walk
-from verify.numeric.linear.signs import MATRIX_FUNCTIONS, MATRIX_PROPERTIES, has_array_font, subscripted_size
+from verify.core.terms import BINDERS, ONE, RELATIONS, ZERO, Term, node, num, walk
+from verify.numeric.linear.signs import (
+    MATRIX_FUNCTIONS,
+    MATRIX_LAWS,
+    MATRIX_PROPERTIES,
+    VECTOR_LAWS,
+    has_array_font,
+    subscripted_size,
+)
 
 
 class Kind(Enum):
@@ -30,7 +37,12 @@ _TRANSPOSED = {COLUMN: ROW, ROW: COLUMN}
 _ANY = node("dots")  # stands for the subscripts of every member of a family
 _DECORATION = re.compile(r"\\[A-Za-z]+\{|[{\\]")
 _ARROWS = (r"\vec", r"\overrightarrow")
-_COVARIANCES = {"normal": (1,), "matrix_normal": (1, 2), "wishart": (0,), "multivariate_t": (1,)}
+_COVARIANCES = {
+    "normal": (1,),
+    "matrix_normal": (1, 2),
+    "wishart": (0,),
+    **dict.fromkeys(("multivariate_normal", "multivariate_t", "scaled_t"), (1,)),
+}
 
 
 def head(atom: Term) -> Term:
@@ -133,7 +145,7 @@ class Kinds:
                     (NUMBER if rows == ONE else COLUMN) if columns == ONE else ROW if rows == ONE else MATRIX
                 )
                 # A member that is declared by its own name need not be like the rest of its family.
-                self._apart.update(s for s in subjects if s.op == "index" and s.args[-1].op == "num")
+                self._apart.update(s for s in subjects if s.op == "index" and s.args[-1] == ZERO)
                 self._set(subjects, kind)
                 self._set((part for size in sizes for part in _summands(size)), NUMBER)
             case Term("index") if subscripted_size(term):
@@ -336,9 +348,15 @@ class Kinds:
     def _distributed(self, subject: Term, distribution: Term) -> None:
         """An array has a mean like itself, and matrices for covariances."""
         spreads = covariances(distribution)
+        if distribution.name in VECTOR_LAWS and len(distribution.args) <= 1 + (
+            distribution.name == "multinomial"
+        ):
+            for vector in (subject, *distribution.args[-1:])[distribution.name == "categorical" :]:
+                self.demand(vector, COLUMN)
+
         if spreads:
             means = [subject, *distribution.args[:1]]
-            if distribution.name in ("normal", "multivariate_t"):
+            if distribution.name not in MATRIX_LAWS:
                 kind = COLUMN if any(self.of(part) in ARRAYS for part in means + spreads) else None
             else:
                 kind = MATRIX

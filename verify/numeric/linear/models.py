@@ -23,7 +23,7 @@ _LARGEST_SUBSCRIPTED_SIZE = num(4)
 _SIZED = frozenset({"identity", "zeros", "ones", "unit"})
 _RANDOM = frozenset({"expect", "var", "cov", "corr", "prob"})
 # With these, a claim may hold of generic arrays and fail for degenerate ones.
-_DEGENERATE = frozenset({"rank", "pinv", "norm", "eigvec", "eigval"})
+_DEGENERATE = frozenset({"rank", "pinv"})
 
 
 def models(claim: Claim) -> Models:
@@ -75,6 +75,7 @@ class _Arrays:
             ),
             translate=self._translate,
             conditions=conditions,
+            rough=bool(self.givens.equations) or any(part.op in _DEGENERATE for part in self.parts),
         )
 
     def _bounds(self) -> Iterator[Term]:

@@ -23,6 +23,10 @@ MATRIX_OPERATORS = MATRIX_FUNCTIONS | frozenset(
     {"matrix", "identity", "zeros", "ones", "transpose", "adjoint", "trace", "det", "rank", "vec", "diag"}
     | {"norm", "inner", "cross", "kron", "hadamard", "khatri", "space", "gradient", "hessian"}
 )
+VECTOR_LAWS = frozenset(
+    {"dirichlet", "categorical", "multinomial"}
+)  # the last parameter is like the variable
+MATRIX_LAWS = frozenset({"matrix_normal", "wishart"})
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "eq", "ne", "approx", "fn"})
 _ARRAY_FONTS = (r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb", r"\vec", r"\overrightarrow")
 
@@ -48,6 +52,8 @@ def shows_arrays(terms: Iterable[Term]) -> bool:
             found = has_array_font(term.name)
         elif op in _ARITHMETIC:
             found = "tuple" in [arg.op for arg in term.args]
+        elif op == "distribution":
+            found = term.name in VECTOR_LAWS or term.name in MATRIX_LAWS
         elif op == "property":
             found = term.name in MATRIX_PROPERTIES or term.name == "vector"
         else:

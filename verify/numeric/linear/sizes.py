@@ -22,11 +22,13 @@ class Sizes:
         self._bound: dict[Term, Term] = {}
         self._count = 0
         self._lengths: set[Term] = set()  # unnamed sizes that are not 1, or a vector would be a number
-        self._fixed: frozenset[Term] = frozenset()
+        self._fixed = -1  # the unnamed sizes up to this one are as good as named
+        self.changes = 0
         self.forced: list[tuple[Term, Term]] = []  # named sizes that had to be taken as equal
 
     def fresh(self, length: bool = False) -> Term:
         self._count += 1
+        self.changes += 1
         size = sym(f"{_UNNAMED}{self._count}")
         if length:
             self._lengths.add(size)
@@ -36,14 +38,21 @@ class Sizes:
         """A copy in which the sizes so far are as good as named."""
         other = copy(self)
         other._bound, other._lengths, other.forced = dict(self._bound), set(self._lengths), []
-        other._fixed = frozenset(sym(f"{_UNNAMED}{k + 1}") for k in range(self._count))
+        other._fixed = self._count
         return other
+
+    @property
+    def is_frozen(self) -> bool:
+        return self._fixed >= 0
 
     def is_open(self, size: Term) -> bool:
         size = self.resolve(size)
-        return is_unnamed(size) and size not in self._fixed
+        return is_unnamed(size) and int(size.name[len(_UNNAMED) :]) > self._fixed
 
     def resolve(self, size: Term) -> Term:
+        if size.op == "num":
+            return size
+
         while size in self._bound:
             size = self._bound[size]
         if size.op not in ("add", "mul"):
@@ -64,6 +73,8 @@ class Sizes:
         first, second = self.resolve(first), self.resolve(second)
         if first == second:
             return True
+        self.changes += 1
+
         # The newer of two unnamed sizes gives way, so that a size keeps its name as more terms are read.
         newer_first = is_unnamed(first) and (len(first.name), first.name) > (len(second.name), second.name)
         for open_, other in ((second, first), (first, second))[:: -1 if newer_first else 1]:

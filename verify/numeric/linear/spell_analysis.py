@@ -13,11 +13,12 @@ from verify.core.terms import (
 from verify.numeric.linear.inference import Inference, Rule, Typed, transposed
 from verify.numeric.linear.kinds import (
     ARRAYS,
+    COLUMN,
     SERIES,
     SHAPED_LIKE,
     covariances,
 )
-from verify.numeric.linear.signs import SQUARE_PROPERTIES
+from verify.numeric.linear.signs import SQUARE_PROPERTIES, VECTOR_LAWS
 from verify.numeric.values import Unsupported
 
 
@@ -108,6 +109,12 @@ def _spread(inference: Inference, term: Term) -> Typed:
 
 def _distributed(inference: Inference, term: Term) -> Typed:
     subject, law = term.args if term.op == "sim" else term.args[::-1]
+    if (
+        law.name in VECTOR_LAWS
+        and law.args
+        and all(inference.kinds.of(t) is COLUMN for t in (subject, law.args[-1]))
+    ):
+        inference.alike(term, (subject, law.args[-1]))
     shape = inference.typed(subject).shape if covariances(law) and subject.op != "tuple" else None
     if shape:
         if law.name != "wishart":
