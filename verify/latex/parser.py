@@ -24,7 +24,7 @@ from verify.core.terms import Term
 from verify.latex.macros import Macros, expand
 from verify.latex.syntax.lexemes import NESTING_LIMIT, TOO_DEEP, Lexeme
 from verify.latex.syntax.lexer import lex
-from verify.latex.syntax.trees import EMPTY, core, spanning
+from verify.latex.syntax.trees import EMPTY, core, members, spanning
 from verify.latex.tokens import Token, Unreadable, tokenize
 from verify.latex.vocabulary import CONNECTIVES, QUAD, RELATIONS, SPACE, STARTS_OPERAND
 
@@ -298,7 +298,12 @@ class _Parser:
             elif (script := self.script()).op == "label" and all(part.op == "'" for part in script.args):
                 primes += len(script.args)
             else:
-                parts[kind] = script
+                is_two_rows = script.op == "stack" and not script.name
+                parts[kind] = (
+                    spanning("list", [x for row in script.args for x in members(row)])
+                    if is_two_rows
+                    else script
+                )
         return self.node("script", (base, parts["_"], parts["^"]), "'" * primes, base.start)
 
     def script(self) -> Term:

@@ -26,7 +26,7 @@ def word_latex(word: str) -> str:
 
 
 # Where an operator takes optional arguments, there is a template for each number of them, fewest first.
-TEMPLATES: dict[str, tuple[int, *tuple[str, ...]]] = {
+TEMPLATES: dict[str, tuple[int, str, *tuple[str, ...]]] = {
     **{op: (POWER, word_latex({"trace": "tr"}.get(op, op)) + "‹(#*›)") for op in MATRIX_WORDS.values()},
     "neg": (SUM, "-%1"),
     "pm": (SUM, r"\pm %1"),

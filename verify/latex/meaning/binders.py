@@ -13,7 +13,6 @@ from verify.latex.meaning.subscripts import INDEX_LETTERS
 from verify.latex.meaning.survey import bound_names
 from verify.latex.syntax.trees import (
     EMPTY,
-    PROPOSITIONS,
     core,
     formal,
     is_bracket,
@@ -23,7 +22,7 @@ from verify.latex.syntax.trees import (
     placed,
     scripts,
 )
-from verify.latex.syntax.words import is_upright
+from verify.latex.syntax.words import is_word
 from verify.latex.vocabulary import INTEGRALS
 
 _OPERATORS = {
@@ -74,23 +73,19 @@ def _reach(context: Context, items: Sequence[Term], place: int) -> int:
 
 def _formal(context: Context, item: Term, body: Term) -> Term:
     base, below, above = scripts(item)
-    word = "\\" + base.name.replace("arg", "arg\\")
-    if below is EMPTY:
-        return formal(item, word + " @1", body)
+    template, parts = "\\" + base.name.replace("arg", "arg\\"), [body]
     if below.op == "to":
-        return formal(item, word + r"_{#2 \to #3} @1", body, *context.read_all(below.args))
-    is_listing = below.op not in PROPOSITIONS and not any(map(is_upright, below.free))
-    condition = (
-        context.read(
-            below.with_args(below.args) if below.op != "given" else placed(below, "list", *below.args)
+        template, parts = template + r"_{#2 \to #3}", [body, *context.read_all(below.args)]
+    elif below is not EMPTY:
+        listed = placed(below, "list", *below.args) if below.name == ":" else below
+        is_worded = any(map(is_word, below.free))
+        template, parts = (
+            template + "_{#2}",
+            [body, (proposition if is_worded else Context.read)(context, listed)],
         )
-        if is_listing or (below.op == "given" and below.name == ":")
-        else proposition(context, below)
-    )
-    if below.op == "given" and not below.name:
-        return formal(item, word + r"_{#2 \mid #3} @1", body, *condition.args)
-    upper = () if above is EMPTY else (context.read(above),)
-    return formal(item, word + "_{#2}" + "^{#3}" * len(upper) + " @1", body, condition, *upper)
+    if above is not EMPTY:
+        template, parts = template + f"^{{#{len(parts) + 1}}}", [*parts, context.read(above)]
+    return formal(item, template + " @1", *parts)
 
 
 def _ranged(context: Context, items: Sequence[Term], body: Term) -> Term | None:

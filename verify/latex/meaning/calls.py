@@ -7,12 +7,14 @@ from contextlib import suppress
 from verify.core.terms import Term, node, num, rewrite
 from verify.latex import probability
 from verify.latex.meaning.context import Context
+from verify.latex.meaning.functions import named_function
+from verify.latex.meaning.juxtaposition import is_call
 from verify.latex.meaning.names import DOTS
 from verify.latex.meaning.partials import derivative_at, differentiated, stand_in, subscript_derivative
 from verify.latex.meaning.powers import finish, may_transpose
 from verify.latex.meaning.scripts import INDICATORS, named_value
 from verify.latex.meaning.standard import standard
-from verify.latex.meaning.subscripts import INDEX_LETTERS, subscripted
+from verify.latex.meaning.subscripts import subscripted
 from verify.latex.notation import Use
 from verify.latex.syntax.trees import (
     EMPTY,
@@ -21,6 +23,8 @@ from verify.latex.syntax.trees import (
     core,
     formal,
     is_argument_list,
+    is_sign,
+    item_at,
     items_of,
     members,
     moved,
@@ -34,17 +38,7 @@ from verify.latex.syntax.words import is_word, plain
 from verify.latex.tokens import Unreadable
 from verify.latex.vocabulary import GREEK
 
-FUNCTION_LETTERS = frozenset(
-    [
-        *"fghFG",
-        *[
-            "\\" + name
-            for name in ("phi", "varphi", "psi", "Phi", "Psi", "ell", "sigma", "delta", "mathcal{L}")
-        ],
-    ]
-)
 _ORDERS = {"O": "O", "o": "o", r"\mathcal{O}": "O", r"\mathrm{O}": "O", r"\mathrm{o}": "o"}
-_CONSTANTS = (r"\pi", "e", "i", r"\mathrm{e}")
 
 
 def arguments(context: Context, bracket: Term) -> tuple[Term, ...]:
@@ -61,7 +55,7 @@ def applied(context: Context, head: Term, bracket: Term) -> Term | None:
         return None
     if name:
         value = _notational(context, head, group, values) or chance(context, head, group, values)
-        value = value or _called(context, head, group, values)
+        value = value or _called(context, head, bracket, values)
     else:
         value = (
             _combined(context, head, values)
@@ -124,102 +118,58 @@ def _function(context: Context, named: Term, sub: Term) -> Term:
     return subscripted(context, named, sub)
 
 
-def _called(context: Context, head: Term, group: Term, values: tuple[Term, ...]) -> Term | None:
+def _called(context: Context, head: Term, bracket: Term, values: tuple[Term, ...]) -> Term | None:
     base, sub, sup = scripts(head)
     order = num(primes(head)) if primes(head) else None
-    if sup.name == "()" and content(sup).name not in ("i", "j", "l") and content(sup) is not EMPTY:
+    if (
+        sup.name == "()"
+        and content(sup).op not in ("list", "empty")
+        and content(sup).name not in ("i", "j", "l")
+    ):
         order, sup = context.read(content(sup)), EMPTY
     elif base.op == "accent" and base.name in DOTS:
         base, order = base.args[0], num(DOTS[base.name])
-    name = symbol_name(base)
+    named = placed(base, "sym", name=symbol_name(base))
+    is_inverse = sup.op == "neg" and sup.args[0].name == "1"
+    is_labelled = sup.op in ("label", "group") or is_word(sup.name)
+    may_be_special = (
+        not is_inverse and not is_labelled and (core(bracket).name == "()" or named.name == r"\Gamma")
+    )
     if may_transpose(sup):
         return None
-    is_plain = sup.op not in ("label", "neg", "group") and not is_word(sup.name)
-    value = (
-        standard(context, name, sub, values)
-        if is_plain and (group.name == "()" or name == r"\Gamma")
-        else None
-    )
-    if value is not None:
+    if may_be_special and (value := standard(context, named.name, sub, values)):
         value = differentiated(value, order) if order else value
-    elif not _is_call(context, head, name, content(group), group.name):
+    elif not is_call(context, head, named.name, bracket):
         return None
+    elif is_labelled:
+        return node("call", named_value(context, head, named)[0], *_flat(values))
+    elif is_inverse:
+        inverse = placed(base, "sym", name=named.name + "^{-1}")
+        context.opaque(inverse, f"the inverse of {named.name} is not known")
+        return _unknown(context, head, inverse, order, _flat(values))
     else:
-        named = placed(base, "sym", name=name)
-        if is_word(name) and name not in context.notation.functions:
-            context.opaque(named, f"the function `{plain(name)}` is not known")
-        values = tuple([part for value in values for part in _flat(value)])
-        if sup.op == "neg" and sup.args[0].name == "1":
-            named, sup = (
-                context.opaque(
-                    placed(base, "sym", name=f"{{{name}^{{-1}}}}" if sub is not EMPTY else name + "^{-1}"),
-                    f"the inverse of {name} is not known",
-                ),
-                EMPTY,
-            )
-        if not is_plain and sup.op != "neg" and sup is not EMPTY:
-            function, sup, order = named_value(context, head, named)[0], EMPTY, None
-        else:
-            function = _function(context, named, sub)
-        value = subscript_derivative(context, named, sub, values) if sub is not EMPTY and not order else None
-        value = value or node("call", placed(head, "prime", function, order) if order else function, *values)
-    return value if sup is EMPTY else node("pow", moved(value, head, group), context.read(sup))
+        value = _unknown(context, head, named, order, _flat(values))
+    return value if sup is EMPTY else node("pow", moved(value, head, core(bracket)), context.read(sup))
 
 
-def _flat(value: Term) -> list[Term]:
+def _unknown(context: Context, head: Term, named: Term, order: Term | None, values: tuple[Term, ...]) -> Term:
+    """A call of an unknown function, or of its derivative."""
+    sub = scripts(head)[1]
+    if is_word(named.name) and named.name not in context.notation.functions:
+        context.opaque(named, f"the function `{plain(named.name)}` is not known")
+    if sub is not EMPTY and not order and (partial := subscript_derivative(context, named, sub, values)):
+        return partial
+    function = _function(context, named, sub)
+    return node("call", placed(head, "prime", function, order) if order else function, *values)
+
+
+def _flat(values: tuple[Term, ...]) -> tuple[Term, ...]:
     """To a function, the parameters after a bar or a semicolon are further arguments."""
-    if value.op != "given":
-        return [value]
-    items = [item for side in value.args for item in (side.args if side.op == "tuple" else (side,))]
-    return [part for item in items for part in _flat(item)]
-
-
-def _is_call(context: Context, head: Term, name: str, inside: Term, brackets: str) -> bool:
-    """Call or product? The context has the first say, then the rest of the formula, then the letter."""
-    notation, survey = context.notation, context.survey
-    _, sub, sup = scripts(head)
-    key = name if sub is EMPTY else name + "_"
-    is_marked = (
-        primes(head) > 0
-        or core(head).name in DOTS
-        or sup.op in ("group", "label")
-        or (sup.op == "neg" and name in FUNCTION_LETTERS)
+    if values[0].op != "given":
+        return values
+    return tuple(
+        [part for side in values[0].args for part in (side.args if side.op == "tuple" else _flat((side,)))]
     )
-    is_function = name in notation.functions or key in survey.called
-    is_value = key in survey.bare or (context.is_value(name) and name not in notation.functions)
-    if inside.op in PROPOSITIONS or (name in _CONSTANTS and sub is EMPTY and sup is not EMPTY):
-        return False
-    if inside.op == "list" and is_value and not is_marked:
-        # A number may scale a vector.
-        likely = name in notation.functions or name not in ("t", "s", "c", "k", r"\lambda")
-    elif inside.op in ("list", "given"):
-        return True
-    elif brackets != "()":
-        if not (inside.free <= INDEX_LETTERS or is_word(name)) or (
-            inside.op in ("frac", "sequence") and not is_word(name)
-        ):
-            return False
-        likely = not is_value and name not in inside.free
-    elif name in _CONSTANTS and sub is EMPTY:
-        if not is_argument_list(inside):
-            return False
-        likely = name in notation.functions or (name == r"\pi" and notation.chance)
-    elif name in inside.free and sub is EMPTY and not (is_function or is_marked or name in FUNCTION_LETTERS):
-        return False
-    elif is_argument_list(inside):
-        if not is_value or is_marked or name in FUNCTION_LETTERS:
-            return True
-        likely = not notation.strict or name in notation.functions
-    elif sup.op not in ("empty", "group", "label") and not is_marked:
-        likely = not is_value and (name in notation.functions or name in FUNCTION_LETTERS - {r"\sigma"})
-    elif is_value:
-        likely = (is_function or is_marked) and (inside.op == "num" or name in FUNCTION_LETTERS)
-    elif name in notation.functions:
-        return True
-    else:
-        is_point = inside.op == "num" or (inside.op == "script" and inside.args[0].name == "e")
-        likely = is_function or is_marked or is_point or is_word(name) or name in FUNCTION_LETTERS
-    return context.decide(likely, f"{name} is a function", f"{name} before a bracket is a factor")
 
 
 def _combined(context: Context, head: Term, values: tuple[Term, ...]) -> Term | None:
@@ -227,20 +177,17 @@ def _combined(context: Context, head: Term, values: tuple[Term, ...]) -> Term | 
     base, sub, sup = scripts(head)
     inside = content(base)
     items = items_of(inside)
-    signs = {sign.name for sign in items[1::2]}
-    is_composition = len(items) % 2 == 1 and signs == {"circ"}
-    are_functions = all(name in context.notation.functions or name in ("f", "g", "h") for name in inside.free)
-    is_combination = len(inside.free) > 1 or scripts(inside)[2].op == "neg"
-    if (
-        sub is not EMPTY
-        or sup is not EMPTY
-        or not (is_composition or signs == {"*"} or (are_functions and is_combination))
-    ):
+    if sub is not EMPTY or sup is not EMPTY or not inside.free:
         return None
-    if signs == {"*"} or scripts(inside)[2].op == "neg":
+    is_composition = len(items) > 1 and all(is_sign(sign, "circ") for sign in items[1::2])
+    known = inside.free & context.notation.functions or inside.free & context.survey.called
+    are_functions = inside.free - known <= {"f", "g", "h"}
+    if is_sign(item_at(items, 1), "*") or (are_functions and scripts(inside)[2].op == "neg"):
         return formal(
             head, "(#1)" + "'" * primes(head) + "(#2)", context.read(inside), node("tuple", *values)
         )
+    if not is_composition and not (are_functions and known and len(inside.free) > 1):
+        return None
     if primes(head):
         variable = stand_in(values[0], inside)
         body = _combined(context, base, (variable,))
@@ -251,19 +198,10 @@ def _combined(context: Context, head: Term, values: tuple[Term, ...]) -> Term | 
         )
     for function in items[::-2]:
         context.descend(function)
+        word = core(function).op == "operator"
         values = (
-            context.read(
-                placed(
-                    head,
-                    "sequence",
-                    function,
-                    placed(
-                        head,
-                        "group",
-                        placed(head, "list", *[placed(head, "read", value) for value in values]),
-                        name="()",
-                    ),
-                )
-            ),
+            named_function(context, function, values)
+            if word
+            else node("call", context.read(function), *values),
         )
     return values[0]

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.core.terms import ONE, TWO, Term, node, sym
-from verify.latex.meaning.calls import FUNCTION_LETTERS, arguments
+from verify.latex.meaning.calls import arguments
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.items import is_prefix
+from verify.latex.meaning.juxtaposition import FUNCTION_LETTERS
 from verify.latex.meaning.partials import Orders, partial_at, slot_of
 from verify.latex.meaning.powers import finish, may_transpose
 from verify.latex.syntax.trees import (

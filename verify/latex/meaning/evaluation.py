@@ -48,7 +48,7 @@ def likely_variable(
     return sym(ranked[-1]) if ranked else None
 
 
-def _variables(body: Term) -> frozenset[str]:
+def variables_in(body: Term) -> frozenset[str]:
     """The free names, but for those of functions."""
     functions = {part.args[0].name for part in walk(body) if part.op in ("call", "prime")}
     return body.free - functions
@@ -67,7 +67,7 @@ def evaluated(context: Context, term: Term, body: Term) -> Term:
     named = [context.read_variable(limit.args[0]) for limit in (sub, sup) if limit.op == "eq"]
     lower, upper = [context.read(limit.args[1] if limit.op == "eq" else limit) for limit in (sub, sup)]
     if not named:
-        found = likely_variable(context, _variables(body), "the limits are taken", lower.free | upper.free)
+        found = likely_variable(context, variables_in(body), "the limits are taken", lower.free | upper.free)
         named = [found or sym("x")]
     if "tuple" in (lower.op, upper.op):
         return formal(term, r"\left[#1\right]_{#2}^{#3}", body, lower, upper)
@@ -77,7 +77,7 @@ def evaluated(context: Context, term: Term, body: Term) -> Term:
 def _settings(context: Context, part: Term, body: Term) -> list[tuple[Term, Term]]:
     """The variables that one item under a bar sets, with their values."""
     if part.op != "eq":
-        variable = likely_variable(context, _variables(body), "the bar evaluates", part.free)
+        variable = likely_variable(context, variables_in(body), "the bar evaluates", part.free)
         if variable is None or (value := context.read(part)).op == "tuple":
             raise fault(part, "it is not clear which variable takes this value")
         return [(variable, value)]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from verify.core.terms import ONE, Term, mul, node, sym, walk
 from verify.latex.meaning.context import Context
+from verify.latex.meaning.evaluation import variables_in
 from verify.latex.meaning.sets import as_set
 from verify.latex.syntax.trees import (
     EMPTY,
@@ -102,7 +103,7 @@ def _underlying(measure: Term) -> Term | None:
     """The x of `dx`, `dg(x)` or `d(\\ln x)`."""
     if measure.op in ("sym", "index"):
         return measure
-    names = measure.args[-1].free if measure.op == "call" else measure.free
+    names = variables_in(measure)
     return sym(min(names)) if len(names) == 1 else None
 
 

@@ -52,6 +52,8 @@ def prepared(context: Context, items: Sequence[Term]) -> list[Term]:
             elif in_integral and item is base:
                 *lifted, item = _lifted(context, item)
                 result += lifted
+        elif base.name == "()" and scripts(item)[2] is not EMPTY and content(item).op == "frac":
+            merged = _iterated(context, item)
         elif base.name in D_LETTERS and place + 1 < len(items):
             merged = differential(context, items, place, in_integral)
         elif base.op in ("sym", "operator") and (rule := _MERGERS.get(base.name)):
@@ -123,6 +125,16 @@ def _sigma(_context: Context, items: Sequence[Term], place: int) -> Merged:
     if sub is not EMPTY or not (is_factor or may_transpose(sup) or sup.op == "neg"):
         return None
     return _renamed(items, place, place, "sym", r"\Sigma")
+
+
+def _iterated(context: Context, item: Term) -> Merged:
+    """`\\left(\\frac{d}{dx}\\right)^n`."""
+    ratio, power = as_derivative(context, content(item)), item.args[2]
+    if ratio is None or ratio.args[:2] != (EMPTY, EMPTY) or len(ratio.args) > 3 or ratio.args[2].op != "sym":
+        return None
+    return placed(
+        item, "ratio", power, EMPTY, placed(item, "script", ratio.args[2], EMPTY, power), name=ratio.name
+    ), 1
 
 
 def _euler_derivative(context: Context, items: Sequence[Term], place: int) -> Merged:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from verify.core.terms import ONE, ZERO, Term, const, neg, num, sym, walk
 from verify.latex.meaning.context import Context
-from verify.latex.meaning.evaluation import likely_variable
+from verify.latex.meaning.evaluation import likely_variable, variables_in
 from verify.latex.meaning.subscripts import indices, subscripts
 from verify.latex.syntax.trees import (
     EMPTY,
@@ -60,7 +60,7 @@ def _lowered(context: Context, term: Term, value: Term) -> Term:
     base, sub, _ = term.args
     if sub.op == "label" and sub.name == "+":
         return Term("fn", (value, ZERO), "max")
-    if value.op == "num":
+    if value.op == "num" and (base.op == "num" or (sub.op == "num" and len(value.name) > 1)):
         return _on_number(context, value, sub)
     if value.op == "derivative":
         # What a partial derivative holds fixed.
@@ -68,10 +68,17 @@ def _lowered(context: Context, term: Term, value: Term) -> Term:
     parts = subscripts(context, "", sub)
     if len(indices(parts)) < len(parts) or value.op == "inner":
         return formal(term, "@1_{#2}", value, context.read(sub))
-    if base.name == "()" and len(parts) == 1 and context.notation.strict and not context.is_matrix(value):
-        context.note("a subscript on brackets makes a rising factorial")
+    is_scalar = base.name == "()" and len(parts) == 1 and not _may_be_matrix(context, value)
+    is_shifted = value.op in ("sym", "index", "neg", "div") or (value.op == "add" and len(value.free) < 3)
+    if is_scalar and context.decide(is_shifted, "a subscript on brackets makes a rising factorial"):
         return Term("fn", (value, *indices(parts)), "rf")
     return Term("index", (value, *indices(parts)))
+
+
+def _may_be_matrix(context: Context, value: Term) -> bool:
+    return context.is_matrix(value) or any(
+        plain(name).isupper() or name.startswith((r"\mathbf", r"\bold", r"\vec")) for name in value.free
+    )
 
 
 def _on_number(context: Context, value: Term, sub: Term) -> Term:
@@ -79,8 +86,7 @@ def _on_number(context: Context, value: Term, sub: Term) -> Term:
     if value.name in ("0", "1") and sub.op != "num":
         sizes = context.read(sub)
         return Term(
-            "zeros" if value.name == "0" else "ones",
-            sizes.args or (sizes,) if sizes.op != "index" and sizes.op != "add" else (sizes,),
+            "zeros" if value.name == "0" else "ones", sizes.args if sizes.op in ("tuple", "mul") else (sizes,)
         )
     base = int(sub.name) if sub.op == "num" and sub.name.isdigit() else 0
     if not value.name.isdigit() or not int(max(value.name)) < base <= 10:
@@ -89,22 +95,18 @@ def _on_number(context: Context, value: Term, sub: Term) -> Term:
 
 
 def _primed(context: Context, term: Term, value: Term) -> Term:
-    if not value.free and value.op != "matrix":
+    if not value.free and value.op != "matrix" and term.args[0].op != "group":
         raise fault(term, "a prime on a number is not understood")
-    is_capital = all(plain(name).isupper() or name.startswith(r"\mathbf") for name in value.free)
-    if term.name == "'" and (
-        context.is_matrix(value) or (is_capital and context.decide(True, "a prime is a transpose"))
-    ):
-        return Term("transpose", (value,), "", value.start, term.end)
-    points = Term("tuple", tuple([part.args[-1] for part in walk(value) if part.op in ("call", "fn")]))
-    names = points.free or (
-        value.free
-        if len(value.free - {"u", "v", "f", "g", "y"}) == 1 or value.free & {"x", "t"}
-        else frozenset()
-    )
-    variable = likely_variable(
-        context, names - {"u", "v", "f", "g", "y"} or points.free, "a prime is a derivative"
-    )
+    if term.name == "'" and _may_be_matrix(context, value):
+        likely = value.free.isdisjoint(("x", "t")) or not any(
+            part.op in ("call", "fn", "pow") for part in walk(value)
+        )
+        if context.is_matrix(value) or context.decide(likely, "a prime is a transpose"):
+            return Term("transpose", (value,), "", value.start, term.end)
+    # Where other letters have primes, they are functions, and their variable need not be in sight.
+    dependent = context.survey.primed
+    names = variables_in(value) - dependent - {"f", "g"}
+    variable = likely_variable(context, names & {"x", "t"} if dependent else names, "a prime is a derivative")
     return Term("derivative", (variable or sym("x"), value, num(len(term.name))), "d", value.start, term.end)
 
 

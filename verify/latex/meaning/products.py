@@ -110,16 +110,17 @@ def _quotient(dividend: Term, divisor: Term) -> Term:
 
 
 def _is_convolution(context: Context, left: Term, right: Term) -> bool:
-    """A star between two signals of the same time, or between two functions."""
+    """A star between two functions, or between two signals of the same time."""
 
     def times(term: Term) -> frozenset[str]:
         parts = term.args if term.op == "mul" else (term,)
         return frozenset().union(*[part.free for part in parts if part.op in ("call", "sum", "formal")])
 
-    are_functions = all(
-        side.name in ("f", "g", "h") or side.name in context.notation.functions for side in (left, right)
-    )
-    return are_functions or not times(left).isdisjoint(times(right) & {"t", "n", "k", r"\omega", "x"})
+    if all(side.name in ("f", "g", "h") or side.name in context.notation.functions for side in (left, right)):
+        return True
+    shared = times(left) & times(right)
+    likely = not shared.isdisjoint(("t", "n", "k", r"\omega"))
+    return bool(shared) and context.decide(likely, "a star is a convolution", "a star is a product", True)
 
 
 class _Product:

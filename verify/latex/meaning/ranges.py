@@ -31,11 +31,7 @@ def ranges(context: Context, items: Sequence[Term]) -> tuple[list[Range], list[T
     upper = None if above is EMPTY else context.read(above.args[1] if above.op == "eq" else above)
     if below.op == "given" and below.name != ":":
         return None
-    parts = [
-        member
-        for part in (below.args if below.op in ("stack", "given") else (below,))
-        for member in members(part)
-    ]
+    parts = [member for part in (below.args if below.op == "given" else (below,)) for member in members(part)]
     if is_counted and len(parts) > 2 and parts[0].op == "eq" and any(part.op == "dots" for part in parts):
         return _listed(context, parts)
     found: dict[Term, tuple[Term, ...]] = {}

@@ -40,6 +40,7 @@ class Survey:
     single: set[str] = field(default_factory=set)  # has a subscript of one letter or digit somewhere
     exponents: set[str] = field(default_factory=set)  # in an exponent of e
     lone_d: bool = False  # a `d` that is no differential
+    primed: set[str] = field(default_factory=set)  # has a prime and no bracket after it
     primed_bracket: bool = False  # as in `(uv)'`
 
 
@@ -82,8 +83,7 @@ def _item(found: Survey, item: Term, following: Term, pending: list[Term]) -> No
         found.lone_d |= name == "d" and sub is EMPTY and core(following).op != "operator"
     key = name if sub is EMPTY else name + "_"
     if not is_bracket(following):
-        if not primes(item):
-            found.bare.add(key)
+        (found.primed if primes(item) else found.bare).add(key)
     elif is_argument_list(inside := content(following)) and inside.name != name:
         found.called.add(key)
         if inside.op == "list" and all(member.op == "sym" for member in inside.args):
@@ -116,7 +116,7 @@ def bound_names(item: Term) -> list[str]:
         return []
     names: list[str] = []
     below = item.args[1]
-    for part in members(below.args[0] if below.op in ("given", "stack") else below):
+    for part in members(below.args[0] if below.op == "given" else below):
         relation = part.args[0] if part.op == "and" else part
         if relation.op in RELATIONS or relation.op in ("in", "to"):
             sides = (

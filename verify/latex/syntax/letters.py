@@ -68,6 +68,10 @@ def other(stream: Stream, index: int) -> int:
 def _font(stream: Stream, index: int) -> int:
     stream.gap = stream.gap or BLANK
     place = len(stream.out)
+    if stream.text_at(index + 1) == "{" and r"\_" in stream.ahead(
+        index + 2, min(40, stream.closer[index + 1] - index - 2)
+    ):
+        return _text(stream, index)
     return stream.widen(place, index, stream.splice(index + 1, known.FONTS[stream.tokens[index].text]))
 
 
@@ -79,8 +83,8 @@ def _font_switch(stream: Stream, index: int) -> int:
 def _operatorname(stream: Stream, index: int) -> int:
     first = index + 1 + (stream.text_at(index + 1) == "*")
     stop = stream.skip_argument(first)
-    word = "".join([token.text for token in stream.tokens[first:stop] if token.text.isalnum()])
-    if not word:
+    word = re.sub(r"\\[,;! ]|[{}]", "", stream.ahead(first, stop - first))
+    if not re.fullmatch(r"[A-Za-z](?:[A-Za-z0-9-]|\\_)*", word):
         return stream.splice(first, r"\mathrm")
     kind, text, _ = named(word)
     if kind == "sym" and len(word) > 1 and word.islower() and word not in NAMES:
