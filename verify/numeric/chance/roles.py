@@ -145,6 +145,9 @@ def _variables(term: Term, claim: Claim) -> Iterable[Term]:
             before, conditions = split(operand)
             combined = [event for c in conditions for event in events(c) if event != c]
             return [*events(before), *combined, *named_variables(head)]
+        case "sum_over" | "integral_over" | "antiderivative", (variable, body, *_):
+            operands = [item for part in walk(body) if part.op == "prob" for item in items(part.args[1])]
+            return [item for item in items(variable) if item in operands]
         case "density", (_, variable):
             return [variable] if any(_is_mean_over(part, term) for part in walk(claim.relation)) else []
         case op, operands if op in INFORMATION - {"kl"} and not is_measure(operands[0]):
