@@ -25,7 +25,7 @@ class Family(NamedTuple):
     joint: str = ""  # the family that the same words mean where the point is a vector
     multivariate: bool = False
     total: str = ""  # what the entries of a point add up to
-    definite: str = ""  # the letters that stand for positive definite matrices
+    definite: str = ""  # letters for what is positive or, as a matrix, positive definite
 
 
 class Variant(NamedTuple):
@@ -76,9 +76,10 @@ FAMILIES = {
         r"\frac{b^{m+1}-a^{m+1}}{(m+1)(b-a)}", ("a", "b"),
     ),
     "normal": Family(
-        "N Normal Norm Gaussian Gauss", "u v", "v > 0",
+        "N Normal Norm Gaussian Gauss", "u v", "",
         r"\frac{1}{\sqrt{2 \pi v}} \exp(-\frac{(x-u)^2}{2v})", "u", "v",
-        r"\sum_{j=0}^{\lfloor m/2 \rfloor} \frac{m!}{(m-2j)! j! 2^j} v^j u^{m-2j}", joint="multivariate_normal",
+        r"\sum_{j=0}^{\lfloor m/2 \rfloor} \frac{m!}{(m-2j)! j! 2^j} v^j u^{m-2j}",
+        joint="multivariate_normal", definite="v",
     ),
     "lognormal": Family(
         "LogNormal Lognormal LN", "u v", "v > 0",
@@ -104,9 +105,9 @@ FAMILIES = {
         r"\frac{a b}{(a+b)^2 (a+b+1)}", r"\prod_{j=0}^{m-1} \frac{a+j}{a+b+j}", _UNIT,
     ),
     "scaled_t": Family(
-        "t T St StudentT Student", "u v n", "v > 0; n > 0",
+        "t T St StudentT Student", "u v n", "n > 0",
         r"\frac{\Gamma(\frac{n+1}{2})}{\Gamma(\frac{n}{2}) \sqrt{n \pi v}} (1+\frac{(x-u)^2}{n v})^{-(n+1)/2}",
-        "u", r"\frac{n v}{n-2}", moments_below="n", joint="multivariate_t",
+        "u", r"\frac{n v}{n-2}", moments_below="n", joint="multivariate_t", definite="v",
     ),
     "f": Family(
         "F", "a b", "a > 0; b > 0",

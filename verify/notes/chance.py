@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, repeat
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, rewrite, walk
+from verify.core.terms import ZERO, Term, node, rewrite, walk
 from verify.distributions import VARIANTS, called, words
 from verify.notes.chance_constants import up_to_a_constant
 from verify.notes.chance_notation import as_partition, usual_meanings, without_shared_conditions, written_out
 from verify.notes.surroundings import Surroundings
-from verify.numeric.chance.definitions import OPERATORS, items, root, split
+from verify.numeric.chance.assumptions import symbolic_factors
+from verify.numeric.chance.definitions import OPERATORS, items, letter, root, split
 from verify.numeric.chance.laws import law_of
-from verify.numeric.chance.roles import PROPERTIES, roles, stated_moment
+from verify.numeric.chance.roles import PROPERTIES, events, roles, stated_moment
 
 __all__ = ["known", "modelled", "usual_meanings"]
 
@@ -25,6 +27,7 @@ _RELATING = PROPERTIES - {"random", "constant", "event"}
 def modelled(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     """The claim in each way that the page may mean it, likeliest first."""
     seen = set()
+    claim = claim.assuming(*_ranges(claim.relation, surroundings))
     for compared in up_to_a_constant(claim, surroundings):
         for meant in _meanings(compared, surroundings):
             if meant not in seen:
@@ -40,8 +43,50 @@ def known(claim: Claim) -> bool:
     subjects = {root(split(fact.args[0])[0]).name for fact in claim.assumptions if _is_law(fact)}
     if roles(claim).random <= subjects:
         return True
-    # E[X] = a/b tells what X is like, and p(x | y, z) = p(x | z) what it depends on.
-    return all(sides) and not all(side.op in OPERATORS for side in claim.relation.args[:2])
+    # E[X] = a/b tells what X is like, and p(x, y) = p(x) p(y) what it depends on.
+    alone = [side for side in claim.relation.args[:2] if _without_log(side).op in OPERATORS]
+    return all(sides) and len(alone) < 2 and not (alone and _is_factorisation(claim.relation))
+
+
+def _without_log(term: Term) -> Term:
+    return _without_log(term.args[0]) if term.op == "neg" or term.name == "log" else term
+
+
+def _is_factorisation(relation: Term) -> bool:
+    """Whether a relation between probabilities would hold if all its variables were independent."""
+    balance: Counter[Term] = Counter()
+
+    def count(term: Term, sign: int) -> bool:
+        if term.op == "prob":
+            for item in events(split(term.args[1])[0]):
+                balance[root(item)] += sign
+            return True
+        if term.op in ("prod", "sum", "prod_over", "sum_over"):
+            return count(term.args[1], sign)
+        signs = (sign, -sign) if term.op == "div" else repeat(-sign if term.op == "neg" else sign)
+        product = term.op in ("mul", "div", "add", "neg", "dots") or term.name == "log"
+        return product and all(map(count, term.args, signs))
+
+    families = {root(part) for part in walk(relation) if part.op == "index"}
+    plain = count(relation.args[0], 1) and count(relation.args[1], -1)
+    return plain and not any(number for item, number in balance.items() if item not in families)
+
+
+def _ranges(relation: Term, surroundings: Surroundings) -> list[Term]:
+    """What the page's distributions say of their parameters, in steps that no longer name them."""
+    own = {part for part in walk(relation) if root(part).op == "sym"}
+    found = []
+    for part in (part for term in (*surroundings.stated, *surroundings.terms) for part in walk(term)):
+        if part.op == "distribution" and (law := law_of(part)) and not part.free.isdisjoint(relation.free):
+            for factor in (f for spread in law.spreads(ZERO) for f in symbolic_factors(spread) if f in own):
+                is_matrix = letter(factor).lstrip("\\")[0].isupper()
+                found.append(
+                    Term("property", (factor,), "positive_definite")
+                    if is_matrix
+                    else node("gt", factor, ZERO)
+                )
+            found += [c for c in law.domain(ZERO) if c.free and all(a in own or not a.free for a in c.args)]
+    return list(dict.fromkeys(found))
 
 
 def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
@@ -135,7 +180,9 @@ def _reparametrised(claim: Claim) -> Iterator[Claim]:
         lone = [p.args[-1] for p in parts if p.op == "distribution" and p.name == name]
         for other in called(words(name)[0], count):
             # Nobody writes N(μ, σ²) for a standard deviation of σ².
-            if other == name or (other in VARIANTS and any(last.op == "pow" for last in lone)):
+            if other == name or (
+                other in VARIANTS and any(last.op == "pow" or r"\Sigma" in last.free for last in lone)
+            ):
                 continue
 
             def renamed(term: Term, old: str = name, new: str = other) -> Term:

@@ -56,12 +56,12 @@ def _implied(claim: Claim, found: Roles) -> Iterator[Term]:
     for distribution, at in uses:
         if (law := law_of(distribution)) is None:
             continue
-        spreads += law.arguments[1:2] if law.family.joint else law.definite(at)
-        yield from law.domain(at)[bool(law.family.joint) :]
+        spreads += law.spreads(at)
+        yield from law.domain(at)
         if root(at).op == "sym" and root(at).name in observed:
             yield from law.contains(at)
     shapes = Shapes([claim.relation, *conjuncts(claim.assumptions)]) if spreads and is_linear(claim) else None
-    for factor in (factor for spread in spreads for factor in _symbolic_factors(spread)):
+    for factor in (factor for spread in spreads for factor in symbolic_factors(spread)):
         is_array = shapes is not None and shapes.spell(factor).shape is not None
         yield Term("property", (factor,), "positive_definite") if is_array else node("gt", factor, ZERO)
 
@@ -77,9 +77,9 @@ def observed_symbols(term: Term) -> frozenset[str]:
     )
 
 
-def _symbolic_factors(spread: Term) -> list[Term]:
+def symbolic_factors(spread: Term) -> list[Term]:
     """In a variance such as σ²V or (τΛ)⁻¹ each factor is positive, unless it is one of the form A V Aᵀ."""
     if spread.op in ("mul", "div", "pow") and all(part.op != "transpose" for part in spread.args):
         parts = spread.args[:1] if spread.op == "pow" else spread.args
-        return [factor for part in parts for factor in _symbolic_factors(part)]
+        return [factor for part in parts for factor in symbolic_factors(part)]
     return [spread] if root(spread).op == "sym" else []

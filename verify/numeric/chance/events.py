@@ -129,7 +129,10 @@ def _test(event: Term, space: Space) -> tuple[Test, Hashable]:
         number = fmpq(cell) if cell else point.value(event.args[1]) if event.op in INDEXED else None
         if number is None:
             raise Unsupported("a family of events is used as one event")
-        return lambda: space.entry(root(cells.args[0]).name, (), space.outcome) == number, (cells, number)
+        return lambda: space.entry(root(cells.args[0]).name, (), space.outcome) == number, (
+            cells,
+            fingerprint(number),
+        )
     free = {
         name: varying(name)
         for name in sorted(event.free & facts.roles.varying - facts.roles.definitions.keys())
@@ -215,20 +218,20 @@ def _covers(subject: Term, variable: Term) -> bool:
 def _of_interval(events: Sequence[Term], space: Space) -> Value:
     """P(a < X ≤ b) for a named law with infinitely many values; None for any other event."""
     facts = space.facts
-    bounds = [part for event in events for part in (event.args if event.op == "and" else (event,))]
+    sides = [part for event in events for part in (event.args if event.op == "and" else (event,))]
     names = {part.name for event in events for part in walk(event) if part.name in facts.roles.random}
     stated = [s for s in facts.laws if s.subject.op == "sym" and {s.subject.name} == names]
-    if not stated or any(bound.op not in _MIRRORED.keys() - {"eq"} for bound in bounds):
+    if not stated or any(side.op not in _MIRRORED.keys() - {"eq"} for side in sides):
         return None
     variable, law = stated[0].subject, space.variables.law(stated[0].value, (stated[0].subject.name, ()))
     low, high = law.support
     if law.finite or law.family.multivariate or not stated[0].value.free.isdisjoint(facts.roles.varying):
         return None
-    for bound in bounds:
+    for side in sides:
         op, limit = (
-            (bound.op, bound.args[1]) if bound.args[0] == variable else (_MIRRORED[bound.op], bound.args[0])
+            (side.op, side.args[1]) if side.args[0] == variable else (_MIRRORED[side.op], side.args[0])
         )
-        if variable not in bound.args or variable.name in limit.free:
+        if variable not in side.args or variable.name in limit.free:
             return None
         if law.family.discrete:
             whole(space.point.value(limit))

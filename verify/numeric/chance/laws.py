@@ -43,8 +43,8 @@ class Law:
         conditions = [self.formula(text, at, j=_ENTRY) for text in self.family.domain.split(";") if text]
         return [part for c in conditions for part in (c.args if c.op == "and" else (c,))]
 
-    def definite(self, at: Term) -> list[Term]:
-        """The matrices that must be positive definite."""
+    def spreads(self, at: Term) -> list[Term]:
+        """What must be positive if it is a number, and positive definite if it is a matrix."""
         return [self.formula(name, at) for name in self.family.definite.split()]
 
     def contains(self, at: Term) -> list[Term]:

@@ -72,7 +72,12 @@ def _sizes(facts: Facts) -> frozenset[str]:
 
 
 def _in_space(function: Callable[[Term, Space], Value]) -> Operator:
-    return lambda term, point: function(term, point.models[Space])
+    def operator(term: Term, point: Point) -> Value:
+        if Space not in point.models:
+            raise Unsupported("an equation about probabilities is not solved")
+        return function(term, point.models[Space])
+
+    return operator
 
 
 def _by_definition(term: Term, space: Space) -> Value:

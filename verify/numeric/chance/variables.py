@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from flint import acb, arb, ctx, fmpq
 
-from verify.core.terms import Term, integer_value, num, sym
+from verify.core.terms import ZERO, Term, integer_value, node, num, sym
 from verify.numeric.chance import marginals
 from verify.numeric.chance.definitions import INDEXED, root, split
 from verify.numeric.chance.facts import Facts, Statement
@@ -257,7 +257,8 @@ class Variables:
             if known == atom:
                 return Marginal([held], [fmpq(1)], is_rule=True)
         with self.indices(statement.subject, atom), self.point.binding("#", self.shape(atom)):
-            if not family.multivariate and not all(map(value, law.domain(sym("#")))):
+            needed = [*law.domain(ZERO), *[node("gt", spread, ZERO) for spread in law.spreads(ZERO)]]
+            if not family.multivariate and not all(map(value, needed)):
                 raise Unsettled("the parameters of a distribution are out of range")
             low, high = map(value, law.support)
             if law.finite:
