@@ -221,11 +221,16 @@ def _hint(source: str, edits: Sequence[Edit], change: Change) -> str:
     if len(edits) == 1 and first.start < first.end:
         old = source[first.start : first.end].strip()
         return f"did you mean `{first.text.strip()}`?" if first.text.strip() else f"remove `{old}`?"
-    start = min(first.start, *[m.site.term.start for m in change])
-    end = max(edits[-1].end, *[m.site.term.end for m in change])
+    site = change[0].site
+    while site.parent and site.parent.written and not site.term.start <= first.start <= edits[-1].end <= site.term.end:
+        site = site.parent
+    start = min(first.start, site.term.start) if site.written else first.start
+    end = max(edits[-1].end, site.term.end)
     text = " ".join(apply_edits(source, edits, start, end).split())
     if len(text) <= LONGEST_HINT or len(change) > 1:
         return f"did you mean `{text}`?"
     if change[0].kind == "bracket":
         return "is a bracket misplaced or missing?"
+    if any(edit.start < edit.end for edit in edits):
+        return f"did you mean `{text}`?"
     return f"insert `{'…'.join(e.text.strip() for e in edits)}`?"
