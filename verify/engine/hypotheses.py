@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from verify.core.claims import Claim, Settings
 from verify.core.terms import CHANCE, ONE, ZERO, Term, node, sym, walk
-from verify.engine.limits import Abandoned, guarded
+from verify.engine.limits import attempt
 from verify.numeric.linear.signs import is_linear
 from verify.numeric.sampling import examine, glance
 
@@ -17,10 +17,7 @@ MOST_VARIABLES = 8
 
 def missing_hypothesis(claim: Claim, settings: Settings) -> Hypothesis | None:
     """What would make a refuted claim hold, with nothing in it that is not needed."""
-    try:
-        return guarded(settings.timeout, _search, claim, settings.seed)
-    except Abandoned:
-        return None
+    return attempt(settings.timeout, _search, claim, settings.seed)
 
 
 def _search(claim: Claim, seed: int) -> Hypothesis | None:

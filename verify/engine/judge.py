@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from verify.core.claims import Claim, Proof, Settings
 from verify.core.results import Judgement, Verdict
-from verify.engine.limits import Abandoned, guarded
+from verify.engine.limits import Abandoned, attempt, guarded
 from verify.numeric.evidence import Evidence
 from verify.numeric.sampling import examine
 from verify.symbolic.cheap import prove_cheaply
@@ -17,13 +18,20 @@ Prover = Callable[[Claim], Proof | None]
 def judge(claim: Claim, settings: Settings, prover: Prover | None = None) -> Judgement:
     """A counterexample outranks any proof. `prover` takes the place of the usual ones."""
     # A proof goes first only because it lets the search for a counterexample be brief.
-    proof = _attempt(prover or prove_cheaply, claim, settings)
+    proof = attempt(settings.timeout, prover or prove_cheaply, claim)
     try:
         evidence = guarded(settings.timeout, examine, claim, settings.seed, proof is None)
     except Abandoned as abandoned:
         return Judgement(Verdict.UNDECIDED, str(abandoned))
     if evidence.holds is False:
         return Judgement(Verdict.REFUTED, evidence.summary, evidence.counterexample)
+    if (
+        evidence.equality
+        and evidence.counterexample
+        and attempt(settings.timeout, prove_cheaply, evidence.equality)
+    ):
+        certified = replace(evidence.counterexample, certified=True)
+        return Judgement(Verdict.REFUTED, "the two sides are equal at one point", certified)
     if evidence.suspect:
         return Judgement(Verdict.UNDECIDED, evidence.summary, evidence.counterexample)
     if prover is None and evidence.holds and evidence.conclusive:
@@ -31,8 +39,13 @@ def judge(claim: Claim, settings: Settings, prover: Prover | None = None) -> Jud
     if proof is None and prover is None and settings.prove:
         from verify.symbolic.ladder import prove
 
-        proof = _attempt(prove, claim, settings)
+        proof = attempt(settings.timeout, prove, claim)
     return _confirm(proof, evidence)
+
+
+def verdict_of_repair(claim: Claim, settings: Settings) -> Verdict:
+    """The search for repairs has tested the claim already, so all that is left to try is a proof."""
+    return Verdict.PROVED if attempt(settings.timeout, prove_cheaply, claim) else Verdict.TESTED
 
 
 def _confirm(proof: Proof | None, evidence: Evidence) -> Judgement:
@@ -42,10 +55,3 @@ def _confirm(proof: Proof | None, evidence: Evidence) -> Judgement:
         return Judgement(Verdict.TESTED, evidence.summary, None, evidence.conditions)
     conditions = tuple(dict.fromkeys(proof.conditions + evidence.conditions))
     return Judgement(Verdict.PROVED, proof.method, None, conditions, proof.facts)
-
-
-def _attempt(prover: Prover, claim: Claim, settings: Settings) -> Proof | None:
-    try:
-        return guarded(settings.timeout, prover, claim)
-    except Abandoned:
-        return None

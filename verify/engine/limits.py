@@ -88,6 +88,14 @@ def guarded(seconds: float, function: Callable[..., T], *arguments: object) -> T
         raise Abandoned(_internal_error(error)) from error
 
 
+def attempt(seconds: float, function: Callable[..., T], *arguments: object) -> T | None:
+    """`guarded`, for work that a result can do without: a proof, a repair, a plot."""
+    try:
+        return guarded(seconds, function, *arguments)
+    except Abandoned:
+        return None
+
+
 def out_of_time(seconds: float) -> str:
     return f"ran out of time ({seconds:g} s)"
 

@@ -89,7 +89,7 @@ class _Search:
         self.probe = Probe(claim, seed)
         self.materials = Materials(source, _symbols(claim.relation, symbols), is_linear(claim))
         self.sites = [site for site in find_sites(claim.relation, sides) if site.written]
-        self.guesses = sorted([*self.mutations(self.sites), *self.renamings()], key=attrgetter("cost"))
+        self.guesses = sorted([*self.mutations(self.sites), *self.renamings()], key=_rank)
         self.checks = 0
 
     def mutations(self, sites: Iterable[Site]) -> Iterator[Mutation]:
@@ -118,7 +118,7 @@ class _Search:
             for site in (site for site in self.sites if _weight(site) == 1):
                 later += fitted_numbers(relation, self.probe, site, self.source)
                 later += fitted_factors(relation, self.probe, site, self.source, known)
-        yield from ((guess,) for guess in sorted(later, key=attrgetter("cost")))
+        yield from ((guess,) for guess in sorted(later, key=_rank))
 
     def double_edits(self) -> Iterator[Change]:
         """A bracket or a sign, and then any of the likelier edits."""
@@ -192,6 +192,11 @@ def _symbols(relation: Term, extra: Sequence[Term]) -> tuple[Term, ...]:
     return tuple(dict.fromkeys([*found, const("pi")]))
 
 
+def _rank(mutation: Mutation) -> float:
+    """The right side is the newer one, so it is a little likelier to be wrong."""
+    return mutation.cost + (0.2 if mutation.site.side == 0 else 0)
+
+
 def _weight(site: Site | None) -> int:
     while site := site and site.parent:
         if site.term.op in _ANALYSIS and (
@@ -222,7 +227,11 @@ def _hint(source: str, edits: Sequence[Edit], change: Change) -> str:
         old = source[first.start : first.end].strip()
         return f"did you mean `{first.text.strip()}`?" if first.text.strip() else f"remove `{old}`?"
     site = change[0].site
-    while site.parent and site.parent.written and not site.term.start <= first.start <= edits[-1].end <= site.term.end:
+    while (
+        site.parent
+        and site.parent.written
+        and not site.term.start <= first.start <= edits[-1].end <= site.term.end
+    ):
         site = site.parent
     start = min(first.start, site.term.start) if site.written else first.start
     end = max(edits[-1].end, site.term.end)

@@ -23,7 +23,7 @@ GENERATOR_COUNTS = (8, 32, 256)
 LONGEST_SHIFT = 200
 
 _HOLD_WHEN_EQUAL = frozenset({"eq", "approx", "le", "ge"})
-_NOT_ONE_NUMBER = frozenset({"dots", "order", "pm", "mp"})
+_NOT_ONE_NUMBER = frozenset({"dots", "formal", "order", "pm", "mp"})
 # Each is a quotient of sine, cosine and 1, or of their hyperbolic kin.
 _CIRCULAR = {"sin": "s1", "cos": "c1", "tan": "sc", "cot": "cs", "sec": "1c", "csc": "1s"}
 
