@@ -126,7 +126,8 @@ class _Search:
             for first in (guess for guess in self.guesses if guess.kind == kind and guess.cost <= 1.6):
                 relation = applied(self.claim.relation, first.site, first.new)
                 sites = [site for site in find_sites(relation, (first.site.side,)) if site.written]
-                yield from ((first, second) for second in self.mutations(sites) if second.cost < dearest)
+                seconds = [second for second in self.mutations(sites) if second.cost < dearest]
+                yield from ((first, second) for second in sorted(seconds, key=_rank))
 
     def verified(self, changes: Iterable[Change]) -> Iterator[Repair]:
         budget, effects = SCREENINGS, set[tuple[str, ...]]()
