@@ -51,10 +51,10 @@ def survival() -> Calc:
     )
 )
 def expected_time(f: Function, s: Real, T: Real, U: Real, tau: Real) -> Calc:
-    """The mean time of the next event, where the density f reaches up to U and the horizon is T."""
+    """The mean time of the next event, where the density f ends at U and the horizon is T."""
     return (
         calc(Integral(tau * f(tau), (tau, s, U)))
-        .given(s < T, T <= U)
+        .given(s < T)
         .needs(
             Eq(U, T),
             why="The integral stops at T, so it misses every later event.",
@@ -102,7 +102,6 @@ def intensity(F: Function, t: Real, h: Positive, tau: Real) -> Calc:
     density, survival = Derivative(F(tau), tau), 1 - F(t)
     return (
         calc(Limit(Integral(density, (tau, t, t + h)) / (h * survival), h, 0))
-        .given(F(t) < 1)
         .eq(Limit((F(t + h) - F(t)) / (h * survival), h, 0), by=antiderivative(F(tau)))
         .eq(Derivative(F(t), t) / survival)
     )

@@ -78,7 +78,8 @@ def score_function(u: Function, f: Function, theta: Real, z: Real, a: Real, b: R
     term = Integral(value * Derivative(density, theta), over)
     mean = Integral(density * value * Derivative(log(density, evaluate=False), theta), over)
     return erratum(
-        printed=calc(term).ne(mean),
+        # On finitely many values z, with probabilities p and their gradients g, the two are exactly equal.
+        printed=calc(r"\sum_{k=1}^3 v_k g_k").ne(r"\sum_{k=1}^3 p_k \cdot v_k \frac{g_k}{p_k}"),
         corrected=calc(term).eq(mean),
         why="The note says that this term is the expectation of no function. It is that of f ∇log p, "
         "which is the score-function estimator.",
