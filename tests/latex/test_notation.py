@@ -72,6 +72,11 @@ g_y(x, y) ≡ \frac{\partial}{\partial y} g(x, y)
 (g \circ h)(t) ≡ g(h(t))
 \sum_{k=1}^m a_k + b_k + 1 ≡ \sum_{k=1}^m (a_k + b_k) + 1
 \prod_{k=1}^m a_k \prod_{j=1}^m b_j ≡ \left(\prod_{k=1}^m a_k\right) \left(\prod_{j=1}^m b_j\right)
+\prod_{k=1}^m a_k\, t^{\sum_{k=1}^m k} ≡ \left(\prod_{k=1}^m a_k\right) t^{\sum_{k=1}^m k}
+\int_0^1 t \, d(t^2 + c) ≡ \int_0^1 t \frac{d}{dt}(t^2 + c) \, dt
+\left(\frac{d}{dt}\right)^3 g(t) + D_t t^2 ≡ \frac{d^3}{dt^3} g(t) + \frac{d}{dt} t^2
+(c)_m + J_m(kr) ≡ c^{\overline{m}} + J_m(k \cdot r)
+(1 + r)^T (1 + r)^{T - 1} ≡ (1 + r)^{(T)} (1 + r)^{T - 1}
 \sum_{1 \le j < k \le m} a_{jk} ≡ \sum_{j=1}^m \sum_{k=j+1}^m a_{j,k}
 \sum_{k \ge 1} t^k + \sum_{k=2,\dots,m} k ≡ \sum_{k=1}^\infty t^k + \sum_{k=2}^m k
 \lim_{t \downarrow 0} t + \lim_{t \to 1-} t ≡ \lim_{t \to 0^+} t + \lim_{t \to 1^-} t

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.core.terms import ONE, Term, sym, walk
+from verify.core.terms import ONE, Term, add, mul, node, rewrite, sym, walk
 from verify.latex.syntax.lexemes import NESTING_LIMIT
-from verify.latex.syntax.trees import fault, placed
+from verify.latex.syntax.trees import fault, moved, placed
 
 _CONSTANTS = frozenset("abcknC")  # in `\frac{d}{dx} c`
 Inputs = dict[str, dict[Term, None]]  # the variables of each letter, in order
@@ -16,6 +16,26 @@ def with_dependence(terms: Sequence[Term]) -> Sequence[Term]:
     """The terms with `y` as `y(x)` throughout, if they speak of `dy/dx` or of `y'`."""
     inputs = _inputs([part for term in terms for part in walk(term) if part.op in ("derivative", "prime")])
     return [_explicit(term, inputs, frozenset(inputs)) for term in terms] if inputs else terms
+
+
+def with_total_differentials(term: Term) -> Term:
+    """The term with each `dx` as a variable of its own, and with `d(xy)` worked out from those."""
+    variables = {
+        part.args[0]: None for part in walk(term) if part.op == "differential" and part.args[0].op == "sym"
+    }
+
+    def rule(part: Term) -> Term:
+        if part.op != "differential" or part.args[0].free.isdisjoint([x.name for x in variables]):
+            return part
+        body = part.args[0]
+        if body in variables:
+            return placed(part, "sym", name=rf"\mathrm{{d}}{body.name}")
+        rates = [
+            (Term("derivative", (x, body, ONE), "partial"), rule(node("differential", x))) for x in variables
+        ]
+        return moved(add(*[mul(*pair) for pair in rates]), part)
+
+    return rewrite(term, rule) if variables else term
 
 
 def _inputs(derivatives: Sequence[Term]) -> Inputs:

@@ -17,8 +17,9 @@ from verify.latex.assumptions import (
     read_assumption,
     typed_tokens,
 )
-from verify.latex.dependence import with_dependence
+from verify.latex.dependence import with_dependence, with_total_differentials
 from verify.latex.meaning.propositions import divisibility_listed
+from verify.latex.meaning.survey import D_LETTERS
 from verify.latex.notation import Notation, Reading
 from verify.latex.parser import parse_tokens
 from verify.latex.probability import speaks_of_chance
@@ -83,6 +84,8 @@ def _setting(
 def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Term, ...]) -> Formula:
     means = _means(reading.term, facts)
     term, *assumptions = with_dependence((substitute(reading.term, means), *facts))
+    if not syntax.free.isdisjoint(D_LETTERS) and not any(fact.op == "eq" for fact in facts):
+        term = with_total_differentials(term)
     steps, pending = [], [term]
     while pending:
         part = pending.pop()

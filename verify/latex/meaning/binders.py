@@ -21,6 +21,7 @@ from verify.latex.syntax.trees import (
     items_of,
     placed,
     scripts,
+    symbol_name,
 )
 from verify.latex.syntax.words import is_word
 from verify.latex.vocabulary import INTEGRALS
@@ -45,29 +46,31 @@ def binder(context: Context, items: Sequence[Term], place: int) -> tuple[Term, i
 
 
 def _reach(context: Context, items: Sequence[Term], place: int) -> int:
-    """An operator reaches to the end of the product, but not over another that lacks its variable."""
+    """An operator reaches to the end of the product, or only to the last use of its variable."""
     names, word = bound_names(items[place]), core(items[place]).name
-    integrals = 0
+    # Whether a sum or a limit takes in a constant factor makes no difference.
+    takes_constants, integrals = word in ("sum", "lim"), 0
     mention: int | None = place
     for at in range(place + 1, len(items)):
-        item = items[at]
+        item, before = items[at], items[at - 1]
         integrals += INTEGRALS.get(core(item).name, 0) - (item.op == "differential")
         if integrals < 0:
             return at
-        is_joint = is_sign(item, "cdot", "times", "/", "space")
-        if integrals or not names or is_prefix(items[at - 1]) or not (is_joint or bound_names(item)):
+        if integrals or not names or is_prefix(before) or before.op == "sign" or item.op == "differential":
             continue
-        is_operator_next = bool(bound_names(item_at(items, at + is_joint)))
-        # Whether a sum or a limit takes in a constant factor makes no difference.
-        if not is_operator_next and (word in ("sum", "lim") or item.name == "space"):
+        is_operator_next = bool(bound_names(item_at(items, at + (item.op == "sign"))))
+        if not is_operator_next and (takes_constants or (is_bracket(item) and before.op != "group")):
             continue
         if mention is not None and mention < at:
             mention = first_mention(items, names, at)
         if mention is None:
-            words = f"{word} reaches over the factors after it", f"{word} ends with its variable"
-            return (
-                at if is_operator_next or not context.decide(item.name == "/", *words, True) else len(items)
-            )
+            if is_operator_next:
+                return at
+            is_bound_again = any(not part.free.isdisjoint(names) for part in items[at:])
+            words = f"{word} ends with its variable", f"{word} reaches over the factors after it"
+            if context.decide(is_sign(item, "cdot", "times") or is_bound_again, *words, True):
+                return at
+            takes_constants = True
     return len(items)
 
 
@@ -91,7 +94,16 @@ def _formal(context: Context, item: Term, body: Term) -> Term:
 def _ranged(context: Context, items: Sequence[Term], body: Term) -> Term | None:
     item = items[0]
     word = core(item).name
-    found = _unnamed(context, item, body) if scripts(item)[1] is EMPTY else ranges(context, items)
+    below = scripts(item)[1]
+    if (
+        below.op == "eq"
+        and is_bracket(items_of(below.args[1])[-1])
+        and scripts(item)[2] is EMPTY
+        and symbol_name(below.args[0])
+    ):
+        # A sum of one term.
+        return node("at", context.read_variable(below.args[0]), body, context.read(below.args[1]))
+    found = _unnamed(context, item, body) if below is EMPTY else ranges(context, items)
     if found is None:
         return None
     variables, conditions = found

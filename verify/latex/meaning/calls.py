@@ -75,7 +75,7 @@ def _notational(context: Context, head: Term, group: Term, values: tuple[Term, .
         return node("indicator", *values)
     if name in INDICATORS and name != "I" and (sub.op == "group" or sub.name.isupper()):
         return node("indicator", context.read(placed(head, "in", content(group), sub)))
-    if name in _ORDERS and head is base and not context.is_value(name):
+    if name in _ORDERS and head is base and not context.is_value(name) and name not in context.survey.bare:
         return Term("order", values, _ORDERS[name])
     if (
         name in (r"\Theta", r"\Omega")

@@ -62,7 +62,6 @@ def differential(
 
 
 def _is_differential(context: Context, items: Sequence[Term], place: int, in_integral: bool) -> bool:
-    d, operand = items[place], items[place + 1]
     before, after = item_at(items, place - 1), item_at(items, place + 2)
     # A `d` and a symbol at either end of an integrand, or set apart in it, close it whatever else `d` is.
     if in_integral and (
@@ -73,11 +72,9 @@ def _is_differential(context: Context, items: Sequence[Term], place: int, in_int
     ):
         return True
     survey = context.survey
-    if d.op == "script" or survey.lone_d or (context.is_value("d") and not in_integral):
+    if items[place].op == "script" or "d" in survey.lone or (context.is_value("d") and not in_integral):
         return False
-    touches = operand.start == d.end and not is_bracket(operand) and scripts(operand)[2] is EMPTY
-    is_one_of_several = len(survey.differentials) > 1 or not context.notation.strict
-    return context.decide(in_integral or (touches and is_one_of_several), "d is a differential")
+    return context.decide(in_integral or survey.touching_d, "d is a differential", close=not in_integral)
 
 
 def _kind(item: Term) -> str:
@@ -127,5 +124,6 @@ def _looks_like_derivative(context: Context, kind: str, variables: list[list[Ter
         return False
     name = core(variables[0][-1]).name
     if kind == "d":
-        return name not in ("a", "b", "c") or not context.survey.lone_d
+        is_factor = name in ("a", "b", "c") and "d" in context.survey.lone
+        return not is_factor and not (context.notation.strict and context.is_value("d"))
     return name == "t" if kind == "D" else not context.notation.strict

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from verify.core.terms import ONE, Term, mul, node, sym, walk
 from verify.latex.meaning.context import Context
-from verify.latex.meaning.evaluation import variables_in
+from verify.latex.meaning.evaluation import likely_variable, variables_in
+from verify.latex.meaning.powers import may_be_matrix
 from verify.latex.meaning.sets import as_set
 from verify.latex.syntax.trees import (
     EMPTY,
@@ -61,13 +62,13 @@ def integral(context: Context, items: Sequence[Term], place: int) -> tuple[Term,
         not is_plain
         or is_along
         or not variables
-        or any(_underlying(variable) is None for variable in variables)
+        or any(_underlying(context, variable) is None for variable in variables)
     ):
         template = "\\" + sign.name + "_{#2}^{#3}"[: 5 * len(bounds)] + " @1"
         return formal(item, template, context.read_operand(item, items[place + 1 : stop]), *bounds), stop
     is_whole = bool(found) and items[found[0]].name == "volume"
     for variable in variables:
-        inner = _underlying(variable) or variable
+        inner = _underlying(context, variable) or variable
         if inner != variable:
             # The limits of `\int f(x)\,dg(x)` are values of x.
             body = mul(body, Term("derivative", (inner, variable, ONE), "d"))
@@ -99,12 +100,15 @@ def _measure(context: Context, differential: Term) -> Term:
     return operand if operand.op == "sym" else context.read(operand)
 
 
-def _underlying(measure: Term) -> Term | None:
-    """The x of `dx`, `dg(x)` or `d(\\ln x)`."""
+def _underlying(context: Context, measure: Term) -> Term | None:
+    """The x of `dx`, `dg(x)` or `d(\\ln x + c)`."""
     if measure.op in ("sym", "index"):
         return measure
     names = variables_in(measure)
-    return sym(min(names)) if len(names) == 1 else None
+    is_joint = measure.op == "call" and len(measure.args) > 2
+    if is_joint or (len(names) > 1 and may_be_matrix(context, measure)):
+        return None
+    return likely_variable(context, names, "the integral is")
 
 
 def _unstated(context: Context, below: Term, body: Term) -> list[Term]:

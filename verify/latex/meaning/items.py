@@ -86,9 +86,8 @@ def _increment(context: Context, items: Sequence[Term], place: int) -> Merged:
         return None
     increment = f"{sign} {name}"
     is_known = context.is_value(increment)
-    if not is_known and (
-        context.is_value(sign) or not context.decide(sign == r"\Delta", f"{increment} is one symbol")
-    ):
+    is_factor = context.is_value(sign) or sign in context.survey.lone
+    if not is_known and (is_factor or not context.decide(sign == r"\Delta", f"{increment} is one symbol")):
         return None
     return _renamed(items, place, place + 1, "sym", increment)
 

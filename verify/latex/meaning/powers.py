@@ -68,14 +68,16 @@ def _lowered(context: Context, term: Term, value: Term) -> Term:
     parts = subscripts(context, "", sub)
     if len(indices(parts)) < len(parts) or value.op == "inner":
         return formal(term, "@1_{#2}", value, context.read(sub))
-    is_scalar = base.name == "()" and len(parts) == 1 and not _may_be_matrix(context, value)
-    is_shifted = value.op in ("sym", "index", "neg", "div") or (value.op == "add" and len(value.free) < 3)
+    is_scalar = base.name == "()" and len(parts) == 1 and not may_be_matrix(context, value)
+    is_shifted = value.op in ("sym", "num", "index", "neg", "div") or (
+        value.op == "add" and len(value.free) < 3
+    )
     if is_scalar and context.decide(is_shifted, "a subscript on brackets makes a rising factorial"):
         return Term("fn", (value, *indices(parts)), "rf")
     return Term("index", (value, *indices(parts)))
 
 
-def _may_be_matrix(context: Context, value: Term) -> bool:
+def may_be_matrix(context: Context, value: Term) -> bool:
     return context.is_matrix(value) or any(
         plain(name).isupper() or name.startswith((r"\mathbf", r"\bold", r"\vec")) for name in value.free
     )
@@ -97,7 +99,7 @@ def _on_number(context: Context, value: Term, sub: Term) -> Term:
 def _primed(context: Context, term: Term, value: Term) -> Term:
     if not value.free and value.op != "matrix" and term.args[0].op != "group":
         raise fault(term, "a prime on a number is not understood")
-    if term.name == "'" and _may_be_matrix(context, value):
+    if term.name == "'" and may_be_matrix(context, value):
         likely = value.free.isdisjoint(("x", "t")) or not any(
             part.op in ("call", "fn", "pow") for part in walk(value)
         )
@@ -120,7 +122,7 @@ def raised(context: Context, term: Term, value: Term) -> Term:
     elif sup.op == "label":
         result = _marked(context, value, sup)
     elif _transposes(context, value, unsigned(sup)) and sup.op in ("sym", "neg"):
-        result = placed(value, "transpose", value)
+        result = placed(value, "transpose", placed(value, "sym", name="e") if value.name == "e" else value)
         result = Term("pow", (result, neg(ONE))) if sup.op == "neg" else result
     elif sup.name in (r"\dagger", r"\mathrm{H}") or (sup.name == "H" and context.is_matrix(value)):
         result = Term("adjoint", (value,))
@@ -149,8 +151,10 @@ def _transposes(context: Context, value: Term, sup: Term) -> bool:
     if sup.op != "sym" or sup.name not in ("T", "t"):
         return may_transpose(sup)
     is_matrix = context.is_matrix(value)
-    if not is_matrix and (sup.name == "t" or not (value.free or value.op == "tuple")):
+    if not is_matrix and (sup.name == "t" or not (value.free or value.op == "tuple" or value.name == "e")):
         return False
     survey = context.survey
-    is_number = context.is_value(sup.name) or sup.name in survey.bound or "T" in survey.subscripts
+    is_number = context.is_value(sup.name) or any(
+        sup.name in names for names in (survey.bound, survey.subscripts, survey.powers)
+    )
     return context.decide(is_matrix or not is_number, "", f"{sup.name} is an exponent, not a transpose")

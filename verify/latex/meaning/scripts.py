@@ -39,7 +39,7 @@ def script(context: Context, term: Term) -> Term:
             return raised(context, term, value)
         base = placed(base, "sym", name=symbol_name(base))
     named = base if base.op == "sym" and base.name else context.read(base)
-    if named.op != "sym":
+    if named.op != "sym" or base.name in ("()", "[]"):
         return scripted(context, term, named)
     if named.name in ("C", r"\mathrm{C}") and _is_binomial(context, sub, sup):
         return placed(term, "fn", context.read(sub), context.read(sup), name="binomial")
@@ -120,7 +120,7 @@ def named_value(context: Context, term: Term, named: Term) -> tuple[Term, bool]:
     label, slots = _label(context, named.name, sub, sup) if sup.op not in ("empty", "num") else ("", [])
     role = _role_of_primes(context, named.name, term.name) if term.name else ""
     if sub is EMPTY and not label and role != "label":
-        value = named if named.name == "e" and may_transpose(sup) else context.read(named)
+        value = context.read(named)
     else:
         special = None if term.name or label else standard(context, named.name, sub, ())
         base = placed(named, "sym", name=named.name + term.name * (role == "label"))
@@ -162,9 +162,7 @@ def _label(context: Context, name: str, sub: Term, sup: Term) -> tuple[str, list
         likely = inside.op in ("sym", "num", "list") or (
             inside.op == "add" and inside.free <= INDEX_LETTERS and not strict
         )
-        if context.decide(
-            likely, f"a superscript in brackets on {name} is a label", close=inside.op == "add"
-        ):
+        if context.decide(likely, f"a superscript in brackets on {name} is a label", close=strict):
             parts = subscripts(context, "", inside, 1)
             return f"^{{{sup.name[0]}{pattern(parts)}{sup.name[1]}}}", indices(parts)
     may_be_step = not strict and sub is not EMPTY and sup.free and sup.free <= set("nktlm")

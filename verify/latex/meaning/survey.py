@@ -18,10 +18,12 @@ from verify.latex.syntax.trees import (
     primes,
     scripts,
     symbol_name,
+    unsigned,
 )
 from verify.latex.vocabulary import BINDING
 
 D_LETTERS = ("d", r"\mathrm{d}")
+_PREFIXES = frozenset({*D_LETTERS, r"\Delta", r"\delta"})
 
 
 @dataclass(slots=True)
@@ -39,7 +41,9 @@ class Survey:
     paired: set[str] = field(default_factory=set)  # has two subscripts somewhere
     single: set[str] = field(default_factory=set)  # has a subscript of one letter or digit somewhere
     exponents: set[str] = field(default_factory=set)  # in an exponent of e
-    lone_d: bool = False  # a `d` that is no differential
+    powers: set[str] = field(default_factory=set)  # in an exponent that is more than one letter
+    lone: set[str] = field(default_factory=set)  # a d, Δ or δ with nothing after it to act on
+    touching_d: bool = False  # as in `dx`
     primed: set[str] = field(default_factory=set)  # has a prime and no bracket after it
     primed_bracket: bool = False  # as in `(uv)'`
 
@@ -76,11 +80,14 @@ def _item(found: Survey, item: Term, following: Term, pending: list[Term]) -> No
             found.exponents |= following.free
         pending += _operands(base)
         return
-    if name in D_LETTERS:
-        if variable := symbol_name(core(following)):
+    if name in _PREFIXES and sub is EMPTY:
+        variable = symbol_name(core(following))
+        if not variable and not is_bracket(following) and core(following).op != "operator":
+            found.lone.add(name)
+        elif variable and name in D_LETTERS:
             found.differentials.append(variable)
+            found.touching_d |= following.start == item.end and variable not in ("a", "b", "c")
             return
-        found.lone_d |= name == "d" and sub is EMPTY and core(following).op != "operator"
     key = name if sub is EMPTY else name + "_"
     if not is_bracket(following):
         (found.primed if primes(item) else found.bare).add(key)
@@ -98,6 +105,8 @@ def _scripts(found: Survey, item: Term, pending: list[Term]) -> None:
         pending.append(sub)
         return
     found.subscripts |= sub.free
+    if unsigned(sup).args:
+        found.powers |= sup.free
     pending += [part for part in members(sub) if part.op not in ("sym", "sequence")]
     if sub.op == "list" or (sub.op == "sequence" and sub.args[0].name != "2"):
         found.paired.add(base.name)

@@ -17,6 +17,7 @@ from verify.latex.vocabulary import BLANK, SPACE
 
 _LETTERS = frozenset(ascii_letters)
 _LONGEST_CONNECTIVE = 2  # words
+_LONGEST_NAME = 40  # tokens
 
 
 def _letters(stream: Stream, index: int) -> int:
@@ -66,13 +67,17 @@ def other(stream: Stream, index: int) -> int:
 
 
 def _font(stream: Stream, index: int) -> int:
+    font, stop = known.FONTS[stream.tokens[index].text], stream.skip_argument(index + 1)
+    text = stream.ahead(index + 1, min(stop - index - 1, _LONGEST_NAME))
     stream.gap = stream.gap or BLANK
-    place = len(stream.out)
-    if stream.text_at(index + 1) == "{" and r"\_" in stream.ahead(
-        index + 2, min(40, stream.closer[index + 1] - index - 2)
-    ):
+    if r"\_" in text:
         return _text(stream, index)
-    return stream.widen(place, index, stream.splice(index + 1, known.FONTS[stream.tokens[index].text]))
+    # `\mathcal{\ln N}` names a family of distributions, and is no logarithm.
+    if font == r"\mathcal" and (name := re.fullmatch(r"\{\\(ln|log)([A-Z])\}", text)):
+        stream.emit("sym", styled("L" + name[2], font), stream.tokens[index], stream.tokens[stop - 1])
+        return stop
+    place = len(stream.out)
+    return stream.widen(place, index, stream.splice(index + 1, font))
 
 
 def _font_switch(stream: Stream, index: int) -> int:
