@@ -11,7 +11,7 @@ from verify.core.terms import Term
 from verify.latex.formulas import read_assumption
 from verify.latex.reading import Notation
 from verify.latex.tokens import Unreadable
-from verify.notes.definitions import Definition, define, is_name, key, quantities, unplaced
+from verify.notes.definitions import Definition, define, is_name, key, quantities, same_head, unplaced
 from verify.notes.intent import explains_previous
 from verify.notes.prose import hypotheses
 from verify.notes.readers.blocks import Math, Prose
@@ -22,7 +22,7 @@ from verify.notes.surroundings import Surroundings
 DEFINITIONS_OF_A_NAME = 8
 STATEMENTS_OF_A_NAME = 6
 MOST_CONSTRAINTS = 2
-NEARBY_FORMULAS = 40
+NEARBY_FORMULAS = 32
 PREMISE_REACH = 400  # characters between an equation and its rearrangement
 WHERE_REACH = 500  # characters between a formula and a "where" clause that explains it
 
@@ -104,6 +104,7 @@ class Context:
                 for piece in ([block.words] if isinstance(block, Prose) else formulas.get(block, []))
             ]
             for proposition in hypotheses(passage):
+                self._formulas.add(realm, None, paragraph[0].start, proposition)
                 self._state(Condition(unplaced(proposition), paragraph[0].start), realm, paragraph[0].start)
 
     def facts(self, step: Step, name: Hashable) -> list[Fact]:
@@ -119,29 +120,29 @@ class Context:
         facts = dict.fromkeys(cited + nearest)
         return [f for f in facts if not (_is_claimed(f.chain) and _is_goal(f.definition.head, step))]
 
+    def is_current(self, step: Step, definition: Definition) -> bool:
+        """Whether a definition is the last word on its head, and was said in the step's own realm."""
+        rivals = [f for f in self.facts(step, key(definition.head)) if same_head(f.definition, definition)]
+        own = next((fact for fact in rivals if fact.definition is definition), None)
+        return own is None or (own.chain is rivals[0].chain and own.chain.realm == step.chain.realm)
+
     def conclusion(self, step: Step) -> Fact | None:
         """For a step of a theorem, where its proof ends up."""
         head = step.chain.terms[step.left]
         return self._conclusions.get((step.chain.realm, head)) if head and _is_claimed(step.chain) else None
 
-    def premise(self, step: Step) -> Condition | None:
-        """The relation just before a chain, if the chain may be a rearrangement of it."""
-        chain, previous = step.chain, step.chain.previous
-        if step.left or previous is None or chain.explains or chain.statement.braced or step.link.modulus:
-            return None
-        if chain.start - previous.sides[-1].end > PREMISE_REACH or explains_previous(chain):
-            return None
-        one, other = previous.blocks[-1], chain.blocks[0]
-        if one is not other and not (
-            one.display and other.display and _is_claimed(previous) == _is_claimed(chain)
-        ):
-            return None
-        kinds = {"eq" if link.op in EQUALITIES else link.op for link in previous.links}
-        own = "eq" if step.link.op in EQUALITIES else step.link.op
-        first, last = previous.terms[0], previous.terms[-1]
-        if first and last and len(kinds) == 1 and (kinds | {own} == {"eq"} or kinds | {own} <= INEQUALITIES):
-            return Condition(unplaced(Term(min(kinds), (first, last))), previous.links[-1].start)
-        return None
+    def premises(self, step: Step) -> Iterator[Condition]:
+        """The two relations before a chain, as far as each may be a rearrangement of the one before it."""
+        chain = step.chain
+        for _ in range(0 if step.left or step.link.modulus else 2):
+            if chain.previous is None or not _may_rearrange(chain, chain.previous):
+                return
+            chain = chain.previous
+            kinds = {"eq" if link.op in EQUALITIES else link.op for link in chain.links}
+            both = kinds | {"eq" if step.link.op in EQUALITIES else step.link.op}
+            first, last = chain.terms[0], chain.terms[-1]
+            if first and last and len(kinds) == 1 and (both == {"eq"} or both <= INEQUALITIES):
+                yield Condition(unplaced(Term(min(kinds), (first, last))), chain.links[-1].start)
 
     def constraints(self, step: Step, relation: Term) -> list[Condition]:
         """Equations that tie some of a step's unknowns together without defining any."""
@@ -172,7 +173,7 @@ class Context:
     def surroundings(self, step: Step, names: Iterable[str]) -> Surroundings:
         laws = self._stated(step, [(None, False)], NEARBY_FORMULAS)
         stated = sorted([*laws, *self.conditions(step, names), *self.equations(step, names)], key=_place)
-        nearby = self._formulas.before(step.chain.realm, None, step.chain.links[-1].end, NEARBY_FORMULAS)
+        nearby = self._formulas.around(step.chain.realm, None, step.link.start, NEARBY_FORMULAS)
         said = [assumption(directive.argument) for directive in step.block.assumptions]
         return Surroundings(
             tuple(condition.proposition for condition in stated),
@@ -193,6 +194,14 @@ def assumption(text: str) -> tuple[Term, ...] | Unreadable:
 
 def _place(condition: Condition) -> int:
     return condition.place
+
+
+def _may_rearrange(chain: Chain, previous: Chain) -> bool:
+    if chain.explains or chain.statement.braced or explains_previous(chain):
+        return False
+    one, other = previous.blocks[-1], chain.blocks[0]
+    near = chain.start - previous.sides[-1].end <= PREMISE_REACH
+    return one is other or (near and one.display and other.display and _is_claimed(previous) == _is_claimed(chain))
 
 
 def _is_claimed(chain: Chain) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from verify.core.terms import BINDERS, ONE, Term, integer_value, mul, node, num, substitute, sym, walk
+from verify.core.terms import BINDERS, CHANCE, ONE, Term, integer_value, mul, node, num, substitute, sym, walk
 
 ARITHMETIC = frozenset(
     {"num", "const", "add", "neg", "mul", "div", "pow", "pm", "mp", "fn", "tuple", "matrix"}
@@ -31,6 +31,13 @@ def define(head: Term, value: Term, place: int) -> Definition | None:
     if head.op in ("call", "index") and key(head) not in keys(value):
         parameters = [arg.name for arg in head.args[1:] if arg.op == "sym" and arg.name in value.free]
     return Definition(unplaced(head), unplaced(value), tuple(dict.fromkeys(parameters)), place)
+
+
+def same_head(one: Definition, other: Definition) -> bool:
+    """f(x) and f(t) are one head; f(x), f'(x) and f(2) are three."""
+    if one.parameters and other.parameters:
+        return one.head.args[0] == other.head.args[0]
+    return one.head == other.head
 
 
 def unplaced(term: Term) -> Term:
@@ -78,7 +85,7 @@ def _quantities(term: Term, bound: frozenset[str]) -> Iterator[Hashable]:
         for limit in term.args[2:]:
             yield from _quantities(limit, bound)
     else:
-        if term.op in ("expect", "var", "cov", "corr", "prob", "entropy", "kl", "mutual_information"):
+        if term.op in CHANCE:
             yield term.op
         for arg in term.args:
             yield from _quantities(arg, bound)

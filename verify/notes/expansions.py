@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 
 from verify.core.terms import Term, size
-from verify.notes.definitions import Definition, apply, keys, quantities
+from verify.notes.definitions import Definition, apply, keys, quantities, same_head
 
 MOST_EXPANSIONS = 40
 MOST_DEFINITIONS = 8  # in one expansion
@@ -68,4 +68,4 @@ def _successors(
 
 def _rivals(one: Definition, other: Definition) -> bool:
     """Two values of one name may contradict each other, and a definition and its converse undo each other."""
-    return one.head == other.head or one.place == other.place
+    return same_head(one, other) or one.place == other.place

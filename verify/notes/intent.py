@@ -25,6 +25,13 @@ _OTHER_ARITHMETIC = (
 _EXPLAINING = r"\b(?:where|with|using|since|because|here|substitut\w+)\b|其中|这里|式中"
 
 
+_CONCLUDING = (
+    r"\b(?:so|then|thus|hence|therefore|giv(?:es?|ing)|gets?|obtains?|yields?|have|finds?|becomes?|follows|is|are)\b"
+    r"|所以|因此|故|则|得|于是|从而|有"
+)
+_DEFINING = r"\b(?:let|set|defin\w+|choos\w+|take|try|consider|put|use|using|with|substitut\w+|if)\b|设|令|定义|记"
+
+
 def _sentence(step: Step) -> str:
     first = step.chain.blocks[0]
     return f"{first.before} {step.block.before} {step.link.remark} {step.block.after}"
@@ -44,6 +51,19 @@ def is_imposed(step: Step) -> bool:
     """Whether it is brought in as a condition, or as an equation to be solved."""
     words = f"{step.block.before[-120:]} {step.chain.statement.lead} {step.link.remark}"
     return step.link.remark == "!" or re.search(_IMPOSED, words, re.IGNORECASE) is not None
+
+
+def is_concluded(step: Step) -> bool:
+    """Whether it is brought in as a consequence, and not as something new."""
+    chain = step.chain
+    clause = re.split(r"[,;:，；](?=.*\w)", chain.blocks[0].before[-120:])[-1] + " " + chain.statement.lead
+    if chain.statement.connective in ("implies", "iff"):
+        return True
+    concluding, defining = (
+        max((match.start() for match in re.finditer(words, clause, re.IGNORECASE)), default=-1)
+        for words in (_CONCLUDING, _DEFINING)
+    )
+    return concluding > defining
 
 
 def has_other_arithmetic(step: Step) -> bool:

@@ -13,18 +13,17 @@ from functools import cache
 
 from verify.core.claims import Claim, Settings
 from verify.core.edits import Edit
-from verify.core.terms import const, size, walk
+from verify.core.terms import size
 from verify.latex.tokens import Unreadable
-from verify.notes import chance, intent
 from verify.notes.context import Context
 from verify.notes.domains import positive
-from verify.notes.scopes import within
+from verify.notes.evidence import is_asserted, is_calculation, is_fair, is_telling
 from verify.notes.steps import Chain, Parsed, Step, parsed
 from verify.notes.trials import Attempt, Trial, try_step
 from verify.repair.search import Repair, find_repairs
 
-ATTEMPTS_REPAIRED = 3
-MOST_IMBALANCE = 2
+ATTEMPTS_REPAIRED = 2
+SHORT_STEP = 30  # nodes
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +50,7 @@ class Inquiry:
         self, chain: Chain, trials: Mapping[int, Trial], context: Context, settings: Settings
     ) -> None:
         self.chain, self.trials, self.context, self.seed = chain, trials, context, settings.seed
+        self._suspects: dict[int, list[Attempt]] = {}
         self._mends: dict[int, list[Mend]] = {}
 
     def holds(self, at: int) -> bool:
@@ -58,20 +58,14 @@ class Inquiry:
 
     def suspects(self, at: int) -> list[Attempt]:
         """The failed attempts at a step that come closest to what its author can have meant."""
-        step = Step(self.chain, at, at + 1)
-        if at not in self.trials or not self.trials[at].failures or step.broken:
-            return []
-        if step.link.op == "define" or intent.is_doubted(step) or intent.has_other_arithmetic(step):
-            return []
-        failures = [
-            each
-            for each in self.trials[at].failures
-            if each.expansion.imbalance <= MOST_IMBALANCE and chance.known(each.claim)
-            if not (each.premise and each.premise.alone)
-        ]
-        return sorted(failures, key=lambda each: (each.reading > 0, each.expansion.imbalance))[
-            :ATTEMPTS_REPAIRED
-        ]
+        if at not in self._suspects:
+            failures = self.trials[at].failures if at in self.trials else []
+            if failures and not is_asserted(failures[0].step):
+                failures = []
+            fair = [each for each in failures if is_fair(each, self.context)]
+            fair.sort(key=lambda each: (each.reading > 0, each.expansion.imbalance))
+            self._suspects[at] = fair[:ATTEMPTS_REPAIRED]
+        return self._suspects[at]
 
     def mends(self, at: int) -> list[Mend]:
         if at not in self._mends:
@@ -100,7 +94,9 @@ class Inquiry:
             return claim and _narrowed(claim)
 
         text = step.block.source.text
-        for repair in find_repairs(_narrowed(attempt.claim), text, reread, self.seed, most=4):
+        # Two edits can do too much to a step that is long, or that leans on anything.
+        edits = 1 if attempt.places or attempt.expansion.imbalance or size(attempt.claim.relation) > SHORT_STEP else 2
+        for repair in find_repairs(_narrowed(attempt.claim), text, reread, self.seed, most_edits=edits):
             if change := edited(repair.edits):
                 yield Mend(attempt, repair, *change)
 
@@ -126,7 +122,7 @@ class Inquiry:
             return None
         own = [(mend, at + 1) for mend in self.mends(at)] + [(mend, at) for mend in self.mends(at + 1)]
         for mend, other in own:
-            if mend.side == at + 1 and _is_telling(mend, 3) and self._holds_with(other, mend):
+            if mend.side == at + 1 and is_telling(mend.attempt, mend.repair, True) and self._holds_with(other, mend):
                 attempt = mend.attempt if other > at else self.suspects(at)[0]
                 return Mistake(attempt, mend.repair, "with this change both steps around it hold", True, True)
         around = [self.suspects(each)[0] for each in (at, at + 1)]
@@ -147,10 +143,12 @@ class Inquiry:
         )
 
     def _mended_step(self, at: int) -> Mistake | None:
-        step = Step(self.chain, at, at + 1)
-        if intent.is_exercise(step) and len(self.chain.links) == 1:
-            return None
-        mends = [mend for mend in self.mends(at) if _is_telling(mend, self._doubt(at, mend))]
+        supported = self.holds(at - 1) or self.holds(at + 1)
+        mends = [
+            mend
+            for mend in self.mends(at)
+            if is_telling(mend.attempt, mend.repair, False, supported, self._is_false(mend.attempt))
+        ]
         if not mends:
             return None
         # A side that the step before it vouches for is not the one to change.
@@ -162,33 +160,12 @@ class Inquiry:
         certain = not rivals and not self.holds(best.side if best.side > at else -1)
         return Mistake(best.attempt, best.repair, "with this change the step holds", certain)
 
-    def _doubt(self, at: int, mend: Mend) -> float:
-        """How likely the step is to be something other than an identity."""
-        step = mend.attempt.step
-        opens = at == 0
-        return (
-            3
-            + 2 * (opens and len(self.chain.links) == 1)
-            + 4 * (opens and intent.is_imposed(step))
-            + 2 * mend.attempt.expansion.imbalance
-            + 3 * (not self._is_false(mend.attempt))
-        )
-
     def _wrong_number(self, at: int) -> Mistake | None:
-        """A calculation in which nothing is unknown."""
         attempt = self.suspects(at)[0]
-        relation = attempt.claim.relation
-        if (
-            relation.free
-            or const("i") in walk(relation)
-            or attempt.places
-            or relation.op != "eq"
-            or not self._is_false(attempt)
-        ):
+        if not (is_calculation(attempt) and self._is_false(attempt)):
             return None
-        if all(side.op in ("num", "neg") for side in relation.args) or intent.is_exercise(attempt.step):
-            return None
-        return Mistake(attempt, None, "nothing in it is unknown, and the two sides differ")
+        repairs = [mend.repair for mend in self.mends(at) if mend.side > at or not self.holds(at - 1)]
+        return Mistake(attempt, next(iter(repairs), None), "nothing in it is unknown, and the two sides differ")
 
 
 def _with(step: Step, side: int, syntax: Parsed) -> tuple[Parsed, Parsed]:
@@ -199,12 +176,3 @@ def _with(step: Step, side: int, syntax: Parsed) -> tuple[Parsed, Parsed]:
 def _narrowed(claim: Claim) -> Claim:
     """A repair need only hold where authors take roots and logarithms to be safe."""
     return claim.assuming(*positive(claim)) if claim.relation.op == "eq" else claim
-
-
-def _is_telling(mend: Mend, doubt: float) -> bool:
-    """Whether it is past chance that so small an edit makes so large a step true."""
-    left, right = mend.repair.claim.relation.args[:2]
-    block = mend.attempt.step.block
-    if left == right and not (mend.attempt.places and (within(block, "theorem") or within(block, "proof"))):
-        return False
-    return size(left) + size(right) >= doubt + 2 * mend.repair.cost

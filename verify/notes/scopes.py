@@ -61,6 +61,12 @@ class Register(Generic[T]):
         """The latest few that reach this place, nearest first."""
         return list(islice(self._before(realm, key, place), most))
 
+    def around(self, realm: Realm, key: Hashable, place: int, stride: int) -> list[T]:
+        """Those of the realm itself near this place, on either side. Neighbouring places get the same ones."""
+        entries = self._entries.get((realm, key), [])
+        first = bisect_left(entries, place, key=itemgetter(0)) // stride * stride
+        return [thing for _, thing in entries[max(0, first - stride) : first + stride + stride // 2]]
+
     def _before(self, realm: Realm, key: Hashable, place: int) -> Iterator[T]:
         for outer in enclosing(realm):
             if entries := self._entries.get((outer, key)):

@@ -86,8 +86,11 @@ class Step:
             if isinstance(operand, Unreadable):
                 raise operand
             operands.append(operand)
-        op = "congruent" if link.modulus else "eq" if link.op in EQUALITIES else link.op
-        return readings(Term(op, tuple(operands), "", link.start, link.end), self.chain.notation)
+        left, right, *modulus = operands
+        if modulus:
+            right = Term("modulo", (right, *modulus), "", right.start, right.end)
+        op = "eq" if link.op in EQUALITIES else link.op
+        return readings(Term(op, (left, right), "", link.start, link.end), self.chain.notation)
 
 
 def parsed(tokens: Sequence[Token]) -> Parsed:

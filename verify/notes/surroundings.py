@@ -10,6 +10,6 @@ from verify.core.terms import Term
 @dataclass(frozen=True, slots=True)
 class Surroundings:
     stated: tuple[Term, ...] = ()  # propositions in scope that share a name with the step
-    terms: tuple[Term, ...] = ()  # the relations of its chain, and the formulas before it
+    terms: tuple[Term, ...] = ()  # the relations and declarations near it; the same for neighbouring steps
     prose: str = ""  # the words that lead up to it
     assumed: tuple[Term, ...] = ()  # what `verify: assume` comments say

@@ -90,7 +90,7 @@ def try_step(step: Step, context: Context, seed: int, syntax: Sequence[Parsed] =
         yield 0, first, None, EXPANSIONS_TRIED
         for number, reading in enumerate(islice(readings, MOST_READINGS - 1) if attempts else (), 1):
             yield number, reading, None, EXPANSIONS_TRIED // 4
-        if premise := context.premise(step):
+        for premise in context.premises(step):
             yield 0, first, premise, EXPANSIONS_TRIED // 4
         for constraint in context.constraints(step, first.term) if first.term.op == "eq" else ():
             yield 0, first, constraint, 0
@@ -138,7 +138,7 @@ def _expansions(
     @cache
     def definitions_of(name: Hashable) -> list[Definition]:
         facts = [*context.facts(step, name), *filter(None, [conclusion])]
-        given = [fact.definition for fact in facts if not premise or fact.chain is not step.chain.previous]
+        given = [fact.definition for fact in facts if not premise or fact.chain.links[-1].start != premise.place]
         return [each for each in (*given, *usual) if key(each.head) == name]
 
     found = expansions(relation, definitions_of)
@@ -184,6 +184,8 @@ def _views(relation: Term, step: Step) -> Iterator[View]:
         "antiderivative" in views.operators(term) for term in step.chain.terms if term
     ):
         yield views.differentiated
+    if relation.op == "eq":
+        yield views.rounded
     if as_integers(relation):
         yield _for_integers
 

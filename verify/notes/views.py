@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from verify.core.terms import (
     BINDERS,
+    CHANCE,
     INFINITY,
     ONE,
     OPERATORS_IN_A_VARIABLE,
@@ -21,22 +22,7 @@ from verify.latex.printer import to_latex
 from verify.notes.definitions import key, likeliest_variable, substituted_antiderivative
 
 _LINEAR = frozenset({"integral", "integral_over", "antiderivative", "limit", "sum_over"})
-_OPAQUE = frozenset(
-    {
-        "expect",
-        "var",
-        "cov",
-        "corr",
-        "prob",
-        "entropy",
-        "kl",
-        "mutual_information",
-        "density",
-        "dots",
-        "order",
-    }
-    | {"prod_over", "max_over", "min_over", "argmax", "argmin"}
-)
+_OPAQUE = CHANCE | {"density", "dots", "order", "prod_over", "max_over", "min_over", "argmax", "argmin"}
 _STRUCTURE = frozenset(
     {"given", "tuple", "distribution", "sim", "in", "eq", "ne", "lt", "le", "gt", "ge", "and"}
 )
@@ -108,7 +94,8 @@ def has_constant_of_integration(side: Term) -> bool:
 
 def differentiated(relation: Term) -> Term | None:
     """Antiderivatives are equal if their derivatives are. None if there is no one variable to take them in."""
-    relation = rewrite(relation, _evaluate_substitution)
+    if bar := next((part for part in walk(relation) if _substitutes_into_antiderivative(part, relation)), None):
+        relation = _substituted(relation, bar.args[0], bar.args[2])
     variables = {part.args[0].name for part in walk(relation) if part.op == "antiderivative"}
     if len(variables) > 1:
         return None
@@ -119,17 +106,28 @@ def differentiated(relation: Term) -> Term | None:
     return None if "antiderivative" in operators(slopes) else slopes
 
 
-def _evaluate_substitution(term: Term) -> Term:
-    if term.op != "at" or "antiderivative" not in operators(term):
-        return term
-    variable, body, value = term.args
+def _substitutes_into_antiderivative(term: Term, relation: Term) -> bool:
+    return term.op == "at" and any(
+        part.op == "antiderivative" and part.args[0] == term.args[0] for part in walk(relation)
+    )
+
+
+def _substituted(relation: Term, variable: Term, value: Term) -> Term:
+    """Authors write the bar of `|_{u = g(x)}` on some rows and mean it on all."""
 
     def carry(part: Term) -> Term:
         if part.op == "antiderivative" and part.args[0] == variable:
             return substituted_antiderivative(part, value) or part
-        return part
+        return part.args[1] if part.op == "at" and part.args[::2] == (variable, value) else part
 
-    return substitute(rewrite(body, carry), {variable.name: value})
+    return substitute(rewrite(relation, carry), {variable.name: value})
+
+
+def rounded(relation: Term) -> Term | None:
+    """An equals sign between decimals is often an approximation."""
+    if not any(part.op == "num" and "." in part.name for part in walk(relation)):
+        return None
+    return Term("approx", relation.args, "", relation.start, relation.end)
 
 
 def _slope(term: Term, variable: Term) -> Term:
