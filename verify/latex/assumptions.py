@@ -8,16 +8,20 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 
-from verify.core.terms import RELATIONS, Term
+from verify.core.terms import Term
 from verify.latex.macros import expand
 from verify.latex.meaning.descriptions import MATRIX_PROPERTIES, is_descriptive
+from verify.latex.meaning.propositions import STATEMENTS
 from verify.latex.notation import Notation
 from verify.latex.parser import parse_tokens
 from verify.latex.reading import statements
-from verify.latex.syntax.trees import core, is_bracket, items_of, members, symbol_name
+from verify.latex.syntax.trees import core, is_bracket, items_of, symbol_name
 from verify.latex.syntax.words import is_word
 from verify.latex.tokens import Token, Unreadable, tokenize
 
+_ORDERS = ("lt", "le", "gt", "ge")
+_CONSTANTS = ("e", r"\pi", r"\infty")
+_WORD = r"(?<![\\\w])[A-Za-z][a-z.-]+(?![\w(])(?: an?\b)?"
 _DELIMITERS = r"(?s)\s*(?:\$\$?([^$]*)\$\$?|\\[\[(](.*)\\[\])])[\s.,]*"
 
 
@@ -52,10 +56,8 @@ def _blaming(text: str) -> Iterator[None]:
 def parse_assumption(text: str) -> Term:
     """Words need no `\\text` here, and formulas among them may have dollar signs."""
     with _blaming(text):
-        words = re.finditer(
-            r"(?<![\\\w{])[A-Za-z][a-z.-]+(?![\w}(])(?: an?\b)?", re.sub(r"\{[^{}]*\}", _blanked, text)
-        )
-        spans = [word.span() for word in words if is_descriptive(word[0])]
+        outside_braces = re.sub(r"\{[^{}]*\}", lambda group: "_" * len(group[0]), text)
+        spans = [word.span() for word in re.finditer(_WORD, outside_braces) if is_descriptive(word[0])]
         if not spans:
             return parse_tokens(typed_tokens(text))
         tokens, position = [], 0
@@ -72,10 +74,6 @@ def parse_assumption(text: str) -> Term:
         )
 
 
-def _blanked(match: re.Match[str]) -> str:
-    return "{" * len(match[0])
-
-
 def read_assumption(text: str, notation: Notation) -> tuple[Term, ...]:
     """What an assumption says, in LaTeX (`0 < p < 1`) or in words (`A symmetric`)."""
     tree = parse_assumption(text)
@@ -86,29 +84,23 @@ def read_assumption(text: str, notation: Notation) -> tuple[Term, ...]:
 def declared(trees: Iterable[Term], notation: Notation) -> Notation:
     """A letter that an assumption is about has no standard meaning."""
     variables, functions = set(), set()
-    for step in [
-        step
-        for tree in trees
-        for part in members(tree)
-        for step in (part.args if part.op == "and" else (part,))
-    ]:
-        step = step.args[0] if step.op == "condition" else step
-        is_relation = step.op in RELATIONS or step.op in ("in", "sim")
-        for side in step.args[: 1 if step.op in ("eq", "in", "ne", "sim") else 2] if is_relation else (step,):
-            first, *rest = [
-                item for item in items_of(side) if item.op != "sign" and not is_word(item.name)
-            ] or (side,)
+    for fact in [fact for tree in trees for fact in _facts(tree)]:
+        sides = fact.args if fact.op in _ORDERS else fact.args[:1] if fact.op in STATEMENTS else (fact,)
+        for side in sides:
+            first, *rest = [x for x in items_of(side) if x.op != "sign" and not is_word(x.name)] or [side]
             name = symbol_name(core(first))
-            is_definition = step.op in ("in", "eq") and first.op == "sym"
-            if len(rest) == 1 and is_bracket(rest[0]) and step.op == "eq":
+            if len(rest) == 1 and is_bracket(rest[0]) and fact.op == "eq":
                 functions.add(name)
-            elif not rest and (
-                is_definition
-                or name not in ("e", r"\pi", r"\infty")
-                or (name == "e" and first is step.args[0] and first.op == "sym" and step.args[1].op == "num")
-            ):
+            # `x < e` and `\pi > 3` are about the constants, but `e \in \mathbb{R}` is not.
+            elif not rest and (name not in _CONSTANTS or (first.op == "sym" and fact.op in ("in", "eq"))):
                 variables.add(name)
     return replace(notation, variables=frozenset(variables - {""}), functions=frozenset(functions - {""}))
+
+
+def _facts(tree: Term) -> list[Term]:
+    if tree.op in ("list", "and", "condition") or tree.name in (";", "()"):
+        return [fact for part in tree.args for fact in _facts(part)]
+    return [tree]
 
 
 def implied(facts: Iterable[Term], notation: Notation) -> Notation:

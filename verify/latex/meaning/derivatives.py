@@ -93,13 +93,8 @@ def _differentiate(context: Context, body: Term, variable: Term, order: Term, ki
             body = node("div", *[Term("derivative", (inner, part, ONE), kind) for part in (body, variable)])
         return body
     d = {"partial": r"\partial"}.get(kind, kind)
-    return formal(
-        body,
-        rf"\frac{{{d}^{{#3}} @1}}{{{d} @2^{{#3}}}}".replace("^{#3}", "" if order == ONE else "^{#3}"),
-        body,
-        variable,
-        order,
-    )
+    power = "" if order == ONE else "^{#3}"
+    return formal(body, rf"\frac{{{d}{power} @1}}{{{d} $2{power}}}", body, variable, order)
 
 
 def derivative(context: Context, items: Sequence[Term], place: int) -> tuple[Term, int]:
@@ -192,6 +187,7 @@ def nabla(context: Context, items: Sequence[Term], place: int) -> tuple[Term, in
         return node(
             "tuple", *[partial_at(function, [(slot, ONE)], tuple(values)) for slot in range(len(values))]
         ), stop
-    if body.op not in ("call", "sym") and len(body.free) == 1:
+    # In physics, r is the distance from the origin and not the variable.
+    if body.op not in ("call", "sym") and len(body.free) == 1 and body.free != {"r"}:
         return node(op, sym(min(body.free)), body), stop
     return formal(item, head + " @1", body), stop

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, combinations, product
+from itertools import chain, combinations, islice, product
 from math import factorial
 
 from flint import fmpq
@@ -41,6 +41,7 @@ from verify.latex.meaning.subscripts import INDEX_LETTERS
 # No pattern is sought in terms larger than this, or among more than this many neighbours of the dots.
 _TERM_SIZE = 80
 _NEIGHBOURS = 12
+_GUESS_LIMIT = 64
 _COUNTING = frozenset({"num", "sym", "add", "neg", "mul"})
 _INDICES = ("k", "j", "m", "l", "r", r"\nu", r"\kappa", "k'")
 
@@ -100,6 +101,7 @@ class _Pattern:
     def __init__(self, index: str, names: Sequence[str], op: str) -> None:
         self.index = sym(index)
         self.op = op
+        self.known: dict[Term, list[fmpq] | None] = {}
         # Whole numbers, odd and then even, so that any letter may be an exponent or a bound.
         self.points = [
             {name: fmpq(first + step * place) for place, name in enumerate(names)}
@@ -107,10 +109,9 @@ class _Pattern:
         ]
 
     def values(self, term: Term) -> list[fmpq] | None:
-        try:
-            return [fingerprint(term, point) for point in self.points]
-        except ZeroDivisionError:
-            return None
+        if term not in self.known:
+            self.known[term] = self.at(term, ZERO)
+        return self.known[term]
 
     def whole(self, term: Term) -> int | None:
         """The value of a term that is the same whole number whatever its letters."""
@@ -124,7 +125,11 @@ class _Pattern:
         return is_count and self.whole(sub(second, first)) is not None
 
     def at(self, body: Term, place: Term, by: int = 0) -> list[fmpq] | None:
-        return self.values(substitute(body, {self.index.name: _shifted(place, by)}))
+        try:
+            points = [{**point, self.index.name: fingerprint(place, point) + by} for point in self.points]
+            return [fingerprint(body, point) for point in points]
+        except ZeroDivisionError:
+            return None
 
     def matches(self, body: Term, place: Term, step: int, terms: Sequence[Term]) -> int:
         """How many of the terms are `body` at `place`, `place + step` and so on."""
@@ -139,9 +144,11 @@ class _Pattern:
         """The terms with an operator for the dots and for their neighbours that fit the best guess."""
         fits = []
         for guess in chain(self.from_last(head[-1], tail), self.from_neighbours(head, tail)):
-            before = self.matches(guess.body, guess.before, -1, head[: -_NEIGHBOURS - 1 : -1])
             after = self.matches(guess.body, guess.after, 1, tail)
-            if before and after >= (len(tail) if is_open else 1) and self.is_clear(head, before, after):
+            if after < (len(tail) if is_open else 1):
+                continue
+            before = self.matches(guess.body, guess.before, -1, head[: -_NEIGHBOURS - 1 : -1])
+            if before and self.is_clear(head, before, after):
                 fits.append((guess, before, after))
         if not fits:
             return None
@@ -204,12 +211,12 @@ class _Pattern:
             pairs = differences(first, second, self.apart)
             alternates = (head[-2].op == "neg") != (head[-1].op == "neg")
             if pairs is not None and len(pairs) < 5 and (pairs or alternates):
-                for laws in product(*[self.laws(*pair) for pair in pairs]):
+                places = list(self.places(second, pairs, unsigned(tail[0]))) if tail else [INFINITY]
+                for laws in islice(product(*[self.laws(*pair) for pair in pairs]), _GUESS_LIMIT):
                     body = template(first, second, self.apart, laws)
                     body = mul(node("pow", num(-1), self.index), body) if alternates else body
                     body = neg(body) if head[-2].op == "neg" else body
-                    for after in self.places(second, pairs, unsigned(tail[0])) if tail else (INFINITY,):
-                        yield _Guess(body, ONE, after)
+                    yield from [_Guess(body, ONE, after) for after in places]
         if tail and (ends := differences(head[-1], tail[0], self.apart)):
             span = self.whole(sub(ends[0][1], ends[0][0])) or 0
             if span > 1:
@@ -228,7 +235,7 @@ class _Pattern:
                 whole = self.whole(count)
                 if whole is None or whole > 0:
                     yield add(count, ONE) if whole is None else num(whole + 1)
-        if not last.free:
+        if not last.free and not previous.free and len(pairs) < 3:
             yield from map(num, range(2, 41))
 
     def laws(self, first: Term, second: Term) -> list[Term]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from verify.core.terms import ONE, Term, mul, node, sym, walk
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.evaluation import likely_variable, variables_in
+from verify.latex.meaning.items import mentions
 from verify.latex.meaning.powers import may_be_matrix
 from verify.latex.meaning.sets import as_set
 from verify.latex.syntax.trees import (
@@ -17,6 +18,7 @@ from verify.latex.syntax.trees import (
     is_operator,
     is_sign,
     item_at,
+    placed,
     scripts,
     trimmed,
 )
@@ -41,39 +43,37 @@ def closing_differentials(items: Sequence[Term], place: int) -> list[int]:
 
 def integral(context: Context, items: Sequence[Term], place: int) -> tuple[Term, int]:
     """The integral sign at `place` with its integrand, and the place after them."""
-    item = items[place]
-    sign, below, above = scripts(item)
+    item, word = items[place], core(items[place]).name
     found = closing_differentials(items, place)
-    stop = _reach(items, place, found)
-    if below is EMPTY and above is not EMPTY:
-        raise fault(item, "the lower limit is missing")
-    limits = [
-        limit.args[1] if limit.op in ("eq", "in") else limit for limit in (below, above) if limit is not EMPTY
-    ]
-    bounds = (as_set(context, limits[0]),) if len(limits) == 1 else context.read_all(limits)
+    stop, bounds = _reach(items, place, found), _bounds(context, item)
     parts = [part for at, part in enumerate(items[place + 1 : stop], place + 1) if at not in found]
+    if is_sign(item_at(parts, 0), "/"):
+        parts.insert(0, placed(item, "num", name="1"))
     body = context.read_operand(item, parts) if trimmed(parts) or not found else ONE
-    variables = [_measure(context, items[at]) for at in found] or _unstated(context, below, body)
-    is_along = bool(found) and len(bounds) == 1 and is_sign(items[found[0] - 1], "cdot", "times")
-    is_plain = sign.name == "int" or (
-        sign.name in ("iint", "iiint") and not bounds and len(found) == INTEGRALS[sign.name]
-    )
-    if (
-        not is_plain
-        or is_along
-        or not variables
-        or any(_underlying(context, variable) is None for variable in variables)
-    ):
-        template = "\\" + sign.name + "_{#2}^{#3}"[: 5 * len(bounds)] + " @1"
+    measures = [_measure(context, items[at]) for at in found] or _unstated(context, item, body)
+    variables = [variable for measure in measures if (variable := _underlying(context, measure))]
+    is_along = len(bounds) == 1 and any(is_sign(items[at - 1], "cdot", "times") for at in found)
+    is_plain = word == "int" or (word in ("iint", "iiint") and not bounds)
+    if not is_plain or is_along or len(variables) != INTEGRALS[word]:
+        template = "\\" + word + ("", "_{#2}", "_{#2}^{#3}")[len(bounds)] + " @1"
         return formal(item, template, context.read_operand(item, items[place + 1 : stop]), *bounds), stop
-    is_whole = bool(found) and items[found[0]].name == "volume"
-    for variable in variables:
-        inner = _underlying(context, variable) or variable
-        if inner != variable:
+    is_whole = any(items[at].name == "volume" for at in found)
+    for measure, variable in zip(measures, variables, strict=True):
+        if variable != measure:
             # The limits of `\int f(x)\,dg(x)` are values of x.
-            body = mul(body, Term("derivative", (inner, variable, ONE), "d"))
-        body = _integrated(context, inner, body, bounds, is_whole)
+            body = mul(body, Term("derivative", (variable, measure, ONE), "d"))
+        body = _integrated(context, variable, body, bounds, is_whole)
     return body, stop
+
+
+def _bounds(context: Context, item: Term) -> tuple[Term, ...]:
+    """Two limits, a set, or neither."""
+    below, above = [limit.args[1] if limit.op in ("eq", "in") else limit for limit in scripts(item)[1:]]
+    if above is EMPTY:
+        return () if below is EMPTY else (as_set(context, below),)
+    if below is EMPTY:
+        raise fault(item, "the lower limit is missing")
+    return context.read_all((below, above))
 
 
 def _reach(items: Sequence[Term], place: int, found: list[int]) -> int:
@@ -82,9 +82,10 @@ def _reach(items: Sequence[Term], place: int, found: list[int]) -> int:
     is_first = all(part.op in ("sign", "differential") or is_operator(part, INTEGRALS) for part in before)
     if stop == len(items) or not (is_first or items[stop - 1].name == "lifted"):
         return stop
-    if is_sign(items[stop], "/", "cdot", "times") and not (
-        is_first and items[stop].name == "/" and not is_operator(item_at(items, stop + 1), INTEGRALS)
-    ):
+    is_related = mentions(items[stop:], items[stop - 1].free) and not is_operator(
+        item_at(items, stop + 1), INTEGRALS
+    )
+    if is_sign(items[stop], "/", "cdot", "times") and not is_related:
         return stop
     # More of the integrand follows, up to the differential of an integral further out.
     for at in range(stop, len(items)):
@@ -111,8 +112,9 @@ def _underlying(context: Context, measure: Term) -> Term | None:
     return likely_variable(context, names, "the integral is")
 
 
-def _unstated(context: Context, below: Term, body: Term) -> list[Term]:
+def _unstated(context: Context, item: Term, body: Term) -> list[Term]:
     """The variable of an integral without a differential."""
+    below = scripts(item)[1]
     if any(part.op == "differential" for part in walk(body)):
         return []
     if below.op == "eq" or (below.op == "sym" and below.name in body.free):

@@ -43,6 +43,7 @@ class Survey:
     exponents: set[str] = field(default_factory=set)  # in an exponent of e
     powers: set[str] = field(default_factory=set)  # in an exponent that is more than one letter
     lone: set[str] = field(default_factory=set)  # a d, Δ or δ with nothing after it to act on
+    leading: set[str] = field(default_factory=set)  # starts a term or a side
     touching_d: bool = False  # as in `dx`
     primed: set[str] = field(default_factory=set)  # has a prime and no bracket after it
     primed_bracket: bool = False  # as in `(uv)'`
@@ -60,6 +61,8 @@ def survey(terms: Iterable[Term]) -> Survey:
             _item(found, term, EMPTY, pending)
         else:
             pending += _operands(term)
+            if term.op == "add" or term.op in RELATIONS:
+                found.leading.update([core(items_of(unsigned(arg))[0]).name for arg in term.args])
     return found
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from flint import fmpq
@@ -47,7 +48,7 @@ def _text(term: Term) -> str | None:
 
 
 def _spelled(items: Sequence[Term]) -> str | None:
-    """Neighbours spell one unit, as in `k\\Omega`, unless each is one by itself."""
+    """Neighbours that touch spell one unit, as in `k\\Omega`."""
     text = ""
     for item in items:
         if (part := _text(item)) is None:
@@ -57,13 +58,7 @@ def _spelled(items: Sequence[Term]) -> str | None:
 
 
 def _is_amount(item: Term) -> bool:
-    return item.free <= {r"\pi", "e"} and core(item).op not in (
-        "operator",
-        "sign",
-        "differential",
-        "read",
-        "dots",
-    )
+    return item.free <= {r"\pi", "e"} and core(item).op in ("num", "sym", "frac", "sqrt", "root", "group")
 
 
 def _is_set_apart(item: Term) -> bool:
@@ -78,26 +73,29 @@ def _unit(context: Context, items: Sequence[Term], place: int) -> tuple[str, int
     if not (_is_amount(amount) or is_long) or item.op == "sign":
         return None
     for stop in range(min(len(items), place + _LONGEST_RUN), place, -1):
-        run = items[place:stop]
-        if item_at(items, stop).op not in ("empty", "sign") or run[-1].op == "sign":
-            continue
-        is_marked = all(_is_set_apart(part) or part.op == "sign" or core(part).name in _GREEK for part in run)
-        is_marked &= is_spaced or _is_set_apart(run[-1])
-        # Italic letters are units only at the end, apart from a number, and with no other part to play.
-        if not is_marked and not (is_spaced and amount.op == "num" and stop == len(items) and len(run) > 1):
-            continue
-        if (size := unit_size(_spelled(run) or "")) and (
-            (is_marked and _is_set_apart(run[-1]))
-            or (
-                context.occurs_only_in(run, joined(run).free)
-                and context.decide(True, "letters after a number are its unit")
-            )
-        ):
+        run, following = items[place:stop], item_at(items, stop)
+        is_whole = following.op in ("empty", "sign") and run[-1].op != "sign"
+        may_be_italic = is_spaced and amount.op == "num" and following is EMPTY
+        if is_whole and (size := _size_of(context, run, may_be_italic)):
             return str(size), stop
-    is_noun = is_spaced and item.op == "sym" and plain(item.name).islower() and plain(item.name).endswith("s")
-    if core(item).op == "unit" or (is_noun and is_long and _is_amount(amount) and place + 1 == len(items)):
+    is_noun = is_spaced and is_long and re.fullmatch("[a-z]+s", plain(item.name)) and place + 1 == len(items)
+    if core(item).op == "unit" or (is_noun and _is_amount(amount)):
         return f"unknown {core(item).name}", place + 1
     return None
+
+
+def _size_of(context: Context, run: Sequence[Term], may_be_italic: bool) -> fmpq | None:
+    """Upright letters are a unit unless they also start a term. Italic ones must occur nowhere else."""
+    names = joined(run).free
+    is_upright_run = _is_set_apart(run[-1]) and all(is_upright(name) or name in _GREEK for name in names)
+    is_italic_run = may_be_italic and (len(run) > 1 or run[0].name == r"\Omega")
+    size = unit_size(_spelled(run) or "") if is_upright_run or is_italic_run else None
+    if size is None or (is_upright_run and names.isdisjoint(context.survey.leading)):
+        return size
+    is_unit = context.occurs_only_in(run, names) and context.decide(
+        True, "letters after a number are its unit"
+    )
+    return size if is_unit else None
 
 
 def measured(context: Context, items: list[Term]) -> list[Term]:
@@ -154,15 +152,10 @@ def resolved(context: Context, term: Term) -> Term:
         return term.with_args(tuple([resolved(context, step) for step in term.args]))
     sides = term.args[:2] if term.op in RELATIONS else (term, ONE)
     left, right = [[part for part in walk(side) if part.op == "unit"] for side in sides]
-    are_same = (
-        len({unit.name for unit in left + right}) == 1 and (len(left) == 1 or not _is_sized(left[0]))
-        if left
-        else True
-    )
-    if (
-        not right
-        or are_same
-        or not context.decide(True, "units are converted", close=not context.notation.strict)
+    is_one_unit = len({unit.name for unit in left + right}) == 1
+    needs_converting = left and right and not (is_one_unit and (len(left) == 1 or not _is_sized(left[0])))
+    if not needs_converting or not context.decide(
+        True, "units are converted", close=not context.notation.strict
     ):
         context.note("units are left out")
         return rewrite(term, _left_out)
