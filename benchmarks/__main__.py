@@ -77,9 +77,8 @@ def _measure(arguments: argparse.Namespace, scratch: Path) -> list[Goal]:
 
 def main() -> int:
     arguments = _arguments()
-    print(
-        f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    )
+    system = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"Python {platform.python_version()} on {system}")
     compileall.compile_dir(ROOT / "verify", quiet=1)  # as pip does for the peers
     try:
         with tempfile.TemporaryDirectory() as scratch:

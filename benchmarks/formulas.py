@@ -28,7 +28,7 @@ _HEADER = ("Checker", "Right", "Wrong", "Proved", "Median", "Mean", "Whole proce
 
 
 def equations(file: Path) -> list[Case]:
-    """The cases that are one equation, with their two sides cut out, since that is all that the peers take."""
+    """The cases that are one equation, with their sides cut out, since the peers take nothing else."""
     found = []
     for line in filter(str.strip, file.read_text("utf-8").splitlines()):
         case = {"assume": [], **json.loads(line)}
@@ -77,7 +77,7 @@ def _row(
 
 
 def compare(file: Path, peers: Commands, scratch: Path, sample: int) -> tuple[list[Goal], Cost | None, int]:
-    """The goals, with what Math-Verify spent and on how many equations, for the documents to be set against."""
+    """The goals, with what Math-Verify spent and on how many equations, to set documents against."""
     cases = equations(file)
     given = _lines(cases)
     warm_up = _lines(_warm_up())
@@ -88,7 +88,7 @@ def compare(file: Path, peers: Commands, scratch: Path, sample: int) -> tuple[li
         for name, command in {"verify": (sys.executable, ADAPTERS / "with_verify.py"), **peers}.items():
             # No goal rests on SymPy, which is the slowest by far, so it takes an even sample.
             own = cases[:: -(-len(cases) // sample)] if name == "SymPy" else cases
-            # The two whose warm medians are compared first answer other formulas, since Node compiles as it runs.
+            # Where warm medians are compared, other formulas come first, since Node compiles as it runs.
             is_warmed = name in ("verify", "Compute Engine")
             cost = costs[name] = measure(command, scratch, warm_up * is_warmed + _lines(own))
             seconds = _seconds(cost, len(own))

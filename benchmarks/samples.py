@@ -24,7 +24,8 @@ $$\begin{{aligned}}
 
 Let $u = {a}t + {b}$. Then $u^2 = {a * a}t^2 + {2 * a * b}t + {b * b}$, and
 
-$$\int_0^1 {c}x^{{{a}}} \, dx = \left[ \frac{{{c}x^{{{a + 1}}}}}{{{a + 1}}} \right]_0^1 = \frac{{{c}}}{{{a + 1}}}.$$
+$$\int_0^1 {c}x^{{{a}}} \, dx = \left[ \frac{{{c}x^{{{a + 1}}}}}{{{a + 1}}} \right]_0^1
+  = \frac{{{c}}}{{{a + 1}}}.$$
 """
 
 

@@ -1,7 +1,7 @@
 """What the Python adapters share. They run in the peers' own environment, so they import nothing of ours.
 
-An adapter reads JSON Lines of {id, left, right, assume} and writes {id, holds, seconds} for each, where `holds`
-is null if it cannot tell.
+An adapter reads JSON Lines of {id, left, right, assume} and writes {id, holds, seconds} for each,
+where `holds` is null if it cannot tell.
 """
 
 import json

@@ -75,6 +75,7 @@ def chains(text, path="page.md"):
         (r"a &= b \\ &\vdots \\ &= c", ["a eq b eq c"]),
         (r"a &= b \\ &\quad \text{with } u = x, v = y \\ &= c", ["a eq b eq c"]),
         (r"a &= b \\ \text{where } b &= c \\ &= d", ["a eq b", "b eq c eq d"]),
+        (r"a \text= b", ["a eq b"]),
         (r"a = = b", ["a eq b"]),
         ("x ＝ 1，y ≤ 2x + 3y + 4z + 5。", ["x eq 1"]),
     ],

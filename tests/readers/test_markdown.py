@@ -95,7 +95,8 @@ def test_labels_outside_the_delimiters(label):
 
 
 def test_scopes():
-    text = "# A\n$a$\n## Exercises\n1. $b$\n2. $c$\n\n# B\n**Theorem:** $d$\n\n**Proof.** $e$\n```{prf:example}\n$f$\n```"
+    text = "# A\n$a$\n## Exercises\n1. $b$\n2. $c$\n\n"
+    text += "# B\n**Theorem:** $d$\n\n**Proof.** $e$\n```{prf:example}\n$f$\n```"
     blocks = read(text).formulas
     assert [[scope.kind for scope in block.scopes] for block in blocks] == [
         ["section"],

@@ -35,7 +35,8 @@ def formulas(document):
         r"\newcommand{\unused}{$c=d$} \def\same{=} $a\same b$",
         r"\newcommand{\be}{\begin{equation}} \newcommand{\ee}{\end{equation}} \be a=b \ee",
         r"\newcommand{\eq}[1]{\begin{align}#1\end{align}} \eq{a=b}",
-        r"\newenvironment{rows}{\begin{equation}\begin{aligned}}{\end{aligned}\end{equation}} \begin{rows}a=b\end{rows}",
+        r"\newenvironment{rows}{\begin{equation}\begin{aligned}}{\end{aligned}\end{equation}}"
+        r"\begin{rows}a=b\end{rows}",
     ],
 )
 def test_what_is_mathematics(text, project):

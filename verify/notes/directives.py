@@ -1,4 +1,4 @@
-"""The `verify:` comments of a document: `ignore`, `ignore-start`, `ignore-end`, `ignore-file` and `assume`."""
+"""The `verify:` comments of a document, which ignore formulas and state assumptions."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from verify.notes.readers.blocks import Directive, Document, Math
 from verify.notes.readers.marks import Mark
 from verify.notes.readers.source import Source
 
+MAX_ASSUMPTIONS = 100
 _WORDS = ("ignore", "ignore-start", "ignore-end", "ignore-file", "assume", "assume-file")
 _COMMENT = r"verify ?[:：]\s*([\w-]*)[:：]?\s*(.*)"
 _SILENCED = FINDINGS | {Verdict.CONDITIONAL, Verdict.UNDECIDED, Verdict.UNREAD}
@@ -44,13 +45,15 @@ def read_directives(
     if region is not None:
         problems.append(source.problem(region, "`verify: ignore-start` has no `verify: ignore-end`"))
         directives.append(Directive("ignore", region, region, end))
-    for directive in directives:
-        if directive.action == "assume":
-            first = bisect_left(formulas, directive.first, key=lambda block: block.end)
-            for block in formulas[
-                first : bisect_left(formulas, directive.last, key=lambda block: block.start)
-            ]:
-                block.assumptions += (directive,)
+    for directive in (directive for directive in directives if directive.action == "assume"):
+        first = bisect_left(formulas, directive.first, key=lambda block: block.end)
+        last = bisect_left(formulas, directive.last, key=lambda block: block.start)
+        if first < last and len(formulas[first].assumptions) >= MAX_ASSUMPTIONS:
+            message = f"this assumption is passed over, since the limit of {MAX_ASSUMPTIONS} are in force"
+            problems.append(source.problem(directive.start, message))
+            continue
+        for block in formulas[first:last]:
+            block.assumptions += (directive,)
     return tuple(directive for directive in directives if directive.action == "ignore"), problems
 
 

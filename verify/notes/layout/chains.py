@@ -47,7 +47,7 @@ class _Draft:
 def lay_out(
     tokens: Sequence[Token], earlier: Sequence[Statement] = (), label: str = "", cut_off: bool = False
 ) -> tuple[Statement, ...]:
-    """The statements of a formula. It may continue a chain of `earlier`; if `cut_off`, its last side goes on."""
+    """A formula may continue a chain of `earlier`; if `cut_off`, its last side goes on in the next."""
     return _lay_out(tokens, 0, earlier, label, cut_off)
 
 
@@ -339,7 +339,8 @@ def _finished(draft: _Draft) -> Iterator[Statement]:
     if head.continues:
         borrowed = head.continues.sides[-1]
         sides[0] = replace(borrowed, broken=True) if 0 in draft.broken else borrowed
-    links, modulus = list(draft.links), ()
+    links = list(draft.links)
+    modulus: Tokens = ()
     for index in reversed(range(len(links))):
         if modulus := moduli[index + 1] or modulus:
             links[index] = replace(links[index], modulus=modulus)

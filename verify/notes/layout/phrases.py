@@ -59,7 +59,9 @@ def phrases(row: Sequence[Piece], in_chain: bool = False) -> list[Phrase]:
             between.append(piece)
             cell += piece.kind is Kind.COLUMN
             continue
-        marks = {mark.tokens[0].text if mark.kind is Kind.STOP else mark.kind for mark in between}
+        marks: set[object] = {
+            mark.tokens[0].text if mark.kind is Kind.STOP else mark.kind for mark in between
+        }
         marks.discard(Kind.SPACE)
         if found and marks - {Kind.GAP, Kind.COLUMN}:
             found[-1].closed = True
@@ -160,7 +162,9 @@ def _begins_anew(
     if piece.kind in (Kind.RELATION, Kind.MODULUS) or current.open_ended:
         return piece.kind is Kind.RELATION and skips_a_cell and current.first.kind is Kind.RELATION
     if marks & {":", r"\colon"}:  # a ratio, or a heading such as `H_0:`
-        is_ratio = related or current.written[0].isdigit() or (wide and piece.tokens[0].text.isdigit())
+        is_ratio = (
+            related or current.first.tokens[0].text.isdigit() or (wide and piece.tokens[0].text.isdigit())
+        )
         current.prose = not is_ratio and _ahead(row, index, (Kind.CONNECTIVE,)) is not None
         return current.prose or (related and wide)
     if piece.tokens[0].text in signs.QUANTIFIERS:

@@ -157,7 +157,7 @@ class _Cutter:
         text = self.tokens[index].text
         if text in ("^", "_"):
             return self.operand(index, self.argument(index + 1)[1])
-        if text in signs.SIZES or (text in signs.OPENERS or text == "<") and self.opens(index):
+        if text in signs.SIZES or text in signs.OPENERS or (text == "<" and index in self.partner):
             return self.bracket(index, end, depth)
         if text == "{":
             return self.group(index, index, depth)
@@ -187,7 +187,8 @@ class _Cutter:
             if text == r"\mathrm" and not signs.introduction(words(content)):
                 return self.operand(index, after)
             if spelling(content) in signs.RELATIONS:
-                return self.add(Kind.RELATION, index + 2, after - 1, signs.RELATIONS[spelling(content)])
+                self.found.append(Piece(Kind.RELATION, content, signs.RELATIONS[spelling(content)]))
+                return after
             kind = Kind.TEXT if words(content) else Kind.GAP
             return self.add(kind, index, after, words(content), content)
         if text in (r"\label", r"\tag", r"\hspace", r"\pmod"):
@@ -257,9 +258,6 @@ class _Cutter:
             return 0
         return after
 
-    def opens(self, index: int) -> bool:
-        return self.text_at(index) != "<" or index in self.partner
-
     def bracket(self, index: int, end: int, depth: int) -> int:
         opener = index + (self.tokens[index].text in signs.SIZES)
         if self.text_at(opener) in (r"\{", r"\lbrace", ".") and self.text_at(opener + 1) == r"\begin":
@@ -299,7 +297,7 @@ class _Cutter:
         return False
 
     def body(self, index: int) -> tuple[str, int, int, int]:
-        """The name of the environment that begins here, where its rows begin and end, and the index after it."""
+        """An environment's name, where its rows begin and end, and the index after it."""
         written, first = self.argument(index + 1)
         name = spelling(written).rstrip("*")
         if index not in self.partner:

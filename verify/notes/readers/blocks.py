@@ -88,7 +88,7 @@ class Math:
         return self._statements or ()
 
     def reread(self, side: Side, edits: Sequence[Edit]) -> Tokens | None:
-        """The tokens of a side after edits within it, with spans into the edited text; None if it falls apart."""
+        """A side after edits within it, with spans into the edited text; None if it falls apart."""
         block = self
         while side.start < block.start and block.previous:
             block = block.previous

@@ -82,7 +82,7 @@ def _inherited_ignores(folder: str) -> Ignores:
 
 
 def walk(top: str, excluded: Callable[[str], bool]) -> Iterator[str]:
-    """The documents beneath a folder, in order. One that cannot be listed is given too, for reading to report."""
+    """The documents beneath a folder, and any folder that cannot be listed, for reading to report."""
     inherited = {top: _inherited_ignores(top)}
     unlisted: list[OSError] = []
     for folder, subfolders, files in os.walk(top, onerror=unlisted.append):

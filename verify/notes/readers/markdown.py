@@ -47,7 +47,6 @@ class _MarkdownScanner(Scanner):
         self.fenced: list[tuple[str, str]] = []  # open directives, with their fences
         self.quotes = 0
         self.in_paragraph = False
-        self.unclosed: set[str] = set()
 
     def scan(self) -> None:
         position = self.line(self.front_matter())
@@ -184,9 +183,8 @@ class _MarkdownScanner(Scanner):
         return close.end() if is_reference else self.hide(start, close.end())
 
     def element(self, start: int, end: int, closer: str) -> int:
-        close = None if closer in self.unclosed else self.search(closer, end)
+        close = self.closer(closer, end)
         if not close:
-            self.unclosed.add(closer)
             return end
         if closer == "-->":
             self.marks.append(Mark("comment", start, close.end(), self.text[end : close.start()].strip()))
@@ -224,9 +222,7 @@ class _MarkdownScanner(Scanner):
 
     def environment(self, start: int, opening: re.Match[str]) -> int:
         name = re.escape(opening[0])
-        close = self.closing(
-            rf"\\begin{name}" if opening[1] else "", rf"\\end{name}", opening.end(), "(?!)", _BLOCK
-        )
+        close = self.closing(rf"\\begin{name}", rf"\\end{name}", opening.end(), "(?!)", _BLOCK)
         if not close:
             return self.stray(start, opening.end())
         if opening[1]:

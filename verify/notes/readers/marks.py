@@ -6,13 +6,20 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from verify.latex.macros import Definition, find_definitions
+from verify.latex.definitions import DEFINERS
+from verify.latex.macros import Definition
+from verify.latex.tokens import Unreadable, tokenize
 
 MAX_FORMULA = 200_000  # characters
 MAX_DEFINITION = 8_000
+_SHORT_DEFINITION = 200
+_MAX_FAILURES = 100  # after so many malformed definitions, only short ones are tried
 _MAX_NESTING = 50
 
-DISPLAYS = "equation|align|alignat|flalign|xalignat|gather|multline|eqnarray|displaymath|math|dmath|IEEEeqnarray|empheq"
+DISPLAYS = (
+    "equation|align|alignat|flalign|xalignat|gather|multline|eqnarray|displaymath|math|dmath"
+    "|IEEEeqnarray|empheq"
+)
 _WITH_ARGUMENT = ("alignat", "xalignat", "IEEEeqnarray", "empheq")
 _SCOPE_KINDS = (
     r"(?:(?P<example>(?:worked |counter-?)?(?:examples?|eg|exa?m?pl?e?)|例[题子]?)"
@@ -82,6 +89,8 @@ class Scanner:
         self.start = start
         self.end = len(text) if end is None else end
         self.marks: list[Mark] = []
+        self.failures = 0
+        self.unclosed: set[str] = set()  # closers that the rest of the text lacks
 
     def search(self, pattern: str, position: int, end: int | None = None) -> re.Match[str] | None:
         return re.compile(pattern, re.MULTILINE).search(self.text, position, self.end if end is None else end)
@@ -92,6 +101,13 @@ class Scanner:
     def line_end(self, position: int) -> int:
         found = self.text.find("\n", position, self.end)
         return self.end if found < 0 else found
+
+    def closer(self, pattern: str, position: int) -> re.Match[str] | None:
+        """Like `search`, but one that fails is not made again."""
+        found = None if pattern in self.unclosed else self.search(pattern, position)
+        if found is None:
+            self.unclosed.add(pattern)
+        return found
 
     def hide(self, start: int, end: int) -> int:
         self.marks.append(Mark("hidden", start, end))
@@ -116,9 +132,9 @@ class Scanner:
     def closing(
         self, opener: str, closer: str, position: int, skipped: str, stop: str
     ) -> re.Match[str] | None:
-        """The closer outside all braces, or else the first one. Another opener, or `stop`, ends the search.
+        """The closer outside all braces, or else the first one.
 
-        `opener` may be empty, where the closer doubles as one.
+        `stop` ends the search, and so does `opener`, which is empty where the closer doubles as one.
         """
         pattern = f"(?P<close>{closer})|(?P<stop>{opener or '(?!)'}|{stop})|{skipped}|\\\\.|[{{}}]"
         depth, first, passed = 0, None, 0
@@ -171,9 +187,19 @@ class Scanner:
 
     def definition(self, start: int, end: int) -> int:
         """Mark the definition whose command is text[start:end]."""
-        for reach in (min(self.line_end(start), start + MAX_DEFINITION // 20), start + MAX_DEFINITION):
-            found = next(find_definitions(self.text, start, min(reach, self.end)), None)
-            if found and found.start == start and (found.end < reach or reach == self.line_end(start)):
-                self.marks.append(Mark("define", start, found.end, definition=found))
-                return found.end
+        stop = min(self.end, start + MAX_DEFINITION)
+        line_end = self.text.find("\n", start, stop) + 1 or stop
+        for reach in (min(line_end, start + _SHORT_DEFINITION), stop)[: 1 + (self.failures < _MAX_FAILURES)]:
+            tokens = tokenize(self.text, start, reach)
+            try:
+                name, macro, length = DEFINERS[self.text[start:end]](tokens, 0)
+            except Unreadable:
+                continue
+            after = tokens[length - 1].end
+            if after < reach or reach == stop:  # or else the cut may have shortened its last word
+                self.marks.append(
+                    Mark("define", start, after, definition=Definition(name, macro, start, after))
+                )
+                return after
+        self.failures += 1
         return end

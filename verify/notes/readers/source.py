@@ -21,7 +21,7 @@ class Place(NamedTuple):
 
 
 class Rewrite:
-    """A text made from another by edits that come in order, with the offsets at which the two fall in step."""
+    """A text made from another by edits that come in order, and the way back to its offsets."""
 
     def __init__(self, original: str, edits: Iterable[Edit]) -> None:
         pieces = []
@@ -45,7 +45,7 @@ class Rewrite:
 
 
 class Source:
-    """`text` is what is read: it has plain line ends and spaces, and of a notebook the Markdown cells, decoded."""
+    """`text` is what is read: with plain line ends and spaces; of a notebook, the Markdown cells."""
 
     def __init__(self, path: str, stored: str) -> None:
         self.path = path

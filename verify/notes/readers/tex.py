@@ -19,12 +19,13 @@ _PARAGRAPH = r"\n[ \t]*\n"
 _OPTION = r"\s*\[(?:[^\[\]{}]|\{[^{}]*\}){0,200}\]"
 _ARGUMENT = r"\s*\{([^{}]{0,1000})\}"
 _NOT_PROSE = ("url", "href", "includegraphics", "label", "index", "lstinline", "path", "hypersetup")
-_OPENS_DISPLAY = rf"\\begin\{{(?:{DISPLAYS})\*?\}}|\\\[|\$\$"
+_BEGINS_DISPLAY = rf"\\begin\{{(?:{DISPLAYS})\*?\}}|\\\["
+_OPENS_DISPLAY = rf"{_BEGINS_DISPLAY}|\$\$"
 _CLOSES_DISPLAY = rf"\\end\{{(?:{DISPLAYS})\*?\}}|\\\]|\$\$"
 
 
 def scan_tex(text: str, macros: Macros | None = None, environments: Iterable[Mark] = ()) -> list[Mark]:
-    """`macros` and `environments` come from other files; some of them may stand for a display's delimiters."""
+    """`macros` and `environments` come from other files, and may stand for a display's delimiters."""
     scanner = _TexScanner(text)
     for name, macro in (macros.by_name if macros else {}).items():
         scanner.learn_macro(name, spelling(macro.body))
@@ -40,7 +41,6 @@ class _TexScanner(Scanner):
         self.openers: set[str] = set()
         self.closers: list[str] = []
         self.wrappers: set[str] = set()
-        self.unclosed: set[str] = set()
 
     def learn_macro(self, name: str, body: str) -> None:
         if re.fullmatch(rf"(?:{_OPENS_DISPLAY})(?:\\begin\{{\w+\}})?#1.*(?:{_CLOSES_DISPLAY})", body):
@@ -120,9 +120,7 @@ class _TexScanner(Scanner):
         return end
 
     def hide_until(self, start: int, end: int, closer: str) -> int:
-        found = None if closer in self.unclosed else self.search(closer, end)
-        if found is None:
-            self.unclosed.add(closer)
+        found = self.closer(closer, end)
         return self.hide(start, found.end() if found else end)
 
     def delimited(
@@ -130,9 +128,7 @@ class _TexScanner(Scanner):
     ) -> int:
         """TeX ends no paragraph within a formula, which keeps a stray delimiter from swallowing much."""
         stop = r"\\(?:section|item)\b|\\end\{document" if first else _PARAGRAPH
-        close = self.closing(
-            opener, closer, end, "%.*", stop if display else rf"{stop}|{_OPENS_DISPLAY[:-5]}"
-        )
+        close = self.closing(opener, closer, end, "%.*", stop if display else rf"{stop}|{_BEGINS_DISPLAY}")
         if close is None:
             return self.stray(start, end)
         content = self.text[end : close.start()]

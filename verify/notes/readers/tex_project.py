@@ -153,7 +153,7 @@ def _folders_above(path: Path) -> Iterator[Path]:
 
 
 def surroundings(path: Path, whole: bool) -> TexProject:
-    """The project as it stands where a file begins. A fragment takes its root's macros, or its folder's packages."""
+    """The project where a file begins. A fragment takes its root's macros, or its folder's packages."""
     listed: dict[str, None] = {}
     for folder in () if whole else _folders_above(path):
         listed[str(folder)] = None

@@ -144,7 +144,7 @@ def _meant_index(binder: Term, spare: frozenset[str]) -> str:
 
 
 def _meant_variable(binder: Term, spare: frozenset[str], binders: Sequence[Term], nearby: Nearby) -> str:
-    """The one letter of the body, if the chain's other limits or integrals are in it or nothing else explains it."""
+    """The one letter of the body, if the chain's other limits are in it or nothing else explains it."""
     variable, body = binder.args[:2]
     candidates = spare & _VARIABLES
     if (

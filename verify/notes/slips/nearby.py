@@ -27,7 +27,7 @@ class Nearby:
 
     @cached_property
     def introduced(self) -> frozenset[str]:
-        """Letters that stand by themselves, as in "let $a_k$ be" and `u = 2x`, with any subscript or argument."""
+        """Letters that stand by themselves, as in "let $a_k$ be" and `u(x) = 2x`."""
         sides = [side.tokens for block in self.within() for side in sides_in(block.statements)]
         return frozenset(
             side[0].text for side in sides if len(side) == 1 or (side[1].text in "_(," and len(side) <= 8)
