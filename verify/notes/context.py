@@ -18,6 +18,7 @@ from verify.notes.readers.blocks import Math, Prose
 from verify.notes.scopes import Realm, Register, within
 from verify.notes.steps import EQUALITIES, INEQUALITIES, Chain, Step
 from verify.notes.surroundings import Surroundings
+from verify.numeric.chance.roles import stated_moment
 
 DEFINITIONS_OF_A_NAME = 8
 STATEMENTS_OF_A_NAME = 6
@@ -25,6 +26,8 @@ MOST_CONSTRAINTS = 2
 NEARBY_FORMULAS = 32
 PREMISE_REACH = 400  # characters between an equation and its rearrangement
 WHERE_REACH = 500  # characters between a formula and a "where" clause that explains it
+
+_OF_CHANCE = frozenset({"random", "independent", "iid", "uncorrelated", "disjoint"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,9 +89,9 @@ class Context:
     def _state(self, condition: Condition, realm: Realm, reach: int) -> None:
         proposition = condition.proposition
         # A law gives meaning to symbols that it does not mention: X ~ N(0, 1) to f_X(x).
-        general = proposition.op == "sim" or proposition.name in ("random", "independent", "iid")
-        for name in [None] if general else sorted(proposition.free):
-            self._conditions.add(realm, (name, proposition.op == "eq"), reach, condition)
+        general = proposition.op == "sim" or proposition.name in _OF_CHANCE or stated_moment(proposition)
+        for subject in [None] if general else [(name, proposition.op == "eq") for name in sorted(proposition.free)]:
+            self._conditions.add(realm, subject, reach, condition)
 
     def _read_prose(self, chains: Sequence[Chain], blocks: Iterable[tuple[Prose | Math, Realm]]) -> None:
         formulas: dict[Math, list[Term]] = {}
@@ -162,16 +165,19 @@ class Context:
         return self._stated(step, [(name, False) for name in sorted(names)], most)
 
     def equations(self, step: Step, names: Iterable[str]) -> list[Condition]:
-        stated = self._stated(step, [(name, True) for name in sorted(names)], STATEMENTS_OF_A_NAME)
-        return [each for each in stated if not (each.claimed and _is_goal(each.proposition.args[0], step))]
+        return self._stated(step, [(name, True) for name in sorted(names)], STATEMENTS_OF_A_NAME)
 
     def _stated(self, step: Step, subjects: Iterable[Hashable], most: int) -> list[Condition]:
         realm, place = step.chain.realm, step.link.start
         found = (c for subject in subjects for c in self._conditions.before(realm, subject, place, most))
-        return [condition for condition in dict.fromkeys(found) if condition.place != place]
+        return [
+            each
+            for each in dict.fromkeys(found)
+            if each.place != place and not (each.claimed and _is_goal(each.proposition.args[0], step))
+        ]
 
     def surroundings(self, step: Step, names: Iterable[str]) -> Surroundings:
-        laws = self._stated(step, [(None, False)], NEARBY_FORMULAS)
+        laws = self._stated(step, [None], NEARBY_FORMULAS)
         stated = sorted([*laws, *self.conditions(step, names), *self.equations(step, names)], key=_place)
         nearby = self._formulas.around(step.chain.realm, None, step.link.start, NEARBY_FORMULAS)
         said = [assumption(directive.argument) for directive in step.block.assumptions]

@@ -10,6 +10,7 @@ from verify.core.terms import BINDERS, CHANCE, ONE, Term, integer_value, mul, no
 ARITHMETIC = frozenset(
     {"num", "const", "add", "neg", "mul", "div", "pow", "pm", "mp", "fn", "tuple", "matrix"}
 )
+CONVENTION = -1  # the place of a definition that the document takes for granted
 _NAMED = frozenset({"sym", "index", "call", "prime"})
 
 

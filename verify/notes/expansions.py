@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 
 from verify.core.terms import Term, size
-from verify.notes.definitions import Definition, apply, keys, quantities, same_head
+from verify.notes.definitions import CONVENTION, Definition, apply, keys, quantities, same_head
 
 MOST_EXPANSIONS = 40
 MOST_DEFINITIONS = 8  # in one expansion
@@ -48,7 +48,8 @@ def expansions(relation: Term, definitions_of: Callable[[Hashable], list[Definit
                 found.append(Expansion(expanded, (*current.definitions, definition), imbalance(expanded)))
                 if len(current.definitions) + 1 < MOST_DEFINITIONS:
                     heappush(queue, (found[-1].imbalance, len(found) - 1))
-    return sorted(found[1:], key=lambda expansion: (expansion.imbalance, len(expansion.definitions)))
+    worst = min(found[0].imbalance, min(each.imbalance for each in found) + 1)
+    return sorted((each for each in found[1:] if each.imbalance <= worst), key=lambda expansion: (expansion.imbalance, len(expansion.definitions)))
 
 
 def _successors(
@@ -68,4 +69,4 @@ def _successors(
 
 def _rivals(one: Definition, other: Definition) -> bool:
     """Two values of one name may contradict each other, and a definition and its converse undo each other."""
-    return same_head(one, other) or one.place == other.place
+    return same_head(one, other) or one.place == other.place != CONVENTION

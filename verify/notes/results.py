@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from verify.core.claims import Settings
 from verify.core.edits import Edit, apply_edits
 from verify.core.results import FINDINGS, Plot, Result, Verdict
-from verify.engine.limits import Abandoned, guarded
+from verify.engine.limits import attempt
 from verify.latex.tokens import render
 from verify.notes.outcomes import Outcome
 from verify.notes.readers.blocks import Slip
@@ -83,10 +83,7 @@ def _plot(outcome: Outcome, settings: Settings) -> Plot | None:
         return None
     from verify.numeric.plots import plot
 
-    try:
-        return guarded(settings.timeout, plot, outcome.claim, settings.seed)
-    except Abandoned:
-        return None
+    return attempt(settings.timeout, plot, outcome.claim, settings.seed)
 
 
 def slip_result(slip: Slip) -> Placed:

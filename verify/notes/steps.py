@@ -44,6 +44,8 @@ class Chain:
     def relation(self, at: int) -> Term | None:
         """The likeliest reading of a link and its two sides."""
         left, right, op = self.terms[at], self.terms[at + 1], self.links[at].op
+        if op == "sim":
+            left = self.terms[0]  # in `Y = cX ~ D`, the law is that of Y
         if left is None or right is None or op in ("to", "other") or self.links[at].modulus:
             return None
         return Term(

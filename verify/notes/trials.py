@@ -12,7 +12,7 @@ from verify.core.terms import Term, node
 from verify.latex.reading import Reading
 from verify.notes import chance, views
 from verify.notes.context import Condition, Context
-from verify.notes.definitions import Definition, define, key, keys, quantities
+from verify.notes.definitions import CONVENTION, Definition, define, key, keys, quantities
 from verify.notes.domains import as_integers
 from verify.notes.expansions import Expansion, expansions, imbalance, written_out
 from verify.notes.shapes import shaped
@@ -25,7 +25,6 @@ View = Callable[[Term], Term | None]
 MOST_READINGS = 4
 EXPANSIONS_TRIED = 8
 MOST_MODELS = 8
-CONVENTION = -1  # the place of a definition that the document takes for granted
 
 
 @dataclass(frozen=True, slots=True)
