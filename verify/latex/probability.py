@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ _FAMILY_WORDS = frozenset(
 )
 _EVENTS = RELATIONS | {"and", "or", "not", "in", "finite_set", "union", "intersection", "setminus"}
 _SIGNS_OF_EVENTS = ("=", "<", ">", r"\le", r"\ge", r"\cap", r"\cup")
+_RANDOM = frozenset({"X", "Y", "Z", r"\xi", r"\eta"})
 _BARS = frozenset({"|", r"\mid", r"\vert"})
 # The elliptic integrals E(φ|m), F(φ|m) and Π(n|m) have a bar too.
 _CONDITIONED = frozenset({"p", "q", "P", "Q", "f", "g", "pi", "Pr", "Prob"})
@@ -53,6 +55,8 @@ def speaks_of_chance(tokens: Sequence[Token]) -> bool:
     if any(mark in text for mark in (*marks, r"\sim\math", r"\simN(", r"\sim\text", r"\sim\operatorname")):
         return True
     text = text.replace(r"\left", "").replace("}", "").replace(";", "|")
+    if re.search(r"E\([^()=]*[XYZ]|P\([ABX][,)]", text):
+        return True
     for opening in ("p(", "P(", "q(", "H(", "I("):
         for rest in text.split(opening)[1:]:
             inside = rest.partition(")")[0]
@@ -84,8 +88,11 @@ def meaning(use: Use, notation: Notation) -> Term | None:
         return fn("sqrt", variance)
     if use.word == "E" and _is_operator(use, notation):
         return _moment("expect", use)
-    if use.name == r"\mathbb{V}" or (use.word in ("D", "V") and use.bracket == "[" and notation.chance):
-        return _divergence(use) or _moment("var", use)
+    of_a_variable = use.bracket == "[" or not use.args[0].free.isdisjoint(_RANDOM)
+    if use.name == r"\mathbb{V}" or (
+        use.name in ("D", "V", r"\mathrm{D}", r"\mathrm{V}") and of_a_variable and notation.chance
+    ):
+        return _divergence(use) or (_moment("var", use) if use.sub is None or use.bracket == "[" else None)
     return _divergence(use) or _information(use, notation) or _probability(use, notation)
 
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 
 from verify.core.claims import Claim
-from verify.core.terms import ZERO, Term, node, rewrite, walk
+from verify.core.terms import CHANCE, ZERO, Term, node, rewrite, walk
 from verify.distributions import VARIANTS, called, words
 from verify.notes.chance_constants import up_to_a_constant
-from verify.notes.chance_notation import as_partition, usual_meanings, without_shared_conditions, written_out
+from verify.notes.chance_notation import exhaustive, usual_meanings, without_shared_conditions, written_out
 from verify.notes.surroundings import Surroundings
 from verify.numeric.chance.assumptions import symbolic_factors
-from verify.numeric.chance.definitions import OPERATORS, items, letter, root, split
+from verify.numeric.chance.definitions import items, letter, root, split
 from verify.numeric.chance.laws import law_of
 from verify.numeric.chance.roles import PROPERTIES, events, roles, stated_moment
 
@@ -37,15 +37,20 @@ def modelled(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
 
 def known(claim: Claim) -> bool:
     """Whether the failure of a modelled claim is evidence, or may only show what the page knows and we do not."""
-    sides = [[part for part in walk(side) if part.op in OPERATORS] for side in claim.relation.args[:2]]
+    sides = [[part for part in walk(side) if part.op in CHANCE] for side in claim.relation.args[:2]]
     if not any(sides):
         return True
     subjects = {root(split(fact.args[0])[0]).name for fact in claim.assumptions if _is_law(fact)}
     if roles(claim).random <= subjects:
         return True
     # E[X] = a/b tells what X is like, and p(x, y) = p(x) p(y) what it depends on.
-    alone = [side for side in claim.relation.args[:2] if _without_log(side).op in OPERATORS]
-    return all(sides) and len(alone) < 2 and not (alone and _is_factorisation(claim.relation))
+    alone = [side for side in claim.relation.args[:2] if _without_log(side).op in CHANCE]
+    if not all(sides) or len(alone) == 2 or (alone and _is_factorisation(claim.relation)):
+        return False
+    left, right = ([part.args[1] for part in side if part.op == "prob"] for side in sides)
+    # Nor is it an error to drop a condition, or to split p(a, b | c), where nothing else changes.
+    variables = [Counter(item for operand in side for item in items(split(operand)[0])) for side in (left, right)]
+    return Counter(left) == Counter(right) or variables[0] != variables[1]
 
 
 def _without_log(term: Term) -> Term:
@@ -92,7 +97,7 @@ def _ranges(relation: Term, surroundings: Surroundings) -> list[Term]:
 def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     stated = surroundings.stated
     general = written_out(claim.relation, (), surroundings)
-    if not any(part.op in OPERATORS or part.op == "density" for part in walk(general)):
+    if not any(part.op in CHANCE or part.op == "density" for part in walk(general)):
         yield claim
         return
     laws = list(_laws(general, stated))
@@ -124,8 +129,8 @@ def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     yield from specific[1:]
     for other in chain(*[_reparametrised(each) for each in (plain, *specific[:1])]):
         yield other
-    if (cells := as_partition(general)) is not None:
-        yield assuming(general, *relating).assuming(cells)
+    if ranges := exhaustive(general):
+        yield assuming(general, *relating).assuming(*ranges)
     yield assuming(without_shared_conditions(general), *relating)
 
 

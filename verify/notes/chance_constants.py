@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from verify.core.claims import Claim
 from verify.core.terms import ZERO, Term, fresh, node, rewrite, sub, substitute, walk
 from verify.notes.surroundings import Surroundings
-from verify.numeric.chance.definitions import items, letter, root, split
+from verify.numeric.chance.definitions import items, letter, listed, split
 
 MOST_GUESSES = 3
 
@@ -23,8 +23,8 @@ def up_to_a_constant(claim: Claim, surroundings: Surroundings) -> Iterator[Claim
         yield claim
         return
     left, right = (rewrite(side, lambda t: ZERO if _is_constant(t) else t) for side in relation.args[:2])
-    common = left.free & right.free
-    for names in _variables(relation, surroundings, common):
+    present = left.free | right.free
+    for names in _variables(relation, surroundings, present):
         moved = {name: fresh(name, relation.free) for name in names}
         sides = [
             sub(side, substitute(side, moved)) if additive else node("div", side, substitute(side, moved))
@@ -38,13 +38,14 @@ def _is_constant(term: Term) -> bool:
     return term.op == "sym" and letter(term).rstrip(".") in ("const", "constant", "Const", "cst")
 
 
-def _variables(relation: Term, surroundings: Surroundings, common: frozenset[str]) -> list[list[str]]:
-    for side in (relation.args[0], *surroundings.terms[:1]):
+def _variables(relation: Term, surroundings: Surroundings, present: frozenset[str]) -> list[list[str]]:
+    """Those before the bar of the latest density or, if it is a likelihood, those after it."""
+    for side in (term.args[0] for term in (relation, *surroundings.terms) if term.op in ("eq", "propto")):
         while side.op in ("fn", "neg"):
             side = side.args[0]
         if side.op in ("prob", "call"):
-            places = items(split(side.args[1])[0]) if side.op == "prob" else side.args[1:]
-            names = {root(p.args[0] if p.op == "pow" else p).name for p in places}
-            if found := sorted(names & (relation.args[0].free | relation.args[1].free)):
-                return [found]
-    return [[name] for name in sorted(common)[:MOST_GUESSES]]
+            before, conditions = split(side.args[1] if side.op == "prob" else listed(side.args[1:]))
+            choices = [Term("tuple", part).free & present for part in (items(before), conditions)]
+            if any(choices):
+                return [sorted(names) for names in choices if names]
+    return [[name] for name in sorted(relation.args[0].free & relation.args[1].free)[:MOST_GUESSES]]

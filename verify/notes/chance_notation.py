@@ -5,10 +5,24 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from verify.core.terms import ONE, TWO, Term, fn, mul, node, num, rewrite, sub, substitute, sym, walk
+from verify.core.terms import (
+    CHANCE,
+    INFINITY,
+    ONE,
+    TWO,
+    Term,
+    fn,
+    mul,
+    node,
+    num,
+    rewrite,
+    sub,
+    substitute,
+    sym,
+    walk,
+)
 from verify.notes.surroundings import Surroundings
 from verify.numeric.chance.definitions import (
-    OPERATORS,
     given,
     letter,
     listed,
@@ -16,7 +30,7 @@ from verify.numeric.chance.definitions import (
     root,
     split,
 )
-from verify.numeric.chance.roles import named_variables
+from verify.numeric.chance.roles import events, named_variables
 
 _P = sym("P")
 _BARRED = re.compile(r"\\(?:bar|overline)\{(.+)\}(?:_\{?n\}?)?")
@@ -29,7 +43,7 @@ def usual_meanings(relation: Term, surroundings: Surroundings) -> Iterator[Term]
         symbol, below = sym(name), named_variables(sym(name))
         if (barred := _BARRED.fullmatch(name)) and (mean := _sample_mean(barred[1], relation, surroundings)):
             yield node("eq", symbol, mean)
-        elif below and any(part.op in OPERATORS for part in walk(relation)):
+        elif below and any(part.op in CHANCE for part in walk(relation)):
             match letter(symbol), len(below):
                 case r"\mu", 1:
                     yield node("eq", symbol, node("expect", *below))
@@ -131,14 +145,29 @@ def _function_of(name: str, variable: Term, at: Term) -> Term | None:
     return None
 
 
-def as_partition(relation: Term) -> Term | None:
-    """In a sum of p(y, m_i) over i, the m_i are the values of one variable."""
-    for total in (part for part in walk(relation) if part.op in ("sum", "sum_over")):
-        for prob in (part for part in walk(total.args[1]) if part.op == "prob"):
-            for entry in walk(split(prob.args[1])[0]):
-                if entry.op == "index" and entry.args[1:] == total.args[:1]:
-                    return Term("property", (entry,), "partition")
-    return None
+def exhaustive(relation: Term) -> list[Term]:
+    """A step that adds up the cases of a variable takes them to be all: p(m_i) over i, or X = 0 and X = 1."""
+    found: list[Term] = []
+    named: dict[Term, list[Term]] = {}
+    for part in walk(relation):
+        if part.op == "prob":
+            for event in (e for e in events(part.args[1]) if e.op == "eq" and not e.args[1].free):
+                named.setdefault(event.args[0], []).append(event.args[1])
+        elif part.op in ("sum", "sum_over"):
+            index = part.args[0]
+            for case in (
+                e for p in walk(part.args[1]) if p.op == "prob" for e in events(split(p.args[1])[0])
+            ):
+                if case.op == "index" and case.args[1:] == (index,):
+                    found.append(Term("property", (case,), "partition"))
+                elif case.op == "eq" and case.args[1] == index and part.op == "sum":
+                    variable, (low, high) = case.args[0], part.args[2:]
+                    found += [node("in", variable, Term("set", (), "Z")), node("ge", variable, low)]
+                    found += [node("le", variable, high)] if high != INFINITY else []
+    for variable, values in named.items():
+        if len(distinct := tuple(dict.fromkeys(values))) > 1:
+            found.append(node("in", variable, Term("finite_set", distinct)))
+    return list(dict.fromkeys(found))
 
 
 def without_shared_conditions(relation: Term) -> Term:

@@ -11,14 +11,29 @@ from functools import reduce
 from typing import TypeAlias
 
 from verify.core.claims import Claim, Proof
-from verify.core.terms import ONE, ZERO, Term, add, fn, integer_value, mul, neg, node, rewrite, sub, sym, walk
+from verify.core.terms import (
+    CHANCE,
+    ONE,
+    ZERO,
+    Term,
+    add,
+    fn,
+    integer_value,
+    mul,
+    neg,
+    node,
+    rewrite,
+    sub,
+    sym,
+    walk,
+)
 from verify.numeric.chance.definitions import (
     MOMENTS,
-    OPERATORS,
     given,
     is_measure,
     items,
     measure_name,
+    root,
     split,
     subscripts,
     unfold,
@@ -94,7 +109,9 @@ class _Algebra:
                 return _logarithm(self.normal(argument), tuple(map(self.normal, base)))
             case "kl", (first, second) if first.op == second.op == "prob":
                 return self.normal(unfold(term, ZERO))
-            case "entropy", operands if not is_measure(operands[0]):
+            case "entropy", operands if not is_measure(operands[0]) and all(
+                root(v).op == "sym" for v in split(operands[0])[1]
+            ):
                 everything = _ordered(items(Term("tuple", operands)))
                 joint, conditions = Term("entropy", everything, term.name), split(operands[0])[1]
                 return sub(joint, Term("entropy", _ordered(conditions), term.name)) if conditions else joint
@@ -183,7 +200,7 @@ class _Algebra:
             return self.expanded(part, known, hidden)
 
         def is_constant(part: Term) -> bool:
-            opaque = hidden and any(t.op in OPERATORS for t in walk(part))
+            opaque = hidden and any(t.op in CHANCE for t in walk(part))
             return self.variables(part) <= known and part.free.isdisjoint(hidden) and not opaque
 
         if is_constant(term):

@@ -32,7 +32,7 @@ def models(claim: Claim) -> Models:
 
     def definite(term: Term) -> Term:
         """Here ∫ p(x) dx is over all values."""
-        over_all = term.op == "antiderivative" and term.args[0].name in marginalised
+        over_all = term.op == "antiderivative" and root(term.args[0]).name in marginalised
         return Term("integral_over", term.args, "", term.start, term.end) if over_all else term
 
     prepared = Claim(rewrite(claim.relation, definite), tuple(dict.fromkeys(kept + implied)))

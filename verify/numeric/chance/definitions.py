@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 
-from verify.core.terms import Term, fn, mul, neg, node, sub, sym
+from verify.core.terms import RELATIONS, Term, fn, mul, neg, node, sub, sym, walk
 from verify.latex.vocabulary import SLOT
 
 MOMENTS = frozenset({"expect", "var", "cov", "corr"})
 INFORMATION = frozenset({"entropy", "kl", "mutual_information"})
-OPERATORS = MOMENTS | INFORMATION | {"prob"}
 INDEXED = frozenset({"index", "member", "entry"})  # the last two come from spelling out arrays
 
 _P = sym("p")
@@ -75,7 +74,8 @@ def unfold(term: Term, point: Term, base: Term | None = None) -> Term:
     def density(measure: Term) -> Term:
         if measure.op == "distribution":
             return node("density", measure, point)
-        return measure if measure.op in ("prob", "density") else node("prob", measure, point)
+        applied = any(part.op in ("prob", "density") for part in walk(measure))
+        return measure if applied else node("prob", measure, point)
 
     match term.op, term.args:
         case "var", (operand, *subscript):
@@ -92,7 +92,11 @@ def unfold(term: Term, point: Term, base: Term | None = None) -> Term:
             surprise = neg(log(density(rest[0] if rest else first)))
             return mean(surprise, first if first.op == "distribution" else density(first))
         case "entropy", operands:
-            return node("expect", neg(log(Term("prob", (_P, listed(operands)), term.name or "entropy"))))
+            surprise = neg(log(Term("prob", (_P, listed(operands)), term.name or "entropy")))
+            # H(Y | X) averages over X, and H(Y | X = x) does not.
+            return node(
+                "expect", given(surprise, tuple([c for c in split(operands[0])[1] if c.op in RELATIONS]))
+            )
         case "mutual_information", (first, second):
             second, conditions = split(second)
             fewer = node("entropy", given(first, conditions))

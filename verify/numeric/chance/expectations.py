@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from flint import fmpq
 
-from verify.core.terms import Term, mul, substitute, sym, walk
-from verify.numeric.chance.definitions import OPERATORS, is_measure, items, letter, root, split
+from verify.core.terms import CHANCE, Term, mul, substitute, sym, walk
+from verify.numeric.chance.definitions import is_measure, items, measure_name, root, split
 from verify.numeric.chance.densities import accumulate
 from verify.numeric.chance.events import ALWAYS, as_density, conditioned, measure_of
 from verify.numeric.chance.facts import Statement
@@ -30,17 +30,18 @@ def expectation(term: Term, space: Space) -> Value:
     facts, point = space.facts, space.point
     measure, averaged, more = _subscript(term.args[1], body, space) if term.args[1:] else (Measure(), (), ())
     measure, holds, key = conditioned(measure, conditions + more, space)
-    names = sorted(body.free & facts.roles.varying)
+    names = sorted(body.free & facts.roles.varying - facts.roles.definitions.keys())
     if averaged:
         chosen = {facts.variable(root(variable).name) for variable in averaged}
-        held = [n for n in names if facts.variable(n) not in chosen and n not in facts.roles.definitions]
     else:
-        held = []
-    # In E[g(X, x)] the small letter is one fixed value.
-    held += [name for name in names if facts.variable(name) in body.free - {name}]
-    bindings = {root(v).name: varying(root(v).name) for v in averaged} | {
-        n: point.value(sym(n)) for n in held
+        # Beside a variable proper, a letter for one of its values is fixed; alone, it stands for the variable.
+        chosen = {facts.variable(name) for name in facts.roles.random.intersection(names) or names}
+    is_held = {
+        name: facts.variable(name) not in chosen or facts.variable(name) in body.free - {name}
+        for name in names
     }
+    bindings = {name: point.value(sym(name)) if held else varying(name) for name, held in is_held.items()}
+    bindings |= {root(variable).name: varying(root(variable).name) for variable in averaged}
     with bound(space.point, bindings):
         return space.remember((body, measure.key, key), lambda: _mean(body, measure, holds, space))
 
@@ -63,9 +64,14 @@ def _subscript(subscript: Term, body: Term, space: Space) -> tuple[Measure, Sequ
             before, conditions = split(operand)
             return measure_of(head, space), items(before), conditions
     if is_measure(subscript):
-        same = (p for p in walk(body) if p.op == "prob" and letter(p.args[0]) == letter(subscript))
-        spelt_out = next(same, None) if letter(subscript) == "q" else None
-        return _subscript(spelt_out, body, space) if spelt_out else (measure_of(subscript, space), (), ())
+        # The q of E_q is a distribution of whatever q is applied to; p has a joint table of everything.
+        spelt = space.facts.spelt.get("q") if measure_name(subscript) == "q" else None
+        before, conditions = split(spelt.args[1]) if spelt else (Term("tuple"), ())
+        return (
+            measure_of(spelt.args[0] if spelt and "_" not in subscript.name else subscript, space),
+            items(before),
+            conditions,
+        )
     before, conditions = split(subscript)
     return Measure(), [item for item in items(before) if root(item).name in random], conditions
 
@@ -118,7 +124,7 @@ def _is_piecewise(term: Term, space: Space) -> bool:
 
 
 def _varies(term: Term, space: Space) -> bool:
-    if term.op in OPERATORS - {"prob"}:
+    if term.op in CHANCE - {"prob"}:
         return False
     return (
         term.name in space.facts.roles.varying
@@ -136,7 +142,7 @@ def _by_integral(body: Term, measure: Measure, holds: Callable[[], bool], space:
     def plain(term: Term) -> Term:
         if term.op == "prob" and (density := as_density(term, space)) is not None:
             return plain(density)
-        if term.op in OPERATORS:
+        if term.op in CHANCE:
             if any(part.op in ("given", "prob") for part in walk(term)):
                 raise Unsettled("this expectation has no closed form here")
             fixed[f"#{len(fixed)}"] = point.value(term)

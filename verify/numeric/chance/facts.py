@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from verify.core.claims import Claim
-from verify.core.terms import INFINITY, OPERATORS_IN_A_VARIABLE, RELATIONS, Term, sym, walk
-from verify.numeric.chance.definitions import INDEXED, OPERATORS, items, listed, root, split
+from verify.core.terms import CHANCE, INFINITY, OPERATORS_IN_A_VARIABLE, RELATIONS, Term, sym, walk
+from verify.numeric.chance.definitions import INDEXED, items, measure_name, root, split
 from verify.numeric.chance.laws import Law, law_of
-from verify.numeric.chance.roles import ANY_VARIABLE, PROPERTIES, Roles, properties, stated_moment
+from verify.numeric.chance.roles import PROPERTIES, Roles, properties, stated_moment
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class Facts:
     families: frozenset[str]
     lengths: dict[str, Term]  # the last index of each family, where a sum or product shows it
     supports: dict[str, Law]  # for symbols at which a named density is taken
-    argument: Term  # what the p and q of KL(p || q) are distributions of
+    spelt: dict[str, Term]  # the first probability under each measure: it says what a bare q is a law of
     base: Term | None  # of the logarithms in entropies
     unmet: str | None  # why no model can be built
 
@@ -63,7 +63,6 @@ def gather(claim: Claim, roles: Roles) -> Facts:
     elif not laws and any(_moves_an_event(part) for part in parts):
         unmet = "a probability has a derivative only under a named distribution"
     bases = {part.args[1:] for part in parts if part.op == "fn" and part.name == "log"}
-    operands = [split(part.args[1])[0] for part in parts if part.op == "prob"]
     return Facts(
         roles,
         tuple(laws),
@@ -86,7 +85,7 @@ def gather(claim: Claim, roles: Roles) -> Facts:
             for part in parts
             if part.op == "density" and part.args[1].op == "sym" and (law := law_of(part.args[0]))
         },
-        listed(items(operands[0])) if operands else ANY_VARIABLE,
+        {measure_name(part.args[0]): part for part in reversed(parts) if part.op == "prob"},
         next((base[0] for base in bases if base and len(bases) == 1), None),
         unmet,
     )
@@ -120,7 +119,7 @@ def _is_between_two(moment: Term) -> bool:
 
 def _is_range(fact: Term, roles: Roles) -> bool:
     """A condition on the values of random variables, not on their shape or their distribution."""
-    ignored = any(part.op in OPERATORS or part.op == "space" for part in walk(fact))
+    ignored = any(part.op in CHANCE or part.op == "space" for part in walk(fact))
     return not ignored and not is_met(fact, roles) and not fact.free.isdisjoint(roles.random)
 
 

@@ -10,13 +10,13 @@ from verify.core.claims import Claim
 from verify.core.terms import ZERO, Term, walk
 from verify.numeric import evaluation
 from verify.numeric.chance.assumptions import observed_symbols, set_aside
-from verify.numeric.chance.definitions import INFORMATION, MOMENTS, items, root, unfold
+from verify.numeric.chance.definitions import INFORMATION, MOMENTS, items, measure_name, root, unfold
 from verify.numeric.chance.densities import density, size
 from verify.numeric.chance.events import probability
 from verify.numeric.chance.expectations import expectation
 from verify.numeric.chance.facts import Facts, gather
 from verify.numeric.chance.laws import law_of
-from verify.numeric.chance.roles import roles
+from verify.numeric.chance.roles import ANY_VARIABLE, roles
 from verify.numeric.chance.space import Space, varying
 from verify.numeric.chance.tables import describe
 from verify.numeric.chance.totals import OVER_ALL_VALUES, over_values
@@ -81,7 +81,9 @@ def _in_space(function: Callable[[Term, Space], Value]) -> Operator:
 
 
 def _by_definition(term: Term, space: Space) -> Value:
-    unfolded = _unfolded(term, space.facts.argument, space.facts.base)
+    spelt = space.facts.spelt
+    example = spelt.get(measure_name(term.args[0])) or next(iter(spelt.values()), None)
+    unfolded = _unfolded(term, example.args[1] if example else ANY_VARIABLE, space.facts.base)
     if unfolded == term:
         raise Unsupported(f"`{term.op}` has the wrong number of operands")
     return space.point.value(unfolded)

@@ -7,12 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from verify.core.claims import Claim
-from verify.core.terms import BINDERS, RELATIONS, ZERO, Term, sym, walk
+from verify.core.terms import BINDERS, CHANCE, RELATIONS, ZERO, Term, sym, walk
 from verify.numeric.chance.definitions import (
     INDEXED,
     INFORMATION,
     MOMENTS,
-    OPERATORS,
     is_measure,
     items,
     letter,
@@ -72,7 +71,7 @@ def roles(claim: Claim) -> Roles:
         if name.endswith("'") and (plain := name.rstrip("'")) in random:
             values_of[name] = values_of.get(plain, plain)
     pinned = frozenset().union(*[a.free for a in claim.assumptions if a.op not in ("property", "sim")])
-    for event in (part for prob in walk(whole) if prob.op in OPERATORS for part in walk(prob)):
+    for event in (part for prob in walk(whole) if prob.op in CHANCE for part in walk(prob)):
         if event.op == "eq" and event.args[1].op == "sym" and root(event.args[0]).name in random:
             value = event.args[1].name
             if value not in random and value not in pinned and value not in _counters(whole):
@@ -89,7 +88,7 @@ def stated_moment(fact: Term) -> tuple[Term, Term] | None:
     if fact.op == "eq":
         for moment, value in (fact.args, fact.args[::-1]):
             plain = moment.op in MOMENTS and all(root(arg).op == "sym" for arg in moment.args)
-            if plain and not any(part.op in OPERATORS for part in walk(value)):
+            if plain and not any(part.op in CHANCE for part in walk(value)):
                 pair = moment.op in ("cov", "corr") and value == ZERO
                 if pair or (len(moment.args) == 1 and moment.op != "corr"):
                     return moment, value
@@ -162,14 +161,14 @@ def _variables(term: Term, claim: Claim) -> Iterable[Term]:
 
 
 def _is_mean_over(term: Term, density: Term) -> bool:
-    return term.op in OPERATORS and density in term.args
+    return term.op in CHANCE and density in term.args
 
 
 def _bodies(term: Term) -> list[Term]:
     """The expressions under an operator that should have something random in them."""
     if term.op in MOMENTS:
         return [split(operand)[0] for operand in term.args[: 2 if term.op in ("cov", "corr") else 1]]
-    if term.op in OPERATORS:
+    if term.op in CHANCE:
         found = [event for operand in term.args[term.op == "prob" :] for event in events(operand)]
         found = [event for event in found if _is_event(event) or term.op != "prob"]
         return [
@@ -205,7 +204,7 @@ def _outside(term: Term) -> set[str]:
     """The symbols that occur as values, outside every operator of probability."""
     if term.op == "sym":
         return {term.name}
-    if term.op in OPERATORS or term.op == "distribution":
+    if term.op in CHANCE or term.op == "distribution":
         return set()
     parts = term.args[:1] if term.op in INDEXED else term.args[1:] if term.op == "call" else term.args
     names = {name for part in parts for name in _outside(part)}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import prod
 
@@ -120,14 +120,18 @@ def varying(name: str) -> Term:
     return Term("outcome", (), name)
 
 
+@dataclass(frozen=True, eq=False)
 class Entries(Structure):
-    """A family of random variables at one outcome."""
+    """A family of random variables at one outcome, but for the entries that a sum has fixed."""
 
-    def __init__(self, space: Space, name: str, outcome: Outcome | None) -> None:
-        self.space, self.name, self.outcome = space, name, outcome
+    space: Space
+    name: str
+    outcome: Outcome | None
+    fixed: Mapping[tuple[int, ...], Value] = field(default_factory=dict)
 
     def entry(self, indices: Sequence[Value]) -> Value:
-        return self.space.entry(self.name, tuple(map(whole, indices)), self.outcome)
+        place = tuple(map(whole, indices))
+        return self.fixed[place] if place in self.fixed else self.space.entry(self.name, place, self.outcome)
 
     def _refuse(self, *_: Value) -> Value:
         raise Unsupported(f"`{self.name}` is used both with and without a subscript")

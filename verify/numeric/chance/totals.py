@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from flint import fmpq
 
-from verify.core.terms import INFINITY, Term, fn, mul, neg, node, walk
+from verify.core.terms import CHANCE, INFINITY, Term, fn, mul, neg, node, walk
 from verify.numeric import evaluation
-from verify.numeric.chance.definitions import OPERATORS, items, listed, root
+from verify.numeric.chance.definitions import INDEXED, items, listed, root
 from verify.numeric.chance.densities import accumulate
 from verify.numeric.chance.events import as_density
 from verify.numeric.chance.laws import Law, law_of
 from verify.numeric.chance.marginals import total
-from verify.numeric.chance.space import Space
+from verify.numeric.chance.space import Entries, Space
 from verify.numeric.chance.variables import Measure, bound
-from verify.numeric.values import Unsupported, Value
+from verify.numeric.values import Unsupported, Value, whole
 
 OVER_ALL_VALUES = frozenset({"sum_over", "integral_over", "antiderivative"})
 
@@ -26,6 +26,8 @@ def over_values(term: Term, space: Space) -> Value:
             node(term.op, first, node(term.op, listed(tuple(rest)), body) if rest else body), space
         )
     facts, point = space.facts, space.point
+    if variable.op in INDEXED and root(variable).name in facts.roles.varying and is_whole_range(term):
+        return _over_entry(variable, body, space)
     if variable.op != "sym" or not (is_whole_range(term) or term.op == "integral"):
         return _ordinary(term, space)
     factors = [(f.op == "prob" and as_density(f, space)) or f for f in _factors(body)]
@@ -59,11 +61,26 @@ def over_values(term: Term, space: Space) -> Value:
         return accumulate(law, variable, body, point)
     if law is not None or variable.name not in facts.roles.varying or space.variables.is_family(atom[0]):
         return _ordinary(term, space)
-    if term.op != "sum_over" and not any(part.op in OPERATORS for part in walk(body)):
+    if term.op != "sum_over" and not any(part.op in CHANCE for part in walk(body)):
         raise Unsupported("an integral with no probability in it has no finite model")
     terms = []
     for value in space.variables.marginal(atom, Measure()).values:
         with point.binding(variable.name, value):
+            terms.append(point.value(body))
+    return total(terms)
+
+
+def _over_entry(entry: Term, body: Term, space: Space) -> Value:
+    """A sum over the values of one variable of a family, such as x_2."""
+    name, point = root(entry).name, space.point
+    indices = tuple([whole(point.value(index)) for index in entry.args[1:]])
+    marginal = space.variables.marginal((space.facts.variable(name), indices), Measure())
+    family = point.value(root(entry))
+    if marginal.is_rule or not isinstance(family, Entries):
+        raise Unsupported("the range of a sum or integral is not known")
+    terms = []
+    for value in marginal.values:
+        with point.binding(name, Entries(space, name, family.outcome, {**family.fixed, indices: value})):
             terms.append(point.value(body))
     return total(terms)
 
