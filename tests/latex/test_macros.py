@@ -22,6 +22,7 @@ def expanded(definitions, text):
         (r"\NewDocumentCommand\D{o m}{\IfValueTF{#1}{#2^#1}{#2}}", r"\D[3]{a}\D{b}", "a^3b"),
         (r"\newcommand{\norm}[1]{N#1}", r"\norm{a}", "Na"),
         ("% \\def\\a{1}\n\\newcommand{\\a}[x]{2}", r"\a", r"\a"),
+        (r"\newenvironment{vect}[1]{#1(}{)}", r"\begin{vect}{2}a\end{vect}", "2(a)"),
         ("", r"\def\a{1}\a+\a", "1+1"),
     ],
 )

@@ -22,6 +22,7 @@ class Macro:
     parameters: tuple[Parameter, ...]
     body: tuple[Token, ...]
     alias: bool = False  # made by \let: the body is one token, with the meaning that it had then
+    closing: tuple[Token, ...] = ()  # of an environment, whose name as a macro is its `\begin{…}`
     weak: bool = False  # made by \providecommand: an earlier definition stays
 
 
@@ -54,16 +55,30 @@ def _name(tokens: Sequence[Token], index: int) -> tuple[str, int]:
 
 def _newcommand(tokens: Sequence[Token], start: int) -> Read:
     name, index = _name(tokens, start + 1)
-    count, index = optional_argument(tokens, index)
-    default, index = optional_argument(tokens, index)
+    parameters, index = _counted(tokens, index)
     body, index = argument(tokens, index)
+    return name, Macro(parameters, tuple(body), weak="provide" in tokens[start].text), index
+
+
+def _newenvironment(tokens: Sequence[Token], start: int) -> Read:
+    name, index = argument(tokens, start + 1)
+    parameters, index = _counted(tokens, index)
+    body, index = argument(tokens, index)
+    closing, index = argument(tokens, index)
+    return rf"\begin{{{spelling(name)}}}", Macro(parameters, tuple(body), closing=tuple(closing)), index
+
+
+def _counted(tokens: Sequence[Token], start: int) -> tuple[tuple[Parameter, ...], int]:
+    """The parameters that `[2][default]` declares."""
+    count, index = optional_argument(tokens, start)
+    default, index = optional_argument(tokens, index)
     digit = "0" if count is None else spelling(count)
     if len(digit) != 1 or digit not in "0123456789":
         raise tokens[start].error("a macro takes from 0 to 9 arguments")
     parameters = [Parameter("m")] * int(digit)
     if default is not None and parameters:
         parameters[0] = Parameter("o", tuple(default))
-    return name, Macro(tuple(parameters), tuple(body), weak="provide" in tokens[start].text), index
+    return tuple(parameters), index
 
 
 def _def(tokens: Sequence[Token], start: int) -> Read:
@@ -127,3 +142,5 @@ DEFINERS: dict[str, Callable[[Sequence[Token], int], Read]] = {
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _paired_delimiter,
 }
+# An environment is defined outside formulas, where readers of documents have their own use for it.
+DOCUMENT_DEFINERS = DEFINERS | dict.fromkeys((r"\newenvironment", r"\renewenvironment"), _newenvironment)

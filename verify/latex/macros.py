@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from verify.latex.definitions import DEFINERS, Macro, Parameter, signature
+from verify.latex.definitions import DEFINERS, DOCUMENT_DEFINERS, Macro, Parameter, signature
 from verify.latex.packages import PACKAGE_MACROS
-from verify.latex.tokens import Token, Unreadable, tokenize
+from verify.latex.tokens import Token, Unreadable, spelling, tokenize
 
 # Expansion may handle this many tokens, and EXPANSION_PER_TOKEN more for each token of the formula.
 EXPANSION_LIMIT = 20_000
@@ -17,6 +17,7 @@ EXPANSION_PER_TOKEN = 100
 # No definition is longer than this many tokens, so a broken one costs little.
 DEFINITION_LIMIT = 4_000
 
+_NAME_LIMIT = 24
 _ABSENT = r"\NoValue"
 _PRIMITIVE = r"\primitive"  # the next token has its built-in meaning, whatever has been defined since
 _TESTS = {
@@ -24,7 +25,7 @@ _TESTS = {
     for test in ("NoValue", "Value", "Boolean")
     for branches in ("TF", "T", "F")
 }
-_BUILT_IN = frozenset({*DEFINERS, *PACKAGE_MACROS, *_TESTS, r"\ifmmode"})
+_BUILT_IN = frozenset({*DEFINERS, *PACKAGE_MACROS, *_TESTS, r"\ifmmode", r"\begin"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,13 +57,13 @@ class Macros:
 def find_definitions(source: str, start: int = 0, end: int | None = None) -> Iterator[Definition]:
     """The definitions in source[start:end], in order. One that is malformed leaves its macro unknown."""
     text = source[start:end]
-    if not any(command in text for command in DEFINERS):
+    if not any(command in text for command in DOCUMENT_DEFINERS):
         return
     tokens = tokenize(source, start, end)
     index = 0
     while index < len(tokens):
         length = 1
-        if reader := DEFINERS.get(tokens[index].text):
+        if reader := DOCUMENT_DEFINERS.get(tokens[index].text):
             try:
                 name, macro, length = reader(tokens[index : index + DEFINITION_LIMIT], 0)
             except Unreadable:
@@ -108,6 +109,9 @@ def expand(tokens: Sequence[Token], macros: Macros | None = None) -> list[Token]
             name = token.text
         if macro or name in PACKAGE_MACROS:
             pending.call(token, macro or _package_macro(name))
+        elif name in (r"\begin", r"\end") and (macro := known.get(r"\begin" + pending.group_ahead())):
+            pending.argument(token)
+            pending.call(token, macro if name == r"\begin" else Macro((), macro.closing))
         elif name in DEFINERS:
             name, macro, length = DEFINERS[name]([token, *stack[: -DEFINITION_LIMIT - 1 : -1]], 0)
             local[name] = _bind(name, macro, ChainMap(local, known))  # type: ignore[arg-type]
@@ -146,6 +150,10 @@ class _Input:
 
     def next_is(self, text: str) -> bool:
         return bool(self.stack) and self.stack[-1].text == text
+
+    def group_ahead(self) -> str:
+        """The text of the short group in braces that comes next."""
+        return "".join(spelling(self.stack[:-_NAME_LIMIT:-1]).partition("}")[:2])
 
     def until(self, call: Token, ending: list[str]) -> list[Token]:
         """The tokens up to `ending`, which is dropped, and is not seen inside braces."""

@@ -87,7 +87,7 @@ SIGNS = _table(
     r"|) \rvert",
     r"‖( \lVert",
     r"‖) \rVert",
-    r"dots \dots \ldots \cdots \dotsb \dotsc \dotsm \dotsi \dotso \vdots \ddots \hdots",
+    r"dots \dots \ldots \cdots \dotsb \dotsc \dotsm \dotsi \dotso \mathellipsis \vdots \ddots \hdots",
     r"' ' \prime",
     r"% \%",
     "! !",
@@ -108,8 +108,9 @@ GREEK = _commands(
     "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
 SYMBOLS = {
-    **{name: name for name in GREEK | _commands("ell hbar imath jmath infty top dagger square")},
+    **{name: name for name in GREEK | _commands("ell hbar aleph imath jmath infty top dagger square")},
     **{r"\var" + name[1:]: name for name in GREEK if name[1].isupper()},
+    **{r"\up" + name[1:]: name for name in GREEK},
     **_table(r"\top \intercal", r"\dagger \dag", r"\Delta \triangle \vartriangle", r"\hbar \hslash"),
     **_table(r"A \Alpha", r"B \Beta", r"E \Epsilon", r"N \Nu", r"T \Tau", r"X \Chi", r"o \omicron"),
     r"\Pr": r"\mathrm{Pr}",
@@ -130,7 +131,7 @@ TEXTS = _commands("text textrm textit textbf textsf texttt textnormal textup tex
 ACCENTS = _table(
     r"\hat \hat \widehat",
     r"\tilde \tilde \widetilde",
-    r"\bar \bar \overline \widebar",
+    r"\bar \bar \overline \widebar \overbar",
     r"\vec \vec \overrightarrow",
     r"\check \check \widecheck",
     *[f"{name} {name}" for name in sorted(_commands("dot ddot dddot breve acute grave mathring underline"))],
@@ -162,8 +163,9 @@ LOOKS = {
             "nonumber notag hfil "
             "hfill strut mathstrut relax allowbreak nobreak negthinspace negmedspace negthickspace hline "
             "hdashline tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge qedhere "
-            "qed checkmark blacksquare xspace protect null hidewidth noindent centering footnotemark "
-            "smallskip medskip bigskip nopagebreak goodbreak mathop mathrel mathbin mathord mathopen "
+            "qed checkmark blacksquare allowdisplaybreaks "
+            "xspace protect null hidewidth noindent centering footnotemark "
+            "smallskip medskip bigskip nopagebreak goodbreak mathrel mathbin mathord mathopen "
             "mathclose mathinner mathpunct displaylimits begingroup endgroup ignorespaces"
         ),
         "",
@@ -180,12 +182,12 @@ LOOKS = {
     **dict.fromkeys(
         _commands(
             "boxed fbox cancel bcancel xcancel sout smash mathclap mathllap mathrlap rlap llap clap lefteqn "
-            "shoveleft shoveright bbox vcenter Aboxed cramped"
+            "shoveleft shoveright bbox vcenter Aboxed cramped smashoperator"
         ),
         "ok",
     ),
     **dict.fromkeys(
-        _commands("textcolor colorbox cancelto scalebox href class cssId style htmlClass"), "odk"
+        _commands("textcolor colorbox cancelto scalebox href class cssId style htmlClass enclose"), "odk"
     ),
     **dict.fromkeys(_commands("underbrace overbrace underbracket overbracket"), "ooks"),
     r"\fcolorbox": "ddk",
@@ -195,8 +197,8 @@ LOOKS = {
 # The brackets that an environment of rows and columns brings with it.
 GRIDS = {
     **dict.fromkeys(("matrix", "smallmatrix", "array", "subarray"), ""),
-    **dict.fromkeys(("pmatrix", "psmallmatrix"), "()"),
-    **dict.fromkeys(("bmatrix", "bsmallmatrix", "Bmatrix"), "[]"),
+    **dict.fromkeys(("pmatrix", "psmallmatrix", "pNiceMatrix"), "()"),
+    **dict.fromkeys(("bmatrix", "bsmallmatrix", "bNiceMatrix", "Bmatrix"), "[]"),
     **dict.fromkeys(("vmatrix", "vsmallmatrix"), "||"),
     "Vmatrix": "‖‖",
     **dict.fromkeys(("cases", "dcases", "rcases"), "cases"),

@@ -230,8 +230,8 @@ def _environment(stream: Stream, index: int) -> int:
     stream.grids.append(name in known.GRIDS or (bool(stream.out) and stream.out[-1].kind == r"\{"))
     if stream.grids[-1]:
         stream.emit("begin", known.GRIDS.get(name, ""), token, stream.tokens[stop - 1])
-    if re.fullmatch(r"\[[tbcrl]\]", stream.ahead(stop, 3)):
-        stop += 3
+    if options := re.match(r"\[(?:[tb]|[crl|]+)\]", stream.ahead(stop, 16)):
+        stop += options.end()
     return stream.skip_argument(stop) if name.endswith(("array", "at")) and name != "eqnarray" else stop
 
 

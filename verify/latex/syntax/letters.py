@@ -11,7 +11,7 @@ from verify.latex import vocabulary as known
 from verify.latex.probability import NAMES
 from verify.latex.syntax.measures import unit_size
 from verify.latex.syntax.stream import Reader, Stream
-from verify.latex.syntax.words import named, spell, styled, upright
+from verify.latex.syntax.words import is_upright, named, plain, spell, styled, upright
 from verify.latex.tokens import Token, render, spelling
 from verify.latex.vocabulary import BLANK, SPACE
 
@@ -91,11 +91,26 @@ def _operatorname(stream: Stream, index: int) -> int:
     word = re.sub(r"\\[,;! ]|[{}]", "", stream.ahead(first, stop - first))
     if not re.fullmatch(r"[A-Za-z](?:[A-Za-z0-9-]|\\_)*", word):
         return stream.splice(first, r"\mathrm")
-    kind, text, _ = named(word)
-    if kind == "sym" and len(word) > 1 and word.islower() and word not in NAMES:
-        kind, text = "operator", word
-    stream.emit(kind, text, stream.tokens[index], stream.tokens[stop - 1])
+    stream.emit(*_operator(word), stream.tokens[index], stream.tokens[stop - 1])
     return stop
+
+
+def _mathop(stream: Stream, index: int) -> int:
+    place = len(stream.out)
+    stop = stream.splice(index + 1, stream.font)
+    if len(stream.out) == place + 1 and is_upright((made := stream.out[place]).text):
+        made.kind, made.text = _operator(plain(made.text))
+    return stream.widen(place, index, stop)
+
+
+def _operator(word: str) -> tuple[str, str]:
+    """The lexeme for a declared operator. Capitals and the names of probability stay symbols."""
+    kind, text, _ = named(word)
+    return (
+        ("operator", word)
+        if kind == "sym" and len(word) > 1 and word.islower() and word not in NAMES
+        else (kind, text)
+    )
 
 
 def _text(stream: Stream, index: int) -> int:
@@ -109,7 +124,7 @@ def _text(stream: Stream, index: int) -> int:
         marks += [at] * (tokens[at].text in ("$", r"\(", r"\)"))
         at = stream.closer.get(at, at) + 1
     for count, (before, after) in enumerate(zip([first - 1, *marks], [*marks, last], strict=True)):
-        if count % 2:
+        if count % 2 or not any(token.text[-1].isalpha() for token in tokens[before + 1 : after]):
             stream.run(before + 1, after, "")
         elif after > before + 1:
             _prose(stream, tokens[before + 1 : after], tokens[index].text == r"\textbf")
@@ -135,8 +150,6 @@ def _prose(stream: Stream, tokens: Sequence[Token], bold: bool = False) -> None:
         stream.gap = max(stream.gap, SPACE)
     elif bold and len(phrase) == 1:
         stream.emit("sym", styled(phrase, "bold"), first)
-    elif re.fullmatch(r"[0-9]{1,99}(\.[0-9]{1,99})?", phrase):
-        stream.emit("num", phrase, first, last)
     elif phrase.isalnum() and phrase.isascii():
         stream.emit(*named(phrase)[:2], first, last)
     elif unit_size(phrase):
@@ -148,6 +161,9 @@ def _prose(stream: Stream, tokens: Sequence[Token], bold: bool = False) -> None:
 def _unit(stream: Stream, index: int) -> int:
     first = stream.skip_optional(index + 1)
     stop = stream.skip_argument(first)
+    # The units package puts the amount in the brackets where siunitx has its options.
+    if first > index + 1 and "=" not in stream.ahead(index + 1, first - index - 1):
+        stream.run(index + 2, first - 1, "")
     text = render(stream.tokens[first:stop]).removeprefix("{").removesuffix("}")
     stream.emit("%" if text == r"\percent" else "unit", text, stream.tokens[index], stream.tokens[stop - 1])
     return stop
@@ -161,4 +177,5 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys(known.TEXTS, _text),
     **dict.fromkeys((r"\si", r"\unit"), _unit),
     r"\operatorname": _operatorname,
+    r"\mathop": _mathop,
 }

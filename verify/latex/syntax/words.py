@@ -57,14 +57,16 @@ def _plain_words() -> re.Pattern[str]:
 @lru_cache(maxsize=4096)
 def spell(run: str, font: str, following: str) -> tuple[Word, ...]:
     """The names in a run of letters with no space in it. `following` is the token after the run."""
+    if run in ("mod", "if", "otherwise", "for", "and", "where", "else") or (
+        font == r"\mathrm" and run in PROSE_KINDS
+    ):
+        return ((PROSE_KINDS[run], run, len(run)),)
     if font == r"\mathrm" and run[:1] == "d" and len(run) == 2:
         return ("sym", upright("d"), 1), ("sym", run[1], 1)
     if (font in (r"\mathrm", "italic") and len(run) > 1) or run in _CONSTANT:
         return (named(run),)
     if font[:1] == "\\":
         return (("sym", styled(run, font), len(run)),)
-    if run in ("mod", "if", "otherwise", "for", "and", "where", "else"):
-        return ((PROSE_KINDS[run], run, len(run)),)
     if "\\" + run in GREEK and (len(run) > 3 or run == "pi") and run not in ("Beta", "Gamma"):
         return (("sym", "\\" + run, len(run)),)
     if run in BIG_OPERATORS and following == "_":
