@@ -78,7 +78,8 @@ def _source(excerpt: Excerpt, result: Result, view: View) -> tuple[str, list[str
     lines = [bar]
     for row in shown:
         number = _paint(f"{row.number:>{len(margin)}} |", _BLUE, view)
-        lines.append(f"{number} {row.before}{row.marked or ''}{row.after}".rstrip())
+        text = wording.printable(row.before + (row.marked or "") + row.after)
+        lines.append(f"{number} {text}".rstrip())
         if row.marked is not None:
             hint = result.hint if row.number == last_marked else None
             lines.append(f"{bar} {_caret(row, hint, _colour(result.verdict), view)}")
