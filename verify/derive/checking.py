@@ -65,7 +65,7 @@ def check(task: Task) -> Outcome:
         else:
             result = _premise(task, step, label)
         if _is_contradictory(step.statement.claim, result, number, task.settings):
-            message = f"the assumptions of `{derivation.name}` contradict each other"
+            message = f"the assumptions of `{derivation.name}` contradict each other: no values meet them all"
             return Outcome(problem=Problem(derivation.place.path, derivation.place.line, message, fatal=True))
         if not result.as_declared:
             worst = Verdict.UNDECIDED

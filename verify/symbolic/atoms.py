@@ -11,10 +11,20 @@ import sympy
 Expr = Any  # sympy.Expr
 
 
+class Applied(sympy.Expr):
+    """A function symbol with its arguments. It is several times quicker than SymPy's `Function`."""
+
+    is_commutative = True
+    is_number = False
+
+    def __new__(cls, *arguments: Any, evaluate: bool = False) -> Applied:
+        return super().__new__(cls, *[sympy.sympify(argument, strict=True) for argument in arguments])
+
+
 @cache
 def head(role: str, label: str, orders: tuple[int, ...] = ()) -> Any:
     """A function symbol. `orders` counts derivatives in each argument."""
-    return sympy.Function(f"{role} {label} {orders}", role=role, label=label, orders=orders)
+    return type(f"{role} {label} {orders}", (Applied,), {"role": role, "label": label, "orders": orders})
 
 
 def role_of(expr: Expr) -> str:

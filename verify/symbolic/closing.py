@@ -28,6 +28,7 @@ from verify.symbolic.field import OutOfReach
 from verify.symbolic.polynomials import atoms_of, canonical, coefficients, fraction, vanishes_modulo
 from verify.symbolic.scope import ACCEPTED, Scope
 from verify.symbolic.signs import NONNEGATIVE, POSITIVE
+from verify.symbolic.sums import measure
 
 MOST_SPLITS = 6
 SMALL = 3
@@ -57,7 +58,14 @@ def holds(claim: Expr, scope: Scope, splits: int = MOST_SPLITS) -> bool:
 
 
 def _evident(name: str, gap: Expr, scope: Scope) -> bool:
-    if name == "eq" and (gap == 0 or (scope.zeros and vanishes_modulo(gap, scope.zeros))):
+    if name == "eq" and (
+        gap == 0
+        or (
+            scope.zeros
+            and not (scope.is_pinned and scope.is_formal(gap))
+            and vanishes_modulo(gap, scope.zeros)
+        )
+    ):
         return True
     if scope.signs(gap) <= ACCEPTED[name]:
         return True
@@ -83,14 +91,26 @@ def _termwise(name: str, gap: Expr, scope: Scope, splits: int) -> bool:
             groups[key] = groups.get(key, 0) + term / binder * put(binder.body, {binder.variable: variable})
     if not groups or name == "ne":
         return False
+    if _groupwise(name, groups, rest, scope, splits):
+        return True
+    # What stands outside may belong inside: n is the sum of n ones, and a constant is its own limit.
+    first = next(iter(groups))
+    size = measure(first, scope)
+    if rest == 0 or size is None:
+        return False
+    share = canonical(scope.normal(rest) / scope.normal(size))
+    if not scope.nonzero(fraction(share)[1]):
+        return False
+    return _groupwise(name, {**groups, first: groups[first] + share}, sympy.S.Zero, scope, splits)
+
+
+def _groupwise(name: str, groups: dict[Binder, Expr], rest: Expr, scope: Scope, splits: int) -> bool:
     weak = "eq" if name == "eq" else "ge"
-    if name != "gt" and (approach := next((key for key in groups if isinstance(key, Limited)), None)):
-        groups[approach], rest = groups[approach] + rest, sympy.S.Zero
     for key, body in groups.items():
         if weak == "ge" and isinstance(key, Integrated) and len(key.limits) == 2:
             if not scope.length(key) <= NONNEGATIVE:
                 return False
-        inner, _, body = scope.inside(key.over(variable, body), whole=isinstance(key, Limited))
+        inner, _, body = scope.inside(key.over(key.variable, body), whole=isinstance(key, Limited))
         if not holds(proposition(weak, body, 0), inner, splits):
             return False
         is_nonempty = not isinstance(key, Limited) and len(key.limits) == 2 and scope.length(key) == POSITIVE

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 import sympy
 from sympy.concrete.gosper import gosper_term
@@ -33,7 +34,7 @@ from verify.symbolic.justifications import Misapplied
 from verify.symbolic.lift import Unliftable, lift
 from verify.symbolic.lower import lower, native
 from verify.symbolic.polynomials import atoms_of, in_order
-from verify.symbolic.scope import Knowledge, Scope
+from verify.symbolic.scope import Knowledge, Lemma, Scope
 
 LARGEST_BODY = 40  # nodes; SymPy's searches are exponential in this
 LOWEST_STARTS = (3, 2, 1, 0, -1)
@@ -53,7 +54,7 @@ def by_closed_forms(goal: Goal, knowledge: Knowledge) -> Proof | None:
         for binder in (*goal.stated(Integrated), *goal.stated(Summed)):
             with suppress(Misapplied, OutOfReach, Unliftable):
                 values.update(_evaluated(binder, scope_of(goal, knowledge)))
-        scope = scope.assuming(*values)
+        scope = scope.assuming(lemmas=[Lemma(name, value) for value, name in values.items()])
         if not (values and holds(goal.relation, scope)):
             return None
     cited = tuple(dict.fromkeys(fact.name for fact in facts if fact.name in scope.attempt.applied))
@@ -83,7 +84,15 @@ def _evaluated(binder: Binder, scope: Scope) -> Iterator[tuple[Expr, str]]:
         yield rule(alone, scope, put(lower(lift(guess)), names)), rule.__name__.replace("anti", "an anti")
 
 
+@lru_cache(16)
 def _primitive(body: Expr, x: Expr, continuous: bool) -> Expr | None:
+    _, bottom = body.as_numer_denom()
+    if (
+        continuous
+        and body.has(sympy.exp, sympy.sin, sympy.cos)
+        and any(factor.has(x) and factor.is_polynomial(x) for factor in sympy.Mul.make_args(bottom))
+    ):
+        return None  # hardly ever elementary, and SymPy takes seconds to give up
     try:
         if continuous:
             guess = (

@@ -37,6 +37,7 @@ class Goal:
     hypotheses: tuple[Expr, ...] = ()
     universals: tuple[tuple[Expr, Expr], ...] = ()  # an entry of a family, and what holds of every one
     lemmas: tuple[Lemma, ...] = ()
+    over_reals: bool = False
 
     def assuming(self, *more: Expr) -> Goal:
         return replace(self, hypotheses=self.hypotheses + more)
@@ -85,7 +86,7 @@ def goal_of(claim: Claim) -> Goal:
             universals += [(entry, hypothesis) for entry in dict.fromkeys(entries) if is_universal]
             hypotheses += [] if is_universal else [hypothesis]
     hypotheses += implied(relation, over_reals)
-    return Goal(relation, tuple(dict.fromkeys(hypotheses)), tuple(universals))
+    return Goal(relation, tuple(dict.fromkeys(hypotheses)), tuple(universals), (), over_reals)
 
 
 def _stands_for_all(entry: Expr, indices: set[Expr]) -> bool:
@@ -93,7 +94,7 @@ def _stands_for_all(entry: Expr, indices: set[Expr]) -> bool:
 
 
 def scope_of(goal: Goal, knowledge: Knowledge) -> Scope:
-    attempt = Attempt(normal_atom, knowledge, list(goal.universals))
+    attempt = Attempt(normal_atom, knowledge, goal.over_reals, list(goal.universals))
     for statement in (goal.relation, *[lemma.relation for lemma in goal.lemmas], *goal.hypotheses):
         for part in parts_of(statement):
             if isinstance(part, Summed | Multiplied) and len(part.limits) == 2:

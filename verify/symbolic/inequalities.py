@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from fractions import Fraction
+from typing import Any
 
 MOST_ROWS = 400
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """constant + Σ coefficient · unknown is positive or, unless `strict`, zero."""
+    """constant + Σ coefficient · unknown is positive or, unless `strict`, zero. The numbers are `fmpq`."""
 
-    terms: dict[Hashable, Fraction]
-    constant: Fraction
+    terms: dict[Hashable, Any]
+    constant: Any
     strict: bool = False
 
 
@@ -30,6 +30,10 @@ def contradictory(given: Iterable[Row]) -> bool:
                 uses.setdefault(unknown, ([], []))[coefficient < 0].append(row)
         if not uses:
             break
+        # An unknown that is bounded on one side only can satisfy all its rows.
+        if loose := {unknown for unknown, sides in uses.items() if not all(sides)}:
+            rows = [row for row in rows if row.terms and loose.isdisjoint(row.terms)]
+            continue
         unknown = min(uses, key=lambda candidate: len(uses[candidate][0]) * len(uses[candidate][1]))
         lower, upper = uses[unknown]
         rows = [row for row in rows if row.terms and unknown not in row.terms]

@@ -112,7 +112,13 @@ def _derivative(variable: Term, body: Term, order: Term) -> Expr:
     point = lower(variable)
     if variable.op == "sym":
         return Derived(bound(variable.name), _bind(variable, body), lower(order), point)
-    if variable.op != "index" or any(t.op in _OPAQUE | {"derivative"} for t in walk(body)):
+    base = variable.args[0] if variable.op == "index" else None
+    entries = sum(t.op == "index" and t.args[0] == base for t in walk(body))
+    if (
+        base is None
+        or sum(t == base for t in walk(body)) > entries
+        or any(t.op in _OPAQUE | {"derivative"} for t in walk(body))
+    ):
         raise OutOfReach
     step = bound("")
 
@@ -222,6 +228,8 @@ def native(expr: Expr, symbols: Mapping[str, Expr] | None = None) -> Expr:
         return _NATIVE_PROPOSITIONS[label](*args)
     if role == "known" and not expr.func.orders and FUNCTIONS[label].sympy is not None:
         return getattr(sympy, FUNCTIONS[label].sympy or label)(*args)
+    if role:
+        return sympy.Function(label + "'" * sum(expr.func.orders))(*args)
     return expr.func(*args) if args else expr
 
 

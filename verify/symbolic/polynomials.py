@@ -62,7 +62,7 @@ def factors(expr: Expr) -> tuple[Expr, tuple[tuple[Expr, int], ...]]:
     found = []
     for polynomial, count in [*above, *[(polynomial, -count) for polynomial, count in below]]:
         found += [(base, n * int(count)) for base, n in powers_in(ring.expression(polynomial)).items()]
-    return _rational(scale / divisor), tuple(found)
+    return rational(scale / divisor), tuple(found)
 
 
 def _factored(polynomial: Polynomial) -> tuple[Any, list[tuple[Polynomial, int]]]:
@@ -93,7 +93,7 @@ def coefficients(polynomial: Expr, atom: Expr) -> dict[int, Expr]:
     return {degree: sympy.Add(*terms) for degree, terms in found.items()}
 
 
-def _rational(value: Any) -> Expr:
+def rational(value: Any) -> Expr:
     return sympy.Rational(int(value.p), int(value.q))
 
 
@@ -181,7 +181,7 @@ class _Ring:
             raise OutOfReach
         return sympy.Add(
             *[
-                sympy.Mul(_rational(coefficient), *map(self._power, self.wholes, powers), *more)
+                sympy.Mul(rational(coefficient), *map(self._power, self.wholes, powers), *more)
                 for powers, coefficient in polynomial.terms()
             ]
         )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import sympy
 from flint import fmpz
 
-from verify.symbolic.atoms import EULER, Expr, Multiplied, Power, Summed, Turn, is_known, known, put
+from verify.symbolic.atoms import EULER, Expr, Multiplied, Power, Summed, Turn, free, is_known, known, put
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.polynomials import atoms_of, canonical, coefficients, factors, fraction
 from verify.symbolic.scope import Scope
@@ -27,7 +27,9 @@ def power(base: Expr, exponent: Expr, scope: Scope) -> Expr:
     pieces = [sympy.Pow(base, term, evaluate=False) for term in whole]
     for term in sympy.Add.make_args(exponent):
         if term not in whole:
-            apart = _factors(base, scope) if scope.integer(term) else _nonnegative_factors(base, scope)
+            apart = list((_factors if scope.integer(term) else _nonnegative_factors)(base, scope))
+            if free(term) and (term != exponent or term.as_coeff_Mul()[0] < 0):
+                scope.split_bases.update(factor for factor, _ in apart)
             pieces += [_plain_power(factor, count * term, scope) for factor, count in apart]
     return canonical(sympy.Mul(*pieces))
 

@@ -34,7 +34,8 @@ def _first_cases(goal: Goal, n: Expr, start: Expr, count: int) -> Goals:
 def induction(goal: Goal, n: Expr, start: Expr) -> Goals:
     require(label_of(goal.relation) != "propto", "the step is an equation or inequality")
     conditions = (*goal.hypotheses, *map(regular, goal.relation.args))
-    known = Lemma("the case before", goal.relation, conditions, frozenset({n, *free(start)}))
+    fixed = [free(claim) for _, claim in goal.universals]
+    known = Lemma("the case before", goal.relation, conditions, frozenset({n}).union(free(start), *fixed))
     following = goal.at(n, n + 1).assuming(proposition("Z", n), proposition("ge", n, start))
     step = replace(following, lemmas=(*goal.lemmas, known))
     return [*_first_cases(goal, n, start, 1), ("each case follows from the one before", step)]

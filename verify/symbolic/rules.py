@@ -117,11 +117,11 @@ def _attempt(goal: Goal, rules: list[tuple[str, list[Expr]]], knowledge: Knowled
     values = []
     for name, arguments in rules:
         try:
-            values.append(_EVALUATIONS[name](goal, scope, *arguments))
+            values.append(Lemma(name, _EVALUATIONS[name](goal, scope, *arguments)))
             record.applied.add(name)
         except (Misapplied, OutOfReach) as error:
             record.refusals[name] = str(error)
-    shown = scope.is_absurd() or holds(goal.relation, scope.assuming(*values) if values else scope)
+    shown = scope.is_absurd() or holds(goal.relation, scope.assuming(lemmas=values) if values else scope)
     record.applied |= scope.attempt.applied
     for key, position in scope.attempt.unmet.items():
         if record.unmet.get(key, 0) is not None:

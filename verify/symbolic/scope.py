@@ -39,6 +39,7 @@ from verify.symbolic.polynomials import atoms_of, canonical, coefficients, facto
 from verify.symbolic.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, REAL, ZERO, Facts, Signs, linear
 
 MOST_ATOMS = 20_000
+FEW_TERMS = 2
 LARGE = 100  # "eventually", in a limit at infinity
 
 ACCEPTED: dict[str, Signs] = {
@@ -82,12 +83,12 @@ class Attempt:
 
     normal_atom: Callable[[Expr, Scope], Expr]
     knowledge: Knowledge
+    over_reals: bool
     universals: list[tuple[Expr, Expr]] = field(default_factory=list)  # an entry, and what holds of every one
     ends: list[tuple[int, Expr]] = field(default_factory=list)  # each limit of a sum, and 1 for an upper one
     names: dict[tuple[Expr, ...], list[Expr]] = field(default_factory=dict)  # variables, by their limits
     applied: set[str] = field(default_factory=set)
     unmet: dict[str, int | None] = field(default_factory=dict)  # the condition that held each lemma back
-    cited: list[str] = field(default_factory=list)
     swapping: bool = False  # two orders of summation are being compared
     work: int = 0
 
@@ -101,7 +102,8 @@ class Scope(Facts):
         self.settled: set[Expr] = set()  # the lemmas' relations and the entries that are accounted for
         self.recorded: list[Expr] = []
         self.choices: list[Expr] = []
-        self.zeros: list[Expr] = []
+        self.zeros: list[Expr] = []  # equations that could not be solved for an atom
+        self.is_pinned = False  # one of them is a hypothesis, which may hold a base at 0
         self.rules: dict[Expr, tuple[Expr, str]] = {}
         self.forms: dict[Expr, Expr] = {}
         self.children: dict[object, tuple[Scope, Expr]] = {}
@@ -176,7 +178,7 @@ class Scope(Facts):
     def _copy(self) -> Scope:
         scope = copy(self)
         for name, value in vars(self).items():
-            if isinstance(value, list | set | dict) and name not in ("convergent", "entered"):
+            if isinstance(value, list | set | dict) and name not in ("split_bases", "convergent", "entered"):
                 setattr(scope, name, copy(value))
         scope.forms, scope.children, scope.bounding = {}, {}, False
         return scope
@@ -286,6 +288,8 @@ class Scope(Facts):
             self.assume([proposition(name, greater, sign * lesser.args[0]) for sign in (1, -1)], source)
             return
         gap = self.gap(claim)
+        if self.is_formal(gap):
+            return
         self.recorded.append(proposition(name, gap, 0))
         if name != "ne":
             self.bound_below(gap, name == "gt")
@@ -299,16 +303,17 @@ class Scope(Facts):
 
     def _equate(self, equation: Expr, source: str) -> None:
         top, _ = fraction(self.gap(equation))
-        if top == 0:
+        if top == 0 or (not source and self.is_formal(top)):
             return
-        if 0 not in self.signs(top):
+        if len(top.args) <= FEW_TERMS and 0 not in self.signs(top):
             self.nonzeros.add(sympy.S.Zero)
             return
         solution = self._solve(top, self.normal(equation.args[0]))
-        self.rows += [linear(top), linear(-top)]
         self.forget()
         if solution is None:
+            self.rows += [linear(top), linear(-top)]
             self.zeros.append(top)
+            self.is_pinned |= not source
             return
         atom, value = solution
         stale = [(key, rule) for key, rule in self.rules.items() if atom in parts_of(key)]

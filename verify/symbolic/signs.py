@@ -7,10 +7,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
-from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
+from typing import Any
 
 import sympy
+from flint import fmpq
 
 from verify.functions import FUNCTIONS
 from verify.symbolic.atoms import (
@@ -33,7 +34,15 @@ from verify.symbolic.atoms import (
 )
 from verify.symbolic.enclosures import enclosure
 from verify.symbolic.inequalities import Row, contradictory
-from verify.symbolic.polynomials import atoms_of, canonical, coefficients, factors, powers_in
+from verify.symbolic.polynomials import (
+    atoms_of,
+    canonical,
+    coefficients,
+    factors,
+    is_arithmetic,
+    powers_in,
+    rational,
+)
 
 Signs = frozenset[int]
 POSITIVE, ZERO, NEGATIVE = frozenset({1}), frozenset({0}), frozenset({-1})
@@ -52,7 +61,8 @@ class Facts(ABC):
         self.nonzeros: set[Expr] = set()
         self.integers: set[Expr] = set()
         self.complexes: set[Expr] = set()
-        # Copies of these facts share the next two.
+        # Copies of these facts share the next three.
+        self.split_bases: set[Expr] = set()
         self.convergent: set[Expr] = set()
         self.entered: list[Binder] = []
         self.bounding = False  # bounds are worked out from the facts alone, not from one another
@@ -74,7 +84,7 @@ class Facts(ABC):
         return 0 not in self.signs(self.normal(expr))
 
     def real(self, expr: Expr) -> bool:
-        return all(self._own_signs(atom) <= REAL for atom in atoms_of(expr))
+        return all(self.signs(atom) <= REAL for atom in atoms_of(expr))
 
     def integer(self, expr: Expr) -> bool:
         if expr.is_Rational:
@@ -89,6 +99,11 @@ class Facts(ABC):
             return all(map(self.integer, expr.args[1:]))
         whole_valued = expr.func == Turn or is_known(expr, *_WHOLE_VALUED)
         return is_known(expr, "floor") or (whole_valued and all(map(self.integer, expr.args)))
+
+    def is_formal(self, expr: Expr) -> bool:
+        """Whether `expr` has its value only by continuity where a base is 0, as x⁰ has when kept as x · x⁻¹."""
+        powers = (atom for atom in atoms_of(expr) if atom.func == Power) if self.split_bases else ()
+        return any(power.args[0] in self.split_bases and 0 in self.signs(power.args[0]) for power in powers)
 
     def bound_below(self, expr: Expr, strict: bool) -> None:
         """Record that `expr` is positive or, unless `strict`, zero."""
@@ -107,7 +122,8 @@ class Facts(ABC):
 
     def forget(self) -> None:
         """Drop what was worked out from fewer facts."""
-        self.known_signs, self.known_bounds = {}, {}
+        self.known_signs = {key: signs for key, signs in self.known_signs.items() if len(signs) == 1}
+        self.known_bounds = {}
 
     def is_absurd(self) -> bool:
         return sympy.S.Zero in self.nonzeros or contradictory(self._relevant(self.rows))
@@ -121,6 +137,8 @@ class Facts(ABC):
             found = self._own_signs(expr) - (ZERO if expr in self.nonzeros else frozenset())
             if found <= REAL and len(found) > 1:
                 found &= self._linear_signs(expr)
+            if is_arithmetic(expr) and self.is_formal(expr):
+                found = ANY if found == ZERO else found | ZERO
             known[key] = found
         return known[key]
 
@@ -162,12 +180,16 @@ class Facts(ABC):
         if (scale, irreducible) != (1, ((expr, 1),)):
             powers = [self._own_signs(sympy.Pow(b, n, evaluate=False)) for b, n in irreducible]
             return found & reduce(_times, powers, self.signs(scale))
-        by_degree = coefficients(expr, sympy.I)
-        if len(by_degree) == 2 and all(map(self.real, by_degree.values())):
-            return found - ZERO if any(0 not in self.signs(part) for part in by_degree.values()) else found
-        if found <= REAL:
-            for atom in dict.fromkeys(atoms_of(expr)):
-                found &= self._signs_of_quadratic(coefficients(expr, atom))
+        squared = [base for term in expr.args for base, count in powers_in(term).items() if count == 2]
+        for atom in dict.fromkeys(squared) if found <= REAL else ():
+            found &= self._signs_of_quadratic(coefficients(expr, atom))
+        parts = coefficients(expr, sympy.I).values() if not found <= REAL else ()
+        if (
+            len(parts) == 2
+            and all(map(self.real, parts))
+            and any(0 not in self.signs(part) for part in parts)
+        ):
+            return found - ZERO
         return found
 
     def _signs_of_quadratic(self, by_degree: dict[int, Expr]) -> Signs:
@@ -224,7 +246,7 @@ class Facts(ABC):
         is_finite_sum = isinstance(binder, Summed) and binder.is_bounded
         if isinstance(binder, Derived | Limited) or not (is_finite_sum or binder in self.convergent):
             return REAL
-        signs = _plus(signs, signs)
+        signs = _plus(signs, signs) or ZERO
         if len(binder.limits) == 1:
             return signs | ZERO
         length = self.length(binder)
@@ -240,6 +262,8 @@ class Facts(ABC):
     def _linear_signs(self, expr: Expr) -> Signs:
         above, below = self._row(expr, True), self._row(-expr, True)
         rows = self._relevant([above])[1:]
+        if not all(any(monomial in row.terms for row in rows) for monomial in above.terms):
+            return REAL
         level = [linear(expr), linear(-expr)]
         cases = {1: [above], -1: [below], 0: level}
         return frozenset(sign for sign, case in cases.items() if not contradictory(rows + case))
@@ -321,17 +345,19 @@ class Facts(ABC):
         self.forget()
 
 
+@lru_cache(1 << 12)
 def linear(expr: Expr, strict: bool = False) -> Row:
-    terms: dict[Hashable, Fraction] = {}
+    terms: dict[Hashable, Any] = {}
     for term in sympy.Add.make_args(expr):
         coefficient, monomial = term.as_coeff_Mul()
-        terms[monomial] = Fraction(coefficient.p, coefficient.q)
-    constant = terms.pop(sympy.S.One, Fraction(0))
+        terms[monomial] = fmpq(coefficient.p, coefficient.q)
+    constant = terms.pop(sympy.S.One, fmpq(0))
     return Row(terms, constant, strict)
 
 
 def _expression(row: Row) -> Expr:
-    return sympy.Add(row.constant, *[sympy.Mul(value, monomial) for monomial, value in row.terms.items()])
+    terms = {**row.terms, sympy.S.One: row.constant}
+    return sympy.Add(*[rational(value) * monomial for monomial, value in terms.items()])
 
 
 def _square(signs: Signs) -> Signs:

@@ -141,7 +141,7 @@ def _routine_value(name: str, args: tuple[Expr, ...], scope: Scope) -> Expr | No
     match name:
         case "root" if scope.real(x) and scope.decide(proposition("ge", x, 0)):
             return Power(x, 1 / args[1])
-        case "root" if scope.real(x) and args[1].is_odd and not scope.complexes:
+        case "root" if scope.real(x) and args[1].is_odd and scope.attempt.over_reals:
             return _when("ge", x, 0, Power(x, 1 / args[1]), -Power(-x, 1 / args[1]))
         case "floor" if x.is_Rational:
             return sympy.Integer(x.p // x.q)

@@ -150,8 +150,8 @@ def _split_linear(binder: Binder, scope: Scope) -> Expr:
 
 
 def _piece(binder: Binder, scope: Scope) -> Expr:
-    if binder.body == 1 and (measure := _measure(binder, scope)) is not None:
-        return measure
+    if binder.body == 1 and (size := measure(binder, scope)) is not None:
+        return size
     if isinstance(binder, Integrated) and (value := _elementary_integral(binder, scope)) is not None:
         return value
     atom = closed(binder, binder.variable, binder.body)
@@ -159,7 +159,8 @@ def _piece(binder: Binder, scope: Scope) -> Expr:
     return scope.atom(atom) if swapped is None else swapped
 
 
-def _measure(binder: Binder, scope: Scope) -> Expr | None:
+def measure(binder: Binder, scope: Scope) -> Expr | None:
+    """What the binder makes of the constant 1."""
     if isinstance(binder, Limited):
         return S.One
     if len(binder.limits) != 2 or not binder.is_bounded:
