@@ -44,7 +44,8 @@ def read_text(path: str) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise BadInput(path, f"is not UTF-8 text (byte {data[error.start]:#04x}); {advice}", line) from error
     if "\0" in text:
-        raise BadInput(path, f"is not UTF-8 text (it holds NUL bytes); {advice}")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise BadInput(path, f"is not UTF-8 text (it holds a NUL byte); {advice}", line)
     return text
 
 

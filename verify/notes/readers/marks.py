@@ -156,7 +156,7 @@ class Scanner:
         return arguments.end() if arguments and name.rstrip("*") in _WITH_ARGUMENT else position
 
     def formula(self, start: int, first: int, last: int, end: int, display: bool, label: str = "") -> int:
-        """Mark a formula. An `\\intertext` within it is prose, and the rows after that are another formula."""
+        """An `\\intertext` within a formula is prose, and the rows after it are another formula."""
         if last - first > MAX_FORMULA:
             message = (
                 f"this formula is longer than the limit of {MAX_FORMULA:,} characters, and is not checked"
