@@ -5,18 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, node, walk
 from verify.notes.surroundings import Surroundings
+from verify.numeric.linear.hypotheses import size_hypotheses
 from verify.numeric.linear.inference import Misfit
-from verify.numeric.linear.kinds import COLUMN, MATRIX, NUMBER, Kinds, head, is_atom
+from verify.numeric.linear.kinds import COLUMN, MATRIX, NUMBER, Kinds, covariances, head, is_atom, is_capital
 from verify.numeric.linear.misfits import certain_misfit
 from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import MATRIX_PROPERTIES, has_array_font, shows_arrays
 from verify.numeric.linear.sizes import is_unnamed
 
 _AXIS = re.compile(r"(?=.*\\hat)(?:\\[a-z]+\{)+\\?([ijk])(?:math)?\}+")
+_MOST_SIZINGS = 2
 _KIND_NAMES = {NUMBER: "scalar", COLUMN: "vector", MATRIX: "matrix"}
 
 
@@ -33,7 +36,10 @@ def matrices(terms: Iterable[Term]) -> frozenset[str]:
 def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     """The claim with the kinds, sizes and properties that its symbols have nearby."""
     own = (claim.relation, *claim.assumptions)
-    facts = _facts((*surroundings.stated, *surroundings.terms))
+    declared = [
+        term for term in surroundings.stated if term.op in ("in", "property") and _is_about_arrays(term)
+    ]
+    facts = _facts(tuple(dict.fromkeys((*surroundings.terms, *declared))))
     known = [fact for term in own for fact in _relevant(term, facts)]
     if not any(map(_is_about_arrays, (*own, *known))):
         yield claim
@@ -50,7 +56,26 @@ def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         )
     ]
     known += filter(None, map(_axis, atoms))
-    yield claim.assuming(*[fact for fact in dict.fromkeys(known) if fact not in claim.assumptions])
+    spreads = [
+        atom
+        for term in (*surroundings.stated, *surroundings.terms)
+        for atom in _covariances(term)
+        if atom in atoms
+    ]
+    known += [
+        Term("property", (atom,), "positive_definite") for atom in spreads if _is_square(facts.get(atom))
+    ]
+    claim = claim.assuming(*[fact for fact in dict.fromkeys(known) if fact not in claim.assumptions])
+    yield claim
+    if any(map(_depends_on_size, walk(claim.relation))):
+        sized = size_hypotheses(claim, Shapes([claim.relation, *claim.assumptions]))
+        yield from (claim.assuming(*sizes) for sizes in islice(sized, _MOST_SIZINGS))
+
+
+def _depends_on_size(term: Term) -> bool:
+    if term.op == "det" or term.name == "abs":
+        return term.args[0].op == "mul"
+    return term.op == "density"
 
 
 @lru_cache(maxsize=1024)
@@ -95,10 +120,10 @@ def _learned(term: Term, known: tuple[Term, ...]) -> dict[Term, Term]:
     if known and not shapes.all_fit:
         return _learned(term, ())  # a letter has been taken for something new
     facts = {}
-    for atom in _atoms(term):
+    for atom in [atom for atom in _atoms(term) if shapes.kinds.key(atom) in shapes.kinds.firm]:
         kind = shapes.kinds.known(atom)
         shape = shapes.resolved(shapes.atoms.get(shapes.kinds.key(atom)))
-        if shape and not any(is_unnamed(part) for size in shape for part in walk(size)):
+        if shape and all(size.op in ("num", "sym") and not is_unnamed(size) for size in shape):
             facts[atom] = node("in", atom, node("space", Term("set", (), "R"), *shape))
         elif kind in _KIND_NAMES:
             facts[atom] = Term(
@@ -112,6 +137,26 @@ def _atoms(term: Term) -> tuple[Term, ...]:
     own = (term,) if is_atom(term) and term.op != "call" else ()
     inner = term.args[1:] if is_atom(term) or term.op == "prob" else term.args
     return tuple(dict.fromkeys([*own, *[atom for arg in inner for atom in _atoms(arg)]]))
+
+
+@lru_cache(maxsize=1024)
+def _covariances(term: Term) -> tuple[Term, ...]:
+    """The capitals that are, up to a factor or an inverse, the covariance of a distribution."""
+    pending = [spread for part in walk(term) if part.op == "distribution" for spread in covariances(part)]
+    found = []
+    for spread in pending:
+        if is_atom(spread):
+            found += [spread] if is_capital(spread) else []
+        elif spread.op in ("pow", "div", "mul") and sum(map(is_capital, _atoms(spread))) == 1:
+            pending += spread.args
+    return tuple(found)
+
+
+def _is_square(fact: Term | None) -> bool:
+    """Whether a fact leaves its symbol a matrix that may be square."""
+    return fact is not None and (
+        fact.name == "matrix" or (fact.op == "in" and len(set(fact.args[1].args[1:])) == 1)
+    )
 
 
 def _is_general(subject: Term) -> bool:

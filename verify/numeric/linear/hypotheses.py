@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, node, sym, walk
 from verify.numeric.linear.givens import conjuncts
-from verify.numeric.linear.kinds import MATRIX, is_atom
+from verify.numeric.linear.kinds import ARRAYS, MATRIX, is_atom
 from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import is_linear
+from verify.numeric.linear.sizes import is_unnamed
 
 _USUAL = ("symmetric", "orthogonal", "idempotent", "diagonal", "positive_definite")
 _MOST_MATRICES = 4
+_SIZE_LETTERS = "npdkvmDNK"
 
 
 def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
@@ -39,9 +42,27 @@ def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
             yield (node("eq", node("mul", node("transpose", matrix), matrix), node("identity")),)
     for matrix in square[:1]:
         yield (Term("property", (matrix,), "symmetric"), Term("property", (matrix,), "idempotent"))
-    # |cA| = c^n |A| takes n for the size of A.
-    exponents = [name for part in parts if part.op == "pow" for name in sorted(part.args[1].free)]
-    for name in dict.fromkeys(exponents):
-        for matrix in square[:1]:
-            if shapes.sizes.is_open(shaped[matrix][0]):
-                yield (node("in", matrix, node("space", Term("set", (), "R"), sym(name), sym(name))),)
+    yield from size_hypotheses(claim, shapes)
+
+
+def size_hypotheses(claim: Claim, shapes: Shapes) -> Iterator[tuple[Term, ...]]:
+    """Ways to take letters for the sizes that nothing names, as |cA| = c^n |A| takes n."""
+    taken = {
+        name for shape in shapes.atoms.values() for size in shape for name in shapes.sizes.resolve(size).free
+    }
+    letters = [
+        sym(name)
+        for name in _SIZE_LETTERS
+        if name in claim.relation.free - taken and shapes.kinds.known(sym(name)) not in ARRAYS
+    ]
+    square: dict[Term, Term] = {}
+    for atom in walk(claim.relation):
+        shape = (
+            shapes.resolved(shapes.atoms.get(shapes.kinds.key(atom))) if atom.op in ("sym", "index") else None
+        )
+        if shape and shape[0] == shape[1] and is_unnamed(shape[0]):
+            square.setdefault(shape[0], atom)
+    matrices = list(square.values())[: min(2, len(letters))]
+    for sizes in permutations(letters, len(matrices)) if matrices else ():
+        spaces = [node("space", Term("set", (), "R"), size, size) for size in sizes]
+        yield tuple([node("in", *pair) for pair in zip(matrices, spaces, strict=True)])

@@ -71,7 +71,7 @@ class Inference:
         # Variants of a claim share most of their parts. This is shared by frozen copies, and empty before.
         self._settled: dict[Term, Typed] = {}
         self._shared: dict[Term, Typed] = {}
-        self._defined = {t.args[0].args[0] for t in terms if t.op == "eq" and t.args[0].op == "call"}
+        self._defined = {t.args[0].args[0] for t in terms[1:] if t.op == "eq" and t.args[0].op == "call"}
         # A term that does not fit may do so once the others have shown which capitals are vectors.
         ordered = sorted(terms, key=lambda term: term.op not in ("in", "property"))
         second_tries = [self._absorb(term) for term in [term for term in ordered if not self._absorb(term)]]

@@ -99,6 +99,8 @@ class Kinds:
             for part in parts:
                 evidence(part)
         for self._guessing in (False, True):
+            self.firm = frozenset(self._kinds)  # in the end, the keys whose kinds were not merely guessed
+
             self._found.clear()
             known = -1
             while known < len(self._kinds):
@@ -174,8 +176,8 @@ class Kinds:
             case Term("pow", (base, exponent)):
                 if base.op != "const":
                     self._set((exponent,), NUMBER)
-                if not is_capital(base):
-                    self._set((base,), NUMBER)
+                if not _has_capital(base):
+                    self._set(_operands(base), NUMBER)
             case Term("sum" | "prod" | "integral", (variable, _, *bounds)):
                 self._set((variable, *bounds), NUMBER)
             case Term("identity" | "zeros" | "ones", sizes):
@@ -264,13 +266,13 @@ class Kinds:
         if found is not None:
             return found
         if is_atom(term):
-            self._set((term,), kind)
+            self._set((term,), NUMBER if self._is_like_a_number(term) else kind)
         elif term.op in SHAPED_LIKE:
             self.demand(term.args[SHAPED_LIKE[term.op]], kind)
         elif term.op == "pow" and _has_capital(term.args[0]):
             self.demand(term.args[0], MATRIX)
         elif term.op == "add":
-            for summand in term.args:
+            for summand in sorted(term.args, key=lambda summand: is_atom(_unsigned(summand))):
                 self.demand(summand, kind)
         elif term.op == "inner":
             self._set(term.args, NUMBER)
@@ -280,6 +282,12 @@ class Kinds:
             for factor in capitals or unknown[-1:]:
                 self.demand(factor, None if capitals else kind)
         return self.of(term)
+
+    def _is_like_a_number(self, atom: Term) -> bool:
+        """β_0 is a number if β_1 is."""
+        if atom.op != "index" or atom.args[1:] != (ZERO,):
+            return False
+        return self.known(node("index", atom.args[0], ONE)) is NUMBER
 
     def _alike(self, terms: Sequence[Term]) -> Kind | None:
         kinds = [self.of(term) for term in terms]
@@ -369,6 +377,20 @@ class Kinds:
 
 def _summands(size: Term) -> Sequence[Term]:
     return size.args if size.op in ("add", "mul") else (size,)
+
+
+def _unsigned(term: Term) -> Term:
+    return term.args[0] if term.op == "neg" else term
+
+
+def _operands(term: Term) -> list[Term]:
+    """The letters of a sum of products that has nothing else in it."""
+    parts = [
+        factor
+        for summand in (term.args if term.op == "add" else (term,))
+        for factor in factors(_unsigned(summand))
+    ]
+    return parts if all(part.op in ("sym", "index", "num") for part in parts) else []
 
 
 def _has_capital(term: Term) -> bool:

@@ -76,10 +76,7 @@ class Matrix(Structure):
     @property
     def side(self) -> int:
         """The size of a matrix that has to be square."""
-        rows, columns = self.shape
-        if rows != columns:
-            raise Undefined()
-        return rows
+        return self._square().nrows()
 
     def __getitem__(self, place: tuple[int, int]) -> Value:
         return self.data[place]
@@ -124,6 +121,11 @@ class Matrix(Structure):
     def __truediv__(self, number: Value) -> Matrix:
         return self * (1 / number)
 
+    def __rtruediv__(self, _number: Value) -> Matrix:
+        raise Unsupported("a matrix is in the place of a number")
+
+    __rpow__ = __rtruediv__
+
     def __pow__(self, exponent: Value) -> Matrix:
         exponent, size = tidy(exponent), self.side
         if type(exponent) is not fmpq or exponent.q != 1:
@@ -135,8 +137,13 @@ class Matrix(Structure):
             raise Unsettled("the power of a matrix is too high")
         return base if times == 1 else Matrix(base.data**times) if times else Matrix.identity(size)
 
+    def _square(self) -> Any:
+        if self.data.nrows() != self.data.ncols():
+            raise Undefined()
+        return self.data
+
     def det(self) -> Value:
-        return self.data.det()
+        return self._square().det()
 
     def trace(self) -> Value:
         return sum((self.data[k, k] for k in range(self.side)), fmpq(0))
@@ -151,7 +158,7 @@ class Matrix(Structure):
 
     def inverse(self) -> Matrix:
         try:
-            return Matrix(self.data.inv())
+            return Matrix(self._square().inv())
         except ZeroDivisionError:
             raise Undefined() if self.exact else Imprecise("a matrix may be singular") from None
 

@@ -7,18 +7,20 @@ from collections.abc import Iterator, Sequence
 from flint import fmpq
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, Term, node, num, substitute, sym, walk
+from verify.core.terms import ONE, ZERO, Term, node, num, substitute, sym, walk
 from verify.numeric.linear.equations import solve
 from verify.numeric.linear.families import Family
 from verify.numeric.linear.givens import Givens
 from verify.numeric.linear.operators import OPERATORS, as_matrix
-from verify.numeric.linear.properties import GENERIC_POINTS, has, random_array
+from verify.numeric.linear.properties import has, random_array
 from verify.numeric.linear.shapes import Shapes, layouts
 from verify.numeric.linear.sizes import Shape, is_unnamed
 from verify.numeric.points import Models, Point
 from verify.numeric.values import Rejected, as_term, whole
 
-_SIZE_ATTEMPTS = 40
+_SIZES = ((3, 2, 4), (4, 2, 3), (2, 3, 4), (2, 1, 2), (1,), (5, 3, 2), (2,), (3, 1, 2), (2,), (3,), (2, 3))
+_SIMPLE_SIZES = ((2,), (2, 1), (2, 3))
+_SIZE_ATTEMPTS = 48
 _LARGEST_SUBSCRIPTED_SIZE = num(4)
 _SIZED = frozenset({"identity", "zeros", "ones", "unit"})
 _RANDOM = frozenset({"expect", "var", "cov", "corr", "prob"})
@@ -46,7 +48,15 @@ class _Arrays:
         extents = [size for shape in givens.arrays.values() for size in shape]
         extents += [size for part in self.parts if part.op in _SIZED for size in part.args[-2:]]
         leaves = dict.fromkeys(leaf for size in extents + self.forced for leaf in _leaves(size))
-        self.unnamed = [leaf.name for leaf in leaves if is_unnamed(leaf)]
+        # Sizes are drawn here, to suit each other, unless an assumption has more to say about them.
+        limited = {
+            name for term in givens.rest + self.forced if not _allows_every_size(term) for name in term.free
+        }
+        self.own = [
+            leaf.name
+            for leaf in leaves
+            if is_unnamed(leaf) or (leaf.op == "sym" and leaf.name not in limited)
+        ]
         self.named = [leaf for leaf in leaves if not is_unnamed(leaf)]
         subscripts = [arg for part in self.parts if part.op in ("member", "entry") for arg in part.args[1:]]
         self.subscripts = self.relation.free & {name for term in subscripts for name in term.free}
@@ -61,17 +71,18 @@ class _Arrays:
         }
 
     def models(self) -> Models:
-        conditions = tuple([equation for equation in self.forced if equation.free.isdisjoint(self.unnamed)])
+        conditions = tuple([equation for equation in self.forced if equation.free.isdisjoint(self.own)])
         return Models(
             Claim(
                 self._showing_all(self._inlined(self.relation)),
                 (*self.givens.rest, *conditions, *self._bounds()),
             ),
             OPERATORS,
-            frozenset((*self.givens.arrays, *self.counters, *self.unnamed)),
+            frozenset((*self.givens.arrays, *self.counters, *self.own)),
             self._draw,
             frozenset(
-                {size.name for size in self.named if size.op == "sym"} | self.subscripts - {*self.counters}
+                ({size.name for size in self.named if size.op == "sym"} | self.subscripts)
+                - {*self.counters, *self.own}
             ),
             translate=self._translate,
             conditions=conditions,
@@ -153,22 +164,29 @@ class _Arrays:
     def _draw_sizes(self, point: Point) -> None:
         """Distinct sizes at first. Most points have tall matrices, so that X^T X has an inverse."""
         random, number = point.random("sizes"), point.number
-        pool = (
-            [2, 2, 2, 3, 1] if point.simple else [3, 2, 4] if number < GENERIC_POINTS else [2, 3, 1, 2, 5, 4]
-        )
-        pool = pool[number % len(pool) :] + pool[: number % len(pool)]
-        for attempt in range(_SIZE_ATTEMPTS if self.unnamed else 1):
-            for place, name in enumerate(self.unnamed):
-                size = pool[place % len(pool)] if attempt < _SIZE_ATTEMPTS // 2 else random.randint(1, 3)
+        pool = list(_SIMPLE_SIZES[number % 3] if point.simple else _SIZES[number % len(_SIZES)])
+        if self.layouts[0].differentiates:
+            pool = [min(size, 3) for size in pool]
+        for attempt in range(_SIZE_ATTEMPTS if self.own else 1):
+            for place, name in enumerate(self.own):
+                size = pool[place % len(pool)] if attempt < _SIZE_ATTEMPTS // 8 else random.randint(1, 6)
                 point.values[name] = fmpq(size)
             shapes = [_measured(shape, point) for shape in self.givens.arrays.values()]
-            fussy = self.unnamed and number % 3 != 2 and attempt < _SIZE_ATTEMPTS // 4
+            fussy = self.own and number % 3 != 2 and attempt < _SIZE_ATTEMPTS // 2
             if not (fussy and any(1 < rows < columns for rows, columns in shapes)) and all(
                 point.value(first) == point.value(second) for first, second in (eq.args for eq in self.forced)
             ):
                 return
             random.shuffle(pool)
         raise Rejected()
+
+
+def _allows_every_size(assumption: Term) -> bool:
+    if assumption.op == "in":
+        return assumption.args[1].op == "set"
+    return assumption.op in ("ge", "gt") and assumption.args[1] in (
+        (ZERO, ONE) if assumption.op == "ge" else (ZERO,)
+    )
 
 
 def _measured(shape: Shape, point: Point) -> tuple[int, int]:

@@ -52,12 +52,16 @@ class Names:
     def constant(self, atom: Term) -> Term | None:
         """The identity, zeros or ones that an array's name stands for, unless an assumption defines it."""
         base, *sizes = atom.args if atom.op == "index" else (atom,)
-        op = _CONSTANTS.get(re.sub(r"\\[a-z]+|[{}]", "", base.name)) if base.op == "sym" else None
-        return (
-            node(op, *(subscripted_size(atom) or sizes))
-            if op and atom not in self._defined and "hat" not in base.name
-            else None
-        )
+        letter, _, label = base.name.partition("_")
+        op = _CONSTANTS.get(re.sub(r"\\[a-z]+|[{}]", "", letter))
+        if (
+            not op
+            or atom in self._defined
+            or "hat" in letter
+            or not re.fullmatch(r"(\{[A-Za-z]{1,2}\})?", label)
+        ):
+            return None
+        return node(op, *(subscripted_size(atom) or sizes or map(sym, label[1:-1])))
 
     def owner(self, atom: Term) -> Term | None:
         """The array of which a subscripted symbol is an entry."""

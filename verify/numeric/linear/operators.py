@@ -18,6 +18,7 @@ from verify.numeric.points import Operator, Point
 from verify.numeric.values import Structure, Undefined, Unsupported, Value, ball, is_infinite, show, whole
 
 _ZERO, _ONE = fmpq(0), fmpq(1)
+_STEPS_PER_OPERAND = 2
 
 
 class Layouts(Structure):
@@ -52,7 +53,7 @@ def _array(term: Term, point: Point) -> Matrix:
         raise (
             Undefined() if value == 0 else Unsupported("an array is needed where there is none")
         )  # an empty sum
-    point.spend(1)
+    point.spend(_STEPS_PER_OPERAND)
     return value
 
 
