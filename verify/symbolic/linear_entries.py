@@ -25,8 +25,9 @@ from verify.core.terms import (
     walk,
 )
 from verify.numeric.linear.givens import Givens
+from verify.numeric.linear.spelled import is_euclidean
 from verify.symbolic.field import OutOfReach
-from verify.symbolic.linear_words import SYMMETRIC, is_euclidean
+from verify.symbolic.linear_words import SYMMETRIC
 
 MOST_MONOMIALS = 600
 MOST_INDICES = 5

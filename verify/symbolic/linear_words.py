@@ -14,6 +14,7 @@ from verify.core.terms import ONE, ZERO, Term, add, fn, integer_value, mul, neg,
 from verify.numeric.linear.givens import Givens, holder
 from verify.numeric.linear.inference import chained
 from verify.numeric.linear.sizes import Shape
+from verify.numeric.linear.spelled import is_euclidean
 from verify.symbolic.field import OutOfReach
 
 MOST_STEPS = 4_000
@@ -342,11 +343,6 @@ class Words:
             determinant = node("det", self.arrays[letter.number].term)
             parts.append(node("div", ONE, determinant) if letter.inverted else determinant)
         return mul(*parts)
-
-
-def is_euclidean(norm: Term) -> bool:
-    """Whether a norm is the root of the sum of the squared entries."""
-    return norm.name != "operator" and norm.args[1:] in ((), (num(2),))
 
 
 def _halves(exponent: Term) -> int:

@@ -15,12 +15,12 @@ _FLOAT_ERROR = 2.0**-44
 
 def _pseudo_inverse(matrix: Matrix) -> Matrix:
     """From a factorisation into two matrices of full rank."""
+    if matrix.is_diagonal:
+        return matrix.T.map(lambda entry: entry if entry == 0 else 1 / entry)
     if not matrix.exact:
         tall = matrix.shape[0] >= matrix.shape[1]
         return (matrix.H * matrix).inverse() * matrix.H if tall else _pseudo_inverse(matrix.H).H
     reduced, rank = matrix.data.rref()
-    if not rank:
-        return matrix.T
     rows = Matrix.tabulate(rank, matrix.shape[1], lambda i, j: reduced[i, j])
     columns = matrix * rows.T
     return rows.T * (columns.T * columns).inverse() * columns.T

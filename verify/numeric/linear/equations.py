@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from flint import fmpq, fmpq_mat
 
-from verify.core.terms import ONE, Term, integer_value
+from verify.core.terms import ONE, Term
+from verify.numeric.linear.degrees import degree
 from verify.numeric.linear.givens import Givens
 from verify.numeric.linear.matrices import Matrix
 from verify.numeric.linear.operators import as_matrix
@@ -16,11 +17,6 @@ from verify.numeric.points import Point
 from verify.numeric.values import Undefined, Unsettled
 
 _MAX_UNKNOWNS = 64
-_NONLINEAR = 2
-_PRODUCTS = frozenset({"mul", "product", "inner", "cross", "kron", "hadamard"})
-_LINEAR = frozenset(
-    {"eq", "add", "neg", "transpose", "trace", "matrix", "tuple", "entry", "sum", "vec", "diag"}
-)
 
 
 def solve(equations: Sequence[Term], givens: Givens, point: Point) -> None:
@@ -47,27 +43,8 @@ def _unknowns(
     for name in drawn:
         bound = [equation for equation in equations if name in givens.needs(equation)]
         for inverted in (False, True):
-            if all(_degree(equation, name, inverted, givens) < _NONLINEAR for equation in bound):
+            if all(degree(equation, name, givens, inverted) <= 1 for equation in bound):
                 yield name, inverted, bound
-
-
-def _degree(term: Term, name: str, inverted: bool, givens: Givens) -> int:
-    if name not in givens.needs(term):
-        return 0
-    if term.op == "sym" and term.name != name:
-        return (
-            _degree(givens.definitions[term.name], name, inverted, givens)
-            if term.name in givens.definitions
-            else _NONLINEAR
-        )
-    if term.op == "sym" or (
-        term.op == "power" and term.args[0].name == name and integer_value(term.args[1]) == -1
-    ):
-        return 1 if inverted == (term.op == "power") else _NONLINEAR
-    degrees = [_degree(arg, name, inverted, givens) for arg in term.args]
-    if term.op in _PRODUCTS:
-        return sum(degrees)
-    return max(degrees) if term.op in _LINEAR or (term.op == "div" and not degrees[1]) else _NONLINEAR
 
 
 def _solved(name: str, inverted: bool, equations: Sequence[Term], givens: Givens, point: Point) -> bool:

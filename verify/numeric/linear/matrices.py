@@ -78,6 +78,11 @@ class Matrix(Structure):
         """The size of a matrix that has to be square."""
         return self._square().nrows()
 
+    @property
+    def is_diagonal(self) -> bool:
+        rows, columns = self.shape
+        return all(self.data[i, j] == 0 for i in range(rows) for j in range(columns) if i != j)
+
     def __getitem__(self, place: tuple[int, int]) -> Value:
         return self.data[place]
 
@@ -165,7 +170,7 @@ class Matrix(Structure):
     def eigensystem(self) -> tuple[list[acb], Matrix]:
         """Eigenvalues, and eigenvectors as columns."""
         size = self.side
-        if all(self.data[i, j] == 0 for i in range(size) for j in range(size) if i != j):
+        if self.is_diagonal:
             return [acb(self.data[k, k]) for k in range(size)], Matrix.identity(size)
         try:
             values, vectors = acb_mat(self.data).eig(right=True)

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from flint import fmpq
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, ZERO, Term, node, num, substitute, sym, walk
+from verify.core.terms import ONE, ZERO, Term, node, num, rewrite, substitute, sym, walk
+from verify.numeric.linear.degrees import degree
 from verify.numeric.linear.equations import solve
 from verify.numeric.linear.families import Family
 from verify.numeric.linear.givens import Givens
@@ -19,7 +20,7 @@ from verify.numeric.points import Models, Point
 from verify.numeric.values import Rejected, as_term, whole
 
 _SIZES = ((3, 2, 4), (4, 2, 3), (2, 3, 4), (2, 1, 2), (1,), (5, 3, 2), (2,), (3, 1, 2), (2,), (3,), (2, 3))
-_SIMPLE_SIZES = ((2,), (2, 1), (2, 3))
+_SIMPLE_SIZES = ((2,), (2, 2, 1), (1,), (2, 1), (2, 3))
 _SIZE_ATTEMPTS = 48
 _LARGEST_SUBSCRIPTED_SIZE = num(4)
 _SIZED = frozenset({"identity", "zeros", "ones", "unit"})
@@ -109,9 +110,15 @@ class _Arrays:
         sides[place] = node("with", sides[place], *self.named, *self.absorbed)
         return relation.with_args(tuple(sides)) if self.named or self.absorbed else relation
 
-    @staticmethod
-    def _spelled(term: Term, layouts: Sequence[Shapes]) -> Term:
+    def _marked(self, term: Term) -> Term:
+        """The gradient of a quadratic can be found exactly."""
+        quadratic = term.op == "gradient" and degree(term.args[1], term.args[0].name, self.givens) <= 2
+        return Term("gradient", term.args, "quadratic") if quadratic and term.args[0].op == "sym" else term
+
+    def _spelled(self, term: Term, layouts: Sequence[Shapes]) -> Term:
         spellings = [shapes.spell(term).term for shapes in layouts]
+        if layouts[0].differentiates:
+            spellings = [rewrite(spelling, self._marked) for spelling in spellings]
         if len(spellings) == 1:
             return spellings[0]
         sides = zip(*[spelling.args for spelling in spellings], strict=True)
@@ -164,7 +171,8 @@ class _Arrays:
     def _draw_sizes(self, point: Point) -> None:
         """Distinct sizes at first. Most points have tall matrices, so that X^T X has an inverse."""
         random, number = point.random("sizes"), point.number
-        pool = list(_SIMPLE_SIZES[number % 3] if point.simple else _SIZES[number % len(_SIZES)])
+        choices = _SIMPLE_SIZES if point.simple else _SIZES
+        pool = list(choices[number % len(choices)])
         if self.layouts[0].differentiates:
             pool = [min(size, 3) for size in pool]
         for attempt in range(_SIZE_ATTEMPTS if self.own else 1):
@@ -172,7 +180,7 @@ class _Arrays:
                 size = pool[place % len(pool)] if attempt < _SIZE_ATTEMPTS // 8 else random.randint(1, 6)
                 point.values[name] = fmpq(size)
             shapes = [_measured(shape, point) for shape in self.givens.arrays.values()]
-            fussy = self.own and number % 3 != 2 and attempt < _SIZE_ATTEMPTS // 2
+            fussy = self.own and not point.simple and number % 3 != 2 and attempt < _SIZE_ATTEMPTS // 2
             if not (fussy and any(1 < rows < columns for rows, columns in shapes)) and all(
                 point.value(first) == point.value(second) for first, second in (eq.args for eq in self.forced)
             ):

@@ -161,7 +161,11 @@ def _gradient(term: Term, point: Point) -> Matrix:
             with point.binding(variable.name, centre + distance * step):
                 return point.value(body)
 
-        return differences(along, 1, point)
+        return (
+            (along(_ONE) - along(-_ONE)) / fmpq(2)
+            if term.name == "quadratic"
+            else differences(along, 1, point)
+        )
 
     slopes = [slope((i, j)) for i in range(rows) for j in range(columns)]
     if isinstance(slopes[0], Matrix):

@@ -12,8 +12,9 @@ from verify.numeric.points import Point
 from verify.numeric.values import Unsupported, Value
 
 GENERIC_POINTS = 6  # after these, the oddities take turns
-_ODDITIES = ("sparse", "rank one", "", "zero", "sparse", "equal", "")
+_ODDITIES = ("sparse", "rank one", "", "zero", "single entry", "equal", "")
 _SELF_ADJOINT = frozenset({"symmetric", "hermitian", "positive_definite", "positive_semidefinite"})
+_NO_STRUCTURE = frozenset({"matrix", "square"})
 _SPECTRA = {"idempotent": (1, 0), "involution": (1, -1)}
 _ZERO_WHERE: dict[str, Callable[[int, int], bool]] = {
     "diagonal": lambda i, j: i != j,
@@ -43,13 +44,16 @@ def random_array(name: str, shape: tuple[int, int], properties: Set[str], point:
             return abs(value) or fmpq(1)
         return abs(value) if "nonnegative" in properties else value
 
-    if oddity in ("rank one", "zero") and properties <= {"matrix", "square"} and random.random() < 0.75:
+    if oddity == "single entry" and properties <= _NO_STRUCTURE:
+        place = random.randrange(rows), random.randrange(columns)
+        return Matrix.tabulate(rows, columns, lambda i, j: fmpq(int((i, j) == place)))
+    if oddity in ("rank one", "zero") and properties <= _NO_STRUCTURE and random.random() < 0.75:
         outer = Matrix.tabulate(rows, 1, entry) * Matrix.tabulate(1, columns, entry)
         return outer * fmpq(int(oddity == "rank one"))
     if "orthonormal_rows" in properties:
         return random_array(name, (columns, rows), {"orthonormal_columns"}, point).T
     if "unit" in properties:
-        direction = _rotation(rows * columns, random)
+        direction = _rotation(rows * columns, random, False)
         return Matrix.tabulate(rows, columns, lambda i, j: direction[i * columns + j, 0])
     self_adjoint = not properties.isdisjoint(_SELF_ADJOINT)
     orthogonal = "orthogonal" in properties or "orthonormal_columns" in properties
@@ -64,19 +68,23 @@ def random_array(name: str, shape: tuple[int, int], properties: Set[str], point:
             return array - array.T
         return array + (array.H if "hermitian" in properties else array.T) if self_adjoint else array
     if orthogonal and not self_adjoint and "diagonal" not in properties:
-        return _rotation(rows, random) * Matrix.tabulate(rows, columns, lambda i, j: fmpq(int(i == j)))
+        return _rotation(rows, random, point.simple) * Matrix.tabulate(
+            rows, columns, lambda i, j: fmpq(int(i == j))
+        )
     eigenvalues = _SPECTRA["idempotent" if "idempotent" in properties else "involution"]
     count = random.randint(0, rows) if point.number >= GENERIC_POINTS else random.randint(1, max(1, rows - 1))
     spectrum = Matrix.diagonal([fmpq(eigenvalues[k >= count]) for k in range(rows)])
-    basis = _rotation(rows, random) if self_adjoint else Matrix.tabulate(rows, rows, entry)
+    basis = _rotation(rows, random, False) if self_adjoint else Matrix.tabulate(rows, rows, entry)
     return spectrum if "diagonal" in properties else basis * spectrum * basis.inverse()
 
 
-def _rotation(size: int, random: Random) -> Matrix:
+def _rotation(size: int, random: Random, simple: bool) -> Matrix:
     """A product of reflections: orthogonal, rational, and of either determinant."""
     rotation = Matrix.identity(size)
     for _ in range(size + random.randrange(2)):
-        normal = Matrix.tabulate(size, 1, lambda i, _j: fmpq(random.randint(-3, 3) or i + 1))
+        normal = Matrix.tabulate(
+            size, 1, lambda i, _j: fmpq(random.choice((1, -1)) if simple else random.randint(-3, 3) or i + 1)
+        )
         rotation -= rotation * normal * normal.T * (2 / (normal.T * normal).trace())
     return rotation
 

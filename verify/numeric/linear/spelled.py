@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from verify.core.terms import ONE, Term, add, mul
+from verify.core.terms import ONE, TWO, Term, add, mul
 from verify.numeric.linear.kinds import SHAPED_LIKE
 from verify.numeric.linear.sizes import Shape, Sizes
 
@@ -27,6 +27,11 @@ RESULTS: dict[str, Any] = {
     "gradient": lambda variable, body: variable if body == (ONE, ONE) else (mul(*variable), mul(*body)),
 }
 _LIKE = {**SHAPED_LIKE, "add": 0, "mul": -1, "member": 0, "cases": 0, "derivative": 1, "fn": 0}
+
+
+def is_euclidean(norm: Term) -> bool:
+    """Whether a norm is the root of the sum of the squared entries."""
+    return norm.name != "operator" and norm.args[1:] in ((), (TWO,))
 
 
 def spelled_shape(term: Term, arrays: Mapping[str, Shape], sizes: Sizes) -> Shape | None:
