@@ -108,7 +108,7 @@ class _Builder:
         self.row = 0
         self.braced = False
         self.connective: Connective = ""
-        self.lead: list[str] = []
+        self.lead: list[Phrase] = []  # words that wait for the statement or the step that they introduce
         self.labels: list[str] = []
 
     def add_row(self, row: list[Piece]) -> None:
@@ -123,7 +123,13 @@ class _Builder:
         while index < len(row):
             phrase = row[index]
             subject = here[-1] if here else self.open[-1] if self.open else None
-            if subject and subject.links and (end := _remark_end(row, index, subject, bool(here))) > index:
+            is_introduced = bool(here) and bool(self.connective)
+            if (
+                subject
+                and subject.links
+                and not is_introduced
+                and (end := _remark_end(row, index, subject, bool(here))) > index
+            ):
                 self.annotate(subject, row[index:end])
                 index = end
                 continue
@@ -145,20 +151,25 @@ class _Builder:
         if phrase.first.kind is Kind.CONNECTIVE:
             self.connective = _CONNECTIVES[phrase.first.name]
             return
-        said = _said([phrase])
-        self.connective = _CONNECTIVES.get(signs.introduction(said), self.connective)
-        self.lead.append(said)
-        for statement in self.formulas_in(phrase):
-            runs = [[Piece(Kind.OPERAND, side.tokens)] for side in statement.sides]
-            head = replace(statement, lead=said.partition("$")[0].strip(), row=self.row)
-            self.drafts.append(_Draft(head, -1, runs, list(statement.links), closed=True))
+        self.connective = _CONNECTIVES.get(signs.introduction(_said([phrase])), self.connective)
+        self.lead.append(phrase)
+
+    def take_lead(self) -> str:
+        """The words that wait. The formulas within them become statements."""
+        lead, self.lead = self.lead, []
+        for phrase in lead:
+            for statement in self.formulas_in(phrase):
+                runs = [[Piece(Kind.OPERAND, side.tokens)] for side in statement.sides]
+                head = replace(statement, lead=_said([phrase]).partition("$")[0].strip(), row=self.row)
+                self.drafts.append(_Draft(head, -1, runs, list(statement.links), closed=True))
+        return _said(lead)
 
     def place(self, phrase: Phrase, here: list[_Draft]) -> _Draft:
         """Add a phrase to the statement that it continues, or begin one with it."""
         draft = self.continued(phrase, here)
         if draft is None:
             head = Statement(
-                (), (), self.connective, " ".join(self.lead), (), self.row, len(here), None, self.braced
+                (), (), self.connective, self.take_lead(), (), self.row, len(here), None, self.braced
             )
             draft = _Draft(head, phrase.cell)
             if phrase.first.kind is Kind.RELATION and self.earlier and not self.drafts:
@@ -167,14 +178,16 @@ class _Builder:
             elif phrase.first.tokens[0].text in _NEVER_FIRST:
                 draft.doubt()
             self.drafts.append(draft)
-        self.connective, self.lead = "", []
         self.extend(draft, phrase)
+        if self.lead and draft.links:
+            self.annotate(draft, self.lead)
+        self.connective, self.lead = "", []
         return draft
 
     def continued(self, phrase: Phrase, here: list[_Draft]) -> _Draft | None:
         first = phrase.first
         if first.kind is Kind.RELATION:
-            if self.connective:
+            if self.connective and here:
                 return None
             waiting = [draft for draft in self.open if draft not in here] or here[-1:]
             if phrase.aligned and not here and not any(draft.aligned for draft in waiting):
@@ -269,6 +282,7 @@ class _Builder:
             )
 
     def finish(self) -> tuple[Statement, ...]:
+        self.take_lead()
         return tuple(statement for draft in self.drafts for statement in _finished(draft))
 
 
@@ -333,7 +347,7 @@ def _references(remark: str) -> tuple[str, ...]:
 
 def _finished(draft: _Draft) -> Iterator[Statement]:
     """The draft as a statement; as several where a side is missing."""
-    moduli = [_modulus(run) for run in draft.runs]
+    moduli = [_modulus(run) for run in draft.runs[1:]]
     sides = [_side(run, index in draft.broken) for index, run in enumerate(draft.runs)]
     head = draft.head
     if head.continues:
@@ -342,7 +356,7 @@ def _finished(draft: _Draft) -> Iterator[Statement]:
     links = list(draft.links)
     modulus: Tokens = ()
     for index in reversed(range(len(links))):
-        if modulus := moduli[index + 1] or modulus:
+        if modulus := moduli[index] or modulus:
             links[index] = replace(links[index], modulus=modulus)
     start = 0
     for end, side in enumerate([*sides, None]):

@@ -13,6 +13,7 @@ from verify.notes.layout.pieces import Kind, Piece
 SEPARATORS = (Kind.SPACE, Kind.GAP, Kind.COLUMN, Kind.STOP)
 _JOINING = (Kind.OPERATOR, Kind.RELATION, Kind.MODULUS)
 _BREAKS = (Kind.GAP, Kind.COLUMN, Kind.STOP, Kind.CONNECTIVE, Kind.TEXT)
+_WIDE = 3  # so many spaces in a row make a gap
 _NUMBERING = r"\(?(?:\d+(?:\.\d+)*[a-z]?|[a-h]|[ivx]+|\*+|\\star|\\dagger)\)"
 
 
@@ -63,6 +64,10 @@ def phrases(row: Sequence[Piece], in_chain: bool = False) -> list[Phrase]:
             mark.tokens[0].text if mark.kind is Kind.STOP else mark.kind for mark in between
         }
         marks.discard(Kind.SPACE)
+        if sum(mark.kind is Kind.SPACE and mark.tokens[0].text != r"\," for mark in between) >= _WIDE:
+            marks.add(Kind.GAP)
+        elif piece.tokens[0].text in signs.QUANTIFIERS:
+            marks.add(Kind.GAP)
         if found and marks - {Kind.GAP, Kind.COLUMN}:
             found[-1].closed = True
         related = current is not None and (
@@ -147,6 +152,10 @@ def _is_prose(
         return not joined and (sentence or not following or rest[0].kind is not Kind.OPERAND)
     if marks:
         is_name = following is not None and (following.kind is Kind.RELATION or rest[0].name == "bracket")
+        is_word = piece.name.isalpha() and not piece.tokens[-1].spaced and piece.name.isascii()
+        is_name |= (
+            is_word and bool(rest) and rest[0].kind is Kind.OPERAND and _ahead(row, index + 1) is not None
+        )
         return (related or sentence) and not is_name
     return not joined and (sentence or (not related and not following and piece.note[0].spaced))
 
@@ -190,9 +199,16 @@ def _begins_anew(
         or "ref" in piece.tokens[0].text
     ):
         return True
-    # What is left is a term that an `&` or a gap only aligns, or an entry of a table.
     opening = piece.tokens[0].text
-    current.doubtful |= (opening.isalnum() and opening != "d") or opening in signs.ELLIPSES
+    if skips_a_cell and not any(other.kind is Kind.OPERATOR for other in row[index:]):
+        return True
+    if "|" in (opening, row[min(index + 1, len(row) - 1)].tokens[0].text) and row[-1].tokens[-1].text != "|":
+        return sum(token.text == "|" for other in row[index:] for token in other.tokens) == 1  # as in `| -1`
+    # What is left is a term that an `&` or a gap only aligns, a bare remark, or an entry of a table.
+    is_last = piece is row[-1] and Kind.GAP in marks
+    current.doubtful |= (
+        (opening.isalnum() and opening != "d") or opening in signs.ELLIPSES or (is_last and opening == "(")
+    )
     return opening.isdigit() or opening in signs.ELLIPSES
 
 

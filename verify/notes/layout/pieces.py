@@ -67,7 +67,7 @@ _SIMPLE = {
 _DIVIDERS = frozenset({*signs.RELATIONS, *signs.CONNECTIVES, *signs.ROW_BREAKS, *_ARROWS})
 _MARKED = frozenset(
     {*_SIMPLE, *_DIVIDERS, *_LOOKS, *_STACKS, *signs.TEXTS, *signs.SIZES, *signs.OPENERS}
-    | {"{", "^", "_", *names("begin eqno leqno not pmod mod buildrel wedge vee")}
+    | {"{", "^", "_", "!", *names("begin eqno leqno not pmod mod buildrel wedge vee")}
 )
 
 
@@ -184,7 +184,9 @@ class _Cutter:
         text = self.tokens[index].text
         if text in signs.TEXTS:
             content, after = self.argument(index + 1)
-            if text == r"\mathrm" and not signs.introduction(words(content)):
+            if spelling(content).strip("\\ ,;~") == "mod":
+                return self.add(Kind.MODULUS, index, after)
+            if text == r"\mathrm" and (self.text_at(after) == "(" or not signs.introduction(words(content))):
                 return self.operand(index, after)
             if spelling(content) in signs.RELATIONS:
                 self.found.append(Piece(Kind.RELATION, content, signs.RELATIONS[spelling(content)]))
@@ -311,9 +313,9 @@ class _Cutter:
     def environment(self, index: int, depth: int) -> int:
         name, first, last, after = self.body(index)
         if name in LAYOUTS and depth < MAX_WRAPPERS:
+            if self.has_equations(first, last, has_conditions=False):  # they begin a row of their own
+                self.add(Kind.ROW, index, index)
             self.cut(first, last, depth + 1)
-            if self.text_at(after) == r"\begin":
-                self.add(Kind.ROW, after, after)
             return after
         return self.system(index, depth, "cases" in name) or self.operand(index, after)
 
@@ -356,6 +358,8 @@ def _is_compound(tokens: Sequence[Token]) -> bool:
     written = spelling(tokens)
     if len(tokens) == 2 and tokens[0].text == r"\not":
         return tokens[1].text in signs.RELATIONS or tokens[1].text in signs.CONNECTIVES
+    if written == "!=" and not tokens[0].spaced:  # a factorial
+        return False
     known = written in signs.RELATIONS or written in signs.CONNECTIVES
     return known and len(tokens) > 1 and written[0] != "\\" and (written[0] == ":" or not tokens[1].spaced)
 

@@ -15,7 +15,7 @@ def names(commands: str) -> list[str]:
 _KEPT = ("eq", "ne", "lt", "le", "gt", "ge", "approx", "propto", "sim", "in", "to")
 RELATIONS: dict[str, str] = {
     **{sign: op if op in _KEPT else "other" for sign, op in vocabulary.RELATIONS.items() if sign != r"\bot"},
-    **{"==": "eq", r"\not=": "ne", "<=": "le", ">=": "ge", r"\equiv": "equiv"},
+    **{"==": "eq", r"\not=": "ne", "!=": "ne", "<=": "le", ">=": "ge", r"\equiv": "equiv"},
     **dict.fromkeys((":=", "=:", *names("coloneqq coloneq eqqcolon triangleq defeq eqdef")), "define"),
     **dict.fromkeys(names("ni subsetneq supset supseteq ll gg asymp nleq ngeq nless ngtr nsim"), "other"),
     **dict.fromkeys(names("mapsto longmapsto leftarrow gets longleftarrow leftrightarrow"), "other"),

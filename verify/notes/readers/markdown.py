@@ -28,7 +28,9 @@ _LABEL = r"[ \t]*(?:\(([\w:.-]+)\)(?=[ \t]*(?:\n|\Z))|\{#([^{}\s]+)\}|\n?:eqlabe
 _LEAD = (
     r"(?:(?:\*\*?|__?|<(?:b|strong)>)([^*_<\n$]{1,60})[*_<$]|([^\W\d]+ ?[\d.]*) ?[:：]|([^\W\d]+ ?\d[\d.]*))"
 )
-_MARKUP_IN_MATH = r"\\(?:text|math|operator)\w*\s*\{[^{}]*\}|&(?:lt|gt|amp|nbsp);|<br ?/?>|\\\\|\\[_*]"
+_MARKUP_IN_MATH = (
+    r"\\(?:text|math|operator)\w*\s*\{[^{}]*\}|&(?:lt|gt|amp|nbsp);|<br ?/?>|\\\\|\\[_*]|(?<=\d)%"
+)
 
 
 def scan_markdown(text: str, start: int, end: int, indented_code: bool) -> tuple[list[Mark], list[Edit]]:
@@ -251,6 +253,8 @@ class _MarkdownScanner(Scanner):
             word = found[0]
             if word[0] == "&":
                 meant = html.unescape(word).strip()
+            elif word == "%":  # after a digit it is meant as a sign, and would hide the rest of its line
+                meant = "％"
             elif word[0] != "\\":
                 meant = ""
             elif word == r"\*" or (word == r"\_" and escapes_scripts):
