@@ -34,6 +34,7 @@ def formulas(document):
         r"\begin{tikzpicture}\node at ($(a)+(b)$) {};\end{tikzpicture} $a=b$",
         r"\newcommand{\unused}{$c=d$} \def\same{=} $a\same b$",
         r"\newcommand{\be}{\begin{equation}} \newcommand{\ee}{\end{equation}} \be a=b \ee",
+        r"\newenvironment{both}{a}{b} $\begin{both}=\end{both}$",
         r"\newcommand{\eq}[1]{\begin{align}#1\end{align}} \eq{a=b}",
         r"\newenvironment{rows}{\begin{equation}\begin{aligned}}{\end{aligned}\end{equation}}"
         r"\begin{rows}a=b\end{rows}",

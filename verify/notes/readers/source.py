@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -25,7 +26,7 @@ class Rewrite:
 
     def __init__(self, original: str, edits: Iterable[Edit]) -> None:
         pieces = []
-        self._anchors, self._origins = [0], [0]
+        self._anchors, self._origins = array("q", [0]), array("q", [0])
         self._deletions: dict[int, int] = {}
         for edit in edits:
             kept = original[self._origins[-1] : edit.start]
@@ -54,7 +55,8 @@ class Source:
         self.cells: list[int] | None = None  # the stored offset at which each cell of a notebook begins
         self._stages: list[Rewrite] = []
         first = int(stored.startswith("\ufeff"))
-        self._line_starts = [first, *(match.end() for match in re.finditer(r"\r\n?|\n", stored))]
+        self._line_starts = array("q", [first])
+        self._line_starts.extend(match.end() for match in re.finditer(r"\r\n?|\n", stored))
 
     def rewrite(self, edits: Iterable[Edit]) -> None:
         self._stages.append(Rewrite(self.text, edits))

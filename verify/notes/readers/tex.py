@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from verify.latex.definitions import DEFINERS
-from verify.latex.macros import Macros
+from verify.latex.macros import Macros, find_definitions
 from verify.latex.tokens import spelling
 from verify.notes.readers.marks import DISPLAYS, Mark, Scanner, reads_as_prose, scope_kind
 
@@ -175,6 +175,8 @@ class _TexScanner(Scanner):
         opening = self.text[found.end() + 1 : close - 1]
         if second := self.match(r"\s*(?=\{)", close):
             close = self.group_end(second.end(), 4000) or close
+        for definition in find_definitions(self.text, start, close):  # it may be used within formulas
+            self.marks.append(Mark("define", start, start, definition=definition))
         display = re.search(rf"(?:{_OPENS_DISPLAY})(?:\s*\\begin\{{\w+\}})?[\s%]*\Z", opening)
         if display or scope_kind(opening) != "other":
             self.environments[found[1]] = "equation" if display else opening
