@@ -77,7 +77,7 @@ def arrangement(x, width, k, n):
 def one_arrangement(
     x: Probability, Delta: Positive, k: PositiveInteger, n: PositiveInteger, i: Natural, y: Real
 ) -> Calc:
-    """The chance that the first k − 1 numbers are below x, the next is within Δ of it, and the rest are above."""
+    """The chance that the first k − 1 numbers are below x, the next within Δ of it, and the rest above."""
     below, within, above = (Integral(1, (y, *ends)) for ends in ((0, x), (x, x + Delta), (x + Delta, 1)))
     return (
         calc(Product(below, (i, 1, k - 1)) * within * Product(above, (i, k + 1, n)))
@@ -172,7 +172,7 @@ def second_parameter(beta: Positive, k: PositiveInteger, n: PositiveInteger) -> 
 @derivation(
     topic_models.at(
         110,
-        r"f(x) = \frac{\Gamma(\alpha + \beta)}{\Gamma(\alpha) \Gamma(\beta )} x^{\alpha - 1}(1- x)^{\beta - 1}",
+        r"\frac{\Gamma(\alpha + \beta)}{\Gamma(\alpha) \Gamma(\beta )} x^{\alpha - 1}(1- x)^{\beta - 1}",
     ),
     math_knowledge.at(
         321, r"f(x)=\frac{\Gamma(\alpha+\beta)}{\Gamma(\alpha)\Gamma(\beta)}x^{\alpha-1}(1-x)^{\beta-1}"

@@ -1,6 +1,6 @@
 """The Dirichlet distribution and its conjugacy, in any number K of dimensions.
 
-`Dir + MultiCount` is an update by Bayes' rule: the posterior is the density that is proportional to the product.
+`Dir + MultiCount` is an update by Bayes' rule: the posterior is the density proportional to the product.
 """
 
 from sympy import Eq, KroneckerDelta, Lambda, Product, Sum, factorial, gamma

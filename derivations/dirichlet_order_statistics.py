@@ -72,7 +72,7 @@ def density_in_the_spacings(
         .needs(
             Eq(x2, v - u),
             named="x₁, x₂ and x₃ are the spacings: x₂ is the distance between the two order statistics",
-            why="The note never defines x₁, x₂ and x₃, and its question suggests the order statistics themselves.",
+            why="The note never defines them, and its question suggests the order statistics themselves.",
         )
     )
 
@@ -106,7 +106,8 @@ def density_is_dirichlet(
             dirichlet(x1, x2, x3, k1, k2, k3),
             at=topic_models.at(
                 158,
-                r"\frac{\Gamma (\alpha_1 + \alpha_2 + \alpha_3)}{\Gamma (\alpha_1)\Gamma (\alpha_2)\Gamma (\alpha_3)}",
+                r"\frac{\Gamma (\alpha_1 + \alpha_2 + \alpha_3)}"
+                r"{\Gamma (\alpha_1)\Gamma (\alpha_2)\Gamma (\alpha_3)}",
             ),
         )
     )

@@ -230,7 +230,8 @@ def mixed(write, tmp_path_factory):
     for name, (source, _, _) in BROKEN.items():
         write(folder, source, f"{name}.py")
     write(folder, "@derivation\ndef square(x: Real):\n    return calc(x * (x + 1)).eq(x**2 + x)", "_base.py")
-    user = "from ._base import square\n@derivation\ndef f(y: Real):\n    return calc(y**2 + y).eq(y * (y + 1), by=square(y))"
+    user = "from ._base import square\n@derivation\ndef f(y: Real):\n"
+    user += "    return calc(y**2 + y).eq(y * (y + 1), by=square(y))"
     write(folder, user, "works.py")
     return verify.run(folder, jobs=1, timeout=2)
 

@@ -1,4 +1,4 @@
-"""A reason is checked: a true step with the wrong one is not proved, and a false step is refuted whatever it cites."""
+"""A reason is checked: a true step with the wrong one is not proved, nor is a false step with any."""
 
 import pytest
 
@@ -27,23 +27,32 @@ def cancels(x: Real):
 def squares(a: Family(Positive), n: PositiveInteger, k: Integer):
     return calc(Sum(sqrt(a[k] ** 2), (k, 1, n))).eq(Sum(a[k], (k, 1, n)))
 
+@derivation
+def fundamental(f: Function, x: Real, y: Real, t: Real):
+    return calc(Integral(Derivative(f(t), t), (t, x, y))).eq(f(y) - f(x), by=antiderivative(f(t)))
+
 @definition
 def fibonacci_step(m: Integer):
     return calc(fibonacci(m + 1)).eq(fibonacci(m) + fibonacci(m - 1))
 """
 JUSTIFIED = {
-    "parts": "calc(Integral(t * cos(t), (t, 0, x))).eq(x * sin(x) - Integral(sin(t), (t, 0, x)), by=parts(u=t, v=sin(t)))",
+    "parts": "calc(Integral(t * cos(t), (t, 0, x)))"
+    ".eq(x * sin(x) - Integral(sin(t), (t, 0, x)), by=parts(u=t, v=sin(t)))",
     "singular_end": "calc(Integral(log(t), (t, 0, 1))).eq(-1, by=antiderivative(t * log(t) - t))",
-    "unknown_function": "calc(Integral(Derivative(f(t), t), (t, x, y))).eq(f(y) - f(x), by=antiderivative(f(t)))",
-    "change": "calc(Integral(exp(-t), (t, 0, oo))).eq(Integral(2 * y * exp(-(y**2)), (y, 0, oo)), by=substitution(t, y**2))",
+    "unknown_function": "calc(Integral(Derivative(f(t), t), (t, x, y)))"
+    ".eq(f(y) - f(x), by=antiderivative(f(t)))",
+    "change": "calc(Integral(exp(-t), (t, 0, oo)))"
+    ".eq(Integral(2 * y * exp(-(y**2)), (y, 0, oo)), by=substitution(t, y**2))",
     "reversed_sum": "calc(Sum(a[k], (k, 0, n))).eq(Sum(a[n - j], (j, 0, n)), by=substitution(k, n - j))",
     "telescope": "calc(Sum(1 / (k * (k + 1)), (k, 1, oo))).eq(1, by=telescoping(-1 / k))",
+    "function": "calc(Integral(cos(t), (t, x, y))).eq(sin(y) - sin(x), by=fundamental(sin))",
     "induct": "calc(Sum(k, (k, 0, n))).eq(n * (n + 1) / 2, by=induction(n))",
     "binet": "calc(sqrt(5) * fibonacci(n)).eq(((1 + sqrt(5)) / 2) ** n - ((1 - sqrt(5)) / 2) ** n,"
     " by=[recurrence(n, [1, 1]), identities])",
     "assumed": "calc(x**2).given(Eq(x, 2 * y)).eq(4 * y**2, by=hypothesis(Eq(x, 2 * y)))",
     "under_a_sum": "calc(Sum(sin(k) ** 2, (k, 1, n))).eq(n - Sum(cos(k) ** 2, (k, 1, n)), by=pythagoras(k))",
-    "family": "calc(Sum(sqrt((a[k] ** 2 + 1) ** 2), (k, 1, 3))).eq(Sum(a[k] ** 2 + 1, (k, 1, 3)), by=squares(a**2 + 1, 3))",
+    "family": "calc(Sum(sqrt((a[k] ** 2 + 1) ** 2), (k, 1, 3)))"
+    ".eq(Sum(a[k] ** 2 + 1, (k, 1, 3)), by=squares(a**2 + 1, 3))",
 }
 # Each step is true. The second member is what the report must say is missing.
 MISAPPLIED = {
@@ -61,7 +70,8 @@ MISAPPLIED = {
         "monotone",
     ),
     "wrong_limits": (
-        "calc(Integral(sin(t), (t, 0, 2 * pi))).eq(Integral(2 * sin(2 * y), (y, 0, 2 * pi)), by=substitution(t, 2 * y))",
+        "calc(Integral(sin(t), (t, 0, 2 * pi)))"
+        ".eq(Integral(2 * sin(2 * y), (y, 0, 2 * pi)), by=substitution(t, 2 * y))",
         "limits",
     ),
     "skips_terms": (
@@ -86,13 +96,20 @@ MISAPPLIED = {
         "> 0",
     ),
     "beside_the_point": ("calc((x + 1) ** 2).eq(x**2 + 2 * x + 1, by=pythagoras(y))", "plays no part"),
+    "kinked_function": (
+        "calc(Integral(Derivative(Abs(t), t), (t, -1, 2))).eq(1, by=fundamental(Abs, -1, 2))",
+        "smooth",
+    ),
     "not_enough": ("calc(cos(2 * x)).eq(1 - 2 * sin(x) ** 2, by=pythagoras(x))", "routine algebra"),
 }
 FALSE = {
-    "false_parts": "calc(Integral(t * exp(t), (t, 0, 1))).eq(E + Integral(exp(t), (t, 0, 1)), by=parts(u=t, v=exp(t)))",
-    "across_a_pole": "calc(Integral(1 / (1 + t**2), (t, -1, 1))).eq(-pi / 2, by=antiderivative(-atan(1 / t)))",
+    "false_parts": "calc(Integral(t * exp(t), (t, 0, 1)))"
+    ".eq(E + Integral(exp(t), (t, 0, 1)), by=parts(u=t, v=exp(t)))",
+    "across_a_pole": "calc(Integral(1 / (1 + t**2), (t, -1, 1)))"
+    ".eq(-pi / 2, by=antiderivative(-atan(1 / t)))",
     "false_base": "calc(Sum(k, (k, 0, n))).eq(n * (n + 1) / 2 + 1, by=induction(n))",
-    "false_initial_term": "calc(fibonacci(n)).eq(2 * fibonacci(n), by=[recurrence(n, [1, 1]), fibonacci_step(n)])",
+    "false_initial_term": "calc(fibonacci(n))"
+    ".eq(2 * fibonacci(n), by=[recurrence(n, [1, 1]), fibonacci_step(n)])",
     "false_lemma_use": "calc(sqrt(x**2)).eq(x, by=root_of_square(x))",
 }
 

@@ -2,360 +2,200 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
-import sympy
-
 from verify.core.claims import Claim
-from verify.core.terms import Term, const, fresh, node, rewrite, sym, walk
+from verify.core.terms import Term, node, sym
 from verify.derive.calc import Calc, Line, Misprint, Omission, Slip
 from verify.derive.declarations import Declaration, Use
+from verify.derive.instances import instance_of
 from verify.derive.places import Misuse, Place, users_code
-from verify.derive.plans import Derivation, Fault, Key, Statement, Step
+from verify.derive.plans import Derivation, Fault, Key, Step
 from verify.derive.reasons import Reason
-from verify.derive.signatures import Signature, signature_of, size_term
+from verify.derive.signatures import signature_of
+from verify.derive.vocabulary import Vocabulary
 from verify.latex.printer import to_latex
-from verify.latex.tokens import Unreadable
-from verify.symbolic.justifications import HYPOTHESIS, Instance, Rule, universal_indices
-from verify.symbolic.lift import Unliftable, lift, symbol_name
+from verify.symbolic.justifications import HYPOTHESIS, Instance, Rule
 
-_PROPOSITIONS = {"eq", "ne", "lt", "le", "gt", "ge", "congruent", "and", "or", "not", "true", "in"}
-_ORDERS = ({"eq"}, {"eq", "le"}, {"eq", "le", "lt"}, {"eq", "ge"}, {"eq", "ge", "gt"}, {"eq", "propto"})
+# The relations that may share a chain with equations, the strongest first.
+_COMPATIBLE = (("lt", "le"), ("gt", "ge"), ("propto",))
 
 
 @dataclass(frozen=True, slots=True)
-class _Built:
+class Built:
     derivation: Derivation
-    signature: Signature
+    vocabulary: Vocabulary
     statement: Claim | None = None  # what may be leant on
     body: Term | None = None  # what a notation stands for
-    notations: dict[str, Declaration] = field(default_factory=dict)
 
 
 class Builder:
     """Builds each declaration once, and before it whatever it leans on."""
 
     def __init__(self) -> None:
-        self.built: dict[Key, _Built] = {}
-        self.pending: list[Declaration] = []
+        self.built: dict[Key, Built] = {}
+        self.pending: list[Key] = []
 
-    def build(self, declaration: Declaration, place: Place) -> _Built:
-        if declaration.key not in self.built:
-            keys = [other.key for other in self.pending]
-            if declaration.key in keys:
-                circle = [other.name for other in self.pending[keys.index(declaration.key) :]]
-                raise Misuse(f"circular use: {' uses '.join([*circle, declaration.name])}", place)
-            self.pending.append(declaration)
+    def build(self, declaration: Declaration, place: Place) -> Built:
+        key = declaration.key
+        if key in self.pending:
+            circle = [name for _, name in [*self.pending[self.pending.index(key) :], key]]
+            raise Misuse(f"circular use: {' uses '.join(circle)}", place)
+        if key not in self.built:
+            self.pending.append(key)
             try:
-                self.built[declaration.key] = _Author(self, declaration).build()
+                self.built[key] = self._run(declaration)
             finally:
                 self.pending.pop()
-        return self.built[declaration.key]
+        return self.built[key]
 
-
-class _Author:
-    """Reads what one function returned, in the terms of its signature."""
-
-    def __init__(self, builder: Builder, declaration: Declaration) -> None:
-        self.builder, self.declaration = builder, declaration
-        self.signature = signature_of(declaration)
-        self.notations: dict[str, Declaration] = {}
-
-    def build(self) -> _Built:
-        declaration, kind = self.declaration, self.declaration.kind
-        with users_code(declaration.place):
-            result = declaration.function(**self.signature.arguments())
-        plan = Derivation(declaration.key, kind, declaration.title, declaration.place, declaration.sources)
-        if kind in ("notation", "unknown"):
-            self.signature = self.signature.for_reading([result] if isinstance(result, str) else [])
-            body = self.side(result, declaration.place)
-            given = [sym(name) for name in map(symbol_name, self.signature.domains) if name in body.free]
-            name = sym(declaration.symbol)
-            text = to_latex(node("eq", node("call", name, *given) if given else name, body))
-            return _Built(replace(plan, text=text), self.signature, None, body, self.notations)
-        if (kind, type(result)) in (("derivation", Slip), ("definition", str)):
-            return _Built(replace(plan, text=result), self.signature)
-        if not isinstance(result, Calc) or not result.lines:
-            raise Misuse(
-                f"`{declaration.name}` must return a chain with at least one step", declaration.place
-            )
-        is_bare = len(result.lines) == 1 and not (
-            result.fault or result.lines[0].reasons or result.lines[0].misprint
-        )
-        if kind != "derivation" and not is_bare:
-            raise Misuse(f"a {kind} is one line with no reasons and no faults", result.place)
-        self.signature = self.signature.for_reading(result.texts())
-        return self.chain(result, plan)
-
-    def chain(self, chain: Calc, plan: Derivation) -> _Built:
-        omission = chain.fault if isinstance(chain.fault, Omission) else None
-        omitted = (
-            [h for given in omission.hypotheses for h in self.hypotheses(given, omission.place)]
-            if omission
-            else []
-        )
-        stated = self.stated_hypotheses(chain)
-        relations = self.relations(chain)
-        assumptions = self.assumptions(relations, stated + omitted)
-        steps = [
-            self.step(line, r, assumptions, stated + omitted)
-            for line, r in zip(chain.lines, relations, strict=True)
-        ]
-        whole = _conclusion(relations)
-        fault = None
-        if isinstance(chain.fault, Misprint):
-            fault = Fault(self.statement_of(chain.fault.printed, stated=[]), chain.fault.why)
-        elif omission and whole:
-            conditions = (omission.named,) if omission.named else tuple(map(to_latex, omitted))
-            fault = Fault(self.statement(whole, self.assumptions([whole], stated)), omission.why, conditions)
-            plan = replace(plan, conditions=conditions)
-        uncited = next((n for n, step in enumerate(steps) if step.fault and not step.sources), None)
-        if uncited is not None and not chain.fault:
-            steps[uncited] = replace(steps[uncited], sources=plan.sources)
-        elif len(steps) == 1 and not (fault and steps[0].fault):
-            steps[0] = replace(
-                steps[0], sources=plan.sources + steps[0].sources, fault=fault or steps[0].fault
-            )
-        elif plan.sources or chain.fault:
-            if whole is None:
-                raise Misuse("these relations do not join the first side to the last", chain.place)
-            statement = self.statement(whole, assumptions)
-            steps.append(Step(plan.place, statement, plan.sources, fault=fault, concludes=True))
-        if plan.kind == "definition" and self.gives_a_name(relations[0]):
-            plan, steps = (
-                replace(plan, kind="name", text=to_latex(relations[0]), sources=steps[0].sources),
-                [],
-            )
-        goal = whole and self.statement(whole, self.assumptions([whole], stated + omitted)).goal
-        return _Built(replace(plan, steps=tuple(steps)), self.signature, goal, None, self.notations)
-
-    def gives_a_name(self, relation: Term) -> bool:
-        left = relation.args[0]
-        return left.op in ("sym", "index", "call") and left.free.isdisjoint(self.notations)
-
-    def relations(self, chain: Calc) -> list[Term]:
-        sides = [
-            self.side(chain.first, chain.place),
-            *[self.side(line.right, line.place) for line in chain.lines],
-        ]
-        return [
-            node(line.relation, left, right, *[self.side(symbol, line.place) for symbol in line.varying])
-            for line, left, right in zip(chain.lines, sides, sides[1:], strict=False)
-        ]
-
-    def stated_hypotheses(self, chain: Calc) -> list[Term]:
-        """Those given, and the definitions of names that the steps use."""
-        stated = [term for given, place in chain.hypotheses for term in self.hypotheses(given, place)]
-        for line in chain.lines:
-            for use in line.reasons:
-                if isinstance(use, Use) and self.used(use, line.place).derivation.kind == "name":
-                    stated += self.hypotheses(use, line.place)
-        return stated
-
-    def step(self, line: Line, relation: Term, assumptions: tuple[Term, ...], stated: list[Term]) -> Step:
-        reasons = tuple(self.reason(reason, line.place) for reason in line.reasons)
-        uses = tuple(use.declaration.key for use in line.reasons if isinstance(use, Use) and use.declaration)
-        fault = line.misprint and Fault(self.statement_of(line.misprint.printed, stated), line.misprint.why)
-        return Step(line.place, self.statement(relation, assumptions), line.sources, reasons, uses, fault)
-
-    def statement_of(self, chain: Calc, stated: list[Term]) -> Statement:
-        if len(chain.lines) != 1:
-            raise Misuse("what is printed must be a chain of one line", chain.place)
-        relations = self.relations(chain)
-        return self.statement(
-            relations[0], self.assumptions(relations, stated + self.stated_hypotheses(chain))
-        )
-
-    def statement(self, relation: Term, assumptions: Sequence[Term]) -> Statement:
-        claim, goal = (
-            Claim(self.unfold(relation, examples), tuple(self.unfold(term, examples) for term in assumptions))
-            for examples in (True, False)
-        )
-        return Statement(rewrite(relation, _printable), claim, goal)
-
-    def assumptions(self, relations: list[Term], stated: list[Term]) -> tuple[Term, ...]:
-        whole = self.statement(node("and", *relations), stated).goal
-        domains = self.signature.assumptions([whole.relation, *whole.assumptions], universal_indices(whole))
-        return tuple(dict.fromkeys([*domains, *stated]))
-
-    def side(self, side: Any, place: Place) -> Term:
-        term = self.term(side, place)
-        if term.op in _PROPOSITIONS:
-            raise Misuse("a side must be an expression, not a relation", place)
-        return term
-
-    def term(self, value: Any, place: Place) -> Term:
-        try:
-            term = self.signature.read(value) if isinstance(value, str) else lift(value)
-        except (Unliftable, Unreadable) as error:
-            raise Misuse(str(error), place) from None
-        for part in sympy.preorder_traversal(value) if isinstance(value, sympy.Basic) else ():
-            if declaration := getattr(part, "declaration", None):
-                self.adopt(
-                    {declaration.symbol: declaration, **self.builder.build(declaration, place).notations},
-                    place,
-                )
-        return term
-
-    def adopt(self, notations: dict[str, Declaration], place: Place) -> None:
-        for name, declaration in notations.items():
-            clashes = name in map(symbol_name, self.signature.domains)
-            if clashes or self.notations.setdefault(name, declaration).key != declaration.key:
-                raise Misuse(f"two different things are written `{name}`", place)
-
-    def hypotheses(self, given: Any, place: Place) -> tuple[Term, ...]:
-        if isinstance(given, Use):
-            return (self.instance(given, place).relation,)
-        if isinstance(given, str):
-            try:
-                return self.signature.read_hypothesis(given)
-            except Unreadable as error:
-                raise Misuse(str(error), place) from None
-        if given is True or given is False:
-            raise Misuse(f"this hypothesis is Python's `{given}`: write `Eq(a, b)` or `Ne(a, b)`", place)
-        term = self.term(given, place)
-        if term.op not in _PROPOSITIONS:
-            raise Misuse("a hypothesis must be a relation", place)
-        return term.args if term.op == "and" else (term,)
-
-    def unfold(self, term: Term, examples: bool) -> Term:
-        name = term.args[0] if term.op == "call" else term
-        declaration = self.notations.get(name.name) if name.op == "sym" else None
-        given = tuple(self.unfold(argument, examples) for argument in term.args[term.op == "call" :])
-        if declaration is None or (declaration.kind == "unknown" and not examples):
-            return term.with_args((name, *given) if term.op == "call" else given)
-        built = self.builder.built[declaration.key]
+    def _meaning_of(self, notation: Declaration, place: Place) -> tuple[Vocabulary, Term]:
+        built = self.build(notation, place)
         assert built.body is not None
-        values = dict(zip(map(symbol_name, built.signature.domains), given, strict=False))
-        author = _Author(self.builder, declaration)
-        author.notations = built.notations
-        return built.signature.instance(
-            author.unfold(built.body, examples), values, self.signature.named("family")
+        return built.vocabulary, built.body
+
+    def _run(self, declaration: Declaration) -> Built:
+        kind, place, signature = declaration.kind, declaration.place, signature_of(declaration)
+        with users_code(place):
+            result = declaration.function(**signature.arguments())
+        texts = result.texts() if isinstance(result, Calc) else [result] * isinstance(result, str)
+        vocabulary = Vocabulary(signature.for_reading(texts), self._meaning_of)
+        plan = Derivation(declaration.key, kind, declaration.title, place, declaration.sources)
+        if kind in ("notation", "unknown"):
+            name, body = sym(declaration.symbol), vocabulary.side(result, place)
+            inputs = [sym(parameter) for parameter in signature.domains if parameter in body.free]
+            text = to_latex(node("eq", node("call", name, *inputs) if inputs else name, body))
+            return Built(replace(plan, text=text), vocabulary, body=body)
+        if (kind, type(result)) in (("derivation", Slip), ("definition", str)):
+            return Built(replace(plan, text=result), vocabulary)
+        if not isinstance(result, Calc) or not result.lines:
+            raise Misuse(f"`{declaration.name}` must return a chain with at least one step", place)
+        first, *more = result.lines
+        if kind != "derivation" and (more or result.fault or first.reasons or first.misprint):
+            raise Misuse(f"a {kind} is one line with no reasons and no faults", result.place)
+        return _Chain(self, vocabulary, result).built(plan)
+
+
+class _Chain:
+    def __init__(self, builder: Builder, vocabulary: Vocabulary, chain: Calc) -> None:
+        self.builder, self.vocabulary, self.chain = builder, vocabulary, chain
+        sides = [vocabulary.side(chain.first, chain.place)]
+        sides += [vocabulary.side(line.right, line.place) for line in chain.lines]
+        self.relations = [
+            node(line.relation, *pair, *[vocabulary.side(symbol, line.place) for symbol in line.varying])
+            for line, pair in zip(chain.lines, pairwise(sides), strict=True)
+        ]
+        # The definition of a mere name is a hypothesis of any chain that uses it.
+        names = [
+            (use, line.place) for line in chain.lines for use in line.reasons if self.is_name(use, line.place)
+        ]
+        self.stated = self.hypotheses([*chain.hypotheses, *names])
+        self.omitted: list[Term] = []
+        if isinstance(chain.fault, Omission):
+            self.omitted = self.hypotheses([(given, chain.fault.place) for given in chain.fault.hypotheses])
+
+    def built(self, plan: Derivation) -> Built:
+        whole = _conclusion(self.relations)
+        if whole is None and (plan.sources or self.chain.fault):
+            raise Misuse("these relations do not join the first side to the last", self.chain.place)
+        steps = list(map(self.step, self.chain.lines, self.relations))
+        if whole is None:
+            return Built(replace(plan, steps=tuple(steps)), self.vocabulary)
+        statement = self.vocabulary.statement(whole, self.stated + self.omitted)
+        left = whole.args[0]
+        is_name = left.op in ("sym", "index", "call") and left.free.isdisjoint(self.vocabulary.notations)
+        if plan.kind == "definition" and is_name:
+            plan = replace(plan, kind="name", text=to_latex(whole), sources=plan.sources + steps[0].sources)
+        else:
+            conclusion = Step(plan.place, statement, plan.sources, fault=self.fault(whole), concludes=True)
+            omitted = conclusion.fault.omitted if conclusion.fault else ()
+            plan = replace(plan, steps=_concluded(steps, conclusion), conditions=omitted)
+        return Built(plan, self.vocabulary, statement.goal)
+
+    def step(self, line: Line, relation: Term) -> Step:
+        return Step(
+            line.place,
+            self.vocabulary.statement(relation, self.stated + self.omitted, self.relations),
+            line.sources,
+            tuple(self.reason(reason, line.place) for reason in line.reasons),
+            tuple(use.declaration.key for use in line.reasons if isinstance(use, Use)),
+            self.misprint(line.misprint, self.stated) if line.misprint else None,
         )
 
-    def reason(self, reason: Reason, place: Place) -> Rule | Instance:
-        if isinstance(reason, Use):
-            claim = self.instance(reason, place)
-            is_name = self.used(reason, place).derivation.kind == "name"
-            return Instance(reason.name, Claim(claim.relation, (claim.relation,)) if is_name else claim)
-        if reason.name == HYPOTHESIS:
-            terms = [self.unfold(term, False) for term in self.hypotheses(reason.arguments[0], place)]
-            relation = terms[0] if len(terms) == 1 else node("and", *terms)
-            return Instance(HYPOTHESIS, Claim(relation, (relation,)))
-        return Rule(reason.name, tuple(self.unfold(self.side(a, place), False) for a in reason.arguments))
+    def fault(self, whole: Term) -> Fault | None:
+        fault = self.chain.fault
+        if isinstance(fault, Omission):
+            omitted = (fault.named,) if fault.named else tuple(map(to_latex, self.omitted))
+            return Fault(self.vocabulary.statement(whole, self.stated), fault.why, omitted)
+        return self.misprint(fault, []) if fault else None
 
-    def used(self, use: Use, place: Place) -> _Built:
-        assert use.declaration is not None
-        return self.builder.build(use.declaration, place)
+    def misprint(self, misprint: Misprint, hypotheses: list[Term]) -> Fault:
+        printed = _Chain(self.builder, self.vocabulary, misprint.printed)
+        if len(printed.relations) != 1:
+            raise Misuse("what is printed must be a chain of one line", misprint.printed.place)
+        return Fault(
+            self.vocabulary.statement(printed.relations[0], hypotheses + printed.stated), misprint.why
+        )
+
+    def hypotheses(self, written: Sequence[tuple[Any, Place]]) -> list[Term]:
+        terms: list[Term] = []
+        for given, place in written:
+            is_use = isinstance(given, Use)
+            terms += (
+                [self.instance(given, place).relation] if is_use else self.vocabulary.hypotheses(given, place)
+            )
+        return terms
+
+    def is_name(self, reason: Reason | Use, place: Place) -> bool:
+        return (
+            isinstance(reason, Use)
+            and self.builder.build(reason.declaration, place).derivation.kind == "name"
+        )
+
+    def reason(self, reason: Reason | Use, place: Place) -> Rule | Instance:
+        if self.is_name(reason, place) or reason.name == HYPOTHESIS:
+            given = reason if isinstance(reason, Use) else reason.arguments[0]
+            terms = [self.vocabulary.unfold(term) for term in self.hypotheses([(given, place)])]
+            relation = terms[0] if len(terms) == 1 else node("and", *terms)
+            return Instance(reason.name, Claim(relation, (relation,)))
+        if isinstance(reason, Use):
+            return Instance(reason.name, self.instance(reason, place))
+        arguments = [self.vocabulary.side(argument, place) for argument in reason.arguments]
+        return Rule(reason.name, tuple(map(self.vocabulary.unfold, arguments)))
 
     def instance(self, use: Use, place: Place) -> Claim:
-        built = self.used(use, place)
-        claim = built.statement
-        if claim is None or claim.relation.op in ("approx", "propto"):
+        used = self.builder.build(use.declaration, place)
+        if used.statement is None or used.statement.relation.op in ("approx", "propto"):
             raise Misuse(f"`{use.name}` states no equation or inequality to lean on", place)
-        self.adopt({name: other for name, other in built.notations.items() if other.kind == "unknown"}, place)
-        values = {
-            symbol_name(name): self.unfold(self.term(_as_value(value), place), False)
-            for name, value in use.arguments
-        }
-        sized = dict(self.sizes(use, built.signature, place))
-        # What holds for every subscript must be shown for one that nothing here constrains.
-        taken = frozenset(map(symbol_name, self.signature.domains)).union(
-            *[value.free for value in values.values()]
-        )
-        values |= sized | {
-            name: fresh(name + "'", taken | claim.relation.free) for name in universal_indices(claim)
-        }
-        needs = [
-            term
-            for term in claim.assumptions
-            if not (term.op == "in" and term.args[1].op == "space" and term.args[0].name in values)
-        ]
-        needs = [
-            term
-            for term in needs
-            if not (
-                term.args
-                and term.args[0].name in sized
-                and term.args[1].op in ("set", "num")
-                and term.args[1].name in "Z1"
-            )
-        ]
-        needs += self.reality(built.signature, claim, values)
-        relation, *needs = (
-            built.signature.instance(term, values, self.signature.named("family"))
-            for term in (claim.relation, *needs)
-        )
-        return Claim(relation, tuple(needs))
-
-    def sizes(self, use: Use, signature: Signature, place: Place) -> Iterator[tuple[str, Term]]:
-        """What the matrices among the arguments make of the sizes that the signature names."""
-        found: dict[Term, Term] = {}
-        for name, value in use.arguments:
-            domain = signature.domains[name]
-            if domain.kind == "matrix":
-                shape = list(map(lift, getattr(value, "shape", None) or ()))
-                wanted = list(map(size_term, (*domain.sizes, 1)[:2]))
-                fits = [
-                    found.setdefault(size, size if not size.free else given) == given
-                    for size, given in zip(wanted, shape, strict=False)
-                ]
-                if len(fits) != 2 or not all(fits):
-                    raise Misuse(f"the argument for `{name}` of `{use.name}` has the wrong shape", place)
-        return ((size.name, given) for size, given in found.items() if size.free)
-
-    def reality(self, signature: Signature, claim: Claim, values: dict[str, Term]) -> list[Term]:
-        """Being real goes without saying, except where something may be complex."""
-        complexes = {
-            symbol_name(name) for name, domain in self.signature.domains.items() if domain.numbers == "C"
-        }
-        needs = []
-        for name in sorted(claim.relation.free):
-            value = values.get(name, sym(name))
-            is_complex = any(
-                term.op == "in" and term.args[1].name == "C" and name in term.free
-                for term in claim.assumptions
-            )
-            if not is_complex and (const("i") in walk(value) or value.free & complexes):
-                entries = [
-                    part
-                    for part in walk(claim.relation)
-                    if part.op in ("index", "call") and part.args[0].name == name
-                ]
-                needs += [node("in", part, Term("set", (), "R")) for part in entries or [sym(name)]]
-        return needs
-
-
-def _printable(term: Term) -> Term:
-    """A function that is an argument is shown with a dot for its variable."""
-    if term.op == "sym" and term.name.startswith("#"):
-        return sym(r"\cdot")
-    return term.args[0] if term.op == "lambda" else term
-
-
-def _as_value(argument: Any) -> Any:
-    """A function, passed by its name alone, as the `Lambda` that applies it."""
-    if isinstance(argument, sympy.core.function.UndefinedFunction):
-        return sympy.Symbol(argument.__name__)
-    if isinstance(argument, sympy.FunctionClass):
-        return sympy.Lambda(variable := sympy.Symbol("x"), argument(variable))
-    return argument
+        self.vocabulary.adopt(used.vocabulary.unknowns, place)
+        return instance_of(used.statement, used.vocabulary.signature, use, self.vocabulary, place)
 
 
 def _conclusion(relations: list[Term]) -> Term | None:
-    """The relation between the first side and the last that follows from the steps."""
-    names = [relation.op for relation in relations if relation.op != "eq"]
-    strongest = next((name for name in names if name in ("lt", "gt")), names[0] if names else "eq")
-    varying = {relation.args[2:] for relation in relations if relation.op == "propto"} or {()}
-    joins = (
-        any(set(names) <= order for order in _ORDERS)
-        or names == ["ne"]
-        or (names == ["approx"] and relations[-1].op == "approx")
-    )
-    return (
-        node(strongest, relations[0].args[0], relations[-1].args[1], *next(iter(varying)))
-        if joins and len(varying) == 1
-        else None
-    )
+    """The relation between the first side and the last that follows from the steps, if one does."""
+    others = [relation for relation in relations if relation.op != "eq"] or relations
+    names = {relation.op for relation in others}
+    order = next((order for order in _COMPATIBLE if names <= set(order)), None)
+    if order and len({relation.args[2:] for relation in others}) == 1:
+        name = next(name for name in order if name in names)
+    elif names == {"eq"} or (len(others) == 1 and (names == {"ne"} or others[0] is relations[-1])):
+        (name,) = names
+    else:
+        return None
+    return node(name, relations[0].args[0], relations[-1].args[1], *others[0].args[2:])
+
+
+def _concluded(steps: list[Step], conclusion: Step) -> tuple[Step, ...]:
+    """The decorator's citations go to an erratum that has none, an only step, or a step of their own."""
+    uncited = next((n for n, step in enumerate(steps) if step.fault and not step.sources), None)
+    if uncited is not None and not conclusion.fault:
+        return (*steps[:uncited], replace(steps[uncited], sources=conclusion.sources), *steps[uncited + 1 :])
+    first, *more = steps
+    if not more and not (first.fault and conclusion.fault):
+        return (
+            replace(first, sources=conclusion.sources + first.sources, fault=conclusion.fault or first.fault),
+        )
+    return (*steps, conclusion) if conclusion.sources or conclusion.fault else tuple(steps)

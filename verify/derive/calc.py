@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from verify.core.results import Source
-from verify.derive.places import Misuse, Place, caller
+from verify.derive.declarations import Use
+from verify.derive.places import Misuse, Place, caller, several
 from verify.derive.reasons import Reason
 
 Side = Any  # a SymPy expression, an exact Python number, or LaTeX
-Reasons = Reason | Sequence[Reason]
+Reasons = Reason | Use | Sequence[Reason | Use]
 Citations = Source | Sequence[Source]
 
 
@@ -37,7 +38,7 @@ class Omission:
 class Line:
     relation: str
     right: Side
-    reasons: tuple[Reason, ...]
+    reasons: tuple[Reason | Use, ...]
     sources: tuple[Source, ...]
     place: Place
     varying: tuple[Side, ...] = ()  # what a constant of proportionality may not depend on
@@ -118,16 +119,9 @@ class Calc:
     def _then(
         self, relation: str, right: Side, by: Reasons, at: Citations, varying: tuple[Side, ...] = ()
     ) -> Calc:
-        reasons = several(by, Reason, "`by=` takes a rule, or a derivation called with its arguments")
+        reasons = several(by, Reason | Use, "`by=` takes a rule, or a derivation called with its arguments")
         sources = several(at, Source, "`at=` takes citations, such as `note.at(12, quote)`")
         return replace(self, lines=(*self.lines, Line(relation, right, reasons, sources, caller(), varying)))
-
-
-def several(given: object, kind: type, complaint: str) -> tuple[Any, ...]:
-    items = tuple(given) if isinstance(given, list | tuple) else (given,)
-    if not all(isinstance(item, kind) for item in items):
-        raise Misuse(complaint)
-    return items
 
 
 def calc(first: Side) -> Calc:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -42,7 +42,7 @@ class Task:
     derivation: Derivation
     settings: Settings
     mutate: bool = False
-    weak: dict[Key, Verdict] = field(default_factory=dict)  # what it leans on that is short of proved
+    weak: Mapping[Key, Verdict] = field(default_factory=dict)  # what it leans on that is short of proved
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,7 +187,8 @@ def _fault(task: Task, step: Step, fault: Fault, label: str, corrected: Result) 
     if corrected.verdict not in CONFIRMED:
         return replace(result, as_declared=False, why="The correction that is declared was not confirmed.")
     if fault.omitted:
-        method = f"{misfit.message if misfit else 'false as stated'}; it is {corrected.verdict} with the hypothesis"
+        without = misfit.message if misfit else "false as stated"
+        method = f"{without}; it is {corrected.verdict} with the hypothesis"
         return replace(
             result, verdict=Verdict.CONDITIONAL, method=method, conditions=fault.omitted, why=fault.why
         )

@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from verify.core.results import Source
-from verify.derive.calc import several
-from verify.derive.places import Misuse, Place
-from verify.derive.reasons import Reason
+from verify.derive.places import Misuse, Place, several
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -51,7 +49,7 @@ class Declaration:
         except TypeError as error:
             raise Misuse(f"`{self.name}`: {error}") from None
         if self.kind not in ("notation", "unknown"):
-            return Use(self.name, tuple(values.items()), self)
+            return Use(self, tuple(values.items()))
         import sympy
 
         if named:
@@ -60,10 +58,15 @@ class Declaration:
 
 
 @dataclass(frozen=True, slots=True)
-class Use(Reason):
-    """Another declaration's statement. The arguments are pairs of a parameter's name and its value."""
+class Use:
+    """Another declaration's statement, as a reason."""
 
-    declaration: Declaration | None = None
+    declaration: Declaration
+    arguments: tuple[tuple[str, Any], ...]  # each with its parameter's name
+
+    @property
+    def name(self) -> str:
+        return self.declaration.name
 
 
 def _declare(kind: str, given: tuple[Any, ...], latex: str = "") -> Any:

@@ -35,20 +35,19 @@ class Loaded:
 
 
 def load(task: tuple[str, str | None, float]) -> Loaded:
-    """The task is a file's path, a keyword to select by, and the seconds that a piece of its code may take."""
+    """The task is a file's path, a keyword to select by, and the seconds that each function may take."""
     from verify.derive.building import Builder
 
     given, keyword, timeout = task
     path = os.path.abspath(given)
-    builder, selected, mistakes, files = Builder(), [], [], [path]
+    builder, selected, files = Builder(), [], [path]
+    mistakes: list[Misuse] = []
     with _folder_as_package(path, files):
         for declaration in _attempt(mistakes, Place(path, 1), timeout, _declarations, path) or ():
-            words = f"{Path(path).stem} {declaration.name} {declaration.title}"
-            is_wanted = not keyword or keyword.casefold() in words.casefold()
-            if is_wanted and _attempt(
-                mistakes, declaration.place, timeout, builder.build, declaration, declaration.place
-            ):
-                selected.append(declaration.key)
+            place, words = declaration.place, f"{Path(path).stem} {declaration.name} {declaration.title}"
+            if (keyword or "").casefold() in words.casefold():
+                built = _attempt(mistakes, place, timeout, builder.build, declaration, place)
+                selected += [declaration.key] if built else []
     problems = [Problem(shown(m.place.path, given), m.place.line, str(m), fatal=True) for m in mistakes]
     derivations = tuple(built.derivation for built in builder.built.values())
     return Loaded(tuple(selected), derivations, tuple(dict.fromkeys(problems)), tuple(dict.fromkeys(files)))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 _LANGUAGE = str(Path(__file__).parent)
 
@@ -50,3 +51,10 @@ def users_code(start: Place) -> Iterator[None]:
         own = [frame for frame in frames if Path(frame.filename).parent == Path(start.path).parent]
         place = Place(own[-1].filename, own[-1].lineno or 1) if own else start
         raise Misuse(f"{type(error).__name__}: {' '.join(str(error).split())}", place) from None
+
+
+def several(given: object, kind: Any, complaint: str) -> tuple[Any, ...]:
+    items = tuple(given) if isinstance(given, list | tuple) else (given,)
+    if not all(isinstance(item, kind) for item in items):
+        raise Misuse(complaint)
+    return items

@@ -21,7 +21,7 @@ def parts(*, u: Any, v: Any) -> Reason:
 
 
 def substitution(variable: Any, value: Any) -> Reason:
-    """Put `value` for the variable of an integral or sum. The other side shows the new variable and limits."""
+    """Put `value` for the variable of an integral or sum. The other side shows the new limits."""
     return Reason("substitution", (variable, value))
 
 

@@ -163,7 +163,7 @@ def _against_notes(
 
 
 def list_derivations(path: str) -> tuple[list[tuple[str, int]], tuple[Problem, ...]]:
-    """The name and line of each declaration in a file, without checking any. It is imported in this process."""
+    """Each declaration's name and line. The file is imported in this process, and nothing is checked."""
     loaded = load((path, None, Settings().timeout))
     lines = {derivation.key: derivation.place.line for derivation in loaded.derivations}
     return [(key[1], lines[key]) for key in loaded.selected], loaded.problems

@@ -25,23 +25,28 @@ from verify.symbolic.lift import symbol_name
 
 @dataclass(frozen=True, slots=True)
 class Signature:
-    domains: dict[str, Domain]  # by Python name
+    parameters: dict[str, Domain]  # by Python name
+    domains: dict[str, Domain]  # by the name that terms have
     chance: bool = False  # some LaTeX of the declaration speaks of probability
 
     def arguments(self) -> dict[str, Any]:
         """They carry no assumptions, so SymPy cannot use any to change what is written."""
-        return {name: _stand_in(name, domain) for name, domain in self.domains.items()}
+        return {name: _stand_in(name, domain) for name, domain in self.parameters.items()}
 
     def named(self, kind: str) -> frozenset[str]:
-        return frozenset(symbol_name(name) for name, domain in self.domains.items() if domain.kind == kind)
+        return frozenset(name for name, domain in self.domains.items() if domain.kind == kind)
+
+    @property
+    def complexes(self) -> frozenset[str]:
+        return frozenset(name for name, domain in self.domains.items() if domain.numbers == "C")
 
     def assumptions(self, terms: list[Term], universal: frozenset[str]) -> Iterator[Term]:
         """Of the parameters that are free in `terms`, or that tend to a limit there."""
         parts = [part for term in terms for part in walk(term)]
         wanted = frozenset[str]().union(*[term.free for term in terms]) - universal
-        taken = frozenset(part.name for part in parts) | frozenset(map(symbol_name, self.domains))
+        taken = frozenset(part.name for part in parts) | frozenset(self.domains)
         for name, domain in self.domains.items():
-            subject = sym(symbol_name(name))
+            subject = sym(name)
             if subject.name not in wanted:
                 if domain.numbers == "Z" and any(p.op == "limit" and p.args[0] == subject for p in parts):
                     yield domain.membership(subject)[0]
@@ -69,24 +74,24 @@ class Signature:
         return tuple(map(self._with_own_names, read_assumption(text, self._notation())))
 
     def _notation(self) -> Notation:
-        domains = {symbol_name(name): domain for name, domain in self.domains.items()}
+        domains = self.domains
         return Notation(
             functions=self.named("function"),
             variables=frozenset(domains) - self.named("function"),
             indices=frozenset(name for name, domain in domains.items() if domain.numbers == "Z"),
             matrices=self.named("matrix"),
-            complexes=frozenset(name for name, domain in domains.items() if domain.numbers == "C"),
+            complexes=self.complexes,
             standard=True,
             chance=self.chance or any("random" in d.properties for d in domains.values()),
         )
 
     def _with_own_names(self, term: Term) -> Term:
         """`k_1` is the parameter `k1`, if there is one, and no entry of `k`."""
-        names = {_bare(name): sym(name) for name in map(symbol_name, self.domains)}
+        names = {_bare(name): sym(name) for name in self.domains}
         return rewrite(term, lambda t: names.get(_bare(to_latex(t)), t) if t.op in ("index", "sym") else t)
 
-    def instance(self, term: Term, values: Mapping[str, Term], families: frozenset[str]) -> Term:
-        """`term` with `values` for its symbols. `families` are those of the values' symbols that have entries."""
+    def instance(self, term: Term, values: Mapping[str, Term], user: Signature) -> Term:
+        """`term` with `values` for its symbols. They are in the parameters of `user`."""
         applied = self.named("family") | self.named("function")
         marked = {
             name: node("argument", value) if name in applied else value for name, value in values.items()
@@ -105,7 +110,7 @@ class Signature:
                 body = (
                     node("index", *value.args, *slots)
                     if value.op == "index"
-                    else _entry(value, slots, families)
+                    else _entry(value, slots, user.named("family"))
                 )
             return substitute(body, {slot.name: given for slot, given in zip(slots, inputs, strict=True)})
 
@@ -150,6 +155,7 @@ def signature_of(declaration: Declaration) -> Signature:
     for name, parameter in parameters.items():
         if not isinstance(parameter.annotation, Domain):
             raise Misuse(f"the parameter `{name}` needs a domain, as in `{name}: Real`", declaration.place)
-    if len(set(map(symbol_name, parameters))) < len(parameters):
+    domains = {symbol_name(name): parameter.annotation for name, parameter in parameters.items()}
+    if len(domains) < len(parameters):
         raise Misuse("two parameters would be written alike in LaTeX", declaration.place)
-    return Signature({name: parameter.annotation for name, parameter in parameters.items()})
+    return Signature(dict(zip(parameters, domains.values(), strict=True)), domains)

@@ -107,9 +107,9 @@ def _termwise(name: str, gap: Expr, scope: Scope, splits: int) -> bool:
 def _groupwise(name: str, groups: dict[Binder, Expr], rest: Expr, scope: Scope, splits: int) -> bool:
     weak = "eq" if name == "eq" else "ge"
     for key, body in groups.items():
-        if weak == "ge" and isinstance(key, Integrated) and len(key.limits) == 2:
-            if not scope.length(key) <= NONNEGATIVE:
-                return False
+        is_oriented = weak == "ge" and isinstance(key, Integrated) and len(key.limits) == 2
+        if is_oriented and not scope.length(key) <= NONNEGATIVE:
+            return False
         inner, _, body = scope.inside(key.over(key.variable, body), whole=isinstance(key, Limited))
         if not holds(proposition(weak, body, 0), inner, splits):
             return False

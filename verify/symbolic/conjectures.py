@@ -1,4 +1,4 @@
-"""Guesses at how a claim may be proved. SymPy's `integrate` and Gosper's algorithm propose; the rules check."""
+"""Guesses at a proof. SymPy's `integrate` and Gosper's algorithm propose, and the rules check."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def by_closed_forms(goal: Goal, knowledge: Knowledge) -> Proof | None:
     """Put in the values of the integrals and sums, from cited facts or from checked guesses."""
     scope = scope_of(goal, Knowledge.IDENTITIES)
     pieces = [atom for atom in atoms_of(scope.gap(goal.relation)) if isinstance(atom, Integrated | Summed)]
-    facts = []
+    facts: list[Lemma] = []
     for piece in dict.fromkeys(pieces):
         with suppress(OutOfReach):
             facts += cited_for(piece, scope) if len(piece.limits) == 2 else ()

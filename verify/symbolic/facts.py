@@ -1,4 +1,4 @@
-"""The few theorems that the ladder cites without proof. Each is tested numerically, and named where it is used."""
+"""The few theorems that the ladder cites. Each is tested numerically, and named wherever it is used."""
 
 from __future__ import annotations
 

@@ -10,6 +10,7 @@ from verify.core.terms import BINDERS, Term
 
 IDENTITIES = "standard identities"
 HYPOTHESIS = "hypothesis"
+SMOOTH = "smooth"  # the property of an expression, in the variables that follow it
 
 
 class Misapplied(Exception):

@@ -127,9 +127,9 @@ def _assume_instances(claim: Claim, instances: Sequence[Instance]) -> None:
     stated = set(walk(claim.relation))
     for instance, relation in zip(instances, relations, strict=True):
         others = [other for other in relations if other != relation]
-        if stated.isdisjoint(relation.args) and relation not in claim.assumptions:
-            if prove(claim.assuming(*others)):
-                raise Misapplied(f"{instance.name} plays no part")
+        is_foreign = stated.isdisjoint(relation.args) and relation not in claim.assumptions
+        if is_foreign and prove(claim.assuming(*others)):
+            raise Misapplied(f"{instance.name} plays no part")
 
 
 def contradict(assumptions: Sequence[Term]) -> bool:

@@ -233,7 +233,7 @@ def native(expr: Expr, symbols: Mapping[str, Expr] | None = None) -> Expr:
     return expr.func(*args) if args else expr
 
 
-def _native_binder(kind: type, variable: Expr, body: Expr, *limits: Expr) -> Expr:
+def _native_binder(kind: type[Binder], variable: Expr, body: Expr, *limits: Expr) -> Expr:
     if len(limits) != 2:
         raise OutOfReach
     if kind is Derived:

@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from verify.core.claims import Claim, Proof
-from verify.core.terms import walk
+from verify.core.terms import Term, walk
 from verify.latex.printer import to_latex
 from verify.symbolic import evaluations, reductions
 from verify.symbolic.atoms import Binder, Expr, Integrated, Summed, free, label_of, proposition, put, unbound
 from verify.symbolic.closing import holds
-from verify.symbolic.domain import regular
+from verify.symbolic.domain import all_of, regular
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.goals import Goal, goal_of, scope_of
-from verify.symbolic.justifications import IDENTITIES, Instance, Misapplied, Rule
+from verify.symbolic.justifications import IDENTITIES, SMOOTH, Instance, Misapplied, Rule
 from verify.symbolic.lower import lower
 from verify.symbolic.scope import Knowledge, Lemma
 
@@ -76,7 +76,14 @@ def by_names(reasons: Sequence[Rule | Instance]) -> Proof:
 def _lemma(key: str, instance: Instance) -> Lemma:
     relation = lower(instance.claim.relation)
     defined = () if instance.claim.relation in instance.claim.assumptions else map(regular, relation.args)
-    return Lemma(key, relation, (*map(lower, instance.claim.assumptions), *defined))
+    return Lemma(key, relation, (*map(_condition, instance.claim.assumptions), *defined))
+
+
+def _condition(term: Term) -> Expr:
+    if (term.op, term.name) != ("property", SMOOTH):
+        return lower(term)
+    function, *variables = map(lower, term.args)
+    return all_of(*[regular(function, variable) for variable in variables])
 
 
 def _shortfall(goal: Goal, rules: Sequence[Rule], record: _Record) -> str:

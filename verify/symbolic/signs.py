@@ -1,4 +1,4 @@
-"""What follows from the facts at hand about a value: whether it is real or whole, and which signs it can have.
+"""What the facts at hand say of a value: whether it is real or whole, and which signs it can have.
 
 Every expression here is in normal form.
 """
@@ -101,7 +101,7 @@ class Facts(ABC):
         return is_known(expr, "floor") or (whole_valued and all(map(self.integer, expr.args)))
 
     def is_formal(self, expr: Expr) -> bool:
-        """Whether `expr` has its value only by continuity where a base is 0, as x⁰ has when kept as x · x⁻¹."""
+        """Whether `expr` has its value only by continuity where a base is 0, as x · xᵃ has for a = -1."""
         powers = (atom for atom in atoms_of(expr) if atom.func == Power) if self.split_bases else ()
         return any(power.args[0] in self.split_bases and 0 in self.signs(power.args[0]) for power in powers)
 

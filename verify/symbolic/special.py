@@ -21,7 +21,6 @@ from verify.symbolic.atoms import (
     label_of,
     proposition,
 )
-from verify.symbolic.field import OutOfReach
 from verify.symbolic.lower import native
 from verify.symbolic.polynomials import atoms_of, canonical
 from verify.symbolic.powers import conjugate

@@ -1,0 +1,77 @@
+"""One declaration's statement at the arguments that another gives it, with all that must be shown of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import sympy
+
+from verify.core.claims import Claim
+from verify.core.terms import Term, const, fresh, node, substitute, sym, walk
+from verify.derive.declarations import Use
+from verify.derive.domains import PositiveInteger
+from verify.derive.places import Misuse, Place
+from verify.derive.signatures import Signature, size_term
+from verify.derive.vocabulary import Vocabulary
+from verify.symbolic.justifications import SMOOTH, universal_indices
+from verify.symbolic.lift import lift, symbol_name
+
+
+def instance_of(claim: Claim, signature: Signature, use: Use, user: Vocabulary, place: Place) -> Claim:
+    written = {symbol_name(name): value for name, value in use.arguments}
+    values = {name: user.unfold(user.term(_liftable(value), place)) for name, value in written.items()}
+    taken = claim.relation.free.union(user.signature.domains, *[value.free for value in values.values()])
+    sizes = _sizes(written, signature, f"an argument of `{use.name}` has the wrong shape", place)
+    # A matrix that is passed has the right shape, and its sizes are sizes.
+    settled = [fact for name in sizes for fact in PositiveInteger.membership(sym(name))]
+    settled += [term for term in claim.assumptions if _is_shape(term) and term.args[0].name in values]
+    needs = [term for term in claim.assumptions if term not in settled]
+    needs += _realness(claim, signature, values, user.signature)
+    # What holds for every subscript must be shown for one that nothing here constrains.
+    values |= sizes | {name: fresh(name + "'", taken) for name in universal_indices(claim)}
+    relation, *needs = (signature.instance(term, values, user.signature) for term in (claim.relation, *needs))
+    functions = [values[name] for name in sorted(signature.named("function") & values.keys())]
+    return Claim(relation, (*needs, *[_smoothness(f, taken) for f in functions if f.op == "lambda"]))
+
+
+def _liftable(argument: Any) -> Any:
+    """A function may be passed by its name alone."""
+    if isinstance(argument, sympy.core.function.UndefinedFunction) and not hasattr(argument, "stands_for"):
+        return sympy.Symbol(argument.__name__)
+    if isinstance(argument, sympy.FunctionClass):
+        return sympy.Lambda(variable := sympy.Symbol("x"), argument(variable))
+    return argument
+
+
+def _is_shape(term: Term) -> bool:
+    return term.op == "in" and term.args[1].op == "space"
+
+
+def _sizes(written: dict[str, Any], signature: Signature, complaint: str, place: Place) -> dict[str, Term]:
+    """What the matrices among the arguments make of the sizes that the signature names."""
+    found: dict[Term, Term] = {}
+    for name in sorted(signature.named("matrix") & written.keys()):
+        if not isinstance(written[name], sympy.MatrixExpr | sympy.MatrixBase):
+            raise Misuse(complaint, place)
+        wanted = map(size_term, (*signature.domains[name].sizes, 1)[:2])
+        for size, given in zip(wanted, map(lift, written[name].shape), strict=True):
+            if found.setdefault(size, given if size.free else size) != given:
+                raise Misuse(complaint, place)
+    return {size.name: given for size, given in found.items() if size.free}
+
+
+def _realness(claim: Claim, signature: Signature, values: dict[str, Term], user: Signature) -> Iterator[Term]:
+    """Being real goes without saying, except of an argument that may be complex."""
+    for name in sorted(claim.relation.free - signature.complexes):
+        value = values.get(name, sym(name))
+        if const("i") in walk(value) or value.free & user.complexes:
+            uses = [t for t in walk(claim.relation) if t.op in ("index", "call") and t.args[0] == sym(name)]
+            yield from (node("in", subject, Term("set", (), "R")) for subject in uses or [sym(name)])
+
+
+def _smoothness(function: Term, taken: frozenset[str]) -> Term:
+    """That a `Lambda` is smooth everywhere, as the unknown function that it replaces was taken to be."""
+    (body,) = function.args
+    variables = {slot: fresh(f"x_{{{slot[1:]}}}", taken) for slot in sorted(body.free) if slot[0] == "#"}
+    return Term("property", (substitute(body, variables), *variables.values()), SMOOTH)
