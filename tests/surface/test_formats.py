@@ -103,6 +103,12 @@ def test_markdown_opens_with_the_counts_and_what_to_fix(book, cli):
     assert positions == sorted(positions)
 
 
+def test_a_markdown_report_is_not_charged_with_the_errors_that_it_lists(book, cli):
+    cli("audit", "--output", "report.md")
+    outcome = cli("audit", "report.md")
+    assert (outcome.code, outcome.err) == (0, "")
+
+
 def test_markdown_stays_within_what_github_typesets(book, cli):
     latex = r"\operatorname{erf}(0) + |x| < " + r"\frac{10}{20} + " * 20 + "|x|"
     (book / "batch.jsonl").write_text(f"{json.dumps({'latex': latex})}\n" * 60)
@@ -140,7 +146,7 @@ def test_a_documents_text_stays_text(hostile, name):
             assert not list(ElementTree.fromstring(report).iter("script"))
         elif name in {"html", "markdown"}:
             page = MarkdownIt().enable("table").render(report) if name == "markdown" else report
-            assert not re.search(r'<script>alert|<img|href="[^#d]|<!--|\$<code>[^<]*href', page)
+            assert not re.search(r'<script>alert|<img|href="[^#d]|]]><!--|\$<code>[^<]*href', page)
 
 
 def test_a_formula_too_deep_to_typeset_is_shown_as_source(cli):

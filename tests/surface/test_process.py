@@ -47,6 +47,11 @@ def test_a_closed_pipe_ends_the_run_quietly(start, long_batch):
     assert_no_process_is_left(process)
 
 
+def test_closed_standard_streams_still_give_the_exit_status(book, start):
+    process = start("audit", "-", "square.md", preexec_fn=lambda: os.closerange(0, 2))
+    assert (process.communicate()[1], process.returncode) == (b"", 1)
+
+
 def test_a_full_disk_is_an_error(book, start, cli):
     with open("/dev/full", "wb") as full:
         process = start("check", "x = x", stdout=full)

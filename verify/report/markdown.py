@@ -45,14 +45,16 @@ class _Typesetter:
 
 def render(events: Iterable[Event], view: View) -> Iterator[str]:
     steps, problems, tally = gather(events)
-    typeset = _Typesetter()
+    concerns, typeset = by_concern(steps), _Typesetter()
+    # The report repeats the errors, and must not be charged with them when its own folder is audited.
+    yield "<!-- verify: ignore-file -->\n" if concerns else ""
     yield f"# Verification report\n\n**{outcome(steps, tally)}.** {tally}.\n"
     if problems:
         yield "\n## Problems with the input\n\n"
         yield from (f"- {_text(wording.problem_line(problem))}\n" for problem in problems)
-    for heading, concerns in by_concern(steps).items():
+    for heading, members in concerns.items():
         yield f"\n## {heading}\n"
-        for step in concerns:
+        for step in members:
             yield _finding(step.result, view, typeset)
     if steps:
         yield "\n## Every step\n"

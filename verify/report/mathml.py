@@ -13,7 +13,14 @@ from verify.report.wording import is_prose, one_line
 
 # The converter recurses in native code, where a stack overflow would end the process.
 _LONGEST = 3000
-_SYNONYMS = {"mbox": r"\text{#1}", "hbox": r"\text{#1}", "textnormal": r"\text{#1}", "ensuremath": "#1"}
+_SYNONYMS = {
+    **dict.fromkeys(("mbox", "hbox", "textnormal"), r"\text{#1}"),
+    **dict.fromkeys(("mathbbm", "mathds"), r"\mathbb{#1}"),
+    **dict.fromkeys(("nicefrac", "sfrac"), r"{#1}/{#2}"),
+    **dict.fromkeys(("ensuremath", "smash"), "#1"),
+    "pmb": r"\boldsymbol{#1}",
+    "substack": r"\begin{subarray}{c}#1\end{subarray}",
+}
 _CONVERTER = LatexToMathML(macros=_SYNONYMS, allow_unreliable_rendering=True, fancy_error=False)
 # What belongs to the layout around a step, and not to the step.
 _LAYOUT = re.compile(r"\\(?:label|tag\*?|eqref)\s*\{[^{}]*\}|\\(?:nonumber|notag|qedhere)(?![a-zA-Z])")
@@ -35,11 +42,11 @@ def convert(latex: str) -> str | None:
     if len(latex) > _LONGEST or is_prose(latex):
         return None
     try:
-        mathml = _CONVERTER.convert_with_local_state(tidy(latex), displaystyle=False)
+        mathml = _CONVERTER.convert_with_local_state(tidy(latex), displaystyle=True)
     except LatexError:
         return None
-    # Chromium centres the arrow of a vector only if it may stretch.
-    return mathml.replace('"false">\u20d7', '"true">\u20d7')
+    # Spaced as a display, but set in a line. Chromium centres the arrow of a vector only if it may stretch.
+    return mathml.replace(' display="block"', "", 1).replace('"false">\u20d7', '"true">\u20d7')
 
 
 def typeset(latex: str) -> Markup:
