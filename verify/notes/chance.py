@@ -10,7 +10,8 @@ from verify.core.claims import Claim
 from verify.core.terms import CHANCE, ZERO, Term, node, rewrite, walk
 from verify.distributions import VARIANTS, called, words
 from verify.notes.chance_constants import up_to_a_constant
-from verify.notes.chance_notation import exhaustive, usual_meanings, without_shared_conditions, written_out
+from verify.notes.chance_notation import exhaustive, without_shared_conditions, written_out
+from verify.notes.chance_statistics import usual_meanings
 from verify.notes.surroundings import Surroundings
 from verify.numeric.chance.assumptions import symbolic_factors
 from verify.numeric.chance.definitions import items, letter, root, split
@@ -49,7 +50,9 @@ def known(claim: Claim) -> bool:
         return False
     left, right = ([part.args[1] for part in side if part.op == "prob"] for side in sides)
     # Nor is it an error to drop a condition, or to split p(a, b | c), where nothing else changes.
-    variables = [Counter(item for operand in side for item in items(split(operand)[0])) for side in (left, right)]
+    variables = [
+        Counter(item for operand in side for item in items(split(operand)[0])) for side in (left, right)
+    ]
     return Counter(left) == Counter(right) or variables[0] != variables[1]
 
 

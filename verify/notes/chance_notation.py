@@ -1,12 +1,10 @@
-"""Notation that statistics uses without defining it: f_X, M_X, bars, and p and q for named laws."""
+"""Notation that statistics uses without defining it: f_X, F_X, M_X, and p and q for named laws."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from verify.core.terms import (
-    CHANCE,
     INFINITY,
     ONE,
     TWO,
@@ -21,6 +19,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
+from verify.notes.chance_statistics import extent_of
 from verify.notes.surroundings import Surroundings
 from verify.numeric.chance.definitions import (
     given,
@@ -33,44 +32,7 @@ from verify.numeric.chance.definitions import (
 from verify.numeric.chance.roles import events, named_variables
 
 _P = sym("P")
-_BARRED = re.compile(r"\\(?:bar|overline)\{(.+)\}(?:_\{?n\}?)?")
 _STANDARDISED = {"Skew": 3, "Kurt": 4}
-
-
-def usual_meanings(relation: Term, surroundings: Surroundings) -> Iterator[Term]:
-    """Equations that a page may take for granted, such as that a bar makes a mean."""
-    for name in sorted(relation.free):
-        symbol, below = sym(name), named_variables(sym(name))
-        if (barred := _BARRED.fullmatch(name)) and (mean := _sample_mean(barred[1], relation, surroundings)):
-            yield node("eq", symbol, mean)
-        elif below and any(part.op in CHANCE for part in walk(relation)):
-            match letter(symbol), len(below):
-                case r"\mu", 1:
-                    yield node("eq", symbol, node("expect", *below))
-                case r"\sigma", 1:
-                    yield node("eq", symbol, fn("sqrt", node("var", *below)))
-                case r"\sigma" | r"\Sigma", 2:
-                    yield node("eq", symbol, node("cov", *below))
-                case r"\rho", 2:
-                    yield node("eq", symbol, node("corr", *below))
-
-
-def _sample_mean(name: str, relation: Term, surroundings: Surroundings) -> Term | None:
-    found = _extent(name, (relation, *surroundings.terms))
-    if found is None:
-        return None
-    index, last = found
-    return node("div", node("sum", index, node("index", sym(name), index), ONE, last), last)
-
-
-def _extent(name: str, terms: Sequence[Term]) -> tuple[Term, Term] | None:
-    """The index and the last value of a sum or product over the entries of `name`."""
-    for part in (part for term in terms for part in walk(term)):
-        if part.op in ("sum", "prod") and part.args[2] == ONE:
-            entry = node("index", sym(name), part.args[0])
-            if entry in walk(part.args[1]):
-                return part.args[0], part.args[3]
-    return None
 
 
 def written_out(relation: Term, laws: Sequence[Term], surroundings: Surroundings) -> Term:
@@ -89,7 +51,7 @@ def written_out(relation: Term, laws: Sequence[Term], surroundings: Surroundings
         if subject.op == "sym":
             return node("density", law, at)
         # The likelihood of a sample; that it is a product is what a law for each entry means.
-        extent = _extent(variable.name, (relation, *surroundings.terms))
+        extent = extent_of(variable.name, (relation, *surroundings.terms))
         if extent is None or len(subject.args) != 2 or at != variable:
             return None
         each = node(
@@ -164,6 +126,9 @@ def exhaustive(relation: Term) -> list[Term]:
                     variable, (low, high) = case.args[0], part.args[2:]
                     found += [node("in", variable, Term("set", (), "Z")), node("ge", variable, low)]
                     found += [node("le", variable, high)] if high != INFINITY else []
+    for variable in (part.args[0] for part in walk(relation) if part.op == "expect"):
+        if letter(variable) == "I":  # an indicator
+            named[variable] = [ZERO, ONE]
     for variable, values in named.items():
         if len(distinct := tuple(dict.fromkeys(values))) > 1:
             found.append(node("in", variable, Term("finite_set", distinct)))

@@ -49,7 +49,7 @@ def subscripts(term: Term) -> tuple[Term, ...]:
     """All that is written below a symbol, whether it was read as a label or as an index."""
     indices = iter(term.args[1:] if term.op in INDEXED else ())
     labels = re.findall(r"\\[a-zA-Z]+\{.*?\}|\\[a-zA-Z]+|[a-zA-Z]", root(term).name.partition("_")[2])
-    return (*[next(indices) if label == SLOT else sym(label) for label in labels], *indices)
+    return (*[next(indices, sym(label)) if label == SLOT else sym(label) for label in labels], *indices)
 
 
 def is_measure(term: Term) -> bool:

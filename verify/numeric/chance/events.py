@@ -13,7 +13,7 @@ from verify.numeric.chance.definitions import INDEXED, items, measure_name, root
 from verify.numeric.chance.densities import accumulate
 from verify.numeric.chance.marginals import total
 from verify.numeric.chance.roles import WHOLE_SPACE, complement_of, named_variables
-from verify.numeric.chance.space import Entries, Space, varying
+from verify.numeric.chance.space import Entries, Space, Varying
 from verify.numeric.chance.variables import Measure, bound, fingerprint
 from verify.numeric.values import Undefined, Unsettled, Unsupported, Value, whole
 
@@ -80,8 +80,7 @@ def conditioned(measure: Measure, conditions: Sequence[Term], space: Space) -> t
         law = space.variables.find(facts.laws, atom) if condition.op == "sym" else None
         if condition.free.isdisjoint(facts.roles.varying) and condition.name not in WHOLE_SPACE:
             value = point.value(condition.args[1] if condition.op == "eq" else condition)
-            label = repr(root(condition.args[0] if condition.op == "eq" else condition))
-            measure = replace(measure, parameters=(*measure.parameters, (label, value)))
+            measure = replace(measure, parameters=(*measure.parameters, ("condition", value)))
         elif law and not space.variables.law(law.value, atom).finite:
             if not law.value.free.isdisjoint(facts.roles.varying):
                 raise Unsupported("a posterior distribution is not evaluated")
@@ -134,7 +133,7 @@ def _test(event: Term, space: Space) -> tuple[Test, Hashable]:
             fingerprint(number),
         )
     free = {
-        name: varying(name)
+        name: Varying(name)
         for name in sorted(event.free & facts.roles.varying - facts.roles.definitions.keys())
     }
     if not free and event.free.isdisjoint(facts.roles.definitions):
@@ -159,7 +158,7 @@ def _test(event: Term, space: Space) -> tuple[Test, Hashable]:
 
 def _require_possible(name: str, present: Hashable, space: Space) -> None:
     """A derivative or an ordinary sum may have moved a letter off the few values that the model has."""
-    if space.point.values.get(name) != varying(name) and not space.variables.find(
+    if space.point.values.get(name) != Varying(name) and not space.variables.find(
         space.facts.laws, (name, ())
     ):
         values = space.variables.marginal((space.facts.variable(name), ()), Measure()).values

@@ -13,7 +13,7 @@ from verify.numeric.chance.densities import accumulate
 from verify.numeric.chance.events import ALWAYS, as_density, conditioned, measure_of
 from verify.numeric.chance.facts import Statement
 from verify.numeric.chance.marginals import total
-from verify.numeric.chance.space import Outcome, Space, varying
+from verify.numeric.chance.space import Outcome, Space, Varying
 from verify.numeric.chance.variables import Measure, alike, bound
 from verify.numeric.values import Imprecise, NoValue, Undefined, Unsettled, Unsupported, Value
 
@@ -40,8 +40,8 @@ def expectation(term: Term, space: Space) -> Value:
         name: facts.variable(name) not in chosen or facts.variable(name) in body.free - {name}
         for name in names
     }
-    bindings = {name: point.value(sym(name)) if held else varying(name) for name, held in is_held.items()}
-    bindings |= {root(variable).name: varying(root(variable).name) for variable in averaged}
+    bindings = {name: point.value(sym(name)) if held else Varying(name) for name, held in is_held.items()}
+    bindings |= {root(variable).name: Varying(root(variable).name) for variable in averaged}
     with bound(space.point, bindings):
         return space.remember((body, measure.key, key), lambda: _mean(body, measure, holds, space))
 
@@ -149,7 +149,7 @@ def _by_integral(body: Term, measure: Measure, holds: Callable[[], bool], space:
             return sym(f"#{len(fixed) - 1}")
         if term.op == "sym" and term.name in facts.roles.definitions:
             return plain(facts.roles.definitions[term.name])
-        if point.values.get(root(term).name) == varying(root(term).name):
+        if point.values.get(root(term).name) == Varying(root(term).name):
             variables.append(term)
             return _VARIABLE
         return term.with_args(tuple(map(plain, term.args)))

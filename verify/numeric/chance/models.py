@@ -17,7 +17,7 @@ from verify.numeric.chance.expectations import expectation
 from verify.numeric.chance.facts import Facts, gather
 from verify.numeric.chance.laws import law_of
 from verify.numeric.chance.roles import ANY_VARIABLE, roles
-from verify.numeric.chance.space import Space, varying
+from verify.numeric.chance.space import Space, Varying
 from verify.numeric.chance.tables import describe
 from verify.numeric.chance.totals import OVER_ALL_VALUES, over_values
 from verify.numeric.chance.variables import Variables
@@ -40,7 +40,7 @@ def models(claim: Claim) -> Models:
             raise Unsupported(facts.unmet)
         point.models[Space] = Space(Variables(facts, point), point)
         for name in sorted(facts.roles.varying):
-            point.values[name] = facts.roles.definitions.get(name) or varying(name)
+            point.values[name] = facts.roles.definitions.get(name) or Varying(name)
 
     return Models(
         claim,
@@ -89,11 +89,17 @@ def _by_definition(term: Term, space: Space) -> Value:
     return space.point.value(unfolded)
 
 
+def _symbol(term: Term, point: Point) -> Value:
+    value = evaluation.OPERATORS["sym"](term, point)
+    return point.models[Space].read(value.name) if type(value) is Varying else value
+
+
 def _index(term: Term, point: Point) -> Value:
-    holder = point.values.get(term.args[0].name)
-    entries = point.value(holder) if type(holder) is Term and holder.op == "outcome" else None
-    if not isinstance(entries, Structure):
+    if type(point.values.get(term.args[0].name)) is not Varying:
         return evaluation.OPERATORS["index"](term, point)
+    entries = point.value(term.args[0])
+    if not isinstance(entries, Structure):
+        raise Unsupported(f"`{term.args[0].name}` has no entries")
     return entries.entry([point.value(index) for index in term.args[1:]])
 
 
@@ -102,7 +108,7 @@ _OPERATORS: dict[str, Operator] = {
     **dict.fromkeys(OVER_ALL_VALUES | {"integral"}, _in_space(over_values)),
     "expect": _in_space(expectation),
     "prob": _in_space(probability),
-    "outcome": _in_space(lambda term, space: space.read(term.name)),
+    "sym": _symbol,
     "index": _index,
     "density": density,
     "size": size,

@@ -8,7 +8,6 @@ from math import prod
 
 from flint import ctx, fmpq
 
-from verify.core.terms import Term
 from verify.numeric.chance.marginals import COIN, Marginal, total
 from verify.numeric.chance.variables import Atom, Measure, Variables
 from verify.numeric.linear.matrices import Matrix
@@ -115,9 +114,14 @@ class Space:
         return value
 
 
-def varying(name: str) -> Term:
+@dataclass(frozen=True)
+class Varying(Structure):
     """What a random symbol is bound to, so that its value follows the outcome."""
-    return Term("outcome", (), name)
+
+    name: str
+
+    def show(self, digits: int) -> str:
+        return "random"
 
 
 @dataclass(frozen=True, eq=False)
