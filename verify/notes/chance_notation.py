@@ -8,6 +8,7 @@ from verify.core.terms import (
     INFINITY,
     ONE,
     TWO,
+    ZERO,
     Term,
     fn,
     mul,

@@ -6,6 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from verify.core.terms import CHANCE, ONE, TWO, Term, fn, mul, node, sub, sym, walk
+from verify.latex.notation import Notation
+from verify.latex.parser import parse
+from verify.latex.reading import interpret
 from verify.latex.vocabulary import SLOT
 from verify.notes.surroundings import Surroundings
 from verify.numeric.chance.definitions import letter, root, subscripts
@@ -14,6 +17,10 @@ from verify.numeric.chance.roles import named_variables
 # The bar covers one or two letters or a square; dots among the subscripts mark the indices averaged over.
 _BARRED = re.compile(r"\\(?:bar|overline)\{(?P<under>.+?)(?P<squared>\^\{2\})?\}(?:_\{(?P<places>.*)\})?")
 _DOTS = frozenset({r"\bullet", r"\cdot", ".", "+"})
+_STANDARD_NORMAL = {
+    r"\Phi": r"\Phi(z) = \frac{1 + \operatorname{erf}(z / \sqrt2)}{2}",
+    **{name: name + r"(z) = \frac{e^{-z^2/2}}{\sqrt{2\pi}}" for name in (r"\phi", r"\varphi")},
+}
 _INDEX, _COUNT = sym("i"), sym("n")
 
 Range = tuple[Term, Term]  # an index, and its last value
@@ -30,6 +37,10 @@ def usual_meanings(relation: Term, surroundings: Surroundings) -> Iterator[Term]
                 p for p in walk(relation) if root(p).name == name and p.op in ("sym", "index")
             ):
                 yield from _means(part, barred, terms)
+        elif name in _STANDARD_NORMAL and any(
+            part.name.startswith("normal") for f in surroundings.stated for part in walk(f)
+        ):
+            yield interpret(parse(_STANDARD_NORMAL[name]), Notation(functions=frozenset([name])))
         elif "_" in name and symbol not in families:
             yield from (node("eq", symbol, value) for value in _statistics(symbol, terms))
 

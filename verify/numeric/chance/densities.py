@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import reduce
+
 from flint import fmpq
 
-from verify.core.terms import Term, node, rewrite
+from verify.core.terms import Term, node, rewrite, sym
 from verify.numeric import evaluation
 from verify.numeric.chance.laws import Law, law_of
 from verify.numeric.linear.matrices import Matrix
 from verify.numeric.points import Point
 from verify.numeric.values import Unsupported, Value
+
+VARIABLE = sym("#x")  # of the integrals that we set up ourselves
 
 
 def density(term: Term, point: Point) -> Value:
@@ -34,15 +39,22 @@ def size(term: Term, point: Point) -> Value:
 
 
 def accumulate(
-    law: Law, variable: Term, body: Term, point: Point, bounds: tuple[Term, Term] | None = None
+    law: Law, variable: Term, body: Term, point: Point, lows: Sequence[Term] = (), highs: Sequence[Term] = ()
 ) -> Value:
-    """The sum or integral of `body` over the support of `law`, or between bounds within it."""
+    """The sum or integral of `body` over the part of the support of `law` that lies within all the bounds."""
 
     def written_out(term: Term) -> Term:
         other = law_of(term.args[0]) if term.op == "density" and term.args[1] == variable else None
         return other.density(variable) if other and other.support == law.support else term
 
+    def tightest(relation: str, bounds: Sequence[Term]) -> Term:
+        return reduce(
+            lambda one, other: one if point.value(node(relation, one, other)) else other,
+            dict.fromkeys(bounds),
+        )
+
+    low, high = tightest("ge", [law.support[0], *lows]), tightest("le", [law.support[1], *highs])
+    if point.value(node("gt", low, high)):
+        return fmpq(0)
     op = "sum" if law.family.discrete else "integral"
-    return evaluation.OPERATORS[op](
-        node(op, variable, rewrite(body, written_out), *(bounds or law.support)), point
-    )
+    return evaluation.OPERATORS[op](node(op, variable, rewrite(body, written_out), low, high), point)

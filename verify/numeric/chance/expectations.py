@@ -7,22 +7,22 @@ from dataclasses import replace
 
 from flint import fmpq
 
-from verify.core.terms import CHANCE, Term, mul, substitute, sym, walk
+from verify.core.terms import CHANCE, Term, mul, sym, walk
 from verify.numeric.chance.definitions import is_measure, items, measure_name, root, split
-from verify.numeric.chance.densities import accumulate
-from verify.numeric.chance.events import ALWAYS, as_density, conditioned, measure_of
+from verify.numeric.chance.densities import VARIABLE, accumulate
+from verify.numeric.chance.events import ALWAYS, conditioned, measure_of
 from verify.numeric.chance.facts import Statement
-from verify.numeric.chance.marginals import total
+from verify.numeric.chance.marginals import ratio, total
+from verify.numeric.chance.named import as_density, distribution_of
 from verify.numeric.chance.space import Outcome, Space, Varying
 from verify.numeric.chance.variables import Measure, alike, bound
-from verify.numeric.values import Imprecise, NoValue, Undefined, Unsettled, Unsupported, Value
+from verify.numeric.values import Imprecise, NoValue, Unsettled, Unsupported, Value
 
 DEGREES = (2, 4, 8)
 # A rule cannot tell these from polynomials, if all its points lie on one piece.
 _PIECEWISE = frozenset(
     {"cases", "indicator", "norm", "abs", "sqrt", "max", "min", "floor", "ceiling", "sign"}
 )
-_VARIABLE = sym("#x")
 
 
 def expectation(term: Term, space: Space) -> Value:
@@ -87,10 +87,8 @@ def _mean(body: Term, measure: Measure, holds: Callable[[], bool], space: Space)
         )
         kept = [(value, outcome.weight) for value, outcome in found if value is not None]
         chance = total([fmpq(0), *[weight for _, weight in kept]])
-        if chance == 0:
-            raise Undefined()
         widest = max([outcome for _, outcome in found], key=lambda outcome: len(outcome.marginals))
-        return total([weight * value for value, weight in kept]) / chance, widest
+        return ratio(total([fmpq(0), *[weight * value for value, weight in kept]]), chance), widest
 
     named = [law for law in measure.laws + space.facts.laws if not _is_finite(law, space)]
     if not named:
@@ -151,24 +149,16 @@ def _by_integral(body: Term, measure: Measure, holds: Callable[[], bool], space:
             return plain(facts.roles.definitions[term.name])
         if point.values.get(root(term).name) == Varying(root(term).name):
             variables.append(term)
-            return _VARIABLE
+            return VARIABLE
         return term.with_args(tuple(map(plain, term.args)))
 
     integrand = plain(body)
-    distinct = {(facts.variable(root(v).name), v.args[1:]) for v in variables}
-    name, indices = min(distinct, key=repr, default=("", ()))
-    statement = next(
-        (s for s in measure.laws + facts.laws if facts.variable(root(s.subject).name) == name), None
-    )
-    if len(distinct) != 1 or statement is None or holds is not ALWAYS or _varies(statement.value, space):
+    distinct = {(facts.variable(root(variable).name), variable.args[1:]) for variable in variables}
+    distribution = distribution_of(variables[0], facts, measure.laws) if len(distinct) == 1 else None
+    if distribution is None or holds is not ALWAYS or _varies(distribution, space):
         raise Unsettled("the expectation needs more of the joint distribution than is stated")
-    places = {i.name: at for i, at in zip(statement.subject.args[1:], indices, strict=False) if i.op == "sym"}
-    if any(
-        at.op != "sym" and at != index for at, index in zip(statement.subject.args[1:], indices, strict=False)
-    ):
-        raise Unsettled("the expectation needs more of the joint distribution than is stated")
-    law = space.variables.law(substitute(statement.value, places), (name, ()))
+    law = space.variables.law(distribution, (facts.variable(root(variables[0]).name), ()))
     if law.family.multivariate:
         raise Unsettled("an integral over vectors is not evaluated")
-    with bound(space.point, fixed):
-        return accumulate(law, _VARIABLE, mul(integrand, law.density(_VARIABLE)), point)
+    with bound(point, fixed):
+        return accumulate(law, VARIABLE, mul(integrand, law.density(VARIABLE)), point)

@@ -13,7 +13,7 @@ from random import Random
 from flint import arb, fmpq, fmpq_poly
 
 from verify.numeric.linear.matrices import Matrix
-from verify.numeric.values import Unsettled, Value, is_infinite, sign
+from verify.numeric.values import Undefined, Unsettled, Value, is_infinite, sign
 
 COIN = ((fmpq(1), fmpq(1, 3)), (fmpq(-1, 2), fmpq(2, 3)))  # value, probability
 NO_TILT, FULL_TILT = fmpq(0), (fmpq(2), fmpq(-1))
@@ -30,6 +30,13 @@ class Marginal:
 
 def total(values: Sequence[Value]) -> Value:
     return sum(values[1:], values[0])
+
+
+def ratio(part: Value, chance: Value) -> Value:
+    """Nothing is defined given an event of no chance."""
+    if chance == 0:
+        raise Undefined()
+    return part / chance
 
 
 def average(values: Sequence[Value], weights: Sequence[Value]) -> Value:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from flint import fmpq
-
-from verify.core.terms import CHANCE, INFINITY, Term, fn, mul, neg, node, walk
+from verify.core.terms import CHANCE, INFINITY, Term, mul, neg, node, walk
 from verify.numeric import evaluation
 from verify.numeric.chance.definitions import INDEXED, items, listed, root
 from verify.numeric.chance.densities import accumulate
-from verify.numeric.chance.events import as_density
 from verify.numeric.chance.laws import Law, law_of
 from verify.numeric.chance.marginals import total
+from verify.numeric.chance.named import as_density
 from verify.numeric.chance.space import Entries, Space
 from verify.numeric.chance.variables import Measure, bound
 from verify.numeric.values import Unsupported, Value, whole
@@ -35,7 +33,7 @@ def over_values(term: Term, space: Space) -> Value:
     for k, factor in enumerate(factors):
         law = _law_in(factor, variable)
         if law and (is_whole_range(term) or tuple(bounds) == law.support):
-            if law.family.discrete != (term.op == "sum_over") and not law.family.discrete:
+            if term.op == "sum_over" and not law.family.discrete:
                 break
             rest = mul(*factors[:k], *factors[k + 1 :])
             fixed = {
@@ -48,10 +46,7 @@ def over_values(term: Term, space: Space) -> Value:
             # The density jumps at the ends of its support, so the integral stops there.
             if not point.value(node("le", *bounds)):
                 raise Unsupported("a density is integrated backwards")
-            low, high = fn("max", bounds[0], law.support[0]), fn("min", bounds[1], law.support[1])
-            low, high = (_simplest(bound, space) for bound in (low, high))
-            inside = point.value(node("lt", low, high))
-            return accumulate(law, variable, mul(*factors), point, (low, high)) if inside else fmpq(0)
+            return accumulate(law, variable, mul(*factors), point, bounds[:1], bounds[1:])
     if not is_whole_range(term):
         return _ordinary(term, space)
     atom = facts.variable(variable.name), ()
@@ -91,13 +86,6 @@ def is_whole_range(term: Term) -> bool:
     if term.op == "integral":
         return bounds == (neg(INFINITY), INFINITY)
     return all(root(bound).op in ("sym", "space") or bound == Term("set", (), "R") for bound in bounds)
-
-
-def _simplest(extreme: Term, space: Space) -> Term:
-    first, second = extreme.args
-    return (
-        first if space.point.value(node("ge" if extreme.name == "max" else "le", first, second)) else second
-    )
 
 
 def _factors(term: Term) -> list[Term]:
