@@ -61,6 +61,7 @@ f(1,200) ≡ f(1, 200)
 9.8\,m/s^2 + 4\,\mathrm{k\Omega} + 20^\circ\mathrm{C} ≡ 9.8 + 4 + 20
 \int \frac{dt}{t} \cdot e^t + \int dt/t ≡ \int \frac{1}{t} e^t \, dt + \int \frac{1}{t} \, dt
 \unit[7]{kg} + \text{12.5}\text{\%} + \mathop{\rm erf} t ≡ 7 + \frac{12.5}{100} + \operatorname{erf}(t)
+\sum_j a_j + \sum_{i < j} a_i a_j ≡ \sum_j a_j + \sum_{i, j: i < j} a_i a_j
 a \% m ≡ a \bmod m
 a \equiv b \quad (\text{mod } m) ≡ a \equiv b \pmod{m}
 \int_0^1 4t^3 - 1 \, dt + 2 ≡ \int_0^1 (4t^3 - 1) \, \mathrm{d}t + 2

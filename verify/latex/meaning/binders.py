@@ -35,7 +35,10 @@ _OPERATORS = {
 def binder(context: Context, items: Sequence[Term], place: int) -> tuple[Term, int]:
     """The operator at `place` with its operand, and the place after them."""
     item, stop = items[place], _reach(context, items, place)
+    outer = context.enclosing
+    context.enclosing = (*outer, *bound_names(item))
     body = context.read_operand(item, items[place + 1 : stop])
+    context.enclosing = outer
     word = core(item).name
     value = None
     if word == "lim":

@@ -29,6 +29,8 @@ class Context:
         self.notes: dict[str, None] = {}
         self.depth = 0
         self.has_units = False
+        self.enclosing: tuple[str, ...] = ()  # the variables of the sums round what is being read
+        self.partnered: dict[Term, bool] = {}  # whether a range such as `i < j` binds both
         self.law: Term | None = None  # what stands on the right of the `\sim` being read
         # Keyed by identity, since equal trees differ in their spans. Holding the tree keeps its id unique.
         self._read: dict[int, tuple[Term, Term | Unreadable]] = {}

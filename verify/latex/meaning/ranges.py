@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.core.terms import INFINITY, ONE, Term, add, neg, sub
+from verify.core.terms import INFINITY, ONE, Term, add, neg, rewrite, sub
 from verify.latex.meaning.context import Context
+from verify.latex.meaning.items import mentions
 from verify.latex.syntax.trees import (
     EMPTY,
     PROPOSITIONS,
@@ -13,6 +14,7 @@ from verify.latex.syntax.trees import (
     core,
     items_of,
     members,
+    placed,
     scripts,
     symbol_name,
 )
@@ -104,13 +106,19 @@ def _limits(context: Context, part: Term, upper: Term | None, is_counted: bool) 
 
 
 def _partner(context: Context, items: Sequence[Term], part: Term) -> list[Term]:
-    """`\\sum_{i < j}` runs over j too, unless j has a part outside the sum."""
+    """`\\sum_{i < j}` runs over j too, unless j has its value from outside."""
     other = part.args[1]
-    if other.name not in ("i", "j", "k", "l") or not context.occurs_only_in(items, other.free):
+    if other.name not in ("i", "j", "k", "l") or other.name in context.enclosing:
         return []
+    if part not in context.partnered:
+        binding_both = rewrite(
+            context.root, lambda term: placed(term, "list", *term.args) if term == part else term
+        )
+        context.partnered[part] = not mentions([binding_both], other.free)
     is_used = any(other.name in item.free for item in items[1:])
+    likely = is_used and context.partnered[part]
     return (
-        [other] if is_used and context.decide(True, f"the sum runs over {other.name} too", close=True) else []
+        [other] if likely and context.decide(True, f"the sum runs over {other.name} too", close=True) else []
     )
 
 
