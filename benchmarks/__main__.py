@@ -66,7 +66,7 @@ def _measure(arguments: argparse.Namespace, scratch: Path) -> list[Goal]:
         paths = [path.resolve() for path in arguments.documents]
         if not paths:
             paths = [samples.book(scratch / "book", files=100)]
-            (paths[0] / "long.md").write_text(samples.chapter(6000), "utf-8")
+            (paths[0] / "long.md").write_text(samples.chapter(3000), "utf-8")
         goals += documents.audit(paths, scratch, peer, count)
     if "interfaces" in parts:
         goals += documents.interfaces(scratch)

@@ -61,7 +61,7 @@ def audit(paths: Sequence[Path], scratch: Path, peer: Cost | None, peer_formulas
 
 def interfaces(scratch: Path) -> list[Goal]:
     """One small book, checked from the command line, from Python and from pytest."""
-    book = samples.book(scratch / "interfaces", files=5)
+    book = samples.book(scratch / "interfaces", files=10)
     (scratch / "test_unrelated.py").write_text("def test_sum():\n    assert 1 + 1 == 2\n")
     pytest = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider")
     # Naming the plugin makes this the same whether or not the project is installed.

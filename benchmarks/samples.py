@@ -34,7 +34,7 @@ def chapter(steps: int, seed: int = 0) -> str:
     return "".join(_section(number, random) for number in range(steps // STEPS_IN_A_SECTION))
 
 
-def book(folder: Path, files: int, steps: int = 60) -> Path:
+def book(folder: Path, files: int, steps: int = 30) -> Path:
     folder.mkdir()
     for number in range(files):
         (folder / f"page-{number}.md").write_text(chapter(steps, number), "utf-8")

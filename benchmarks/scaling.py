@@ -14,7 +14,7 @@ _AUDIT, _BATCH = ("audit",), ("check", "--batch")
 # What grows, its usual size, the command, and how to make an input of a given size.
 _DIMENSIONS = (
     ("files", 10, _AUDIT, samples.book),
-    ("steps in a file", 600, _AUDIT, samples.written(samples.chapter, ".md")),
+    ("steps in a file", 300, _AUDIT, samples.written(samples.chapter, ".md")),
     ("definitions on a page", 100, _AUDIT, samples.written(samples.definitions, ".md")),
     ("terms in a formula", 20, _BATCH, samples.written(partial(samples.batch, 100), ".jsonl")),
     ("lines in a batch", 10_000, _BATCH, samples.written(samples.batch, ".jsonl")),

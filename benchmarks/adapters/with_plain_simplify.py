@@ -15,10 +15,16 @@ TIME_LIMIT = 10
 
 def decide(claim):
     assumptions = [to_latex(assumption) for assumption in claim.assumptions]
-    names = sorted(claim.relation.free)
+    names = sorted(claim.relation.free.union(*[assumption.free for assumption in claim.assumptions]))
     symbols = {name: Symbol(name, **facts(name.lstrip("\\"), assumptions)) for name in names}
-    left, right = (native(lower(side), symbols) for side in (claim.left, claim.right))
-    return simplify((left - right).doit()) == 0
+
+    def sides(relation):
+        return [native(lower(side), symbols) for side in relation.args]
+
+    left, right = sides(claim.relation)
+    # Its symbols cannot carry a hypothesis such as `y = 2x`, so those are put in for it.
+    values = [sides(known) for known in claim.assumptions if known.op == "eq" and known.args[0].op == "sym"]
+    return simplify((left - right).subs(values).doit()) == 0
 
 
 def can_be_stated(claim):

@@ -52,7 +52,11 @@ def unbalanced_braces(block: Math, nearby: Nearby) -> Iterator[Slip]:
                 if token.text == brace and index not in paired
             ]
             if odd and nearby.is_written(token := odd[0]):
-                edit = Edit(side.end, side.end, "}") if surplus > 0 else Edit(token.start, token.end, "")
+                # A bracket that closes nothing is likely the brace itself, mistyped.
+                strays = [side.tokens[index] for index, _ in _faults(side.tokens)]
+                closings = [Edit(stray.start, stray.end, "}") for stray in strays if stray.text in _OPENER]
+                closings.append(Edit(side.end, side.end, "}"))
+                edit = closings[0] if surplus > 0 else Edit(token.start, token.end, "")
                 message = "`{` is never closed" if surplus > 0 else "`}` closes nothing"
                 if is_readable(block.reread(side, [edit])):
                     yield Slip(block, token.start, token.end, message, (edit,))

@@ -7,7 +7,15 @@ from collections.abc import Iterator
 from functools import cache
 
 from verify.core.edits import Edit
-from verify.latex.vocabulary import ACCENTS, FONTS, GREEK, OPERATOR_COMMANDS, PLAIN_WORDS, SIGNS
+from verify.latex.vocabulary import (
+    ACCENTS,
+    FONTS,
+    GREEK,
+    OPERATOR_COMMANDS,
+    OPERATOR_WORDS,
+    PLAIN_WORDS,
+    SIGNS,
+)
 from verify.notes.layout.signs import TEXTS
 from verify.notes.readers.blocks import Math, Slip
 from verify.notes.slips.nearby import Nearby, is_readable
@@ -54,11 +62,13 @@ def misspelt_names(block: Math, nearby: Nearby) -> Iterator[Slip]:
 def _meant_function(found: re.Match[str], nearby: Nearby) -> str | None:
     """Bare letters before an argument, which a swap turns into a function that is written bare close by."""
     word, text = found[1], found.string
-    if len(word) > 7 or not re.compile(r"\}?\s*(?:\(|\\[a-z]|\^)").match(text, found.end()):
+    argument = re.compile(r"\}?\s*(?:[(^]|(\\[a-z]+))").match(text, found.end())
+    if not argument or word in OPERATOR_WORDS or any(known in word for known in PLAIN_WORDS):
         return None
     for variant in _swaps(word):
-        name = next((variant[:size] for size in (6, 4, 3) if variant[:size] in PLAIN_WORDS), None)
-        if name and len(variant) - len(name) <= 1 and not any(known in word for known in PLAIN_WORDS):
+        # A factor may be run into the name, as in `cosn\theta`.
+        name = variant[:-1] if variant not in PLAIN_WORDS and argument[1] in GREEK else variant
+        if name in PLAIN_WORDS and len(name) > 2:
             is_operator = text.endswith((r"\operatorname{", r"\mathrm{"), 0, found.start())
             written = " ".join(text[block.start : block.end] for block in nearby.within(3))
             if is_operator or (
