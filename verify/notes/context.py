@@ -121,7 +121,12 @@ class Context:
         ]
         nearest = self._facts.before(chain.realm, name, step.link.start, DEFINITIONS_OF_A_NAME)
         facts = dict.fromkeys(cited + nearest)
-        return [f for f in facts if not (_is_claimed(f.chain) and _is_goal(f.definition.head, step))]
+        return [
+            fact
+            for fact in facts
+            if not (fact.chain is chain and fact.definition.place >= step.link.start)
+            if not (_is_claimed(fact.chain) and _is_goal(fact.definition.head, step))
+        ]
 
     def is_current(self, step: Step, definition: Definition) -> bool:
         """Whether a definition is the last word on its head, and was said in the step's own realm."""
@@ -173,7 +178,7 @@ class Context:
         return [
             each
             for each in dict.fromkeys(found)
-            if each.place != place and not (each.claimed and _is_goal(each.proposition.args[0], step))
+            if not place <= each.place <= step.chain.links[-1].start and not (each.claimed and _is_goal(each.proposition.args[0], step))
         ]
 
     def surroundings(self, step: Step, names: Iterable[str]) -> Surroundings:

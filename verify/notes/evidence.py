@@ -12,6 +12,10 @@ from verify.notes.trials import Attempt
 from verify.repair.search import Repair
 
 MOST_IMBALANCE = 2
+# Costs of repairs.
+SLIP_OF_THE_PEN = 1.5  # a sign, a square, a digit
+ONE_TOKEN = 2.0  # also a symbol, a factor, a function, any number
+ANY_EDIT = 3.2
 
 
 def is_asserted(step: Step) -> bool:
@@ -31,11 +35,15 @@ def is_fair(attempt: Attempt, context: Context) -> bool:
         return False
     if attempt.premise:
         return _is_rearrangement(attempt)
+    sides = claim.relation.args[:2]
     if step.link.op in INEQUALITIES and claim.relation.free and (definitions or len(chain.links) < 3):
         return False
-    if step.left == 0 and (definitions or any(map(is_name, claim.relation.args[:2]))):
+    if attempt.expansion.imbalance and not all(side.free for side in sides):
+        return False  # it gives something a value, as `x^2 + y^2 = 1` does, or a number its unit
+    if step.left == 0 and (definitions or any(map(is_name, sides))):
         # An opening equation may say something new about a name, which then replaces what was said before.
-        return intent.is_concluded(step) or len(chain.links) > 1 or _is_proved_here(step)
+        meant = intent.is_concluded(step) or len(chain.links) > 1 or _is_proved_here(step)
+        return meant and not (intent.is_imposed(step) and not (chain.terms[0] and is_name(chain.terms[0])))
     return True
 
 
@@ -62,45 +70,63 @@ def is_calculation(attempt: Attempt) -> bool:
     return not all(side.op in ("num", "neg") for side in relation.args) and not intent.is_exercise(attempt.step)
 
 
-def is_telling(
-    attempt: Attempt, repair: Repair, twice: bool, supported: bool = True, evaluated: bool = True
-) -> bool:
+def dearest_edit(attempt: Attempt, supported: bool) -> float:
+    """The cost up to which an edit that mends this step alone is evidence against it.
+
+    `supported`: a step beside it holds, so that it stands in a calculation.
+    """
+    step = attempt.step
+    if attempt.expansion.imbalance or attempt.premise or "order" in views.operators(attempt.claim.relation):
+        return SLIP_OF_THE_PEN
+    if step.left > 0 or (supported and not attempt.places):
+        return ANY_EDIT
+    return SLIP_OF_THE_PEN if attempt.places or intent.is_imposed(step) else ONE_TOKEN
+
+
+def is_idle(attempt: Attempt, repair: Repair) -> bool:
+    """Whether the edit only makes the step say again what has been said, or takes away what is in it."""
+    printed, mended = attempt.claim.relation, repair.claim.relation
+    if mended.args[0] == mended.args[1] and not (attempt.places and _is_proved_here(attempt.step)):
+        return True
+    if any(set(mended.args) == set(given.args) for given in repair.claim.assumptions):
+        return True
+    if mended.op in INEQUALITIES:
+        return repair.kind != "relation"
+    zero = any(edit.text.strip("{} ") == "0" for edit in repair.edits)
+    return repair.kind != "symbol" and (zero or quantities(mended) < quantities(printed))
+
+
+def is_telling(attempt: Attempt, repair: Repair, supported: bool, evaluated: bool) -> bool:
     """Whether it is past chance that so small an edit makes so large a step true.
 
-    `twice`: it mends the next step too. `supported`: a step beside it holds. `evaluated`: no part was left opaque.
+    `evaluated`: the step fails with nothing in it left opaque.
     """
     step, mended = attempt.step, repair.claim.relation
-    left, right = mended.args[:2]
-    if left == right and not (attempt.places and _is_proved_here(step)) and not twice:
+    if is_idle(attempt, repair):
         return False
-    if any(set(mended.args) == set(given.args) for given in repair.claim.assumptions):
+    # Some number can be fitted to any claim that has no unknown.
+    if not mended.free and repair.cost > SLIP_OF_THE_PEN:
         return False
-    if twice:
-        return True
-    if _destroys(attempt.claim.relation, mended, repair):
-        return False
-    if mended.op in INEQUALITIES and repair.kind != "relation":
+    dearest = dearest_edit(attempt, supported)
+    misplaced_bracket = repair.kind.startswith("bracket") and dearest == ONE_TOKEN
+    if repair.cost > dearest and not (misplaced_bracket or repair.kind == "relation" or _drops_stray(attempt, repair)):
         return False
     opens = step.left == 0
     doubt = (
         3
-        + 2 * (opens and not supported)
-        + 4 * (opens and not attempt.premise and intent.is_imposed(step))
+        + 3 * (opens and not supported)
+        + 6 * (opens and not attempt.premise and intent.is_imposed(step))
         + 2 * attempt.expansion.imbalance
         + 3 * (not evaluated)
     )
-    # A number can always be fitted to a claim that has no unknown, and often to one that leans on a definition.
-    if _is_fitted(repair) and (not mended.free or (opens and attempt.places and not attempt.premise)):
+    return size(mended.args[0]) + size(mended.args[1]) >= doubt + 2 * repair.cost
+
+
+def _drops_stray(attempt: Attempt, repair: Repair) -> bool:
+    """Whether it replaces a letter that nothing near the step has. Any other might have been said to be equal."""
+    gone = attempt.claim.relation.free - repair.claim.relation.free
+    if repair.kind not in ("symbol", "index") or len(gone) != 1 or attempt.premise:
         return False
-    return size(left) + size(right) >= doubt + 2 * repair.cost
-
-
-def _is_fitted(repair: Repair) -> bool:
-    return any(kind in ("number", "factor", "term") for kind in repair.kind.split("+"))
-
-
-def _destroys(printed: Term, mended: Term, repair: Repair) -> bool:
-    """Any step can be made true by taking away what is in it."""
-    if repair.kind == "symbol":
-        return False
-    return any(edit.text.strip("{} ") == "0" for edit in repair.edits) or quantities(mended) < quantities(printed)
+    wrong = [term for term in attempt.step.chain.terms if term and gone <= term.free]
+    others = [part for term in attempt.surroundings.terms for part in term.args or (term,) if part not in wrong]
+    return len(wrong) == 1 and len(others) > 4 and not any(gone <= part.free for part in others)

@@ -14,7 +14,7 @@ _DOUBTED = (
     r"|\b(?:find|spot|is|common) (?:the |an )?error\b|\bis it true\b|错误|不成立|不正确|矛盾|反例|是否|判断"
 )
 _IMPOSED = (
-    r"\b(?:solv\w+|solutions?|satisf\w+|roots?|if|iff|when|whenever|unless|such that|so that|suppos\w+|assum\w+"
+    r"\b(?:solv\w+|solutions?|satisf\w+|obey\w*|roots?|if|iff|when|whenever|unless|such that|so that|suppos\w+|assum\w+"
     r"|requir\w+|must|needs?|want|set|setting|equat(?:e|ing|ions?)|conditions?|constraints?|subject to|provided"
     r"|intersect\w*|curves?|surfaces?|lines?|planes?|circles?)\b|求解|方程|满足|如果|假设|若|当|令"
 )
@@ -49,7 +49,10 @@ def is_exercise(step: Step) -> bool:
 
 def is_imposed(step: Step) -> bool:
     """Whether it is brought in as a condition, or as an equation to be solved."""
-    words = f"{step.block.before[-120:]} {step.chain.statement.lead} {step.link.remark}"
+    block = step.chain.blocks[0]
+    # A display often follows a full stop, and is announced by the sentence before it.
+    before = block.before or block.source.text[max(0, block.start - 150) : block.start]
+    words = f"{before[-150:]} {step.chain.statement.lead} {step.link.remark}"
     return step.link.remark == "!" or re.search(_IMPOSED, words, re.IGNORECASE) is not None
 
 

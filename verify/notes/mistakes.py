@@ -17,7 +17,7 @@ from verify.core.terms import size
 from verify.latex.tokens import Unreadable
 from verify.notes.context import Context
 from verify.notes.domains import positive
-from verify.notes.evidence import is_asserted, is_calculation, is_fair, is_telling
+from verify.notes.evidence import SLIP_OF_THE_PEN, is_asserted, is_calculation, is_fair, is_telling
 from verify.notes.steps import Chain, Parsed, Step, parsed
 from verify.notes.trials import Attempt, Trial, try_step
 from verify.repair.search import Repair, find_repairs
@@ -122,7 +122,7 @@ class Inquiry:
             return None
         own = [(mend, at + 1) for mend in self.mends(at)] + [(mend, at) for mend in self.mends(at + 1)]
         for mend, other in own:
-            if mend.side == at + 1 and is_telling(mend.attempt, mend.repair, True) and self._holds_with(other, mend):
+            if mend.side == at + 1 and self._holds_with(other, mend):
                 attempt = mend.attempt if other > at else self.suspects(at)[0]
                 return Mistake(attempt, mend.repair, "with this change both steps around it hold", True, True)
         around = [self.suspects(each)[0] for each in (at, at + 1)]
@@ -147,7 +147,7 @@ class Inquiry:
         mends = [
             mend
             for mend in self.mends(at)
-            if is_telling(mend.attempt, mend.repair, False, supported, self._is_false(mend.attempt))
+            if is_telling(mend.attempt, mend.repair, supported, self._is_false(mend.attempt))
         ]
         if not mends:
             return None
@@ -155,7 +155,8 @@ class Inquiry:
         blamed = at if at and not self.holds(at - 1) and self.holds(at + 1) else at + 1
         best = min(mends, key=lambda mend: mend.repair.cost + (mend.side != blamed))
         if best.side == at and self.holds(at - 1):
-            return Mistake(best.attempt, None, "it would follow from a slightly different row before it")
+            why = "it would follow from a slightly different row before it"
+            return Mistake(best.attempt, None, why) if best.repair.cost <= SLIP_OF_THE_PEN else None
         rivals = [mend for mend in mends if mend is not best and (mend.side > at or not self.holds(at - 1))]
         certain = not rivals and not self.holds(best.side if best.side > at else -1)
         return Mistake(best.attempt, best.repair, "with this change the step holds", certain)

@@ -18,7 +18,7 @@ from verify.notes.readers.blocks import Document, Math
 from verify.notes.results import Placed, slip_result, step_result
 from verify.notes.scopes import Realm, enclosing, realms
 from verify.notes.slips import find_slips
-from verify.notes.steps import Chain, likeliest, read_chains
+from verify.notes.steps import Chain, read_chains
 from verify.notes.verdicts import settle
 
 
@@ -105,5 +105,4 @@ def _interpret(chains: Sequence[Chain], configured: Notation) -> None:
             or any(speaks_of_chance(block.tokens) for block in {c.blocks[0] for c in own}),
         )
         for chain in own:
-            chain.notation = notations[realm]
-            chain.terms = [likeliest(side, chain.notation) for side in chain.syntax]
+            chain.interpret(notations[realm])

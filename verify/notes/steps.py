@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from verify.core.terms import Term
+from verify.core.terms import ZERO, Term
 from verify.latex.parser import parse_tokens
-from verify.latex.probability import read_distribution
 from verify.latex.reading import Notation, Reading, interpret, readings
 from verify.latex.tokens import Token, Unreadable
 from verify.notes.layout.statements import Link, Side, Statement
@@ -41,16 +40,22 @@ class Chain:
     def start(self) -> int:
         return self.sides[0].start
 
+    def interpret(self, notation: Notation) -> None:
+        self.notation = notation
+        self.terms = [_likeliest(side, notation) for side in self.syntax]
+        for at, link in enumerate(self.links):
+            if link.op == "sim" and isinstance(law := self.syntax[at + 1], Term):
+                # Only after this sign is N(0, 1) a distribution.
+                said = _likeliest(Term("sim", (ZERO, law)), notation)
+                self.terms[at + 1] = said.args[1] if said else None
+
     def relation(self, at: int) -> Term | None:
-        """The likeliest reading of a link and its two sides."""
-        left, right, op = self.terms[at], self.terms[at + 1], self.links[at].op
-        if op == "sim":
-            left = self.terms[0]  # in `Y = cX ~ D`, the law is that of Y
-        if left is None or right is None or op in ("to", "other") or self.links[at].modulus:
+        """The likeliest reading of a link and its two sides. In `Y = cX ~ D`, the law is that of Y."""
+        link = self.links[at]
+        left, right = self.terms[0 if link.op == "sim" else at], self.terms[at + 1]
+        if left is None or right is None or link.op in ("to", "other") or link.modulus:
             return None
-        return Term(
-            "eq" if op in EQUALITIES else op, (left, read_distribution(right) if op == "sim" else right)
-        )
+        return Term("eq" if link.op in EQUALITIES else link.op, (left, right))
 
     @property
     def steps(self) -> list[Step]:
@@ -102,7 +107,7 @@ def parsed(tokens: Sequence[Token]) -> Parsed:
         return error.with_traceback(None)
 
 
-def likeliest(syntax: Parsed, notation: Notation) -> Term | None:
+def _likeliest(syntax: Parsed, notation: Notation) -> Term | None:
     try:
         return None if isinstance(syntax, Unreadable) else interpret(syntax, notation)
     except Unreadable:
