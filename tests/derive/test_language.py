@@ -116,6 +116,10 @@ def evaluated(x: Real):
     return calc(chebyshevt(2, x)).eq(2 * x**2 - 1)
 
 @derivation
+def says_nothing(x: Real, t: Real):
+    return calc(Integral(t * sin(t), (t, x, x))).eq(0)
+
+@derivation
 def kept_inert(x: Real):
     return calc(inert(chebyshevt)(2, x)).eq(2 * x**2 - 1)
 '''
@@ -188,6 +192,11 @@ def test_quotes_are_checked_against_the_note(results):
     assert "moved to line 5" in results["omits.1.printed"].why
     assert "has been fixed" in results["letter.1"].why
     assert not results["omits.1.printed"].as_declared and not results["letter.1"].as_declared
+
+
+def test_mutation_catches_steps_that_say_nothing(results):
+    assert "identical" in results["evaluated.1"].why
+    assert results["says_nothing.1"].why == "It survives every perturbation."
 
 
 def test_a_notation_is_shown_by_its_name(results):
