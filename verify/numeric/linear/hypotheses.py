@@ -32,15 +32,18 @@ def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
     shaped = {atom: shapes.atoms[key] for atom in atoms if (key := shapes.kinds.key(atom)) in shapes.atoms}
     matrices = [atom for atom in shaped if shapes.kinds.known(atom) is MATRIX]
     square = [atom for atom in matrices if shapes.sizes.same(*shaped[atom])][:_MOST_MATRICES]
+    # A second property could leave the identity as the only model.
+    described = {term.args[0] for term in assumptions if term.name in _USUAL[1:] or term.name == "positive_semidefinite"}
+    plain = [matrix for matrix in square if matrix not in described]
     for name in _USUAL:
-        for matrix in square:
+        for matrix in plain:
             yield (Term("property", (matrix,), name),)
-        if len(square) > 1 and name in ("symmetric", "orthogonal"):
-            yield tuple([Term("property", (matrix,), name) for matrix in square])
+        if len(plain) > 1 and name in ("symmetric", "orthogonal"):
+            yield tuple([Term("property", (matrix,), name) for matrix in plain])
     for matrix in matrices[:_MOST_MATRICES]:
         if matrix not in square:
             yield (node("eq", node("mul", node("transpose", matrix), matrix), node("identity")),)
-    for matrix in square[:1]:
+    for matrix in plain[:1]:
         yield (Term("property", (matrix,), "symmetric"), Term("property", (matrix,), "idempotent"))
     yield from size_hypotheses(claim, shapes)
 
