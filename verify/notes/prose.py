@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from verify.core.terms import ONE, TWO, ZERO, Term, node
+from verify.core.terms import TWO, ZERO, Term, node
 from verify.notes.prose_words import JOINT, MOMENTS, WORDS
 from verify.numeric.linear.kinds import is_capital
 from verify.numeric.linear.signs import MATRIX_PROPERTIES
@@ -200,8 +200,6 @@ def _described(
                 yield node(meaning, subject, ZERO)
             elif meaning.startswith("in "):
                 yield from () if arrays else (node("in", subject, Term("set", (), meaning[-1])),)
-            elif meaning == "unit":
-                yield node("eq", node("norm", subject), ONE)
             elif meaning not in MATRIX_PROPERTIES or of_a_matrix or (bare and is_capital(subject)):
                 yield Term("property", (subject,), meaning)
 

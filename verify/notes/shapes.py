@@ -15,7 +15,7 @@ from verify.numeric.linear.inference import Misfit
 from verify.numeric.linear.kinds import COLUMN, MATRIX, NUMBER, Kinds, covariances, head, is_atom, is_capital
 from verify.numeric.linear.misfits import certain_misfit
 from verify.numeric.linear.shapes import Shapes
-from verify.numeric.linear.signs import MATRIX_PROPERTIES, has_array_font, shows_arrays
+from verify.numeric.linear.signs import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN, has_array_font, shows_arrays
 from verify.numeric.linear.sizes import is_unnamed
 
 _AXIS = re.compile(r"(?=.*\\hat)(?:\\[a-z]+\{)+\\?([ijk])(?:math)?\}+")
@@ -46,16 +46,16 @@ def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         return
     atoms = {atom: None for term in own for atom in _atoms(term)}
     families = {atom.args[0] for atom in atoms if atom.op == "index"}
-    known += [
+    known[:0] = [
         term
         for term in surroundings.stated
-        if term.op == "property" and term.name in MATRIX_PROPERTIES
+        if term.op == "property" and term.name in ARRAY_PROPERTIES
         if all(
             subject in atoms or (_is_general(subject) and subject.args[0] in families)
             for subject in term.args
         )
     ]
-    known += filter(None, map(_axis, atoms))
+    known += [*filter(None, map(_axis, atoms)), SHAPES_ARE_KNOWN]
     spreads = [
         atom
         for term in (*surroundings.stated, *surroundings.terms)

@@ -9,7 +9,7 @@ from verify.core.claims import Claim
 from verify.core.terms import ONE, RELATIONS, TWO, ZERO, Term, integer_value, neg, node, sym, walk
 from verify.numeric.linear.gaps import tabulated
 from verify.numeric.linear.inference import Inference
-from verify.numeric.linear.signs import MATRIX_PROPERTIES
+from verify.numeric.linear.signs import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN
 from verify.numeric.linear.sizes import Shape
 from verify.numeric.linear.spelled import spelled_shape
 from verify.numeric.values import Unsupported
@@ -107,10 +107,10 @@ class Givens:
                     raise Unsupported("arrays are drawn only with whole, real or complex entries")
                 for part in subject.args if subject.op == "tuple" else (subject,):
                     self._grant(part, *_ENTRIES[entries.name])
-            case Term("property", subjects, name) if name in MATRIX_PROPERTIES:
+            case Term("property", subjects, name) if name in ARRAY_PROPERTIES:
                 for subject in subjects:
                     self._grant(subject, name)
-            case Term("property", _, "vector" | "scalar"):
+            case Term("property", _, "vector" | "scalar" | SHAPES_ARE_KNOWN.name):
                 pass
             case Term("gt" | "ge", (subject, Term("zeros", (rows, columns)))):
                 self._grant(subject, _SIGNS[spelled.op])

@@ -8,7 +8,7 @@ from itertools import permutations
 from verify.core.claims import Claim
 from verify.core.terms import Term, node, sym, walk
 from verify.numeric.linear.givens import conjuncts
-from verify.numeric.linear.kinds import ARRAYS, MATRIX, is_atom
+from verify.numeric.linear.kinds import ARRAYS, MATRIX, factors, is_atom
 from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import is_linear
 from verify.numeric.linear.sizes import is_unnamed
@@ -33,13 +33,20 @@ def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
     matrices = [atom for atom in shaped if shapes.kinds.known(atom) is MATRIX]
     square = [atom for atom in matrices if shapes.sizes.same(*shaped[atom])][:_MOST_MATRICES]
     # A second property could leave the identity as the only model.
-    described = {term.args[0] for term in assumptions if term.name in _USUAL[1:] or term.name == "positive_semidefinite"}
+    described = {
+        term.args[0]
+        for term in assumptions
+        if term.name in _USUAL[1:] or term.name == "positive_semidefinite"
+    }
     plain = [matrix for matrix in square if matrix not in described]
+    # Whoever writes X^T X or A S A^T does not take that matrix for a symmetric one.
+    products = [factors(part) for part in parts if part.op == "mul"]
+    sandwiched = {factor for chain in products for factor in chain if node("transpose", factor) in chain}
     for name in _USUAL:
-        for matrix in plain:
-            yield (Term("property", (matrix,), name),)
-        if len(plain) > 1 and name in ("symmetric", "orthogonal"):
-            yield tuple([Term("property", (matrix,), name) for matrix in plain])
+        candidates = [matrix for matrix in plain if name == "orthogonal" or matrix not in sandwiched]
+        yield from ((Term("property", (matrix,), name),) for matrix in candidates)
+        if len(candidates) > 1 and name in ("symmetric", "orthogonal"):
+            yield tuple([Term("property", (matrix,), name) for matrix in candidates])
     for matrix in matrices[:_MOST_MATRICES]:
         if matrix not in square:
             yield (node("eq", node("mul", node("transpose", matrix), matrix), node("identity")),)

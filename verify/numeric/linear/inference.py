@@ -74,8 +74,10 @@ class Inference:
         self._defined = {t.args[0].args[0] for t in terms[1:] if t.op == "eq" and t.args[0].op == "call"}
         # A term that does not fit may do so once the others have shown which capitals are vectors.
         ordered = sorted(terms, key=lambda term: term.op not in ("in", "property"))
-        second_tries = [self._absorb(term) for term in [term for term in ordered if not self._absorb(term)]]
+        second_tries = [self.absorb(term) for term in [term for term in ordered if not self.absorb(term)]]
         self.all_fit = all(second_tries)
+        for atom in () if self.all_fit else [part for term in terms for part in walk(term) if is_atom(part)]:
+            self.absorb(atom)
         for size, last in self._last.items():
             if self.sizes.is_open(size) and not any(
                 self.sizes.same(size, s) for s in self.positions.values()
@@ -84,7 +86,7 @@ class Inference:
                     size, num(max(2, *[n for s, n in self._last.items() if self.sizes.same(s, size)], last))
                 )
 
-    def _absorb(self, term: Term) -> bool:
+    def absorb(self, term: Term) -> bool:
         try:
             self.typed(term)
         except Unsupported:
@@ -108,7 +110,7 @@ class Inference:
         trial = self.frozen()
         trial._settled = {}
         return (
-            trial._absorb(term)
+            trial.absorb(term)
             and not trial.doubts
             and not any(doubt.term in walk(term) for doubt in self.doubts)
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
+from itertools import pairwise
 
 from verify.core.terms import BINDERS, ONE, RELATIONS, ZERO, Term, node, num, walk
 from verify.numeric.linear.signs import (
@@ -95,6 +96,13 @@ class Kinds:
         self._guessing = False
         # Beside dot and cross products alone, bold capitals are vectors, as in physics.
         self._geometric = any(map(_joins_bold_letters, parts)) and not any(map(_needs_a_matrix, parts))
+        # Vectors are rows where they only ever come before matrices.
+        orders = {
+            order for part in parts if part.op == "mul" for order in pairwise(map(_bold_case, part.args))
+        }
+        self._vector = (
+            ROW if ("a", "A") in orders and ("A", "a") not in orders and not self._geometric else COLUMN
+        )
         for evidence in (self._declared, self._transposed, self._in_a_font, self._counted):
             for part in parts:
                 evidence(part)
@@ -136,7 +144,7 @@ class Kinds:
         """With no kind given, capitals are matrices and other letters are columns."""
         for term in terms:
             if is_atom(term):
-                self._kinds.setdefault(self.key(term), kind or (MATRIX if is_capital(term) else COLUMN))
+                self._kinds.setdefault(self.key(term), kind or (MATRIX if is_capital(term) else self._vector))
 
     def _declared(self, term: Term) -> None:
         match term:
@@ -156,8 +164,8 @@ class Kinds:
                 self._set((subject,), NUMBER)
             case Term("property", subjects, name) if name in MATRIX_PROPERTIES:
                 self._set(subjects, MATRIX)
-            case Term("property", subjects, "vector" | "scalar" as name):
-                self._set(subjects, COLUMN if name == "vector" else NUMBER)
+            case Term("property", subjects, "vector" | "unit" | "scalar" as name):
+                self._set(subjects, NUMBER if name == "scalar" else COLUMN)
 
     def _transposed(self, term: Term) -> None:
         if term.op in ("transpose", "adjoint"):
@@ -400,6 +408,10 @@ def _has_capital(term: Term) -> bool:
     if term.op in SHAPED_LIKE or term.op == "pow":
         return _has_capital(term.args[SHAPED_LIKE.get(term.op, 0)])
     return term.op in ("add", "mul") and any(map(_has_capital, term.args))
+
+
+def _bold_case(term: Term) -> str:
+    return ("A" if is_capital(term) else "a") if has_array_font(head(term).name) else ""
 
 
 def _joins_bold_letters(term: Term) -> bool:

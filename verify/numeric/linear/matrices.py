@@ -203,7 +203,7 @@ class Matrix(Structure):
 
     def pairs(self, other: Value) -> Sequence[tuple[Value, Value]] | None:
         if not isinstance(other, Matrix):
-            return [(entry, other) for entry in self.entries]
+            return None if isinstance(other, Structure) else [(entry, other) for entry in self.entries]
         return list(zip(self.entries, other.entries, strict=True)) if self.shape == other.shape else None
 
     def show(self, digits: int) -> str:

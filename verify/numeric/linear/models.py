@@ -8,13 +8,16 @@ from flint import fmpq
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, node, num, rewrite, substitute, sym, walk
+from verify.latex.printer import to_latex
 from verify.numeric.linear.degrees import degree
 from verify.numeric.linear.equations import solve
 from verify.numeric.linear.families import Family
 from verify.numeric.linear.givens import Givens
+from verify.numeric.linear.inference import Misfit
 from verify.numeric.linear.operators import OPERATORS, as_matrix
 from verify.numeric.linear.properties import has, random_array
 from verify.numeric.linear.shapes import Shapes, layouts
+from verify.numeric.linear.signs import SHAPES_ARE_KNOWN
 from verify.numeric.linear.sizes import Shape, is_unnamed
 from verify.numeric.points import Models, Point
 from verify.numeric.values import Rejected, as_term, whole
@@ -35,10 +38,16 @@ def models(claim: Claim) -> Models:
 
 class _Arrays:
     def __init__(self, claim: Claim) -> None:
+        self.plain = _plain_sizes(claim)
+        claim = Claim(self._renamed(claim.relation), tuple(map(self._renamed, claim.assumptions)))
         self.layouts = layouts(claim)
         self.sizes = sizes = self.layouts[0].sizes
         self.givens = givens = Givens(claim, self.layouts[0])
-        self.relation = self._spelled(claim.relation, self.layouts)
+        self.malformed = False
+        try:
+            self.relation = self._spelled(claim.relation, self.layouts)
+        except Misfit as misfit:
+            self.relation, self.malformed = self._with_misfit(claim, misfit), True
         stated = {frozenset(term.args) for term in givens.rest if term.op == "eq"}
         pairs = {frozenset(eq.args): eq for eq in [node("eq", *map(sizes.resolve, p)) for p in sizes.forced]}
         self.forced = [equation for pair, equation in pairs.items() if pair not in stated]
@@ -90,6 +99,25 @@ class _Arrays:
             rough=bool(self.givens.equations) or any(part.op in _DEGENERATE for part in self.parts),
         )
 
+    def _renamed(self, term: Term) -> Term:
+        return rewrite(term, lambda part: self.plain.get(part, part)) if self.plain else term
+
+    def _with_misfit(self, claim: Claim, misfit: Misfit) -> Term:
+        """An equation with one side that has no value, so that repairs can be sought. Raises otherwise."""
+        shapes, relation = self.layouts[0], claim.relation
+        sound = [side for side in relation.args if shapes.frozen().absorb(side)]
+        if SHAPES_ARE_KNOWN not in claim.assumptions or relation.op != "eq" or len(sound) != 1:
+            raise misfit
+        letters = [
+            self.layouts[0].spell(part).term
+            for part in walk(relation)
+            if part.op in ("sym", "index") and part.free <= relation.free and shapes.frozen().absorb(part)
+        ]
+        broken = node("with", Term("malformed", (), misfit.message), *letters)
+        return relation.with_args(
+            tuple([shapes.spell(s).term if s in sound else broken for s in relation.args])
+        )
+
     def _bounds(self) -> Iterator[Term]:
         for size in self.named:
             if size.op == "index":
@@ -126,8 +154,8 @@ class _Arrays:
 
     def _translate(self, term: Term) -> Term:
         trials = [shapes.frozen() for shapes in self.layouts[: None if term.op == self.relation.op else 1]]
-        spelled = self._spelled(term, trials)
-        if trials[0].doubts:
+        spelled = self._spelled(self._renamed(term), trials)
+        if trials[0].doubts and not self.malformed:
             raise trials[0].doubts[0]
         return self._inlined(spelled)
 
@@ -173,7 +201,9 @@ class _Arrays:
         random, number = point.random("sizes"), point.number
         choices = _SIMPLE_SIZES if point.simple else _SIZES
         pool = list(choices[number % len(choices)])
-        if self.layouts[0].differentiates:
+        if self.malformed:
+            pool = [2]  # which sizes are equal is not known yet
+        elif self.layouts[0].differentiates:
             pool = [min(size, 3) for size in pool]
         for attempt in range(_SIZE_ATTEMPTS if self.own else 1):
             for place, name in enumerate(self.own):
@@ -189,6 +219,16 @@ class _Arrays:
         raise Rejected()
 
 
+def _plain_sizes(claim: Claim) -> dict[Term, Term]:
+    """A symbol for each size such as p_1, unless it belongs to a family p_i."""
+    parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
+    families = {part.args[0] for part in parts if part.op == "index" and part.args[-1].op != "num"}
+    sizes = [size for part in parts if part.op in ("space", *_SIZED) for size in part.args]
+    sizes += [part.args[1] for part in parts if part.op == "index" and part.args[0].name == "I"]
+    leaves = [leaf for size in sizes for leaf in _leaves(size) if leaf.op == "index"]
+    return {leaf: sym(to_latex(leaf)) for leaf in leaves if leaf.args[0] not in families}
+
+
 def _allows_every_size(assumption: Term) -> bool:
     if assumption.op == "in":
         return assumption.args[1].op == "set"
@@ -198,7 +238,10 @@ def _allows_every_size(assumption: Term) -> bool:
 
 
 def _measured(shape: Shape, point: Point) -> tuple[int, int]:
-    return whole(point.value(shape[0])), whole(point.value(shape[1]))
+    rows, columns = [whole(point.value(size)) for size in shape]
+    if min(rows, columns) < 1:
+        raise Rejected()
+    return rows, columns
 
 
 def _leaves(size: Term) -> list[Term]:

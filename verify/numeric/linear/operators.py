@@ -36,6 +36,19 @@ class Layouts(Structure):
         return show(self.values[0], digits)
 
 
+class Malformed(Structure):
+    """What a side comes to when its shapes do not fit. It equals nothing."""
+
+    def __init__(self, why: str) -> None:
+        self.why = why
+
+    def pairs(self, other: Value) -> None:
+        return None
+
+    def show(self, digits: int) -> str:
+        return f"undefined ({self.why})"
+
+
 def as_matrix(value: Value) -> Matrix:
     return value if isinstance(value, Matrix) else Matrix.tabulate(1, 1, lambda _i, _j: value)
 
@@ -227,6 +240,7 @@ OPERATORS: dict[str, Operator] = {
     "gradient": _gradient,
     "projection": _projection,
     "components": _components,
+    "malformed": lambda term, _point: Malformed(term.name),
     "with": lambda term, point: point.value(term.args[0]),
     "layouts": lambda term, point: Layouts([point.value(arg) for arg in term.args]),
 }

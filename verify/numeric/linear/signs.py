@@ -18,6 +18,7 @@ MATRIX_PROPERTIES = SQUARE_PROPERTIES | {
     "lower_triangular",
     "orthonormal_columns",
 }
+ARRAY_PROPERTIES = MATRIX_PROPERTIES | {"unit"}
 MATRIX_FUNCTIONS = frozenset({"pinv", "adj", "eigvec", "eigval", "svdU", "svdS", "svdV"})
 MATRIX_OPERATORS = MATRIX_FUNCTIONS | frozenset(
     {"matrix", "identity", "zeros", "ones", "transpose", "adjoint", "trace", "det", "rank", "vec", "diag"}
@@ -27,6 +28,8 @@ VECTOR_LAWS = frozenset(
     {"dirichlet", "categorical", "multinomial"}
 )  # the last parameter is like the variable
 MATRIX_LAWS = frozenset({"matrix_normal", "wishart"})
+# Assumed where shapes are known well enough that a side which does not fit them is false, not just unclear.
+SHAPES_ARE_KNOWN = Term("property", (), "shapes_are_known")
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "eq", "ne", "approx", "fn"})
 _ARRAY_FONTS = (r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb", r"\vec", r"\overrightarrow")
 
@@ -55,7 +58,7 @@ def shows_arrays(terms: Iterable[Term]) -> bool:
         elif op == "distribution":
             found = term.name in VECTOR_LAWS or term.name in MATRIX_LAWS
         elif op == "property":
-            found = term.name in MATRIX_PROPERTIES or term.name == "vector"
+            found = term.name in ARRAY_PROPERTIES or term.name == "vector"
         else:
             found = op in MATRIX_OPERATORS or (op == "index" and bool(subscripted_size(term)))
         if found:

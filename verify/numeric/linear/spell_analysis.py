@@ -10,6 +10,7 @@ from verify.core.terms import (
     node,
     walk,
 )
+from verify.numeric.linear.gaps import COLUMN_INDEX, ROW_INDEX, tabulated
 from verify.numeric.linear.inference import Inference, Rule, Typed, transposed
 from verify.numeric.linear.kinds import (
     ARRAYS,
@@ -35,7 +36,10 @@ def _shaped_like(inference: Inference, term: Term) -> Typed:
     spelled = term.with_args(
         tuple([body if k == place else inference.loose(arg) for k, arg in enumerate(args)])
     )
-    if ranges and op in ("sum", "prod"):
+    if shape and op in ("integral", "limit") and inference.kinds.known(args[0]) not in ARRAYS:
+        entry = spelled.with_args((args[0], node("entry", body, ROW_INDEX, COLUMN_INDEX), *spelled.args[2:]))
+        spelled = tabulated(entry, [(ROW_INDEX, shape[0]), (COLUMN_INDEX, shape[1])])
+    elif ranges and op in ("sum", "prod"):
         if args[2] == ONE and inference.sizes.is_open(size := ranges[args[0].name]):
             inference.sizes.unify(size, args[3])
     elif ranges and len(args) == 2 and len(ranges) == len(counters):
@@ -47,6 +51,10 @@ def _shaped_like(inference: Inference, term: Term) -> Typed:
 def _derivative(inference: Inference, term: Term) -> Typed:
     variable, body = inference.typed(term.args[0]), inference.typed(term.args[1])
     order = 2 if term.op == "hessian" else 1 if term.op == "gradient" else integer_value(term.args[2])
+    if variable.term.op == "entry" and order == 1:
+        slopes = node("gradient", variable.term.args[0], inference.number(term.args[1]))
+        inference.differentiates = True
+        return Typed(node("entry", slopes, *variable.term.args[1:]))
     if variable.shape is None:
         if term.op != "derivative":
             raise Unsupported("a gradient needs a vector or matrix variable")

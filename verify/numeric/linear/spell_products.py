@@ -93,6 +93,8 @@ def _power(inference: Inference, term: Term) -> Typed:
     if base.op == "const" and base.name == "e":
         return _function(inference, fn("exp", exponent))
     typed = inference.typed(base)
+    if typed.shape and exponent.name in ("T", "H"):
+        raise Unsupported(f"{exponent.name} on an array is no power")
     if typed.shape and exponent == TWO and ONE in (inference.resolved(typed.shape) or ()):
         raise Unsupported("the square of a vector may be its squared length or the squares of its entries")
     array, shape = inference.square(term, typed)
