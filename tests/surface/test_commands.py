@@ -70,6 +70,7 @@ def test_exit_status_of_check(cli, words, code):
         (["check", "x=x", "--output", "sound.md/report.json"], "sound.md"),
         (["check", "--batch", "absent.jsonl"], "absent.jsonl: No such file"),
         (["audit", "-", "--fix"], "standard input"),
+        (["audit", "--diff", "--format", "json"], "--diff prints the patch"),
         (["audit", "--macros", "absent.sty"], "absent.sty"),
         (["run"], "--bundled"),
     ],

@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
 from verify.cli.console import Console
-from verify.cli.outputs import Output, plan_outputs, write_reports
+from verify.cli.outputs import Output, write_reports
 from verify.core.claims import Settings
 from verify.core.results import Problem, Result
 from verify.project.gate import Gate
@@ -32,10 +32,7 @@ def weigh(items: Iterable[Result | Problem], gate: Gate, arguments: Namespace) -
 
 
 def deliver(events: Iterable[Event], command: str, gate: Gate, arguments: Namespace, console: Console) -> int:
-    outputs = plan_outputs(arguments.outputs or [])
-    if not outputs and not getattr(arguments, "diff", False):
-        outputs = [Output("text")]
-    tally = Tally()
+    outputs, tally = arguments.outputs, Tally()
 
     def counted() -> Iterator[Event]:
         for event in events:

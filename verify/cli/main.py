@@ -13,6 +13,7 @@ from importlib import import_module
 
 from verify.cli.arguments import parse_arguments
 from verify.cli.console import Console
+from verify.cli.outputs import plan_outputs
 from verify.core.results import Problem
 from verify.engine.workers import allow_fork
 from verify.project.files import Refusal
@@ -48,6 +49,9 @@ def execute(words: Sequence[str]) -> int:
     console = Console()
     try:
         arguments = parse_arguments(words)
+        arguments.outputs = plan_outputs(
+            arguments.outputs or [], with_patch="diff" in arguments and arguments.diff
+        )
         return import_module(f"verify.cli.{arguments.command}").execute(arguments, console)
     except KeyboardInterrupt:
         console.say("interrupted")

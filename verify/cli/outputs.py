@@ -21,7 +21,7 @@ class Output(NamedTuple):
     path: str = "-"
 
 
-def plan_outputs(options: Sequence[tuple[str, str]]) -> list[Output]:
+def plan_outputs(options: Sequence[tuple[str, str]], *, with_patch: bool) -> list[Output]:
     """Pair each file with the format before it, or else after it. Standard output comes first."""
     formats: list[str] = []
     files: list[str] = []
@@ -33,6 +33,10 @@ def plan_outputs(options: Sequence[tuple[str, str]]) -> list[Output]:
     implied = {ending: name for name, ending in FORMATS.items()}
     outputs += [Output(implied.get(os.path.splitext(file)[1].lower(), "text"), file) for file in files]
     outputs += [Output(name) for name in dict.fromkeys(formats)]
+    if with_patch and any(output.path == "-" for output in outputs):
+        raise Refusal("--diff prints the patch, so a report needs an --output of its own")
+    if not outputs and not with_patch:
+        return [Output("text")]
     if len({os.path.abspath(output.path) for output in outputs}) < len(outputs):
         raise Refusal("two reports cannot go to one place; give each --format its own --output")
     return sorted(outputs, key=lambda output: output.path != "-")

@@ -67,9 +67,10 @@ def _installation() -> str:
     for file in sorted(Path(__file__).parent.parent.rglob("*.py")):
         digest.update(file.read_bytes())
     for library in ("flint", "mpmath", "numpy", "sympy"):
-        # Asking importlib.metadata for the versions would take longer than the rest of a cached run.
+        # The folders beside a library name its version; importlib.metadata would double a cached run's time.
         if (spec := find_spec(library)) and spec.origin:
-            digest.update(os.fsencode(f"{spec.origin} {os.stat(spec.origin).st_mtime_ns}"))
+            beside = os.listdir(Path(spec.origin).parent.parent)
+            digest.update(os.fsencode(" ".join(sorted(name for name in beside if library in name))))
     return digest.hexdigest()
 
 

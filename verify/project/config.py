@@ -12,6 +12,7 @@ from typing import Any
 
 from verify.project.files import Refusal
 from verify.project.gate import FAIL_ON
+from verify.report.wording import relative
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +29,10 @@ class Config:
 
 def find_config(paths: Sequence[str]) -> Config:
     """The nearest configuration at or above the folder that holds all of `paths`."""
-    common = Path(os.path.commonpath([os.path.abspath(path) for path in paths]))
+    common = Path(*os.path.commonprefix([Path(os.path.abspath(path)).parts for path in paths]))
     for folder in (common, *common.parents):
         for name in ("verify.toml", "pyproject.toml"):
-            if os.path.isfile(folder / name) and (config := read_config(os.path.relpath(folder / name))):
+            if os.path.isfile(folder / name) and (config := read_config(relative(str(folder / name), "."))):
                 return config
     return Config()
 

@@ -25,7 +25,7 @@ class Refusal(Exception):
 
 @contextmanager
 def replacing(path: str) -> Iterator[BinaryIO]:
-    """A stream whose bytes take the place of `path` all at once, or not at all. Links and modes survive."""
+    """A stream whose bytes take the place of `path` all at once, or not at all. Links, owner and mode stay."""
     existing = os.stat(path) if os.path.exists(path) else None
     if existing and not stat.S_ISREG(existing.st_mode):
         with open(path, "wb") as device:
@@ -37,6 +37,8 @@ def replacing(path: str) -> Iterator[BinaryIO]:
         os.makedirs(os.path.dirname(target), exist_ok=True)
         with open(draft, "xb") as stream:
             if existing:
+                with suppress(OSError, AttributeError):  # not everyone may, and Windows cannot
+                    os.chown(draft, existing.st_uid, existing.st_gid)
                 os.chmod(draft, stat.S_IMODE(existing.st_mode))
             yield stream
         os.replace(draft, target)

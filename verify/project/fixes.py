@@ -53,6 +53,8 @@ def fix(path: str, checked: str | None, repairs: Sequence[Result]) -> None:
         raise Refusal("the file is read-only", path)
     with replacing(path) as stream:
         stream.write(after.encode())
+        stream.flush()
+        os.fsync(stream.fileno())
         if fingerprint(path) != checked:
             raise Refusal(_CHANGED, path)
 

@@ -60,6 +60,10 @@ def _words(text: str) -> Markup:
     return Markup().join(Markup("<code>{}</code>").format(p) if n % 2 else p for n, p in enumerate(pieces))
 
 
+def _phrases(phrases: Iterable[str]) -> Markup:
+    return Markup("; ").join(mathml.typeset(p) if wording.is_formula(p) else _words(p) for p in phrases)
+
+
 TEMPLATES = Environment(
     loader=PackageLoader("verify.report"),
     autoescape=True,
@@ -69,7 +73,7 @@ TEMPLATES = Environment(
     keep_trailing_newline=True,
     finalize=lambda value: wording.printable(value) if type(value) is str else value,
 )
-TEMPLATES.filters["words"] = _words
+TEMPLATES.filters.update(words=_words, phrases=_phrases)
 TEMPLATES.globals.update(
     asset=asset,
     chart=chart,

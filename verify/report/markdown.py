@@ -76,7 +76,7 @@ def _finding(result: Result, view: View, typeset: _Typesetter) -> str:
         "Printed": typeset(wording.printed(result, view.command)),
         "Corrected": result.correction and typeset(result.correction),
         "Counterexample": example and wording.counterexample_sentence(example, typeset, _text),
-        "Needs": _text("; ".join(result.conditions)),
+        "Needs": "; ".join(_phrase(condition, typeset) for condition in result.conditions),
         "Why": _text(" ".join(wording.reasons(result)) or result.method),
     }
     rows = "".join(f"- **{label}:** {value}\n" for label, value in facts.items() if value)
@@ -89,9 +89,13 @@ def _table(steps: Sequence[Step], typeset: _Typesetter) -> Iterator[str]:
         yield f"\nStated at {_text(', '.join(places))}.\n"
     yield "\n| Line | Step | Verdict | Method |\n|--:|---|---|---|\n"
     for result in results:
-        method = _text(wording.grounds(result))
+        method = "; ".join([_text(result.method), *wording.context_lines(result, _phrase)])
         cells = (str(result.line), typeset(result.statement), result.verdict, method)
         yield "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"
+
+
+def _phrase(phrase: str, typeset: _Typesetter | None = None) -> str:
+    return (typeset or _code)(phrase) if wording.is_formula(phrase) else _text(phrase)
 
 
 def _text(text: str) -> str:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from verify.core.results import Counterexample, Problem, Result, Verdict
 
@@ -40,8 +41,16 @@ def is_prose(statement: str) -> bool:
     )
 
 
+def is_formula(phrase: str) -> bool:
+    """A condition is given either in words or as LaTeX."""
+    return bool(re.search(r"[\\=<>]", phrase)) and not re.search(r"(?<![\\\w{])[^\W\d_]{2}|`", phrase)
+
+
 def relative(path: str, folder: str) -> str:
-    return os.path.relpath(path, folder).replace(os.sep, "/")
+    """With forward slashes. On Windows, a path on another drive stays as it is."""
+    with suppress(ValueError):
+        path = os.path.relpath(path, folder)
+    return path.replace(os.sep, "/")
 
 
 def _position(where: Result | Problem) -> str:
@@ -90,7 +99,7 @@ def counterexample_sentence(
     return (f"at {point} {sides}" if point else sides) + ("" if example.certified else " (not certified)")
 
 
-def context(result: Result) -> dict[str, str]:
+def context(result: Result) -> dict[str, Sequence[str]]:
     """What the verdict rests on."""
     lines = "line" if len(result.uses) == 1 else "lines"
     lists = {
@@ -99,15 +108,15 @@ def context(result: Result) -> dict[str, str]:
         "cites": result.facts,
         f"uses {lines}": [", ".join(map(str, result.uses))] if result.uses else (),
     }
-    return {label: "; ".join(items) for label, items in lists.items() if items}
+    return {label: items for label, items in lists.items() if items}
 
 
 def reasons(result: Result) -> list[str]:
     return [sentence(text, stop=True) for text in (result.hint, result.why) if text]
 
 
-def grounds(result: Result) -> str:
-    return "; ".join([result.method, *map(": ".join, context(result).items())])
+def context_lines(result: Result, show: Callable[[str], str] = str) -> list[str]:
+    return [f"{label}: {'; '.join(map(show, items))}" for label, items in context(result).items()]
 
 
 def notes(result: Result) -> list[str]:
@@ -116,7 +125,7 @@ def notes(result: Result) -> list[str]:
         counterexample_sentence(result.counterexample) if result.counterexample else None,
         result.why,
         f"corrected: {result.correction}" if result.correction and not result.hint else None,
-        *map(": ".join, context(result).items()),
+        *context_lines(result),
         *(f"{source.document}:{source.line} has `{source.quote}`" for source in result.sources),
     ]
     return list(filter(None, sentences))
