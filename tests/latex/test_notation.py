@@ -62,6 +62,17 @@ f(1,200) ≡ f(1, 200)
 \int \frac{dt}{t} \cdot e^t + \int dt/t ≡ \int \frac{1}{t} e^t \, dt + \int \frac{1}{t} \, dt
 \unit[7]{kg} + \text{12.5}\text{\%} + \mathop{\rm erf} t ≡ 7 + \frac{12.5}{100} + \operatorname{erf}(t)
 \sum_j a_j + \sum_{i < j} a_i a_j ≡ \sum_j a_j + \sum_{i, j: i < j} a_i a_j
+\frac{\partial g}{\partial v}(1, 2) + g_{2}(1, 2) - g(s, t) ≡ g_y(1, 2) + g_y(1, 2) - g(s, t)
+\nabla g(1, 2) ≡ (g_x(1, 2), g_y(1, 2))
+\frac{d}{d\sigma^2} \sigma^4 ≡ \frac{\frac{d}{d\sigma} \sigma^4}{\frac{d}{d\sigma} \sigma^2}
+(g + h)(t) - g(t) ≡ (g(t) + h(t)) - g(t)
+t^2 \big|_{(s, t) = (1, 2)} ≡ \left. \left. t^2 \right|_{s=1} \right|_{t=2}
+\binom{m}{k_1, k_2} + {}_mP_k ≡ \frac{m!}{k_1! k_2!} + m^{\underline{k}}
+\mathbb{1}_{t > 0} + \mathbb{1}_A(t) ≡ [t > 0] + [t \in A]
+\root 3 \of t + \genfrac{(}{)}{0pt}{}{m}{k} ≡ \sqrt[3]{t} + \binom{m}{k}
+\sum_{\substack{k = 1 \\ k \ne 2}}^m k ≡ \sum_{k=1}^m \begin{cases} k & k \ne 2 \\ 0 & \text{otherwise} \end{cases}
+1 - \frac12 + \frac14 - \cdots ≡ \sum_{k=0}^\infty \left(-(-1)^{k-1} \frac{1}{2 \cdot 2^{k-1}}\right)
+a^{m-1} + a^{m-2} b + \dots + b^{m-1} ≡ \sum_{k=0}^{m-1} a^{m-k-1} b^k
 a \% m ≡ a \bmod m
 a \equiv b \quad (\text{mod } m) ≡ a \equiv b \pmod{m}
 \int_0^1 4t^3 - 1 \, dt + 2 ≡ \int_0^1 (4t^3 - 1) \, \mathrm{d}t + 2
@@ -147,6 +158,16 @@ def test_dots_without_one_clear_pattern_stay_dots(latex):
         r"\langle a | H | b \rangle",
         r"\mathcal{L}\{g(t)\}",
         r"g(t) * h(t)",
+        r"{}_1F_1(a; b; t)",
+        r"\lbrace t : t > 0 \rbrace",
+        r"\bigcup_{k=1}^m A_k",
+        r"\lim_{(s, t) \to (0, 0)} s t",
+        r"\sum_{p \text{ prime}} p^{-s}",
+        r"\operatorname{proj}_u v",
+        r"\frac{\delta S}{\delta \phi}",
+        r"{m \brace k}",
+        r"\lVert v \rVert_A",
+        r"\text{area of } R",
         r"\sum_{d \mid m} d",
         r"\left(\frac{\partial S}{\partial T}\right)_P",
     ],

@@ -81,7 +81,7 @@ def _formal(context: Context, item: Term, body: Term) -> Term:
     base, below, above = scripts(item)
     template, parts = "\\" + base.name.replace("arg", "arg\\"), [body]
     if below.op == "to":
-        template, parts = template + r"_{#2 \to #3}", [body, *context.read_all(below.args)]
+        template, parts = template + r"_{$2 \to $3}", [body, *context.read_all(below.args)]
     elif below is not EMPTY:
         listed = placed(below, "list", *below.args) if below.name == ":" else below
         is_worded = any(map(is_word, below.free))
@@ -114,7 +114,7 @@ def _ranged(context: Context, items: Sequence[Term], body: Term) -> Term | None:
         if word not in ("sum", "prod"):
             return None
         condition = conditions[0] if len(conditions) == 1 else node("and", *conditions)
-        body = placed(body, "cases", body, condition, ZERO if word == "sum" else ONE, node("true"))
+        body = node("cases", body, condition, ZERO if word == "sum" else ONE, node("true"))
     for variable, limits in reversed(variables):
         context.descend(item)
         body = Term(
@@ -122,7 +122,7 @@ def _ranged(context: Context, items: Sequence[Term], body: Term) -> Term | None:
             (variable, body, *limits),
             "",
             item.start,
-            body.end,
+            items[-1].end,
         )
     return body
 

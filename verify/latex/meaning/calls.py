@@ -160,6 +160,8 @@ def _unknown(context: Context, head: Term, named: Term, order: Term | None, valu
     if sub is not EMPTY and not order and (partial := subscript_derivative(context, named, sub, values)):
         return partial
     function = _function(context, named, sub)
+    if scripts(head)[2].start < sub.start:
+        function = moved(function, head)
     return node("call", placed(head, "prime", function, order) if order else function, *values)
 
 

@@ -85,7 +85,7 @@ def _orders(context: Context, ratio: Term) -> Orders:
 def _differentiate(context: Context, body: Term, variable: Term, order: Term, kind: str) -> Term:
     context.descend(variable)
     if kind in ("d", "partial") and variable.op in ("sym", "index", "transpose"):
-        return placed(body, "derivative", variable, body, order, name=kind)
+        return Term("derivative", (variable, body, order), kind)
     if kind in ("d", "partial") and len(variable.free) == 1 and order in (ONE, TWO):
         # In a function of one variable, such as σ², by the chain rule.
         inner = sym(min(variable.free))

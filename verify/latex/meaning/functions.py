@@ -22,7 +22,8 @@ LOGARITHMS = frozenset({"log", "ln", "lg", "lb", "ld"})
 _SIGNS = {"angle": r"\angle", "#": r"\#"}
 
 
-def named_function(context: Context, item: Term, values: tuple[Term, ...]) -> Term:
+def named_function(context: Context, item: Term, values: tuple[Term, ...], last: Term | None = None) -> Term:
+    """`last` is where the arguments end, if that is after the last of them."""
     base, sub, sup = scripts(item)
     word = base.name
     row = BY_WORD.get("log" if word in LOGARITHMS else word)
@@ -38,7 +39,7 @@ def named_function(context: Context, item: Term, values: tuple[Term, ...]) -> Te
             context.note(f"{word}^{{-1}} is the inverse function")
             return Term("fn", values, row.inverse)
         else:
-            value = Term("fn", values, row.name, item.start, max(item.end, values[0].end))
+            value = Term("fn", values, row.name, item.start, max(item.end, (last or values[-1]).end))
     is_derivative = sup.op == "group" and sup.name == "()"
     if (primes(item) or is_derivative) and value.op != "fn":
         raise fault(item, f"a derivative of `{word}` is not understood")

@@ -24,6 +24,7 @@ from verify.latex.syntax.trees import (
     placed,
     rebased,
     scripts,
+    spanning,
     symbol_name,
     trimmed,
     unsigned,
@@ -103,8 +104,12 @@ def _prescript(context: Context, items: Sequence[Term], place: int) -> Merged:
         name = "ff" if plain(letter.name) == "P" else ""
         return Term("binom", (before, below), name, items[place].start, below.end), 2
     if plain(letter.name) == "F" and bracket.name == "()":
-        value = formal(bracket, "{}_{#1}F_{#2}(#3)", *context.read_all((before, below, content(bracket))))
-        return Term("read", (value,), "", items[place].start, bracket.end), 3
+        value = formal(
+            spanning("", items[place : place + 3]),
+            "{}_{#1}F_{#2}(#3)",
+            *context.read_all((before, below, content(bracket))),
+        )
+        return placed(value, "read", value), 3
     return None
 
 
@@ -190,6 +195,8 @@ def _is_name(context: Context, word: str, last: Term, is_called: bool) -> bool |
     """How likely it is; None where it is out of the question."""
     # In a product, a letter twice over would be a square.
     is_doubled = re.search(r"(.)\1", word) is not None and scripts(last)[2] is EMPTY
+    if re.fullmatch(r"(?:[A-Z][a-z]{2,}){2,}", word):
+        return True
     if word.isupper():
         is_free = not any(context.is_value(letter) or letter in context.survey.subscripts for letter in word)
         return (

@@ -24,6 +24,7 @@ from verify.latex.syntax.trees import (
     content,
     core,
     fault,
+    formal,
     is_bracket,
     is_operator,
     is_sign,
@@ -63,7 +64,14 @@ def sequence(context: Context, term: Term) -> Term:
             value = evaluated(context, items[place], context.read_operand(items[place], items[start:place]))
             items[start : place + 1], place = [placed(value, "read", value)], start
         place += 1
-    return _mixed_number(context, items) or moved(_Product(context, items).whole(), term)
+    value = _mixed_number(context, items) or moved(_Product(context, items).whole(), term)
+    return formal(term, "#1", value) if value.op == "mul" and _is_sentence(value) else value
+
+
+def _is_sentence(product: Term) -> bool:
+    """Words run on with symbols, as in `\\text{area of } R`, are no product."""
+    has_phrase = any(factor.name.startswith(r"\text{") and " " in factor.name for factor in product.args)
+    return has_phrase and not product.name and sum(bool(factor.free) for factor in product.args) > 1
 
 
 def _evaluation_start(items: Sequence[Term], bar: int) -> int:
@@ -285,7 +293,7 @@ class _Product:
         self.take()
         if bracket.op != "group" and self.takes_scripts(word, bracket):
             return named_function(context, item, (context.read(bracket),))
-        value = named_function(context, item, arguments(context, bracket))
+        value = named_function(context, item, arguments(context, bracket), core(bracket))
         return finish(context, bracket, moved(value, item, core(bracket)))
 
     def takes_scripts(self, word: str, bracket: Term) -> bool:

@@ -108,7 +108,8 @@ def _limits(context: Context, part: Term, upper: Term | None, is_counted: bool) 
 def _partner(context: Context, items: Sequence[Term], part: Term) -> list[Term]:
     """`\\sum_{i < j}` runs over j too, unless j has its value from outside."""
     other = part.args[1]
-    if other.name not in ("i", "j", "k", "l") or other.name in context.enclosing:
+    is_later = other.name in ("j", "k", "l") and other.name > part.args[0].name
+    if not is_later or other.name in context.enclosing:
         return []
     if part not in context.partnered:
         binding_both = rewrite(

@@ -20,6 +20,7 @@ from verify.latex.syntax.trees import (
     items_of,
     moved,
     placed,
+    subscript_end,
     symbol_name,
 )
 from verify.latex.syntax.words import is_word, plain, upright
@@ -124,7 +125,9 @@ def named_value(context: Context, term: Term, named: Term) -> tuple[Term, bool]:
     else:
         special = None if term.name or label else standard(context, named.name, sub, ())
         base = placed(named, "sym", name=named.name + term.name * (role == "label"))
-        value = moved(special, term, sub) if special else subscripted(context, base, sub, label)
+        value = special or subscripted(context, base, sub, label)
+        end = term.end if sup.start < sub.start or label else subscript_end(named, sub)
+        value = Term(value.op, value.args, value.name, term.start, end)
     if slots:
         value = placed(term, "index", *(value.args if value.op == "index" else (value,)), *slots)
     if role == "transpose":

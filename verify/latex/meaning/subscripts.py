@@ -12,6 +12,7 @@ from verify.latex.syntax.trees import (
     is_sign,
     items_of,
     placed,
+    subscript_end,
     symbol_name,
 )
 from verify.latex.syntax.words import is_upright, plain, upright
@@ -35,8 +36,8 @@ def subscripted(context: Context, base: Term, sub: Term, label: str = "") -> Ter
     picks = indices(parts)
     name = base.name + (f"_{{{pattern(parts)}}}" if len(picks) < len(parts) else "") + label
     if not picks:
-        return Term("sym", (), name, base.start, max(base.end, sub.end))
-    return Term("index", (placed(base, "sym", name=name), *picks), "", base.start, sub.end)
+        return Term("sym", (), name, base.start, subscript_end(base, sub))
+    return Term("index", (placed(base, "sym", name=name), *picks), "", base.start, subscript_end(base, sub))
 
 
 def subscripts(context: Context, name: str, sub: Term, wanted: int = 0) -> list[Part]:

@@ -7,7 +7,7 @@ import re
 from verify.latex import vocabulary as known
 from verify.latex.syntax.lexemes import Lexeme
 from verify.latex.syntax.stream import Reader, Stream
-from verify.latex.tokens import Token
+from verify.latex.tokens import Token, render
 from verify.latex.vocabulary import CLOSERS, OPENERS, QUAD, SPACE
 
 _SIGNS = {
@@ -62,6 +62,10 @@ def _braces(stream: Stream, index: int) -> int:
     is_base = stream.text_at(close + 1) in ("^", "_", "'", "!")
     if len(out) == place and is_base:
         stream.emit("sym", "", first, last)
+    elif len(out) > place + 2 and all(lexeme.kind == "relation" for lexeme in out[place:]):
+        # Signs printed over one another make a letter of the author's own.
+        del out[place:]
+        stream.emit("sym", render(stream.tokens[index : close + 1]), first, last)
     elif len(out) > place + 1 and _is_group(out[place:], is_base or is_operand):
         stream.enclose(place, first, last)
     return stream.widen(place, index, close + 1)

@@ -29,7 +29,8 @@ def _letters(stream: Stream, index: int) -> int:
         braced = tokens[index].text == "{" and stream.closer[index] == index + 2
         if tokens[index + braced].text not in _LETTERS:
             break
-        letters.append(tokens[index + braced])
+        letter = tokens[index + braced]
+        letters.append(Token(letter.text, tokens[index].start, tokens[index + 2].end) if braced else letter)
         index += 3 if braced else 1
     if len(letters) == 1 and not stream.font:
         stream.emit("sym", letters[0].text, letters[0])
@@ -70,7 +71,7 @@ def _font(stream: Stream, index: int) -> int:
     font, stop = known.FONTS[stream.tokens[index].text], stream.skip_argument(index + 1)
     text = stream.ahead(index + 1, min(stop - index - 1, _LONGEST_NAME))
     stream.gap = stream.gap or BLANK
-    if r"\_" in text:
+    if r"\_" in text or (font == r"\mathrm" and re.fullmatch(r"\{[A-Za-z]+[0-9][A-Za-z0-9]*\}", text)):
         return _text(stream, index)
     # `\mathcal{\ln N}` names a family of distributions, and is no logarithm.
     if font == r"\mathcal" and (name := re.fullmatch(r"\{\\(ln|log)([A-Z])\}", text)):

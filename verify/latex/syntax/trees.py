@@ -59,11 +59,19 @@ def primes(item: Term) -> int:
     return len(item.name) if item.op == "script" else 0
 
 
+def subscript_end(base: Term, sub: Term) -> int:
+    """Where a subscript ends, with its closing brace if it has one."""
+    is_braced = sub.op in ("add", "neg", "list", "sequence") or (
+        sub.op != "label" and sub.start == base.end + 2
+    )
+    return max(base.end, sub.end + is_braced)
+
+
 def without_superscript(item: Term) -> Term:
     base, sub, _ = scripts(item)
     if sub is EMPTY and not primes(item):
         return base
-    return Term("script", (base, sub, EMPTY), item.name, item.start, max(sub.end, base.end))
+    return Term("script", (base, sub, EMPTY), item.name, item.start, subscript_end(base, sub))
 
 
 def symbol_name(term: Term) -> str:

@@ -61,7 +61,7 @@ def spell(run: str, font: str, following: str) -> tuple[Word, ...]:
         font == r"\mathrm" and run in PROSE_KINDS
     ):
         return ((PROSE_KINDS[run], run, len(run)),)
-    if font == r"\mathrm" and run[:1] == "d" and len(run) == 2:
+    if font == r"\mathrm" and len(run) == 2 and run[0] == "d" and run[1] in "xyztuvrsAVS":
         return ("sym", upright("d"), 1), ("sym", run[1], 1)
     if (font in (r"\mathrm", "italic") and len(run) > 1) or run in _CONSTANT:
         return (named(run),)
