@@ -11,8 +11,8 @@ from flint import acb, arb, fmpq
 
 from verify.core.terms import Term
 from verify.numeric.points import PRECISION, Operator, Point
-from verify.numeric.trials import Examiner, Trial
-from verify.numeric.values import Imprecise, Value, ball, magnitude
+from verify.numeric.trials import RUNGS, Examiner, Trial
+from verify.numeric.values import Value, ball, magnitude
 
 _HIGHEST_PRECISION = 1 << 14
 # These come closer to a constant than any fixed precision can tell.
@@ -54,8 +54,8 @@ class _Watch(Mapping[str, Operator]):
         return value
 
 
-def look_deeper(examiner: Examiner, trial: Trial, least: int = PRECISION) -> Trial:
-    """The trial again, at no less than `least` bits; without a verdict if no precision shows every term."""
+def look_deeper(examiner: Examiner, trial: Trial, least: int) -> Trial | None:
+    """The trial again, at no less than `least` bits; None if no precision shows every term."""
     point, precision = trial.point, least
     plain = point.operators
     while True:
@@ -70,7 +70,18 @@ def look_deeper(examiner: Examiner, trial: Trial, least: int = PRECISION) -> Tri
         ):
             return trial if again.holds is None and not again.tied else again
         if precision >= _HIGHEST_PRECISION:
-            again.holds, again.tied = None, False
-            again.failure = Imprecise("a term is too small beside the others for its effect to be seen")
-            return again
+            return None
         precision = min(max(wanted, 4 * precision), _HIGHEST_PRECISION)
+
+
+def is_tie(examiner: Examiner, trial: Trial) -> bool:
+    """Whether sides that were not told apart are most likely equal: no precision and no tiny term explains it."""
+    point, plain = trial.point, trial.point.operators
+    if point.estimated:
+        return False
+    point.operators = watch = _Watch(plain)
+    try:
+        again = examiner.judge(examiner.space.relation, point, trial.style, (RUNGS[-1],))
+    finally:
+        point.operators = plain
+    return again.tied and not watch.lost and watch.span < PRECISION // 2

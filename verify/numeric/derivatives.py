@@ -32,6 +32,7 @@ from verify.numeric.values import Undefined, Unsettled, Unsupported, Value, whol
 # Terms grow exponentially with the order, so higher orders are left to differences.
 _HIGHEST_BY_RULES = 4
 _HIGHEST_ORDER = 16
+_CONSTANTS = frozenset("CcKkab")
 _LINEAR = frozenset({"add", "neg", "pm", "mp"})
 
 
@@ -225,7 +226,12 @@ def _derivative(term: Term, point: Point) -> Value:
     definition = point.values.get(name)
     with point.binding(name, point.value(variable)):
         body = point.expand(body)
-        if body.op == "sym" and body != variable and not point.models.get("extended"):
+        if (
+            body.op == "sym"
+            and body != variable
+            and body.name not in _CONSTANTS
+            and not point.models.get("extended")
+        ):
             raise Unsupported(f"how `{body.name}` depends on `{name}` is not stated")
     if type(definition) is Term and (sources := point.expand(definition).free & body.free):
         if len(point.expand(definition).free) > 1 or times > 1:

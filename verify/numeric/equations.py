@@ -164,7 +164,7 @@ class Solutions:
         options = [(name, split_linear(gap, sym(name))) for name in names]
         options.sort(key=lambda o: (o[0] in self._whole, o[1] is None, bool(o[1] and o[1][0].free)))
         options = [(name, line) for name, line in options if name not in self.reach(_without(gap, name))]
-        if not options:
+        if not options or (options[0][1] is None and survey.features & {"integral", "limit", "inf"}):
             return False
         if options[0][1] is None or options[0][1][0].free:
             self.branches = max(self.branches, len(options))

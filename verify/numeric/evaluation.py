@@ -1,6 +1,7 @@
 """The table from each operator to the function that evaluates it."""
 
 from verify.numeric import arithmetic, derivatives, integrals, limits, logic, sums, unknowns, zeros
+from verify.numeric.memory import remembered
 from verify.numeric.points import Operator
 
 OPERATORS: dict[str, Operator] = {
@@ -8,3 +9,4 @@ OPERATORS: dict[str, Operator] = {
     for module in (arithmetic, logic, unknowns, sums, derivatives, integrals, limits, zeros)
     for name, operator in module.OPERATORS.items()
 }
+OPERATORS |= {name: remembered(OPERATORS[name]) for name in ("integral", "limit", "solution", "sum", "prod")}

@@ -91,7 +91,7 @@ class Descent:
                 if fa == fc == fb:
                     return False
                 _, lowest = minimise(height, triple, 14 if self.last_round else 3)
-                return bool(abs(lowest) < abs(fa + fc) * 1e-13)
+                return bool(abs(lowest) < abs(fa + fc) * 1e-22)
             if fa is not None and fa < fb and (fc is None or not fc < fa):
                 triple = [(x := (a - 2 * (b - a)).mid(), height(x)), (a, fa), (b, fb)]
             elif fc is not None and fc < fb:

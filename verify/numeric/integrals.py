@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
+from functools import reduce
 from itertools import pairwise
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq, fmpq_poly
 
 from verify.core.terms import (
     INFINITY,
@@ -21,11 +23,12 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.numeric.curves import curve, is_analytic, is_costly, written_out
+from verify.numeric.curves import Curve, curve, is_analytic, is_costly, written_out
 from verify.numeric.points import DEEP_BITS, Operator, Point
 from verify.numeric.quadrature import double_exponential, gauss, gauss_rule, rigorous
-from verify.numeric.series import Series, working_precision
+from verify.numeric.series import Series, extrapolation_precision
 from verify.numeric.values import (
+    NoValue,
     Structure,
     Unsettled,
     Unsupported,
@@ -33,6 +36,7 @@ from verify.numeric.values import (
     ball,
     blur,
     is_infinite,
+    magnitude,
     tidy,
 )
 from verify.numeric.zeros import landmarks, polynomial, switches
@@ -159,7 +163,7 @@ class _Integrand:
             return blur(value, size * arb(2) ** -point.bits) if n < 1 << 20 else value
 
         head = self.finite(low, place(first))
-        with point.sharpened(working_precision(point)):
+        with point.sharpened(extrapolation_precision(point)):
             return head + Series(panel, 0, point, most=1000).total()
 
 
@@ -174,15 +178,23 @@ def _along_the_line(name: str, body: Term, low: Value, high: Value, point: Point
     return sum([mirrored.endless(arb(0)), _Integrand(name, body, point).endless(arb(0))])
 
 
+def _value_of(poly: fmpq_poly, x: Value) -> Value:
+    return reduce(lambda total, coefficient: total * x + coefficient, poly.coeffs()[::-1], fmpq(0))
+
+
 def _between(variable: Term, body: Term, ends: tuple[Term, ...], point: Point) -> Value:
     name = point.key(variable)
     low, high = (point.value(end) for end in ends)
     if isinstance(low, Structure) or isinstance(high, Structure):
         raise Unsupported("the ends of an integral are not numbers")
-    low, high = ball(tidy(low)), ball(tidy(high))
     body = written_out(body, name, point)
     if variable.op != "sym":
         body = _renamed(body, variable, sym(name))
+    if not (is_infinite(low) or is_infinite(high)):
+        rounded: list[Term] = []
+        if (poly := polynomial(body, name, point, rounded)) is not None and not rounded:
+            return _value_of(poly.integral(), high) - _value_of(poly.integral(), low)
+    low, high = ball(tidy(low)), ball(tidy(high))
     if acb in (type(low), type(high)):
         # Along the straight line; towards infinity, parallel to the real axis.
         if is_infinite(low):
@@ -195,11 +207,24 @@ def _between(variable: Term, body: Term, ends: tuple[Term, ...], point: Point) -
         return fmpq(0)
     if not (low < high or low > high):
         raise Unsettled("the ends of an integral could not be told apart")
-    return (
+    value = (
         _along_the_line(name, body, low, high, point)
         if low < high
         else -_along_the_line(name, body, high, low, point)
     )
+    if point.models["integrals"] == 1 and not point.bound and value.is_finite() and not value.contains(0):
+        _note_faint_ends(curve(body, name, point), (low, high), value, point)
+    return value
+
+
+def _note_faint_ends(function: Curve, ends: tuple[Value, Value], value: Value, point: Point) -> None:
+    """Where the integrand is tiny at an end, so is the difference that the place of that end makes."""
+    for end in ends:
+        with suppress(NoValue):
+            height = function(end) if end.is_finite() else arb(0)
+            if height.is_finite() and not height.contains(0):
+                depth = magnitude(value) - magnitude(height)
+                point.faint = max(point.faint, depth + 16) if depth > point.bits // 2 else point.faint
 
 
 def _renamed(term: Term, old: Term, new: Term) -> Term:

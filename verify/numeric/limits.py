@@ -46,6 +46,7 @@ class _Approach:
     def at(self, closeness: Value, precision: int, bits: int = 0) -> Value:
         """The value at distance 1 / closeness, with the precision that it takes to get so many bits."""
         point, value = self.point, arb.nan()
+        point.spend(8)
         for attempt in range(3 if type(closeness) is fmpq else 1):
             with point.sharpened(precision * 3**attempt):
                 x = (
@@ -186,6 +187,14 @@ def _as_improper(name: str, body: Term, target: Term) -> Term | None:
     return None
 
 
+def _runs_through_unknowns(term: Term, moving: frozenset[str]) -> bool:
+    if term.op == "index" and any(moving & subscript.free for subscript in term.args[1:]):
+        return True
+    if term.op in ("sum", "prod") and any(moving & end.free for end in term.args[2:]):
+        moving |= term.args[0].free
+    return any(_runs_through_unknowns(arg, moving) for arg in term.args if moving & arg.free)
+
+
 def limit(name: str, body: Term, target: Term, sides: Sequence[int], point: Point) -> Value:
     if point.bits >= DEEP_BITS:
         raise Unsettled("a limit is not computed to so many digits")
@@ -195,6 +204,8 @@ def limit(name: str, body: Term, target: Term, sides: Sequence[int], point: Poin
         raise Unsupported("a limit is taken at something that is not a number")
     with point.binding(name, fmpq(0)):
         body = point.expand(body)
+    if _runs_through_unknowns(body, frozenset({name})):
+        raise Unsupported("a limit over the entries of an unknown sequence cannot be sampled")
     if is_infinite(place):
         sides = (1 if place > 0 else -1,)
     if len(sides) == 1 and (improper := _as_improper(name, body, target)):

@@ -9,8 +9,7 @@ from flint import fmpq
 from verify.core.claims import Claim
 from verify.core.results import Plot
 from verify.core.terms import Term
-from verify.numeric.points import Point
-from verify.numeric.sampling import working_precision
+from verify.numeric.points import Point, working_precision
 from verify.numeric.search import COSTLY, GENERIC
 from verify.numeric.space import Space
 from verify.numeric.trials import Examiner

@@ -40,7 +40,9 @@ class Point:
         "bits",
         "bound",
         "complex",
+        "divergence",
         "estimated",
+        "faint",
         "models",
         "number",
         "operators",
@@ -67,6 +69,8 @@ class Point:
         self.second_opinion = False  # such an operator must now use an independent method, or give up
         self.steps = STEP_BUDGET
         self.bits = 64  # the accuracy that such an operator aims at
+        self.faint = 0  # bits of accuracy that it takes to see the faintest part of an integral
+        self.divergence: float | None = None  # the rate at which something diverged
         self.bound: list[str] = []  # the variables that are bound just now
         self.varied: frozenset[str] = frozenset()  # symbols to draw afresh, in a point's sibling
         self.unknowns: Any = None  # the `Unknowns` that give families and functions their values
@@ -97,31 +101,19 @@ class Point:
         if self.steps < 0:
             raise Unsettled("it takes too many steps to evaluate")
 
-    @contextmanager
-    def binding(self, name: str, value: Value = None) -> Iterator[None]:
+    def binding(self, name: str, value: Value = None) -> _Binding:
         """Within the block `values[name]` may be set freely; afterwards it is what it was."""
-        values = self.values
-        outer = values.get(name)
-        values[name] = value
-        self.bound.append(name)
-        try:
-            yield
-        finally:
-            self.bound.pop()
-            if outer is None:
-                del values[name]
-            else:
-                values[name] = outer
+        return _Binding(self, name, value)
 
     @contextmanager
     def sharpened(self, precision: int, bits: int = 0) -> Iterator[None]:
         """Work at this precision and, if `bits` is given, aim estimates at that accuracy."""
-        outer = ctx.prec, self.bits
-        ctx.prec, self.bits = precision, bits or self.bits
+        outer, self.bits = self.bits, bits or self.bits
         try:
-            yield
+            with working_precision(precision):
+                yield
         finally:
-            ctx.prec, self.bits = outer
+            self.bits = outer
 
     def expand(self, term: Term) -> Term:
         """The term with every definition written out, so that it shows what it depends on."""
@@ -134,6 +126,39 @@ class Point:
         term = self.expand(term)
         known = {name: self.values.get(name) for name in term.free}
         return substitute(term, {name: as_term(x) for name, x in known.items() if type(x) in (fmpq, acb)})
+
+
+# These two are classes because a generator's context manager costs four times as much.
+class _Binding:
+    __slots__ = ("name", "point", "value")
+
+    def __init__(self, point: Point, name: str, value: Value) -> None:
+        self.point, self.name, self.value = point, name, value
+
+    def __enter__(self) -> None:
+        values = self.point.values
+        self.value, values[self.name] = values.get(self.name), self.value
+        self.point.bound.append(self.name)
+
+    def __exit__(self, *_failure: object) -> None:
+        self.point.bound.pop()
+        if self.value is None:
+            del self.point.values[self.name]
+        else:
+            self.point.values[self.name] = self.value
+
+
+class working_precision:
+    __slots__ = ("precision",)
+
+    def __init__(self, precision: int = PRECISION) -> None:
+        self.precision = precision
+
+    def __enter__(self) -> None:
+        self.precision, ctx.prec = ctx.prec, self.precision
+
+    def __exit__(self, *_failure: object) -> None:
+        ctx.prec = self.precision
 
 
 def _unknown(term: Term, _point: Point) -> Value:

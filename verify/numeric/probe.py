@@ -6,10 +6,9 @@ from flint import ctx
 
 from verify.core.claims import Claim
 from verify.core.terms import Term
-from verify.numeric.points import PRECISION, STEP_BUDGET, Point
+from verify.numeric.points import PRECISION, STEP_BUDGET, Point, working_precision
 from verify.numeric.ranges import Style
 from verify.numeric.restating import RESTATED, restate
-from verify.numeric.sampling import working_precision
 from verify.numeric.space import Space
 from verify.numeric.survey import Survey
 from verify.numeric.trials import Examiner, Trial

@@ -36,12 +36,14 @@ _BRANCHING = frozenset(
         "inf",
     }
 )
+_REGIONAL = _BRANCHING - COSTLY - {"log"}
 KINKS = frozenset({row.name for row in FUNCTIONS.values() if not row.smooth} | {"cases", "indicator"})
 
 GENERIC = (Style.UNIT, Style.MIXED, Style.POSITIVE, Style.NEGATIVE)
 _ENDS = (Style.LOWEST, Style.HIGHEST)
 WIDE = (Style.HIGH, Style.LOW)
-_EXTREME = (Style.FAR_HIGH, Style.FAR_LOW, Style.TINY)
+EXTREME = (Style.FAR_HIGH, Style.FAR_LOW, Style.TINY)
+FALLBACK = (*WIDE, Style.WHOLE, *EXTREME, *[Style.ANY, Style.MIXED, Style.UNIT, Style.WHOLE] * 6)
 _PI = const("pi")
 _SPECIAL_REALS = tuple(map(fmpq, (0, 1, -1)))
 _SPECIAL_ANGLES = (node("div", _PI, num(2)), _PI, neg(_PI), neg(node("div", _PI, num(2))))
@@ -87,12 +89,12 @@ def styles(space: Space, thorough: bool) -> list[Style]:
             else [*some, *GENERIC, *[Style.SIMPLE] * 8, *[Style.ANY] * 8]
         )
     if costly:
-        return [*GENERIC, *WIDE, *_ENDS[: 2 * (whole or bounded)], *[Style.MIXED] * min(4, len(free) - 1)]
+        return [*GENERIC, *_ENDS[: 2 * (whole or bounded)], *WIDE]
     if not is_rough(space):
         return [*GENERIC, *([*_ENDS, *WIDE] if whole else [])]
     size = len(free) + 3 * len(space.families) + 2 * len(space.survey.functions)
     more = [Style.EQUAL, *[Style.MIXED, Style.ANY, Style.ANY] * min(3 * size - 3, 10)] if size > 1 else []
-    return [*GENERIC, *WIDE, *_EXTREME, *_ENDS[: 2 * (whole or bounded)], *more]
+    return [*GENERIC, *WIDE, *EXTREME, *_ENDS[: 2 * (whole or bounded)], *more]
 
 
 def whole_range(variable: Variable, point: Point, most: int) -> tuple[list[int], bool]:
@@ -201,4 +203,4 @@ def _is_bounded_by(space: Space, name: str, other: str) -> bool:
 
 def has_regions(space: Space) -> bool:
     """Whether the claim may hold for some signs and sizes of its variables and fail for others."""
-    return not space.survey.features.isdisjoint(_BRANCHING - COSTLY - {"log"})
+    return space.relation.op not in ("eq", "approx") or not space.survey.features.isdisjoint(_REGIONAL)

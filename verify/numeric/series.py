@@ -193,7 +193,7 @@ def long_range(term: Term, start: int, stop: int, point: Point) -> Value:
     variable, body = term.args[:2]
     body = body if term.op == "sum" else fn("log", body)
     margin = point.bits * (3 if point.second_opinion else 2) // 2
-    with point.sharpened(working_precision(point) + stop.bit_length()):
+    with point.sharpened(extrapolation_precision(point) + stop.bit_length()):
         body = written_out(body, variable.name, point)
         if not is_analytic(body, variable.name) or variable.op != "sym" or point.bits >= DEEP_BITS:
             raise Unsettled("a sum or product has too many terms")
@@ -215,7 +215,7 @@ def long_range(term: Term, start: int, stop: int, point: Point) -> Value:
     return total if term.op == "sum" else total.exp()
 
 
-def working_precision(point: Point) -> int:
+def extrapolation_precision(point: Point) -> int:
     """Extrapolation cancels many digits."""
     return max(ctx.prec, point.bits + 320, 0 if point.bits >= DEEP_BITS else 4 * point.bits)
 
@@ -267,7 +267,7 @@ def _product(factors: list[Value]) -> Value:
 def _halves(
     name: str, body: Term, start: int | None, stop: int | None, point: Point, logarithms: bool
 ) -> list[Value]:
-    with point.sharpened(working_precision(point)):
+    with point.sharpened(extrapolation_precision(point)):
         if stop is None and start is not None:
             return [_from(name, body, start, point, logarithms)]
         with point.binding(name, fmpq(0)):

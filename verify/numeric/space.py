@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, suppress
 from random import Random
@@ -9,7 +10,7 @@ from random import Random
 from flint import fmpq
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, ZERO, Term, integer_value, node, rewrite, sym, walk
+from verify.core.terms import ONE, ZERO, Term, integer_value, node, rewrite, sub, substitute, sym, walk
 from verify.numeric.comparison import agreement
 from verify.numeric.equations import ROOT_CHOICE, Solutions, literal_entry
 from verify.numeric.evaluation import OPERATORS
@@ -21,7 +22,7 @@ from verify.numeric.restating import RESTATED, restate
 from verify.numeric.sums import UNSAID
 from verify.numeric.survey import Survey
 from verify.numeric.unknowns import Unknowns
-from verify.numeric.values import NoValue, Rejected, Unsettled, Unsupported, Value
+from verify.numeric.values import NoValue, Rejected, Unsettled, Unsupported, Value, as_term
 from verify.numeric.variables import ORDERINGS, Variable
 from verify.numeric.zeros import around, landmarks
 
@@ -94,6 +95,7 @@ class Space:
         self.universal: list[Term] = []  # judged last, for every entry that was used
         self.inferred: list[str] = []  # symbols that are taken to be whole although nothing says so
         self.whole_dummies: set[str] = set()
+        self._rejections: float = 0  # before any point was found
         self._arrange(list(_conjuncts(claim.assumptions)), turn)
 
     def _arrange(self, assumptions: list[Term], turn: int) -> None:
@@ -244,7 +246,16 @@ class Space:
     def _place(self, constraint: Term) -> None:
         """Files an assumption under the first moment at which it can be judged."""
         if constraint.free <= self.variables.keys() and constraint.free:
-            variable = next(v for v in reversed(self.variables.values()) if v.name in constraint.free)
+            involved = [v for v in reversed(self.variables.values()) if v.name in constraint.free]
+            if self.solutions.symbols and constraint.op in ORDERINGS:
+                involved = [v for v in involved if self._moves(sub(*constraint.args), v.name)] or involved
+                if not self._moves(sub(*constraint.args), involved[0].name):
+                    self.late.append(constraint)
+                    return
+            variable = involved[0]
+            if len(involved) < len(constraint.free):
+                spare = constraint.free - {v.name for v in involved}
+                constraint = substitute(constraint, dict.fromkeys(spare, as_term(fmpq(7, 29))))
             met = variable.restrict(constraint, sym(variable.name))
             (variable.bounding if met else variable.checks).append(constraint)
             return
@@ -293,7 +304,13 @@ class Space:
         varied: frozenset[str] = frozenset(),
     ) -> Point:
         """A point in that style, but for the `fixed` values. Raises `NoValue` if none is found."""
-        attempts = 1 if fixed.keys() >= self.variables.keys() and not self.late else 3 if fixed else _ATTEMPTS
+        attempts = (
+            1
+            if fixed.keys() >= self.variables.keys() and not self.late
+            else 3
+            if fixed or self._rejections > 2
+            else _ATTEMPTS
+        )
         for attempt in range(attempts):
             point = Point(self.operators, self.seed, number + 1000 * attempt, self.complex)
             point.simple, point.varied = style is Style.SIMPLE, varied
@@ -305,7 +322,9 @@ class Space:
                 if isinstance(failure, Unsupported):
                     raise
             else:
+                self._rejections = -math.inf
                 return point
+        self._rejections += 1
         raise Rejected()
 
     def _fill(self, point: Point, style: Style, fixed: Mapping[str, Value]) -> None:
@@ -344,12 +363,18 @@ class Space:
 
     def _mend(self, variable: Variable, point: Point) -> None:
         """Moves a variable across the boundary of an assumption that it fails."""
-        if variable.kind == "C":
+        if variable.kind == "C" or any(check.op == "eq" for check in variable.checks):
             raise Rejected()
         if variable.kind == "Z":
             candidates = [point.values[variable.name] + step for step in range(1, 14)]
         else:
-            marks = [mark for check in variable.checks for mark in landmarks(check, variable.name, point)]
+            marks = [
+                mark
+                for check in variable.checks
+                for mark in landmarks(
+                    check, variable.name, point, cells=48 * (point.number // 1000 == 2), most=4
+                )
+            ]
             candidates = around(marks, self.random)
             self.random.shuffle(candidates)
         for point.values[variable.name] in candidates:

@@ -21,6 +21,7 @@ from verify.numeric.values import Undefined, Unsupported, Value, ball, is_infini
 UNSAID = HIDDEN + "length"
 # An exact running total beyond this many bits becomes a ball.
 _EXACT_BITS = 1 << 15
+_LONGEST = 20_000
 
 
 def _terms(variable: Term, body: Term, values: Sequence[Value], point: Point) -> Iterator[Value]:
@@ -53,7 +54,7 @@ def _over_range(term: Term, point: Point) -> Value:
     # Conventions differ on a range that runs backwards, but inner sums are often empty on purpose.
     if stop < start and not point.bound and (term.args[2].free or term.args[3].free):
         raise Undefined()
-    if stop - start > point.steps:
+    if stop - start > _LONGEST:
         return long_range(term, start, stop - 1, point)
     point.spend(max(0, stop - start))
     return _combine(

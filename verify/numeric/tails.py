@@ -84,7 +84,7 @@ def decay(term: Callable[[int], Value], point: Point) -> Decay | arb:
             return Decay.ABSOLUTE
         return Decay.CONDITIONAL if not side and sizes[2] - sizes[0] < -1.2 else Decay.UNKNOWN
     # A rate that moves with a parameter suggests that it converges for some value of it.
-    point.models["divergence"] = round(falls[1] / 4) if sizes[2] < 1e6 else sizes[1]
+    point.divergence = round(falls[1] / 4) if sizes[2] < 1e6 else sizes[1]
     if not side:
         raise Divergent()
     return side * INFINITY

@@ -40,7 +40,19 @@ _ROUGHLY = fmpq(1, 100)
 class Trial:
     """`holds` is None where the point gave no evidence, and then `failure` says why."""
 
-    __slots__ = ("bits", "failure", "holds", "left", "note", "point", "precision", "right", "style", "tied")
+    __slots__ = (
+        "bits",
+        "cost",
+        "failure",
+        "holds",
+        "left",
+        "note",
+        "point",
+        "precision",
+        "right",
+        "style",
+        "tied",
+    )
 
     def __init__(self, point: Point | None, style: Style, failure: NoValue | None = None) -> None:
         self.point: Any = point
@@ -52,6 +64,7 @@ class Trial:
         self.bits = EXACT  # to which the sides agree, where that is what made it hold
         self.tied = False  # the sides could not be told apart, in a relation other than an equality
         self.note = ""
+        self.cost = 0  # in steps
         self.precision = PRECISION
 
 
@@ -121,8 +134,13 @@ class Examiner:
                     trial.failure, self.settled = None, True
                     break
         finally:
-            ctx.prec, point.bits = PRECISION, bits
+            ctx.prec, point.bits, trial.cost = PRECISION, bits, steps - max(0, point.steps)
         return trial
+
+    def _enough(self, point: Point) -> int:
+        return (
+            _ESTIMATED_BITS if point.estimated or "integral" in self.space.survey.features else _RIGOROUS_BITS
+        )
 
     def _decide(self, relation: Term, trial: Trial) -> None:
         if not self.two_signs:
@@ -137,7 +155,7 @@ class Examiner:
 
     def _compare(self, relation: Term, trial: Trial) -> None:
         point, op = trial.point, relation.op
-        trial.tied = False
+        trial.tied, trial.note = False, "order" if "excess" in self.space.survey.features else ""
         if op == "propto":
             self._proportional(relation, trial)
             return
@@ -184,7 +202,7 @@ class Examiner:
         ):
             # An estimated error bound is no basis for so fine a distinction.
             bits = agreement(blur(left, 100 * ball(left - right).rad()), right)
-        if bits is not None and bits >= (_ESTIMATED_BITS if point.estimated else _RIGOROUS_BITS):
+        if bits is not None and bits >= self._enough(point):
             trial.holds, trial.bits = True, bits
             return
         approximate = relation.op == "approx"
@@ -223,7 +241,7 @@ class Examiner:
                     return
             except Imprecise:
                 bits = agreement(*pair)
-                if bits is None or bits < (_ESTIMATED_BITS if trial.point.estimated else _RIGOROUS_BITS):
+                if bits is None or bits < self._enough(trial.point):
                     raise
                 trial.holds, trial.tied, trial.bits = (True if 0 in SIGNS[op] else None), True, bits
 

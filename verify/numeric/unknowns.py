@@ -65,6 +65,7 @@ class Unknowns:
             if "fading" in self.traits.get(family, ()) and any(abs(index) > SUPPORT for index in indices):
                 del self.used[family][name]
                 return fmpq(0)
+            point.spend(4)
             variable = self.families.get(family) or self.families.get(family[1:]) or Variable(family)
             value = point.values[name] = self.drawn[name] = self.draw(variable, point, indices)
         return point.value(value) if type(value) is Term else value

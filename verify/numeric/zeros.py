@@ -217,10 +217,14 @@ def heights(function: Curve) -> Callable[[arb], arb | None]:
     return height
 
 
-def _scan(function: Curve, places: list[arb], most: int) -> list[Value]:
+def scan(function: Curve, places: list[arb], most: int) -> list[Value]:
     height = heights(function)
     samples = [(x, y) for x in places if (y := height(x)) is not None]
-    for left, (x, y), right in list(zip(samples, samples[1:], samples[2:], strict=False)):
+    triples = sorted(
+        zip(samples, samples[1:], samples[2:], strict=False), key=lambda triple: abs(triple[1][0])
+    )
+    dips = 0
+    for left, (x, y), right in triples:
         side = 1 if y > 0 else -1
         # A dip towards zero may touch it or cross it between two samples.
         if (
@@ -228,6 +232,8 @@ def _scan(function: Curve, places: list[arb], most: int) -> list[Value]:
             and side * y <= side * right[1]
             and abs(y) < abs(left[1] + right[1]) / 3
         ):
+            if (dips := dips + 1) > most:
+                break
             triple = [(a, side * b) for a, b in (left, (x, y), right)]
             x, y = minimise(lambda t, side=side: None if (h := height(t)) is None else side * h, triple, 30)  # type: ignore[misc]
             samples.append((x, side * y if y < 0 or y > abs(left[1]) * 1e-24 else arb(0)))
@@ -261,7 +267,7 @@ def zeros(
     poly = polynomial(term, name, point)
     if poly is not None:
         return _polynomial_zeros(poly, near_misses=False)
-    return [] if is_costly(term) else _scan(curve(term, name, point), grid(low, high, cells), most)
+    return [] if is_costly(term) else scan(curve(term, name, point), grid(low, high, cells), most)
 
 
 def landmarks(
@@ -354,10 +360,7 @@ def _solution(term: Term, point: Point) -> Value:
         gap = point.expand(gap)
         rounded: list[Term] = []
         poly = polynomial(gap, unknown.name, point, rounded)
-        if poly is None and is_costly(gap):
-            roots = _scan(curve(gap, unknown.name, point), grid(None, None, 0), 4)
-        else:
-            roots = zeros(gap, unknown.name, point, most=6)
+        roots = zeros(gap, unknown.name, point, most=3)
     if point.complex and not roots:
         raise Unsupported("complex solutions of an equation are not sampled")
     if not roots:

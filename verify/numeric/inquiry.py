@@ -1,0 +1,199 @@
+"""Gathering the trials of one claim: generic points first, then those chosen on purpose."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from flint import acb, arb
+
+from verify.numeric import search
+from verify.numeric.comparison import EXACT, agreement
+from verify.numeric.counterexamples import difference
+from verify.numeric.depth import is_tie, look_deeper
+from verify.numeric.gaps import Descent, gap
+from verify.numeric.integers import arithmetic_plans, escapes_sampling, rounds_without_end
+from verify.numeric.points import DEEP_BITS, PRECISION, STEP_BUDGET
+from verify.numeric.ranges import Style
+from verify.numeric.space import Space
+from verify.numeric.trials import Examiner, Trial
+from verify.numeric.values import Rejected, Undefined, Unsupported, Value
+from verify.numeric.variables import ORDERINGS
+
+_PARTICULAR = (Style.WHOLE, Style.LOWEST, Style.HIGHEST, Style.ANY, Style.SIMPLE)
+_LOST_TERM = "a term is too small beside the others for its effect to be seen"
+
+
+class Inquiry:
+    def __init__(self, space: Space, thorough: bool) -> None:
+        self.space, self.thorough, self.closed = space, thorough, space.closed
+        self.costly = not space.survey.features.isdisjoint(search.COSTLY)
+        self.examiner = Examiner(space, 100 if self.closed and not space.survey.nested_integrals else 64)
+        self.needed = 3 if thorough and not self.closed else 1
+        self.held: list[Trial] = []
+        self.generic = 0  # how many of those have nothing special about them
+        self.silent: list[Trial] = []
+        self.doubt = ""  # why the points that held are not enough
+        self.refutation: Trial | None = None
+        self.suspect: Trial | None = None
+        self.tie: Trial | None = None
+        self._steps = 2 * STEP_BUDGET  # for all points together
+        self._allowance = STEP_BUDGET  # for the next point
+        self._over = False
+
+    def explore(self) -> None:
+        if self.closed:
+            self._run([(Style.UNIT, {})])
+            if self.silent and self.silent[0].tied:
+                self._sum_deeply(self.silent[0])
+        else:
+            self._run((style, {}) for style in search.styles(self.space, self.thorough))
+            for style in search.FALLBACK[: 12 if self.costly else None] if self.generic < self.needed else ():
+                if self.generic < self.needed:
+                    self._run([(style, {})])
+            if self.held and self.held[0].note == "rounding":
+                self._run((style, {}) for style in (*search.WIDE, *search.EXTREME))
+        if self.thorough and self.held and not self._over:
+            self._look_deeper()
+            if not self.closed and self.space.relation.op != "propto":
+                self._on_purpose()
+
+    def _run(self, plans: Iterable[search.Plan]) -> None:
+        for style, fixed in () if self._over else plans:
+            trial = self.examiner.trial(style, fixed, None, self._allowance)
+            self._record(trial)
+            self._steps -= trial.cost
+            if self._over or self._steps < 0:
+                self._over = True
+                return
+            if trial.holds and not fixed and (style not in _PARTICULAR or self._is_discrete()):
+                self.generic += 1
+                if self.generic == 2:
+                    # A point that costs far more than those that held is seldom settled at all.
+                    self._allowance = min(
+                        STEP_BUDGET, 3 * max(t.cost for t in self.held) + (1200 if self.costly else 6000)
+                    )
+
+    def _is_discrete(self) -> bool:
+        """Whether the claim has values only at special points, so that these are as generic as any."""
+        return all(type(trial.failure) in (Undefined, Rejected) for trial in self.silent)
+
+    def _record(self, trial: Trial) -> None:
+        if trial.holds is False and trial.point.estimated:
+            second = self._second_opinion(trial)
+            if second.holds:
+                trial = second
+            elif not _concur(trial, second):
+                self._over = self.suspect is not None
+                self.suspect = self.suspect or trial
+                return
+        if trial.holds:
+            self.held.append(trial)
+        elif trial.holds is None:
+            self.silent.append(trial)
+            if trial.tied and not self.tie and is_tie(self.examiner, trial):
+                self.tie = trial
+            self._over |= isinstance(trial.failure, Unsupported)
+        else:
+            self.refutation, self._over = trial, True
+
+    def _second_opinion(self, trial: Trial) -> Trial:
+        point, rungs = trial.point, (trial.precision, 4 * trial.precision)
+        point.second_opinion = True
+        second = self.examiner.judge(self.space.relation, point, trial.style, rungs)
+        point.second_opinion, point.estimated = False, True
+        return second
+
+    def is_corroborated(self, trial: Trial) -> bool:
+        return not trial.point.estimated or _concur(trial, self._second_opinion(trial))
+
+    def _look_deeper(self) -> None:
+        """Agreement to some dozens of digits may hide a tiny term, so one point gets as many as it needs."""
+        trial = self.held[0]
+        if trial.bits == EXACT or trial.note:
+            return
+        if trial.point.faint:
+            trial.point.bits = bits = trial.point.faint + 48
+            again = self.examiner.judge(self.space.relation, trial.point, trial.style, (bits + PRECISION,))
+            self._replace(again if again.holds is False or again.bits > trial.point.faint else None)
+        elif trial.point.estimated and self.closed:
+            self._sum_deeply(trial)
+        elif not self.costly and (self.closed or self.space.survey.longest_number > 1):
+            self._replace(look_deeper(self.examiner, trial, 1024 if self.closed else PRECISION))
+        if trial.point.estimated:
+            self.doubt = self.doubt or rounds_without_end(self.space)
+
+    def _replace(self, deeper: Trial | None) -> None:
+        if deeper is None or deeper.holds is None:
+            self.doubt = _LOST_TERM
+        else:
+            del self.held[0]
+            self._record(deeper)
+
+    def _sum_deeply(self, trial: Trial) -> None:
+        """Hundreds of digits of a quickly converging series cost little, and expose near misses."""
+        if trial.point.estimated and trial.cost < 2000:
+            trial.point.bits = DEEP_BITS
+            deeper = self.examiner.judge(
+                self.space.relation, trial.point, trial.style, (DEEP_BITS + 100,), 3000
+            )
+            trial.point.estimated = True
+            if deeper.holds is not None:
+                self.held, self.generic = [], 1
+                self._record(deeper)
+
+    def _on_purpose(self) -> None:
+        if not self.held:
+            return
+        space, point = self.space, self.held[0].point
+        features, rough = space.survey.features, search.is_rough(space)
+        kinked, cheap = not features.isdisjoint(search.KINKS), not self.costly and not space.models
+        ordering = space.relation.op in ORDERINGS
+        if self.costly:
+            self._steps = min(self._steps, 4 * self._allowance)
+        if any(variable.kind == "Z" for variable in space.free):
+            self._run(search.small_integers(space, point, 9 if cheap else 4))
+            if ordering and cheap:
+                self._run(search.small_integers(space, point, 4, (Style.NEGATIVE, *search.WIDE)))
+            self._run(arithmetic_plans(space, point))
+            self.doubt = self.doubt or escapes_sampling(space, point)
+        if rough:
+            self._run(search.special_values(space, point))
+        if ordering and cheap:
+            self._run(search.vast_values(space))
+        if (kinked or cheap) and not space.models and (rough or "div" in features):
+            self._run(search.across_landmarks(space, point, kinked))
+            if len(space.free) > 1 and (kinked or ordering):
+                for trial in [t for t in self.held if t.style in (Style.TINY, Style.FAR_HIGH)][:2]:
+                    self._run(search.across_landmarks(space, trial.point, False))
+        if ordering and not self._over:
+            self._close_the_gap()
+
+    def _close_the_gap(self) -> None:
+        op = self.space.relation.op
+        gaps = [(room, t) for t in self.held if not t.tied and (room := gap(t, op)) is not None and room > 0]
+        closest = [
+            trial for _, trial in sorted(gaps, key=lambda pair: pair[0]) if trial.style is not Style.VAST
+        ]
+        moderate = [trial for trial in closest if trial.style in (*search.GENERIC, *search.WIDE)]
+        for start in dict.fromkeys(moderate[:1] + closest[:1]):
+            descent = Descent(self.examiner, start, 12 if self.costly else 110)
+            for trial in descent.run():
+                self._record(trial)
+                if self._over:
+                    return
+            if descent.touched and op in ("lt", "gt"):
+                self.doubt = "the two sides seem to meet at a point that could not be pinned down"
+
+
+def _concur(first: Trial, second: Trial) -> bool:
+    """Whether independent methods gave the same values, and so the same outcome."""
+    if second.holds is not first.holds or type(second.failure) is not type(first.failure):
+        return False
+    apart = None if first.left is None or first.right is None else difference(first)[1]
+
+    def alike(a: Value, b: Value) -> bool:
+        if a is None or b is None or agreement(a, b) is not None:
+            return (a is None) == (b is None)
+        return apart is not None and type(a) in (arb, acb) and bool(abs(a - b) * 1e6 < abs(apart))
+
+    return alike(first.left, second.left) and alike(first.right, second.right)
