@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from verify.core.terms import ONE, Term, add, mul, node, rewrite, sym, walk
 from verify.latex.syntax.lexemes import NESTING_LIMIT
-from verify.latex.syntax.trees import fault, moved, placed
+from verify.latex.syntax.trees import fault, formal, moved, placed
 
 _CONSTANTS = frozenset("abcknC")  # in `\frac{d}{dx} c`
 Inputs = dict[str, dict[Term, None]]  # the variables of each letter, in order
@@ -70,7 +70,7 @@ def _explicit(term: Term, inputs: Inputs, names: frozenset[str]) -> Term:
         variable, body, order = term.args
         inner, *others = inputs[variable.name]
         if order != ONE or others or inner.name in inputs or term.name == "partial":
-            raise fault(term, "it is not clear what depends on what")
+            return formal(term, "#1", term)  # it is not clear what is held fixed
         rates = [
             Term("derivative", (inner, _explicit(part, inputs, names), ONE), term.name)
             for part in (body, variable)

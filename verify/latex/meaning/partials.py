@@ -38,7 +38,7 @@ def partial_at(function: Term, slots: Sequence[tuple[int, Term]], values: tuple[
     for slot, _ in slots:
         is_alone = sum(values[slot].free <= value.free for value in values) == 1
         if variables[slot] is values[slot] and not (values[slot].op == "sym" and is_alone):
-            variables[slot] = fresh("xyz"[slot % 3], node("tuple", *variables, *values).free)
+            variables[slot] = fresh("xyz"[slot % 3], node("tuple", function, *variables, *values).free)
     term = node("call", function, *variables)
     for slot, order in slots:
         term = Term("derivative", (variables[slot], term, order), "partial")

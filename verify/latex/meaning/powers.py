@@ -135,6 +135,8 @@ def raised(context: Context, term: Term, value: Term) -> Term:
 
 def _marked(context: Context, value: Term, mark: Term) -> Term:
     if mark.name == r"\circ":
+        if not context.notation.strict and context.decide(False, "a degree sign is a mere unit"):
+            return value
         return Term("mul", (value, Term("div", (const("pi"), num(180)))))
     if mark.name in STARS:
         return Term("adjoint", (value,)) if context.is_matrix(value) else Term("fn", (value,), "conjugate")

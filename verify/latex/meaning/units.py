@@ -65,6 +65,18 @@ def _is_set_apart(item: Term) -> bool:
     return core(item).op == "unit" or core(item).name in ("min", "sec") or any(map(is_upright, item.free))
 
 
+def _is_quantity(context: Context, items: Sequence[Term]) -> bool:
+    """Whether the items are a whole side such as `5m` or `20 m/s`, in a document."""
+    if (
+        items[0].op != "num"
+        or context.notation.strict
+        or len(items) < 2
+        or (len(items) == 2 and core(items[1]).name != "m")
+    ):
+        return False
+    return any((side.start, side.end) == (items[0].start, items[-1].end) for side in context.root.args[:2])
+
+
 def _unit(context: Context, items: Sequence[Term], place: int) -> tuple[str, int] | None:
     """The size of the unit that starts at `place` (or its name, if that is unknown), and where it ends."""
     item, is_spaced = items[place], is_sign(items[place - 1], "space")
@@ -75,10 +87,13 @@ def _unit(context: Context, items: Sequence[Term], place: int) -> tuple[str, int
     for stop in range(min(len(items), place + _LONGEST_RUN), place, -1):
         run, following = items[place:stop], item_at(items, stop)
         is_whole = following.op in ("empty", "sign") and run[-1].op != "sign"
-        may_be_italic = is_spaced and amount.op == "num" and following is EMPTY
+        may_be_italic = (
+            (is_spaced or not context.notation.strict) and amount.op == "num" and following is EMPTY
+        )
         if is_whole and (size := _size_of(context, run, may_be_italic)):
             return str(size), stop
-    is_noun = is_spaced and is_long and re.fullmatch("[a-z]+s", plain(item.name)) and place + 1 == len(items)
+    nouns = "[a-z]+s" if context.notation.strict else "[a-z]+s|[a-z]+( [a-z.]+)+"
+    is_noun = is_spaced and is_long and re.fullmatch(nouns, plain(item.name)) and place + 1 == len(items)
     if core(item).op == "unit" or (is_noun and _is_amount(amount)):
         return f"unknown {core(item).name}", place + 1
     return None
@@ -88,19 +103,24 @@ def _size_of(context: Context, run: Sequence[Term], may_be_italic: bool) -> fmpq
     """Upright letters are a unit unless they also start a term. Italic ones must occur nowhere else."""
     names = joined(run).free
     is_upright_run = _is_set_apart(run[-1]) and all(is_upright(name) or name in _GREEK for name in names)
-    is_italic_run = may_be_italic and (len(run) > 1 or run[0].name == r"\Omega")
-    size = unit_size(_spelled(run) or "") if is_upright_run or is_italic_run else None
+    text = _spelled(run) or "" if is_upright_run or may_be_italic else ""
+    size = unit_size(text) if text else None
     if size is None or (is_upright_run and names.isdisjoint(context.survey.leading)):
         return size
-    is_unit = context.occurs_only_in(run, names) and context.decide(
-        True, "letters after a number are its unit"
+    if not context.occurs_only_in(run, names):
+        return None
+    # `mg` is a weight more often than it is a milligram.
+    likely = is_upright_run or re.fullmatch(
+        r"([ck]?m|ft|mi|rad)/(s|h|sec|min|hr)(\^2)?|[cm]m(\^[23])?|kg|k?ohm", text
     )
-    return size if is_unit else None
+    return size if context.decide(bool(likely), "letters after a number are its unit") else None
 
 
 def measured(context: Context, items: list[Term]) -> list[Term]:
     """The items with each run of units made one item."""
-    if not any(item.op in ("sign", "unit") or _is_set_apart(item) for item in items[1:]):
+    if not any(item.op in ("sign", "unit") or _is_set_apart(item) for item in items[1:]) and not _is_quantity(
+        context, items
+    ):
         return items
     result, place = items[:1], 1
     while place < len(items):
