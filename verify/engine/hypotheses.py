@@ -37,16 +37,20 @@ def _search(claim: Claim, seed: int) -> Hypothesis | None:
 
 def _candidates(claim: Claim) -> Iterator[Hypothesis]:
     terms = list(walk(claim.relation))
-    if is_linear(claim):
-        from verify.numeric.linear.hypotheses import usual_hypotheses
+    by_chance, linear = any(term.op in CHANCE for term in terms), is_linear(claim)
+    if by_chance:
+        from verify.numeric.chance import hypotheses as of_chance
 
-        yield from usual_hypotheses(claim)
-        return
-    moments = [term for term in terms if term.op in CHANCE]
-    if moments:
-        random = sorted(frozenset().union(*[term.args[term.op == "prob"].free for term in moments]))
-        yield (Term("property", tuple(map(sym, random)), "independent"),) if len(random) > 1 else ()
-        return
+        yield from of_chance.usual_hypotheses(claim)
+    if linear:
+        from verify.numeric.linear import hypotheses as of_matrices
+
+        yield from of_matrices.usual_hypotheses(claim)
+    if not by_chance and not linear:
+        yield from _of_numbers(claim, terms)
+
+
+def _of_numbers(claim: Claim, terms: list[Term]) -> Iterator[Hypothesis]:
     for total in terms:
         if total.op in ("sum", "sum_over"):
             index, body, *extent = total.args

@@ -6,6 +6,7 @@ that pass are written into the text, read again and checked at fresh points.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise, product
@@ -57,8 +58,9 @@ def find_repairs(
     also: Sequence[Claim] = (),
     most_edits: int = 2,
     most: int = 3,
+    dearest: float = math.inf,
 ) -> list[Repair]:
-    """Up to `most` repairs of different effect, smallest first.
+    """Up to `most` repairs of different effect, smallest first; no single edit costs over `dearest`.
 
     The claim's spans are offsets into `source`, and `reread` gives the claim that edits of it would make.
     Only `sides` are edited. `symbols` may be put in besides the claim's own, and `also` must hold as well.
@@ -66,7 +68,7 @@ def find_repairs(
     if size(claim.relation) > LARGEST_RELATION:
         return []
     search = _Search(claim, source, reread, seed, sides, symbols, also)
-    repairs = list(islice(search.verified(search.single_edits()), most))
+    repairs = list(islice(search.verified(search.single_edits(dearest)), most))
     if not repairs and most_edits > 1:
         repairs = list(islice(search.verified(search.double_edits()), 1))
     repairs += search.reversed_relation()
@@ -110,15 +112,17 @@ class _Search:
                 parts = [replacement(site, new, "symbol", 0, self.source) for site in sites]
                 yield Mutation(everywhere, new, "symbol", 2.7, lambda parts=parts: _spellings(parts))  # type: ignore[misc]
 
-    def single_edits(self) -> Iterator[Change]:
-        yield from ((guess,) for guess in self.guesses if guess.cost < FITTED_FROM)
+    def single_edits(self, dearest: float) -> Iterator[Change]:
+        yield from ((guess,) for guess in self.guesses if guess.cost < FITTED_FROM and guess.cost <= dearest)
+        if dearest < FITTED_FROM:
+            return
         relation, later = self.claim.relation, [guess for guess in self.guesses if guess.cost >= FITTED_FROM]
         if relation.op in ("eq", "approx"):
             known = known_values(relation, self.probe, self.materials.symbols)
             for site in (site for site in self.sites if _weight(site) == 1):
                 later += fitted_numbers(relation, self.probe, site, self.source)
                 later += fitted_factors(relation, self.probe, site, self.source, known)
-        yield from ((guess,) for guess in sorted(later, key=_rank))
+        yield from ((guess,) for guess in sorted(later, key=_rank) if guess.cost <= dearest)
 
     def double_edits(self) -> Iterator[Change]:
         """A bracket or a sign, and then any of the likelier edits."""
