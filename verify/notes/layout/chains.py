@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import dropwhile, pairwise
 
-from verify.latex.tokens import Token, render
+from verify.latex.tokens import Token
 from verify.notes.layout import signs
 from verify.notes.layout.phrases import SEPARATORS, Phrase, is_bracketed_remark, phrases
-from verify.notes.layout.pieces import Kind, Piece, pieces, words
+from verify.notes.layout.pieces import Kind, Piece, is_plain, pieces, words
+from verify.notes.layout.remarks import as_words, references, remark_end, role_of
 from verify.notes.layout.statements import Connective, Link, Side, Statement, Tokens
 
 MAX_REMARK_DEPTH = 3  # remarks within remarks
 _OPENING = 40  # tokens that are enough to see how a formula opens
-_REFERENCE = (
-    r"\\(?:eq|c|C|auto)?ref\s*\{([^{}]*)\}|(?:^|\b(?:by|from|using|[Ee]q\w*\.?) ?)\((\d[\d.]*[a-z]?)\)"
-)
 _CONNECTIVES: dict[str, Connective] = {name: name for name in signs.CONNECTIVES.values()}
 _NEVER_FIRST = signs.OPERATORS - {"-", r"\pm", r"\mp"}
 
@@ -48,12 +45,14 @@ def lay_out(
     tokens: Sequence[Token], earlier: Sequence[Statement] = (), label: str = "", cut_off: bool = False
 ) -> tuple[Statement, ...]:
     """A formula may continue a chain of `earlier`; if `cut_off`, its last side goes on in the next."""
+    if tokens and all(map(is_plain, tokens)):  # most formulas in prose are a symbol or two
+        return (Statement((Side(tuple(tokens), cut_off),), labels=(label,) if label else ()),)
     return _lay_out(tokens, 0, earlier, label, cut_off)
 
 
 def carries_on(tokens: Sequence[Token]) -> str:
     """`chain` if a formula opens with a relation, `term` if with an operator, and otherwise nothing."""
-    if len(tokens) < 2 or tokens[0].text.isalnum():
+    if len(tokens) < 2 or is_plain(tokens[0]):
         return ""
     opening = (
         tokens if any(token.text == r"\begin" for token in tokens[:_OPENING]) else tokens[: 4 * _OPENING]
@@ -128,7 +127,7 @@ class _Builder:
                 subject
                 and subject.links
                 and not is_introduced
-                and (end := _remark_end(row, index, subject, bool(here))) > index
+                and (end := remark_end(row, index, subject.links, bool(here))) > index
             ):
                 self.annotate(subject, row[index:end])
                 index = end
@@ -148,11 +147,9 @@ class _Builder:
             self.labels = []
 
     def introduce(self, phrase: Phrase) -> None:
-        if phrase.first.kind is Kind.CONNECTIVE:
-            self.connective = _CONNECTIVES[phrase.first.name]
-            return
-        self.connective = _CONNECTIVES.get(signs.introduction(_said([phrase])), self.connective)
-        self.lead.append(phrase)
+        self.connective = _CONNECTIVES.get(role_of(phrase), self.connective)
+        if phrase.first.kind is not Kind.CONNECTIVE:
+            self.lead.append(phrase)
 
     def take_lead(self) -> str:
         """The words that wait. The formulas within them become statements."""
@@ -160,9 +157,9 @@ class _Builder:
         for phrase in lead:
             for statement in self.formulas_in(phrase):
                 runs = [[Piece(Kind.OPERAND, side.tokens)] for side in statement.sides]
-                head = replace(statement, lead=_said([phrase]).partition("$")[0].strip(), row=self.row)
+                head = replace(statement, lead=as_words([phrase]).partition("$")[0].strip(), row=self.row)
                 self.drafts.append(_Draft(head, -1, runs, list(statement.links), closed=True))
-        return _said(lead)
+        return as_words(lead)
 
     def place(self, phrase: Phrase, here: list[_Draft]) -> _Draft:
         """Add a phrase to the statement that it continues, or begin one with it."""
@@ -243,7 +240,7 @@ class _Builder:
             return link
         remark = words(sign.note)
         asides = tuple(statement for statement in self.inner(sign.note) if statement.links)
-        return replace(link, references=_references(remark), remark=remark, asides=asides)
+        return replace(link, references=references(remark), remark=remark, asides=asides)
 
     def inner(self, tokens: Sequence[Token]) -> tuple[Statement, ...]:
         return _lay_out(tokens, self.depth + 1) if self.depth < MAX_REMARK_DEPTH else ()
@@ -261,7 +258,7 @@ class _Builder:
         lead = ""
         for phrase in remark:
             if phrase.prose:
-                lead = _said([phrase]).partition("$")[0].strip()
+                lead = as_words([phrase]).partition("$")[0].strip()
                 found = list(self.formulas_in(phrase))
             elif len(phrase.pieces) == 1 and is_bracketed_remark(phrase.first):
                 found = list(self.inner(phrase.first.note))
@@ -269,14 +266,14 @@ class _Builder:
                 tokens = [token for piece in phrase.pieces for token in piece.tokens]
                 found = list(self.inner([token for token in tokens if token.text not in signs.QUANTIFIERS]))
             asides += [replace(aside, lead=aside.lead or lead) for aside in found if aside.links]
-        said, row = _said(remark), draft.links[-1].row
+        said, row = as_words(remark), draft.links[-1].row
         for index in reversed(range(len(draft.links))):
             link = draft.links[index]
             if link.row != row:
                 break
             draft.links[index] = replace(
                 link,
-                references=link.references + _references(said),
+                references=link.references + references(said),
                 remark=f"{link.remark} {said}".strip(),
                 asides=(*link.asides, *asides),
             )
@@ -284,65 +281,6 @@ class _Builder:
     def finish(self) -> tuple[Statement, ...]:
         self.take_lead()
         return tuple(statement for draft in self.drafts for statement in _finished(draft))
-
-
-def _remark_end(row: list[Phrase], start: int, subject: _Draft, same_row: bool) -> int:
-    """Where the remark that begins at row[start] ends; `start` if none begins there."""
-    phrase = row[start]
-    if phrase.first.kind is Kind.CONNECTIVE and phrase.first.tokens[0].text != r"\because":
-        return start
-    if phrase.is_numbering:
-        return start
-    rest = [other for other in row[start + 1 : start + 4] if not other.prose]
-    if phrase.prose:
-        role = signs.introduction(_said([phrase]))
-        leads_on = role in _CONNECTIVES or (role != "condition" and any(other.relations for other in rest))
-        if not same_row and len(row) == start + 1 and not phrase.indented:
-            return start
-        if (
-            leads_on
-            or (not same_row and (any(o.aligned for o in rest) or (rest and role != "condition")))
-            or (rest and rest[0].first.kind is Kind.RELATION)
-        ):
-            return start
-    elif not (_is_condition(phrase, subject) if same_row else is_bracketed_remark(phrase.first)):
-        return start
-    for end in range(start + 1, len(row)):
-        first = row[end].first
-        role = (
-            first.name if first.kind is Kind.CONNECTIVE else signs.introduction(first.name) * row[end].prose
-        )
-        if role in ("implies", "iff") or first.kind is Kind.RELATION:
-            return end
-    return len(row)
-
-
-def _is_condition(phrase: Phrase, subject: _Draft) -> bool:
-    """Whether mathematics after a statement qualifies it, as `x > 0` and `i = 1, \\dots, n` do."""
-    if phrase.first.kind is Kind.RELATION:
-        return False
-    if not phrase.relations or phrase.first.tokens[0].text in signs.QUANTIFIERS:
-        return True
-    if phrase.relations == ["eq"]:
-        return any(piece.kind is Kind.STOP for piece in phrase.pieces) and len(phrase.first.tokens) <= 2
-    bounds = {"lt", "le", "gt", "ge", "ne", "in", "to"}
-    return bounds.issuperset(phrase.relations) and (
-        any(link.op not in bounds for link in subject.links) or len(phrase.pieces) <= 7
-    )
-
-
-def _said(remark: Iterable[Phrase]) -> str:
-    """Words as they are, and mathematics as `$…$`."""
-    said = []
-    for phrase in remark:
-        written = render(token for piece in phrase.pieces for token in piece.tokens)
-        is_text = phrase.prose and phrase.first.kind is Kind.TEXT
-        said.append(phrase.first.name if is_text else f"${written}$")
-    return " ".join(said)
-
-
-def _references(remark: str) -> tuple[str, ...]:
-    return tuple(label or number for label, number in re.findall(_REFERENCE, remark))
 
 
 def _finished(draft: _Draft) -> Iterator[Statement]:

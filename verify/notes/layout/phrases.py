@@ -60,14 +60,7 @@ def phrases(row: Sequence[Piece], in_chain: bool = False) -> list[Phrase]:
             between.append(piece)
             cell += piece.kind is Kind.COLUMN
             continue
-        marks: set[object] = {
-            mark.tokens[0].text if mark.kind is Kind.STOP else mark.kind for mark in between
-        }
-        marks.discard(Kind.SPACE)
-        if sum(mark.kind is Kind.SPACE and mark.tokens[0].text != r"\," for mark in between) >= _WIDE:
-            marks.add(Kind.GAP)
-        elif piece.tokens[0].text in signs.QUANTIFIERS:
-            marks.add(Kind.GAP)
+        marks = _marks(between, piece)
         if found and marks - {Kind.GAP, Kind.COLUMN}:
             found[-1].closed = True
         related = current is not None and (
@@ -92,6 +85,20 @@ def phrases(row: Sequence[Piece], in_chain: bool = False) -> list[Phrase]:
     if found and any(mark.kind is Kind.STOP for mark in between):
         found[-1].closed = True
     return found
+
+
+def _marks(between: Sequence[Piece], following: Piece) -> set[object]:
+    """What parts two pieces: the text of any punctuation, and the kinds of gaps and column marks."""
+    marks: set[object] = set()
+    spaces = 0
+    for mark in between:
+        if mark.kind is Kind.SPACE:
+            spaces += mark.tokens[0].text != r"\,"
+        else:
+            marks.add(mark.tokens[0].text if mark.kind is Kind.STOP else mark.kind)
+    if spaces >= _WIDE or following.tokens[0].text in signs.QUANTIFIERS:
+        marks.add(Kind.GAP)
+    return marks
 
 
 def _ahead(row: Sequence[Piece], index: int, stops: tuple[Kind, ...] = _BREAKS) -> Piece | None:

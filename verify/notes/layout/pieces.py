@@ -71,6 +71,11 @@ _MARKED = frozenset(
 )
 
 
+def is_plain(token: Token) -> bool:
+    """Whether a token can only be part of an operand."""
+    return token.text not in _MARKED
+
+
 def pieces(tokens: Sequence[Token]) -> list[Piece]:
     cutter = _Cutter(tokens)
     cutter.cut(0, len(tokens), 0)

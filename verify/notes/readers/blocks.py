@@ -80,7 +80,7 @@ class Math:
     def statements(self) -> tuple[Statement, ...]:
         # A chain may run through any number of displays, so this does not recurse.
         waiting = [self]
-        while waiting[-1]._statements is None and (earlier := waiting[-1]._continued()):
+        while waiting[-1]._statements is None and (earlier := waiting[-1]._continued):
             waiting.append(earlier)
         for block in reversed(waiting):
             if block._statements is None:
@@ -101,11 +101,12 @@ class Math:
         old, new = list(sides_in(block.statements)), list(sides_in(block._lay_out(moved)))
         return new[old.index(side)].tokens if len(old) == len(new) and side in old else None
 
+    @cached_property
     def _continued(self) -> Math | None:
         return self.previous if self.previous and carries_on(self.tokens) == "chain" else None
 
     def _lay_out(self, tokens: Sequence[Token]) -> tuple[Statement, ...]:
-        earlier = self._continued()
+        earlier = self._continued
         cut_off = self.next is not None and carries_on(self.next.tokens) == "term"
         return lay_out(tokens, earlier.statements if earlier else (), self.label, cut_off)
 
