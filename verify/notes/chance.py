@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
+from itertools import chain
 
 from verify.core.claims import Claim
-from verify.core.terms import CHANCE, ZERO, Term, node, rewrite, walk
+from verify.core.terms import CHANCE, ZERO, Term, node, rewrite, sym, walk
 from verify.distributions import VARIANTS, called, words
 from verify.notes.chance_constants import up_to_a_constant
 from verify.notes.chance_notation import exhaustive, without_shared_conditions, written_out
 from verify.notes.chance_statistics import usual_meanings
 from verify.notes.surroundings import Surroundings
 from verify.numeric.chance.assumptions import symbolic_factors
+from verify.numeric.chance.comparison import sides as as_equation
 from verify.numeric.chance.definitions import items, letter, root, split
+from verify.numeric.chance.hypotheses import is_about_dependence, without_log
 from verify.numeric.chance.laws import law_of
-from verify.numeric.chance.roles import PROPERTIES, events, roles, stated_moment
+from verify.numeric.chance.roles import PROPERTIES, roles, stated_moment
 
 __all__ = ["known", "modelled", "usual_meanings"]
 
@@ -29,6 +30,9 @@ def modelled(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     """The claim in each way that the page may mean it, likeliest first."""
     seen = set()
     claim = claim.assuming(*_ranges(claim.relation, surroundings))
+    if claim.relation.op == "sim":
+        yield from _derived_law(claim, surroundings)
+        return
     for compared in up_to_a_constant(claim, surroundings):
         for meant in _meanings(compared, surroundings):
             if meant not in seen:
@@ -45,39 +49,8 @@ def known(claim: Claim) -> bool:
     if roles(claim).random <= subjects:
         return True
     # E[X] = a/b tells what X is like, and p(x, y) = p(x) p(y) what it depends on.
-    alone = [side for side in claim.relation.args[:2] if _without_log(side).op in CHANCE]
-    if not all(sides) or len(alone) == 2 or (alone and _is_factorisation(claim.relation)):
-        return False
-    left, right = ([part.args[1] for part in side if part.op == "prob"] for side in sides)
-    # Nor is it an error to drop a condition, or to split p(a, b | c), where nothing else changes.
-    variables = [
-        Counter(item for operand in side for item in items(split(operand)[0])) for side in (left, right)
-    ]
-    return Counter(left) == Counter(right) or variables[0] != variables[1]
-
-
-def _without_log(term: Term) -> Term:
-    return _without_log(term.args[0]) if term.op == "neg" or term.name == "log" else term
-
-
-def _is_factorisation(relation: Term) -> bool:
-    """Whether a relation between probabilities would hold if all its variables were independent."""
-    balance: Counter[Term] = Counter()
-
-    def count(term: Term, sign: int) -> bool:
-        if term.op == "prob":
-            for item in events(split(term.args[1])[0]):
-                balance[root(item)] += sign
-            return True
-        if term.op in ("prod", "sum", "prod_over", "sum_over"):
-            return count(term.args[1], sign)
-        signs = (sign, -sign) if term.op == "div" else repeat(-sign if term.op == "neg" else sign)
-        product = term.op in ("mul", "div", "add", "neg", "dots") or term.name == "log"
-        return product and all(map(count, term.args, signs))
-
-    families = {root(part) for part in walk(relation) if part.op == "index"}
-    plain = count(relation.args[0], 1) and count(relation.args[1], -1)
-    return plain and not any(number for item, number in balance.items() if item not in families)
+    named = [without_log(side).op in CHANCE for side in claim.relation.args[:2]]
+    return all(sides) and not all(named) and not is_about_dependence(claim.relation)
 
 
 def _ranges(relation: Term, surroundings: Surroundings) -> list[Term]:
@@ -93,7 +66,11 @@ def _ranges(relation: Term, surroundings: Surroundings) -> list[Term]:
                     if is_matrix
                     else node("gt", factor, ZERO)
                 )
-            found += [c for c in law.domain(ZERO) if c.free and all(a in own or not a.free for a in c.args)]
+            found += [
+                c
+                for c in law.domain(ZERO)
+                if c.op in ("lt", "gt") and c.free and all(a in own or not a.free for a in c.args)
+            ]
     return list(dict.fromkeys(found))
 
 
@@ -135,6 +112,42 @@ def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     if ranges := exhaustive(general):
         yield assuming(general, *relating).assuming(*ranges)
     yield assuming(without_shared_conditions(general), *relating)
+
+
+def _derived_law(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
+    """`aX + b ~ D` is a claim once X has a law. Of a mere name it is a premise."""
+    subject, stated = claim.relation.args[0], surroundings.stated
+    if subject.op == "distribution":  # a row that simplifies the parameters
+        yield Claim(
+            Term("eq", claim.relation.args, "", claim.relation.start, claim.relation.end), claim.assumptions
+        )
+        return
+    if (
+        root(subject).op == "sym"
+        or subject.op in ("given", "tuple")
+        or law_of(claim.relation.args[1]) is None
+    ):
+        return
+    declared = [fact for fact in stated if fact.op == "property" and fact.name in PROPERTIES]
+    for laws in map(_first, _laws(subject, stated)):
+        lawful = {root(split(law.args[0])[0]).name for law in laws}
+        facts = _relevant(subject, [*[fact for fact in declared if fact.name in _RELATING], *laws])
+        others = subject.free - lawful
+        unknown = any(f.name == "random" and not f.free.isdisjoint(others) for f in declared)
+        unknown |= any(name.startswith((r"\bar", r"\overline", r"\hat")) for name in others)
+        if lawful & subject.free and not unknown:
+            constant = Term(
+                "property",
+                tuple([sym(name) for name in sorted(others & _plain_symbols(subject))]),
+                "constant",
+            )
+            meant = Claim(as_equation(claim.relation), (*claim.assumptions, *facts, constant))
+            yield meant
+            yield from _reparametrised(meant)
+
+
+def _plain_symbols(term: Term) -> set[str]:
+    return set(term.free) - {root(part).name for part in walk(term) if part.op == "index"}
 
 
 def _is_law(fact: Term) -> bool:

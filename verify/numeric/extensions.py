@@ -10,7 +10,19 @@ from verify.numeric.linear.signs import is_linear
 from verify.numeric.points import Models
 
 _CHANCE = frozenset(
-    {"expect", "var", "cov", "corr", "prob", "entropy", "kl", "mutual_information", "density", "sim"}
+    {
+        "expect",
+        "var",
+        "cov",
+        "corr",
+        "prob",
+        "entropy",
+        "kl",
+        "mutual_information",
+        "density",
+        "distribution",
+        "sim",
+    }
 )
 
 

@@ -68,7 +68,9 @@ def _implied(claim: Claim, found: Roles) -> Iterator[Term]:
 
 def observed_symbols(term: Term) -> frozenset[str]:
     """The symbols whose own values matter, as those within a plain expectation do not."""
-    if term.op in MOMENTS and not any(part.op in ("given", "prob") for part in walk(term)):
+    if (term.op in MOMENTS or term.op == "law") and not any(
+        part.op in ("given", "prob") for part in walk(term)
+    ):
         return frozenset()
     return (
         term.free.intersection(frozenset().union(*map(observed_symbols, term.args)))

@@ -19,6 +19,7 @@ from verify.numeric.chance.variables import Measure, alike, bound
 from verify.numeric.values import Imprecise, NoValue, Unsettled, Unsupported, Value
 
 DEGREES = (2, 4, 8)
+_UNSTATED = "the expectation is not one that the stated distributions determine here"
 # A rule cannot tell these from polynomials, if all its points lie on one piece.
 _PIECEWISE = frozenset(
     {"cases", "indicator", "norm", "abs", "sqrt", "max", "min", "floor", "ceiling", "sign"}
@@ -94,19 +95,26 @@ def _mean(body: Term, measure: Measure, holds: Callable[[], bool], space: Space)
     if not named:
         return by_rule(DEGREES[0], 0)[0]
     piecewise = any(_is_piecewise(part, space) for part in walk(body))
+    crowded = False  # with several variables there is no integral to fall back on
     for degree in DEGREES:
         try:
             value, outcome = by_rule(degree, 0)
             if not any(marginal.is_rule for marginal in outcome.marginals.values()):
                 return value
+            crowded = len(outcome.marginals) > 1
             if piecewise:
                 break
             # Only a polynomial gets the same mean from two unrelated rules.
             if alike(value, by_rule(degree, 1)[0]):
                 return value
+            coins = [marginal.coin for marginal in outcome.marginals.values() if marginal.tilts]
+            if len(set(coins)) < len(coins):
+                raise Unsupported(_UNSTATED)
         except (Imprecise, Unsupported):
             raise
         except NoValue:
+            if crowded:
+                raise
             break
     return _by_integral(body, measure, holds, space)
 
@@ -142,7 +150,7 @@ def _by_integral(body: Term, measure: Measure, holds: Callable[[], bool], space:
             return plain(density)
         if term.op in CHANCE:
             if any(part.op in ("given", "prob") for part in walk(term)):
-                raise Unsettled("this expectation has no closed form here")
+                raise Unsupported("this expectation has no closed form here")
             fixed[f"#{len(fixed)}"] = point.value(term)
             return sym(f"#{len(fixed) - 1}")
         if term.op == "sym" and term.name in facts.roles.definitions:
@@ -156,9 +164,9 @@ def _by_integral(body: Term, measure: Measure, holds: Callable[[], bool], space:
     distinct = {(facts.variable(root(variable).name), variable.args[1:]) for variable in variables}
     distribution = distribution_of(variables[0], facts, measure.laws) if len(distinct) == 1 else None
     if distribution is None or holds is not ALWAYS or _varies(distribution, space):
-        raise Unsettled("the expectation needs more of the joint distribution than is stated")
+        raise Unsupported(_UNSTATED)
     law = space.variables.law(distribution, (facts.variable(root(variables[0]).name), ()))
     if law.family.multivariate:
-        raise Unsettled("an integral over vectors is not evaluated")
+        raise Unsupported("an integral over vectors is not evaluated")
     with bound(point, fixed):
         return accumulate(law, VARIABLE, mul(integrand, law.density(VARIABLE)), point)

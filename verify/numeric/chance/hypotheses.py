@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, repeat
 
 from verify.core.claims import Claim
-from verify.core.terms import ZERO, Term, integer_value, node, walk
+from verify.core.terms import CHANCE, ZERO, Term, integer_value, node, walk
 from verify.numeric.chance.definitions import MOMENTS, given, items, root, split
 from verify.numeric.chance.roles import events, roles
 
@@ -16,6 +17,11 @@ MOST_VARIABLES = 4
 def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
     """The weakest first."""
     random, parts = roles(claim).random, list(walk(claim.relation))
+    joint = any(part.op == "prob" and len(list(events(split(part.args[1])[0]))) > 1 for part in parts)
+    if not (
+        joint or is_about_dependence(claim.relation) or any(part.op in CHANCE - {"prob"} for part in parts)
+    ):
+        return  # under independence every slip in the conditions of Bayes' rule would pass
     entries = {part.args[0] for part in parts if part.op == "index"}
     variables = [part for part in parts if root(part).name in random and part not in entries]
     variables = list(dict.fromkeys(variables))[:MOST_VARIABLES]
@@ -35,3 +41,38 @@ def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
         yield (Term("property", family, "iid"),)
     if any(part.op in MOMENTS for part in parts):
         yield tuple([node("eq", node("expect", variable), ZERO) for variable in variables])
+
+
+def is_about_dependence(relation: Term) -> bool:
+    """Whether it factorises a probability, or does nothing to its probabilities but split them or drop conditions."""
+    if any(without_log(side).op == "prob" for side in relation.args) and _is_factorisation(relation):
+        return True
+    left, right = ([p.args[1] for p in walk(side) if p.op == "prob"] for side in relation.args[:2])
+    variables = [
+        Counter(item for operand in side for item in items(split(operand)[0])) for side in (left, right)
+    ]
+    return Counter(left) != Counter(right) and variables[0] == variables[1]
+
+
+def without_log(term: Term) -> Term:
+    return without_log(term.args[0]) if term.op == "neg" or term.name == "log" else term
+
+
+def _is_factorisation(relation: Term) -> bool:
+    """Whether a relation between probabilities would hold if all its variables were independent."""
+    balance: Counter[Term] = Counter()
+
+    def count(term: Term, sign: int) -> bool:
+        if term.op == "prob":
+            for item in events(split(term.args[1])[0]):
+                balance[root(item)] += sign
+            return True
+        if term.op in ("prod", "sum", "prod_over", "sum_over"):
+            return count(term.args[1], sign)
+        signs = (sign, -sign) if term.op == "div" else repeat(-sign if term.op == "neg" else sign)
+        product = term.op in ("mul", "div", "add", "neg", "dots") or term.name == "log"
+        return product and all(map(count, term.args, signs))
+
+    families = {root(part) for part in walk(relation) if part.op == "index"}
+    plain = count(relation.args[0], 1) and count(relation.args[1], -1)
+    return plain and not any(number for item, number in balance.items() if item not in families)

@@ -10,6 +10,7 @@ from verify.core.claims import Claim
 from verify.core.terms import ZERO, Term, walk
 from verify.numeric import evaluation
 from verify.numeric.chance.assumptions import observed_symbols, set_aside
+from verify.numeric.chance.comparison import moments, parameters
 from verify.numeric.chance.definitions import INFORMATION, MOMENTS, items, measure_name, root, unfold
 from verify.numeric.chance.densities import density, size
 from verify.numeric.chance.events import probability
@@ -110,6 +111,8 @@ _OPERATORS: dict[str, Operator] = {
     "prob": _in_space(probability),
     "sym": _symbol,
     "index": _index,
+    "law": moments,
+    "distribution": parameters,
     "density": density,
     "size": size,
     "turned": lambda term, point: getattr(value := point.value(term.args[0]), "T", value),
