@@ -7,7 +7,7 @@ report: .venv/installed
 	$(BIN)/verify run --output - --output reports/report.md --output reports/report.html
 
 test: .venv/installed
-	$(BIN)/python -m pytest --numprocesses auto
+	$(BIN)/python -m pytest --numprocesses auto --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -29,7 +30,9 @@ def long_batch(book):
 def test_a_signal_leaves_no_orphan_and_no_half_written_file(book, start, long_batch, number, code):
     (book / "report.json").write_text("the old report")
     before = sorted(os.listdir(book))
-    process = start(*long_batch, "-o", "-", "-o", "report.json", start_new_session=True)
+    # A test run in the background has Ctrl-C switched off, and would pass that on.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = start(*long_batch, "-o", "-", "-o", "report.json", start_new_session=True, preexec_fn=heed)
     process.stdout.readline()
     os.killpg(process.pid, number)
     assert b"Traceback" not in process.communicate()[1]

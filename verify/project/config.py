@@ -29,7 +29,8 @@ class Config:
 
 def find_config(paths: Sequence[str]) -> Config:
     """The nearest configuration at or above the folder that holds all of `paths`."""
-    common = Path(*os.path.commonprefix([Path(os.path.abspath(path)).parts for path in paths]))
+    first, *others = (Path(os.path.abspath(path)) for path in paths)
+    common = next((f for f in (first, *first.parents) if all(o.is_relative_to(f) for o in others)), Path())
     for folder in (common, *common.parents):
         for name in ("verify.toml", "pyproject.toml"):
             if os.path.isfile(folder / name) and (config := read_config(relative(str(folder / name), "."))):

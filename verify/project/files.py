@@ -25,7 +25,7 @@ class Refusal(Exception):
 
 @contextmanager
 def replacing(path: str) -> Iterator[BinaryIO]:
-    """A stream whose bytes take the place of `path` all at once, or not at all. Links, owner and mode stay."""
+    """A stream whose bytes replace `path` all at once, or not at all. Links, owner and mode stay."""
     existing = os.stat(path) if os.path.exists(path) else None
     if existing and not stat.S_ISREG(existing.st_mode):
         with open(path, "wb") as device:

@@ -26,7 +26,8 @@ class _Typesetter:
         if wording.is_prose(latex):
             return _text(latex)
         plain = re.sub(r"\\operatorname\*?\s*\{([^{}]*)\}", r"\\mathrm{\1}\\,", mathml.tidy(latex))
-        if r"\begin" not in plain:
+        if r"\begin" not in plain:  # braces around one character cost, and do nothing
+            plain = re.sub(r"(?<=[_^])\{([a-zA-Z0-9])\}", r"\1", plain)
             plain = re.sub(r"(?<!\\)\{([a-zA-Z0-9])\}", r" \1 ", plain)
         # Bars would end a table's cell, and angle brackets are taken for HTML.
         for character, command in ((r"\|", "Vert"), ("|", "vert"), ("<", "lt"), (">", "gt")):
