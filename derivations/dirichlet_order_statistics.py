@@ -149,7 +149,8 @@ def third_probability(u: Probability, v: Probability, y: Real) -> Calc:
         .erratum(
             printed=1 - u - v,
             corrected="1 - u - (v - u)",
-            why="p₂ must be the spacing v − u between the order statistics. With p₂ = v, p₃ can be negative.",
+            why="p₂ must be the spacing v − u between the two order statistics, not the larger one, v. "
+            "As printed, p₃ can be negative.",
         )
     )
 

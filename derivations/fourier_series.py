@@ -161,7 +161,7 @@ def sawtooth_is_its_series(x, T, n):
 
 @derivation(note.at(217, r"f(x)=\frac{a_0}{2}+\sum_{n=1}^{\infty}a_n\cos nx+b_n \sin nx"))
 def convergence_for_two_pi(x: Real, n: Index) -> Calc:
-    """A function of period 2π equals its Fourier series where it is continuous."""
+    """That a function equals its Fourier series, tried on a sawtooth of period 2π."""
     return sawtooth_is_its_series(x, 2 * pi, n)
 
 
@@ -169,7 +169,7 @@ def convergence_for_two_pi(x: Real, n: Index) -> Calc:
     note.at(223, r"f(x)=\frac{a_0}{2}+\sum_{n=1}^\infty(a_n\cos\frac{2\pi nx}{T}+b_n\sin \frac{2\pi nx}{T})")
 )
 def convergence(x: Real, T: Positive, n: Index) -> Calc:
-    """A function of period T equals its Fourier series where it is continuous."""
+    """The same for any period T."""
     return sawtooth_is_its_series(x, T, n)
 
 

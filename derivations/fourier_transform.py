@@ -1,8 +1,8 @@
 """The Fourier transform, as the limit of a long period, and its inversion."""
 
-from sympy import Abs, I, Integral, Limit, Ne, Piecewise, exp, oo, pi
+from sympy import I, Integral, Lambda, Limit, Ne, Piecewise, exp, oo, pi, sqrt
 
-from verify.derive import Calc, Positive, Real, antiderivative, calc, definition, derivation, notation
+from verify.derive import Calc, Function, Positive, Real, calc, derivation, notation
 
 from .notes import math_knowledge as note
 
@@ -19,27 +19,28 @@ def frequencies_close_up(T: Positive) -> Calc:
     return calc(Limit(fundamental_frequency(T), T, oo)).eq(0)
 
 
-@definition(note.at(235, r"F(w)=\int_{-\infty}^\infty f(x)e^{-iwx}dx"))
-def transform() -> str:
-    """The Fourier transform."""
-    return r"F(w) = \int_{-\infty}^{\infty} f(x) e^{-iwx} \, dx"
+@notation(note.at(235, r"F(w)=\int_{-\infty}^\infty f(x)e^{-iwx}dx"), latex="F")
+def transform(w: Real, f: Function, x: Real):
+    """The Fourier transform of f."""
+    return Integral(f(x) * exp(-I * w * x), (x, -oo, oo))
+
+
+def bell(x):
+    return exp(-(x**2) / 2)
 
 
 @derivation
-def transform_of_a_peak(w: Real, x: Real) -> Calc:
-    """The transform of e^(−|x|), one half-line at a time. Its value at 0 plays no part."""
-    left, right = exp(x - I * w * x), exp(-x - I * w * x)
-    return calc(Integral(left, (x, -oo, 0)) + Integral(right, (x, 0, oo))).eq(
-        2 / (1 + w**2), by=[antiderivative(left / (1 - I * w)), antiderivative(-right / (1 + I * w))]
-    )
+def transform_of_a_bell(w: Real, x: Real) -> Calc:
+    """The transform of the bell curve, whatever its value at one point."""
+    return calc(transform(w, Lambda(x, bell(x)))).eq(sqrt(2 * pi) * bell(w))
 
 
 @derivation(note.at(235, r"f(x)=\frac{1}{2\pi}\int_{-\infty}^\infty F(w)e^{iwx}dw"))
 def inversion(x: Real, w: Real) -> Calc:
-    """The inverse transform returns f where f is continuous."""
+    """The inversion formula, tried on a bell curve whose value at 0 has been moved."""
     return (
-        calc(Piecewise((exp(-Abs(x)), Ne(x, 0)), (0, True)))
-        .eq(Integral(2 / (1 + w**2) * exp(I * w * x), (w, -oo, oo)) / (2 * pi))
+        calc(Piecewise((bell(x), Ne(x, 0)), (0, True)))
+        .eq(Integral(sqrt(2 * pi) * bell(w) * exp(I * w * x), (w, -oo, oo)) / (2 * pi))
         .needs(
             Ne(x, 0),
             named="f and F are integrable, and f is continuous at x",

@@ -107,6 +107,7 @@ FALSE = {
     ".eq(E + Integral(exp(t), (t, 0, 1)), by=parts(u=t, v=exp(t)))",
     "across_a_pole": "calc(Integral(1 / (1 + t**2), (t, -1, 1)))"
     ".eq(-pi / 2, by=antiderivative(-atan(1 / t)))",
+    "divergent": "calc(Sum((-1) ** k, (k, 0, oo))).eq(Rational(1, 2), by=recurrence(k, [-1]))",
     "false_base": "calc(Sum(k, (k, 0, n))).eq(n * (n + 1) / 2 + 1, by=induction(n))",
     "false_initial_term": "calc(fibonacci(n))"
     ".eq(2 * fibonacci(n), by=[recurrence(n, [1, 1]), fibonacci_step(n)])",

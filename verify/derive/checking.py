@@ -13,9 +13,10 @@ from verify.derive.mutation import perturbations
 from verify.derive.places import Place
 from verify.derive.plans import Derivation, Fault, Key, Statement, Step
 from verify.engine.judge import judge
-from verify.engine.limits import Abandoned, guarded
+from verify.engine.limits import attempt
 from verify.latex.printer import to_latex
 from verify.numeric.linear.misfits import certain_misfit
+from verify.numeric.plots import plot
 from verify.numeric.sampling import satisfiable
 from verify.symbolic.justifications import Misapplied
 
@@ -192,7 +193,8 @@ def _fault(task: Task, step: Step, fault: Fault, label: str, corrected: Result) 
         return replace(
             result, verdict=Verdict.CONDITIONAL, method=method, conditions=fault.omitted, why=fault.why
         )
-    return replace(result, correction=corrected.statement, why=fault.why)
+    curves = attempt(task.settings.timeout, plot, fault.printed.claim, task.settings.seed)
+    return replace(result, correction=corrected.statement, why=fault.why, plot=curves)
 
 
 def _is_contradictory(claim: Claim, result: Result, number: int, settings: Settings) -> bool:
@@ -200,13 +202,10 @@ def _is_contradictory(claim: Claim, result: Result, number: int, settings: Setti
 
     if number > 1 or result.verdict == Verdict.REFUTED:
         return False
-    try:
-        return guarded(settings.timeout, contradict, claim.assumptions) or (
-            result.verdict == Verdict.UNDECIDED
-            and guarded(settings.timeout, satisfiable, claim.assumptions, settings.seed) is False
-        )
-    except Abandoned:
-        return False
+    if attempt(settings.timeout, contradict, claim.assumptions):
+        return True
+    is_open = result.verdict == Verdict.UNDECIDED
+    return is_open and attempt(settings.timeout, satisfiable, claim.assumptions, settings.seed) is False
 
 
 def _emptiness(task: Task, step: Step) -> str | None:

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import islice
-
 import sympy
 
 from verify.symbolic.atoms import (
@@ -31,7 +28,7 @@ from verify.symbolic.signs import NONNEGATIVE, POSITIVE
 from verify.symbolic.sums import measure
 
 MOST_SPLITS = 6
-SMALL = 3
+ENDS = (-1, 0, 1)
 
 
 def holds(claim: Expr, scope: Scope, splits: int = MOST_SPLITS) -> bool:
@@ -51,6 +48,7 @@ def holds(claim: Expr, scope: Scope, splits: int = MOST_SPLITS) -> bool:
             _evident(name, gap, scope)
             or any(_termwise(name, form, scope, splits) for form in dict.fromkeys([gap, stated]))
             or (splits > 0 and name == "eq" and _by_raising(gap, scope, splits - 1))
+            or (splits > 0 and name in ("gt", "ge") and _at_both_ends(name, gap, scope, splits - 1))
             or (splits > 0 and _by_cases(claim, gap, scope, splits - 1))
         )
     except OutOfReach:
@@ -136,16 +134,20 @@ def _by_cases(claim: Expr, gap: Expr, scope: Scope, splits: int) -> bool:
     open_to_us = [c for c in conditions if not any(symbol.name[0] == "#" for symbol in free(c))]
     # The innermost first: deciding it makes the others simpler.
     choices = [*scope.choices, *sorted(open_to_us, key=lambda condition: condition.has(When))]
-    choices = choices or list(islice(_least_values(gap, scope), 1))
     return bool(choices) and all(holds(claim, branch, splits) for branch in scope.branches(choices[0]))
 
 
-def _least_values(gap: Expr, scope: Scope) -> Iterator[Expr]:
-    """For each integer that has only a few values, that it has the least."""
-    for atom in dict.fromkeys(part for part in parts_of(gap, into_binders=False) if part in scope.integers):
-        if not atom.is_Rational and scope.has(SMALL - atom, NONNEGATIVE):
-            bounds = (least for least in range(SMALL, -SMALL - 1, -1) if scope.has(atom - least, NONNEGATIVE))
-            yield from (proposition("eq", atom, least) for least in islice(bounds, 1))
+def _at_both_ends(name: str, gap: Expr, scope: Scope, splits: int) -> bool:
+    """What is linear in a bounded quantity is least at one of its bounds."""
+    for atom in dict.fromkeys(atoms_of(gap)):
+        by_degree = coefficients(gap, atom)
+        if set(by_degree) <= {0, 1} and not any(atom in parts_of(part) for part in by_degree.values()):
+            low = next((end for end in ENDS[::-1] if scope.has(atom - end, NONNEGATIVE)), None)
+            high = next((end for end in ENDS if scope.has(end - atom, NONNEGATIVE)), None)
+            if low is not None and high is not None:
+                values = (by_degree.get(0, 0) + end * by_degree[1] for end in (low, high))
+                return all(holds(proposition(name, value, 0), scope, splits) for value in values)
+    return False
 
 
 def _proportional(claim: Expr, scope: Scope) -> bool:

@@ -20,7 +20,6 @@ from verify.symbolic.atoms import (
     Multiplied,
     Summed,
     free,
-    known,
     parts_of,
     proposition,
     put,
@@ -69,7 +68,7 @@ def _evaluated(binder: Binder, scope: Scope) -> Iterator[tuple[Expr, str]]:
         return
     if isinstance(binder, Summed) and not binder.is_bounded:
         variable, ratio = growth(binder, scope)
-        if variable not in free(ratio) and holds(proposition("lt", known("abs", ratio), 1), scope):
+        if variable not in free(ratio):
             yield evaluations.series_by_recurrence(alone, scope, x, 0, ratio), "a constant ratio"
             return
     # SymPy sees only plain letters and its own functions, so whatever it returns can be lifted again.

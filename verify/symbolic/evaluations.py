@@ -18,13 +18,14 @@ from verify.symbolic.atoms import (
     Summed,
     free,
     is_infinite,
+    known,
     proposition,
     put,
     unbound,
 )
 from verify.symbolic.calculus import derivative, limit
 from verify.symbolic.closing import holds
-from verify.symbolic.domain import regular
+from verify.symbolic.domain import all_of, regular
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.goals import Goal
 from verify.symbolic.justifications import Misapplied
@@ -144,11 +145,21 @@ def series_by_recurrence(goal: Goal, scope: Scope, n: Expr, _start: Expr, *weigh
         require(
             holds(proposition("eq", excess(k + 1, len(weights)), 0), inner), "the terms obey the recurrence"
         )
+        require(holds(_is_stable(weights, scope), scope), "the series converges")
         remaining = 1 - sympy.Add(*weights)
-        require(scope.nonzero(remaining), "the coefficients do not add up to 1")
         return sympy.Add(*[excess(low + count, count) for count in range(len(weights))]) / remaining
 
     return _first_that_fits(goal, Summed, evaluate)
+
+
+def _is_stable(weights: tuple[Expr, ...], scope: Scope) -> Expr:
+    """Enough for every solution of the recurrence to fall geometrically. For two real weights it is exact."""
+    if len(weights) == 2 and all(scope.real(scope.normal(weight)) for weight in weights):
+        first, second = weights
+        return all_of(
+            *[proposition("gt", margin, 0) for margin in (1 + second, 1 - second - first, 1 - second + first)]
+        )
+    return proposition("lt", sympy.Add(*[known("abs", weight) for weight in weights]), 1)
 
 
 def substitution(goal: Goal, scope: Scope, variable: Expr, value: Expr) -> Expr:
