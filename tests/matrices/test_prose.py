@@ -10,7 +10,7 @@ from verify.notes.prose import hypotheses
 
 def stated(text):
     pieces = text.split("$")
-    passage = [interpret(parse(piece), Notation()) if k % 2 else piece for k, piece in enumerate(pieces)]
+    passage = [interpret(parse(piece), Notation()) if k % 2 else piece.strip() for k, piece in enumerate(pieces)]
     return {repr(term).replace("property:", "") for term in hypotheses(passage)}
 
 
@@ -27,6 +27,7 @@ def stated(text):
             r"Let $X_1, \dots, X_n$ be i.i.d. with mean $m$.",
             {"iid(index(X, i))", "eq(expect(index(X, i)), m)"},
         ),
+        ("Take the mean vector and $n$ more, with $A$ square.", set()),
         ("The draws are independent.", {"independent"}),
         ("Suppose $n$ is a positive even integer.", {"gt(n, 0)", "even(n)", "in(n, Z)"}),
         ("设$A$是$n$阶实对称矩阵。", {"in(A, space(R, n, n))", "symmetric(A)", "matrix(A)"}),

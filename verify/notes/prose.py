@@ -86,7 +86,7 @@ def _flattened(passage: Sequence[str | Term]) -> str:
         elif count < _MOST_FORMULAS:
             pieces.append(_SIZE * bool(_sizes(piece)) + chr(_FIRST_MARK + count))
             count += 1
-    text = re.sub(r"\]\([^()\s]*\)|\\[a-z]+|[\[\]{}*_`]", "", "".join(pieces))  # links and emphasis
+    text = re.sub(r"\]\([^()\s]*\)|\\[a-z]+|[\[\]{}*_`]", "", " ".join(pieces))  # links and emphasis
     text = re.sub(r"\bi\. ?i\. ?d\b(?:\.(?= [a-z]))?", "iid", text)
     text = re.sub(rf"({_SUBJECT})\s*-?\s*(?:dimensional|(?=-?vector)|维|阶)", rf"{_SIZE}\1 ", text)
     return re.sub(r"[\s~]+", " ", text)

@@ -66,10 +66,10 @@ def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         Term("property", (atom,), "positive_definite") for atom in spreads if _is_square(facts.get(atom))
     ]
     claim = claim.assuming(*[fact for fact in dict.fromkeys(known) if fact not in claim.assumptions])
-    yield claim
     if any(map(_depends_on_size, walk(claim.relation))):
         sized = size_hypotheses(claim, Shapes([claim.relation, *claim.assumptions]))
         yield from (claim.assuming(*sizes) for sizes in islice(sized, _MOST_SIZINGS))
+    yield claim
 
 
 def _depends_on_size(term: Term) -> bool:

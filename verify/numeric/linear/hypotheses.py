@@ -8,12 +8,13 @@ from itertools import permutations
 from verify.core.claims import Claim
 from verify.core.terms import Term, node, sym, walk
 from verify.numeric.linear.givens import conjuncts
-from verify.numeric.linear.kinds import ARRAYS, MATRIX, factors, is_atom
+from verify.numeric.linear.kinds import ARRAYS, MATRIX, factors, is_atom, letter
 from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import is_linear
 from verify.numeric.linear.sizes import is_unnamed
 
 _USUAL = ("symmetric", "orthogonal", "idempotent", "diagonal", "positive_definite")
+_PROJECTIONS = ("P", "H", "M", "R", "Q")
 _MOST_MATRICES = 4
 _SIZE_LETTERS = "npdkvmDNK"
 
@@ -50,7 +51,7 @@ def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
     for matrix in matrices[:_MOST_MATRICES]:
         if matrix not in square:
             yield (node("eq", node("mul", node("transpose", matrix), matrix), node("identity")),)
-    for matrix in plain[:1]:
+    for matrix in [matrix for matrix in plain if letter(matrix) in _PROJECTIONS][:1]:
         yield (Term("property", (matrix,), "symmetric"), Term("property", (matrix,), "idempotent"))
     yield from size_hypotheses(claim, shapes)
 

@@ -52,8 +52,13 @@ def head(atom: Term) -> Term:
     return atom
 
 
+def letter(atom: Term) -> str:
+    """The first letter of its name, beneath any font or accent."""
+    return _DECORATION.sub("", head(atom).name)[:1]
+
+
 def is_capital(atom: Term) -> bool:
-    return _DECORATION.sub("", head(atom).name)[:1].isupper()
+    return letter(atom).isupper()
 
 
 def is_atom(term: Term) -> bool:
