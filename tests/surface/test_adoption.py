@@ -36,7 +36,7 @@ def test_the_nearest_configuration_applies_from_any_folder(book, cli, monkeypatc
     (book / "code" / "pyproject.toml").write_text("[project]\n")
     monkeypatch.chdir(book / "code")
     assert cli("audit", "..").out == "2 steps: 2 proved\n"
-    assert cli("audit", "../square.md").code == 0
+    assert cli("audit", "../square.md").code == cli("audit", "../square.md", "--no-cache", "--fix").code == 0
 
 
 def test_the_command_line_overrides_the_configuration(book, cli):

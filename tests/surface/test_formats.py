@@ -158,7 +158,7 @@ def test_jupyter_shows_typeset_results_without_scripts(book):
     proved = verify.check(r"\frac{x}{2} + \frac{x}{2} = x")._repr_html_()
     assert "<mfrac>" in proved
     assert ">proved<" in proved
-    assert "needs: <math>" in verify.check("x / x = 1")._repr_html_()
+    assert "needs: <math>" in verify.check(r"\sum_{k=1}^n 1 = n")._repr_html_()
     report = verify.audit("square.md")._repr_html_()
     assert re.search(r'<mo class="changed"[^>]*>−</mo>', report)
     assert "<script" not in report

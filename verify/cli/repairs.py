@@ -1,0 +1,55 @@
+"""`--diff` and `--fix`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Sequence
+
+from verify.cli.console import Console
+from verify.cli.delivery import weigh
+from verify.core.results import Problem, Report, Result
+from verify.project import fixes
+from verify.project.files import Refusal, fingerprint
+from verify.project.gate import Gate
+from verify.report.events import Step, contents
+from verify.report.wording import place, printable
+
+
+def repaired(
+    files: Sequence[str],
+    check: Callable[[Sequence[str]], Iterable[Report]],
+    gate: Gate,
+    arguments: Namespace,
+    console: Console,
+) -> Iterable[Report]:
+    """Print or apply the repairs of findings outside the baseline, and report on what remains."""
+    digests = {file: fingerprint(file) for file in files}
+    reports = dict(zip(files, check(files), strict=True))
+    findings: dict[str, list[Result]] = {}
+    for event in weigh(contents(reports.values()), gate, arguments):
+        if isinstance(event, Step) and event.needs_attention and event.result.edits:
+            findings.setdefault(event.result.path, []).append(event.result)
+    changed = []
+    for path, results in findings.items():
+        try:
+            if arguments.diff:
+                _show(path, digests[path], fixes.compatible(results), console)
+            elif certain := fixes.compatible(result for result in results if result.fixable):
+                fixes.fix(path, digests[path], certain)
+                changed.append(path)
+                for result in certain:
+                    console.say(f"{place(result)}: fixed: {result.correction}")
+        except (Refusal, OSError) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            problem = Problem(path, 1, f"not repaired: {reason}", fatal=True)
+            reports[path] = Report(reports[path].results, (*reports[path].problems, problem))
+    reports.update(zip(changed, check(changed), strict=True))
+    return reports.values()
+
+
+def _show(path: str, digest: str | None, repairs: Sequence[Result], console: Console) -> None:
+    for line in fixes.patch(path, digest, repairs):
+        console.write(printable(line.replace("\r\n", "\n")) if console.is_terminal else line)
+    for result in repairs:
+        if not result.fixable:
+            console.say(f"{place(result)}: review this repair; it is not certain, so --fix leaves it")
