@@ -85,6 +85,7 @@ def chains(text, path="page.md"):
         (r"x = 1 \quad \text{rank} A = 2", ["x eq 1", r"\text{rank}A eq 2"]),
         (r"a = b \quad \begin{aligned} c &= d \\ &= e \end{aligned}", ["a eq b", "c eq d eq e"]),
         (r"p = 50% = q", [r"p eq 50\% eq q"]),
+        (r"a = \left[ b \right. \\ \left. + c \right]^2", [r"a eq \left[b\\+c\right]^2"]),
         (r"a = = b", ["a eq b"]),
         ("x ＝ 1，y ≤ 2x + 3y + 4z + 5。", ["x eq 1"]),
     ],

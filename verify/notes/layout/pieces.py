@@ -6,6 +6,7 @@ import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 
 from verify.latex.tokens import Token, Unreadable, argument, optional_argument, render, spelling
 from verify.latex.vocabulary import LAYOUTS, LOOKS, QUAD, SPACES
@@ -277,7 +278,7 @@ class _Cutter:
         inside = self.tokens[opener + 1 : close - (self.text_at(close - 1) in signs.SIZES)]
         if modulus := _modulus(inside):
             return self.add(Kind.MODULUS, index, close + 1, note=modulus)
-        self.found.append(Piece(Kind.OPERAND, self.tokens[index : close + 1], "bracket", inside))
+        self.found.append(Piece(Kind.OPERAND, _rejoined(self.tokens[index : close + 1]), "bracket", inside))
         return close + 1
 
     def group(self, start: int, index: int, depth: int) -> int:
@@ -367,6 +368,21 @@ def _is_compound(tokens: Sequence[Token]) -> bool:
         return False
     known = written in signs.RELATIONS or written in signs.CONNECTIVES
     return known and len(tokens) > 1 and written[0] != "\\" and (written[0] == ":" or not tokens[1].spaced)
+
+
+def _rejoined(bracket: Sequence[Token]) -> Sequence[Token]:
+    """A bracket without the `\\right.` and `\\left.` that carry it over a row break."""
+    texts = [token.text for token in bracket]
+    if signs.ROW_BREAKS.isdisjoint(texts):
+        return bracket
+    dropped: set[int] = set()
+    waiting: list[int] = []
+    for index, pair in enumerate(pairwise(texts)):
+        if pair == (r"\right", ".") and not signs.ROW_BREAKS.isdisjoint(texts[index : index + 12]):
+            waiting.append(index)
+        elif pair == (r"\left", ".") and waiting:
+            dropped |= {waiting[-1], waiting.pop() + 1, index, index + 1}
+    return [token for index, token in enumerate(bracket) if index not in dropped]
 
 
 def _modulus(inside: Sequence[Token]) -> Sequence[Token]:
