@@ -44,6 +44,19 @@ TRUE = [
     (r"x^2 - x + 1 > 0",),
     (r"p \ln(q/p) \le q - p", "p > 0", "q > 0"),
     (r"2 \lfloor n/2 \rfloor \ge n - 1", N),
+    (r"\lfloor x + n \rfloor + \lceil -x \rceil = n", N),
+    (r"\sqrt[3]{-8 x^3} = -2x",),
+    (r"\arcsin x + \arccos x = 2 \arctan 1",),
+    (r"\operatorname{artanh}(-x) = \frac12 \ln\frac{1 - x}{1 + x}",),
+    (r"|e^{z}| = e^{\operatorname{Re}(z)}", Z),
+    (r"\sin(x + n\pi) = (-1)^n \sin x", N),
+    (r"T_n(\cos x) = \cos(nx)", N),
+    (r"\frac{d}{dx} f(x^2) = 2x f'(x^2)",),
+    (r"\frac{d}{dx} \prod_{k=1}^n (x + k) = \prod_{k=1}^n (x + k) \sum_{j=1}^n \frac{1}{x + j}", "x > 0"),
+    (r"\left[ -e^{-t} \right]_0^\infty = 1",),
+    (r"\lim_{x \to -\infty} \arctan x = -\frac{\pi}{2}",),
+    (r"y^2 = 1", r"y \in \{-1, 1\}"),
+    (r"x^2 \le x", r"x \in [0, 1]"),
 ]
 FALSE = [
     # What SymPy or mpmath would say.
@@ -57,6 +70,7 @@ FALSE = [
     (r"\int_{-1}^1 \frac{dx}{x} = 0",),
     (r"\int_0^{\pi} \frac{dx}{\cos^2 x} = 0",),
     (r"\int_0^\infty t^{a-1} e^{-bt} dt = \Gamma(a) / b^a", "a > 0", "b < 0"),
+    (r"\Gamma(\frac{x}{y + 1}) = 1",),
     # Branches.
     (r"\sqrt{x^2} = x",),
     (r"\sqrt{1/z} = 1/\sqrt{z}", Z),
@@ -67,6 +81,8 @@ FALSE = [
     (r"\sqrt{1 - \cos^2 x} = \sin x",),
     (r"(-1)^{2x} = e^{0 i}",),
     (r"z^2 \ge 0", Z),
+    (r"\sqrt[3]{x^3} = x + 0i", "x < 0"),
+    (r"x^2 < x", r"x \in [0, 1)"),
     # Single points.
     (r"x^{-n} > 0", r"x \ge 0", N),
     (r"x^{a+1} y = 0", "x y = 0"),

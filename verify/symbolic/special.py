@@ -194,7 +194,9 @@ def _shift(x: Expr, scope: Scope) -> int:
         return -next((k for k in range(LONGEST_SHIFT) if scope.signs(canonical(x - k - 1)) != POSITIVE), 0)
     if scope.signs(canonical(x + LONGEST_SHIFT)) == POSITIVE:
         return next(k for k in range(1, LONGEST_SHIFT + 1) if scope.signs(canonical(x + k)) == POSITIVE)
-    return min(max(RESTING_PLACE - _whole_part(x), 0), LONGEST_SHIFT)
+    shift = RESTING_PLACE - _whole_part(x)
+    # Over a denominator that is a sum, the constant cannot be seen, and shifting would never end.
+    return shift if 0 < shift <= LONGEST_SHIFT and _whole_part(canonical(x + shift)) == RESTING_PLACE else 0
 
 
 def _whole_part(x: Expr) -> int:
