@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from verify.core.edits import Edit
-from verify.core.terms import BINDERS, ONE, TWO, Term, add, fn, integer_value, mul, neg, node, num, sub
+from verify.core.terms import BINDERS, ONE, TWO, Term, add, fn, integer_value, mul, neg, node, num, sub, walk
 from verify.functions import FUNCTIONS
 from verify.latex.printer import to_latex
 from verify.repair.sites import Edits, Site, edit, keep_only, overwrite, surround, text_of
@@ -46,6 +46,7 @@ class Mutation:
 @dataclass(frozen=True, slots=True)
 class Materials:
     source: str
+    relation: Term
     symbols: tuple[Term, ...]  # what may have been mistyped or left out
     matrices: bool
 
@@ -284,10 +285,28 @@ def orders(site: Site, materials: Materials) -> Iterator[Mutation]:
         yield Mutation(site, node("transpose", term), "transpose", 1.5, partial(_transposed, term, source))
 
 
+def conditions(site: Site, materials: Materials) -> Iterator[Mutation]:
+    """The condition of a probability or an expectation: surplus, or left out."""
+    term, source = site.term, materials.source
+    if term.op == "given":
+        yield Mutation(site, term.args[0], "condition", 1.7, partial(_kept, site, term.args[0], source))
+    elif site.role in (("prob", 1), ("expect", 0), ("var", 0)):
+        bars = [part for part in walk(materials.relation) if part.op == "given"]
+        for other in dict.fromkeys(arg for bar in bars for arg in bar.args if arg.free.isdisjoint(term.free)):
+            spell = partial(_conditioned, term, other, source)
+            yield Mutation(site, node("given", term, other), "condition", 1.7, spell)
+
+
+def _conditioned(term: Term, condition: Term, source: str) -> Sequence[Edits]:
+    text = rf" \mid {to_latex(condition)}"
+    ends = (max(term.end, *[part.end for part in walk(term)]), term.end - 1)
+    return [(edit(source, end, end, text),) for end in ends]
+
+
 def _transposed(term: Term, source: str) -> Sequence[Edits]:
     """In the author's own way of writing it."""
     nearby = _TRANSPOSE.search(source, max(0, term.start - 400), term.end + 400)
     return _surrounded(term, source, "", nearby.group() if nearby else "^T")
 
 
-KINDS = (signs, numbers, exponents, symbols, shifts, factors, surplus, functions, orders)
+KINDS = (signs, numbers, exponents, symbols, shifts, factors, surplus, functions, orders, conditions)

@@ -89,7 +89,9 @@ class _Search:
         self.claim, self.source, self.reread = claim, source, reread
         self.seed, self.sides, self.also = seed, sides, also
         self.probe = Probe(claim, seed)
-        self.materials = Materials(source, _symbols(claim.relation, symbols), is_linear(claim))
+        self.materials = Materials(
+            source, claim.relation, _symbols(claim.relation, symbols), is_linear(claim)
+        )
         self.sites = [site for site in find_sites(claim.relation, sides) if site.written]
         self.guesses = sorted([*self.mutations(self.sites), *self.renamings()], key=_rank)
         self.checks = 0
@@ -134,7 +136,7 @@ class _Search:
                 yield from ((first, second) for second in sorted(seconds, key=_rank))
 
     def verified(self, changes: Iterable[Change]) -> Iterator[Repair]:
-        budget, effects = SCREENINGS, set[tuple[str, ...]]()
+        budget, found = SCREENINGS, set[object]()
         for change in changes:
             budget -= max(_weight(mutation.site) for mutation in change)
             if budget < 0 or self.checks >= MOST_CHECKS:
@@ -145,14 +147,15 @@ class _Search:
             if not self.probe.holds(relation):
                 continue
             effect = self.effect(relation)
-            if effect in effects or self.vanishes(relation, effect):
+            # Edits of one product that have one effect are one repair; in different terms they compete.
+            identity = (effect, _summand(change[0].site).term.start)
+            if identity in found or self.vanishes(relation, effect):
                 continue
             if repair := self.written(change, relation):
-                effects.add(effect)
+                found.add(identity)
                 yield repair
 
     def effect(self, relation: Term) -> tuple[str, ...]:
-        """Repairs that give both sides the same values are one repair."""
         try:
             return tuple(show(self.probe.value(side), 12) for side in relation.args[:2])
         except NoValue:
@@ -200,6 +203,12 @@ def _symbols(relation: Term, extra: Sequence[Term]) -> tuple[Term, ...]:
 def _rank(mutation: Mutation) -> float:
     """The right side is the newer one, so it is a little likelier to be wrong."""
     return mutation.cost + (0.2 if mutation.site.side == 0 else 0)
+
+
+def _summand(site: Site) -> Site:
+    while site.parent and site.parent.term.op != "add":
+        site = site.parent
+    return site
 
 
 def _weight(site: Site | None) -> int:
