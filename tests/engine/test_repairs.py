@@ -27,8 +27,8 @@ COUNT = [r"n \in \mathbb{Z}", r"n \ge 1"]
         ("3u + 3v = 3 u + v", [], "3u + 3v = 3 (u + v)"),
         (r"\cosh^2 t - 1 = \sin^2 t", [], r"\cosh^2 t - 1 = \sinh^2 t"),
         (r"u^2 + v^2 \le 2uv", [], r"u^2 + v^2 \ge 2uv"),
-        (r"P(A, B) = P(A \mid B) P(B \mid A)", [], r"P(A, B) = P(A \mid B) P(B)"),
-        (r"P(B) P(A \mid B) = P(A) P(B)", [], r"P(B) P(A \mid B) = P(A) P(B \mid A)"),
+        (r"P(A \mid B) = P(A, B) / P(B \mid A)", [], r"P(A \mid B) = P(A, B) / P(B)"),
+        (r"P(A \mid B) = P(A) P(B) / P(B)", [], r"P(A \mid B) = P(A \mid B) P(B) / P(B)"),
         ("(AB)^T = A^T B^T", MATRICES, "(AB)^T = B^T A^T"),
     ],
 )
