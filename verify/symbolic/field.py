@@ -30,6 +30,8 @@ def _product(left: Polynomial, right: Polynomial) -> Polynomial:
 
 
 def _power(base: Polynomial, exponent: int) -> Polynomial:
+    if exponent == 1 or base.is_one():
+        return base
     bits = max([coefficient.height_bits() for coefficient in base.coeffs()], default=1)
     if exponent * bits > MOST_BITS or (len(base) > 1 and exponent > 500):
         raise OutOfReach
@@ -58,7 +60,8 @@ class Quotient:
         return self + -other
 
     def __mul__(self, other: Quotient) -> Quotient:
-        return Quotient(_product(self.top, other.top), _product(self.bottom, other.bottom))
+        bottom = self.bottom if other.bottom.is_one() else _product(self.bottom, other.bottom)
+        return Quotient(_product(self.top, other.top), bottom)
 
     def __truediv__(self, other: Quotient) -> Quotient:
         if other.top.is_zero():
@@ -66,6 +69,8 @@ class Quotient:
         return self * Quotient(other.bottom, other.top)
 
     def __pow__(self, exponent: int) -> Quotient:
+        if exponent == 1:
+            return self
         if exponent >= 0:
             return Quotient(_power(self.top, exponent), _power(self.bottom, exponent))
         if self.top.is_zero():

@@ -95,6 +95,8 @@ class _Normaliser:
             return self.field.generator(term.name)
         if op == "num":
             whole, _, decimals = term.name.partition(".")
+            if not decimals:
+                return self.field.number(fmpz(whole))
             return self.field.number(fmpq(fmpz(whole + decimals), fmpz(10) ** len(decimals)))
         if op == "add":
             return reduce(add, map(self.form, args))
@@ -136,8 +138,10 @@ class _Normaliser:
             return reduce(add, logs, self.field.number(0))
         if quotient := _CIRCULAR.get(name.removesuffix("h")):
             turn = self.one if name.endswith("h") else self.imaginary_unit()
-            up, two = self.exp(turn * argument), self.field.number(2)
-            parts = {"s": (up - up**-1) / (two * turn), "c": (up + up**-1) / two, "1": self.one}
+            up = self.exp(turn * argument)
+            # All three times 2 * up, which cancels.
+            square = up * up
+            parts = {"s": (square - self.one) / turn, "c": square + self.one, "1": up + up}
             return parts[quotient[0]] / parts[quotient[1]]
         return None
 
@@ -180,7 +184,9 @@ class _Normaliser:
         """A power as a product over the exponent's terms; `raised` gives the power for one monomial."""
         result = self.one
         for coefficient, unit in self.terms(exponent):
-            if unit.key() == self.half_turn() and base == "exp" and coefficient.q == 2:
+            if coefficient.q == 1:
+                root = raised(unit)
+            elif coefficient.q == 2 and base == "exp" and unit.key() == self.half_turn():
                 root = self.imaginary_unit()
             else:
                 root = self.field.root((base, unit.key(), coefficient.q), raised(unit), int(coefficient.q))
