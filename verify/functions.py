@@ -95,7 +95,7 @@ def _exact_log(x: fmpq, base: fmpq | None = None) -> int | None:
 
 
 def _exact_rising(x: fmpq, n: fmpq) -> fmpq | None:
-    if n.q != 1 or not 0 <= n <= EXACT_LIMIT:
+    if n.q != 1 or not 0 <= n * x.height_bits() <= 4 * EXACT_LIMIT or not 0 <= n <= EXACT_LIMIT:
         return None
     return fmpq(math.prod([x.p + k * x.q for k in range(int(n))]), x.q ** int(n))
 
@@ -108,15 +108,16 @@ def _exact_binomial(n: fmpq, k: fmpq) -> fmpq | int | None:
     if k < 0:
         # Conventions differ where both are negative whole numbers and k <= n.
         return None if n.q == 1 and k <= n < 0 else 0
-    if k > EXACT_LIMIT:
+    if k > EXACT_LIMIT or k * n.height_bits() > 12 * EXACT_LIMIT:
         return None
     if n.q == 1 and n >= 0:
         return math.comb(int(n.p), int(k.p))
-    return _exact_rising(n - k + 1, k) / fmpz.fac_ui(int(k.p))
+    rising = _exact_rising(n - k + 1, k)
+    return None if rising is None else rising / fmpz.fac_ui(int(k.p))
 
 
 def _binomial(n: Any, k: Any) -> Any:
-    if k.real.is_integer() and k.imag.is_zero() and k.real >= 0 and k.real < EXACT_LIMIT:
+    if k.real.is_integer() and k.imag.is_zero() and k.real >= 0 and not n.real > k.real:
         return (n - k + 1).rising(k) / (k + 1).gamma()
     return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma()
 
@@ -380,7 +381,7 @@ _ROWS = (
     Function("polygamma", shape=r"\psi^{(#1)}(#2)", arity=(2, 2), ball=_of_modest_order(_polygamma), discrete=(0,),
              derivative=lambda n, x: fn("polygamma", add(n, ONE), x)),
     Function("zeta", shape=r"\zeta(#1)", letter=r"\zeta", arity=(1, 2), ball=_zeta),
-    Function("polylog", ("Li",), r"\operatorname{Li}_{#1}(#2)", "", 1, (2, 2), ball=_complex_method("polylog"),
+    Function("polylog", ("Li",), r"\operatorname{Li}_{#1}(#2)", "", 1, (2, 2), ball=_of_modest_order(_complex_method("polylog"), 100),
              domain=lambda _s, x: node("le", x, ONE), cut=lambda z: _left_of(-1)(-z),
              derivative=lambda s, x: node("div", fn("polylog", sub(s, ONE), x), x)),
     _named("erf", exact=_at(0, 0), inverse="erfinv", derivative=lambda x: _bell(neg(_power(x, 2)))),

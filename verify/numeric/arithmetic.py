@@ -23,6 +23,7 @@ from verify.numeric.values import (
     ball,
     blur,
     is_infinite,
+    real,
     tidy,
 )
 
@@ -149,7 +150,7 @@ def apply(row: Function, arguments: Sequence[Value], point: Point) -> Value:
 
 
 def _at_infinity(row: Function, arguments: Sequence[Value]) -> Value:
-    value = row.ball(*map(arb, arguments)) if row.ball else arb.nan()
+    value = row.ball(*[arb(real(x)) for x in arguments]) if row.ball else arb.nan()
     if value.is_finite() and value.rad() < 1e-9:
         return tidy(value)
     if not value.is_exact() or value.is_nan():

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from verify.core.claims import Claim
-from verify.core.terms import node
+from verify.core.terms import Term, node
 from verify.numeric.comparison import EXACT, agreement
 from verify.numeric.conditions import conditions
 from verify.numeric.counterexamples import describe, shrink
 from verify.numeric.evidence import Evidence
 from verify.numeric.inquiry import Inquiry
-from verify.numeric.trials import Trial
-from verify.numeric.values import Divergent, Rejected, Undefined, Unsettled, Unsupported
+from verify.numeric.trials import Trial, names_infinity
+from verify.numeric.values import Divergent, Rejected, Undefined, Unsettled, Unsupported, is_infinite
 
 _REFUTATIONS = {
     "same": "the two sides become the same expression",
@@ -59,13 +59,21 @@ def _confirmed(inquiry: Inquiry) -> Evidence:
     return Evidence(True, summary, None, narrowed, conclusive)
 
 
+def _states_a_value(trial: Trial, relation: Term) -> bool:
+    """Whether the side that does not diverge is a number, or is written as infinite."""
+    sides = zip((trial.left, trial.right), relation.args, strict=False)
+    return any(
+        value is not None and (not is_infinite(value) or names_infinity(side)) for value, side in sides
+    )
+
+
 def _divergent_everywhere(inquiry: Inquiry) -> Trial | None:
     """A trial where one side has no finite value, if that is so at every point and for the same reason."""
     space = inquiry.space
     trials = [t for t in inquiry.silent if t.point is not None and type(t.failure) is not Undefined]
     if inquiry.held or not trials or space.relation.op not in ("eq", "approx"):
         return None
-    if not all(isinstance(t.failure, Divergent) and (t.left, t.right) != (None, None) for t in trials):
+    if not all(isinstance(t.failure, Divergent) and _states_a_value(t, space.relation) for t in trials):
         return None
     rates = {trial.point.divergence for trial in trials}
     if not inquiry.closed and (len(rates) > 1 or len(trials) < 8 or space.survey.functions or space.families):

@@ -11,7 +11,6 @@ from verify.core.terms import (
     ZERO,
     Term,
     add,
-    fn,
     integer_value,
     mul,
     neg,
@@ -239,4 +238,4 @@ def _solution(gap: Term, unknown: Term) -> Term:
     if line := split_linear(gap, unknown):
         return _root_of(line)
     # `at` hides the unknown, as a binder does.
-    return node("solution", node("at", unknown, gap, ZERO), fn("abs", sym(ROOT_CHOICE)))
+    return node("one_of", node("solutions", node("at", unknown, gap, ZERO)), sym(ROOT_CHOICE))

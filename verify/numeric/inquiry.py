@@ -62,7 +62,7 @@ class Inquiry:
             trial = self.examiner.trial(style, fixed, None, self._allowance)
             self._record(trial)
             self._steps -= trial.cost
-            if self._over or self._steps < 0:
+            if self._over or self._steps < 0 or self.space.spent > STEP_BUDGET:
                 self._over = True
                 return
             if trial.holds and not fixed and (style not in _PARTICULAR or self._is_discrete()):

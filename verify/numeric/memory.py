@@ -26,7 +26,8 @@ def remembered(operator: Operator) -> Operator:
             or any(type(v) is not fmpq for v in values)
         ):
             return operator(term, point)
-        if point.unknowns and (point.unknowns.families or point.unknowns.solutions.survey.functions):
+        survey = point.unknowns and point.unknowns.solutions.survey
+        if survey and not (term.free.isdisjoint(survey.families) and term.free.isdisjoint(survey.functions)):
             return operator(term, point)
         whole = term.op == "limit" and term.args[0].name in point.models.get("whole", ())
         key = (term, *values, ctx.prec, point.bits, point.second_opinion, point.complex, whole)

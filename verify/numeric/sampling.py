@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, Term, node
+from verify.core.terms import ONE, ZERO, Term, node
 from verify.numeric import search
 from verify.numeric.conclusions import conclude
 from verify.numeric.evidence import Evidence
@@ -13,7 +13,7 @@ from verify.numeric.inquiry import Inquiry
 from verify.numeric.points import working_precision
 from verify.numeric.ranges import Style
 from verify.numeric.space import Space
-from verify.numeric.trials import Examiner
+from verify.numeric.trials import Examiner, Trial
 from verify.numeric.values import NoValue, Unsupported
 
 _MOST_BRANCHES = 4
@@ -43,6 +43,13 @@ def examine(claim: Claim, seed: int, thorough: bool = True) -> Evidence:
         return evidence
 
 
+def _is_degenerate(space: Space, trial: Trial) -> bool:
+    """Whether both sides vanish by accident, or a sum has one term."""
+    if trial.left == 0 == trial.right and ZERO not in space.relation.args:
+        return any(variable.kind == "Z" for variable in space.free)
+    return any(variable.is_count and trial.point.values[variable.name] == 1 for variable in space.free)
+
+
 def glance(claim: Claim, seed: int) -> bool | None:
     """True if the claim holds at some generic point, False if it fails at all tried. Estimates count."""
     with working_precision():
@@ -54,9 +61,9 @@ def glance(claim: Claim, seed: int) -> bool | None:
         for style in _GLANCES[: 1 if space.closed else None]:
             trial = examiner.trial(style, None, None, steps)
             steps -= trial.cost if trial.point else _GLANCE_STEPS // 4
-            if trial.holds:
+            if trial.holds and not _is_degenerate(space, trial):
                 return True
-            verdict = False if trial.holds is False else verdict
+            verdict = trial.holds if verdict is None or trial.holds is False else verdict
             if isinstance(trial.failure, Unsupported) or steps <= _GLANCE_STEPS // 2:
                 break
             if verdict is False and (style is Style.NEGATIVE or not search.has_regions(space)):

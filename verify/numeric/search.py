@@ -19,7 +19,7 @@ from verify.numeric.zeros import around, closed_form, landmarks, switches
 
 Plan = tuple[Style, dict[str, Value]]
 
-COSTLY = frozenset({"integral", "integral_over", "limit", "inf", "excess", "solution"})
+COSTLY = frozenset({"integral", "integral_over", "limit", "inf", "excess"})
 # Whatever can make an identity hold in one region and fail in another.
 _BRANCHING = frozenset(
     {row.name for row in FUNCTIONS.values() if row.cut or not row.smooth}
@@ -91,7 +91,7 @@ def styles(space: Space, thorough: bool) -> list[Style]:
     if costly:
         return [*GENERIC, *_ENDS[: 2 * (whole or bounded)], *WIDE]
     if not is_rough(space):
-        return [*GENERIC, *([*_ENDS, *WIDE] if whole else [])]
+        return [*GENERIC, *_ENDS, *WIDE] if whole else list(GENERIC[:3])
     size = len(free) + 3 * len(space.families) + 2 * len(space.survey.functions)
     more = [Style.EQUAL, *[Style.MIXED, Style.ANY, Style.ANY] * min(3 * size - 3, 10)] if size > 1 else []
     return [*GENERIC, *WIDE, *EXTREME, *_ENDS[: 2 * (whole or bounded)], *more]

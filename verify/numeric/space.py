@@ -16,10 +16,10 @@ from verify.numeric.equations import ROOT_CHOICE, Solutions, literal_entry
 from verify.numeric.evaluation import OPERATORS
 from verify.numeric.extensions import extend
 from verify.numeric.logic import GRANTED, FiniteSet, interval_bounds
-from verify.numeric.points import PRECISION, Point
+from verify.numeric.points import PRECISION, STEP_BUDGET, Point
 from verify.numeric.ranges import Style
 from verify.numeric.restating import RESTATED, restate
-from verify.numeric.sums import UNSAID
+from verify.numeric.sums import UNSAID, counting
 from verify.numeric.survey import Survey
 from verify.numeric.unknowns import Unknowns
 from verify.numeric.values import NoValue, Rejected, Unsettled, Unsupported, Value, as_term
@@ -95,6 +95,7 @@ class Space:
         self.universal: list[Term] = []  # judged last, for every entry that was used
         self.inferred: list[str] = []  # symbols that are taken to be whole although nothing says so
         self.whole_dummies: set[str] = set()
+        self.spent = 0  # steps that went into making points
         self._rejections: float = 0  # before any point was found
         self._arrange(list(_conjuncts(claim.assumptions)), turn)
 
@@ -245,7 +246,9 @@ class Space:
 
     def _place(self, constraint: Term) -> None:
         """Files an assumption under the first moment at which it can be judged."""
-        if constraint.free <= self.variables.keys() and constraint.free:
+        parts = list(walk(constraint)) if self.survey.families or self.survey.functions else []
+        plain = not any(part.op in ("index", "call") for part in parts)
+        if plain and constraint.free and constraint.free <= self.variables.keys():
             involved = [v for v in reversed(self.variables.values()) if v.name in constraint.free]
             if self.solutions.symbols and constraint.op in ORDERINGS:
                 involved = [v for v in involved if self._moves(sub(*constraint.args), v.name)] or involved
@@ -259,7 +262,6 @@ class Space:
             met = variable.restrict(constraint, sym(variable.name))
             (variable.bounding if met else variable.checks).append(constraint)
             return
-        parts = list(walk(constraint))
         calls = [
             part for part in parts if part.op == "call" and part.args[0].name not in self.solutions.functions
         ]
@@ -324,6 +326,8 @@ class Space:
             else:
                 self._rejections = -math.inf
                 return point
+            finally:
+                self.spent += STEP_BUDGET - point.steps
         self._rejections += 1
         raise Rejected()
 
@@ -348,8 +352,7 @@ class Space:
             unknowns.drawn[name] = values[name]
         for name in self.survey.sets:
             if name not in values and name not in self.reserved:
-                count = int(point.value(sym(UNSAID)))
-                values[name] = FiniteSet([fmpq(k) for k in range(1, count + 1)])
+                values[name] = FiniteSet(counting(point)[:8])
         for models in self.models:
             point.models["extended"] = True
             models.draw(point)

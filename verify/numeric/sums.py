@@ -73,12 +73,19 @@ def _is_finite(term: Term, point: Point) -> bool:
     )
 
 
+def counting(point: Point) -> list[Value]:
+    """The range of a sum that states none."""
+    length = whole(point.value(sym(UNSAID)))
+    point.spend(length)
+    return list(map(fmpq, range(1, length + 1)))
+
+
 def _range_of(term: Term, point: Point) -> list[Value]:
     if not _is_finite(term, point):
         raise Unsupported("the range of a sum or product is not a known finite set")
     if len(term.args) > 2:
         return members(term.args[2], point)
-    return list(map(fmpq, range(1, whole(point.value(sym(UNSAID))) + 1)))
+    return counting(point)
 
 
 def _over_set(term: Term, point: Point) -> Value:

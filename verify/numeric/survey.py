@@ -76,6 +76,8 @@ class Survey:
             self.features.add(term.name)
         elif op == "set" and term.name == "C":
             self.features.add("i")
+        elif op == "propto":
+            return args[:2]
         elif op == "congruent":
             self._mark(term, self.discrete)
         elif op == "index":

@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 
-from verify.core.terms import Term, walk
+from verify.core.terms import INFINITY, Term, walk
 from verify.numeric.comparison import EXACT, SIGNS, agreement, order, parts
 from verify.numeric.decimals import last_place, loosened, rounds_to
 from verify.numeric.logic import residue
@@ -188,7 +188,7 @@ class Examiner:
             or (self.closed and relation.op != "eq")
         ):
             return False
-        return not any(side.name == "inf" or side.args[:1] == (_INFINITY,) for side in relation.args[:2])
+        return not any(map(names_infinity, relation.args))
 
     def _equal(self, relation: Term, trial: Trial) -> None:
         left, right, point = trial.left, trial.right, trial.point
@@ -260,6 +260,7 @@ class Examiner:
             if sibling.number != point.number:
                 continue
             there = [sibling.value(side) for side in relation.args[:2]]
+            self.space.confirm(sibling, True)
             point.estimated |= sibling.estimated
             if any(isinstance(value, Structure) for value in here):
                 raise Unsupported("only numbers are tested for proportion")
@@ -281,7 +282,8 @@ class Examiner:
         trial.holds = False
 
 
-_INFINITY = Term("const", (), "inf")
+def names_infinity(side: Term) -> bool:
+    return INFINITY in (side, *side.args[:1]) and side.op in ("const", "neg", "pm")
 
 
 def _side(term: Term, point: Point) -> Value:

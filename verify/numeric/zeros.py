@@ -12,19 +12,15 @@ from flint import acb, arb, ctx, fmpq, fmpq_poly
 from verify.core.terms import BINDERS, ONE, Term, add, const, fn, integer_value, mul, node, sub
 from verify.numeric.comparison import SIGNS
 from verify.numeric.curves import Curve, curve, is_costly
-from verify.numeric.points import Operator, Point
+from verify.numeric.points import Point
 from verify.numeric.values import (
     NoValue,
     Structure,
-    Undefined,
-    Unsettled,
-    Unsupported,
     Value,
     as_term,
     ball,
     rational,
     tidy,
-    whole,
 )
 
 _AT_ZERO = frozenset(
@@ -267,6 +263,7 @@ def zeros(
     poly = polynomial(term, name, point)
     if poly is not None:
         return _polynomial_zeros(poly, near_misses=False)
+    point.spend(4 * cells + 100)
     return [] if is_costly(term) else scan(curve(term, name, point), grid(low, high, cells), most)
 
 
@@ -351,29 +348,3 @@ def _simple_ratio(x: arb, bits: int) -> fmpq | None:
         if abs(float(x) - top / bottom) <= 2.0**-bits * max(1, abs(float(x))):
             return fmpq(top, bottom)
     return None
-
-
-def _solution(term: Term, point: Point) -> Value:
-    """One of the real solutions of an equation."""
-    unknown, gap, _ = term.args[0].args
-    with point.binding(unknown.name, fmpq(0)):
-        gap = point.expand(gap)
-        rounded: list[Term] = []
-        poly = polynomial(gap, unknown.name, point, rounded)
-        roots = zeros(gap, unknown.name, point, most=3)
-    if point.complex and not roots:
-        raise Unsupported("complex solutions of an equation are not sampled")
-    if not roots:
-        raise Undefined()
-    root = roots[whole(point.value(term.args[1])) % len(roots)]
-    if poly is not None and not rounded:
-        return root
-    function, radius = curve(gap, unknown.name, point), (1 + abs(ball(root))) * arb(2) ** (40 - ctx.prec)
-    if function(ball(root).mid()) == 0:
-        return tidy(ball(root).mid())
-    if not function((root - radius).mid()) * function((root + radius).mid()) < 0:
-        raise Unsettled("a solution of an equation could not be enclosed")
-    return root + arb(0, 1) * 2 * radius
-
-
-OPERATORS: dict[str, Operator] = {"solution": _solution}
