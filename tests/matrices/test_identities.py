@@ -49,6 +49,12 @@ PROVED = [
     (r"x^T S x \ge 0", ["S positive definite"]),
 ]
 CONFIRMED = [
+    (r"\frac{d}{dt} e^{At} = A e^{At}", SQUARE),
+    (r"\nabla f(x) = 2x", ["f(x) = x^T x"]),
+    (r"\frac{\partial}{\partial x_j} (x^T y)^2 = 2 (x^T y) y_j", []),
+    (r"A \operatorname{pinv}(A) A = A", []),
+    (r"\det \operatorname{diag}(a_1, \dots, a_n) = \prod_{i=1}^n a_i", []),
+    (grid("1 & 1", "0 & 1") + "^n = " + grid("1 & n", "0 & 1"), []),
     (r"(A \otimes B)(C \otimes D) = (AC) \otimes (BD)", []),
     (r"\operatorname{vec}(AXB) = (B^T \otimes A) \operatorname{vec}(X)", []),
     (r"\det(I + AB) = \det(I + BA)", [*real("A", "m", "n"), *real("B", "n", "m")]),
@@ -68,6 +74,10 @@ CONFIRMED = [
     (r"\det(e^A) = e^{\operatorname{tr}(A)}", SQUARE),
 ]
 REFUTED = [
+    (r"\|x\|_1 \le 3 \|x\|_2", VECTORS),
+    (r"A^{1/2} B^{1/2} = (AB)^{1/2}", ["A positive definite", "B positive definite"]),
+    (r"BA = 0", ["AB = 0", *SQUARE]),
+    (grid("x_1", r"\vdots", "x_n") + "^T" + grid("1", r"\vdots", "1") + "= n x_1", []),
     (r"(AB)^T = A^T B^T", []),
     (r"AB = BA", SQUARE),
     (r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}", []),
@@ -106,3 +116,23 @@ def test_refuted_with_a_counterexample(latex, assume):
     result = verify.check(latex, assume=assume)
     assert result.verdict == "refuted"
     assert result.counterexample.at
+
+
+def test_declared_sizes_that_cannot_fit_are_a_slip():
+    result = verify.check("AB = BA", assume=real("A B", "2", "3"))
+    assert result.verdict == "slip"
+    assert "2×3" in result.method
+
+
+def test_sizes_that_must_be_equal_become_a_condition():
+    result = verify.check(r"\det(A) = \det(A^T)", assume=real("A", "m", "n"))
+    assert result.verdict == "proved"
+    assert set(result.conditions) & {"m = n", "n = m"}
+
+
+def test_degenerate_models_alone_confirm_nothing():
+    assert verify.check(r"\det(A) = 1", assume=[r"\det(A^2) = 1"]).verdict in ("refuted", "undecided")
+
+
+def test_the_missing_hypothesis_is_named():
+    assert "symmetric" in " ".join(verify.check("x^T A y = y^T A x").conditions)

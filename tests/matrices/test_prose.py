@@ -10,7 +10,9 @@ from verify.notes.prose import hypotheses
 
 def stated(text):
     pieces = text.split("$")
-    passage = [interpret(parse(piece), Notation()) if k % 2 else piece.strip() for k, piece in enumerate(pieces)]
+    passage = [
+        interpret(parse(piece), Notation()) if k % 2 else piece.strip() for k, piece in enumerate(pieces)
+    ]
     return {repr(term).replace("property:", "") for term in hypotheses(passage)}
 
 

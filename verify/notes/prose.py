@@ -1,6 +1,6 @@
 """What English and Chinese prose says about the formulas in it, as propositions.
 
-A passage is flattened to text with a mark for each formula. Two constructions are then understood, and nothing
+A passage is flattened to text with a mark for each formula. Two constructions are understood, and nothing
 else is guessed at: words before a symbol ("the symmetric n × n matrix A", 对称矩阵 A), and words that a verb
 ties to it ("A and B are symmetric", A 是对称矩阵).
 """
@@ -30,14 +30,18 @@ _BREAK = (
     r"is|are|be|has|have|let|given|under|between|into|over|about|times|or|but|while|we|it|each|every|whether)\b"
     rf"|[.;:!?()=。；：！？（），]|{_SUBJECT}"
 )
-_DENIAL = r"\b(?:not|no|never|neither|nor|unless|whether|iff|only if|non)\b(?!-?\s?(?:neg|pos|zero|sing|rand))|n't|不是|不一定|并非|未必|是否|不必|当且仅当"
+_DENIAL = (
+    r"\b(?:not|no|never|neither|nor|unless|whether|iff|only if|non)\b(?!-?\s?(?:neg|pos|zero|sing|rand))|n't"
+    r"|不是|不一定|并非|未必|是否|不必|当且仅当"
+)
 _VERB = (
     r"\s*,?\s*(?:(?:which |must |will |to )?(?:is|are|be|being)|denotes?|represents?)\b"
     r"|\s*(?:都|均|分别|也)?(?:[是为]|表示|(?=相互|互相|彼此|独立|不相关|互斥|可逆|对称|正定))"
 )
-
-
 _OWNER = r"(?:\b(?:of|in|on|for|at|to|by|from|with)(?: the| an?)?|的) ?$"
+_WITH = r"(?:\b(?:with|and|has|having)|[,的，、])\s*(?:an? |the )?(?:known |unknown |finite |common )*"
+_CLAUSE = r"[,;，；]\s*(?![a-z-]+ (?:matri|vector))"  # but not the comma between two adjectives
+_SIZE_OPERATORS = ("num", "sym", "index", "add")
 _NOUNS = frozenset({"matrix", "vector", "scalar", "random", "constant", "event"})
 
 
@@ -55,7 +59,7 @@ def _patterns() -> _Patterns:
     def table(rows: Sequence[str]) -> str:
         return "(?<![a-z])(?:" + "|".join(f"({row})" for row in rows) + ")(?![a-z])"
 
-    moments = rf"(?:\bwith|\band|\bhas|\bhaving|,|[的，、])\s*(?:an? |the )?(?:known |unknown |finite |common )*{table(list(MOMENTS))}\s*[为是]?\s*({_SUBJECT})"
+    moments = rf"{_WITH}{table(list(MOMENTS))}\s*[为是]?\s*({_SUBJECT})"
     return _Patterns(*map(re.compile, (_SUBJECTS, table(list(WORDS)), moments, _BREAK, _VERB, _DENIAL)))
 
 
@@ -63,16 +67,13 @@ def hypotheses(passage: Sequence[str | Term]) -> list[Term]:
     """The propositions that a paragraph's words state. Its formulas' own relations are not among them."""
     formulas = [piece for piece in passage if isinstance(piece, Term)][:_MOST_FORMULAS]
     found: list[Term] = []
+    patterns = _patterns()
     for sentence in re.split(r"(?<!\.[a-z])[.!?]\s|[。！？]", _flattened(passage)):
-        if (
-            not _patterns().words.search(sentence)
-            and _SIZE not in sentence
-            and not _patterns().moments.search(sentence)
-        ):
+        if not (_SIZE in sentence or patterns.words.search(sentence) or patterns.moments.search(sentence)):
             continue
         stated = list(_stated(sentence, formulas))
         found += stated
-        if not _patterns().denial.search(sentence):
+        if not patterns.denial.search(sentence):
             named = {term.name for term in stated}
             found += [Term("property", (), m) for m in _meanings(sentence) if m in JOINT and m not in named]
     return list(dict.fromkeys(found))
@@ -94,11 +95,7 @@ def _flattened(passage: Sequence[str | Term]) -> str:
 
 def _sizes(formula: Term) -> tuple[Term, ...]:
     plain = formula.op == "mul" and formula.name == "times" and len(formula.args) == 2
-    return (
-        formula.args
-        if plain and all(size.op in ("num", "sym", "index", "add") for size in formula.args)
-        else ()
-    )
+    return formula.args if plain and all(size.op in _SIZE_OPERATORS for size in formula.args) else ()
 
 
 def _meanings(words: str) -> list[str]:
@@ -116,10 +113,7 @@ def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
     for match in patterns.subjects.finditer(sentence):
         marked = [formulas[ord(mark) - _FIRST_MARK] for mark in re.findall(_MARK, match[0])]
         subjects = [subject for formula in marked for subject in _subjects(formula)]
-        before = re.split(
-            "[,;，；]\\s*(?![a-z-]+ (?:matri|vector))",
-            sentence[max(0, match.start() - _REACH) : match.start()],
-        )[-1]
+        before = re.split(_CLAUSE, sentence[max(0, match.start() - _REACH) : match.start()])[-1]
         if moment := moments.get(match.start()):
             yield from _moment(moment, topic, marked[0])
         else:
@@ -142,13 +136,9 @@ def _attribute(before: str) -> str:
     first, _, last = phrase.rpartition(" and ")
     if _patterns().words.sub("", first).strip(" ,") or _NOUNS & {*_meanings(first)}:
         phrase = last  # "vectors and matrices", unlike "symmetric and idempotent"
-    if not phrase.isascii() and not any(
-        m.end() >= len(phrase.rstrip()) for m in _patterns().words.finditer(phrase)
-    ):
-        return (
-            phrase if re.search("[a-z] ?$", phrase) else ""
-        )  # Chinese has no spaces: its noun must touch the symbol
-    return phrase
+    # In Chinese, which has no spaces, the noun has to be one that is known.
+    ends = [match.end() for match in _patterns().words.finditer(phrase)]
+    return phrase if re.search("[a-z] ?$", phrase) or len(phrase.rstrip()) in ends else ""
 
 
 def _predicated(subjects: Sequence[Term], rest: str, formulas: Sequence[Term]) -> Iterator[Term]:
@@ -182,7 +172,7 @@ def _described(
         sizes = _sizes(formula) or (
             (formula, formula) if square else (formula,) if "vector" in meanings else ()
         )
-        if sizes and all(part.op in ("num", "sym", "index", "add") for part in sizes):
+        if sizes and all(part.op in _SIZE_OPERATORS for part in sizes):
             yield from (
                 node("in", subject, node("space", Term("set", (), "R"), *sizes)) for subject in subjects
             )

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 # A meaning is a property's name, `in` and a set, or a relation to zero; several are joined by commas.
 # Where rows overlap the earlier wins, so longer phrases come first, and a row with no meaning hides its words.
+_ENDS_PHRASE = r"(?! (?!(?:and|[a-z]+ing|[a-z]+ed)\b)[a-z])"  # unlike "vector space" and "matrix entry"
 WORDS = {
+    r"[不非](?:对称|(?:相互)?独立|可逆|正定|正交)|向量空间": "",
     r"(?:linearly|affinely) independent|independent (?:variables?|of (?:the|a)\b)|线性无关|线性独立|自变量": "",
     r"(?:even|odd|positive|negative|constant) (?:functions?|powers?|terms?|directions?|roots?|case)": "",
     r"(?:main|off|the|its|block|tri)[- ]?diagonal(?! matri)|diagonal (?:elements?|entries|entry)|对角线": "",
@@ -38,8 +40,8 @@ WORDS = {
     r"events?|事件": "event",
     r"constants?|non-?random|deterministic|常数|常量": "constant",
     r"unit vectors?|单位向量": "vector,unit",
-    r"matri(?:x|ces)|矩阵": "matrix",
-    r"(?:eigen)?vectors?|向量": "vector",
+    rf"matri(?:x|ces){_ENDS_PHRASE}|矩阵": "matrix",
+    rf"(?:eigen)?vectors?{_ENDS_PHRASE}|向量": "vector",
     r"scalars?|标量": "scalar",
     r"non-?negative|非负": "ge",
     r"non-?positive|非正": "le",

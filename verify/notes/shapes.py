@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, ZERO, Term, node, walk
+from verify.core.terms import ONE, ZERO, Term, integer_value, node, walk
 from verify.notes.surroundings import Surroundings
 from verify.numeric.linear.hypotheses import size_hypotheses
 from verify.numeric.linear.inference import Misfit
@@ -20,6 +20,7 @@ from verify.numeric.linear.sizes import is_unnamed
 
 _AXIS = re.compile(r"(?=.*\\hat)(?:\\[a-z]+\{)+\\?([ijk])(?:math)?\}+")
 _MOST_SIZINGS = 2
+_LARGEST_SIZE = 8
 _KIND_NAMES = {NUMBER: "scalar", COLUMN: "vector", MATRIX: "matrix"}
 
 
@@ -123,13 +124,18 @@ def _learned(term: Term, known: tuple[Term, ...]) -> dict[Term, Term]:
     for atom in [atom for atom in _atoms(term) if shapes.kinds.key(atom) in shapes.kinds.firm]:
         kind = shapes.kinds.known(atom)
         shape = shapes.resolved(shapes.atoms.get(shapes.kinds.key(atom)))
-        if shape and all(size.op in ("num", "sym") and not is_unnamed(size) for size in shape):
+        if shape and all(map(_is_worth_carrying, shape)):
             facts[atom] = node("in", atom, node("space", Term("set", (), "R"), *shape))
         elif kind in _KIND_NAMES:
             facts[atom] = Term(
                 "property", (atom,), "vector" if shape and shape[1] == ONE else _KIND_NAMES[kind]
             )
     return facts
+
+
+def _is_worth_carrying(size: Term) -> bool:
+    """An identity of 784 × 10 matrices is checked on small ones."""
+    return not is_unnamed(size) if size.op == "sym" else 0 < (integer_value(size) or 0) <= _LARGEST_SIZE
 
 
 @lru_cache(maxsize=1024)

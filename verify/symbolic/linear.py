@@ -8,6 +8,7 @@ from itertools import product
 from verify.core.claims import Claim, Proof
 from verify.core.terms import ONE, ZERO, Term, const, integer_value, node, num, sub, substitute, sym, walk
 from verify.numeric.linear.givens import Givens, conjuncts
+from verify.numeric.linear.preparation import Preparation
 from verify.numeric.linear.shapes import layouts
 from verify.numeric.linear.sizes import Shape
 from verify.numeric.values import Unsupported
@@ -28,6 +29,7 @@ def prove_linear(claim: Claim) -> Proof | None:
         for part in parts
     ):
         return None
+    claim = Preparation(claim).claim
     try:
         shapes = layouts(claim)[0]
         relation = shapes.spell(claim.relation).term

@@ -152,12 +152,15 @@ class Words:
         )
 
     def _root(self, array: Term) -> Letter:
-        inherited = self.givens.properties.get(array.name, set()) & (
-            _INVERTIBLE - {"orthogonal", "involution"}
-        )
-        return self._letter(
-            node("power", array, node("div", ONE, num(2))), self._shaped(array), {"symmetric", *inherited}
-        )
+        properties = self.givens.properties.get(array.name, set())
+        inherited = properties & {
+            "symmetric",
+            "diagonal",
+            "invertible",
+            "positive_definite",
+            "positive_semidefinite",
+        }
+        return self._letter(node("power", array, node("div", ONE, num(2))), self._shaped(array), inherited)
 
     def _letter(self, term: Term, shape: Shape, properties: set[str], form: Form | None = None) -> Letter:
         for number, array in enumerate(self.arrays):
@@ -277,10 +280,10 @@ class Words:
         """A letter for a whole sum or product, with the rules that its inverse obeys."""
         flipped = self._flipped(form)
         for number, array in enumerate(self.arrays):
-            if array.form is not None and array.shape == shape:
-                if self._equal(array.form, form) or self._equal(array.form, flipped):
-                    letter = Letter(number, not self._equal(array.form, form))
-                    break
+            known = array.form if array.shape == shape else None
+            if known and (self._equal(known, form) or self._equal(known, flipped)):
+                letter = Letter(number, not self._equal(known, form))
+                break
         else:
             letter = self._letter(
                 self.term(form, shape), shape, {"symmetric"} if self._equal(form, flipped) else set(), form

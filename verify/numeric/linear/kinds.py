@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from verify.core.terms import BINDERS, ONE, RELATIONS, ZERO, Term, node, num, walk
 from verify.numeric.linear.signs import (
+    ARROWS,
     MATRIX_FUNCTIONS,
     MATRIX_LAWS,
     MATRIX_PROPERTIES,
@@ -37,7 +38,7 @@ SHAPED_LIKE = {
 _TRANSPOSED = {COLUMN: ROW, ROW: COLUMN}
 _ANY = node("dots")  # stands for the subscripts of every member of a family
 _DECORATION = re.compile(r"\\[A-Za-z]+\{|[{\\]")
-_ARROWS = (r"\vec", r"\overrightarrow")
+
 _COVARIANCES = {
     "normal": (1,),
     "matrix_normal": (1, 2),
@@ -179,16 +180,17 @@ class Kinds:
     def _in_a_font(self, term: Term) -> None:
         name = head(term).name
         if has_array_font(name) and (term.op != "index" or len(term.args) == 2):
-            self._set((term,), COLUMN if self._geometric or name.startswith(_ARROWS) else None)
+            self._set((term,), COLUMN if self._geometric or name.startswith(ARROWS) else None)
 
     def _counted(self, term: Term) -> None:
         """Places that only a number can take."""
         match term:
             case Term("div", (_, below)):
                 self._set((below,), NUMBER)
+            case Term("pow", (Term("const"), exponent)) | Term("fn", (exponent,), "exp"):  # the t of e^{At}
+                self._set([part for part in _operands(exponent) if not is_capital(part)], NUMBER)
             case Term("pow", (base, exponent)):
-                if base.op != "const":
-                    self._set((exponent,), NUMBER)
+                self._set((exponent,), NUMBER)
                 if not _has_capital(base):
                     self._set(_operands(base), NUMBER)
             case Term("sum" | "prod" | "integral", (variable, _, *bounds)):

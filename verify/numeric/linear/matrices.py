@@ -179,10 +179,9 @@ class Matrix(Structure):
         return values, Matrix(vectors)
 
     def spectral(self, function: Callable[[Value], Value]) -> Matrix:
-        """A function of a positive semidefinite matrix, such as its square root."""
+        """A function such as the square root, of a matrix with no negative or complex eigenvalue."""
         values, vectors = self.eigensystem()
-        asymmetry = (self - self.H).entries
-        if any(abs(entry) > 0 for entry in asymmetry) or not all(value.real >= 0 for value in values):
+        if not all(value.imag.contains(0) and value.real >= 0 for value in values):
             raise Undefined()
         result = vectors * Matrix.diagonal([function(value.real) for value in values]) * vectors.inverse()
         return result if type(self.data) is acb_mat else result.map(lambda entry: entry.real)

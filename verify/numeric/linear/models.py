@@ -7,26 +7,27 @@ from collections.abc import Iterator, Sequence
 from flint import fmpq
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, ZERO, Term, node, num, rewrite, substitute, sym, walk
-from verify.latex.printer import to_latex
+from verify.core.terms import ONE, ZERO, Term, integer_value, node, num, rewrite, substitute, sym, walk
 from verify.numeric.linear.degrees import degree
 from verify.numeric.linear.equations import solve
 from verify.numeric.linear.families import Family
 from verify.numeric.linear.givens import Givens
 from verify.numeric.linear.inference import Misfit
+from verify.numeric.linear.matrices import MAX_SIZE
 from verify.numeric.linear.operators import OPERATORS, as_matrix
-from verify.numeric.linear.properties import has, random_array
+from verify.numeric.linear.preparation import Preparation
+from verify.numeric.linear.properties import has, oddity_of, random_array
 from verify.numeric.linear.shapes import Shapes, layouts
 from verify.numeric.linear.signs import SHAPES_ARE_KNOWN
-from verify.numeric.linear.sizes import Shape, is_unnamed
+from verify.numeric.linear.sizes import SIZED, Shape, is_unnamed, leaves
 from verify.numeric.points import Models, Point
-from verify.numeric.values import Rejected, as_term, whole
+from verify.numeric.values import Rejected, Unsupported, as_term, whole
 
 _SIZES = ((3, 2, 4), (4, 2, 3), (2, 3, 4), (2, 1, 2), (1,), (5, 3, 2), (2,), (3, 1, 2), (2,), (3,), (2, 3))
 _SIMPLE_SIZES = ((2,), (2, 2, 1), (1,), (2, 1), (2, 3))
+_LARGE_SIZES = {13: 10, 21: 32}  # by point: a constant in an inequality may depend on the size
 _SIZE_ATTEMPTS = 48
 _LARGEST_SUBSCRIPTED_SIZE = num(4)
-_SIZED = frozenset({"identity", "zeros", "ones", "unit"})
 _RANDOM = frozenset({"expect", "var", "cov", "corr", "prob"})
 # With these, a claim may hold of generic arrays and fail for degenerate ones.
 _DEGENERATE = frozenset({"rank", "pinv"})
@@ -38,12 +39,12 @@ def models(claim: Claim) -> Models:
 
 class _Arrays:
     def __init__(self, claim: Claim) -> None:
-        self.plain = _plain_sizes(claim)
-        claim = Claim(self._renamed(claim.relation), tuple(map(self._renamed, claim.assumptions)))
+        self.prepared = Preparation(claim)
+        claim = self.prepared.claim
         self.layouts = layouts(claim)
         self.sizes = sizes = self.layouts[0].sizes
         self.givens = givens = Givens(claim, self.layouts[0])
-        self.malformed = False
+        self.malformed = self.generic = False
         try:
             self.relation = self._spelled(claim.relation, self.layouts)
         except Misfit as misfit:
@@ -56,18 +57,16 @@ class _Arrays:
         self.parts = [part for term in (self.relation, *givens.rest, *self.absorbed) for part in walk(term)]
         self.families = {part.args[0].name for part in self.parts if part.op == "member"}
         extents = [size for shape in givens.arrays.values() for size in shape]
-        extents += [size for part in self.parts if part.op in _SIZED for size in part.args[-2:]]
-        leaves = dict.fromkeys(leaf for size in extents + self.forced for leaf in _leaves(size))
+        extents += [size for part in self.parts if part.op in SIZED for size in part.args[-2:]]
+        names = dict.fromkeys(leaf for size in extents + self.forced for leaf in leaves(size))
         # Sizes are drawn here, to suit each other, unless an assumption has more to say about them.
         limited = {
             name for term in givens.rest + self.forced if not _allows_every_size(term) for name in term.free
         }
         self.own = [
-            leaf.name
-            for leaf in leaves
-            if is_unnamed(leaf) or (leaf.op == "sym" and leaf.name not in limited)
+            leaf.name for leaf in names if is_unnamed(leaf) or (leaf.op == "sym" and leaf.name not in limited)
         ]
-        self.named = [leaf for leaf in leaves if not is_unnamed(leaf)]
+        self.named = [leaf for leaf in names if not is_unnamed(leaf)]
         subscripts = [arg for part in self.parts if part.op in ("member", "entry") for arg in part.args[1:]]
         self.subscripts = self.relation.free & {name for term in subscripts for name in term.free}
         # A free subscript of an entry is drawn within its array, unless something else decides it.
@@ -82,6 +81,17 @@ class _Arrays:
 
     def models(self) -> Models:
         conditions = tuple([equation for equation in self.forced if equation.free.isdisjoint(self.own)])
+        # Only a whole power of a general matrix has a meaning.
+        exponents = {
+            name
+            for part in self.parts
+            if part.op == "power" and not self.givens.properties.get(part.args[0].name)
+            for name in part.args[1].free
+        }
+        counts = sorted(
+            exponents
+            & self.relation.free - {name for term in self.givens.rest for name in term.free} - {*self.own}
+        )
         return Models(
             Claim(
                 self._showing_all(self._inlined(self.relation)),
@@ -91,16 +101,13 @@ class _Arrays:
             frozenset((*self.givens.arrays, *self.counters, *self.own)),
             self._draw,
             frozenset(
-                ({size.name for size in self.named if size.op == "sym"} | self.subscripts)
+                ({size.name for size in self.named if size.op == "sym"} | self.subscripts | {*counts})
                 - {*self.counters, *self.own}
             ),
             translate=self._translate,
-            conditions=conditions,
+            conditions=(*conditions, *[node("in", sym(name), Term("set", (), "N")) for name in counts]),
             rough=bool(self.givens.equations) or any(part.op in _DEGENERATE for part in self.parts),
         )
-
-    def _renamed(self, term: Term) -> Term:
-        return rewrite(term, lambda part: self.plain.get(part, part)) if self.plain else term
 
     def _with_misfit(self, claim: Claim, misfit: Misfit) -> Term:
         """An equation with one side that has no value, so that repairs can be sought. Raises otherwise."""
@@ -154,7 +161,7 @@ class _Arrays:
 
     def _translate(self, term: Term) -> Term:
         trials = [shapes.frozen() for shapes in self.layouts[: None if term.op == self.relation.op else 1]]
-        spelled = self._spelled(self._renamed(term), trials)
+        spelled = self._spelled(self.prepared(term), trials)
         if trials[0].doubts and not self.malformed:
             raise trials[0].doubts[0]
         return self._inlined(spelled)
@@ -172,6 +179,10 @@ class _Arrays:
                 properties = givens.properties.get(name, set())
                 point.values[name] = random_array(name, _measured(shape, point), properties, point)
         self._meet_assumptions(point)
+        # Where only degenerate arrays meet the equations, they may refute the claim but not support it.
+        self.generic |= not (givens.equations and (point.simple or oddity_of(point)))
+        if not self.generic and self.relation.free and point.value(self.relation):
+            raise Rejected()
 
     def _meet_assumptions(self, point: Point) -> None:
         givens = self.givens
@@ -201,6 +212,8 @@ class _Arrays:
         random, number = point.random("sizes"), point.number
         choices = _SIMPLE_SIZES if point.simple else _SIZES
         pool = list(choices[number % len(choices)])
+        if self.relation.op != "eq" and number in _LARGE_SIZES and not point.simple:
+            pool = [_LARGE_SIZES[number]]
         if self.malformed:
             pool = [2]  # which sizes are equal is not known yet
         elif self.layouts[0].differentiates:
@@ -219,16 +232,6 @@ class _Arrays:
         raise Rejected()
 
 
-def _plain_sizes(claim: Claim) -> dict[Term, Term]:
-    """A symbol for each size such as p_1, unless it belongs to a family p_i."""
-    parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
-    families = {part.args[0] for part in parts if part.op == "index" and part.args[-1].op != "num"}
-    sizes = [size for part in parts if part.op in ("space", *_SIZED) for size in part.args]
-    sizes += [part.args[1] for part in parts if part.op == "index" and part.args[0].name == "I"]
-    leaves = [leaf for size in sizes for leaf in _leaves(size) if leaf.op == "index"]
-    return {leaf: sym(to_latex(leaf)) for leaf in leaves if leaf.args[0] not in families}
-
-
 def _allows_every_size(assumption: Term) -> bool:
     if assumption.op == "in":
         return assumption.args[1].op == "set"
@@ -239,10 +242,8 @@ def _allows_every_size(assumption: Term) -> bool:
 
 def _measured(shape: Shape, point: Point) -> tuple[int, int]:
     rows, columns = [whole(point.value(size)) for size in shape]
+    if max(integer_value(size) or 0 for size in shape) > MAX_SIZE:
+        raise Unsupported(f"matrices of more than {MAX_SIZE} rows or columns are not evaluated")
     if min(rows, columns) < 1:
         raise Rejected()
     return rows, columns
-
-
-def _leaves(size: Term) -> list[Term]:
-    return [size] if size.op in ("sym", "index") else [leaf for arg in size.args for leaf in _leaves(arg)]

@@ -11,8 +11,8 @@ from verify.numeric.linear.matrices import Matrix
 from verify.numeric.points import Point
 from verify.numeric.values import Unsupported, Value
 
-GENERIC_POINTS = 6  # after these, the oddities take turns
-_ODDITIES = ("sparse", "rank one", "", "zero", "single entry", "equal", "")
+# By the number of the point, round and round: generic arrays first, then each way of being degenerate.
+_ODDITIES = ("",) * 8 + ("sparse", "rank one", "", "zero", "single entry", "flat", "equal", "") * 4
 _SELF_ADJOINT = frozenset({"symmetric", "hermitian", "positive_definite", "positive_semidefinite"})
 _NO_STRUCTURE = frozenset({"matrix", "square"})
 _SPECTRA = {"idempotent": (1, 0), "involution": (1, -1)}
@@ -24,9 +24,13 @@ _ZERO_WHERE: dict[str, Callable[[int, int], bool]] = {
 }
 
 
+def oddity_of(point: Point) -> str:
+    return _ODDITIES[point.number % len(_ODDITIES)]
+
+
 def random_array(name: str, shape: tuple[int, int], properties: Set[str], point: Point) -> Matrix:
     """Built to have the properties where they are usual together; `has` tells whether it does."""
-    oddity = _ODDITIES[point.number % len(_ODDITIES)] if point.number >= GENERIC_POINTS else ""
+    oddity = oddity_of(point)
     random = point.random("" if oddity == "equal" else name)
     rows, columns = shape
     if "unitary" in properties:
@@ -36,8 +40,8 @@ def random_array(name: str, shape: tuple[int, int], properties: Set[str], point:
         if any(zero(i, j) for key, zero in _ZERO_WHERE.items() if key in properties):
             return fmpq(0)
         value = fmpq(random.randint(-3, 3)) if "integer" in properties else point.draw(random)
-        if oddity == "sparse":
-            value = fmpq(random.choice((0, 0, 0, 1, 1)))
+        if oddity in ("sparse", "flat"):
+            value = fmpq(int(oddity == "flat" or random.random() < 0.4))
         if "complex" in properties:
             return acb(value, point.draw(random))
         if "positive" in properties:
@@ -72,10 +76,13 @@ def random_array(name: str, shape: tuple[int, int], properties: Set[str], point:
             rows, columns, lambda i, j: fmpq(int(i == j))
         )
     eigenvalues = _SPECTRA["idempotent" if "idempotent" in properties else "involution"]
-    count = random.randint(0, rows) if point.number >= GENERIC_POINTS else random.randint(1, max(1, rows - 1))
+    count = random.randint(0, rows) if oddity else random.randint(1, max(1, rows - 1))
+    count = rows if oddity == "flat" else count
     spectrum = Matrix.diagonal([fmpq(eigenvalues[k >= count]) for k in range(rows)])
+    if "diagonal" in properties or count == rows:
+        return spectrum
     basis = _rotation(rows, random, False) if self_adjoint else Matrix.tabulate(rows, rows, entry)
-    return spectrum if "diagonal" in properties else basis * spectrum * basis.inverse()
+    return basis * spectrum * basis.inverse()
 
 
 def _rotation(size: int, random: Random, simple: bool) -> Matrix:

@@ -31,7 +31,8 @@ MATRIX_LAWS = frozenset({"matrix_normal", "wishart"})
 # Assumed where shapes are known well enough that a side which does not fit them is false, not just unclear.
 SHAPES_ARE_KNOWN = Term("property", (), "shapes_are_known")
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "eq", "ne", "approx", "fn"})
-_ARRAY_FONTS = (r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb", r"\vec", r"\overrightarrow")
+ARROWS = (r"\vec", r"\overrightarrow")
+_ARRAY_FONTS = (r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb", *ARROWS)
 
 
 def has_array_font(name: str) -> bool:

@@ -10,7 +10,13 @@ from verify.core.terms import ONE, Term, add, integer_value, mul, num, sym
 
 Shape = tuple[Term, Term]
 
+SIZED = frozenset({"identity", "zeros", "ones", "unit"})  # the operators whose last arguments are sizes
 _UNNAMED = "#size"
+
+
+def leaves(size: Term) -> list[Term]:
+    """The symbols in a size."""
+    return [size] if size.op in ("sym", "index") else [leaf for arg in size.args for leaf in leaves(arg)]
 
 
 def is_unnamed(size: Term) -> bool:

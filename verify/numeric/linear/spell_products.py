@@ -16,6 +16,7 @@ from verify.numeric.linear.kinds import (
     ARRAYS,
     factors,
 )
+from verify.numeric.linear.signs import ARROWS
 from verify.numeric.linear.sizes import Shape
 from verify.numeric.values import Unsupported
 
@@ -96,7 +97,11 @@ def _power(inference: Inference, term: Term) -> Typed:
     if typed.shape and exponent.name in ("T", "H"):
         raise Unsupported(f"{exponent.name} on an array is no power")
     if typed.shape and exponent == TWO and ONE in (inference.resolved(typed.shape) or ()):
-        raise Unsupported("the square of a vector may be its squared length or the squares of its entries")
+        if not any(name.startswith(ARROWS) for name in base.free):
+            raise Unsupported(
+                "the square of a vector may be its squared length or the squares of its entries"
+            )
+        return Typed(node("inner", typed.term, typed.term))
     array, shape = inference.square(term, typed)
     return Typed(node("power" if shape else "pow", array, inference.number(exponent)), shape)
 

@@ -1,0 +1,57 @@
+"""Matrices in documents, through `verify.audit`."""
+
+import pytest
+
+import verify
+
+SQUARES = r"(y - X b)^T (y - X b) &= y^T y - y^T X b - b^T X^T y + b^T X^T X b"
+FORM = r"(x - m)^T S (x - m) &= x^T S x - m^T S x - x^T S m + m^T S m", r"&= x^T S x - 2 m^T S x + m^T S m"
+
+
+@pytest.fixture
+def audited(tmp_path):
+    def audit(prose, *rows):
+        page = tmp_path / "page.md"
+        chain = " \\\\\n".join(rows)
+        page.write_text(f"{prose}\n\n$$\n\\begin{{aligned}}\n{chain}\n\\end{{aligned}}\n$$\n", "utf-8")
+        return [result for result in verify.audit(page, jobs=1) if result.line > 4]
+
+    return audit
+
+
+def test_a_forgotten_transpose_is_found_and_put_back(audited):
+    results = audited(
+        "Expand.", SQUARES, "&= y^T y - 2 y X b + b^T X^T X b", "&= y^T y + b^T X^T (X b - 2 y)"
+    )
+    (finding,) = [result for result in results if result.verdict == "refuted"]
+    assert finding.line == 6
+    assert r"y^\top" in finding.correction
+
+
+def test_a_transpose_is_never_taken_for_a_power(audited):
+    results = audited("Expand.", "(A B + C)^T x &= (A B)^T x + C^T x", "&= A^T B^T x + C^T x")
+    assert [result.verdict for result in results] == ["proved", "refuted"]
+
+
+@pytest.mark.parametrize(
+    ("prose", "verdict"),
+    [
+        ("Expand the form.", "conditional"),
+        ("Let $S$ be symmetric.", "proved"),
+        ("其中$S$是协方差矩阵。", "proved"),
+        (r"Let $x \sim \mathcal{N}(m, S)$ and $z = x^T x$.", "proved"),
+    ],
+)
+def test_symmetry_counts_only_where_it_is_stated(audited, prose, verdict):
+    assert audited(prose, *FORM)[-1].verdict == verdict
+
+
+def test_a_product_that_its_declared_sizes_rule_out_is_a_finding(audited):
+    prose = r"Take the $n \times p$ matrix $X$ and the $n \times k$ matrix $Y$."
+    results = audited(prose, "X^T (Y + Y) &= X^T Y + X^T Y", "&= 2 X Y")
+    assert results[-1].verdict in ("slip", "refuted")
+
+
+def test_a_letter_names_the_size_that_nothing_else_does(audited):
+    results = audited("For the matrix $S$:", r"\log |c S| &= \log (c^n |S|)")
+    assert results[-1].verdict in ("proved", "tested")
