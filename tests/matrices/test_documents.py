@@ -25,7 +25,7 @@ def test_a_forgotten_transpose_is_found_and_put_back(audited):
     )
     (finding,) = [result for result in results if result.verdict == "refuted"]
     assert finding.line == 6
-    assert r"y^\top" in finding.correction
+    assert "2 y^T X b" in finding.correction
 
 
 def test_a_transpose_is_never_taken_for_a_power(audited):
