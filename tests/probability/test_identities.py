@@ -1,9 +1,14 @@
 """Identities of probability, and their near misses, through `verify.check`."""
 
+import re
+from fractions import Fraction
+
 import pytest
 
 import verify
 from verify.core.results import CONFIRMED, Verdict
+from verify.latex.formulas import read_formula
+from verify.symbolic.chance import prove_chance
 
 NORMAL = r"X \sim \mathcal{N}(\mu, \sigma^2)"
 IID = [r"X_i \text{ i.i.d.}", r"E[X_i] = \mu", r"\mathrm{Var}(X_i) = \sigma^2"]
@@ -44,12 +49,16 @@ CASES = [
     (r"D_{KL}(p \| q) \ge 0", [], r"\ge", r"\le"),
     (
         r"\log p(x) = \mathbb{E}_{q(z|x)}[\log p(x,z) - \log q(z|x)] + D_{KL}(q(z|x) \| p(z|x))",
-        [], r"\| p(z|x)", r"\| p(z)",
+        [],
+        r"\| p(z|x)",
+        r"\| p(z)",
     ),
     (
         r"\frac{d}{d\theta} \mathbb{E}_{p_\theta(z)}[f(z)]"
         r" = \mathbb{E}_{p_\theta(z)}[f(z) \frac{d}{d\theta} \log p_\theta(z)]",
-        [], r"\log", "",
+        [],
+        r"\log",
+        "",
     ),
     (r"E[X^2] = \mu^2 + \sigma^2", [NORMAL], "+", "-"),
     (r"E[(X - \mu)^4] = 3 \sigma^4", [NORMAL], "3", "2"),
@@ -57,13 +66,28 @@ CASES = [
     (r"\mathrm{Var}(X) = n p - n p^2", [r"X \sim \mathrm{Bin}(n, p)"], "p^2", "p^3"),
     (r"E[\ln X] = \psi(a) - \ln b", [r"X \sim \mathrm{Gam}(a, b)"], "-", "+"),
     (r"\Pr(X > t) = e^{-\lambda t}", [r"X \sim \mathrm{Exp}(\lambda)", "t > 0"], "X > t", "X < t"),
-    (r"\mathrm{Var}(X) = 1 + s^2", [r"X | Y \sim \mathcal{N}(Y, 1)", r"Y \sim \mathcal{N}(0, s^2)"], "1 + ", ""),
+    (
+        r"\mathrm{Var}(X) = 1 + s^2",
+        [r"X | Y \sim \mathcal{N}(Y, 1)", r"Y \sim \mathcal{N}(0, s^2)"],
+        "1 + ",
+        "",
+    ),
     (r"p(y \mid \lambda) = \frac{\lambda^y e^{-\lambda}}{y!}", [r"y \sim \mathrm{Poiss}(\lambda)"], "-", ""),
     (r"\int x \mathrm{Bet}(x; a, b) dx = \frac{a}{a + b}", [], "{a}", "{b}"),
-    (r"D_{KL}(\mathcal{N}(\mu, \sigma^2) \| \mathcal{N}(0, 1)) = \frac{\mu^2 + \sigma^2 - 1}{2} - \ln\sigma", [], "- 1", "+ 1"),
-    (r"\mathrm{Cov}(Ax) = A \mathrm{Cov}(x) A^\top", [r"x \in \mathbb{R}^n", r"A \in \mathbb{R}^{n \times n}"], r"A^\top", "A"),
+    (
+        r"D_{KL}(\mathcal{N}(\mu, \sigma^2) \| \mathcal{N}(0, 1)) = \frac{\mu^2 + \sigma^2 - 1}{2} - \ln\sigma",
+        [],
+        "- 1",
+        "+ 1",
+    ),
+    (
+        r"\mathrm{Cov}(Ax) = A \mathrm{Cov}(x) A^\top",
+        [r"x \in \mathbb{R}^n", r"A \in \mathbb{R}^{n \times n}"],
+        r"A^\top",
+        "A",
+    ),
     (r"E[x^\top A x] = \mu^\top A \mu + \mathrm{tr}(A \Sigma)", VECTOR, "+", "-"),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("formula", "assume", "old", "new"), CASES)
@@ -73,3 +97,62 @@ def test_an_identity_holds_and_its_near_miss_does_not(formula, assume, old, new)
     head, _, tail = formula.rpartition(old)
     result = verify.check(head + new + tail, assume=assume)
     assert result.verdict is Verdict.REFUTED, result.method
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\mathrm{Var}(X) \le 1000",
+        r"\mathrm{Var}(X) > 0",
+        r"D_{KL}(p \| q) \le 10",
+        r"D_{KL}(p \| q) > 0",
+        r"\mathrm{Cov}(X, Y) \mathrm{Cov}(Z, W) = \mathrm{Cov}(X, Z) \mathrm{Cov}(Y, W)",
+        r"E[XY] = X E[Y]",
+    ],
+)
+def test_what_only_an_unusual_distribution_breaks(formula):
+    assert verify.check(formula).verdict is Verdict.REFUTED
+
+
+@pytest.mark.parametrize(
+    ("formula", "assume"),
+    [
+        (r"E[XYZ] = E[X] E[Y] E[Z]", [r"X \perp Y", r"Y \perp Z", r"X \perp Z"]),
+        (r"E[XY] = 0", [r"X \sim \mathcal{N}(0, 1)", r"Y \sim \mathcal{N}(0, 1)"]),
+        (r"H(X) \le 5", []),
+        (r"\frac{d}{dx} \Pr(X \le x) = p(x)", []),
+        (r"\mathrm{h}(2X) = \mathrm{h}(X) + \log 2", [r"X \text{ random}"]),
+    ],
+)
+def test_what_finite_models_cannot_settle_is_left_open(formula, assume):
+    assert verify.check(formula, assume=assume).verdict is Verdict.UNDECIDED
+
+
+@pytest.mark.parametrize(
+    ("formula", "assume"),
+    [
+        (r"\mathrm{Var}(aX + bY) = a^2 \mathrm{Var}(X) + b^2 \mathrm{Var}(Y)", [r"X \perp Y"]),
+        (r"E[Y E[X \mid Y]] = E[XY]", []),
+        (r"\log p(a \mid b) = \log p(b \mid a) + \log p(a) - \log p(b)", []),
+        (r"P(A^c \cap B^c) = 1 - P(A \cup B)", []),
+        (r"I(X; Y) = H(Y) - H(Y \mid X)", []),
+    ],
+)
+def test_linearity_and_the_rules_of_probability_give_proofs(formula, assume):
+    assert verify.check(formula, assume=assume).verdict is Verdict.PROVED
+
+
+@pytest.mark.parametrize(("formula", "assume", "old", "new"), CASES)
+def test_no_near_miss_is_proved_even_without_the_numeric_veto(formula, assume, old, new):
+    head, _, tail = formula.rpartition(old)
+    assert prove_chance(read_formula(head + new + tail, assume).steps[0]) is None
+
+
+def test_a_counterexample_can_be_recomputed_from_its_table():
+    example = verify.check("E[XY] = E[X] E[Y]").counterexample
+    rows = re.findall(r"\((\S+), (\S+)\): ([\d/]+)", example.at["p(X, Y)"])
+    table = [tuple(map(Fraction, row)) for row in rows]
+    assert sum(chance for _, _, chance in table) == 1
+    assert sum(x * y * chance for x, y, chance in table) == Fraction(example.left)
+    means = [sum(row[k] * row[2] for row in table) for k in (0, 1)]
+    assert means[0] * means[1] == Fraction(example.right)

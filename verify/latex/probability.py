@@ -55,7 +55,7 @@ def speaks_of_chance(tokens: Sequence[Token]) -> bool:
     if any(mark in text for mark in (*marks, r"\sim\math", r"\simN(", r"\sim\text", r"\sim\operatorname")):
         return True
     text = text.replace(r"\left", "").replace("}", "").replace(";", "|")
-    if re.search(r"E\([^()=]*[XYZ]|P\([ABX][,)]", text):
+    if re.search(r"E\([^()=]*[XYZ]|P\([ABX][,)]|H\([XYZ][,)]", text):
         return True
     for opening in ("p(", "P(", "q(", "H(", "I("):
         for rest in text.split(opening)[1:]:

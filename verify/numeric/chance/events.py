@@ -143,6 +143,6 @@ def _require_possible(name: str, present: Hashable, space: Space) -> None:
     if space.point.values.get(name) != Varying(name) and not space.variables.find(
         space.facts.laws, (name, ())
     ):
-        values = space.variables.marginal((space.facts.variable(name), ()), Measure()).values
+        values = space.marginal((space.facts.variable(name), ()), Measure()).values
         if present not in map(fingerprint, values):
             raise Unsupported(f"`{name}` is both a random variable and an ordinary one")

@@ -16,7 +16,7 @@ from verify.numeric.chance.marginals import ratio, total
 from verify.numeric.chance.named import as_density, distribution_of
 from verify.numeric.chance.space import Outcome, Space, Varying
 from verify.numeric.chance.variables import Measure, alike, bound
-from verify.numeric.values import Imprecise, NoValue, Unsettled, Unsupported, Value
+from verify.numeric.values import Imprecise, NoValue, Unsupported, Value
 
 DEGREES = (2, 4, 8)
 _UNSTATED = "the expectation is not one that the stated distributions determine here"

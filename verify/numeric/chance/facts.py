@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import combinations, permutations
 
 from verify.core.claims import Claim
-from verify.core.terms import CHANCE, INFINITY, OPERATORS_IN_A_VARIABLE, RELATIONS, Term, sym, walk
+from verify.core.terms import CHANCE, INFINITY, OPERATORS_IN_A_VARIABLE, RELATIONS, ZERO, Term, sym, walk
 from verify.numeric.chance.definitions import INDEXED, items, measure_name, root, split
 from verify.numeric.chance.laws import Law, law_of
 from verify.numeric.chance.roles import PROPERTIES, Roles, properties, stated_moment
@@ -27,8 +27,9 @@ class Facts:
     laws: tuple[Statement, ...]
     means: tuple[Statement, ...]
     variances: tuple[Statement, ...]
-    ranges: tuple[Statement, ...]  # propositions that every value satisfies
     mentioned: tuple[Statement, ...]  # values that events compare a variable with
+    ranges: tuple[Statement, ...]  # propositions that every value satisfies
+    hierarchical: bool  # the distribution of one variable is given in terms of another
     groups: tuple[Term, ...]  # properties that hold between variables, such as independence
     separator: str | None  # the variable given which others are independent
     families: frozenset[str]
@@ -36,6 +37,7 @@ class Facts:
     supports: dict[str, Law]  # for symbols at which a named density is taken
     spelt: dict[str, Term]  # the first probability under each measure: it says what a bare q is a law of
     base: Term | None  # of the logarithms in entropies
+    bounding: bool  # the claim is an inequality, which extreme distributions may break
     unmet: str | None  # why no model can be built
 
     def variable(self, name: str) -> str:
@@ -49,27 +51,22 @@ def gather(claim: Claim, roles: Roles) -> Facts:
     groups = properties(claim, "independent", "iid", "uncorrelated", "disjoint", "partition")
     groups += [Term("property", items(fact.args[0]), "iid") for fact in sims if fact.name == "iid"]
     groups += [Term("property", m.args, "uncorrelated") for m, _ in moments if _is_between_two(m)]
+    groups += filter(None, map(_as_disjoint, claim.assumptions))
     groups = [_without_dots(group) for group in groups]
     separators = {c for group in groups for subject in group.args for c in split(subject)[1]}
     ranges = [fact for fact in claim.assumptions if _is_range(fact, roles)]
     laws = [Statement(split(fact.args[0])[0], fact.args[1]) for fact in sims if fact.args[1].op != "prob"]
-    unmet = None
-    if len(separators) > 1 or any(c.op != "sym" for c in separators):
-        unmet = "independence is modelled given one variable only"
-    elif any(fact.op == "eq" or len(fact.free & roles.varying) > 1 for fact in ranges):
-        unmet = "a condition that ties random variables together is not modelled"
-    elif any(root(law.subject).name not in roles.random for law in laws):
-        unmet = "the distribution of an expression is not modelled"
-    elif not laws and any(_moves_an_event(part) for part in parts):
-        unmet = "a probability has a derivative only under a named distribution"
     bases = {part.args[1:] for part in parts if part.op == "fn" and part.name == "log"}
+    means = [Statement(m.args[0], value) for m, value in moments if m.op == "expect"]
+    variances = [Statement(m.args[0], v) for m, v in moments if m.op != "expect" and not _is_between_two(m)]
     return Facts(
         roles,
-        tuple(laws),
-        tuple([Statement(m.args[0], value) for m, value in moments if m.op == "expect"]),
-        tuple([Statement(m.args[0], v) for m, v in moments if m.op != "expect" and not _is_between_two(m)]),
+        _shared(laws, groups),
+        _shared(means, groups),
+        _shared(variances, groups),
+        _shared(list(_mentioned(parts, roles)), groups),
         tuple([Statement(_subject(fact, roles), fact) for fact in ranges]),
-        tuple(dict.fromkeys(_mentioned(parts, roles))),
+        any(not s.value.free.isdisjoint(roles.varying) for s in (*laws, *means, *variances)),
         tuple(groups),
         next((c.name for c in separators), None),
         frozenset([root(part).name for part in parts if part.op in INDEXED]),
@@ -87,15 +84,61 @@ def gather(claim: Claim, roles: Roles) -> Facts:
         },
         {measure_name(part.args[0]): part for part in reversed(parts) if part.op == "prob"},
         next((base[0] for base in bases if base and len(bases) == 1), None),
-        unmet,
+        claim.relation.op != "eq",
+        _obstacle(claim, roles, groups, laws, ranges),
     )
+
+
+def _obstacle(
+    claim: Claim, roles: Roles, groups: list[Term], laws: list[Statement], ranges: list[Term]
+) -> str | None:
+    """Why finite models could pass or fail the claim wrongly."""
+    parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
+    separators = {c for group in groups for subject in group.args for c in split(subject)[1]}
+    apart = [{root(s) for s in g.args} for g in groups if g.name in ("independent", "iid") and g.args[1:]]
+    sides = [{part.op for part in walk(side)} for side in claim.relation.args[:2] if side != ZERO]
+    if len(separators) > 1 or any(c.op != "sym" for c in separators):
+        return "independence is modelled given one variable only"
+    if any(a & b and not any(a | b <= c for c in apart) for a, b in combinations(apart, 2)):
+        return "independence is modelled as mutual, and here it is stated only in pairs"
+    if any(fact.op == "eq" or len(fact.free & roles.varying) > 1 for fact in ranges):
+        return "a condition that ties random variables together is not modelled"
+    if any(root(law.subject).name not in roles.random for law in laws):
+        return "the distribution of an expression is not modelled"
+    if laws:
+        return None
+    if any(map(_moves_an_event, parts)):
+        return "a probability has a derivative only under a named distribution"
+    unbounded = claim.relation.op != "eq" and not ranges and any(ops.isdisjoint(CHANCE) for ops in sides)
+    if unbounded and any(ops & {"entropy", "mutual_information"} for ops in sides):
+        return "a bound on entropy depends on the number of values, which is not stated"
+    return None
+
+
+def _as_disjoint(fact: Term) -> Term | None:
+    match fact:
+        case Term("eq", (Term("intersection", (Term("sym"), Term("sym")) as pair), Term("finite_set", ()))):
+            return Term("property", pair, "disjoint")
+    return None
 
 
 def is_met(fact: Term, roles: Roles) -> bool:
     """Whether the model satisfies an assumption by construction."""
     defines = fact.op == "eq" and roles.definitions.get(fact.args[0].name) == fact.args[1]
     declares = fact.op == "sim" or (fact.op == "property" and fact.name in PROPERTIES)
-    return defines or declares or stated_moment(fact) is not None
+    return bool(defines or declares or stated_moment(fact) or _as_disjoint(fact))
+
+
+def _shared(statements: list[Statement], groups: list[Term]) -> tuple[Statement, ...]:
+    """What is said of one of some identically distributed variables holds for all."""
+    found = list(statements)
+    for statement in statements:
+        family = root(statement.subject)
+        for group in (group for group in groups if group.name == "iid"):
+            members = group.args or (Term("index", (family, sym("#i"))),) * (family != statement.subject)
+            if family in map(root, members) and statement.value.free.isdisjoint(statement.subject.free):
+                found += [Statement(member, statement.value) for member in members]
+    return tuple(dict.fromkeys(found))
 
 
 def _without_dots(group: Term) -> Term:

@@ -16,14 +16,14 @@ from verify.numeric.linear.matrices import Matrix
 from verify.numeric.values import Undefined, Unsettled, Value, is_infinite, sign
 
 COIN = ((fmpq(1), fmpq(1, 3)), (fmpq(-1, 2), fmpq(2, 3)))  # value, probability
-NO_TILT, FULL_TILT = fmpq(0), (fmpq(2), fmpq(-1))
+FULL_TILT = (fmpq(2), fmpq(-1))  # of a variable that is the coin
 
 
 @dataclass(frozen=True, slots=True)
 class Marginal:
     values: Sequence[Value]
     weights: Sequence[Value]
-    tilts: Sequence[Value] = ()
+    tilts: Sequence[Sequence[Value]] = ()  # for each of some equally likely layers, the tilt of each value
     coin: Hashable = None
     is_rule: bool = False  # it has only the first few moments of the law that it stands for
 
@@ -43,25 +43,27 @@ def average(values: Sequence[Value], weights: Sequence[Value]) -> Value:
     return total([weight * value for value, weight in zip(values, weights, strict=True)])
 
 
-def tilts(marginal: Marginal, random: Random, uncorrelated: bool, strength: fmpq) -> list[Value]:
+def tilt(marginal: Marginal, random: Random, uncorrelated: bool, strength: fmpq) -> list[Value]:
     """`strength`, below 1, says how close to 0 a conditional probability may come."""
     values, weights = marginal.values, marginal.weights
+    if marginal.is_rule and len(values) == 1:  # one value of many, which is conditioned on
+        return [fmpq(random.randint(1, 99), 100)]
 
     def centred(numbers: Sequence[Value]) -> list[Value]:
         mean = average(numbers, weights)
         return [number - mean for number in numbers]
 
-    tilt = centred([fmpq(number) for number in random.sample(range(2 * len(values)), len(values))])
-    if len(values) == 2 and tilt[0] * (weights[0] - weights[1]) > 0:
-        tilt = [-t for t in tilt]  # the rarer value goes with the rarer side of the coin
+    lean = centred([fmpq(number) for number in random.sample(range(2 * len(values)), len(values))])
+    if len(values) == 2 and lean[0] * (weights[0] - weights[1]) > 0:
+        lean = [-t for t in lean]  # the rarer value goes with the rarer side of the coin
     if uncorrelated:
         if isinstance(values[0], Matrix) or len(values) < 3:
-            return []
+            return [fmpq(0)] * len(values)
         spread = centred(values)
-        along = [average([a * b for a, b in zip(v, spread, strict=True)], weights) for v in (tilt, spread)]
-        tilt = [t - along[0] / along[1] * s for t, s in zip(tilt, spread, strict=True)]
-    reach = max(max(tilt) / 2, -min(tilt))
-    return [t * strength / reach for t in tilt] if reach > 0 else []
+        along = [average([a * b for a, b in zip(v, spread, strict=True)], weights) for v in (lean, spread)]
+        lean = [t - along[0] / along[1] * s for t, s in zip(lean, spread, strict=True)]
+    reach = max(max(lean) / 2, -min(lean))
+    return [t * strength / reach for t in lean] if reach > 0 else [fmpq(0)] * len(values)
 
 
 def with_moments(mean: Value, covariance: Value, random: Random) -> Marginal:

@@ -8,14 +8,18 @@ from math import prod
 
 from flint import ctx, fmpq
 
+from verify.core.terms import Term, num, sym
+from verify.numeric.chance.dependence import dependent
+from verify.numeric.chance.generic import generic, of_moments
 from verify.numeric.chance.marginals import COIN, Marginal, total
-from verify.numeric.chance.variables import Atom, Measure, Variables
+from verify.numeric.chance.rules import check_stated, of_law
+from verify.numeric.chance.variables import Atom, Measure, Variables, fingerprint
 from verify.numeric.linear.matrices import Matrix
 from verify.numeric.points import Point
 from verify.numeric.values import Structure, Unsettled, Unsupported, Value, whole
 
 MOST_OUTCOMES = 800
-STEPS_PER_OUTCOME = 4
+STEPS_PER_OUTCOME = 6
 
 
 @dataclass(slots=True)
@@ -25,18 +29,25 @@ class Outcome:
     measure: Measure
     choices: dict[Atom, int]
     marginals: dict[Atom, Marginal] = field(default_factory=dict)
+    shared: dict[Atom, Marginal] = field(default_factory=dict)  # with the other outcomes of one expectation
 
     @property
     def weight(self) -> Value:
         weight: Value = fmpq(1)
-        leaning: dict[Hashable, list[Value]] = {}
+        leaning: dict[Hashable, list[list[Value]]] = {}
         for atom, marginal in self.marginals.items():
-            weight *= marginal.weights[self.choices[atom]]
+            choice = self.choices[atom]
+            weight *= marginal.weights[choice]
             if marginal.tilts:
-                leaning.setdefault(marginal.coin, []).append(marginal.tilts[self.choices[atom]])
-        for tilts in leaning.values():
-            if len(tilts) > 1:
-                weight *= total([chance * prod([1 + side * t for t in tilts]) for side, chance in COIN])
+                leaning.setdefault(marginal.coin, []).append([layer[choice] for layer in marginal.tilts])
+        for group in (group for group in leaning.values() if len(group) > 1):
+            layers = list(zip(*group, strict=True))
+            sides = [
+                chance * prod([1 + side * tilt for tilt in layer])
+                for layer in layers
+                for side, chance in COIN
+            ]
+            weight *= total(sides) / len(layers)
         return weight
 
 
@@ -44,6 +55,7 @@ class Space:
     def __init__(self, variables: Variables, point: Point) -> None:
         self.variables, self.facts, self.point = variables, variables.facts, point
         self.outcome: Outcome | None = None  # None outside every expectation: there, one value is observed
+        self.built: dict[Hashable, Marginal] = {}
         self.observed: dict[Atom, Value] = {}
         self.used: dict[Hashable, tuple[Measure, dict[Atom, Marginal]]] = {}
         self.remembered: dict[Hashable, tuple[Value, object]] = {}
@@ -63,21 +75,67 @@ class Space:
     def entry(self, name: str, indices: tuple[int, ...], outcome: Outcome | None) -> Value:
         atom = self.facts.variable(name), indices
         if outcome is None:
-            value = self.observed[name, indices] = self.variables.observed(name, indices)
+            value = self.observed[name, indices] = self._observe(name, indices)
             return value
         if atom not in outcome.marginals:
-            outcome.marginals[atom] = self.variables.marginal(atom, outcome.measure)
+            if self.facts.hierarchical or atom not in outcome.shared:
+                outcome.shared[atom] = self.marginal(atom, outcome.measure)
+            outcome.marginals[atom] = outcome.shared[atom]
             outcome.choices.setdefault(atom, 0)
         return outcome.marginals[atom].values[outcome.choices[atom]]
+
+    def _observe(self, name: str, indices: tuple[int, ...]) -> Value:
+        """The value that a variable has outside expectations."""
+        atom = self.facts.variable(name), indices
+        if self.variables.find(self.facts.laws, atom):
+            value = self.variables.drawn.get(name)
+            with self.point.binding(name, value):
+                return self.point.value(
+                    Term("index", (sym(name), *map(num, indices))) if indices else sym(name)
+                )
+        values = self.marginal(atom, Measure()).values
+        # Two names for values of one variable stand for different values.
+        others = [other for other, of in self.facts.roles.values_of.items() if of == atom[0]]
+        turn = others.index(name) if name in others else 0
+        return values[(self.point.random(f"observed {atom}").randrange(60) + turn) % len(values)]
+
+    def marginal(self, atom: Atom, measure: Measure) -> Marginal:
+        law = self.variables.find(measure.laws + self.facts.laws, atom)
+        mean, variance = (
+            self.variables.find(self.facts.means, atom),
+            self.variables.find(self.facts.variances, atom),
+        )
+        # A parameter may itself be random, so it is evaluated at every outcome.
+        asked = [(law, a) for a in law.value.args] if law else [(s, s.value) for s in (mean, variance) if s]
+        values = []
+        for statement, term in asked:
+            with self.variables.indices(statement.subject, atom):
+                values.append(self.point.value(term))
+        key = atom, measure.key, ctx.prec, *map(fingerprint, values)
+        if key not in self.built:
+            if law:
+                if mean or variance:
+                    check_stated(self.variables, atom, law, mean, variance)
+                marginal = of_law(self.variables, atom, law, measure)
+            elif values:
+                marginal = of_moments(
+                    self.variables, atom, values[0] if mean else None, values[-1] if variance else None
+                )
+            else:
+                marginal = generic(self.variables, atom, measure)
+            hierarchical = any(not term.free.isdisjoint(self.facts.roles.varying) for _, term in asked)
+            self.built[key] = marginal if hierarchical else dependent(self.variables, atom, marginal, measure)
+        return self.built[key]
 
     def outcomes(self, measure: Measure, evaluate: Callable[[], Value]) -> list[tuple[Value, Outcome]]:
         """`evaluate` at each combination of values of the variables that it asks for."""
         found, outer = [], self.outcome
         pending: list[dict[Atom, int]] = [{}]
+        shared: dict[Atom, Marginal] = {}
         try:
             while pending:
                 fixed = pending.pop()
-                outcome = self.outcome = Outcome(measure, dict(fixed))
+                outcome = self.outcome = Outcome(measure, dict(fixed), {}, shared)
                 found.append((evaluate(), outcome))
                 if prod([len(marginal.values) for marginal in outcome.marginals.values()]) > MOST_OUTCOMES:
                     raise Unsettled("there are too many outcomes to go through")

@@ -59,7 +59,7 @@ def over_values(term: Term, space: Space) -> Value:
     if term.op != "sum_over" and not any(part.op in CHANCE for part in walk(body)):
         raise Unsupported("an integral with no probability in it has no finite model")
     terms = []
-    for value in space.variables.marginal(atom, Measure()).values:
+    for value in space.marginal(atom, Measure()).values:
         with point.binding(variable.name, value):
             terms.append(point.value(body))
     return total(terms)
@@ -69,7 +69,7 @@ def _over_entry(entry: Term, body: Term, space: Space) -> Value:
     """A sum over the values of one variable of a family, such as x_2."""
     name, point = root(entry).name, space.point
     indices = tuple([whole(point.value(index)) for index in entry.args[1:]])
-    marginal = space.variables.marginal((space.facts.variable(name), indices), Measure())
+    marginal = space.marginal((space.facts.variable(name), indices), Measure())
     family = point.value(root(entry))
     if marginal.is_rule or not isinstance(family, Entries):
         raise Unsupported("the range of a sum or integral is not known")
