@@ -53,6 +53,7 @@ class Context:
         self._formulas: Register[Term] = Register()
         self._labelled: dict[tuple[Realm, str], list[Fact]] = {}
         self._conclusions: dict[tuple[Realm, Term], Fact] = {}
+        self._printed: dict[tuple[Realm, Term], list[Chain]] = {}
         reach = 0
         for chain in chains:
             previous = chain.previous
@@ -77,6 +78,8 @@ class Context:
                 self._labelled.setdefault((chain.realm, label), []).append(fact)
             if within(chain.blocks[0], "proof"):
                 self._conclusions[chain.realm, definition.head] = fact
+        for term in filter(None, chain.terms):
+            self._printed.setdefault((chain.realm, term), []).append(chain)
         for at, link in enumerate(chain.links):
             if relation := chain.relation(at):
                 self._formulas.add(chain.realm, None, link.start, relation)
@@ -90,7 +93,9 @@ class Context:
         proposition = condition.proposition
         # A law gives meaning to symbols that it does not mention: X ~ N(0, 1) to f_X(x).
         general = proposition.op == "sim" or proposition.name in _OF_CHANCE or stated_moment(proposition)
-        for subject in [None] if general else [(name, proposition.op == "eq") for name in sorted(proposition.free)]:
+        for subject in (
+            [None] if general else [(name, proposition.op == "eq") for name in sorted(proposition.free)]
+        ):
             self._conditions.add(realm, subject, reach, condition)
 
     def _read_prose(self, chains: Sequence[Chain], blocks: Iterable[tuple[Prose | Math, Realm]]) -> None:
@@ -134,6 +139,10 @@ class Context:
         own = next((fact for fact in rivals if fact.definition is definition), None)
         return own is None or (own.chain is rivals[0].chain and own.chain.realm == step.chain.realm)
 
+    def printed_elsewhere(self, step: Step, side: Term) -> list[Chain]:
+        """The other chains of the step's realm that have this very side."""
+        return [each for each in self._printed.get((step.chain.realm, side), ()) if each is not step.chain]
+
     def conclusion(self, step: Step) -> Fact | None:
         """For a step of a theorem, where its proof ends up."""
         head = step.chain.terms[step.left]
@@ -154,7 +163,7 @@ class Context:
 
     def constraints(self, step: Step, relation: Term) -> list[Condition]:
         """Equations that tie some of a step's unknowns together without defining any."""
-        unknowns = quantities(relation)
+        unknowns = quantities(relation) if relation.op == "eq" else set()
         tying = [
             each
             for each in self.equations(step, relation.free)
@@ -178,7 +187,8 @@ class Context:
         return [
             each
             for each in dict.fromkeys(found)
-            if not place <= each.place <= step.chain.links[-1].start and not (each.claimed and _is_goal(each.proposition.args[0], step))
+            if not place <= each.place <= step.chain.links[-1].start
+            and not (each.claimed and _is_goal(each.proposition.args[0], step))
         ]
 
     def surroundings(self, step: Step, names: Iterable[str]) -> Surroundings:
@@ -212,7 +222,9 @@ def _may_rearrange(chain: Chain, previous: Chain) -> bool:
         return False
     one, other = previous.blocks[-1], chain.blocks[0]
     near = chain.start - previous.sides[-1].end <= PREMISE_REACH
-    return one is other or (near and one.display and other.display and _is_claimed(previous) == _is_claimed(chain))
+    return one is other or (
+        near and one.display and other.display and _is_claimed(previous) == _is_claimed(chain)
+    )
 
 
 def _is_claimed(chain: Chain) -> bool:

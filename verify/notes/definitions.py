@@ -11,7 +11,7 @@ ARITHMETIC = frozenset(
     {"num", "const", "add", "neg", "mul", "div", "pow", "pm", "mp", "fn", "tuple", "matrix"}
 )
 CONVENTION = -1  # the place of a definition that the document takes for granted
-_NAMED = frozenset({"sym", "index", "call", "prime"})
+NAMED = frozenset({"sym", "index", "call", "prime"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ def unplaced(term: Term) -> Term:
 
 def key(term: Term) -> Hashable:
     """What a definition is filed under: f, f(x), f'(2) and f_1 share a key."""
-    while term.op in _NAMED and term.args:
+    while term.op in NAMED and term.args:
         term = term.args[0]
     return term.name if term.op == "sym" else term
 
@@ -132,7 +132,7 @@ def _instance(definition: Definition, term: Term) -> Term | None:
     head, value = definition.head, definition.value
     if term == head:
         return value
-    if term.op not in _NAMED or head.op not in _NAMED or key(term) != key(head):
+    if term.op not in NAMED or head.op not in NAMED or key(term) != key(head):
         return None
     if head.op == "index" == term.op:
         return _bind(definition, value, head.args, term.args)
@@ -196,9 +196,9 @@ def substituted_antiderivative(term: Term, value: Term) -> Term | None:
     return node("antiderivative", sym(name), mul(substitute(body, {old.name: value}), slope))
 
 
-_USUAL_VARIABLES = ("x", "t", "u", r"\theta", "y", "z", "v", "w", "s", "r")
+USUAL_VARIABLES = ("x", "t", "u", r"\theta", "y", "z", "v", "w", "s", "r")
 
 
 def likeliest_variable(names: frozenset[str]) -> str | None:
     """Which of these names is a variable, the rest being parameters."""
-    return min(names) if len(names) == 1 else next((name for name in _USUAL_VARIABLES if name in names), None)
+    return min(names) if len(names) == 1 else next((name for name in USUAL_VARIABLES if name in names), None)

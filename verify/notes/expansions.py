@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 
 from verify.core.terms import Term, size
-from verify.notes.definitions import CONVENTION, Definition, apply, keys, quantities, same_head
+from verify.notes.definitions import CONVENTION, NAMED, Definition, apply, keys, quantities, same_head
+from verify.notes.views import without_constant
 
 MOST_EXPANSIONS = 40
 MOST_DEFINITIONS = 8  # in one expansion
@@ -32,7 +33,10 @@ def written_out(relation: Term, definitions: tuple[Definition, ...]) -> Term:
 
 
 def imbalance(relation: Term) -> int:
-    return len(quantities(relation.args[0]) ^ quantities(relation.args[1]))
+    if relation.op == "sim":  # the laws of the variables on its left hold the parameters on its right
+        return 0
+    left, right = (quantities(without_constant(side)) for side in relation.args[:2])
+    return len(left ^ right)
 
 
 def expansions(relation: Term, definitions_of: Callable[[Hashable], list[Definition]]) -> list[Expansion]:
@@ -48,8 +52,14 @@ def expansions(relation: Term, definitions_of: Callable[[Hashable], list[Definit
                 found.append(Expansion(expanded, (*current.definitions, definition), imbalance(expanded)))
                 if len(current.definitions) + 1 < MOST_DEFINITIONS:
                     heappush(queue, (found[-1].imbalance, len(found) - 1))
-    worst = min(found[0].imbalance, min(each.imbalance for each in found) + 1)
-    return sorted((each for each in found[1:] if each.imbalance <= worst), key=lambda expansion: (expansion.imbalance, len(expansion.definitions)))
+    worst = min(max(found[0].imbalance - 1, 0), min(each.imbalance for each in found) + 1)
+    # Where nothing balances the sides better, one definition may still be what the step needs.
+    found = [
+        each
+        for each in found
+        if each.imbalance <= worst or (len(each.definitions) <= 1 and each.imbalance <= found[0].imbalance)
+    ]
+    return sorted(found[1:], key=lambda expansion: (expansion.imbalance, len(expansion.definitions)))
 
 
 def _successors(
@@ -62,9 +72,20 @@ def _successors(
                 continue
             new_left, new_right = apply(definition, left), apply(definition, right)
             changed = (new_left is not left) + (new_right is not right)
-            # A number for a name that both sides keep would test the step at that one point only.
-            if changed == 1 or (changed == 2 and (definition.value.free or definition.head.op != "sym")):
+            if changed == 1 or (changed == 2 and _relates(definition, current.relation)):
                 yield definition, current.relation.with_args((new_left, new_right, *rest))
+
+
+def _relates(definition: Definition, relation: Term) -> bool:
+    """Whether writing out a name that both sides keep tells how it is tied to the rest.
+
+    To put 0 or another letter for it would only narrow the step to a special case, where anything may hold.
+    """
+    if definition.value.op in NAMED and definition.head.op in ("sym", "index"):
+        return False
+    return not (definition.value.free - set(definition.parameters)).isdisjoint(relation.free) or bool(
+        definition.parameters and definition.head.op == "call"
+    )
 
 
 def _rivals(one: Definition, other: Definition) -> bool:

@@ -9,7 +9,7 @@ from verify.notes.steps import Chain, Step
 
 _DOUBTED = (
     r"true or false|\b(?:wrong|incorrect\w*|mistakes?|mistaken\w*|nonsens\w*|contradict\w*|absurd\w*|naive\w*|false"
-    r"|flaw\w*|counter-?examples?|fallac\w*|impossible|bogus|invalid|tempt\w*|erroneous\w*|ridiculous|whether"
+    r"|flaw\w*|counter-?examples?|fallac\w*|impossible|bogus|invalid|tempt\w*|erroneous\w*|ridiculous"
     r"|disprove|typo)\b|\b(?:not|never|n't) (?:true|correct|valid|the case|hold|say|write|have|mean|conclude)\b"
     r"|\b(?:find|spot|is|common) (?:the |an )?error\b|\bis it true\b|错误|不成立|不正确|矛盾|反例|是否|判断"
 )
@@ -20,7 +20,7 @@ _IMPOSED = (
 )
 _OTHER_ARITHMETIC = (
     r"\b(?:mod|modulo|modulus|modular|binary|base[- ](?:\d+|\$|two)|hexadecimal|octal|xor|boolean|floating|GF"
-    r"|finite field|overflow|integer division)\b|进制|取模|同余"
+    r"|finite field|integer division)\b|进制|取模|同余"
 )
 _EXPLAINING = r"\b(?:where|with|using|since|because|here|substitut\w+)\b|其中|这里|式中"
 
@@ -29,7 +29,9 @@ _CONCLUDING = (
     r"\b(?:so|then|thus|hence|therefore|giv(?:es?|ing)|gets?|obtains?|yields?|have|finds?|becomes?|follows|is|are)\b"
     r"|所以|因此|故|则|得|于是|从而|有"
 )
-_DEFINING = r"\b(?:let|set|defin\w+|choos\w+|take|try|consider|put|use|using|with|substitut\w+|if)\b|设|令|定义|记"
+_DEFINING = (
+    r"\b(?:let|set|defin\w+|choos\w+|take|try|consider|put|use|using|with|substitut\w+|if)\b|设|令|定义|记"
+)
 
 
 def _sentence(step: Step) -> str:
@@ -40,6 +42,7 @@ def _sentence(step: Step) -> str:
 def is_doubted(step: Step) -> bool:
     """Whether it is asked about, or shown as an error."""
     asked = step.block.after.rstrip().endswith(("?", "？")) or "?" in step.link.remark
+    asked = asked or (len(step.chain.links) == 1 and "whether" in step.block.before)
     return asked or re.search(_DOUBTED, _sentence(step), re.IGNORECASE) is not None
 
 

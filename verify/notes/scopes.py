@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from bisect import bisect_left, insort
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 from operator import itemgetter

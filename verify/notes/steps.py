@@ -17,7 +17,7 @@ Parsed = Term | Unreadable
 
 EQUALITIES = frozenset({"eq", "define", "equiv"})
 INEQUALITIES = frozenset({"lt", "le", "gt", "ge"})
-CHECKED = EQUALITIES | INEQUALITIES | {"approx", "propto", "congruent"}
+CHECKED = EQUALITIES | INEQUALITIES | {"approx", "propto", "congruent", "sim"}
 
 
 @dataclass(eq=False, slots=True)
@@ -42,11 +42,11 @@ class Chain:
 
     def interpret(self, notation: Notation) -> None:
         self.notation = notation
-        self.terms = [_likeliest(side, notation) for side in self.syntax]
+        self.terms = [likeliest(side, notation) for side in self.syntax]
         for at, link in enumerate(self.links):
             if link.op == "sim" and isinstance(law := self.syntax[at + 1], Term):
                 # Only after this sign is N(0, 1) a distribution.
-                said = _likeliest(Term("sim", (ZERO, law)), notation)
+                said = likeliest(Term("sim", (ZERO, law)), notation)
                 self.terms[at + 1] = said.args[1] if said else None
 
     def relation(self, at: int) -> Term | None:
@@ -107,7 +107,7 @@ def parsed(tokens: Sequence[Token]) -> Parsed:
         return error.with_traceback(None)
 
 
-def _likeliest(syntax: Parsed, notation: Notation) -> Term | None:
+def likeliest(syntax: Parsed, notation: Notation) -> Term | None:
     try:
         return None if isinstance(syntax, Unreadable) else interpret(syntax, notation)
     except Unreadable:

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
-from verify.core.claims import Claim
+from verify.core.claims import Claim, Settings
+from verify.core.results import CONFIRMED
 from verify.core.terms import Term, node
+from verify.engine.judge import judge
+from verify.latex.printer import to_latex
 from verify.latex.reading import Reading
 from verify.notes import chance, views
 from verify.notes.context import Condition, Context
-from verify.notes.definitions import CONVENTION, Definition, define, key, keys, quantities
-from verify.notes.domains import as_integers
+from verify.notes.definitions import CONVENTION, NAMED, Definition, define, key, keys, quantities
+from verify.notes.domains import as_integers, domains
 from verify.notes.expansions import Expansion, expansions, imbalance, written_out
+from verify.notes.formal import formal, with_unknowns
+from verify.notes.outcomes import Outcome
 from verify.notes.shapes import shaped
 from verify.notes.steps import Parsed, Step
 from verify.notes.surroundings import Surroundings
@@ -25,6 +30,7 @@ View = Callable[[Term], Term | None]
 MOST_READINGS = 4
 EXPANSIONS_TRIED = 8
 MOST_MODELS = 8
+MOST_FALSE_DAWNS = 2  # attempts that hold at a glance and cannot be confirmed
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +51,7 @@ class Attempt:
     @property
     def is_formal(self) -> bool:
         """If so, its failure does not refute the step."""
-        return self.view is views.formal
+        return self.view is formal
 
     @property
     def places(self) -> list[int]:
@@ -66,24 +72,25 @@ class Attempt:
 @dataclass(frozen=True, slots=True)
 class Trial:
     reading: Reading  # the likeliest
-    attempts: tuple[Attempt, ...]  # if one holds, it is the last
+    attempts: tuple[Attempt, ...]
+    confirmation: Outcome | None = None
     repeats: int | None = None  # the place of an equation that the step merely states again
 
     @property
-    def success(self) -> Attempt | None:
-        return self.attempts[-1] if self.attempts and self.attempts[-1].holds else None
+    def holds_somewhere(self) -> bool:
+        return any(each.holds for each in self.attempts)
 
     @property
     def failures(self) -> list[Attempt]:
-        return [] if self.success or self.repeats else [each for each in self.attempts if each.holds is False]
+        return [] if self.confirmation or self.repeats else [a for a in self.attempts if a.holds is False]
 
 
-def try_step(step: Step, context: Context, seed: int, syntax: Sequence[Parsed] = ()) -> Trial:
+def try_step(step: Step, context: Context, settings: Settings, syntax: Sequence[Parsed] = ()) -> Trial:
     """`syntax` stands in for the step's own sides. Raises `Unreadable`."""
     readings = step.readings(syntax)
     first = next(readings)
     attempts: list[Attempt] = []
-    repeats: list[int] = []
+    repeats = None
 
     def ways() -> Iterator[tuple[int, Reading, Condition | None, int]]:
         yield 0, first, None, EXPANSIONS_TRIED
@@ -91,27 +98,54 @@ def try_step(step: Step, context: Context, seed: int, syntax: Sequence[Parsed] =
             yield number, reading, None, EXPANSIONS_TRIED // 4
         for premise in context.premises(step):
             yield 0, first, premise, EXPANSIONS_TRIED // 4
-        for constraint in context.constraints(step, first.term) if first.term.op == "eq" else ():
+        for constraint in context.constraints(step, first.term):
             yield 0, first, constraint, 0
 
     for number, reading, premise, most in ways():
-        if repeats:
-            break
         for expansion in _expansions(step, premise, reading.term, context, most):
             if repeated := _repetition(expansion, premise, reading.term):
-                repeats.append(repeated)
+                repeats = repeats or (repeated if repeated < step.chain.start else None)
                 continue
-            relation = views.explicit(expansion.relation)
-            around = context.surroundings(step, relation.free | reading.term.free)
-            for view in _views(relation, step):
-                for model, claim in enumerate(_models(relation, view, around)):
-                    if _names_something_new(relation if view is views.formal else claim.relation, claim):
-                        continue
-                    recipe = step, number, reading.choices, premise, expansion, view, model, around
-                    attempts.append(Attempt(*recipe, claim, glance(claim, seed)))
-                    if attempts[-1].holds:
-                        return Trial(first, tuple(attempts))
-    return Trial(first, tuple(attempts), repeats[0] if repeats else None)
+            for attempt in _attempts(step, number, reading, premise, expansion, context, settings.seed):
+                attempts.append(attempt)
+                if attempt.holds and (confirmation := _confirmed(attempt, context, settings)):
+                    return Trial(first, tuple(attempts), confirmation)
+            if sum(bool(each.holds) for each in attempts) >= MOST_FALSE_DAWNS:
+                return Trial(first, tuple(attempts))
+        if repeats:
+            break
+    return Trial(first, tuple(attempts), None, repeats)
+
+
+def _attempts(
+    step: Step,
+    number: int,
+    reading: Reading,
+    premise: Condition | None,
+    expansion: Expansion,
+    context: Context,
+    seed: int,
+) -> Iterator[Attempt]:
+    relation = views.explicit(expansion.relation)
+    around = context.surroundings(step, relation.free | reading.term.free)
+    recipe = step, number, reading.choices, premise, expansion
+    for view in _views(relation, step):
+        for model, claim in enumerate(_models(relation, view, around)):
+            if not _names_something_new(relation if view is formal else claim.relation, claim):
+                yield Attempt(*recipe, view, model, around, claim, glance(claim, seed))
+
+
+def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcome | None:
+    """On the widest domain throughout which it holds."""
+    claim = attempt.claim
+    for assumptions, places in domains(claim, context.conditions(attempt.step, claim.relation.free, 2)):
+        judgement = judge(claim.assuming(*assumptions), settings)
+        if judgement.verdict in CONFIRMED:
+            counted = as_integers(claim.relation) if attempt.view is _for_integers else ()
+            unstated = map(to_latex, counted if places else counted + assumptions)
+            judgement = replace(judgement, conditions=(*unstated, *judgement.conditions))
+            return Outcome(judgement, (*attempt.places, *places), attempt.choices)
+    return None
 
 
 def _inference(premise: Condition | None, relation: Term) -> Term:
@@ -137,7 +171,9 @@ def _expansions(
     @cache
     def definitions_of(name: Hashable) -> list[Definition]:
         facts = [*context.facts(step, name), *filter(None, [conclusion])]
-        given = [fact.definition for fact in facts if not premise or fact.chain.links[-1].start != premise.place]
+        given = [
+            fact.definition for fact in facts if not premise or fact.chain.links[-1].start != premise.place
+        ]
         return [each for each in (*given, *usual) if key(each.head) == name]
 
     found = expansions(relation, definitions_of)
@@ -170,10 +206,10 @@ def _for_integers(relation: Term) -> Term:
 
 def _views(relation: Term, step: Step) -> Iterator[View]:
     if relation.op == "implies":
-        yield views.with_unknowns
+        yield with_unknowns
         return
     if relation.op == "eq":
-        yield views.formal
+        yield formal
     if "antiderivative" in views.operators(relation):
         yield from [views.differentiated] if relation.op == "eq" else []
         yield from [views.as_definite] if step.chain.notation.chance else []
@@ -206,7 +242,7 @@ def _names_something_new(relation: Term, claim: Claim) -> bool:
     """Nothing can be said of `y = …` while y is free to be anything."""
     left, right = relation.args[:2]
     return any(
-        name.op in ("sym", "index", "call", "prime")
+        name.op in NAMED
         and key(name) not in keys(other)
         and not any(each.op in ("eq", relation.op) and key(name) in each.free for each in claim.assumptions)
         for name, other in ((left, right), (right, left))

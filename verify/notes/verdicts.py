@@ -6,20 +6,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from verify.core.claims import Settings
-from verify.core.results import CONFIRMED, Judgement, Verdict
+from verify.core.results import Judgement, Verdict
 from verify.engine.hypotheses import missing_hypothesis
-from verify.engine.judge import judge
+from verify.engine.judge import judge, verdict_of_repair
 from verify.engine.limits import Abandoned, guarded
 from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable
 from verify.notes import intent
 from verify.notes.context import Context
 from verify.notes.definitions import is_name
-from verify.notes.domains import domains, positive
+from verify.notes.domains import positive
+from verify.notes.evidence import is_plain_failure
 from verify.notes.mistakes import Inquiry, Mistake
 from verify.notes.outcomes import Outcome
 from verify.notes.steps import INEQUALITIES, Chain, Step
-from verify.notes.trials import Attempt, Trial, try_step
+from verify.notes.trials import Trial, try_step
 
 
 def settle(chain: Chain, context: Context, settings: Settings) -> Iterator[tuple[Step, Outcome]]:
@@ -46,7 +47,7 @@ def settle(chain: Chain, context: Context, settings: Settings) -> Iterator[tuple
 
 def _try(step: Step, context: Context, settings: Settings) -> Trial | Outcome:
     try:
-        return try_step(step, context, settings.seed)
+        return try_step(step, context, settings)
     except Unreadable as error:
         return Outcome(Judgement(Verdict.UNREAD, error.message), fault=(error.start, error.end))
 
@@ -62,37 +63,25 @@ def _given(reason: str, *places: int) -> Outcome:
 def _conclude(step: Step, inquiry: Inquiry, settings: Settings) -> dict[int, Outcome]:
     """The outcome of a step, and of the next if one wrong row breaks both."""
     at, trial = step.left, inquiry.trials[step.left]
-    if trial.success:
-        return {at: _confirmed(trial.success, inquiry.context, settings) or _unconfirmed(step, trial)}
-    mistake = inquiry.mistake(at)
-    if not (mistake and mistake.breaks_next) and (
-        conditional := _conditional(inquiry.suspects(at), settings)
-    ):
+    if trial.confirmation:
+        return {at: trial.confirmation}
+    row = inquiry.wrong_row(at)
+    if row and row.also_breaks is not None and (finding := _finding(row, settings)):
+        return {
+            row.attempt.step.left: finding,
+            row.also_breaks: _open("one of its sides is reported as wrong"),
+        }
+    if conditional := _conditional(trial, settings):
         return {at: conditional}
-    if mistake and (finding := _finding(mistake, settings)):
-        sequel = (
-            {at + 1: _open("it starts from a side that is reported as wrong")} if mistake.breaks_next else {}
-        )
-        return {at: finding, **sequel}
-    return {at: _unconfirmed(step, trial)}
+    mistake = inquiry.wrong_step(at)
+    return {at: (mistake and _finding(mistake, settings)) or _unconfirmed(step, trial)}
 
 
-def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcome | None:
-    """The widest domain on which a step that holds somewhere holds throughout."""
-    claim = attempt.claim
-    for assumptions, places in domains(claim, context.conditions(attempt.step, claim.relation.free, 2)):
-        judgement = judge(claim.assuming(*assumptions), settings)
-        if judgement.verdict in CONFIRMED:
-            unstated = () if places else tuple(map(to_latex, assumptions))
-            judgement = replace(judgement, conditions=(*unstated, *judgement.conditions))
-            return Outcome(judgement, (*attempt.places, *places), attempt.choices)
-    return None
-
-
-def _conditional(suspects: list[Attempt], settings: Settings) -> Outcome | None:
-    for attempt in suspects[:2]:
-        if attempt.is_formal or attempt.premise or attempt.claim.relation.op != "eq":
-            continue
+def _conditional(trial: Trial, settings: Settings) -> Outcome | None:
+    plain = [
+        each for each in trial.failures if not each.is_formal and not each.reading and is_plain_failure(each)
+    ]
+    for attempt in plain[:1]:
         if hypothesis := missing_hypothesis(attempt.claim, settings):
             needs = tuple(map(to_latex, hypothesis))
             refutation = judge(attempt.claim, settings).counterexample
@@ -103,16 +92,25 @@ def _conditional(suspects: list[Attempt], settings: Settings) -> Outcome | None:
 
 
 def _finding(mistake: Mistake, settings: Settings) -> Outcome | None:
-    attempt = mistake.attempt
+    attempt, repair, why = mistake.attempt, mistake.repair, mistake.why
+    if repair:
+        why = f"with this change the step is {verdict_of_repair(repair.claim, settings)}" + (
+            why and f", {why}"
+        )
     for claim in (attempt.claim.assuming(*positive(attempt.claim)), attempt.claim):
         judgement = judge(claim, settings)
+        example = judgement.counterexample
         # An estimate that disagrees is believed once a repair matches it.
-        if judgement.verdict is Verdict.REFUTED or (judgement.counterexample and mistake.repair):
-            judgement = replace(judgement, verdict=Verdict.REFUTED)
-            places = tuple(attempt.places)
-            return Outcome(
-                judgement, places, attempt.choices, claim, mistake.repair, mistake.certain, mistake.why
-            )
+        if example is None or not (judgement.verdict is Verdict.REFUTED or repair):
+            continue
+        judgement = replace(judgement, verdict=Verdict.REFUTED)
+        if attempt.is_formal:
+            method = "the sides differ in what stands inside their integrals, limits or expectations"
+            judgement = Judgement(Verdict.REFUTED, method, replace(example, certified=False))
+        plotted = None if attempt.is_formal else claim
+        return Outcome(
+            judgement, tuple(attempt.places), attempt.choices, plotted, repair, mistake.certain, why
+        )
     return None
 
 
@@ -128,7 +126,7 @@ def _unconfirmed(step: Step, trial: Trial) -> Outcome:
         return _given("a condition")
     if step.link.op == "define" or (step.left == 0 and is_name(sides[0])) or not trial.attempts:
         return _given("a definition")
-    if trial.success:
+    if trial.holds_somewhere:
         return _open("it holds for some values, but was not confirmed for all")
     if not trial.failures:
         return _open("its sides could not be evaluated")

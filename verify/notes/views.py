@@ -1,11 +1,9 @@
-"""Rewritings of a step that say what its notation means, or that leave out what need not be evaluated."""
+"""Rewritings of a step that say what its notation means."""
 
 from __future__ import annotations
 
 from verify.core.terms import (
     BINDERS,
-    CHANCE,
-    INFINITY,
     ONE,
     OPERATORS_IN_A_VARIABLE,
     ZERO,
@@ -19,13 +17,8 @@ from verify.core.terms import (
 )
 from verify.latex.formulas import with_dependence
 from verify.latex.printer import to_latex
-from verify.notes.definitions import key, likeliest_variable, substituted_antiderivative
+from verify.notes.definitions import USUAL_VARIABLES, key, likeliest_variable, substituted_antiderivative
 
-_LINEAR = frozenset({"integral", "integral_over", "antiderivative", "limit", "sum_over"})
-_OPAQUE = CHANCE | {"density", "dots", "order", "prod_over", "max_over", "min_over", "argmax", "argmin"}
-_STRUCTURE = frozenset(
-    {"given", "tuple", "distribution", "sim", "in", "eq", "ne", "lt", "le", "gt", "ge", "and"}
-)
 _CONSTANTS_OF_INTEGRATION = frozenset({"C", "c", "D", "K"})
 
 
@@ -92,23 +85,32 @@ def has_constant_of_integration(side: Term) -> bool:
     return side.op == "add" and side.args[-1].op != "call" and key(side.args[-1]) in _CONSTANTS_OF_INTEGRATION
 
 
+def without_constant(side: Term) -> Term:
+    return side.with_args(side.args[:-1]) if has_constant_of_integration(side) else side
+
+
 def differentiated(relation: Term) -> Term | None:
     """Antiderivatives are equal if their derivatives are. None if there is no one variable to take them in."""
-    if bar := next((part for part in walk(relation) if _substitutes_into_antiderivative(part, relation)), None):
+    if bar := next(
+        (part for part in walk(relation) if _substitutes_into_antiderivative(part, relation)), None
+    ):
         relation = _substituted(relation, bar.args[0], bar.args[2])
-    variables = {part.args[0].name for part in walk(relation) if part.op == "antiderivative"}
-    if len(variables) > 1:
-        return None
+    integrals = [part for part in walk(relation) if part.op == "antiderivative"]
+    variables = {part.args[0].name for part in integrals}
+    # A second variable outside the integrals stands for a substitution, and is not constant.
+    variables |= relation.free.intersection(USUAL_VARIABLES) - node("tuple", *integrals).free
     name = likeliest_variable(frozenset(variables or relation.free - _CONSTANTS_OF_INTEGRATION))
-    if name is None:
+    if name is None or len(variables) > 1:
         return None
     slopes = relation.with_args(tuple([_slope(side, sym(name)) for side in relation.args]))
     return None if "antiderivative" in operators(slopes) else slopes
 
 
 def _substitutes_into_antiderivative(term: Term, relation: Term) -> bool:
-    return term.op == "at" and any(
-        part.op == "antiderivative" and part.args[0] == term.args[0] for part in walk(relation)
+    return (
+        term.op == "at"
+        and term.args[0].name not in term.args[2].free
+        and any(part.op == "antiderivative" and part.args[0] == term.args[0] for part in walk(relation))
     )
 
 
@@ -152,93 +154,3 @@ def as_definite(relation: Term) -> Term:
             else term
         ),
     )
-
-
-def formal(relation: Term) -> Term | None:
-    """The step with its integrals, series, limits and probabilities unevaluated; None if it has none.
-
-    All that is kept of an integral is that it is linear: it becomes a weight times its integrand at one point.
-    All that is kept of the rest is that equal arguments give equal values. What holds for every weight, point
-    and function holds for the real operators too.
-    """
-    if not any(_is_linear(part) or part.op in _OPAQUE for part in walk(relation)):
-        return None
-    names: dict[object, str] = {}
-    return relation.with_args(tuple([_formal(side, names, True, frozenset(), 0) for side in relation.args]))
-
-
-def _is_linear(term: Term) -> bool:
-    return term.op in _LINEAR or (term.op == "sum" and INFINITY in walk(term.args[3]))
-
-
-def _formal(term: Term, names: dict[object, str], linear: bool, varying: frozenset[str], depth: int) -> Term:
-    """`linear`: the side depends linearly on this term. `varying`: the variables of the operators around it."""
-    if not term.args and term.op != "dots":
-        return term
-    if _is_linear(term) or (term.op in _OPAQUE and term.op in BINDERS):
-        return _formal_binder(term, names, linear and _is_linear(term), varying, depth)
-    if term.op in _OPAQUE:
-        operands: list[Term] = []
-        shape = _shape(term, operands)
-        if all(operand.op == "sym" for operand in operands) and varying.isdisjoint(term.free):
-            return sym(to_latex(term))
-        name = names.setdefault(
-            shape, rf"\Phi_{{\mathrm{{{chr(97 + len(names) % 26) * (1 + len(names) // 26)}}}}}"
-        )
-        return node("call", sym(name), *[_formal(arg, names, False, varying, depth) for arg in operands])
-    if term.op in BINDERS or term.op in OPERATORS_IN_A_VARIABLE:
-        varying = varying | term.args[0].free
-    carriers = [arg for arg in term.args if any(_is_linear(part) for part in walk(arg))] if linear else []
-    if term.op in ("mul", "div", "sum"):
-        linear = len(carriers) == 1 and (term.op == "mul" or carriers[0] is term.args[term.op == "sum"])
-    elif term.op not in ("add", "neg"):
-        linear = False
-    return term.with_args(tuple([_formal(arg, names, linear, varying, depth) for arg in term.args]))
-
-
-def _formal_binder(
-    term: Term, names: dict[object, str], linear: bool, varying: frozenset[str], depth: int
-) -> Term:
-    variable, body, *limits = term.args
-    if variable.op != "sym":
-        return sym(to_latex(term)) if varying.isdisjoint(term.free) else term
-    own = variable if term.op == "antiderivative" else None
-    operator = (term.op, term.name, own, tuple(limits), depth)
-    number = names.setdefault(operator, str(len(names) + 1))
-    point = sym(rf"\xi_{{\mathrm{{{number}}}}}")
-    moving = sorted(varying & frozenset().union(*[part.free for part in (*limits, *filter(None, [own]))]))
-    body = _formal(substitute(body, {variable.name: point}), names, linear and not moving, varying, depth + 1)
-    if linear and not moving:
-        return mul(sym(rf"\omega_{{\mathrm{{{number}}}}}"), body)
-    return node("call", sym(rf"\Phi_{{\mathrm{{{number}}}}}"), body, *map(sym, moving))
-
-
-def _shape(term: Term, operands: list[Term]) -> object:
-    """The notation around a term's operands, which are appended to the list."""
-    shapes: list[object] = []
-    for position, arg in enumerate(term.args):
-        if (term.op == "prob" and position == 0) or (term.op in ("expect", "var") and position == 1):
-            shapes.append(arg)
-        elif arg.op in _STRUCTURE:
-            shapes.append(_shape(arg, operands))
-        else:
-            operands.append(arg)
-            shapes.append(None)
-    return term.op, term.name, tuple(shapes)
-
-
-def with_unknowns(relation: Term) -> Term | None:
-    """Each value of an unknown function as a plain unknown, which an equation can be solved for."""
-
-    def unknown(term: Term, bound: frozenset[str]) -> Term:
-        if term.op in ("call", "derivative", "at", "antiderivative", *_OPAQUE) and bound.isdisjoint(
-            term.free
-        ):
-            if term.op == "call" or not term.free.isdisjoint(functions) or term.op in _OPAQUE:
-                return sym(to_latex(term))
-        if term.op in BINDERS or term.op in OPERATORS_IN_A_VARIABLE:
-            bound |= term.args[0].free
-        return term.with_args(tuple([unknown(arg, bound) for arg in term.args])) if term.args else term
-
-    functions = {key(part) for part in walk(relation) if part.op == "call"}
-    return unknown(relation, frozenset())

@@ -1,0 +1,118 @@
+"""Wrong rows are found once, at the right token; what only looks false is left alone."""
+
+import pytest
+
+from verify.core.edits import apply_edits
+from verify.core.results import CONFIRMED, Verdict
+
+
+def aligned(*rows):
+    return "$$\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}$$\n"
+
+
+# Each is a text with «printed|right» at its one mistake.
+MISTAKES = {
+    "last row": aligned("(a - b)^2 &= (a - b)(a - b)", "&= a^2 «+|-» 2ab + b^2"),
+    "middle row": aligned("(x+2)(x+3) &= x(x+3) + 2(x+3)", "&= x^2 + 3x «-|+» 2x + 6", "&= x^2 + 5x + 6"),
+    "first row after a name": aligned("S &= (t+1)^2 «+|-» (t-1)^2", "&= 4t", "&= 2(t + t)"),
+    "arithmetic": r"$$\frac{1}{3} + \frac{1}{4} = \frac{4 + 3}{12} = \frac{«8|7»}{12}$$",
+    "derivative": r"$$\frac{d}{dx}(x^2 \cos x) = 2x\cos x «+|-» x^2 \sin x$$",
+    "antiderivative": r"$$\int x e^{x}\,dx = x e^x «+|-» e^x + C$$",
+    "under an integral": r"$$\int_0^1 g(x)(x-1)^2\,dx = \int_0^1 g(x)(x^2 «+|-» 2x + 1)\,dx$$",
+    "substitution": "Put $u = x^2 + 3$.\n\n"
+    + r"$$\int 2x \sqrt{x^2+3}\,dx = \int \sqrt{u}\,du = \frac23 (x^2 «-|+» 3)^{3/2} + C$$",
+    "against a definition": "Let $f(x) = x^3 - 4x^2 + x$. Then\n\n$$f'(x) = 3x^2 «+|-» 8x + 1$$",
+    "rearrangement": aligned(
+        "3x + 2y - 7 &= x + 5y", "2x - 7 &= 3y", "2x &= 3y «-|+» 7", r"x &= \frac{3y+7}{2}"
+    ),
+    "direction": r"$$7 - 2x < 3y + 1 \implies x «<|>» 3 - \frac{3y}{2}$$",
+    "theorem": "**Theorem:** $$V = \\frac{(a+b)^2}{3} «+|-» ab$$\n\n**Proof:**\n"
+    + aligned(r"V &= \frac{a^2 - ab + b^2}{3}", r"&= \frac{a^2 + b^2}{3} - \frac{ab}{3}"),
+}
+
+
+def versions(text):
+    before, rest = text.split("«")
+    choices, after = rest.split("»")
+    return [before + choice + after for choice in choices.split("|")]
+
+
+@pytest.mark.parametrize("text", MISTAKES.values(), ids=MISTAKES)
+def test_one_mistake_is_one_finding_with_its_repair(audited, text):
+    printed, right = versions(text)
+    (finding,) = audited(printed).findings
+    assert finding.verdict is Verdict.REFUTED
+    assert finding.counterexample
+    assert apply_edits(printed, finding.edits) == right
+    assert finding.line == text[: text.index("«")].count("\n") + 1
+    assert not audited(right).findings
+
+
+def test_a_row_that_no_small_edit_mends_is_found_by_its_neighbours(audited):
+    text = aligned("(x+1)^3 &= (x+1)(x^2+2x+1)", r"&= \sin x + 7x^5 - e^x", "&= x^3 + 3x^2 + 3x + 1")
+    (finding,) = audited(text).findings
+    assert (finding.line, finding.correction) == (3, None)
+
+
+def test_only_a_repair_without_rivals_is_fixable(audited):
+    (middle,) = audited(versions(MISTAKES["middle row"])[0]).findings
+    (either_side,) = audited("$$(a - b)^2 = a^2 + 2ab + b^2$$").findings
+    assert middle.fixable
+    assert not either_side.fixable
+
+
+FINE = {
+    "definition": r"$s = \frac{a+b}{2}$",
+    "recurrence": "$x_{n+1} = x_n - 2x_n^2$",
+    "assignment": "$i = i + 1$",
+    "redefinition": "Let $f(x) = x^2 + 3x + 1$. Next let $f(x) = x^2 - 3x + 1$.",
+    "equation": "Solve $x^2 + x = 2x$.",
+    "system": aligned("2x + 3y &= 5", "2x - 3y &= 1"),
+    "symmetry": "An odd function has $f(-x) = -f(x)$.",
+    "sample mean": r"$$\sum_{i=1}^n (z_i - \bar z) = 0$$",
+    "product rule": r"$$p(a,b) = p(a \mid b)\,p(b)$$",
+    "call or product": "$$k(1-t) = k - kt$$",
+    "determinant": r"For $A \in \mathbb{R}^{n \times n}$, $\lvert cA \rvert = c^n \lvert A \rvert$.",
+    "antiderivatives": r"$$\int 2\sin x\cos x\,dx = \sin^2 x + C = -\cos^2 x + C$$",
+    "rounding": r"$\sqrt 7 = 2.65$",
+    "modulus": r"$5 \cdot 3 = 1 \pmod 7$",
+    "modulus in words": r"Working modulo 7, $5 \cdot 3 + 2 = 3$.",
+    "binary": r"In binary, $101 + 11 = 1000$.",
+    "units": r"$2 \cdot 60\,\mathrm{s} = 2\,\mathrm{min}$",
+    "order": r"$e^x = 1 + x + O(x^2)$",
+    "ellipsis": r"$1 + 3 + \dots + (2n-1) = n^2$",
+    "integers": r"$\cos(n\pi) = (-1)^n$",
+    "layout": r"$$x = 1 \quad y = 2$$",
+    "question": "True or false: $(a+b)^2 = a^2 - 2ab + b^2$.",
+    "warning": "A common mistake is to write $(a-b)^2 = a^2 - 2ab - b^2$.",
+}
+
+
+@pytest.mark.parametrize("text", FINE.values(), ids=FINE)
+def test_what_only_looks_false_is_no_finding(audited, text):
+    assert not audited(text).findings
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["sample mean", "product rule", "call or product", "antiderivatives", "rounding", "modulus", "integers"],
+)
+def test_what_holds_in_its_own_terms_is_confirmed(audited, kind):
+    assert {result.verdict for result in audited(FINE[kind])} <= CONFIRMED
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\int_0^1 f(x)\,dx \int_0^1 g(x)\,dx = \int_0^1 1\,dx \int_0^1 f(x) g(x)\,dx",
+        r"x \int f(x)\,dx = \int x f(x)\,dx",
+        r"\int_0^1 f(x)\,dx = \int_0^2 f(x)\,dx",
+        r"\mathrm{E}[X^2] = \mathrm{E}[X]^2",
+        r"\frac{dy}{dx} = 0",
+        r"\frac{d}{dt}(x^2 + y^2) = 0",
+        "x + 1 + c = x + 2 + c",
+    ],
+)
+def test_leaving_things_unevaluated_confirms_nothing_false(audited, step):
+    (result,) = audited(f"$${step}$$")
+    assert result.verdict not in CONFIRMED
