@@ -10,7 +10,7 @@ from flint import acb, arb, ctx, fmpq, fmpz
 from verify.core.terms import ZERO, Term, node
 from verify.functions import FUNCTIONS, Function
 from verify.numeric.points import PRECISION, Operator, Point
-from verify.numeric.turns import PERIODIC, at_turn
+from verify.numeric.turns import PERIODIC, at_turn, vanishes
 from verify.numeric.values import (
     INFINITY,
     Imprecise,
@@ -179,6 +179,8 @@ def _function(term: Term, point: Point) -> Value:
         and (value := at_turn(row.name, term.args[0], point)) is not None
     ):
         return value
+    if ctx.prec > PRECISION and vanishes(term.args[0], point) and len(term.args) == 1:
+        return _checked(row, [fmpq(0)], term, point)
     return _checked(row, [point.value(arg) for arg in term.args], term, point)
 
 

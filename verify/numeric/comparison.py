@@ -42,7 +42,7 @@ def _agreement(left: Value, right: Value) -> int | None:
         return EXACT
     if not (left.contains(0) or right.contains(0)):
         return magnitude(left) - magnitude(gap)
-    return -magnitude(gap)
+    return min(-magnitude(gap), EXACT - 1)
 
 
 def agreement(left: Value, right: Value) -> int | None:

@@ -13,7 +13,7 @@ from verify.numeric.trials import Trial, names_infinity
 from verify.numeric.values import Divergent, Rejected, Undefined, Unsettled, Unsupported, is_infinite
 
 _REFUTATIONS = {
-    "same": "the two sides become the same expression",
+    "same": "the two sides are equal there by their very form",
     "rounding": "the value neither rounds nor truncates to the printed digits",
     "ratio": "the ratio of the sides differs between two points",
     "order": "the remainder is not of the stated order; the left value is what their ratio tends to",

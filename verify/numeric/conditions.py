@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from flint import arb, fmpq
 
-from verify.core.terms import INFINITY, Term, fn, neg, node, sym, walk
+from verify.core.terms import BINDERS, INFINITY, ZERO, Term, fn, neg, node, sym, walk
 from verify.latex.printer import to_latex
 from verify.numeric.points import Point
+from verify.numeric.polynomials import fraction, real_roots
+from verify.numeric.ranges import Style
 from verify.numeric.space import Space
 from verify.numeric.trials import Trial
 from verify.numeric.values import Divergent, NoValue, Undefined, Value, as_term, ball, rational
-from verify.numeric.zeros import closed_form, grid, scan
+from verify.numeric.zeros import closed_form, factors, grid, scan
 
 _FAR = 1 << 40
 
@@ -67,6 +69,37 @@ def _convergence(space: Space, held: Sequence[Trial], divergent: Sequence[Trial]
     return None
 
 
+def _denominators(term: Term) -> Iterator[Term]:
+    if term.op == "div" or (
+        term.op == "pow" and term.args[1].op == "neg" and term.args[1].args[0].op == "num"
+    ):
+        yield from factors(term.args[term.op == "div"])
+    for arg in term.args if term.op not in BINDERS and term.op != "cases" else ():
+        yield from _denominators(arg)
+
+
+def _can_vanish(term: Term, space: Space, point: Point) -> bool:
+    """Whether a polynomial has a zero that the assumptions allow."""
+    for variable in [v for v in space.free if v.name in term.free][::-1]:
+        try:
+            parts = fraction(term, variable.name, point, [])
+            for root in map(rational, real_roots(parts[0]) if parts else ()):
+                if variable.kind == "Z" or any(v.bounding or v.checks for v in space.free):
+                    space.point(Style.MIXED, 0, {**point.unknowns.drawn, variable.name: root})
+                return True
+        except NoValue:
+            continue
+    return False
+
+
+def _cancelled(space: Space, point: Point) -> Iterator[Term]:
+    """The denominators that one side has and the other has not, which generic points never show."""
+    left, right = (dict.fromkeys(_denominators(side)) for side in space.relation.args[:2])
+    for term in [t for t in (*left, *right) if t.free and (t in left) != (t in right)]:
+        if _can_vanish(term, space, point):
+            yield node("ne", term, ZERO)
+
+
 def conditions(space: Space, held: Sequence[Trial], silent: Sequence[Trial]) -> tuple[str, ...]:
     naturals = Term("set", (), "N")
     terms = [node("in", sym(name), naturals) for name in space.inferred if name in space.relevant]
@@ -74,7 +107,10 @@ def conditions(space: Space, held: Sequence[Trial], silent: Sequence[Trial]) -> 
     for trial in silent:
         condition = trial.failure.condition if isinstance(trial.failure, Undefined) else None
         if condition and condition.free and condition.free <= space.relation.free:
-            terms.append(condition)
+            vanishing = factors(condition.args[0]) if condition.op == "ne" else ()
+            terms += [node("ne", factor, ZERO) for factor in vanishing if factor.free] or [condition]
+    if "div" in space.survey.features and not space.models:
+        terms += _cancelled(space, held[0].point)
     texts = [to_latex(term) for term in dict.fromkeys(terms)]
     if divergent := [trial for trial in silent if isinstance(trial.failure, Divergent)]:
         try:

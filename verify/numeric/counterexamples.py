@@ -69,6 +69,8 @@ def shrink(examiner: Examiner, trial: Trial, budget: int) -> Trial:
 
 def _exact_text(value: Value, point: Point) -> str:
     """A chosen value in full, since the counterexample depends on it."""
+    if type(value) is Term and value.op == "one_of":
+        return f"{show(point.value(value), 12)}…, a zero of {to_latex(value.args[0].args[0].args[1])}"
     if type(value) is Term:
         return (
             show(point.value(value))

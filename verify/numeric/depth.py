@@ -43,7 +43,9 @@ class _Watch(Mapping[str, Operator]):
         if type(value) not in _NUMBERS or not ball(value).is_finite():
             return value
         if not ball(value).contains(0):
-            self.span = max(self.span, abs(magnitude(value)))
+            size = abs(magnitude(value))
+            # No precision is a match for a tower of powers, which loses nothing unless it is added to.
+            self.span = max(self.span, size if size < _HIGHEST_PRECISION else PRECISION)
         if type(value) is not fmpq and (term.op == "add" or term.name in _SATURATING):
             inputs = [abs(ball(x)) for arg in term.args if type(x := self.seen.get(id(arg))) in _NUMBERS]
             if term.op == "add":
@@ -65,9 +67,7 @@ def look_deeper(examiner: Examiner, trial: Trial, least: int) -> Trial | None:
         finally:
             point.operators = plain
         wanted = min(5 * watch.span + 64, _HIGHEST_PRECISION)
-        if again.holds is False or (
-            not watch.lost and (wanted <= precision or watch.span > _HIGHEST_PRECISION)
-        ):
+        if again.holds is False or (not watch.lost and wanted <= precision):
             return trial if again.holds is None and not again.tied else again
         if precision >= _HIGHEST_PRECISION:
             return None

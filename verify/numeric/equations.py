@@ -237,5 +237,9 @@ def _root_of(line: tuple[Term, Term]) -> Term:
 def _solution(gap: Term, unknown: Term) -> Term:
     if line := split_linear(gap, unknown):
         return _root_of(line)
-    # `at` hides the unknown, as a binder does.
-    return node("one_of", node("solutions", node("at", unknown, gap, ZERO)), sym(ROOT_CHOICE))
+    return zero_of(gap, unknown, sym(ROOT_CHOICE))
+
+
+def zero_of(term: Term, unknown: Term, choice: Term) -> Term:
+    """One of the term's real zeros. `at` hides the unknown, as any binder does."""
+    return node("one_of", node("solutions", node("at", unknown, term, ZERO)), choice)

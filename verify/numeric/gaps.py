@@ -28,7 +28,7 @@ def gap(trial: Trial, op: str) -> arb | None:
     if trial.holds is None or isinstance(trial.left, Structure) or isinstance(trial.right, Structure):
         return None
     left, right = ball(trial.left).real, ball(trial.right).real
-    room = right - left if op in ("lt", "le") else left - right
+    room = abs(right - left) if op == "ne" else right - left if op in ("lt", "le") else left - right
     smaller = abs(left).min(abs(right))
     return (room / smaller if smaller > 0 else room).mid() if room.is_finite() else None
 

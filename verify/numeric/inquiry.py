@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from flint import acb, arb
+from flint import acb, arb, fmpq
 
 from verify.numeric import search
-from verify.numeric.comparison import EXACT, agreement
+from verify.numeric.comparison import EXACT, agreement, order
 from verify.numeric.counterexamples import difference
 from verify.numeric.depth import is_tie, look_deeper
 from verify.numeric.gaps import Descent, gap
@@ -16,7 +16,7 @@ from verify.numeric.points import DEEP_BITS, PRECISION, STEP_BUDGET
 from verify.numeric.ranges import Style
 from verify.numeric.space import Space
 from verify.numeric.trials import Examiner, Trial
-from verify.numeric.values import Rejected, Undefined, Unsupported, Value
+from verify.numeric.values import Divergent, Rejected, Undefined, Unsupported, Value
 from verify.numeric.variables import ORDERINGS
 
 _PARTICULAR = (Style.WHOLE, Style.LOWEST, Style.HIGHEST, Style.ANY, Style.SIMPLE)
@@ -117,7 +117,7 @@ class Inquiry:
             self._replace(again if again.holds is False or again.bits > trial.point.faint else None)
         elif trial.point.estimated and self.closed:
             self._sum_deeply(trial)
-        elif not self.costly and (self.closed or self.space.survey.longest_number > 1):
+        elif not self.costly and (self.closed or self.space.survey.numbers or _is_lopsided(trial)):
             self._replace(look_deeper(self.examiner, trial, 1024 if self.closed else PRECISION))
         if trial.point.estimated:
             self.doubt = self.doubt or rounds_without_end(self.space)
@@ -131,15 +131,17 @@ class Inquiry:
 
     def _sum_deeply(self, trial: Trial) -> None:
         """Hundreds of digits of a quickly converging series cost little, and expose near misses."""
-        if trial.point.estimated and trial.cost < 2000:
-            trial.point.bits = DEEP_BITS
-            deeper = self.examiner.judge(
-                self.space.relation, trial.point, trial.style, (DEEP_BITS + 100,), 3000
-            )
+        if not trial.point.estimated or trial.cost > 2000:
+            return
+        # Large numbers make for near misses, so they are worth a hundred digits even of a slow estimate.
+        for bits, steps in ((DEEP_BITS, 3000), (420, 8000))[: 1 + bool(self.space.survey.numbers)]:
+            trial.point.bits = bits
+            deeper = self.examiner.judge(self.space.relation, trial.point, trial.style, (bits + 100,), steps)
             trial.point.estimated = True
-            if deeper.holds is not None:
-                self.held, self.generic = [], 1
+            if deeper.holds is not None or isinstance(deeper.failure, Divergent):
+                self.held, self.silent, self.generic = [], [], 1
                 self._record(deeper)
+                return
 
     def _on_purpose(self) -> None:
         if not self.held:
@@ -147,24 +149,41 @@ class Inquiry:
         space, point = self.space, self.held[0].point
         features, rough = space.survey.features, search.is_rough(space)
         kinked, cheap = not features.isdisjoint(search.KINKS), not self.costly and not space.models
-        ordering = space.relation.op in ORDERINGS
+        ordering = space.relation.op in ORDERINGS or space.relation.op == "ne"
         if self.costly:
             self._steps = min(self._steps, 4 * self._allowance)
         if any(variable.kind == "Z" for variable in space.free):
             self._run(search.small_integers(space, point, 9 if cheap else 4))
             if ordering and cheap:
                 self._run(search.small_integers(space, point, 4, (Style.NEGATIVE, *search.WIDE)))
+            self._run(search.thresholds(space) if cheap else ())
             self._run(arithmetic_plans(space, point))
             self.doubt = self.doubt or escapes_sampling(space, point)
-        if rough:
-            self._run(search.special_values(space, point))
-        if ordering and cheap:
+        if not rough:
+            return
+        self._run(search.special_values(space, point))
+        if cheap and (ordering or space.survey.numbers):
             self._run(search.vast_values(space))
-        if (kinked or cheap) and not space.models and (rough or "div" in features):
-            self._run(search.across_landmarks(space, point, kinked))
+        if (kinked or cheap) and not space.models:
+            alone = ordering and cheap and len(space.free) == 1
+            waves = alone and not features.isdisjoint(search.TRIGONOMETRY)
+            self._run(
+                search.across_landmarks(
+                    space, point, 1000 if waves else 48 * (kinked or alone or bool(space.survey.numbers))
+                )
+            )
             if len(space.free) > 1 and (kinked or ordering):
+                self._run(search.on_all_landmarks(space, point))
                 for trial in [t for t in self.held if t.style in (Style.TINY, Style.FAR_HIGH)][:2]:
-                    self._run(search.across_landmarks(space, trial.point, False))
+                    self._run(search.across_landmarks(space, trial.point, 0))
+        if (
+            space.relation.op == "ne"
+            and len(
+                {order(t.left, t.right) for t in self.held if gap(t, "ne") is not None and not space.complex}
+            )
+            > 1
+        ):
+            self.doubt = "the sides change places, so they may be equal somewhere between the points tried"
         if ordering and not self._over:
             self._close_the_gap()
 
@@ -181,8 +200,13 @@ class Inquiry:
                 self._record(trial)
                 if self._over:
                     return
-            if descent.touched and op in ("lt", "gt"):
+            if descent.touched and op in ("lt", "gt", "ne"):
                 self.doubt = "the two sides seem to meet at a point that could not be pinned down"
+
+
+def _is_lopsided(trial: Trial) -> bool:
+    """Whether the assumptions have forced a variable to be large or small."""
+    return any(type(x) is fmpq and not 1 < 64 * abs(x) < 1024 for x in trial.point.unknowns.drawn.values())
 
 
 def _concur(first: Trial, second: Trial) -> bool:

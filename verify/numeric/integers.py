@@ -9,11 +9,12 @@ from flint import arb, fmpq, fmpq_poly, fmpz_mod_poly_ctx
 
 from verify.core.terms import BINDERS, INFINITY, Term, walk
 from verify.numeric.points import Point
+from verify.numeric.polynomials import polynomial
 from verify.numeric.ranges import Style
 from verify.numeric.search import Plan, small_integers, whole_range
 from verify.numeric.space import Space
 from verify.numeric.values import NoValue, rational
-from verify.numeric.zeros import convergents, polynomial
+from verify.numeric.zeros import convergents
 
 _IRREGULAR = frozenset({"gcd", "lcm", "mod", "floor", "ceiling", "totient", "mobius", "congruent", "prime"})
 _DENSE = 400
@@ -76,7 +77,10 @@ def _common_roots(part: Term, name: str, point: Point) -> Iterator[tuple[int, in
         return
     first, second = (poly.numer() for poly in polys)
     resultant = abs(first.resultant(second))
-    for prime, _ in resultant.factor() if 1 < resultant < 1 << 128 else ():
+    factors = (
+        resultant.factor() if 1 < resultant < 1 << 128 else resultant.factor_smooth(20) if resultant else ()
+    )
+    for prime in [factor for factor, _ in factors if factor.is_probable_prime()]:
         ring = fmpz_mod_poly_ctx(prime)
         common = ring(first).gcd(ring(second))
         yield from ((int(root), int(prime)) for root, _ in (common.roots() if common.degree() > 0 else ()))

@@ -10,6 +10,7 @@ from itertools import pairwise
 from flint import acb, arb, ctx, fmpq, fmpq_poly
 
 from verify.core.terms import (
+    BINDERS,
     INFINITY,
     ONE,
     Term,
@@ -25,6 +26,7 @@ from verify.core.terms import (
 )
 from verify.numeric.curves import Curve, curve, is_analytic, is_costly, written_out
 from verify.numeric.points import DEEP_BITS, Operator, Point
+from verify.numeric.polynomials import fraction, polynomial
 from verify.numeric.quadrature import double_exponential, gauss, gauss_rule, rigorous
 from verify.numeric.series import Series, extrapolation_precision
 from verify.numeric.values import (
@@ -39,7 +41,7 @@ from verify.numeric.values import (
     magnitude,
     tidy,
 )
-from verify.numeric.zeros import landmarks, polynomial, switches
+from verify.numeric.zeros import landmarks, switches
 
 _WAVES = frozenset({"sin", "cos", "tan", "cot", "sec", "csc", "sinc", "besselj", "bessely"})
 _STEPS = frozenset({"floor", "ceiling"})
@@ -51,7 +53,7 @@ def _rate(term: Term, name: str, point: Point) -> tuple[float, arb]:
     none = (0.0, arb(0))
     if name not in term.free:
         return none
-    if term.op == "call":
+    if term.op == "call" or term.op in BINDERS:
         return none
     rates = [_rate(arg, name, point) for arg in term.args]
     is_exp = term.name == "exp" or (term.op == "pow" and term.args[0] == const("e"))
@@ -151,7 +153,7 @@ class _Integrand:
         if first > 200:
             raise Unsettled("an integrand oscillates too often")
         smooth = all(
-            not sharp or polynomial(switch, self.name, point) is not None or switch.op == "sym"
+            not sharp or fraction(switch, self.name, point, [])
             for switch, sharp in switches(self.body, self.name).items()
         )
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from flint import acb, fmpq, fmpz
 
-from verify.core.terms import Term, node
+from verify.core.terms import ZERO, Term, node, sub
 from verify.numeric.comparison import SIGNS, agreement, compare
 from verify.numeric.points import Operator, Point
+from verify.numeric.turns import vanishes
 from verify.numeric.values import (
     Imprecise,
     Structure,
@@ -68,12 +69,21 @@ class FiniteSet(Structure):
     __truediv__ = __rtruediv__ = __pow__ = __rpow__ = _no_arithmetic
 
 
+def are_the_same(left: Term, right: Term, point: Point) -> bool:
+    """Whether two terms are equal here by their very form, which balls can never show."""
+    return (
+        point.close(left) == point.close(right)
+        or vanishes(sub(left, right), point)
+        or (right == ZERO and vanishes(left, point))
+    )
+
+
 def _relation(term: Term, point: Point) -> bool:
     left, right = term.args
     try:
         return compare(term.op, point.value(left), point.value(right))
     except Imprecise:
-        if point.close(left) == point.close(right):
+        if are_the_same(left, right, point):
             return 0 in SIGNS[term.op]
         raise
 

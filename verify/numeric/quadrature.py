@@ -124,12 +124,12 @@ class _Side:
                 (term is None or numerator >= 8)
                 and not judged
                 and terms
-                and not abs(terms[-1]) <= scale * 1e-9
+                and not abs(terms[-1]) <= scale * tolerance
             ):
                 judged, verdict = True, decay(self._inverted, self.point)
                 if not isinstance(verdict, Decay):
                     return verdict
-                if verdict not in (Decay.FAST, Decay.ABSOLUTE):
+                if verdict not in (Decay.FAST, Decay.ABSOLUTE) and not abs(terms[-1]) <= scale * 1e-9:
                     raise Unsettled("an improper integral may not converge")
             if term is None:
                 self.extent, self.cut_off = numerator, abs(terms[-1]) if terms else scale

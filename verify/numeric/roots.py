@@ -7,8 +7,9 @@ from flint import arb, ctx
 from verify.core.terms import Term
 from verify.numeric.curves import Curve, curve, written_out
 from verify.numeric.points import Operator, Point
+from verify.numeric.polynomials import fraction
 from verify.numeric.values import Undefined, Unsupported, Value, ball, tidy, whole
-from verify.numeric.zeros import polynomial, zeros
+from verify.numeric.zeros import zeros
 
 
 def _enclosed(function: Curve, root: Value) -> Value | None:
@@ -27,7 +28,7 @@ def _solutions(term: Term, point: Point) -> list[Value]:
     gap = written_out(gap, unknown.name, point)
     rounded: list[Term] = []
     found = zeros(gap, unknown.name, point, most=3)
-    if polynomial(gap, unknown.name, point, rounded) is not None and not rounded:
+    if fraction(gap, unknown.name, point, rounded) and not rounded:
         return found
     function = curve(gap, unknown.name, point)
     return [root for near in found if (root := _enclosed(function, near)) is not None]

@@ -9,7 +9,8 @@ from flint import acb, fmpq
 
 from verify.core.terms import TWO, ZERO, Term, const, mul, neg, node, num, sub, sym
 from verify.functions import FUNCTIONS
-from verify.numeric.equations import ROOT_CHOICE, split_linear
+from verify.numeric.comparison import SIGNS
+from verify.numeric.equations import ROOT_CHOICE, split_linear, zero_of
 from verify.numeric.points import Point
 from verify.numeric.ranges import Style
 from verify.numeric.space import Space
@@ -19,7 +20,7 @@ from verify.numeric.zeros import around, closed_form, landmarks, switches
 
 Plan = tuple[Style, dict[str, Value]]
 
-COSTLY = frozenset({"integral", "integral_over", "limit", "inf", "excess"})
+COSTLY = frozenset({"integral", "integral_over", "limit", "inf", "excess", "distribution"})
 # Whatever can make an identity hold in one region and fail in another.
 _BRANCHING = frozenset(
     {row.name for row in FUNCTIONS.values() if row.cut or not row.smooth}
@@ -60,7 +61,8 @@ _SPECIAL_COMPLEX = (
     acb(9, 3),
     mul(_PI, const("i")),
 )
-_TRIGONOMETRY = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
+_JUMPS = frozenset({"sign", "heaviside", "cases", "indicator"})
+TRIGONOMETRY = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
 
 
 def is_rough(space: Space) -> bool:
@@ -138,7 +140,7 @@ def special_values(space: Space, point: Point) -> Iterator[Plan]:
     features = space.survey.features
     costly = not features.isdisjoint(COSTLY)
     reals = _SPECIAL_REALS
-    if not costly and (not features.isdisjoint(_TRIGONOMETRY) or space.complex):
+    if not costly and (not features.isdisjoint(TRIGONOMETRY) or space.complex):
         reals += _SPECIAL_ANGLES[: 4 if space.relation.op != "eq" or not features.isdisjoint(KINKS) else 0]
     lists = {
         v.name: reals + (_SPECIAL_COMPLEX if v.kind == "C" and not costly else ())
@@ -155,23 +157,64 @@ def special_values(space: Space, point: Point) -> Iterator[Plan]:
         yield from ((style, {}) for style in (*_ENDS, *_ENDS) if any(v.bounds for v in space.free))
 
 
-def across_landmarks(space: Space, point: Point, scan: bool) -> Iterator[Plan]:
-    """On every kink, pole and boundary along each variable, and between them."""
+def _subject(space: Space, variable: Variable) -> Term:
+    """All that has landmarks: the sides, the assumptions and, unless it is an equality, the relation itself."""
+    relation = space.relation
+    return node(
+        "and",
+        *((relation,) if relation.op in SIGNS and relation.op != "eq" else relation.args[:2]),
+        *variable.checks,
+    )
+
+
+def across_landmarks(space: Space, point: Point, cells: int) -> Iterator[Plan]:
+    """On every kink, pole and boundary along each variable, and between them. `cells` is for scanning."""
     drawn = point.unknowns.drawn
+    jumps = space.relation.op in ("ne", "lt", "gt") or not space.survey.features.isdisjoint(_JUMPS)
     for variable in [v for v in space.free if v.name != ROOT_CHOICE][:4]:
-        name = variable.name
-        subject = node("and", *space.relation.args[:2], *variable.checks)
-        marks = sorted(sorted(landmarks(subject, name, point, cells=48 * scan, most=5), key=abs)[:8])
+        name, subject = variable.name, _subject(space, variable)
+        low, high = (end and end.inner for end in variable.ends(point))
+        marks = landmarks(subject, name, point, low, high, cells, most=4)
+        marks = sorted(
+            sorted([m for m in marks if (low is None or m >= low) and (high is None or m <= high)], key=abs)[
+                :10
+            ]
+        )
         if variable.kind == "Z":
             values = [fmpq(n) for mark in marks for n in (mark.ceil() - 1, mark.ceil(), mark.floor() + 1)]
         else:
             values = [mark if mark.height_bits() < 100 else closed_form(mark) for mark in marks]
             values += around(marks, space.random)
+            if jumps and any(type(value) is not fmpq for value in values):
+                sharp = [switch for switch, is_sharp in switches(subject, name).items() if is_sharp]
+                values += [zero_of(switch, sym(name), num(k)) for switch in sharp[:3] for k in range(3)]
         if variable.kind == "C":
             values += _on_the_cuts(subject, name, point)
         earlier = dict(islice(drawn.items(), list(drawn).index(name)))
         kept = {**earlier, **{n: v for n, v in drawn.items() if not _is_bounded_by(space, n, name)}}
         yield from ((Style.MIXED, {**kept, name: value}) for value in values if value is not None)
+
+
+def on_all_landmarks(space: Space, point: Point) -> Iterator[Plan]:
+    """Each variable in turn moved to a landmark, which leads to the bottom of a well."""
+    reals = [variable for variable in space.free if variable.kind == "R"]
+    for half in (0, 1):
+        saved, fixed = dict(point.values), {}
+        for variable in reals:
+            if marks := landmarks(_subject(space, variable), variable.name, point, cells=0):
+                fixed[variable.name] = point.values[variable.name] = marks[half * len(marks) // 2]
+        point.values.update(saved)
+        yield Style.MIXED, fixed
+
+
+def thresholds(space: Space) -> Iterator[Plan]:
+    """Integers just beyond the numbers that the claim mentions, and beyond their squares."""
+    sizes = sorted(int(text) for text in space.survey.numbers if text.isdigit() and len(text) < 20)[-3:]
+    for variable in [v for v in space.free if v.kind == "Z" and not v.is_size][:3]:
+        for size in sizes:
+            yield from ((Style.MIXED, {variable.name: fmpq(size + step)}) for step in (0, 1, size + 1))
+            if space.families and space.relation.op != "eq":
+                yield from ((Style.EQUAL, {variable.name: fmpq(n + 1)}) for n in (size, size * size))
 
 
 def _on_the_cuts(term: Term, name: str, point: Point) -> Iterator[Term]:
@@ -188,8 +231,8 @@ def vast_values(space: Space) -> Iterator[Plan]:
     for variable in space.free[:4]:
         if variable.choices or variable.is_size or variable.name == ROOT_CHOICE:
             continue
-        for digits in (6, 40) if variable.is_count else (9, 40, 600):
-            size = fmpq(10) ** digits
+        for digits in (6, 40) if variable.is_count else (9, 18, 40, 600):
+            size = fmpq(10) ** (digits - 2) * space.random.randrange(100, 1000)
             for value in (size, -size - 1) if variable.kind == "Z" else (size, -size, 1 / size):
                 yield Style.VAST, {variable.name: value}
 

@@ -28,7 +28,7 @@ class Survey:
         self.powers: list[
             tuple[Term, frozenset[str]]
         ] = []  # exponents that may not be whole, and bound names
-        self.longest_number = 0
+        self.numbers: dict[str, None] = {}  # the literals of more than one character
         self.nested_integrals = False
         self._bound: list[str] = []
         for term in terms:
@@ -41,7 +41,8 @@ class Survey:
                 self.scalars[term.name] = None
             return
         if op == "num":
-            self.longest_number = max(self.longest_number, len(term.name))
+            if len(term.name) > 1:
+                self.numbers[term.name] = None
             return
         self.features.add(op)
         if op in _ARITHMETIC:

@@ -10,7 +10,7 @@ from flint import acb, arb, ctx, fmpq
 from verify.core.terms import INFINITY, Term, walk
 from verify.numeric.comparison import EXACT, SIGNS, agreement, order, parts
 from verify.numeric.decimals import last_place, loosened, rounds_to
-from verify.numeric.logic import residue
+from verify.numeric.logic import are_the_same, residue
 from verify.numeric.points import PRECISION, STEP_BUDGET, Point
 from verify.numeric.ranges import FAR, Style
 from verify.numeric.space import Space
@@ -112,7 +112,7 @@ class Examiner:
                 try:
                     self._decide(relation, trial)
                     if trial.tied and trial.holds is None:
-                        if point.close(relation.args[0]) == point.close(relation.args[1]):
+                        if are_the_same(*relation.args, point):
                             trial.holds, trial.note = False, "same"
                     if trial.tied and trial.holds is None:
                         raise Imprecise("the two sides could not be told apart")

@@ -1,4 +1,5 @@
-"""Exact values at rational multiples of π, where a ball would straddle a pole, a jump or a branch cut."""
+"""Exact values at rational multiples of π and at roots of equations,
+where a ball would straddle a pole, a jump or a branch cut."""
 
 from __future__ import annotations
 
@@ -64,3 +65,9 @@ def at_turn(name: str, argument: Term, point: Point) -> Value | None:
     if bottom == 0:
         raise Undefined()
     return top / bottom
+
+
+def vanishes(term: Term, point: Point) -> bool:
+    """Whether one of the term's symbols has the value that it has because it is a zero of this very term."""
+    definitions = [value for name in term.free if type(value := point.values.get(name)) is Term]
+    return any(d.op == "one_of" and d.args[0].args[0].args[1] == term for d in definitions)

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
 from itertools import combinations, pairwise
 from random import Random
 
 from flint import acb, arb, ctx, fmpq, fmpq_poly
 
-from verify.core.terms import BINDERS, ONE, Term, add, const, fn, integer_value, mul, node, sub
+from verify.core.terms import BINDERS, ONE, Term, add, const, fn, integer_value, mul, node, sub, walk
 from verify.numeric.comparison import SIGNS
 from verify.numeric.curves import Curve, curve, is_costly
 from verify.numeric.points import Point
+from verify.numeric.polynomials import fraction, polynomial, real_roots
 from verify.numeric.values import (
     NoValue,
-    Structure,
     Value,
     as_term,
     ball,
+    magnitude,
     rational,
     tidy,
 )
@@ -44,17 +44,16 @@ _AT_ZERO = frozenset(
 _AT_ONE = frozenset({"asin", "acos", "asec", "acsc", "acosh", "atanh", "acoth", "asech", "erfinv"})
 _POLES = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
 _STEEP = frozenset({"exp", "tanh", "sech", "cosh", "atan", "erf", "erfc", "sigmoid", "softplus"})
-_HIGHEST_DEGREE = 24
 _MOST_ZEROS = 64
 
 
-def _factors(term: Term) -> Iterator[Term]:
+def factors(term: Term) -> Iterator[Term]:
     """Terms whose zeros are those of `term`."""
     if term.op == "mul":
         for arg in term.args:
-            yield from _factors(arg)
+            yield from factors(arg)
     elif term.op in ("neg", "div", "pow") or (term.op == "fn" and term.name in ("abs", "sqrt", "root")):
-        yield from _factors(term.args[0])
+        yield from factors(term.args[0])
     elif term.op != "fn" or term.name not in ("exp", "cosh", "gamma", "factorial"):
         yield term
 
@@ -93,62 +92,13 @@ def switches(term: Term, name: str) -> dict[Term, bool]:
         if name not in part.free:
             continue
         for switch, sharp in _own_switches(part):
-            for factor in _factors(switch):
+            for factor in factors(switch):
                 if name in factor.free and bound.isdisjoint(factor.free):
                     found[factor] = sharp or found.get(factor, False)
         if part.op in BINDERS:
             bound |= part.args[0].free
         pending += [(arg, bound) for arg in part.args]
     return found
-
-
-def polynomial(term: Term, name: str, point: Point, rounded: list[Term] | None = None) -> fmpq_poly | None:
-    """The term as a real polynomial in the variable. Irrational coefficients are rounded, and listed."""
-    if name not in term.free:
-        value = tidy(point.value(term))
-        if isinstance(value, (acb, Structure, bool)) or (type(value) is arb and not value.is_finite()):
-            return None
-        if type(value) is arb and rounded is not None:
-            rounded.append(term)
-        return fmpq_poly([rational(value)])
-    if term.op == "sym":
-        return fmpq_poly([0, 1])
-    if term.op not in ("add", "neg", "mul", "div", "pow"):
-        return None
-    parts = []
-    for arg in term.args:
-        if (part := polynomial(arg, name, point, rounded)) is None:
-            return None
-        parts.append(part)
-    first, last = parts[0], parts[-1]
-    if term.op == "div":
-        return first / last[0] if last.degree() == 0 else None
-    if term.op == "pow":
-        fits = last.degree() <= 0 and last[0].q == 1 and 0 <= last[0] * first.degree() <= _HIGHEST_DEGREE
-        return first ** int(last[0]) if fits and last[0] >= 0 and first.degree() > 0 else None
-    return -first if term.op == "neg" else sum(parts[1:], first) if term.op == "add" else math.prod(parts)
-
-
-def _polynomial_zeros(poly: fmpq_poly, near_misses: bool) -> list[Value]:
-    """Real roots; with `near_misses`, also the real parts of the others."""
-    if poly.degree() == 1:
-        return [-poly[0] / poly[1]]
-    if not 1 < poly.degree() <= _HIGHEST_DEGREE:
-        return []
-    if poly.degree() == 2:
-        middle = -poly[1] / poly[2] / 2
-        square = middle * middle - poly[0] / poly[2]
-        if square <= 0:
-            return [middle] if near_misses or square == 0 else []
-        offset = square.sqrt() if square.p.is_square() and square.q.is_square() else arb(square).sqrt()
-        return [middle - offset, middle + offset]
-    exact = [root for root, _ in poly.roots()]
-    return exact + [
-        root.real
-        for root, _ in poly.complex_roots()
-        if (root.imag.is_zero() or (near_misses and 0 < root.imag < abs(root.real) / 4))
-        and not any(root.contains(known) for known in map(acb, exact))
-    ]
 
 
 def minimise(
@@ -213,26 +163,30 @@ def heights(function: Curve) -> Callable[[arb], arb | None]:
     return height
 
 
+def _depth(left: arb, middle: arb, right: arb) -> float:
+    """How near to zero a parabola through three heights comes, as a share of the outer two."""
+    if middle == 0:
+        return 1
+    a, c = float(left / middle), float(right / middle)
+    if not (1 < a < 1e100 and 1 <= c < 1e100):
+        return 1
+    return abs(1 - (a - c) * (a - c) / (8 * (a + c - 2))) / (a + c) if a + c > 2 else 1
+
+
 def scan(function: Curve, places: list[arb], most: int) -> list[Value]:
     height = heights(function)
     samples = [(x, y) for x in places if (y := height(x)) is not None]
-    triples = sorted(
-        zip(samples, samples[1:], samples[2:], strict=False), key=lambda triple: abs(triple[1][0])
-    )
-    dips = 0
-    for left, (x, y), right in triples:
-        side = 1 if y > 0 else -1
-        # A dip towards zero may touch it or cross it between two samples.
-        if (
-            0 < side * y < side * left[1]
-            and side * y <= side * right[1]
-            and abs(y) < abs(left[1] + right[1]) / 3
-        ):
-            if (dips := dips + 1) > most:
-                break
-            triple = [(a, side * b) for a, b in (left, (x, y), right)]
-            x, y = minimise(lambda t, side=side: None if (h := height(t)) is None else side * h, triple, 30)  # type: ignore[misc]
-            samples.append((x, side * y if y < 0 or y > abs(left[1]) * 1e-24 else arb(0)))
+    # A dip towards zero may touch it or cross it between two samples.
+    dips = [
+        (_depth(*[y for _, y in triple]), triple)
+        for triple in zip(samples, samples[1:], samples[2:], strict=False)
+    ]
+    for _, triple in sorted([dip for dip in dips if dip[0] < 0.25], key=lambda dip: dip[0])[:most]:
+        side = 1 if triple[1][1] > 0 else -1
+        x, y = minimise(
+            heights(lambda t, side=side: side * function(t)), [(a, side * b) for a, b in triple], 30
+        )  # type: ignore[misc]
+        samples.append((x, side * y if y < 0 or y > abs(triple[0][1]) * 1e-24 else arb(0)))
     samples.sort(key=lambda sample: sample[0])
     brackets = [(a, b) for a, b in pairwise(samples) if a[1] * b[1] < 0]
     brackets.sort(key=lambda bracket: abs(bracket[0][0]))
@@ -244,7 +198,8 @@ def grid(low: Value | None, high: Value | None, cells: int) -> list[arb]:
     if low is not None and high is not None:
         # The ends overhang, so that a zero at an end is bracketed.
         return [ball(low + (high - low) * fmpq(64 * k - 23, 64 * cells - 41)).mid() for k in range(cells + 1)]
-    steps = [0.03 + 0.37 * k for k in range(24)] + [9 * 1.9**k for k in range(1, 24)]
+    steps = [0.03 + 0.37 * k for k in range(max(24, cells // 2))]
+    steps += [steps[-1] * 1.9**k for k in range(1, 24)]
     if low is None and high is None:
         return [arb(x) for x in sorted([*steps, *[-x for x in steps]])]
     return sorted([(ball(low) + x if high is None else ball(high) - x).mid() for x in steps])
@@ -260,11 +215,29 @@ def zeros(
     most: int = _MOST_ZEROS,
 ) -> list[Value]:
     """Real zeros, as far as a scan of the range finds them; all of them for a polynomial."""
-    poly = polynomial(term, name, point)
-    if poly is not None:
-        return _polynomial_zeros(poly, near_misses=False)
+    if parts := fraction(term, name, point, []):
+        return real_roots(parts[0])
+    if is_costly(term):
+        return []
     point.spend(4 * cells + 100)
-    return [] if is_costly(term) else scan(curve(term, name, point), grid(low, high, cells), most)
+    places = grid(low, high, cells)
+    if (low is None or high is None) and (line := _inner_line(term, name, point)):
+        moved = [((x - line[0]) / line[1]).mid() for x in grid(None, None, 0)]
+        places = sorted(
+            places
+            + [x for x in moved if not (low is not None and x < low) and not (high is not None and x > high)]
+        )
+    return scan(curve(term, name, point), places, most)
+
+
+def _inner_line(term: Term, name: str, point: Point) -> fmpq_poly | None:
+    """A linear argument that puts the action far from the origin, or on another scale."""
+    for part in walk(term):
+        if part.op in ("fn", "pow") and part.args[0].op != "sym":
+            line = polynomial(part.args[0], name, point, [])
+            if line and line.degree() == 1 and not (1 < 4 * abs(line[1]) < 16 and abs(line[0]) < 5):
+                return line
+    return None
 
 
 def landmarks(
@@ -281,16 +254,20 @@ def landmarks(
     with point.binding(name, fmpq(0)):
         for switch, sharp in switches(point.expand(term), name).items():
             try:
-                poly = polynomial(switch, name, point)
-                if poly is not None:
-                    marks += _polynomial_zeros(poly, near_misses=True)
-                    marks += [] if sharp else _polynomial_zeros(poly.derivative(), near_misses=False)
+                if parts := fraction(switch, name, point, []):
+                    top, bottom = parts
+                    marks += real_roots(top, near_misses=True)
+                    marks += (
+                        [] if sharp else real_roots(top.derivative() * bottom - top * bottom.derivative())
+                    )
                 elif cells:
                     marks += zeros(switch, name, point, low, high, cells, most)
             except NoValue:
                 continue
     distinct: list[fmpq] = []
-    for mark in sorted(map(rational, marks)):
+    for mark in sorted(
+        rational(m) for m in marks if type(m) is fmpq or m.contains(0) or abs(magnitude(m)) < 9999
+    ):
         if not distinct or mark - distinct[-1] > (1 + abs(mark)) / (1 << 70):
             distinct.append(mark)
     return distinct
