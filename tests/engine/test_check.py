@@ -64,6 +64,15 @@ def test_what_is_not_understood_is_pointed_at():
     assert r"\mystery" in result.method
 
 
+def test_a_result_prints_as_one_line():
+    assert str(verify.check("t + t = 3t")) == "refuted: t + t = 3 t (exact arithmetic); corrected: t + t = 2t"
+
+
+def test_a_formula_must_be_text():
+    with pytest.raises(TypeError, match="LaTeX"):
+        verify.check(1 == 1)
+
+
 def test_a_malformed_batch_line_costs_only_itself(cli, tmp_path):
     batch = tmp_path / "batch.jsonl"
     lines = [

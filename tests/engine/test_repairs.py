@@ -29,6 +29,17 @@ COUNT = [r"n \in \mathbb{Z}", r"n \ge 1"]
         (r"u^2 + v^2 \le 2uv", [], r"u^2 + v^2 \ge 2uv"),
         (r"P(A \mid B) = P(A, B) / P(B \mid A)", [], r"P(A \mid B) = P(A, B) / P(B)"),
         (r"P(A \mid B) = P(A) P(B) / P(B)", [], r"P(A \mid B) = P(A \mid B) P(B) / P(B)"),
+        (
+            r"\sum_{k=0}^n u^k = \frac{u^n - 1}{u - 1}",
+            COUNT,
+            r"\sum_{k=0}^n u^k = \frac{u^{n + 1} - 1}{u - 1}",
+        ),
+        (
+            r"\cos(s \pm t) = \cos s \cos t \pm \sin s \sin t",
+            [],
+            r"\cos(s \pm t) = \cos s \cos t \mp \sin s \sin t",
+        ),
+        ("t + t = 2t + t - t^2 + t^2", [], "t + t = t + t - t^2 + t^2"),
         ("(AB)^T = A^T B^T", MATRICES, "(AB)^T = B^T A^T"),
     ],
 )
@@ -46,6 +57,19 @@ def test_a_misplaced_brace_and_a_missing_factor_are_mended_together():
 def test_the_place_is_the_token_to_change():
     result = verify.check("(u - v)^2 =\n  u^2 + 2uv + v^2")
     assert (result.line, result.column, result.hint) == (2, 7, "did you mean `-`?")
+
+
+@pytest.mark.parametrize(
+    ("formula", "pointless"),
+    [
+        (r"\int_2^3 \frac{dt}{t} = 0", r"\int_2^2"),
+        (r"\mathbf{P}\mathbf{Q} = \mathbf{Q}\mathbf{P}", "= \\mathbf{P}\\mathbf{Q}"),
+    ],
+)
+def test_no_repair_empties_the_claim(formula, pointless):
+    result = verify.check(formula)
+    assert result.verdict == "refuted"
+    assert pointless not in (result.correction or "")
 
 
 def test_unrelated_sides_get_no_repair():

@@ -106,6 +106,11 @@ class Result:
     title: str | None = None
     as_declared: bool = True  # `run` only: false where a step is not what its derivation says it is
 
+    def __str__(self) -> str:
+        place = f"{self.path}:{self.line}:{self.column}: " if self.path else ""
+        repair = f"; corrected: {self.correction}" if self.correction else ""
+        return f"{place}{self.verdict}: {self.statement} ({self.method}){repair}"
+
     def _repr_html_(self) -> str:
         return Report((self,))._repr_html_()
 
@@ -131,6 +136,10 @@ class Report:
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
+
+    def __str__(self) -> str:
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.most_common())
+        return "\n".join(map(str, (*self.problems, *self.findings, counts or "no steps")))
 
     @property
     def counts(self) -> Counter[Verdict]:

@@ -26,6 +26,8 @@ def check(latex: str, assume: str | Iterable[str] = (), **settings: Any) -> Resu
     `settings` are `seed`, `timeout` (CPU seconds for a step) and `prove` (try SymPy as well).
     """
     assumptions = (assume,) if isinstance(assume, str) else tuple(assume)
+    if not all(isinstance(text, str) for text in (latex, *assumptions)):
+        raise TypeError("the formula and its assumptions must be LaTeX strings; `sympy.latex` writes one")
     return _worst(_ask(Question(latex, assumptions, Settings(**settings))))
 
 

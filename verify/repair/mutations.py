@@ -8,13 +8,29 @@ from dataclasses import dataclass
 from functools import partial
 
 from verify.core.edits import Edit
-from verify.core.terms import BINDERS, ONE, TWO, Term, add, fn, integer_value, mul, neg, node, num, sub, walk
+from verify.core.terms import (
+    BINDERS,
+    CHANCE,
+    ONE,
+    TWO,
+    Term,
+    add,
+    fn,
+    integer_value,
+    mul,
+    neg,
+    node,
+    num,
+    sub,
+    walk,
+)
 from verify.functions import FUNCTIONS
 from verify.latex.printer import to_latex
 from verify.repair.sites import Edits, Site, edit, keep_only, overwrite, surround, text_of
 
 _MINUS = re.compile(r"[-−–－]\s*")
 _PLUS = re.compile(r"[+＋]")
+_PLUS_OR_MINUS = re.compile(r"\\pm|\\mp|[±∓]")
 _TRANSPOSE = re.compile(r"\^(?:\\top|\\intercal|\\math(?:rm|sf)\{T\}|\{\\top\})")
 _CONFUSABLE = (
     {"sin", "cos", "tan"},
@@ -101,8 +117,15 @@ def signs(site: Site, materials: Materials) -> Iterator[Mutation]:
 
     if term.op == "neg":
         yield Mutation(site, term.args[0], "sign", 1 if between_terms else 1.1, flipped)
+    elif term.op in ("pm", "mp"):
+        other = "mp" if term.op == "pm" else "pm"
+        found = _PLUS_OR_MINUS.search(source, term.start, term.end)
+        spelled = [(edit(source, *found.span(), "\\" + other),)] if found else []
+        yield Mutation(site, node(other, *term.args), "sign", 1, lambda: spelled)
     elif is_whole_product(site) and term.name != "0":
-        yield Mutation(site, neg(term), "sign", 1 if between_terms else 1.2 + (term.op == "add"), flipped)
+        is_count = site.role[0] in ("sum", "prod") and site.position > 1
+        cost = 1 if between_terms else 2.7 if is_count else 1.2 + (term.op == "add")
+        yield Mutation(site, neg(term), "sign", cost, flipped)
 
 
 def numbers(site: Site, materials: Materials) -> Iterator[Mutation]:
@@ -143,7 +166,13 @@ def exponents(site: Site, materials: Materials) -> Iterator[Mutation]:
     elif is_value(site) and site.role != ("pow", 0) and term.name not in ("0", "1") and term.op != "neg":
         bracketed = source[term.end - 1 : term.end] in ")]|"
         if bracketed or term.op not in ("add", "mul", "div"):
-            yield Mutation(site, node("pow", term, TWO), "exponent", 1.4, partial(with_exponent, "^2"))
+            yield Mutation(
+                site,
+                node("pow", term, TWO),
+                "exponent",
+                1.55 if term.op == "num" else 1.4,
+                partial(with_exponent, "^2"),
+            )
             yield Mutation(site, node("pow", term, num(3)), "exponent", 2.2, partial(with_exponent, "^3"))
             if materials.matrices:
                 yield Mutation(
@@ -157,12 +186,23 @@ def symbols(site: Site, materials: Materials) -> Iterator[Mutation]:
         return
     in_subscript = site.role[0] == "index" and site.position > 0
     kind = "index" if in_subscript else "symbol"
+    # Swapping away the only variable of an expectation changes the subject.
+    cost = 2.3 if term.op == "num" else 2.65 if _is_the_subject(site) else 1.8
     for other in dict.fromkeys((*site.bound, *materials.symbols)):
         if other != term and (is_value(site) or other.op == term.op == "sym"):
-            yield replacement(site, other, kind, 2.3 if term.op == "num" else 1.8, source)
+            yield replacement(site, other, kind, cost, source)
     if term.op == "sym" and is_value(site):
         for digit in (0, 1, 2) if in_subscript or site.role[0] != "mul" else ():
             yield replacement(site, num(digit), kind, 2.4, source)
+
+
+def _is_the_subject(site: Site) -> bool:
+    outer = site.parent
+    while outer and outer.term.op not in CHANCE:
+        outer = outer.parent
+    return (
+        outer is not None and outer.term.op != "prob" and len(outer.term.free) == 1 and site.term.op == "sym"
+    )
 
 
 def shifts(site: Site, materials: Materials) -> Iterator[Mutation]:
@@ -195,8 +235,13 @@ def factor(site: Site, extra: Term, cost: float, source: str) -> Mutation:
 
 def factors(site: Site, materials: Materials) -> Iterator[Mutation]:
     if is_whole_product(site) and site.term.name != "0":
+        # Another `r` beside `r^n` is better written in the exponent.
+        product = site.term.args[0] if site.term.op == "neg" else site.term
+        parts = product.args if product.op == "mul" else (product,)
+        bases = [part.args[0] for part in parts if part.op == "pow" and not materials.matrices]
         for extra in dict.fromkeys((TWO, *site.bound, *materials.symbols)):
-            yield factor(site, extra, 1.7 + 0.3 * (site.term.op == "add"), materials.source)
+            cost = 2.2 if extra in bases else 1.7 + 0.3 * (site.term.op == "add")
+            yield factor(site, extra, cost, materials.source)
 
 
 def surplus(site: Site, materials: Materials) -> Iterator[Mutation]:

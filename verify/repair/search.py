@@ -22,6 +22,7 @@ from verify.numeric.values import NoValue, show
 from verify.repair.brackets import brackets
 from verify.repair.fitting import fitted_factors, fitted_numbers, known_values
 from verify.repair.mutations import KINDS, Materials, Mutation, replacement
+from verify.repair.plausibility import is_degenerate
 from verify.repair.relations import relation_edits
 from verify.repair.sites import Edits, Site, applied, find_sites
 
@@ -144,7 +145,7 @@ class _Search:
             relation = self.claim.relation
             for mutation in change:
                 relation = applied(relation, mutation.site, mutation.new)
-            if not self.probe.holds(relation):
+            if not self.probe.holds(relation) or is_degenerate(relation, self.claim.relation, change[0].kind):
                 continue
             effect = self.effect(relation)
             # Edits of one product that have one effect are one repair; in different terms they compete.
