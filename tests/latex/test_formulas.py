@@ -43,6 +43,7 @@ def test_steps_and_conditions(latex, steps, conditions):
         (r"a \in \mathbb{Z}_{\ge 2}; 3 \mid a", [r"a \in \mathbb{Z}", r"a \ge 2", r"a \equiv 0 \pmod{3}"]),
         (r"a \in (0, 1]", [r"a \in (0, 1]"]),
         ("$a$ is a positive integer", ["a > 0", r"a \in \mathbb{Z}"]),
+        ("j^2 = -1", ["j = i"]),
         ("A is positive definite", [r"A \text{ positive definite}"]),
         (r"X, Y \text{ independent}", [r"X, Y \text{ independent}"]),
     ],
@@ -64,6 +65,23 @@ def test_i_is_imaginary_unless_it_is_an_index():
     assert read_formula("i = a_i").steps[0].left.op == "sym"
 
 
+@pytest.mark.parametrize(
+    ("latex", "left"),
+    [
+        (r"j\omega = 1", r"mul(i, \omega)"),
+        (r"j + 1 = 1", "add(j, 1)"),
+        (r"\gamma^t = 1", r"pow(\gamma, t)"),
+        (r"\phi = F_m", "div(add(1, sqrt(5)), 2)"),
+        (r"\sigma(t) = 1", "sigmoid(t)"),
+        (r"\sigma^2(1 + t) = 1", r"mul(pow(\sigma, 2), add(1, t))"),
+        (r"\delta[m] = 1", "indicator(eq(m, 0))"),
+        (r"\delta(t) = 1", r"formal:\delta(#1)(t)"),
+    ],
+)
+def test_a_letter_takes_its_meaning_from_its_company(latex, left):
+    assert repr(read_formula(latex).steps[0].left) == left
+
+
 def test_units_are_converted_to_those_of_the_right_side():
     step = read_formula(r"\SI{36}{\kilo\meter\per\hour} = 10\,\mathrm{m/s}").steps[0]
     assert to_latex(step.right) == "10"
@@ -76,6 +94,9 @@ def test_units_are_converted_to_those_of_the_right_side():
         ("", "no formula"),
         ("a + b", "no relation"),
         ("a = 50% of b", "comment"),
+        ("\frac{a}{2} = b", "raw string"),
+        ("a \times 2 = b", "raw string"),
+        ("a**2 = b", "power"),
         (r"\operatorname{mystery}(a) = a", "not known"),
         (r"g^{-1}(g(a)) = a", "not known"),
         (r"a = b \text{ by parts}", "not understood"),

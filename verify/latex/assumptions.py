@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 
-from verify.core.terms import Term
+from verify.core.terms import TWO, Term, const, fn, node, num, sym
 from verify.latex.macros import expand
 from verify.latex.meaning.descriptions import MATRIX_PROPERTIES, is_descriptive
 from verify.latex.meaning.propositions import STATEMENTS
@@ -17,7 +17,7 @@ from verify.latex.parser import parse_tokens
 from verify.latex.reading import statements
 from verify.latex.syntax.trees import core, is_bracket, items_of, symbol_name
 from verify.latex.syntax.words import is_word
-from verify.latex.tokens import Token, Unreadable, tokenize
+from verify.latex.tokens import Token, Unreadable, refuse_escapes, tokenize
 
 _ORDERS = ("lt", "le", "gt", "ge")
 _CONSTANTS = ("e", r"\pi", r"\infty")
@@ -33,6 +33,7 @@ class UnreadableAssumption(Unreadable):
 
 def typed_tokens(latex: str) -> list[Token]:
     """The tokens of a formula that is given by itself, with or without its dollar signs."""
+    refuse_escapes(latex)
     if "%" in latex and (percent := re.search(r"\d ?%", latex)):
         raise Unreadable("`%` starts a comment: write `\\%`", percent.end() - 1, percent.end())
     wrapped = re.fullmatch(_DELIMITERS, latex) if latex.lstrip().startswith(("$", r"\[", r"\(")) else None
@@ -78,7 +79,14 @@ def read_assumption(text: str, notation: Notation) -> tuple[Term, ...]:
     """What an assumption says, in LaTeX (`0 < p < 1`) or in words (`A symmetric`)."""
     tree = parse_assumption(text)
     with _blaming(text):
-        return statements(tree, notation)
+        return tuple(map(_unit_named, statements(tree, notation)))
+
+
+def _unit_named(fact: Term) -> Term:
+    """`j^2 = -1` and `j = \\sqrt{-1}` name the imaginary unit."""
+    letter = sym(min(fact.free, default=""))
+    spellings = (node("eq", node("pow", letter, TWO), num(-1)), node("eq", letter, fn("sqrt", num(-1))))
+    return node("eq", letter, const("i")) if letter.name in ("i", "j") and fact in spellings else fact
 
 
 def declared(trees: Iterable[Term], notation: Notation) -> Notation:

@@ -25,7 +25,7 @@ from verify.latex.macros import Macros, expand
 from verify.latex.syntax.lexemes import NESTING_LIMIT, TOO_DEEP, Lexeme
 from verify.latex.syntax.lexer import lex
 from verify.latex.syntax.trees import EMPTY, core, members, spanning
-from verify.latex.tokens import Token, Unreadable, tokenize
+from verify.latex.tokens import Token, Unreadable, refuse_escapes, tokenize
 from verify.latex.vocabulary import CONNECTIVES, QUAD, RELATIONS, SPACE, STARTS_OPERAND
 
 _SIGNS = {"-": "neg", "pm": "pm", "mp": "mp", "+": ""}
@@ -76,6 +76,8 @@ _MARKS = {
 
 def parse(source: str, start: int = 0, end: int | None = None, macros: Macros | None = None) -> Term:
     """The syntax tree of source[start:end]. Raises `Unreadable`."""
+    if (start, end) == (0, None):
+        refuse_escapes(source)
     tokens = expand(tokenize(source, start, end), macros)
     if not tokens:
         raise Unreadable("there is no formula", start, start)
@@ -242,6 +244,8 @@ class _Parser:
         while True:
             lexeme = self.next
             kind = lexeme.kind
+            if kind == "*" == self.ahead():
+                raise lexeme.error("a power is written `^`, not `**`")
             if kind in STARTS_OPERAND:
                 is_apart = lexeme.gap >= SPACE and not _awaits_operand(items[-1])
                 if (is_apart and lexeme.gap == QUAD) or (kind == "(" and self.at_modulus()):

@@ -40,6 +40,8 @@ class Token:
         return Unreadable(message, self.start, self.end)
 
 
+_ESCAPED = r"[\a\x08\f\v]|\t(?=imes|an|heta|ext|au|frac|ilde|o[ p\\])"
+_ESCAPED += r"|\r(?=ight|ho|angle|floor|ceil)|\n(?=abla|eq|ot)"
 _GAP = r"((?:[\s\u200b-\u200d\u2060-\u2062\ufeff]|%[^\n\r]*)*+)"
 _TOKEN = re.compile(_GAP + r"(\\[a-zA-Z@]+|\\\r\n|\\.|.[\u0300-\u036f\u20d0-\u20ef]*|\Z)", re.DOTALL)
 
@@ -62,6 +64,12 @@ def tokenize(source: str, start: int = 0, end: int | None = None) -> list[Token]
         for token, words in zip(tokens, respell([token.text for token in tokens]), strict=True)
         for position, word in enumerate(words)
     ]
+
+
+def refuse_escapes(source: str) -> None:
+    """In a Python or JSON string, the `\\f` of `\\frac` is a form feed unless its backslash is doubled."""
+    if not source.isprintable() and (found := re.search(_ESCAPED, source)):
+        raise Unreadable("a backslash was lost: use a raw string, or double it", *found.span())
 
 
 def render(tokens: Iterable[Token]) -> str:

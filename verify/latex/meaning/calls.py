@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from verify.core.terms import Term, node, num, rewrite
+from verify.core.terms import ZERO, Term, node, num, rewrite
 from verify.latex import probability
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.functions import named_function
@@ -75,6 +75,16 @@ def _notational(context: Context, head: Term, group: Term, values: tuple[Term, .
         return node("indicator", *values)
     if name in INDICATORS and name != "I" and (sub.op == "group" or sub.name.isupper()):
         return node("indicator", context.read(placed(head, "in", content(group), sub)))
+    if name == r"\delta" and head is base and group.name == "[]" and name not in context.survey.bare:
+        return node("indicator", node("eq", values[0], ZERO))
+    if (
+        name == r"\pi"
+        and values[0].op == "num"
+        and context.notation.strict
+        and context.is_side(head, group)
+        and name not in context.survey.bare
+    ):
+        return formal(head, r"\pi(#1)", *values)  # the count of primes
     if name in _ORDERS and head is base and not context.is_value(name) and name not in context.survey.bare:
         return Term("order", values, _ORDERS[name])
     if (
@@ -137,6 +147,8 @@ def _called(context: Context, head: Term, bracket: Term, values: tuple[Term, ...
     )
     if may_transpose(sup):
         return None
+    if named.name == r"\sigma" and sup is not EMPTY:
+        may_be_special = False  # a variance
     if may_be_special and (value := standard(context, named.name, sub, values)):
         value = differentiated(value, order) if order else value
     elif not is_call(context, head, named.name, bracket):
@@ -159,10 +171,27 @@ def _unknown(context: Context, head: Term, named: Term, order: Term | None, valu
         context.opaque(named, f"the function `{plain(named.name)}` is not known")
     if sub is not EMPTY and not order and (partial := subscript_derivative(context, named, sub, values)):
         return partial
+    if head.op == "sym" and len(values) == 1 and (usual := _signal(context, head, values[0])):
+        return usual
     function = _function(context, named, sub)
     if scripts(head)[2].start < sub.start:
         function = moved(function, head)
     return node("call", placed(head, "prime", function, order) if order else function, *values)
+
+
+def _signal(context: Context, head: Term, argument: Term) -> Term | None:
+    """Dirac's delta is no function, and beside an infinite range `u` may be the unit step."""
+    if head.name in context.notation.functions and context.notation.strict:
+        return None
+    if head.name == r"\delta" and context.decide(True, r"\delta is Dirac's delta"):
+        return formal(head, r"\delta(#1)", argument)
+    if (
+        head.name == "u"
+        and r"\infty" in context.root.free
+        and context.decide(False, "u is the unit step", close=True)
+    ):
+        return node("indicator", node("ge", argument, ZERO))
+    return None
 
 
 def _flat(values: tuple[Term, ...]) -> tuple[Term, ...]:

@@ -117,6 +117,10 @@ class Context:
         notation = self.notation
         return name in notation.variables or name in notation.indices or name in notation.matrices
 
+    def is_side(self, first: Term, last: Term) -> bool:
+        """Whether the items from `first` to `last` are a whole side of the relation."""
+        return any((side.start, side.end) == (first.start, last.end) for side in self.root.args[:2])
+
     def is_matrix(self, value: Term) -> bool:
         return value.op == "matrix" or not value.free.isdisjoint(self.notation.matrices)
 

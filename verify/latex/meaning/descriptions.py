@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from verify.core.terms import ZERO, Term
+from verify.core.terms import ZERO, Term, const
 from verify.latex.syntax.trees import (
     fault,
     is_sign,
@@ -33,11 +33,12 @@ MATRIX_PROPERTIES = frozenset(
         "lower_triangular",
     }
 )
-_JOINT_PROPERTIES = frozenset({"independent", "iid", "random"})
+_JOINT_PROPERTIES = frozenset({"independent", "iid", "random", "disjoint", "uncorrelated", "event"})
 _PROPERTIES = {
     **{name.replace("_", ""): name for name in (*MATRIX_PROPERTIES, *_JOINT_PROPERTIES)},
     **{name: name for name in ("constant", "even", "odd", "prime")},
     **{
+        "exclusive": "disjoint",
         "nonsingular": "invertible",
         "orthonormal": "orthogonal",
         "psd": "positive_semidefinite",
@@ -45,7 +46,23 @@ _PROPERTIES = {
     },
 }
 _FILLERS = frozenset(
-    {"is", "are", "a", "an", "be", "both", "all", "and", "mutually", "any", "arbitrary", "let"}
+    {
+        "is",
+        "are",
+        "a",
+        "an",
+        "be",
+        "both",
+        "all",
+        "and",
+        "mutually",
+        "any",
+        "arbitrary",
+        "let",
+        "the",
+        "unit",
+        "pairwise",
+    }
     | {"variable", "number", "matrix", "matrice", "scalar"}
 )
 
@@ -75,6 +92,8 @@ def described(subjects: Sequence[Term], words: Sequence[str], place: Term) -> li
             facts += [placed(place, "in", subject, Term("set", (), _SETS[word])) for subject in subjects]
         elif word in _SIGNS:
             facts += [placed(place, _SIGNS[word], subject, ZERO) for subject in subjects]
+        elif word == "imaginary" and "unit" in words:
+            facts += [placed(place, "eq", subject, const("i")) for subject in subjects]
         elif word not in _FILLERS:
             raise fault(place, f"the word `{word}` is not understood")
     return facts
@@ -88,7 +107,18 @@ def is_descriptive(text: str) -> bool:
         _PROPERTIES,
         _SETS,
         _SIGNS,
-        ("or", "non", "semi", "definite", "semidefinite", "skew", "upper", "lower", "triangular"),
+        (
+            "or",
+            "imaginary",
+            "non",
+            "semi",
+            "definite",
+            "semidefinite",
+            "skew",
+            "upper",
+            "lower",
+            "triangular",
+        ),
     )
     return word not in ("a", "an") and any(
         word in words or word.removesuffix("s") in words for words in known

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.core.terms import Term, num, sym
+from verify.core.terms import ONE, TWO, Term, add, fn, num, sym
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.standard import takes_meaning
 from verify.latex.meaning.subscripts import subscripted
@@ -25,9 +25,10 @@ _CONSTANTS = {
 }
 _SETS = {rf"\mathbb{{{letter}}}": letter for letter in "NZQRC"}
 _MARKS = ("", r"\top", r"\dagger", SLOT)
-_SPECIAL = frozenset({*_CONSTANTS, *_SETS, *_MARKS, "e", "i", "j", r"\gamma"})
+_GOLDEN = (r"\phi", r"\varphi")
+_SPECIAL = frozenset({*_GOLDEN, *_CONSTANTS, *_SETS, *_MARKS, "e", "i", "j", r"\gamma"})
 # These may stand alone without being variables.
-SPECIAL_LETTERS = _SPECIAL | {"d", r"\mathrm{d}", "T", r"\Delta", r"\delta"}
+SPECIAL_LETTERS = _SPECIAL - {*_GOLDEN} | {"d", r"\mathrm{d}", "T", r"\Delta", r"\delta"}
 DOTS = {r"\dot": 1, r"\ddot": 2, r"\dddot": 3}
 _WIDE = {r"\bar": r"\overline", r"\hat": r"\widehat", r"\tilde": r"\widetilde"}
 
@@ -40,8 +41,19 @@ def symbol(context: Context, term: Term) -> Term:
         return placed(term, "set", name=_SETS[name])
     if name in _MARKS:
         raise fault(term, f"`{name}` is not expected here" if name else "this script has no base")
+    if name in _GOLDEN:
+        return placed(term, "div", add(ONE, fn("sqrt", num(5))), TWO) if _is_golden(context, name) else term
     constant = "" if context.is_value(name) else _CONSTANTS.get(name) or _constant(context, name)
     return placed(term, "const", name=constant) if constant else term
+
+
+def _is_golden(context: Context, name: str) -> bool:
+    if not context.notation.standard or context.is_value(name) or name in context.survey.bound:
+        return False
+    likely = not context.survey.bare.isdisjoint(("F_", "L_"))
+    return (likely or context.root.free == {name}) and context.decide(
+        likely, f"{name} is the golden ratio", close=True
+    )
 
 
 def _constant(context: Context, name: str) -> str:
@@ -51,14 +63,21 @@ def _constant(context: Context, name: str) -> str:
     if name == "e":
         is_certain = "e" not in survey.bare or bool(survey.exponents) or notation.strict
         return "e" if is_certain or context.decide(True, "", "e is a variable") else ""
+    if name == r"\gamma" and name in survey.bases:
+        return ""
     if name == r"\gamma":
         is_euler = name not in survey.called and takes_meaning(
             context, name, "Euler's constant", notation.standard
         )
         return "euler_gamma" if is_euler else ""
-    if name in survey.subscripts or (name != notation.imaginary and name not in survey.exponents):
+    is_engineers = name == "j" and "i" not in survey.bare
+    if name in survey.subscripts or not (
+        name == notation.imaginary or name in survey.exponents or is_engineers
+    ):
         return ""
-    likely = name == notation.imaginary or (name == "j" and not notation.strict)
+    likely = name == notation.imaginary or (
+        is_engineers and (name in survey.exponents or r"\omega" in survey.bare)
+    )
     is_unit = context.decide(likely, f"{name} is the imaginary unit", f"{name} is a variable", not likely)
     return "i" if is_unit else ""
 

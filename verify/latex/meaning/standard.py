@@ -29,6 +29,9 @@ _MEANINGS = {
 _FAMOUS = frozenset({"gamma", "uppergamma", "lowergamma", "beta", "zeta", "kronecker"})
 
 
+_OFTEN_FACTORS = frozenset({r"\sigma", r"\mu", "K", "W"})
+
+
 @cache
 def _lettered() -> dict[str, list[Function]]:
     rows: dict[str, list[Function]] = {}
@@ -38,11 +41,11 @@ def _lettered() -> dict[str, list[Function]]:
     return rows | {r"\Psi": rows[r"\psi"], r"\phi": rows[r"\varphi"], "B": rows["B"] + rows[r"\mathrm{B}"]}
 
 
-def takes_meaning(context: Context, letter: str, meaning: str, likely: bool) -> bool:
+def takes_meaning(context: Context, letter: str, meaning: str, likely: bool, close: bool = False) -> bool:
     if letter in context.notation.special or (likely and letter == r"\Gamma"):
         context.note(f"{letter} is {meaning}")
         return True
-    return context.decide(likely, f"{letter} is {meaning}")
+    return context.decide(likely, f"{letter} is {meaning}", close=close)
 
 
 def standard(context: Context, name: str, sub: Term, arguments: tuple[Term, ...]) -> Term | None:
@@ -60,7 +63,9 @@ def standard(context: Context, name: str, sub: Term, arguments: tuple[Term, ...]
             continue
         picks = _picks(context, name, sub, row.subscripts)
         meaning = _MEANINGS.get(row.name, f"the {row.name} function")
-        if len(picks) == row.subscripts and takes_meaning(context, name, meaning, likely):
+        if len(picks) == row.subscripts and takes_meaning(
+            context, name, meaning, likely, name in _OFTEN_FACTORS
+        ):
             return Term("fn", (*picks, *arguments), row.name)
     return None
 
@@ -82,6 +87,8 @@ def _is_taken(context: Context, name: str, row: Function) -> bool:
 
 def _suits(context: Context, row: Function, name: str, sub: Term, arguments: tuple[Term, ...]) -> bool:
     """Whether nothing speaks for a free symbol."""
+    if name in _OFTEN_FACTORS and context.notation.chance:
+        return False
     if name in context.survey.bare and "gamma" not in row.name:
         return False
     if not row.subscripts:

@@ -44,6 +44,7 @@ class Survey:
     powers: set[str] = field(default_factory=set)  # in an exponent that is more than one letter
     lone: set[str] = field(default_factory=set)  # a d, Δ or δ with nothing after it to act on
     leading: set[str] = field(default_factory=set)  # starts a term or a side
+    bases: set[str] = field(default_factory=set)  # has an exponent with a letter in it
     touching_d: bool = False  # as in `dx`
     primed: set[str] = field(default_factory=set)  # has a prime and no bracket after it
     primed_bracket: bool = False  # as in `(uv)'`
@@ -108,6 +109,8 @@ def _scripts(found: Survey, item: Term, pending: list[Term]) -> None:
         pending.append(sub)
         return
     found.subscripts |= sub.free
+    if sup.free and sub is EMPTY:
+        found.bases.add(base.name)
     if unsigned(sup).args:
         found.powers |= sup.free
     pending += [part for part in members(sub) if part.op not in ("sym", "sequence")]

@@ -74,7 +74,7 @@ def _is_quantity(context: Context, items: Sequence[Term]) -> bool:
         or (len(items) == 2 and core(items[1]).name != "m")
     ):
         return False
-    return any((side.start, side.end) == (items[0].start, items[-1].end) for side in context.root.args[:2])
+    return context.is_side(items[0], items[-1])
 
 
 def _unit(context: Context, items: Sequence[Term], place: int) -> tuple[str, int] | None:
