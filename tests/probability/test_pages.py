@@ -59,6 +59,7 @@ PAGES = {
     "group means": (
         "",
         [
+            r"\sum_{i=1}^a \sum_{j=1}^b (\bar w_{i\bullet} - w_{ij})^2",
             r"\sum_{i=1}^a \sum_{j=1}^b (w_{ij} - \bar w_{i\bullet})^2",
             r"\sum_{i=1}^a \sum_{j=1}^b w_{ij}^2 - b \sum_{i=1}^a \bar w_{i\bullet}^2",
         ],

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from verify.core.claims import Claim
 from verify.core.terms import CHANCE, ZERO, Term, node, rewrite, sym, walk
@@ -19,7 +18,7 @@ from verify.numeric.chance.hypotheses import is_about_dependence, without_log
 from verify.numeric.chance.laws import law_of
 from verify.numeric.chance.roles import PROPERTIES, roles, stated_moment
 
-__all__ = ["known", "modelled", "usual_meanings"]
+__all__ = ["imbalance", "is_informed", "known", "modelled", "usual_meanings"]
 
 MOST_LAWS = 2
 
@@ -41,16 +40,41 @@ def modelled(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
 
 
 def known(claim: Claim) -> bool:
-    """Whether the failure of a modelled claim is evidence, or may only show what the page knows and we do not."""
+    """Whether a modelled claim's failure is evidence, and not a sign that the page knows more than we do."""
     sides = [[part for part in walk(side) if part.op in CHANCE] for side in claim.relation.args[:2]]
     if not any(sides):
         return True
-    subjects = {root(split(fact.args[0])[0]).name for fact in claim.assumptions if _is_law(fact)}
-    if roles(claim).random <= subjects:
+    if imbalance(claim) is not None:
         return True
     # E[X] = a/b tells what X is like, and p(x, y) = p(x) p(y) what it depends on.
     named = [without_log(side).op in CHANCE for side in claim.relation.args[:2]]
     return all(sides) and not all(named) and not is_about_dependence(claim.relation)
+
+
+def imbalance(claim: Claim) -> int | None:
+    """How many symbols stand on one side only and belong to no stated law or moment.
+
+    None unless each random variable has a law, or a mean and a variance.
+    """
+    if not any(part.op in CHANCE or part.op == "law" for part in walk(claim.relation)):
+        return None
+    laws = [fact for fact in claim.assumptions if _is_law(fact)]
+    moments = [found for fact in claim.assumptions if (found := stated_moment(fact))]
+    means, variances = (
+        {root(m.args[0]).name for m, _ in moments if (m.op == "expect") == k} for k in (True, False)
+    )
+    found = roles(claim)
+    if not found.random <= {root(split(law.args[0])[0]).name for law in laws} | (means & variances):
+        return None
+    counts = [part.args[3].free for part in walk(claim.relation) if part.op in ("sum", "prod")]
+    heads = [part.args[0].free for part in walk(claim.relation) if part.op == "prob"]
+    explained = found.varying.union(*[f.free for f in laws], *[v.free for _, v in moments], *counts, *heads)
+    return len((claim.left.free ^ claim.right.free) - explained)
+
+
+def is_informed(claim: Claim) -> bool:
+    """Whether a modelled claim uses what the page says about how its variables are distributed."""
+    return any(f.op == "sim" or f.name in _RELATING or stated_moment(f) for f in claim.assumptions)
 
 
 def _ranges(relation: Term, surroundings: Surroundings) -> list[Term]:
@@ -107,8 +131,8 @@ def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     yield from specific[:1]
     yield assuming(general, *relating, *moments.values())
     yield from specific[1:]
-    for other in chain(*[_reparametrised(each) for each in (plain, *specific[:1])]):
-        yield other
+    for each in (plain, *specific[:1]):
+        yield from _reparametrised(each)
     if ranges := exhaustive(general):
         yield assuming(general, *relating).assuming(*ranges)
     yield assuming(without_shared_conditions(general), *relating)

@@ -47,5 +47,10 @@ def _variables(relation: Term, surroundings: Surroundings, present: frozenset[st
             before, conditions = split(side.args[1] if side.op == "prob" else listed(side.args[1:]))
             choices = [Term("tuple", part).free & present for part in (items(before), conditions)]
             if any(choices):
-                return [sorted(names) for names in choices if names]
+                # Only Greek letters after the bar of Latin ones may be what varies.
+                greek = [
+                    any(name.startswith("\\") for name in Term("tuple", part).free)
+                    for part in (items(before), conditions)
+                ]
+                return [sorted(names) for names in choices[: 2 if greek == [False, True] else 1] if names]
     return [[name] for name in sorted(relation.args[0].free & relation.args[1].free)[:MOST_GUESSES]]

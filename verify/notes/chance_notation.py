@@ -145,8 +145,16 @@ def without_shared_conditions(relation: Term) -> Term:
         if term.op != "prob":
             return term
         before, conditions = split(term.args[1])
-        kept = tuple([condition for condition in conditions if not condition.free.isdisjoint(varying)])
+        kept = tuple([condition for condition in conditions if not _is_setting(condition, varying)])
         head = term.args[0] if named_variables(term.args[0]) else sym(letter(term.args[0]))
         return term.with_args((head, given(before, kept)))
 
     return rewrite(relation, rule)
+
+
+def _is_setting(condition: Term, varying: frozenset[str]) -> bool:
+    """Whether a condition is a parameter or a model, as opposed to an observation."""
+    names = [letter(sym(name)) for name in condition.free]
+    return condition.free.isdisjoint(varying) and all(
+        name.startswith("\\") or name in "mMHI" for name in names
+    )

@@ -96,7 +96,7 @@ class Space:
         values = self.marginal(atom, Measure()).values
         # Two names for values of one variable stand for different values.
         others = [other for other, of in self.facts.roles.values_of.items() if of == atom[0]]
-        turn = others.index(name) if name in others else 0
+        turn = others.index(name) + 1 if name in others else 0
         return values[(self.point.random(f"observed {atom}").randrange(60) + turn) % len(values)]
 
     def marginal(self, atom: Atom, measure: Measure) -> Marginal:
