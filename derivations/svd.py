@@ -119,7 +119,7 @@ def singular_values(A: Rectangular, U: Left, Sigma: Singular, V: Right, i: Posit
 def eigenvectors_give_the_svd(
     A: Rectangular, U: Left, S: Matrix("m", "m", "diagonal", "orthogonal"), Sigma: Singular, V: Right
 ) -> Calc:
-    """U and V, found separately as eigenvectors, give A back. S holds the signs that an eigenvector leaves open."""
+    """U and V, found apart as eigenvectors, give A back. S holds the signs that eigenvectors leave open."""
     return (
         calc(r"U \Sigma V^T")
         .eq("A V V^T")

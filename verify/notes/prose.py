@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from verify.core.terms import TWO, ZERO, Term, node
 from verify.notes.prose_words import JOINT, MOMENTS, WORDS
-from verify.numeric.linear.kinds import is_capital
+from verify.numeric.linear.atoms import is_capital
 from verify.numeric.linear.signs import MATRIX_PROPERTIES
 
 _FIRST_MARK = 0xF0000  # private use

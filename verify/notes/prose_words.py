@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 # A meaning is a property's name, `in` and a set, or a relation to zero; several are joined by commas.
-# Where rows overlap the earlier wins, so longer phrases come first, and a row with no meaning hides its words.
+# Where rows overlap the earlier wins, so longer phrases come first. A row with no meaning hides its words.
 _ENDS_PHRASE = r"(?! (?!(?:and|[a-z]+ing|[a-z]+ed)\b)[a-z])"  # unlike "vector space" and "matrix entry"
 WORDS = {
     r"[不非](?:对称|(?:相互)?独立|可逆|正定|正交)|向量空间": "",
-    r"(?:linearly|affinely) independent|independent (?:variables?|of (?:the|a)\b)|线性无关|线性独立|自变量": "",
+    r"(?:linearly|affinely) independent|independent (?:variables?|of (?:the|a)\b)": "",
+    r"线性无关|线性独立|自变量": "",
     r"(?:even|odd|positive|negative|constant) (?:functions?|powers?|terms?|directions?|roots?|case)": "",
     r"(?:main|off|the|its|block|tri)[- ]?diagonal(?! matri)|diagonal (?:elements?|entries|entry)|对角线": "",
     r"(?:is|are) (?:positive|negative) (?:when|if|for|on|at)\b|even (?:if|though|when|more)|真实数?|正负": "",

@@ -1,4 +1,4 @@
-"""Which symbols of a document are matrices or vectors, carried from the formulas near a step into the step."""
+"""Which symbols of a document are matrices or vectors, carried from nearby formulas into a step."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ from itertools import islice
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, integer_value, node, walk
 from verify.notes.surroundings import Surroundings
+from verify.numeric.linear.atoms import covariances, head, is_atom, is_capital
 from verify.numeric.linear.hypotheses import size_hypotheses
 from verify.numeric.linear.inference import Misfit
-from verify.numeric.linear.kinds import COLUMN, MATRIX, NUMBER, Kinds, covariances, head, is_atom, is_capital
+from verify.numeric.linear.kinds import COLUMN, MATRIX, NUMBER, Kinds
 from verify.numeric.linear.misfits import certain_misfit
 from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN, has_array_font, shows_arrays
@@ -176,6 +177,6 @@ def _axis(atom: Term) -> Term | None:
 
 
 def misfit(claim: Claim, surroundings: Surroundings) -> Misfit | None:
-    """A product or sum in the claim that the declared sizes rule out, whichever way up its vectors are meant."""
+    """A product or sum that the declared sizes rule out, whichever way up its vectors are meant."""
     found = certain_misfit(Claim(claim.relation, surroundings.stated), by_name=True)
     return found if found and found.sizes and ONE not in found.sizes else None

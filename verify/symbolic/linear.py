@@ -7,10 +7,10 @@ from itertools import product
 
 from verify.core.claims import Claim, Proof
 from verify.core.terms import ONE, ZERO, Term, const, integer_value, node, num, sub, substitute, sym, walk
-from verify.numeric.linear.givens import Givens, conjuncts
-from verify.numeric.linear.preparation import Preparation
-from verify.numeric.linear.shapes import layouts
+from verify.numeric.linear.extents import free_in
+from verify.numeric.linear.givens import Givens
 from verify.numeric.linear.sizes import Shape
+from verify.numeric.linear.spelling import Spelling
 from verify.numeric.values import Unsupported
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.linear_entries import LONGEST_WRITTEN_OUT, Entries
@@ -25,32 +25,24 @@ _NOT_ONE_VALUE = frozenset({"dots", "order", "pm", "mp", "antiderivative"})
 def prove_linear(claim: Claim) -> Proof | None:
     parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
     if any(
-        part in _NOT_REAL_ARRAYS or part.op in _NOT_ONE_VALUE or part.name in ("hermitian", "unitary")
-        for part in parts
+        part in _NOT_REAL_ARRAYS or part.op in _NOT_ONE_VALUE or part.name == "hermitian" for part in parts
     ):
         return None
-    claim = Preparation(claim).claim
     try:
-        shapes = layouts(claim)[0]
-        relation = shapes.spell(claim.relation).term
-        givens = Givens(claim, shapes)
-        if not shapes.sizes.forced:
-            method = _Argument(givens, relation).method()
+        spelling = Spelling(claim)
+        if not (spelling.shapes.sizes.forced or spelling.malformed):
+            relation = spelling.shapes.spell(spelling.claim.relation).term
+            method = _Argument(spelling.givens, relation).method()
             return Proof(method) if method else None
     except (Unsupported, OutOfReach):
         return None
-    # The claim has a meaning only where these sizes are equal, and sampling reports that as its condition.
-    first, second = shapes.sizes.forced[0]
-    if second.op != "sym" or second.name in first.free or not any(part == second for part in parts):
-        return None
-    same = [
-        substitute(term, {second.name: first}) for term in (claim.relation, *conjuncts(claim.assumptions))
-    ]
-    return (
-        prove_linear(Claim(same[0], tuple(same[1:])))
-        if second.name in claim.relation.free.union(*[a.free for a in claim.assumptions])
-        else None
-    )
+    # The claim has a meaning only where two sizes are equal, and sampling reports that as its condition.
+    terms = [spelling.claim.relation, *spelling.claim.assumptions]
+    for first, second in spelling.shapes.sizes.forced[:1]:
+        if second.op == "sym" and second.name in free_in(terms) - first.free:
+            relation, *assumptions = [substitute(term, {second.name: first}) for term in terms]
+            return prove_linear(Claim(relation, tuple(assumptions)))
+    return None
 
 
 class _Argument:

@@ -183,7 +183,7 @@ class Entries:
                 value = node("div", neg(minor) if (place[0] + place[1]) % 2 else minor, node("det", args[0]))
             case _:
                 cell = node("cell", array, i, i if self._has(array, "diagonal") else j)
-                # Beyond the shorter side of a diagonal matrix its entries count as zero, so either size will do.
+                # Past its shorter side a diagonal matrix counts as zero, so either size will do.
                 return [
                     Monomial((_delta(i, j, rows, columns), cell) if self._has(array, "diagonal") else (cell,))
                 ]
@@ -262,7 +262,7 @@ class Entries:
         return monomial
 
     def _written(self, monomial: Monomial) -> Term:
-        """Factors that share an index go under one sum, whose indices are named in the way that sorts first."""
+        """Factors that share an index go under one sum, its indices named in the way that sorts first."""
         sizes = dict(monomial.indices)
         if any(not size.free.isdisjoint(sizes) for size in sizes.values()):
             raise OutOfReach

@@ -4,55 +4,81 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
-from verify.core.terms import ONE, Term
+from verify.core.terms import ONE, Term, node, sym, walk
 from verify.numeric.linear.degrees import degree
 from verify.numeric.linear.givens import Givens
 from verify.numeric.linear.matrices import Matrix
 from verify.numeric.linear.operators import as_matrix
-from verify.numeric.linear.properties import has, linear_conditions, vanishes
+from verify.numeric.linear.properties import has, linear_conditions, random_array, vanishes
 from verify.numeric.points import Point
-from verify.numeric.values import Undefined, Unsettled
+from verify.numeric.values import Rejected, Undefined, as_term
 
-_MAX_UNKNOWNS = 64
+_MOST_UNKNOWNS = 64
 
 
-def solve(equations: Sequence[Term], givens: Givens, point: Point) -> None:
+def meet_assumptions(givens: Givens, point: Point) -> None:
+    """Move the arrays that were drawn until the equations hold, and defined arrays have their properties."""
+    subjects = [(sym(name), wanted) for name, wanted in givens.properties.items() if wanted]
+    subjects = [pair for pair in subjects if isinstance(point.values.get(pair[0].name), Matrix | Term)]
+    subjects += [(subject, {name}) for subject, name in givens.qualities]
+    equations = list(givens.equations)
+    _solve(equations, givens, point)
+    for subject, properties in subjects:
+        value = as_matrix(point.value(subject))
+        if not has(value, properties):
+            if subject.op == "sym" and subject.name not in givens.definitions:
+                raise Rejected()
+            # It is drawn afresh, and what it is made of has to give way.
+            target = random_array(repr(subject), value.shape, properties, point)
+            rows = [node("tuple", *map(as_term, row)) for row in target.data.tolist()]
+            equations.append(node("eq", subject, node("matrix", *rows)))
+            _solve(equations, givens, point)
+    if equations != givens.equations and not all(has(as_matrix(point.value(s)), p) for s, p in subjects):
+        raise Rejected()
+
+
+def _solve(equations: Sequence[Term], givens: Givens, point: Point) -> None:
     for count, equation in enumerate(equations, 1):
-        if not vanishes(_gap(equation, point)) and not any(
-            _solved(name, inverted, bound, givens, point)
-            for name, inverted, bound in _unknowns(equations[:count], givens, point)
-        ):
-            raise Unsettled("no matrices were found that meet the assumptions")
+        unknowns = _unknowns(equations[:count], givens, point)
+        if not (vanishes(_gap(equation, point)) or any(_solved(each, givens, point) for each in unknowns)):
+            raise Rejected()
 
 
 def _gap(equation: Term, point: Point) -> Matrix:
     return as_matrix(point.value(equation.args[0]) - point.value(equation.args[1]))
 
 
-def _unknowns(
-    equations: Sequence[Term], givens: Givens, point: Point
-) -> Iterator[tuple[str, bool, list[Term]]]:
-    """Arrays in which, or in whose inverse, the last equation and those before it are linear; the freest first."""
-    drawn = [
-        name for name in sorted(givens.needs(equations[-1])) if isinstance(point.values.get(name), Matrix)
-    ]
+class _Unknown(NamedTuple):
+    name: str
+    equations: list[Term]
+    inverted: bool = False
+    linear: bool = True  # otherwise one entry alone is moved, in which a determinant is linear
+
+
+def _unknowns(equations: Sequence[Term], givens: Givens, point: Point) -> Iterator[_Unknown]:
+    """The arrays for which the last equation might be solved, the freest first."""
+    drawn = [name for name in sorted(givens.needs(equations[-1])) if type(point.values.get(name)) is Matrix]
     drawn.sort(key=lambda name: (ONE in givens.arrays[name], len(givens.properties.get(name, ()))))
-    for name in drawn:
-        bound = [equation for equation in equations if name in givens.needs(equation)]
-        for inverted in (False, True):
-            if all(degree(equation, name, givens, inverted) <= 1 for equation in bound):
-                yield name, inverted, bound
+    bound = {name: [equation for equation in equations if name in givens.needs(equation)] for name in drawn}
+    for name, inverted in product(drawn, (False, True)):
+        if all(degree(equation, name, givens, inverted) <= 1 for equation in bound[name]):
+            yield _Unknown(name, bound[name], inverted)
+    if any(part.op == "det" for part in walk(equations[-1])):
+        yield from (_Unknown(name, bound[name], linear=False) for name in drawn)
 
 
-def _solved(name: str, inverted: bool, equations: Sequence[Term], givens: Givens, point: Point) -> bool:
+def _solved(unknown: _Unknown, givens: Givens, point: Point) -> bool:
     """Move one array to a random solution. A zero solution is refused: everything would hold of it."""
+    name, equations, inverted, linear = unknown
     drawn: Matrix = point.values[name]
     start, properties = drawn.inverse() if inverted else drawn, givens.properties.get(name, set())
     rows, columns = start.shape
-    if rows * columns > _MAX_UNKNOWNS:
+    if rows * columns > _MOST_UNKNOWNS:
         return False
 
     def gaps(array: Matrix) -> list[fmpq]:
@@ -60,16 +86,14 @@ def _solved(name: str, inverted: bool, equations: Sequence[Term], givens: Givens
         found = [entry for equation in equations for entry in _gap(equation, point).entries]
         return found + linear_conditions(array, properties)
 
-    places = [(i, j) for i in range(rows) for j in range(columns)]
-    units = [Matrix.tabulate(rows, columns, lambda i, j, at=at: fmpq(int((i, j) == at))) for at in places]  # type: ignore[misc]
-    for directions in ([start], units):  # scaling comes first, as it keeps signs
+    units = [Matrix.unit(rows, columns, place) for place in product(range(rows), range(columns))]
+    for directions in ([start], units) if linear else (units[:1],):  # scaling comes first: it keeps signs
         with suppress(Undefined):  # a singular matrix on the way
             here = gaps(start)
             slopes = [[b - a for a, b in zip(here, gaps(start + way), strict=True)] for way in directions]
             if move := _least_move(slopes, here):
                 solution = sum((step * way for step, way in zip(move, directions, strict=True)), start)
-                gaps(solution)
-                if not vanishes(solution) and has(point.values[name], properties):
+                if not any(gaps(solution)) and not vanishes(solution) and has(point.values[name], properties):
                     return True
     point.values[name] = drawn
     return False
@@ -77,7 +101,7 @@ def _solved(name: str, inverted: bool, equations: Sequence[Term], givens: Givens
 
 def _least_move(slopes: Sequence[Sequence[fmpq]], gaps: Sequence[fmpq]) -> list[fmpq] | None:
     """A step that closes the gaps, leaving alone every unknown that it can."""
-    if any(type(gap) is not fmpq for gap in gaps):
+    if any(type(gap) is not fmpq for row in (gaps, *slopes) for gap in row):
         return None
     system = fmpq_mat([[*(slope[row] for slope in slopes), -gap] for row, gap in enumerate(gaps)])
     reduced, rank = system.rref()

@@ -7,8 +7,9 @@ from itertools import permutations
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, node, sym, walk
+from verify.numeric.linear.atoms import factors, is_atom, letter
 from verify.numeric.linear.givens import conjuncts
-from verify.numeric.linear.kinds import ARRAYS, MATRIX, factors, is_atom, letter
+from verify.numeric.linear.kinds import ARRAYS, MATRIX
 from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import is_linear
 from verify.numeric.linear.sizes import is_unnamed

@@ -20,13 +20,8 @@ from verify.core.terms import (
     walk,
 )
 from verify.latex.printer import to_latex
-from verify.numeric.linear.kinds import (
-    ARRAYS,
-    COLUMN,
-    ROW,
-    Kinds,
-    is_atom,
-)
+from verify.numeric.linear.atoms import is_atom
+from verify.numeric.linear.kinds import ARRAYS, COLUMN, ROW, Kinds
 from verify.numeric.linear.names import Names
 from verify.numeric.linear.signs import subscripted_size
 from verify.numeric.linear.sizes import Shape, Sizes, is_unnamed

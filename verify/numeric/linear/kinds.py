@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from itertools import pairwise
 
 from verify.core.terms import BINDERS, ONE, RELATIONS, ZERO, Term, node, num, walk
+from verify.numeric.linear.atoms import (
+    SHAPED_LIKE,
+    covariances,
+    factors,
+    has_capital,
+    head,
+    is_atom,
+    is_capital,
+    operands,
+    summands,
+    unsigned,
+)
 from verify.numeric.linear.signs import (
     ARROWS,
     MATRIX_FUNCTIONS,
@@ -28,60 +39,8 @@ class Kind(Enum):
 
 NUMBER, COLUMN, ROW, MATRIX = Kind
 ARRAYS = (COLUMN, ROW, MATRIX)
-ATOMS = frozenset({"sym", "index", "call"})
-SERIES = frozenset({"sum", "prod", "sum_over", "prod_over"})
-# The operators whose value has the shape of one argument, and the place of that argument.
-SHAPED_LIKE = {
-    **dict.fromkeys(("neg", "pm", "mp", "div", "expect", "given"), 0),
-    **dict.fromkeys((*SERIES, "integral", "integral_over", "antiderivative", "limit", "between", "at"), 1),
-}
 _TRANSPOSED = {COLUMN: ROW, ROW: COLUMN}
 _ANY = node("dots")  # stands for the subscripts of every member of a family
-_DECORATION = re.compile(r"\\[A-Za-z]+\{|[{\\]")
-
-_COVARIANCES = {
-    "normal": (1,),
-    "matrix_normal": (1, 2),
-    "wishart": (0,),
-    **dict.fromkeys(("multivariate_normal", "multivariate_t", "scaled_t"), (1,)),
-}
-
-
-def head(atom: Term) -> Term:
-    while atom.op in ("index", "call", "prime"):
-        atom = atom.args[0]
-    return atom
-
-
-def letter(atom: Term) -> str:
-    """The first letter of its name, beneath any font or accent."""
-    return _DECORATION.sub("", head(atom).name)[:1]
-
-
-def is_capital(atom: Term) -> bool:
-    return letter(atom).isupper()
-
-
-def is_atom(term: Term) -> bool:
-    return term.op in ATOMS and head(term).op == "sym"
-
-
-def factors(product: Term) -> list[Term]:
-    """The factors of nested plain products."""
-    if product.op != "mul":
-        return [product]
-    return [
-        part
-        for factor in product.args
-        for part in (factors(factor) if factor.op == "mul" and not factor.name else (factor,))
-    ]
-
-
-def covariances(distribution: Term) -> list[Term]:
-    """The parameters that are positive definite if they are matrices."""
-    return [
-        distribution.args[k] for k in _COVARIANCES.get(distribution.name, ()) if k < len(distribution.args)
-    ]
 
 
 class Kinds:
@@ -163,7 +122,7 @@ class Kinds:
                 # A member that is declared by its own name need not be like the rest of its family.
                 self._apart.update(s for s in subjects if s.op == "index" and s.args[-1] == ZERO)
                 self._set(subjects, kind)
-                self._set((part for size in sizes for part in _summands(size)), NUMBER)
+                self._set((part for size in sizes for part in summands(size)), NUMBER)
             case Term("index") if subscripted_size(term):
                 self._set((term,), MATRIX)
             case Term("in", (subject, Term("set" | "interval"))):
@@ -188,11 +147,11 @@ class Kinds:
             case Term("div", (_, below)):
                 self._set((below,), NUMBER)
             case Term("pow", (Term("const"), exponent)) | Term("fn", (exponent,), "exp"):  # the t of e^{At}
-                self._set([part for part in _operands(exponent) if not is_capital(part)], NUMBER)
+                self._set([part for part in operands(exponent) if not is_capital(part)], NUMBER)
             case Term("pow", (base, exponent)):
                 self._set((exponent,), NUMBER)
-                if not _has_capital(base):
-                    self._set(_operands(base), NUMBER)
+                if not has_capital(base):
+                    self._set(operands(base), NUMBER)
             case Term("sum" | "prod" | "integral", (variable, _, *bounds)):
                 self._set((variable, *bounds), NUMBER)
             case Term("identity" | "zeros" | "ones", sizes):
@@ -284,16 +243,16 @@ class Kinds:
             self._set((term,), NUMBER if self._is_like_a_number(term) else kind)
         elif term.op in SHAPED_LIKE:
             self.demand(term.args[SHAPED_LIKE[term.op]], kind)
-        elif term.op == "pow" and _has_capital(term.args[0]):
+        elif term.op == "pow" and has_capital(term.args[0]):
             self.demand(term.args[0], MATRIX)
         elif term.op == "add":
-            for summand in sorted(term.args, key=lambda summand: is_atom(_unsigned(summand))):
+            for summand in sorted(term.args, key=lambda summand: is_atom(unsigned(summand))):
                 self.demand(summand, kind)
         elif term.op == "inner":
             self._set(term.args, NUMBER)
         elif term.op == "mul":
             unknown = [factor for factor in factors(term) if self.of(factor) is None]
-            capitals = [factor for factor in unknown if _has_capital(factor)]
+            capitals = [factor for factor in unknown if has_capital(factor)]
             for factor in capitals or unknown[-1:]:
                 self.demand(factor, None if capitals else kind)
         return self.of(term)
@@ -307,7 +266,7 @@ class Kinds:
     def _alike(self, terms: Sequence[Term]) -> Kind | None:
         kinds = [self.of(term) for term in terms]
         if ROW in kinds and any(
-            k is MATRIX or (k is None and _has_capital(t)) for k, t in zip(kinds, terms, strict=True)
+            k is MATRIX or (k is None and has_capital(t)) for k, t in zip(kinds, terms, strict=True)
         ):
             kinds = [self.demand(t, MATRIX) if k is ROW else k for k, t in zip(kinds, terms, strict=True)]
         array = next((kind for kind in kinds if kind in ARRAYS), None)
@@ -318,7 +277,7 @@ class Kinds:
                 else None
             )
         for term, kind in zip(terms, kinds, strict=True):
-            if kind is None and (self._guessing or _has_capital(term)):
+            if kind is None and (self._guessing or has_capital(term)):
                 self.demand(term, None if array is MATRIX and not is_atom(term) else array)
         return next((kind for kind in kinds if kind in (COLUMN, ROW)), array)
 
@@ -335,7 +294,7 @@ class Kinds:
             if kind is None:
                 before = open_[-1] if open_ else None
                 after = next((later for later in kinds[place + 1 :] if later in ARRAYS), None)
-                if _has_capital(part) and (before in (ROW, MATRIX) or after in (COLUMN, MATRIX)):
+                if has_capital(part) and (before in (ROW, MATRIX) or after in (COLUMN, MATRIX)):
                     kind = self.demand(part)
                 elif before in (ROW, MATRIX) and after in (None, ROW):
                     kind = self.demand(part, COLUMN)
@@ -354,7 +313,7 @@ class Kinds:
         entries = [entry for row in matrix.args for entry in row.args]
         kinds = [self.of(entry) for entry in entries]
         if any(kind in ARRAYS for kind in kinds):
-            for entry in filter(_has_capital, entries):
+            for entry in filter(has_capital, entries):
                 self.demand(entry)
         if len(entries) == len(matrix.args) and MATRIX not in kinds and ROW not in kinds:
             return COLUMN
@@ -388,33 +347,6 @@ class Kinds:
                     self.demand(mean, kind)
                 for spread in spreads:
                     self.demand(spread)
-
-
-def _summands(size: Term) -> Sequence[Term]:
-    return size.args if size.op in ("add", "mul") else (size,)
-
-
-def _unsigned(term: Term) -> Term:
-    return term.args[0] if term.op == "neg" else term
-
-
-def _operands(term: Term) -> list[Term]:
-    """The letters of a sum of products that has nothing else in it."""
-    parts = [
-        factor
-        for summand in (term.args if term.op == "add" else (term,))
-        for factor in factors(_unsigned(summand))
-    ]
-    return parts if all(part.op in ("sym", "index", "num") for part in parts) else []
-
-
-def _has_capital(term: Term) -> bool:
-    """Whether a capital letter stands where a matrix could."""
-    if is_atom(term):
-        return is_capital(term) and term.op != "call"
-    if term.op in SHAPED_LIKE or term.op == "pow":
-        return _has_capital(term.args[SHAPED_LIKE.get(term.op, 0)])
-    return term.op in ("add", "mul") and any(map(_has_capital, term.args))
 
 
 def _bold_case(term: Term) -> str:

@@ -20,6 +20,7 @@ from verify.numeric.values import (
 )
 
 MAX_SIZE = 40
+TOO_LARGE = f"matrices of more than {MAX_SIZE} rows or columns are not evaluated"
 MAX_EXACT_POWER = 300
 _CONTAINERS = {fmpq: fmpq_mat, arb: arb_mat, acb: acb_mat}
 _WIDTH = {fmpq_mat: 0, arb_mat: 1, acb_mat: 2}
@@ -34,7 +35,7 @@ class Matrix(Structure):
     @staticmethod
     def tabulate(rows: int, columns: int, entry: Callable[[int, int], Value]) -> Matrix:
         if max(rows, columns) > MAX_SIZE:
-            raise Unsettled(f"matrices of more than {MAX_SIZE} rows or columns are not evaluated")
+            raise Unsettled(TOO_LARGE)
         if min(rows, columns) < 1:
             raise Undefined()
         entries = [entry(i, j) for i in range(rows) for j in range(columns)]
@@ -47,6 +48,11 @@ class Matrix(Structure):
     @staticmethod
     def identity(size: int) -> Matrix:
         return Matrix.tabulate(size, size, lambda i, j: fmpq(int(i == j)))
+
+    @staticmethod
+    def unit(rows: int, columns: int, place: tuple[int, int]) -> Matrix:
+        """Zero, but for a 1 in one place."""
+        return Matrix.tabulate(rows, columns, lambda i, j: fmpq(int((i, j) == place)))
 
     @staticmethod
     def diagonal(entries: Sequence[Value]) -> Matrix:

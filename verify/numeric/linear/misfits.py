@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, walk
+from verify.numeric.linear.atoms import is_atom, is_capital
 from verify.numeric.linear.givens import conjuncts
 from verify.numeric.linear.inference import Misfit
-from verify.numeric.linear.kinds import ARRAYS, is_atom, is_capital
+from verify.numeric.linear.kinds import ARRAYS
 from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import is_linear
 from verify.numeric.linear.sizes import is_unnamed

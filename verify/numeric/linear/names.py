@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from verify.core.terms import ZERO, Term, node, sym, walk
 from verify.latex.printer import to_latex
-from verify.numeric.linear.kinds import ARRAYS, MATRIX, Kinds, is_atom
+from verify.numeric.linear.atoms import is_atom
+from verify.numeric.linear.kinds import ARRAYS, MATRIX, Kinds
 from verify.numeric.linear.signs import subscripted_size
 
 _FONT = re.compile(r"\\(?:mathbf|boldsymbol|bm|pmb|vec)\{([^{}]*)\}")

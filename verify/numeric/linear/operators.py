@@ -78,9 +78,8 @@ def _filled(entry: Callable[[int, int], Value]) -> Operator:
 
 
 def _unit(term: Term, point: Point) -> Matrix:
-    """The matrix with a single 1."""
     row, column, rows, columns = [whole(point.value(arg)) for arg in term.args]
-    return Matrix.tabulate(rows, columns, lambda i, j: fmpq(int((i + 1, j + 1) == (row, column))))
+    return Matrix.unit(rows, columns, (row - 1, column - 1))
 
 
 def _joined(grid: Sequence[Sequence[Matrix]]) -> Matrix:
@@ -168,7 +167,7 @@ def _gradient(term: Term, point: Point) -> Matrix:
     rows, columns = centre.shape
 
     def slope(place: tuple[int, int]) -> Value:
-        step = Matrix.tabulate(rows, columns, lambda i, j: fmpq(int((i, j) == place)))
+        step = Matrix.unit(rows, columns, place)
 
         def along(distance: fmpq) -> Value:
             with point.binding(variable.name, centre + distance * step):

@@ -9,7 +9,7 @@ from flint import acb, fmpq
 
 from verify.numeric.linear.matrices import Matrix
 from verify.numeric.points import Point
-from verify.numeric.values import Unsupported, Value
+from verify.numeric.values import Value
 
 # By the number of the point, round and round: generic arrays first, then each way of being degenerate.
 _ODDITIES = ("",) * 8 + ("sparse", "rank one", "", "zero", "single entry", "flat", "equal", "") * 4
@@ -33,8 +33,6 @@ def random_array(name: str, shape: tuple[int, int], properties: Set[str], point:
     oddity = oddity_of(point)
     random = point.random("" if oddity == "equal" else name)
     rows, columns = shape
-    if "unitary" in properties:
-        raise Unsupported("there is no exact model of a unitary matrix")
 
     def entry(i: int, j: int) -> Value:
         if any(zero(i, j) for key, zero in _ZERO_WHERE.items() if key in properties):
@@ -49,8 +47,7 @@ def random_array(name: str, shape: tuple[int, int], properties: Set[str], point:
         return abs(value) if "nonnegative" in properties else value
 
     if oddity == "single entry" and properties <= _NO_STRUCTURE:
-        place = random.randrange(rows), random.randrange(columns)
-        return Matrix.tabulate(rows, columns, lambda i, j: fmpq(int((i, j) == place)))
+        return Matrix.unit(rows, columns, (random.randrange(rows), random.randrange(columns)))
     if oddity in ("rank one", "zero") and properties <= _NO_STRUCTURE and random.random() < 0.75:
         outer = Matrix.tabulate(rows, 1, entry) * Matrix.tabulate(1, columns, entry)
         return outer * fmpq(int(oddity == "rank one"))
@@ -120,7 +117,7 @@ _TESTS: dict[str, Callable[[Matrix], bool]] = {
     "invertible": lambda a: abs(a.det()) > 0,
     "positive_definite": lambda a: _is_definite(a, strictly=True),
     "positive_semidefinite": lambda a: _is_definite(a, strictly=False),
-    **dict.fromkeys(("orthogonal", "unitary", "orthonormal_columns"), _is_isometry),
+    **dict.fromkeys(("orthogonal", "orthonormal_columns"), _is_isometry),
     "orthonormal_rows": lambda a: _is_isometry(a.H),
     "unit": lambda a: not abs((a.H * a).trace() - 1) > 0,
     "positive": lambda a: all(entry > 0 for entry in a.entries),

@@ -8,7 +8,7 @@ from verify.core.claims import Claim
 from verify.core.terms import Term
 
 SQUARE_PROPERTIES = frozenset(
-    {"square", "symmetric", "skew_symmetric", "hermitian", "orthogonal", "unitary", "idempotent"}
+    {"square", "symmetric", "skew_symmetric", "hermitian", "orthogonal", "idempotent"}
     | {"invertible", "positive_definite", "positive_semidefinite"}
 )
 MATRIX_PROPERTIES = SQUARE_PROPERTIES | {

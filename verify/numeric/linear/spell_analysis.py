@@ -10,15 +10,10 @@ from verify.core.terms import (
     node,
     walk,
 )
+from verify.numeric.linear.atoms import SERIES, SHAPED_LIKE, covariances
 from verify.numeric.linear.gaps import COLUMN_INDEX, ROW_INDEX, tabulated
 from verify.numeric.linear.inference import Inference, Rule, Typed, transposed
-from verify.numeric.linear.kinds import (
-    ARRAYS,
-    COLUMN,
-    SERIES,
-    SHAPED_LIKE,
-    covariances,
-)
+from verify.numeric.linear.kinds import ARRAYS, COLUMN
 from verify.numeric.linear.signs import SQUARE_PROPERTIES, VECTOR_LAWS
 from verify.numeric.values import Unsupported
 

@@ -16,10 +16,7 @@ from verify.core.terms import (
 )
 from verify.numeric.linear.gaps import COLUMN_INDEX, ROW_INDEX, general_entry, tabulated
 from verify.numeric.linear.inference import Inference, Rule, Typed
-from verify.numeric.linear.kinds import (
-    ARRAYS,
-    COLUMN,
-)
+from verify.numeric.linear.kinds import ARRAYS, COLUMN
 from verify.numeric.linear.signs import MATRIX_FUNCTIONS
 from verify.numeric.linear.spelled import RESULTS
 from verify.numeric.values import Unsupported

@@ -11,11 +11,9 @@ from verify.core.terms import (
     node,
     num,
 )
+from verify.numeric.linear.atoms import factors
 from verify.numeric.linear.inference import Inference, Misfit, Rule, Typed, chained, transposed
-from verify.numeric.linear.kinds import (
-    ARRAYS,
-    factors,
-)
+from verify.numeric.linear.kinds import ARRAYS
 from verify.numeric.linear.signs import ARROWS
 from verify.numeric.linear.sizes import Shape
 from verify.numeric.values import Unsupported

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from verify.core.terms import ONE, TWO, Term, add, mul
-from verify.numeric.linear.kinds import SHAPED_LIKE
+from verify.numeric.linear.atoms import SHAPED_LIKE
 from verify.numeric.linear.sizes import Shape, Sizes
 
 # The shape of each operator's value, from those of its arguments.

@@ -1,0 +1,87 @@
+"""The letters of a formula, and the places in it that an array can take."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from verify.core.terms import Term
+
+ATOMS = frozenset({"sym", "index", "call"})
+SERIES = frozenset({"sum", "prod", "sum_over", "prod_over"})
+# The operators whose value has the shape of one argument, and the place of that argument.
+SHAPED_LIKE = {
+    **dict.fromkeys(("neg", "pm", "mp", "div", "expect", "given"), 0),
+    **dict.fromkeys((*SERIES, "integral", "integral_over", "antiderivative", "limit", "between", "at"), 1),
+}
+_DECORATION = re.compile(r"\\[A-Za-z]+\{|[{\\]")
+_COVARIANCES = {
+    "normal": (1,),
+    "matrix_normal": (1, 2),
+    "wishart": (0,),
+    **dict.fromkeys(("multivariate_normal", "multivariate_t", "scaled_t"), (1,)),
+}
+
+
+def head(atom: Term) -> Term:
+    while atom.op in ("index", "call", "prime"):
+        atom = atom.args[0]
+    return atom
+
+
+def letter(atom: Term) -> str:
+    """The first letter of its name, beneath any font or accent."""
+    return _DECORATION.sub("", head(atom).name)[:1]
+
+
+def is_capital(atom: Term) -> bool:
+    return letter(atom).isupper()
+
+
+def is_atom(term: Term) -> bool:
+    return term.op in ATOMS and head(term).op == "sym"
+
+
+def factors(product: Term) -> list[Term]:
+    """The factors of nested plain products."""
+    if product.op != "mul":
+        return [product]
+    return [
+        part
+        for factor in product.args
+        for part in (factors(factor) if factor.op == "mul" and not factor.name else (factor,))
+    ]
+
+
+def covariances(distribution: Term) -> list[Term]:
+    """The parameters that are positive definite if they are matrices."""
+    return [
+        distribution.args[k] for k in _COVARIANCES.get(distribution.name, ()) if k < len(distribution.args)
+    ]
+
+
+def summands(size: Term) -> Sequence[Term]:
+    return size.args if size.op in ("add", "mul") else (size,)
+
+
+def unsigned(term: Term) -> Term:
+    return term.args[0] if term.op == "neg" else term
+
+
+def operands(term: Term) -> list[Term]:
+    """The letters of a sum of products that has nothing else in it."""
+    parts = [
+        factor
+        for summand in (term.args if term.op == "add" else (term,))
+        for factor in factors(unsigned(summand))
+    ]
+    return parts if all(part.op in ("sym", "index", "num") for part in parts) else []
+
+
+def has_capital(term: Term) -> bool:
+    """Whether a capital letter stands where a matrix could."""
+    if is_atom(term):
+        return is_capital(term) and term.op != "call"
+    if term.op in SHAPED_LIKE or term.op == "pow":
+        return has_capital(term.args[SHAPED_LIKE.get(term.op, 0)])
+    return term.op in ("add", "mul") and any(map(has_capital, term.args))
