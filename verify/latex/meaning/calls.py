@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from verify.core.terms import ZERO, Term, node, num, rewrite
+from verify.core.terms import ZERO, Term, fn, node, num, rewrite
 from verify.latex import probability
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.functions import named_function
@@ -14,7 +14,7 @@ from verify.latex.meaning.partials import derivative_at, differentiated, stand_i
 from verify.latex.meaning.powers import finish, may_transpose
 from verify.latex.meaning.scripts import INDICATORS, named_value
 from verify.latex.meaning.standard import standard
-from verify.latex.meaning.subscripts import subscripted
+from verify.latex.meaning.subscripts import INDEX_LETTERS, subscripted
 from verify.latex.notation import Use
 from verify.latex.syntax.trees import (
     EMPTY,
@@ -38,6 +38,7 @@ from verify.latex.syntax.words import is_word, plain
 from verify.latex.tokens import Unreadable
 from verify.latex.vocabulary import GREEK
 
+_SPECIAL_LETTERS = (r"\Gamma", r"\mathrm{B}", r"\zeta", r"\psi")
 _ORDERS = {"O": "O", "o": "o", r"\mathcal{O}": "O", r"\mathrm{O}": "O", r"\mathrm{o}": "o"}
 
 
@@ -147,8 +148,12 @@ def _called(context: Context, head: Term, bracket: Term, values: tuple[Term, ...
     )
     if may_transpose(sup):
         return None
-    if named.name == r"\sigma" and sup is not EMPTY:
-        may_be_special = False  # a variance
+    if (named.name == r"\sigma" and sup is not EMPTY) or _is_factor_of_sequence(
+        context, named.name, sub, bracket
+    ):
+        may_be_special = False
+    if (named.name, sub.name) == ("W", "0") and context.notation.standard:
+        sub = EMPTY  # the principal branch of Lambert's function
     if may_be_special and (value := standard(context, named.name, sub, values)):
         value = differentiated(value, order) if order else value
     elif not is_call(context, head, named.name, bracket):
@@ -164,11 +169,28 @@ def _called(context: Context, head: Term, bracket: Term, values: tuple[Term, ...
     return value if sup is EMPTY else node("pow", moved(value, head, core(bracket)), context.read(sup))
 
 
+def _is_factor_of_sequence(context: Context, name: str, sub: Term, bracket: Term) -> bool:
+    """`H_n (n + 1)` and `B_k (2\\pi)^k` are multiples of a number, though H and B name polynomials too."""
+    inside = content(bracket)
+    if (
+        name not in ("B", "H", "L")
+        or sub is EMPTY
+        or not context.notation.standard
+        or is_argument_list(inside)
+    ):
+        return False
+    likely = bracket.op != "group" or (bool(inside.free) and inside.free <= INDEX_LETTERS - {"t", "s"})
+    return context.decide(likely, f"{name} before a bracket is a number", close=True)
+
+
 def _unknown(context: Context, head: Term, named: Term, order: Term | None, values: tuple[Term, ...]) -> Term:
     """A call of an unknown function, or of its derivative."""
     sub = scripts(head)[1]
     if is_word(named.name) and named.name not in context.notation.functions:
         context.opaque(named, f"the function `{plain(named.name)}` is not known")
+    is_variant = named.name in _SPECIAL_LETTERS or (named.name == "I" and len(values) == 2)
+    if sub is not EMPTY and is_variant and context.notation.standard and not order:
+        return _variant(context, head, values)
     if sub is not EMPTY and not order and (partial := subscript_derivative(context, named, sub, values)):
         return partial
     if head.op == "sym" and len(values) == 1 and (usual := _signal(context, head, values[0])):
@@ -177,6 +199,15 @@ def _unknown(context: Context, head: Term, named: Term, order: Term | None, valu
     if scripts(head)[2].start < sub.start:
         function = moved(function, head)
     return node("call", placed(head, "prime", function, order) if order else function, *values)
+
+
+def _variant(context: Context, head: Term, values: tuple[Term, ...]) -> Term:
+    """With a subscript, the letter of a special function names a relative of it, not any function."""
+    base, sub, _ = scripts(head)
+    if base.name == r"\psi" and len(values) == 1:
+        context.note(r"\psi with a subscript is the polygamma function")
+        return fn("polygamma", context.read(sub), *values)
+    return formal(head, base.name + "_{#1}(#2)", context.read(sub), node("tuple", *values))
 
 
 def _signal(context: Context, head: Term, argument: Term) -> Term | None:

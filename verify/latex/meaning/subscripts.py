@@ -53,7 +53,8 @@ def subscripts(context: Context, name: str, sub: Term, wanted: int = 0) -> list[
         sign = {"list": [], "given": [sub.name or "|"], "setminus": [r"\setminus"]}[sub.op]
         return [*first, *sign, *[part for parts in rest for part in parts]]
     if sub.op == "group" and sub.name == "()" and sub.args[0] is not EMPTY:
-        return ["(", *subscripts(context, name, sub.args[0], 1), ")"]
+        inside = subscripts(context, name, sub.args[0], 1)
+        return inside if len(inside) == wanted == 2 else ["(", *inside, ")"]
     if sub.op == "num" and wanted != 1 and _is_pair_of_digits(context, name, sub.name, wanted):
         return [_digit(sub, 0), _digit(sub, 1)]
     items = [item for item in items_of(sub) if not is_sign(item, "space")]

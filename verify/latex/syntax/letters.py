@@ -107,6 +107,8 @@ def _mathop(stream: Stream, index: int) -> int:
 def _operator(word: str) -> tuple[str, str]:
     """The lexeme for a declared operator. Capitals and the names of probability stay symbols."""
     kind, text, _ = named(word)
+    if word in ("and", "or"):
+        return word, word
     return (
         ("operator", word)
         if kind == "sym" and len(word) > 1 and word.islower() and word not in NAMES
