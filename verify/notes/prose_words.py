@@ -21,7 +21,8 @@ WORDS = {
     r"symmetric(?! (?:about|around|with|distribution|function))|对称(?!性|轴)": "symmetric",
     r"hermitian|self-adjoint|埃尔米特|厄米": "hermitian",
     r"orthonormal columns": "orthonormal_columns",
-    r"(?:orthonormal|rotation|permutation) matri(?:x|ces)": "orthogonal",
+    # Models are real, so a unitary matrix is an orthogonal one.
+    r"(?:orthonormal|rotation|permutation) matri(?:x|ces)|unitary|酉": "orthogonal",
     r"orthogonal to|(?:orthogonal )?projection matri(?:x|ces)": "",
     r"orthogonal|正交": "orthogonal",
     r"idempotent|幂等": "idempotent",

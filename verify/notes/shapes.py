@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, integer_value, node, walk
 from verify.notes.surroundings import Surroundings
-from verify.numeric.linear.atoms import covariances, head, is_atom, is_capital
+from verify.numeric.linear.atoms import covariances, is_atom, is_capital
 from verify.numeric.linear.hypotheses import size_hypotheses
 from verify.numeric.linear.inference import Misfit
-from verify.numeric.linear.kinds import COLUMN, MATRIX, NUMBER, Kinds
+from verify.numeric.linear.kinds import COLUMN, MATRIX, NUMBER
 from verify.numeric.linear.misfits import certain_misfit
 from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN, has_array_font, shows_arrays
@@ -23,16 +23,6 @@ _AXIS = re.compile(r"(?=.*\\hat)(?:\\[a-z]+\{)+\\?([ijk])(?:math)?\}+")
 _MOST_SIZINGS = 2
 _LARGEST_SIZE = 8
 _KIND_NAMES = {NUMBER: "scalar", COLUMN: "vector", MATRIX: "matrix"}
-
-
-def matrices(terms: Iterable[Term]) -> frozenset[str]:
-    """The names of the symbols that these formulas use as arrays."""
-    terms = list(terms)
-    return (
-        frozenset(head(key).name for key in Kinds(terms).arrays if is_atom(key))
-        if shows_arrays(terms)
-        else frozenset()
-    )
 
 
 def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:

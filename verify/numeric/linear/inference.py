@@ -244,6 +244,11 @@ class Inference:
                 self._last[size] = max(place, self._last.get(size, 0))
         return Typed(node("entry", array.term, *subscripts))
 
+    def _is_row_of(self, row: Shape | None, matrix: Shape) -> bool:
+        rows, columns = self.resolved(matrix) or matrix
+        named = ONE not in (rows, columns) and rows != columns and not is_unnamed(columns)
+        return named and self.resolved(row) == (ONE, columns)
+
     def alike(self, whole: Term, terms: Sequence[Term]) -> tuple[tuple[Term, ...], Shape | None]:
         """Terms that are added or compared."""
         typed = [self.typed(term) for term in terms]
@@ -261,7 +266,9 @@ class Inference:
         for term, part in zip(terms, typed, strict=True):
             if term.op == "tuple" and self.sizes.same(shape[0], ONE):
                 part = transposed(part)
-            if part.shape:
+            if whole.op == "add" and self._is_row_of(part.shape, shape):  # as a bias goes with each row
+                spelled.append(node("product", node("ones", shape[0], ONE), part.term))
+            elif part.shape:
                 for sizes in zip(shape, part.shape, strict=True):
                     self.fit(whole, *sizes, why, shape, part.shape)
                 spelled.append(part.term)

@@ -14,6 +14,7 @@ from verify.core.terms import (
     neg,
     node,
 )
+from verify.numeric.linear.atoms import has_capital
 from verify.numeric.linear.gaps import COLUMN_INDEX, ROW_INDEX, general_entry, tabulated
 from verify.numeric.linear.inference import Inference, Rule, Typed
 from verify.numeric.linear.kinds import ARRAYS, COLUMN
@@ -24,6 +25,8 @@ from verify.numeric.values import Unsupported
 
 def _blocks(inference: Inference, term: Term) -> Typed:
     grid = [row.args for row in term.args] if term.op == "matrix" else [(member,) for member in term.args]
+    if term.op == "tuple" and len(grid) == 2 and all(map(_may_be_operator, term.args)):
+        raise Unsupported("a pair of capitals in brackets may be a commutator")
     if any(entry.op == "dots" for row in grid for entry in row):
         return _with_gaps(inference, grid)
     if len(set(map(len, grid))) != 1:
@@ -53,6 +56,10 @@ def _blocks(inference: Inference, term: Term) -> Typed:
             )
         )
     return inference.sized(node("matrix", *rows), (add(*heights), add(*widths)))
+
+
+def _may_be_operator(term: Term) -> bool:
+    return has_capital(term) or any(name.startswith(r"\hat") for name in term.free)
 
 
 def _with_gaps(inference: Inference, grid: Sequence[Sequence[Term]]) -> Typed:

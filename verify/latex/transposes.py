@@ -1,0 +1,39 @@
+"""Primes, stars and the letters t and H mean many things, but in `X'X` and `A^*A` they can only transpose."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from verify.core.terms import Term, walk
+from verify.latex.syntax.trees import scripts, symbol_name
+from verify.latex.syntax.words import plain
+
+_MARKS = {"*": "*", r"\ast": "*", "t": "t", "H": "H"}
+
+
+def transposed_names(trees: Iterable[Term]) -> frozenset[str]:
+    """The letters under a mark that these formulas also put on a capital beside that same capital."""
+    parts = [part for tree in trees for part in walk(tree)]
+    marks = {
+        _mark(first) or _mark(second)
+        for part in parts
+        if part.op == "sequence"
+        for first, second in pairwise(part.args)
+        if bool(_mark(first)) != bool(_mark(second)) and scripts(first)[:2] == scripts(second)[:2]
+        if any(plain(name).isupper() for name in scripts(first)[0].free)
+    }
+    marked = [scripts(part)[0] for part in parts if marks and _mark(part) in marks]
+    return frozenset(name for base in marked for name in _arrays(base))
+
+
+def _mark(item: Term) -> str:
+    if item.op != "script":
+        return ""
+    return "'" if item.name == "'" else _MARKS.get(item.args[2].name, "")
+
+
+def _arrays(base: Term) -> list[str]:
+    """In brackets, only the capitals are certainly arrays."""
+    name = symbol_name(base)
+    return [name] if name else [name for name in base.free if plain(name).isupper()]
