@@ -98,7 +98,7 @@ def test_a_posterior_is_judged_up_to_a_factor(tmp_path):
 def test_a_derived_distribution_is_checked(tmp_path):
     prose, statement = r"Let $X \sim N(\mu, \sigma^2)$.", r"aX + b \sim N(a\mu + b, a^2 \sigma^2)"
     assert audit(tmp_path, prose, statement)[0].verdict in CONFIRMED
-    assert audit(tmp_path, prose, statement.replace("a^2", "a"))[0].verdict is Verdict.REFUTED
+    assert audit(tmp_path, prose, statement.replace("a^2", "a", 1))[0].verdict is Verdict.REFUTED
 
 
 def test_unstated_independence_is_conditional(tmp_path):

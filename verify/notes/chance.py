@@ -13,7 +13,7 @@ from verify.notes.chance_statistics import usual_meanings
 from verify.notes.surroundings import Surroundings
 from verify.numeric.chance.assumptions import symbolic_factors
 from verify.numeric.chance.comparison import sides as as_equation
-from verify.numeric.chance.definitions import items, letter, root, split
+from verify.numeric.chance.definitions import MOMENTS, items, letter, root, split
 from verify.numeric.chance.hypotheses import is_about_dependence, without_log
 from verify.numeric.chance.laws import law_of
 from verify.numeric.chance.roles import PROPERTIES, roles, stated_moment
@@ -21,6 +21,7 @@ from verify.numeric.chance.roles import PROPERTIES, roles, stated_moment
 __all__ = ["imbalance", "is_informed", "known", "modelled", "usual_meanings"]
 
 MOST_LAWS = 2
+DEEPEST_DEFINITION = 2
 
 _RELATING = PROPERTIES - {"random", "constant", "event"}
 
@@ -68,7 +69,12 @@ def imbalance(claim: Claim) -> int | None:
         return None
     counts = [part.args[3].free for part in walk(claim.relation) if part.op in ("sum", "prod")]
     heads = [part.args[0].free for part in walk(claim.relation) if part.op == "prob"]
-    explained = found.varying.union(*[f.free for f in laws], *[v.free for _, v in moments], *counts, *heads)
+    explained = found.varying.union(
+        *[f.free for f in (*laws, *found.definitions.values())],
+        *[v.free for _, v in moments],
+        *counts,
+        *heads,
+    )
     return len((claim.left.free ^ claim.right.free) - explained)
 
 
@@ -104,7 +110,8 @@ def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     if not any(part.op in CHANCE or part.op == "density" for part in walk(general)):
         yield claim
         return
-    laws = list(_laws(general, stated))
+    defining = _definitions(general, stated)
+    laws = list(_laws(Term("and", (general, *defining)), stated))
     declared = [fact for fact in stated if fact.op == "property" and fact.name in PROPERTIES]
     kinds = [fact for fact in declared if fact.name not in _RELATING]
     kinds += [
@@ -124,7 +131,7 @@ def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
 
     plain = assuming(claim.relation)
     specific = [
-        assuming(written_out(claim.relation, chosen, surroundings), *relating, *_first(chosen))
+        assuming(written_out(claim.relation, chosen, surroundings), *relating, *defining, *_first(chosen))
         for chosen in laws
     ]
     yield plain
@@ -182,6 +189,22 @@ def _is_plain(sim: Term) -> bool:
     return root(split(sim.args[0])[0]).op == "sym"
 
 
+def _definitions(relation: Term, stated: Sequence[Term]) -> list[Term]:
+    """The latest equations that make the variables under an expectation out of ones with a law."""
+    equations = {f.args[0].name: f for f in stated if f.op == "eq" and f.args[0].op == "sym"}
+    lawful = {root(split(fact.args[0])[0]).name for fact in stated if _is_law(fact)}
+
+    def leading_to_a_law(name: str, path: tuple[str, ...]) -> list[Term]:
+        if name in lawful or name in path or name not in equations or len(path) > DEEPEST_DEFINITION:
+            return []
+        sources = sorted(equations[name].args[1].free)
+        below = [equation for source in sources for equation in leading_to_a_law(source, (*path, name))]
+        return [equations[name], *below] if below or not lawful.isdisjoint(sources) else []
+
+    averaged = frozenset().union(*[part.free for part in walk(relation) if part.op in MOMENTS])
+    return [equation for name in sorted(averaged) for equation in leading_to_a_law(name, ())]
+
+
 def _restates(fact: Term, claim: Claim) -> bool:
     return set(fact.args) == set(claim.relation.args)
 
@@ -203,6 +226,8 @@ def _first(laws: Sequence[Term]) -> list[Term]:
 def _relevant(relation: Term, facts: list[Term]) -> tuple[Term, ...]:
     """The facts about the step's own symbols. A declaration keeps only those."""
     names = {name for part in walk(relation) if part.op == "sym" for name in (part.name, part.name.upper())}
+    for fact in facts:
+        names |= fact.free if fact.op == "eq" and fact.args[0].name in names else set()
     names = names.union(
         *[fact.args[1].free for fact in facts if fact.op == "sim" and fact.args[0].free & names]
     )
@@ -226,7 +251,7 @@ def _reparametrised(claim: Claim) -> Iterator[Claim]:
         for other in called(words(name)[0], count):
             # Nobody writes N(μ, σ²) for a standard deviation of σ².
             if other == name or (
-                other in VARIANTS and any(last.op == "pow" or r"\Sigma" in last.free for last in lone)
+                other in VARIANTS and any(any(p.op == "pow" for p in walk(last)) or r"\Sigma" in last.free for last in lone)
             ):
                 continue
 

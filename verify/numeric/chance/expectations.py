@@ -95,28 +95,27 @@ def _mean(body: Term, measure: Measure, holds: Callable[[], bool], space: Space)
     if not named:
         return by_rule(DEGREES[0], 0)[0]
     piecewise = any(_is_piecewise(part, space) for part in walk(body))
-    crowded = False  # with several variables there is no integral to fall back on
-    for degree in DEGREES:
-        try:
+    failure: NoValue | None = None
+    try:
+        for degree in DEGREES:
             value, outcome = by_rule(degree, 0)
             if not any(marginal.is_rule for marginal in outcome.marginals.values()):
                 return value
-            crowded = len(outcome.marginals) > 1
-            if piecewise:
-                break
             # Only a polynomial gets the same mean from two unrelated rules.
-            if alike(value, by_rule(degree, 1)[0]):
+            if not piecewise and alike(value, by_rule(degree, 1)[0]):
                 return value
             coins = [marginal.coin for marginal in outcome.marginals.values() if marginal.tilts]
-            if len(set(coins)) < len(coins):
-                raise Unsupported(_UNSTATED)
-        except (Imprecise, Unsupported):
-            raise
-        except NoValue:
-            if crowded:
-                raise
-            break
-    return _by_integral(body, measure, holds, space)
+            if piecewise or len(set(coins)) < len(coins):
+                break
+    except Imprecise:
+        raise
+    except NoValue as error:
+        failure = error
+    try:
+        return _by_integral(body, measure, holds, space)
+    except Unsupported as error:
+        # What stopped the rules may have been this point alone.
+        raise (failure or error) from None
 
 
 def _is_finite(statement: Statement, space: Space) -> bool:

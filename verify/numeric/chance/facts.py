@@ -8,9 +8,18 @@ from itertools import combinations, permutations
 
 from verify.core.claims import Claim
 from verify.core.terms import CHANCE, INFINITY, OPERATORS_IN_A_VARIABLE, RELATIONS, ZERO, Term, sym, walk
-from verify.numeric.chance.definitions import INDEXED, items, measure_name, root, split
+from verify.numeric.chance.definitions import (
+    INDEXED,
+    INFORMATION,
+    MOMENTS,
+    items,
+    letter,
+    measure_name,
+    root,
+    split,
+)
 from verify.numeric.chance.laws import Law, law_of
-from verify.numeric.chance.roles import PROPERTIES, Roles, properties, stated_moment
+from verify.numeric.chance.roles import PROPERTIES, Roles, events, properties, stated_moment
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +42,7 @@ class Facts:
     groups: tuple[Term, ...]  # properties that hold between variables, such as independence
     separator: str | None  # the variable given which others are independent
     families: frozenset[str]
+    events: frozenset[str]  # capitals that occur only as whole events, as in P(A | B)
     lengths: dict[str, Term]  # the last index of each family, where a sum or product shows it
     supports: dict[str, Law]  # for symbols at which a named density is taken
     spelt: dict[str, Term]  # the first probability under each measure: it says what a bare q is a law of
@@ -70,6 +80,7 @@ def gather(claim: Claim, roles: Roles) -> Facts:
         tuple(groups),
         next((c.name for c in separators), None),
         frozenset([root(part).name for part in parts if part.op in INDEXED]),
+        _events(parts),
         {
             root(entry).name: part.args[3]
             for part in parts
@@ -113,6 +124,22 @@ def _obstacle(
     if unbounded and any(ops & {"entropy", "mutual_information"} for ops in sides):
         return "a bound on entropy depends on the number of values, which is not stated"
     return None
+
+
+def _events(parts: list[Term]) -> frozenset[str]:
+    operands = [part.args[1] for part in parts if part.op == "prob"]
+    uses = {root(event).name for operand in operands for event in events(operand)}
+    plain = not any(part.op in (*MOMENTS, *INFORMATION, "sum_over", "integral_over") for part in parts)
+    compared = {
+        name
+        for operand in operands
+        for event in events(operand)
+        if event.op in RELATIONS
+        for name in event.free
+    }
+    return frozenset(
+        [name for name in uses if plain and letter(sym(name)).isupper() and name not in compared]
+    )
 
 
 def _as_disjoint(fact: Term) -> Term | None:

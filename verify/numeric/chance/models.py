@@ -17,7 +17,7 @@ from verify.numeric.chance.events import probability
 from verify.numeric.chance.expectations import expectation
 from verify.numeric.chance.facts import Facts, gather
 from verify.numeric.chance.laws import law_of
-from verify.numeric.chance.roles import ANY_VARIABLE, roles
+from verify.numeric.chance.roles import ANY_VARIABLE, complement_of, roles
 from verify.numeric.chance.space import Space, Varying
 from verify.numeric.chance.tables import describe
 from verify.numeric.chance.totals import OVER_ALL_VALUES, over_values
@@ -54,11 +54,13 @@ def models(claim: Claim) -> Models:
 
 
 def _undrawn(claim: Claim, facts: Facts) -> frozenset[str]:
-    """The symbols that need no value of their own: the p of p(x), and variables that are read off a table."""
+    """The symbols that need no value of their own: the p and c of p(A^c), and variables read off a table."""
     lawful = {root(law.subject).name for law in facts.laws}
     observed = {name for name in observed_symbols(claim.relation) if facts.variable(name) in lawful}
     parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
+    operands = [part for prob in parts if prob.op == "prob" for part in walk(prob.args[1])]
     heads = Counter(root(part.args[0]).name for part in parts if part.op == "prob")
+    heads.update(part.args[1].name for part in operands if part.op == "pow" and complement_of(part))
     symbols = Counter(part.name for part in parts if part.op == "sym")
     return facts.roles.varying - observed | {name for name in heads if heads[name] == symbols[name]}
 

@@ -2,33 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from itertools import product
 from math import prod
 
+from verify.numeric.chance.marginals import Marginal
 from verify.numeric.chance.space import Outcome, Space
-from verify.numeric.chance.variables import Atom, Measure
-from verify.numeric.values import show
+from verify.numeric.chance.variables import Atom, Measure, fingerprint
+from verify.numeric.values import Value, show
 
 LONGEST_TABLE = 32
 
 
 def describe(space: Space) -> dict[str, str]:
-    """The joint table of each measure that was used, and the values observed outside expectations."""
-    shown = {_name(atom): show(value) for atom, value in space.observed.items()}
+    """The joint table of each measure, and the values observed outside expectations. "" hides a symbol."""
+    shown = dict.fromkeys(sorted(space.facts.roles.varying), "")
+    shown |= {
+        _name(atom): show(value) for atom, value in space.observed.items() if not _is_event(atom, space)
+    }
     for measure, marginals in space.used.values():
         atoms = sorted(atom for atom, marginal in marginals.items() if not marginal.is_rule)
-        if not atoms:
-            continue
-        sizes = [len(marginals[atom].values) for atom in atoms]
-        for group in [atoms] if prod(sizes) <= LONGEST_TABLE else [[atom] for atom in atoms]:
-            rows = []
-            for choices in product(*[range(len(marginals[atom].values)) for atom in group]):
-                chosen = dict(zip(group, choices, strict=True))
-                weight = Outcome(measure, chosen, {atom: marginals[atom] for atom in group}).weight
-                values = ", ".join(show(marginals[atom].values[k]) for atom, k in chosen.items())
-                rows.append(f"{f'({values})' if group[1:] else values}: {show(weight)}")
-            shown[_label(measure, group)] = "{" + "; ".join(rows) + "}"
+        size = prod([len(marginals[atom].values) for atom in atoms])
+        for group in [[atom] for atom in atoms] if size > LONGEST_TABLE or not atoms else [atoms]:
+            shown[_label(measure, group)] = _table(measure, {atom: marginals[atom] for atom in group}, space)
     return shown
+
+
+def _table(measure: Measure, marginals: Mapping[Atom, Marginal], space: Space) -> str:
+    rows: dict[str, Value] = {}
+    for choices in product(*[range(len(marginal.values)) for marginal in marginals.values()]):
+        chosen = dict(zip(marginals, choices, strict=True))
+        cells = [_cell(atom, marginals[atom].values[choice], space) for atom, choice in chosen.items()]
+        row = f"({', '.join(cells)})" if cells[1:] else cells[0]
+        rows[row] = rows.get(row, 0) + Outcome(measure, chosen, dict(marginals)).weight
+    return "{" + "; ".join(f"{row}: {show(weight)}" for row, weight in rows.items()) + "}"
+
+
+def _cell(atom: Atom, value: Value, space: Space) -> str:
+    if not _is_event(atom, space):
+        return show(value)
+    return _name(atom) if fingerprint(value) == fingerprint(space.observed[atom]) else f"not {_name(atom)}"
+
+
+def _is_event(atom: Atom, space: Space) -> bool:
+    """The event A is modelled as a variable having its observed value; the reader need not know."""
+    return atom[0] in space.facts.events and atom in space.observed
 
 
 def _name(atom: Atom) -> str:
