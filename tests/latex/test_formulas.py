@@ -60,6 +60,12 @@ def test_standard_meanings_are_shown_and_can_be_overridden():
     assert repr(overridden.steps[0].relation) == r"gt(index(F, m), \gamma)"
 
 
+def test_conventions_that_may_surprise_are_shown():
+    assert read_formula(r"\Re(z) = z").reading == ("z is real",)
+    assert read_formula(r"\Re(z) = z", [r"z \in \mathbb{C}"]).reading == ()
+    assert read_formula(r"\frac{d}{dx} y^2 = 0").reading == ("y does not depend on x",)
+
+
 def test_i_is_imaginary_unless_it_is_an_index():
     assert read_formula("i = 1").steps[0].left.op == "const"
     assert read_formula("i = a_i").steps[0].left.op == "sym"

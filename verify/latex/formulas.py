@@ -40,6 +40,7 @@ __all__ = ["Formula", "UnreadableAssumption", "read_assumption", "read_formula",
 
 _CHECK = Notation(standard=True, strict=True)
 _RIVAL_LIMIT = 8
+_COMPLEX_PARTS = frozenset({"re", "im", "arg", "conjugate"})
 _NOT_CHECKED = "only equations and inequalities can be checked"
 
 
@@ -95,8 +96,21 @@ def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Te
             steps.append(Claim(part, tuple(assumptions)))
         else:
             raise fault(part, _NOT_CHECKED)
-    words = (*reading.choices, *[f"{name} is the mean" for name in means])
+    words = (*reading.choices, *[f"{name} is the mean" for name in means], *_defaults(term, facts))
     return Formula(tuple(steps), words, notation, syntax, facts)
+
+
+def _defaults(term: Term, facts: Sequence[Term]) -> list[str]:
+    """The conventions that may surprise: `Re(z)` of a real z, and `d/dx` of letters that do not vary."""
+    words = {}
+    for part in [part for part in walk(term) if part.op == "derivative" or part.name in _COMPLEX_PARTS]:
+        if part.op == "fn":
+            words |= {f"{name} is real": None for name in sorted(part.free - node("tuple", *facts).free)}
+        elif part.op == "derivative" and part.args[0].free.isdisjoint(part.args[1].free):
+            words |= {
+                f"{name} does not depend on {part.args[0]!r}": None for name in sorted(part.args[1].free)
+            }
+    return list(words)
 
 
 def _means(term: Term, facts: Sequence[Term]) -> dict[str, Term]:
