@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from verify.core.terms import Term, walk
-from verify.latex.syntax.trees import scripts, symbol_name
+from verify.latex.syntax.trees import is_bracket, scripts, symbol_name
 from verify.latex.syntax.words import plain
 
 _MARKS = {"*": "*", r"\ast": "*", "t": "t", "H": "H"}
@@ -34,6 +34,9 @@ def _mark(item: Term) -> str:
 
 
 def _arrays(base: Term) -> list[str]:
-    """In brackets, only the capitals are certainly arrays."""
-    name = symbol_name(base)
-    return [name] if name else [name for name in base.free if plain(name).isupper()]
+    """In brackets, only the capitals are certainly arrays, and not even those that may be functions."""
+    if name := symbol_name(base):
+        return [name]
+    neighbours = [pair for part in walk(base) if part.op == "sequence" for pair in pairwise(part.args)]
+    applied = {first.name for first, second in neighbours if is_bracket(second)}
+    return [name for name in base.free - applied if plain(name).isupper()]
