@@ -109,5 +109,15 @@ def test_run_selects_by_keyword(derivations, cli):
     assert "no derivation matches `tetrahedron`" in nothing.err
 
 
+def test_a_run_with_an_unreadable_file_is_not_called_as_declared(derivations, cli):
+    (derivations.parent / "broken.py").write_text("def (")
+    outcome = cli("run", "-k", "square")
+    assert (outcome.code, outcome.out) == (2, "1 step: 1 proved; 1 input could not be checked\n")
+
+
+def test_a_hypothesis_that_rescues_a_false_step_is_not_called_a_need(cli):
+    assert "= true as it stands if: x" in cli("check", r"\sqrt{x^2} = x").out
+
+
 def test_version(cli):
     assert cli("--version").out == f"verify {__version__}\n"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -54,10 +53,13 @@ def _anchors(steps: Sequence[Step]) -> Callable[[Step], str]:
     return lambda step: anchors[id(step)]
 
 
-def _words(text: str) -> Markup:
-    """A message of ours, whose `code spans` become elements."""
-    pieces = re.split(r"`([^`]+)`", wording.one_line(text))
-    return Markup().join(Markup("<code>{}</code>").format(p) if n % 2 else p for n, p in enumerate(pieces))
+def _words(message: str) -> Markup:
+    show: dict[str, Callable[[str], Markup]] = {
+        "words": Markup.escape,
+        "code": Markup("<code>{}</code>").format,
+        "formula": mathml.typeset,
+    }
+    return Markup().join(show[kind](piece) for kind, piece in wording.spans(message))
 
 
 def _phrases(phrases: Iterable[str]) -> Markup:

@@ -13,6 +13,7 @@ from verify.report.outline import by_concern, by_origin, outcome
 # GitHub charges a formula one more than its opening braces, and shows an error for each one past this total.
 _PAGE_BUDGET = 2000
 _DEAREST_FORMULA = 1000
+_MARKUP = r"[\\`*\[\]<>&~#$]|(?<![^\W_])_|_(?![^\W_])"
 _REFUSED_BY_GITHUB = re.compile(r"\\(?:operatorname|[hv]?phantom|(?:re)?newcommand|def|let)(?![a-zA-Z])|[`$]")
 
 
@@ -70,18 +71,21 @@ def render(events: Iterable[Event], view: View) -> Iterator[str]:
 
 def _finding(result: Result, view: View, typeset: _Typesetter) -> str:
     example = result.counterexample
-    where = ", ".join(wording.cited(result)) or wording.place(result) or result.id
+    where = ", ".join(wording.cited(result)) or wording.place(result) or f"Step {result.id}"
     facts = {
         "Topic": _text(result.title or ""),
         "Source": ", ".join(dict.fromkeys(_code(source.quote) for source in result.sources)),
         "Printed": typeset(wording.printed(result, view.command)),
         "Corrected": result.correction and typeset(result.correction),
         "Counterexample": example and wording.counterexample_sentence(example, typeset, _text),
-        "Needs": "; ".join(_phrase(condition, typeset) for condition in result.conditions),
-        "Why": _text(" ".join(wording.reasons(result)) or result.method),
+        wording.sentence(wording.conditions_label(result)): "; ".join(
+            _phrase(condition, typeset) for condition in result.conditions
+        ),
+        "Why": _text(" ".join(wording.reasons(result)) or ("" if example else result.method)),
     }
     rows = "".join(f"- **{label}:** {value}\n" for label, value in facts.items() if value)
-    return f"\n### {_text(str(where))}\n\n{rows}"
+    name = f" in {_code(result.derivation)}" if result.derivation and not result.sources else ""
+    return f"\n### {_text(where)}{name}\n\n{rows}"
 
 
 def _table(steps: Sequence[Step], typeset: _Typesetter) -> Iterator[str]:
@@ -99,14 +103,12 @@ def _phrase(phrase: str, typeset: _Typesetter | None = None) -> str:
     return (typeset or _code)(phrase) if wording.is_formula(phrase) else _text(phrase)
 
 
-def _text(text: str) -> str:
-    """Words that Markdown leaves alone, but for the `code spans` that our own messages use."""
-    pieces = re.split(r"`([^`]+)`", wording.one_line(text))
-    escaped = (
-        _code(piece) if n % 2 else re.sub(r"[\\`*\[\]<>&~#$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", piece)
-        for n, piece in enumerate(pieces)
+def _text(message: str) -> str:
+    """Words that Markdown leaves alone, with any LaTeX among them as code."""
+    return "".join(
+        re.sub(_MARKUP, r"\\\g<0>", piece) if kind == "words" else _code(piece)
+        for kind, piece in wording.spans(message)
     )
-    return "".join(escaped)
 
 
 def _code(text: str) -> str:

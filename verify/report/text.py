@@ -32,7 +32,13 @@ def render(events: Iterable[Event], view: View) -> Iterator[str]:
     heading = _paint("Not as declared:", _RED, view) + "\n\n" if surprises else ""
     yield "".join([gap, heading, *surprises, _paint(str(tally), _BOLD, view), "\n"])
     if view.command == "run" and tally.verdicts:
-        yield f"{len(surprises)} not as declared\n" if surprises else "all as declared\n"
+        yield (
+            f"{len(surprises)} not as declared\n"
+            if surprises
+            else ""
+            if tally.errors
+            else "all as declared\n"
+        )
 
 
 def _describe(result: Result, view: View) -> str:
@@ -57,7 +63,8 @@ def _is_listed(step: Step, view: View) -> bool:
 def _listed(step: Step, view: View) -> str:
     result = step.result
     method = f"{result.method} (in the baseline)" if step.baselined else result.method
-    return f"{_opening(result, view)} {wording.one_line(f'{method}: {result.statement}')}\n"
+    needs = f" (needs: {'; '.join(result.conditions)})" if result.conditions else ""
+    return f"{_opening(result, view)} {wording.one_line(f'{method}: {result.statement}{needs}')}\n"
 
 
 def _opening(result: Result, view: View) -> str:

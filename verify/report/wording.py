@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import cycle
 
 from verify.core.results import Counterexample, Problem, Result, Verdict
 
@@ -39,6 +40,12 @@ def is_prose(statement: str) -> bool:
     return not re.search(r"[\\=<>^_+]", statement) and bool(
         re.search(r"[^\W\d]{4}|[^\x00-\u2fff]", statement)
     )
+
+
+def spans(message: str) -> Iterator[tuple[str, str]]:
+    """A message of ours in pieces, each of the kind "words", "code" (`so`) or "formula" ($so$)."""
+    pieces = re.split(r"`([^`]+)`|\$(?! )([^$`]+)(?<! )\$", one_line(message))
+    return ((kind, piece) for kind, piece in zip(cycle(("words", "code", "formula")), pieces) if piece)
 
 
 def is_formula(phrase: str) -> bool:
@@ -99,11 +106,16 @@ def counterexample_sentence(
     return (f"at {point} {sides}" if point else sides) + ("" if example.certified else " (not certified)")
 
 
+def conditions_label(result: Result) -> str:
+    """A hypothesis that rescues a refuted step is enough for it, and has nothing to do with its repair."""
+    return "true as it stands if" if result.verdict is Verdict.REFUTED else "needs"
+
+
 def context(result: Result) -> dict[str, Sequence[str]]:
     """What the verdict rests on."""
     lines = "line" if len(result.uses) == 1 else "lines"
     lists = {
-        "needs": result.conditions,
+        conditions_label(result): result.conditions,
         "read with": result.reading,
         "cites": result.facts,
         f"uses {lines}": [", ".join(map(str, result.uses))] if result.uses else (),
@@ -126,7 +138,7 @@ def notes(result: Result) -> list[str]:
         result.why,
         f"corrected: {result.correction}" if result.correction and not result.hint else None,
         *context_lines(result),
-        *(f"{source.document}:{source.line} has `{source.quote}`" for source in result.sources),
+        *(f"{source.document}:{source.line} was quoted as `{source.quote}`" for source in result.sources),
     ]
     return list(filter(None, sentences))
 
