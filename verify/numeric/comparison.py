@@ -46,7 +46,7 @@ def _agreement(left: Value, right: Value) -> int | None:
 
 
 def agreement(left: Value, right: Value) -> int | None:
-    """To how many bits the values agree: relatively, or absolutely near zero. None if they certainly differ."""
+    """To how many bits the values agree (absolutely, near zero); None if they certainly differ."""
     least = EXACT
     for pair in parts(left, right):
         if pair is None or (bits := _agreement(*pair)) is None:

@@ -15,8 +15,9 @@ from verify.numeric.values import Divergent, Rejected, Undefined, Unsettled, Uns
 _REFUTATIONS = {
     "same": "the two sides are equal there by their very form",
     "rounding": "the value neither rounds nor truncates to the printed digits",
+    "derivative": "the derivatives of the two sides differ",
     "ratio": "the ratio of the sides differs between two points",
-    "order": "the remainder is not of the stated order; the left value is what their ratio tends to",
+    "order": "the remainder is not of the stated order",
 }
 _CONFIRMATIONS = {
     "rounding": "right to the printed digits",
@@ -76,7 +77,9 @@ def _divergent_everywhere(inquiry: Inquiry) -> Trial | None:
     if not all(isinstance(t.failure, Divergent) and _states_a_value(t, space.relation) for t in trials):
         return None
     rates = {trial.point.divergence for trial in trials}
-    if not inquiry.closed and (len(rates) > 1 or len(trials) < 8 or space.survey.functions or space.families):
+    if not inquiry.closed and (
+        (len(rates) > 1 and not inquiry.mapped) or len(trials) < 8 or space.survey.functions or space.families
+    ):
         return None
     return trials[0] if inquiry.is_corroborated(trials[0]) else None
 
@@ -88,6 +91,8 @@ def _unsettled(inquiry: Inquiry) -> Evidence:
         return Evidence(None, inquiry.doubt or str(reasons[0]))
     if inquiry.held:
         return Evidence(None, "too few points were found where both sides are defined")
+    if any(isinstance(failure, Divergent) for failure in failures):
+        return Evidence(None, "a sum, integral or limit diverges at every point tried", vacuous=True)
     if all(isinstance(failure, Rejected) for failure in failures):
         return Evidence(None, "no point was found that meets the assumptions", vacuous=True)
     return Evidence(None, "no point was found where both sides are defined", vacuous=True)
@@ -105,7 +110,9 @@ def conclude(inquiry: Inquiry) -> Evidence:
         equality = Claim(node("eq", *map(tie.point.close, inquiry.space.relation.args)))
         return Evidence(None, summary, describe(examiner, tie, False), suspect=True, equality=equality)
     if divergent := _divergent_everywhere(inquiry):
-        return Evidence(False, "one side does not converge", describe(examiner, divergent, False))
+        return Evidence(
+            False, "one side does not converge", describe(examiner, shrink(examiner, divergent, 8), False)
+        )
     unsupported = any(isinstance(trial.failure, Unsupported) for trial in inquiry.silent)
     if inquiry.doubt or unsupported or len(inquiry.held) < inquiry.needed or not inquiry.generic:
         return _unsettled(inquiry)

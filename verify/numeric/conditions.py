@@ -4,69 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from flint import arb, fmpq
-
-from verify.core.terms import BINDERS, INFINITY, ZERO, Term, fn, neg, node, sym, walk
+from verify.core.terms import BINDERS, ZERO, Term, node, sym
 from verify.latex.printer import to_latex
+from verify.numeric.convergence import region
 from verify.numeric.points import Point
 from verify.numeric.polynomials import fraction, real_roots
 from verify.numeric.ranges import Style
 from verify.numeric.space import Space
 from verify.numeric.trials import Trial
-from verify.numeric.values import Divergent, NoValue, Undefined, Value, as_term, ball, rational
-from verify.numeric.zeros import closed_form, factors, grid, scan
-
-_FAR = 1 << 40
-
-
-def _edges(tail: Term, name: str, point: Point) -> list[Value]:
-    """The values of a parameter at which n times term n neither grows nor shrinks."""
-    dummy, body = tail.args[0].name, tail.args[1]
-
-    def growth(x: Value) -> Value:
-        with point.binding(name, x), point.binding(dummy):
-            near, far = (
-                abs(ball(point.value(body))) * point.values[dummy]
-                for point.values[dummy] in (fmpq(_FAR), fmpq(_FAR**2))
-            )
-        return (far / near).log() / _FAR**2
-
-    return [
-        closed_form(rational(edge), 28) for edge in sorted(map(arb, scan(growth, grid(None, None, 0), 4)))
-    ]
-
-
-def _convergence(space: Space, held: Sequence[Trial], divergent: Sequence[Trial]) -> Term | None:
-    """A range of one parameter that separates the points that held from those that diverged."""
-    tails = [t for t in walk(space.relation) if t.op in ("sum", "integral") and t.args[3] == INFINITY]
-    if not tails or any(t.op in ("sum", "prod", "integral") for t in walk(tails[0].args[1])):
-        return None
-    for variable in [v for v in space.free if v.name in tails[0].free and v.kind != "Z"]:
-        x, edges = sym(variable.name), _edges(tails[0], variable.name, held[0].point)
-        if None in edges or not 0 < len(edges) < 3:
-            continue
-        low, high = as_term(edges[0]), as_term(edges[-1])
-        part = fn("re", x) if variable.kind == "C" else x
-        options = [("gt", part, low), ("lt", part, high)] if len(edges) == 1 else [("lt", fn("abs", x), high)]
-        if len(edges) == 2 and low != neg(high):
-            options = (
-                [
-                    (
-                        "lt",
-                        fn("abs", node("add", x, neg(as_term((edges[0] + edges[1]) / 2)))),
-                        as_term((edges[1] - edges[0]) / 2),
-                    )
-                ]
-                if type(edges[0]) is type(edges[1]) is fmpq
-                else []
-            )
-        for op, *sides in options:
-            closed = node(op[0] + "e", *sides)
-            if all(t.point.value(closed) for t in held) and not any(
-                t.point.value(node(op, *sides)) for t in divergent
-            ):
-                return node(op, *sides)
-    return None
+from verify.numeric.values import Divergent, NoValue, Undefined, rational
+from verify.numeric.zeros import factors
 
 
 def _denominators(term: Term) -> Iterator[Term]:
@@ -113,9 +60,6 @@ def conditions(space: Space, held: Sequence[Trial], silent: Sequence[Trial]) -> 
         terms += _cancelled(space, held[0].point)
     texts = [to_latex(term) for term in dict.fromkeys(terms)]
     if divergent := [trial for trial in silent if isinstance(trial.failure, Divergent)]:
-        try:
-            region = _convergence(space, held, divergent)
-        except NoValue:
-            region = None
-        texts.append(to_latex(region) if region else "both sides converge")
+        found = region(space, held, divergent)
+        texts.append(to_latex(found) if found else "both sides converge")
     return tuple(texts)

@@ -43,7 +43,8 @@ def shrink(examiner: Examiner, trial: Trial, budget: int) -> Trial:
     """A failed trial at the simplest numbers that `budget` more trials can find."""
 
     def fails(attempt: Trial) -> bool:
-        return attempt.holds is False and attempt.point.estimated <= trial.point.estimated
+        alike = attempt.holds is trial.holds and type(attempt.failure) is type(trial.failure)
+        return alike and attempt.point.estimated <= trial.point.estimated
 
     space = examiner.space
     if space.models or space.families or space.survey.functions or len(space.free) > 2:
@@ -137,9 +138,17 @@ def describe(examiner: Examiner, trial: Trial, certified: bool) -> Counterexampl
     if trial.left is None or trial.right is None:
         left, right = ("divergent" if side is None else show(side) for side in (trial.left, trial.right))
         return Counterexample(at, left, right, certified)
+    if trial.note == "order":
+        ratio = f"off by a remainder whose ratio to the stated order tends to {show(trial.left, 3)}"
+        return Counterexample(at, ratio, "stated too tightly", certified)
     digits, gap = difference(trial)
     if digits > _MOST_DIGITS:
         shown = show(trial.right)
         return Counterexample(at, f"{shown} + ({show(gap, 3)})", shown, certified)
     digits = max(SHOWN_DIGITS, digits)
-    return Counterexample(at, show(trial.left, digits), show(trial.right, digits), certified)
+    left, right = show(trial.left, digits), show(trial.right, digits)
+    if trial.note == "derivative":
+        left, right = f"{left} once differentiated", f"{right} once differentiated"
+    elif trial.note == "ratio":
+        left, right = f"{left} times the right side, then {right} times", "not proportional to it"
+    return Counterexample(at, left, right, certified)

@@ -75,7 +75,7 @@ def look_deeper(examiner: Examiner, trial: Trial, least: int) -> Trial | None:
 
 
 def is_tie(examiner: Examiner, trial: Trial) -> bool:
-    """Whether sides that were not told apart are most likely equal: no precision and no tiny term explains it."""
+    """Whether sides that were not told apart are most likely equal, as no tiny term explains it."""
     point, plain = trial.point, trial.point.operators
     if point.estimated:
         return False

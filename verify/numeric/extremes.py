@@ -21,7 +21,7 @@ def extreme(term: Term, point: Point) -> Value:
     low, high = (None if is_infinite(end) else end.mid() for end in ends) if ends else (None, None)
     side = -1 if "max" in term.op else 1
     function = curve(body, variable.name, point)
-    height = heights(lambda x: side * function(x))
+    height = heights(function, side)
     marks = map(arb, landmarks(body, variable.name, point, low, high))
     places = [
         *grid(low, high, 77 if point.second_opinion else 48),

@@ -39,7 +39,7 @@ class Descent:
     def __init__(self, examiner: Examiner, start: Trial, budget: int = _BUDGET) -> None:
         self.examiner, self.best, self.budget = examiner, start, budget
         self.op = examiner.space.relation.op
-        self.least = gap(start, self.op)
+        self.least: arb = gap(start, self.op)
         self.found: list[Trial] = []
         self.touched = self.last_round = False
 
@@ -109,7 +109,7 @@ class Descent:
         self.last_round = len(directions) == 1
         while self.budget > 0 and self.least > 0:
             before, start = self.least, self.best.point.unknowns.drawn
-            closed = any([self._line(direction) for direction in directions if self.budget > 0])
+            closed = sum(self._line(direction) for direction in directions if self.budget > 0) > 0
             if closed or self.last_round:
                 break
             # Powell's method: the net move of a round is the direction of the valley.

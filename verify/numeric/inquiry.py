@@ -8,6 +8,7 @@ from flint import acb, arb, fmpq
 
 from verify.numeric import search
 from verify.numeric.comparison import EXACT, agreement, order
+from verify.numeric.convergence import between_edges
 from verify.numeric.counterexamples import difference
 from verify.numeric.depth import is_tie, look_deeper
 from verify.numeric.gaps import Descent, gap
@@ -36,6 +37,7 @@ class Inquiry:
         self.refutation: Trial | None = None
         self.suspect: Trial | None = None
         self.tie: Trial | None = None
+        self.mapped = False  # every stretch between the edges of convergence was tried
         self._steps = 2 * STEP_BUDGET  # for all points together
         self._allowance = STEP_BUDGET  # for the next point
         self._over = False
@@ -50,6 +52,10 @@ class Inquiry:
             for style in search.FALLBACK[: 12 if self.costly else None] if self.generic < self.needed else ():
                 if self.generic < self.needed:
                     self._run([(style, {})])
+            if self.generic < self.needed and (
+                diverged := [t for t in self.silent if type(t.failure) is Divergent]
+            ):
+                self._seek_convergence(diverged[0])
             if self.held and self.held[0].note == "rounding":
                 self._run((style, {}) for style in (*search.WIDE, *search.EXTREME))
         if self.thorough and self.held and not self._over:
@@ -72,6 +78,13 @@ class Inquiry:
                     self._allowance = min(
                         STEP_BUDGET, 3 * max(t.cost for t in self.held) + (1200 if self.costly else 6000)
                     )
+
+    def _seek_convergence(self, start: Trial) -> None:
+        """The region of convergence may be small or far away."""
+        plans, before = list(between_edges(self.space, start.point)), len(self.held)
+        self._run(plans)
+        self.generic += len(self.held) - before
+        self.mapped = bool(plans) and len(self.space.free) == 1 and not self._over
 
     def _is_discrete(self) -> bool:
         """Whether the claim has values only at special points, so that these are as generic as any."""
@@ -109,7 +122,7 @@ class Inquiry:
     def _look_deeper(self) -> None:
         """Agreement to some dozens of digits may hide a tiny term, so one point gets as many as it needs."""
         trial = self.held[0]
-        if trial.bits == EXACT or trial.note:
+        if trial.bits == EXACT or trial.note not in ("", "derivative"):
             return
         if trial.point.faint:
             trial.point.bits = bits = trial.point.faint + 48

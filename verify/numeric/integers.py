@@ -1,4 +1,4 @@
-"""Claims about divisibility and rounding over infinitely many integers, which a sample alone cannot settle."""
+"""Claims about divisibility and rounding over all integers, which a sample alone cannot settle."""
 
 from __future__ import annotations
 
@@ -87,7 +87,7 @@ def _common_roots(part: Term, name: str, point: Point) -> Iterator[tuple[int, in
 
 
 def _near_misses(term: Term, name: str, point: Point) -> Iterator[fmpq]:
-    """The n for which an irrational multiple of n comes unusually close to a whole number or a right angle."""
+    """Each n whose irrational multiple comes unusually close to a whole number or a right angle."""
     for part in walk(term):
         if (
             part.op != "fn"
@@ -148,5 +148,5 @@ def rounds_without_end(space: Space) -> str:
                 if part.name in ("floor", "ceiling") and any(
                     t.op in ("fn", "const") for t in walk(part.args[0])
                 ):
-                    return "a series that rounds irrational numbers may differ in terms that are too far out to see"
+                    return "a series that rounds irrational numbers may go astray too far out to see"
     return ""

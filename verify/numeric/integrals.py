@@ -83,8 +83,7 @@ class _Integrand:
         if not self.analytic or self.nested:
             return None
         value = rigorous(curve(self.body, self.name, self.point, off_cuts=True), low, high, self.point)
-        is_real = value is not None and not self.point.complex
-        return value.real if is_real else value
+        return value if value is None or self.point.complex else value.real
 
     def marks(self, low: arb, high: arb | None, cells: int) -> list[arb]:
         found = map(arb, landmarks(self.body, self.name, self.point, low, high, cells))

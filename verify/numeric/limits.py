@@ -107,9 +107,9 @@ class _Approach:
         remote = self._remote()
         for scales in ((40, 80, 120), (250, 500, 750)):
             rows = [self.row(scale) for scale in scales]
-            if (value := self._settled([v for row in rows for v in row])) is not None:
-                if remote is None or agreement(value, remote[-1]) is not None:
-                    return value
+            value = self._settled([v for row in rows for v in row])
+            if value is not None and (remote is None or agreement(value, remote[-1]) is not None):
+                return value
         first, last = self.row(40, 9), self.row(750, 9)
         values = [v for row in rows for v in row]
         if not (_is_monotone(first) and _is_monotone(last)):

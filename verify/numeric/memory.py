@@ -15,7 +15,7 @@ _known: dict[object, tuple[Any, ...]] = {}
 
 
 def remembered(operator: Operator) -> Operator:
-    """The same operator, but quick the second time. Results, and the steps charged, are the same either way."""
+    """The same operator, but quick the second time. Its result and the steps charged do not change."""
 
     def recall(term: Term, point: Point) -> Value:
         values = [point.values.get(name) for name in sorted(term.free)]

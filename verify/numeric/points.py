@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from random import Random
 from typing import Any, TypeAlias
@@ -105,6 +105,12 @@ class Point:
         """Within the block `values[name]` may be set freely; afterwards it is what it was."""
         return _Binding(self, name, value)
 
+    def bindings(self, names: Iterable[str], values: Iterable[Value]) -> ExitStack:
+        stack = ExitStack()
+        for name, value in zip(names, values, strict=True):
+            stack.enter_context(self.binding(name, value))
+        return stack
+
     @contextmanager
     def sharpened(self, precision: int, bits: int = 0) -> Iterator[None]:
         """Work at this precision and, if `bits` is given, aim estimates at that accuracy."""
@@ -167,7 +173,7 @@ def _unknown(term: Term, _point: Point) -> Value:
 
 @dataclass(frozen=True, slots=True)
 class Models:
-    """What an extension supplies for one claim. An extension is a module with `models(claim) -> Models | None`."""
+    """What an extension supplies for one claim; it is a module with `models(claim) -> Models | None`."""
 
     claim: Claim  # perhaps rewritten, and without the assumptions that `draw` meets by construction
     operators: Mapping[str, Operator]  # added to the table; they may replace its entries

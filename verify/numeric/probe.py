@@ -8,9 +8,8 @@ from verify.core.claims import Claim
 from verify.core.terms import Term
 from verify.numeric.points import PRECISION, STEP_BUDGET, Point, working_precision
 from verify.numeric.ranges import Style
-from verify.numeric.restating import RESTATED, restate
+from verify.numeric.restating import restate
 from verify.numeric.space import Space
-from verify.numeric.survey import Survey
 from verify.numeric.trials import Examiner, Trial
 from verify.numeric.values import Divergent, NoValue, Unsettled, Unsupported, Value
 
@@ -62,14 +61,13 @@ class Probe:
     def __init__(self, claim: Claim, seed: int) -> None:
         self.trials: list[Trial] = []
         self.steps = 0  # spent on variants so far: a measure of effort that does not depend on the clock
-        self._restated = not Survey([claim.relation]).features.isdisjoint(RESTATED)
         with working_precision():
             try:
                 self.space = Space(claim, seed)
             except Unsupported:
                 return
             self.examiner = Examiner(self.space, 52)
-            spare = []
+            spare: list[Trial] = []
             for number, style in enumerate(_STYLES[: 1 if self.examiner.closed else None]):
                 trial = self.examiner.trial(style)
                 if trial.holds is not None or isinstance(trial.failure, Divergent):
@@ -96,7 +94,7 @@ class Probe:
             return None
         outer = ctx.prec
         try:
-            relation = self._translated(restate(relation) if self._restated else relation)
+            relation = self._translated(restate(relation) if self.space.restated else relation)
             for trial in self.trials:
                 verdict = self.examiner.judge(
                     relation, trial.point, trial.style, (PRECISION, 4 * PRECISION), self._allowance

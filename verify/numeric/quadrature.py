@@ -117,7 +117,8 @@ class _Side:
 
     def explore(self, scale: arb) -> list[Value] | arb:
         """The terms at the coarsest step, or the infinity that the integral runs off to."""
-        terms, tolerance, judged = [], arb(2) ** (-self.point.bits - 8), False
+        terms: list[Value] = []
+        tolerance, judged = arb(2) ** (-self.point.bits - 8), False
         for numerator in range(1, 100):
             term = self.term(numerator, 0)
             if (
@@ -165,12 +166,13 @@ def double_exponential(function: Curve, low: arb, high: arb | None, point: Point
         width = high.mid() - low.mid()
         sides = [_Side(function, 0, low, width, point), _Side(function, 0, high, -width, point)]
     point.estimated = True
-    terms = [sides[0].term(0, 0)]
+    terms: list[Value] = [sides[0].term(0, 0)]
     found = [side.explore(abs(terms[0]).upper()) for side in sides]
     if infinities := [part for part in found if isinstance(part, arb)]:
         return sum(infinities)
     terms += [term for part in found for term in part]
-    total, scale = sum(terms), sum(map(abs, terms)).mid() / 2
+    total: Value = sum(terms)
+    scale = arb(sum(map(abs, terms))).mid() / 2
     goal, last_change = arb(2) ** -point.bits, arb(1)
     for level in range(1, _LEVELS + 1):
         terms = [term for side in sides for term in side.refine(level)]

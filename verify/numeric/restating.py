@@ -23,7 +23,7 @@ from verify.core.terms import (
 from verify.numeric.limits import COUNTERS
 from verify.numeric.values import Unsupported
 
-RESTATED = frozenset({"order", "antiderivative"})
+RESTATED = {"order": "order", "antiderivative": "derivative"}
 _SMALL = ("h", r"\epsilon", r"\varepsilon", r"\delta", r"\Delta")
 _SCALE = sym("#t")
 

@@ -158,7 +158,7 @@ def special_values(space: Space, point: Point) -> Iterator[Plan]:
 
 
 def _subject(space: Space, variable: Variable) -> Term:
-    """All that has landmarks: the sides, the assumptions and, unless it is an equality, the relation itself."""
+    """All that has landmarks: the sides, the assumptions, and any relation but an equality."""
     relation = space.relation
     return node(
         "and",
@@ -173,6 +173,8 @@ def across_landmarks(space: Space, point: Point, cells: int) -> Iterator[Plan]:
     jumps = space.relation.op in ("ne", "lt", "gt") or not space.survey.features.isdisjoint(_JUMPS)
     for variable in [v for v in space.free if v.name != ROOT_CHOICE][:4]:
         name, subject = variable.name, _subject(space, variable)
+        earlier = dict(islice(drawn.items(), list(drawn).index(name) + 1))
+        kept = {**earlier, **{n: v for n, v in drawn.items() if not _is_bounded_by(space, n, name)}}
         low, high = (end and end.inner for end in variable.ends(point))
         marks = landmarks(subject, name, point, low, high, cells, most=4)
         marks = sorted(
@@ -185,13 +187,13 @@ def across_landmarks(space: Space, point: Point, cells: int) -> Iterator[Plan]:
         else:
             values = [mark if mark.height_bits() < 100 else closed_form(mark) for mark in marks]
             values += around(marks, space.random)
-            if jumps and any(type(value) is not fmpq for value in values):
-                sharp = [switch for switch, is_sharp in switches(subject, name).items() if is_sharp]
+            if jumps and not space.complex and any(type(value) is not fmpq for value in values):
+                sharp = [
+                    s for s, is_sharp in switches(subject, name).items() if is_sharp and s.free <= kept.keys()
+                ]
                 values += [zero_of(switch, sym(name), num(k)) for switch in sharp[:3] for k in range(3)]
         if variable.kind == "C":
             values += _on_the_cuts(subject, name, point)
-        earlier = dict(islice(drawn.items(), list(drawn).index(name)))
-        kept = {**earlier, **{n: v for n, v in drawn.items() if not _is_bounded_by(space, n, name)}}
         yield from ((Style.MIXED, {**kept, name: value}) for value in values if value is not None)
 
 

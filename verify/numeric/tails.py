@@ -1,4 +1,4 @@
-"""Whether a series, or the end of an improper integral, converges: judged from terms that are very far out."""
+"""Whether a series, or an end of an improper integral, converges: judged from terms very far out."""
 
 from __future__ import annotations
 

@@ -112,10 +112,9 @@ class Examiner:
                 try:
                     self._decide(relation, trial)
                     if trial.tied and trial.holds is None:
-                        if are_the_same(*relation.args, point):
-                            trial.holds, trial.note = False, "same"
-                    if trial.tied and trial.holds is None:
-                        raise Imprecise("the two sides could not be told apart")
+                        if not are_the_same(relation.args[0], relation.args[1], point):
+                            raise Imprecise("the two sides could not be told apart")
+                        trial.holds, trial.note = False, "same"
                     if self.space.families:
                         self.space.confirm(point, moved)
                 except Imprecise as failure:
@@ -155,7 +154,7 @@ class Examiner:
 
     def _compare(self, relation: Term, trial: Trial) -> None:
         point, op = trial.point, relation.op
-        trial.tied, trial.note = False, "order" if "excess" in self.space.survey.features else ""
+        trial.tied, trial.note = False, self.space.restated
         if op == "propto":
             self._proportional(relation, trial)
             return
@@ -167,9 +166,7 @@ class Examiner:
         left, right = trial.left, trial.right = _side(relation.args[0], point), _side(relation.args[1], point)
         if type(left) is fmpq and type(right) is fmpq and op == "eq" and left == right:
             trial.holds = True
-        elif point.estimated and self._diverges(relation, left, right):
-            raise Divergent()
-        elif left is None or right is None:
+        elif left is None or right is None or (point.estimated and self._diverges(relation, left, right)):
             raise Divergent()
         elif op in ("eq", "approx"):
             self._equal(relation, trial)
@@ -183,7 +180,7 @@ class Examiner:
     def _diverges(self, relation: Term, left: Value, right: Value) -> bool:
         """Whether a sum or an integral is infinite where the claim takes it to be a number."""
         if (
-            "excess" in self.space.survey.features
+            self.space.restated == "order"
             or is_infinite(left) == is_infinite(right)
             or (self.closed and relation.op != "eq")
         ):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from random import Random
 
 from flint import ctx, fmpq
@@ -71,7 +70,7 @@ class Unknowns:
         return point.value(value) if type(value) is Term else value
 
     def defined(self, name: str, definition: Term, point: Point) -> Value:
-        """A definition's value; one that takes a sum is remembered while nothing that it rests on is bound."""
+        """A definition's value; a costly one is remembered, for use while nothing it rests on is bound."""
         sources = self.solutions.costly.get(name)
         if (
             not sources
@@ -179,7 +178,7 @@ def _fits(variable: Variable, value: fmpq, point: Point, indices: tuple[Value, .
 
 
 def _model(random: Random, arity: int, traits: set[str], point: Point) -> Term:
-    """A smooth function with no symmetry but that asked for. Most are positive, so that logs and roots exist."""
+    """A smooth function with no symmetry but that asked for. Most are positive, so that logs exist."""
     variables = [sym(name) for name in parameters(arity)]
 
     def number(low: int, high: int) -> Term:
@@ -207,9 +206,7 @@ def _model(random: Random, arity: int, traits: set[str], point: Point) -> Term:
 
 def apply_rule(rule: Rule, arguments: Sequence[Value], point: Point) -> Value:
     point.spend(1)
-    with ExitStack() as stack:
-        for name, value in zip(rule.parameters, arguments, strict=True):
-            stack.enter_context(point.binding(name, value))
+    with point.bindings(rule.parameters, arguments):
         return point.value(rule.body)
 
 

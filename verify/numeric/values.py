@@ -191,7 +191,7 @@ def rational(value: Value) -> fmpq:
     value = real(value)
     if type(value) is fmpq:
         return value
-    if not value.is_finite() or not value.mid().is_zero() and abs(magnitude(value.mid())) > 1 << 16:
+    if not value.is_finite() or (value.mid() != 0 and abs(magnitude(value.mid())) > 1 << 16):
         raise Unsettled("a number is too large or too small to work with")
     return value.mid().fmpq()
 

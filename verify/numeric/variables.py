@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from contextlib import ExitStack
 from random import Random
 from typing import NamedTuple
 
@@ -134,16 +133,15 @@ class Variable:
         exact = style in (Style.LOWEST, Style.HIGHEST, Style.SPECIAL, Style.SIMPLE, Style.WHOLE)
         if outer:
             radius = pick_real(style, random, inner or End(fmpq(0), True), outer)
-            if exact:
+            if exact or isinstance(radius, Term):
                 return mul(as_term(radius), random.choice(_DIRECTIONS))
             angle = random.uniform(-math.pi, math.pi)
-            x, y = (rational(acb(float(radius) * f(angle)).real) for f in (math.cos, math.sin))
-            return acb(x, y)
+            return acb(float(radius) * math.cos(angle), float(radius) * math.sin(angle))
         x = pick_real(style, random, *self.ends(point, "re", indices))
         y = pick_real(
             style if exact else random.choice((style, Style.MIXED)), random, *self.ends(point, "im", indices)
         )
-        if type(x) is fmpq and type(y) is fmpq:
+        if not (isinstance(x, Term) or isinstance(y, Term)):
             value = acb(x, y if exact or random.random() < 0.5 or self.bounds else -y)
             if value.is_exact():
                 return x if y == 0 else value
@@ -177,7 +175,5 @@ def _end(bound: Bound, point: Point) -> tuple[bool, End | None]:
 def _entry_end(bound: Bound, point: Point, indices: tuple[Value, ...]) -> tuple[bool, End | None]:
     if len(indices) != len(bound.subscripts):
         return False, None
-    with ExitStack() as stack:
-        for subscript, index in zip(bound.subscripts, indices, strict=True):
-            stack.enter_context(point.binding(subscript.name, index))
+    with point.bindings([subscript.name for subscript in bound.subscripts], indices):
         return _end(bound, point)

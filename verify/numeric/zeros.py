@@ -84,7 +84,7 @@ def _own_switches(term: Term) -> Iterator[tuple[Term, bool]]:
 
 
 def switches(term: Term, name: str) -> dict[Term, bool]:
-    """Terms in the variable whose zeros matter: sharply (True), or only as the place of a peak or a valley."""
+    """Terms in the variable whose zeros matter: sharply (True), or only as a peak or a valley."""
     found: dict[Term, bool] = {}
     pending = [(term, frozenset[str]())]
     while pending:
@@ -150,12 +150,12 @@ def _crossing(height: Callable[[arb], arb | None], a: arb, fa: arb, b: arb, fb: 
     return b if abs(fb) < size / 1000 else None
 
 
-def heights(function: Curve) -> Callable[[arb], arb | None]:
-    """The function's real midpoints, and None where it has none."""
+def heights(function: Curve, side: int = 1) -> Callable[[arb], arb | None]:
+    """The function's real midpoints times `side`, and None where it has none."""
 
     def height(x: arb) -> arb | None:
         try:
-            value = tidy(function(x))
+            value = tidy(side * function(x))
         except NoValue:
             return None
         return ball(value).mid() if type(value) is not acb and ball(value).is_finite() else None
@@ -183,9 +183,7 @@ def scan(function: Curve, places: list[arb], most: int) -> list[Value]:
     ]
     for _, triple in sorted([dip for dip in dips if dip[0] < 0.25], key=lambda dip: dip[0])[:most]:
         side = 1 if triple[1][1] > 0 else -1
-        x, y = minimise(
-            heights(lambda t, side=side: side * function(t)), [(a, side * b) for a, b in triple], 30
-        )  # type: ignore[misc]
+        x, y = minimise(heights(function, side), [(a, side * b) for a, b in triple], 30)
         samples.append((x, side * y if y < 0 or y > abs(triple[0][1]) * 1e-24 else arb(0)))
     samples.sort(key=lambda sample: sample[0])
     brackets = [(a, b) for a, b in pairwise(samples) if a[1] * b[1] < 0]
