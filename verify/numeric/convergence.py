@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from verify.core.terms import INFINITY, Term, fn, node, sub, sym, walk
 from verify.numeric.curves import is_costly
@@ -16,7 +16,7 @@ from verify.numeric.space import Space
 from verify.numeric.trials import Trial
 from verify.numeric.values import NoValue, Value, as_term, ball, rational
 from verify.numeric.variables import Variable
-from verify.numeric.zeros import around, closed_form, grid, scan
+from verify.numeric.zeros import around, closed_form, grid, landmarks, scan
 
 _FAR = fmpq(1 << 40)
 
@@ -36,7 +36,14 @@ def edges(space: Space, point: Point) -> Iterator[tuple[Variable, list[fmpq]]]:
                     sizes.append(abs(ball(point.value(body))) * n)
             return (sizes[1] / sizes[0]).log() / _FAR**2
 
-        yield variable, sorted(map(rational, scan(growth, grid(None, None, 0), 4)))
+        centres = landmarks(body, variable.name, point, cells=0)[:2]
+        close_by = [
+            arb(c + side * fmpq(5, 7 << k)).mid()
+            for c in centres
+            for side in (1, -1)
+            for k in range(0, 40, 5)
+        ]
+        yield variable, sorted(map(rational, scan(growth, sorted(grid(None, None, 0) + close_by), 4)))
 
 
 def between_edges(space: Space, point: Point) -> Iterator[Plan]:

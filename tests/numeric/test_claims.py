@@ -1,0 +1,82 @@
+"""Claims of known truth, many built to fool a sampler. A line is `truth  formula ;; assumption ;; …`."""
+
+from pathlib import Path
+
+import pytest
+
+from verify import check
+
+LINES = [
+    pytest.param(*line.split(maxsplit=1), id=f"{path.stem}:{number}")
+    for path in sorted(Path(__file__).with_name("claims").glob("*.txt"))
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1)
+]
+
+
+@pytest.mark.parametrize(("truth", "claim"), LINES)
+def test_the_verdict_is_right(truth, claim):
+    latex, *assume = claim.split(" ;; ")
+    result = check(latex, assume)
+    assert result.verdict in (("proved", "tested") if truth == "true" else ("refuted",)), result.method
+
+
+@pytest.mark.parametrize(
+    ("latex", "assume", "reason"),
+    [
+        (r"\gcd(2^n - 1, 2^{n+1} - 1) = 1", [r"n \in \mathbb{N}"], "divisibility"),
+        (r"\sum_{n=1}^\infty \frac{\lfloor n \tanh 9 \rfloor}{2^n} = 1", [], "too far out"),
+        (r"x + e^{-1/x^2} = x", ["0 < x < 1/1000"], "too small"),
+        (r"\tanh x = 1", ["x > 10^7"], "too small"),
+        (r"n^2 - 61 m^2 \ne 1", [r"n \in \mathbb{Z}", r"m \in \mathbb{N}"], "change places"),
+        (r"\sin x \approx x", [], "no stated accuracy"),
+        (r"\lim_{n \to \infty} a_n = 0", [], "unknown sequence"),
+        (r"f''(x) = k^2 f(x)", ["f'(x) = k f(x)"], "no model"),
+        (r"\sqrt{-1 - x^2} = 1", [], "both sides are defined"),
+        (r"x = 1", ["x > 2", "x < 1"], "meets the assumptions"),
+    ],
+)
+def test_what_sampling_cannot_settle_is_undecided_and_says_why(latex, assume, reason):
+    result = check(latex, assume)
+    assert result.verdict == "undecided"
+    assert reason in result.method
+
+
+@pytest.mark.parametrize(
+    ("latex", "assume", "conditions"),
+    [
+        (r"\sum_{k=1}^\infty k x^{k-1} = (1-x)^{-2}", [], [r"1 - x \ne 0", r"\lvert x\rvert < 1"]),
+        (r"\sum_{k=0}^\infty (x-50)^k = \frac{1}{51-x}", [], [r"51 - x \ne 0", r"\lvert x - 50\rvert < 1"]),
+        (r"\int_0^\infty s e^{-st} dt = 1", [], ["s > 0"]),
+        (r"e^{\ln x} = x", [], ["x > 0"]),
+        (r"\frac{x \sin x}{x} = \sin x", [], [r"x \ne 0"]),
+        (r"\frac{x \sin x}{x} = \sin x", ["x > 0"], []),
+        (r"\sum_{k=0}^\infty \frac{t^{2k}}{(2k)!} = \cosh t", [], []),
+    ],
+)
+def test_a_narrower_domain_is_reported(latex, assume, conditions):
+    assert list(check(latex, assume).conditions) == conditions
+
+
+def test_a_counterexample_is_shrunk_to_simple_numbers():
+    found = check(r"\sqrt{a^2 + b^2} = a + b").counterexample
+    assert (found.at, found.left, found.right) == ({"a": "1", "b": "1"}, "1.41421", "2")
+    assert found.certified
+
+
+def test_a_counterexample_shows_enough_digits_to_tell_the_sides_apart():
+    found = check(r"\sqrt{10^{24} + 1} = 10^{12}").counterexample
+    assert found.left.startswith("1000000000000.0000000000005")
+
+
+def test_a_counterexample_from_estimates_is_not_certified():
+    assert not check(r"\sum_{n=1}^\infty \frac{1}{n^3} = \frac{\pi^3}{26}").counterexample.certified
+    assert check(r"\int_0^1 e^{t^2} dt = \frac{3}{2}").counterexample.certified
+
+
+def test_a_counterexample_names_its_model_of_an_unknown_function():
+    assert "f(t)" in check("f(x + 1) = f(x) + f(1)").counterexample.at
+
+
+def test_a_verdict_does_not_depend_on_what_was_checked_before():
+    latex = r"\int_0^\infty \frac{\sin^2 t}{t^2} dt = \frac{\pi}{3}"
+    assert check(latex) == check(latex)

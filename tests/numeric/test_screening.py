@@ -1,0 +1,53 @@
+"""The quick ways in: screening variants, a glance, satisfiability and plots."""
+
+import math
+
+import pytest
+
+from verify.latex.formulas import read_formula
+from verify.numeric.plots import plot
+from verify.numeric.probe import Probe
+from verify.numeric.sampling import glance, satisfiable
+
+
+def claim(latex, *assume):
+    return read_formula(latex, assume).steps[0]
+
+
+def test_a_probe_tells_the_right_variant_from_wrong_ones():
+    probe = Probe(claim(r"\int_0^a t e^t dt = (a + 1) e^a + 1"), 0)
+    variants = {"(a - 1) e^a + 1": True, "(a - 1) e^a - 1": False, r"\ln(-a^2)": None}
+    assert {
+        right: probe.holds(claim(r"\int_0^a t e^t dt = " + right).relation) for right in variants
+    } == variants
+
+
+@pytest.mark.parametrize(
+    ("latex", "assume", "expected"),
+    [
+        (r"\sqrt{s^2} = s", [], True),
+        (r"\sqrt{s^2} = -s", [], True),
+        (r"\int_0^b \cos t \, dt = \sin b", [], True),
+        (r"(s + 1)^2 = s^2 + 1", [], False),
+        (r"\binom{n}{k} = 2 \binom{n}{k}", [r"n \in \mathbb{N}"], False),
+        (r"\sqrt{-s^2 - 1} = s", [], None),
+    ],
+)
+def test_a_glance_asks_whether_a_claim_holds_anywhere(latex, assume, expected):
+    assert glance(claim(latex, *assume), 0) is expected
+
+
+@pytest.mark.parametrize(
+    ("assume", "expected"),
+    [(["x^2 > 10^6", "x < 0"], True), (["a < b", "b < c", "c < a"], False), (["x = 1", "x^2 = 4"], False)],
+)
+def test_contradictory_assumptions_are_noticed(assume, expected):
+    assert satisfiable(claim("1 = 1", *assume).assumptions, 0) is expected
+
+
+def test_a_plot_follows_the_variable_within_its_range():
+    found = plot(claim(r"\ln x = x - 1", r"-1 \le x \le 2"), 0)
+    assert (found.variable, found.x[0], found.x[-1]) == ("x", -1, 2)
+    assert (found.left[0], found.right[0]) == (None, -2)
+    assert found.left[-1] == pytest.approx(math.log(2))
+    assert plot(claim("1 + 1 = 3"), 0) is None
