@@ -124,7 +124,7 @@ def test_diff_is_a_patch_that_git_applies(book, cli):
 
 
 def test_fix_leaves_an_ambiguous_repair(book, cli):
-    page = "$$\n\\begin{aligned}\n(a+b)(a-b) &= a(a-b) + b(a-b) \\\\\n&= a^2 + ab + ba - b^2\n\\end{aligned}\n$$\n"
+    page = "$$(a+b)(a-b) = a(a-b) + b(a-b) = a^2 + ab + ba - b^2$$\n"
     (book / "either.md").write_text(page)
     assert "review this repair" in cli("audit", "either.md", "--diff").err
     assert cli("audit", "either.md", "--fix").code == 1
