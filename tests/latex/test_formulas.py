@@ -43,6 +43,7 @@ def test_steps_and_conditions(latex, steps, conditions):
         (r"a \in \mathbb{Z}_{\ge 2}; 3 \mid a", [r"a \in \mathbb{Z}", r"a \ge 2", r"a \equiv 0 \pmod{3}"]),
         (r"a \in (0, 1]", [r"a \in (0, 1]"]),
         ("$a$ is a positive integer", ["a > 0", r"a \in \mathbb{Z}"]),
+        ("A, B are matrices", [r"A \text{ matrix}", r"B \text{ matrix}"]),
         ("j^2 = -1", ["j = i"]),
         ("A is positive definite", [r"A \text{ positive definite}"]),
         (r"X, Y \text{ independent}", [r"X, Y \text{ independent}"]),
@@ -61,6 +62,7 @@ def test_standard_meanings_are_shown_and_can_be_overridden():
 
 
 def test_conventions_that_may_surprise_are_shown():
+    assert read_formula("AB = BA").reading == ("A and B are numbers, so they commute",)
     assert read_formula(r"\Re(z) = z").reading == ("z is real",)
     assert read_formula(r"\Re(z) = z", [r"z \in \mathbb{C}"]).reading == ()
     assert read_formula(r"\frac{d}{dx} y^2 = 0").reading == ("y does not depend on x",)
@@ -75,6 +77,7 @@ def test_i_is_imaginary_unless_it_is_an_index():
     ("latex", "left"),
     [
         (r"j\omega = 1", r"mul(i, \omega)"),
+        ("X'X = 1", "mul(transpose(X), X)"),
         (r"j + 1 = 1", "add(j, 1)"),
         (r"\gamma^t = 1", r"pow(\gamma, t)"),
         (r"\phi = F_m", "div(add(1, sqrt(5)), 2)"),

@@ -17,9 +17,11 @@ from verify.latex.assumptions import (
     read_assumption,
     typed_tokens,
 )
+from verify.latex.caveats import caveats
 from verify.latex.dependence import with_dependence, with_total_differentials
 from verify.latex.meaning.propositions import divisibility_listed
 from verify.latex.meaning.survey import D_LETTERS
+from verify.latex.meaning.transposes import MAY_TRANSPOSE, transposed_names
 from verify.latex.notation import Notation, Reading
 from verify.latex.parser import parse_tokens
 from verify.latex.probability import speaks_of_chance
@@ -40,7 +42,6 @@ __all__ = ["Formula", "UnreadableAssumption", "read_assumption", "read_formula",
 
 _CHECK = Notation(standard=True, strict=True)
 _RIVAL_LIMIT = 8
-_COMPLEX_PARTS = frozenset({"re", "im", "arg", "conjugate"})
 _NOT_CHECKED = "only equations and inequalities can be checked"
 
 
@@ -68,6 +69,8 @@ def read_formula(latex: str, assume: Iterable[str] = ()) -> Formula:
     # Conditions within the formula have spans, which the cache would not tell apart.
     setting = _setting.__wrapped__ if conditions else _setting
     notation, facts = setting(texts, tuple(conditions), chance)
+    if MAY_TRANSPOSE.search(latex):
+        notation = replace(notation, matrices=notation.matrices | transposed_names([claims]))
     return _formula(next(readings(claims, notation)), notation, claims, facts)
 
 
@@ -96,21 +99,8 @@ def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Te
             steps.append(Claim(part, tuple(assumptions)))
         else:
             raise fault(part, _NOT_CHECKED)
-    words = (*reading.choices, *[f"{name} is the mean" for name in means], *_defaults(term, facts))
+    words = (*reading.choices, *[f"{name} is the mean" for name in means], *caveats(term, facts))
     return Formula(tuple(steps), words, notation, syntax, facts)
-
-
-def _defaults(term: Term, facts: Sequence[Term]) -> list[str]:
-    """The conventions that may surprise: `Re(z)` of a real z, and `d/dx` of letters that do not vary."""
-    words = {}
-    for part in [part for part in walk(term) if part.op == "derivative" or part.name in _COMPLEX_PARTS]:
-        if part.op == "fn":
-            words |= {f"{name} is real": None for name in sorted(part.free - node("tuple", *facts).free)}
-        elif part.op == "derivative" and part.args[0].free.isdisjoint(part.args[1].free):
-            words |= {
-                f"{name} does not depend on {part.args[0]!r}": None for name in sorted(part.args[1].free)
-            }
-    return list(words)
 
 
 def _means(term: Term, facts: Sequence[Term]) -> dict[str, Term]:

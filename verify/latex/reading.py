@@ -10,6 +10,7 @@ from verify.core.terms import RELATIONS, Term
 from verify.latex.meaning import brackets, names, powers, products, propositions, scripts, sets, sums, units
 from verify.latex.meaning.context import Choice, Context, Rule
 from verify.latex.meaning.survey import survey
+from verify.latex.meaning.transposes import transposed_names
 from verify.latex.notation import Notation, Reading
 from verify.latex.syntax.trees import core, fault, formal, placed, symbol_name
 from verify.latex.tokens import Unreadable
@@ -128,6 +129,7 @@ def statements(term: Term, notation: Notation) -> tuple[Term, ...]:
 
 def learn(terms: Iterable[Term], notation: Notation) -> Notation:
     """`notation`, and what these syntax trees show: which names are functions, variables and indices."""
+    terms = list(terms)
     found = survey(terms)
     called = {name.removesuffix("_") for name in found.called}
     values = {name for name in found.bare if not name.endswith("_")} - called - names.SPECIAL_LETTERS
@@ -136,5 +138,6 @@ def learn(terms: Iterable[Term], notation: Notation) -> Notation:
         functions=notation.functions | (called - notation.variables),
         variables=notation.variables | (values - notation.functions),
         indices=notation.indices | found.bound - {"i"},
+        matrices=notation.matrices | transposed_names(terms),
         parameters=tuple(sorted((dict(notation.parameters) | found.parameters).items())),
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from verify.functions import BY_WORD
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
@@ -99,8 +99,8 @@ SIGNS = _table(
 BARS = {"bar": ("|(", "|)"), "bars": ("‖(", "‖)")}
 OPENERS = frozenset({"ket", "(", "[", r"\{", "{", "⌊", "⌈", "⟨", "|(", "‖(", "begin"})
 CLOSERS = frozenset({"bra", ")", "]", r"\}", "}", "⌋", "⌉", "⟩", "|)", "‖)", "end"})
-STARTS_OPERAND = OPENERS | _words("num sym operator frac binom stack sqrt root accent dots emptyset unit")
-ENDS_OPERAND = CLOSERS | _words("num sym dots emptyset unit ! ' %")
+STARTS_OPERAND = OPENERS | words("num sym operator frac binom stack sqrt root accent dots emptyset unit")
+ENDS_OPERAND = CLOSERS | words("num sym dots emptyset unit ! ' %")
 
 GREEK = _commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi "
@@ -203,20 +203,20 @@ GRIDS = {
     "Vmatrix": "‖‖",
     **dict.fromkeys(("cases", "dcases", "rcases"), "cases"),
 }
-LAYOUTS = _words(
+LAYOUTS = words(
     "equation align aligned alignat alignedat flalign gather gathered split multline multlined eqnarray "
     "displaymath math subequations dmath IEEEeqnarray"
 )
 
 # Operators that bind a variable, or act in one.
-BINDING = _words(
+BINDING = words(
     "sum prod lim limsup liminf max min sup inf argmax argmin "
     "bigcup bigcap bigoplus bigotimes bigwedge bigvee"
 )
 INTEGRALS = {"int": 1, "oint": 1, "iint": 2, "oiint": 2, "iiint": 3}  # how many differentials each takes
 BIG_OPERATORS = BINDING | {*INTEGRALS, "nabla", "partial"}
 # Operators whose values are not computed.
-FORMAL_WORDS = _words("div curl grad rot proj comp span dim ker deg nullity Res")
+FORMAL_WORDS = words("div curl grad rot proj comp span dim ker deg nullity Res")
 MATRIX_WORDS = _table(
     "trace tr Tr trace Trace", "det det Det", "rank rank rk", "diag diag Diag", "vec vec", "adj adj"
 )
@@ -230,7 +230,7 @@ OPERATOR_COMMANDS = {
     **_table(r"nabla \bigtriangledown \triangledown", r"int \intop \smallint"),
 }
 # These are found anywhere in a run of letters, as in `isinnx`; other words only before a bracket.
-PLAIN_WORDS = _words(
+PLAIN_WORDS = words(
     "sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan arccot log ln exp lim sqrt argmax argmin"
 )
 

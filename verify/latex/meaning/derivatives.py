@@ -9,7 +9,7 @@ from verify.latex.meaning.calls import arguments
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.items import is_prefix
 from verify.latex.meaning.juxtaposition import FUNCTION_LETTERS
-from verify.latex.meaning.partials import Orders, partial_at, slot_of
+from verify.latex.meaning.partials import Orders, partial_at, slot_of, stand_in
 from verify.latex.meaning.powers import finish, may_transpose
 from verify.latex.syntax.trees import (
     EMPTY,
@@ -29,6 +29,7 @@ from verify.latex.syntax.trees import (
     placed,
     scripts,
     spanning,
+    symbol_name,
     trimmed,
     without_superscript,
 )
@@ -50,14 +51,26 @@ def _operand(context: Context, items: Sequence[Term], start: int) -> tuple[Term,
             stop = at
             break
         short = short or at * is_sign(item, "cdot", "times")
+    is_call = (
+        first.op != "sign"
+        and item_at(items, start + 1).name == "()"
+        and is_argument_list(content(items[start + 1]))
+    )
+    if is_call and not short and not is_bracket(first) and trimmed(items[start + 2 : stop]):
+        likely = not is_operator(items[start - 1], ("nabla",))
+        return _reaching(context, items, start, start + 2, stop, likely)
     short = start + 1 if is_bracket(first) else short or stop
-    if trimmed(items[short:stop]):
-        goes_on = is_bracket(items[short]) or first.op == "script" or is_sign(items[short], "/")
-        words = (
-            "a derivative acts on the whole product after it",
-            "a derivative acts on the next factor alone",
-        )
-        stop = stop if context.decide(core(first).name == "()" and goes_on, *words, True) else short
+    following = item_at(items, short)
+    goes_on = is_bracket(following) or first.op == "script" or is_sign(following, "/")
+    return _reaching(context, items, start, short, stop, core(first).name == "()" and goes_on)
+
+
+def _reaching(
+    context: Context, items: Sequence[Term], start: int, short: int, stop: int, likely: bool
+) -> tuple[Term, int]:
+    words = "a derivative acts on the whole product after it", "a derivative acts on the next factor alone"
+    if trimmed(items[short:stop]) and not context.decide(likely, *words, True):
+        stop = short
     return context.read_operand(items[start - 1], items[start:stop]), stop
 
 
@@ -172,6 +185,11 @@ def nabla(context: Context, items: Sequence[Term], place: int) -> tuple[Term, in
     if is_sign(following, *_VECTOR_OPERATORS):
         body, stop = _operand(context, items, place + 2)
         return formal(item, _VECTOR_OPERATORS[following.name], body), stop
+    bracket = item_at(items, place + 2)
+    if symbol_name(core(following)) and core(bracket).name == "()" and may_transpose(scripts(bracket)[2]):
+        # In `\nabla f(x)^T v`, it is the gradient that is transposed.
+        value = nabla(context, (item, following, core(bracket)), 0)[0]
+        return finish(context, bracket, moved(value, item, core(bracket))), place + 3
     body, stop = _operand(context, items, place + 1)
     if above is not EMPTY and above != TWO:
         raise fault(item, "this gradient is not understood")
@@ -182,6 +200,11 @@ def nabla(context: Context, items: Sequence[Term], place: int) -> tuple[Term, in
         return node(op, context.read_variable(below), body), stop
     if body.op == "call" and len(body.args) == 2 and body.args[1].op == "sym":
         return node(op, body.args[1], body), stop
+    if body.op == "call" and len(body.args) == 2:
+        variable = stand_in(body.args[1], body.args[0])
+        return node(
+            "at", variable, node(op, variable, body.with_args((body.args[0], variable))), body.args[1]
+        ), stop
     if body.op == "call" and len(body.args) in (3, 4) and op == "gradient":
         function, *values = body.args
         return node(

@@ -14,24 +14,13 @@ from verify.latex.syntax.trees import (
     placed,
 )
 from verify.latex.syntax.words import is_word
+from verify.latex.vocabulary import words
 
 _SETS = {"natural": "N", "integer": "Z", "whole": "Z", "rational": "Q", "real": "R", "complex": "C"}
 _SIGNS = {"positive": "gt", "negative": "lt", "nonnegative": "ge", "nonpositive": "le", "nonzero": "ne"}
-MATRIX_PROPERTIES = frozenset(
-    {
-        "symmetric",
-        "orthogonal",
-        "idempotent",
-        "diagonal",
-        "invertible",
-        "positive_definite",
-        "positive_semidefinite",
-        "square",
-        "skew_symmetric",
-        "hermitian",
-        "upper_triangular",
-        "lower_triangular",
-    }
+MATRIX_PROPERTIES = words(
+    "matrix vector unit square symmetric skew_symmetric hermitian orthogonal idempotent diagonal invertible "
+    "positive_definite positive_semidefinite upper_triangular lower_triangular"
 )
 _JOINT_PROPERTIES = frozenset({"independent", "iid", "random", "disjoint", "uncorrelated", "event"})
 _PROPERTIES = {
@@ -39,32 +28,14 @@ _PROPERTIES = {
     **{name: name for name in ("constant", "even", "odd", "prime")},
     **{
         "exclusive": "disjoint",
+        "matrice": "matrix",
         "nonsingular": "invertible",
         "orthonormal": "orthogonal",
         "psd": "positive_semidefinite",
         "const": "constant",
     },
 }
-_FILLERS = frozenset(
-    {
-        "is",
-        "are",
-        "a",
-        "an",
-        "be",
-        "both",
-        "all",
-        "and",
-        "mutually",
-        "any",
-        "arbitrary",
-        "let",
-        "the",
-        "unit",
-        "pairwise",
-    }
-    | {"variable", "number", "matrix", "matrice", "scalar"}
-)
+_FILLERS = words("is are a an the be both all and any let mutually pairwise arbitrary variable number scalar")
 
 
 def description(term: Term) -> tuple[Term, list[str]] | None:
@@ -81,9 +52,11 @@ def description(term: Term) -> tuple[Term, list[str]] | None:
     return joined(items[first:last]), text.replace(",", " ").split()
 
 
-def described(subjects: Sequence[Term], words: Sequence[str], place: Term) -> list[Term]:
+def described(subjects: Sequence[Term], text: Sequence[str], place: Term) -> list[Term]:
+    if "imaginary" in text and "unit" in text:
+        return [placed(place, "eq", subject, const("i")) for subject in subjects]
     facts = []
-    for word in words:
+    for word in text:
         word = word if word in _FILLERS else word.removesuffix("s")
         if name := _PROPERTIES.get(word):
             groups = [subjects] if name in _JOINT_PROPERTIES else [[subject] for subject in subjects]
@@ -92,8 +65,6 @@ def described(subjects: Sequence[Term], words: Sequence[str], place: Term) -> li
             facts += [placed(place, "in", subject, Term("set", (), _SETS[word])) for subject in subjects]
         elif word in _SIGNS:
             facts += [placed(place, _SIGNS[word], subject, ZERO) for subject in subjects]
-        elif word == "imaginary" and "unit" in words:
-            facts += [placed(place, "eq", subject, const("i")) for subject in subjects]
         elif word not in _FILLERS:
             raise fault(place, f"the word `{word}` is not understood")
     return facts
@@ -121,5 +92,5 @@ def is_descriptive(text: str) -> bool:
         ),
     )
     return word not in ("a", "an") and any(
-        word in words or word.removesuffix("s") in words for words in known
+        word in group or word.removesuffix("s") in group for group in known
     )

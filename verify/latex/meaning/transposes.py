@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ from verify.core.terms import Term, walk
 from verify.latex.syntax.trees import is_bracket, scripts, symbol_name
 from verify.latex.syntax.words import plain
 
+MAY_TRANSPOSE = re.compile(r"'|\\prime|\^[ {]*(?:[*tH]|\\ast)")  # a quick test of the source
 _MARKS = {"*": "*", r"\ast": "*", "t": "t", "H": "H"}
 
 
@@ -22,6 +24,7 @@ def transposed_names(trees: Iterable[Term]) -> frozenset[str]:
         for first, second in pairwise(part.args)
         if bool(_mark(first)) != bool(_mark(second)) and scripts(first)[:2] == scripts(second)[:2]
         if any(plain(name).isupper() for name in scripts(first)[0].free)
+        if symbol_name(scripts(first)[0]) or "t" not in (_mark(first), _mark(second))
     }
     marked = [scripts(part)[0] for part in parts if marks and _mark(part) in marks]
     return frozenset(name for base in marked for name in _arrays(base))

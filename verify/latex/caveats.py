@@ -1,0 +1,31 @@
+"""The conventions of `check` that may surprise, in words: a formula may hold by these alone."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from verify.core.terms import Term, node, walk
+
+_COMPLEX_PARTS = frozenset({"re", "im", "arg", "conjugate"})
+
+
+def caveats(term: Term, facts: Sequence[Term]) -> list[str]:
+    """`Re(z)` of a real z, `d/dx` of a constant y, and `AB` of mere numbers."""
+    unstated = term.free - node("tuple", *facts).free
+    has_capitals = sum(map(str.isupper, unstated)) > 1
+    words: list[str] = []
+    products: list[tuple[str, str]] = []
+    for part in walk(term):
+        if part.op == "fn" and part.name in _COMPLEX_PARTS:
+            words += [f"{name} is real" for name in sorted(part.free & unstated)]
+        elif part.op == "derivative" and part.args[0].free.isdisjoint(part.args[1].free):
+            words += [f"{name} does not depend on {part.args[0]!r}" for name in sorted(part.args[1].free)]
+        elif part.op == "mul" and has_capitals:
+            bases = [(factor.args[0] if factor.op == "pow" else factor).name for factor in part.args]
+            products += [
+                (a, b) for a, b in pairwise(bases) if a != b and (a + b).isupper() and {a, b} <= unstated
+            ]
+    if len(products) > 1:
+        words.append(" and ".join(sorted(products[0])) + " are numbers, so they commute")
+    return list(dict.fromkeys(words))
