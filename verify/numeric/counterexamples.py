@@ -85,6 +85,9 @@ def _exact_text(value: Value, point: Point) -> str:
 
 def _values(examiner: Examiner, point: Point) -> dict[str, str]:
     space, unknowns = examiner.space, point.unknowns
+    described = {
+        k: v for models in space.models if models.describe for k, v in models.describe(point).items()
+    }
     at = {}
     used = {name for names in unknowns.used.values() for name in names}
     for name, value in list(point.values.items()):
@@ -108,9 +111,7 @@ def _values(examiner: Examiner, point: Point) -> dict[str, str]:
         body = substitute(body, dict(zip(parameters(arity), map(sym, letters), strict=True)))
         shift = " + a constant" if name.startswith(HIDDEN) else ""
         at[f"{name.lstrip(HIDDEN)}({', '.join(letters)})"] = to_latex(body) + shift
-    for models in space.models:
-        at.update(models.describe(point) if models.describe else {})
-    return at
+    return {name: text for name, text in (at | described).items() if text}
 
 
 def difference(trial: Trial) -> tuple[int, Value]:

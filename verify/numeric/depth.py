@@ -16,7 +16,9 @@ from verify.numeric.values import Value, ball, magnitude
 
 _HIGHEST_PRECISION = 1 << 14
 # These come closer to a constant than any fixed precision can tell.
-_SATURATING = frozenset({"tanh", "coth", "erf", "erfc", "sigmoid", "softplus", "zeta", "sinh", "cosh"})
+_SATURATING = frozenset(
+    {"tanh", "coth", "erf", "erfc", "normal_cdf", "sigmoid", "softplus", "zeta", "sinh", "cosh"}
+)
 _NUMBERS = (fmpq, arb, acb)
 
 
@@ -51,7 +53,7 @@ class _Watch(Mapping[str, Operator]):
             if term.op == "add":
                 self.lost |= any(0 < size < value.rad() * (1 << 32) for size in inputs)
             elif inputs and inputs[0] > 8:
-                decay = (-2 * inputs[0] ** (2 if term.name.startswith("erf") else 1)).exp()
+                decay = (-2 * inputs[0] ** (2 if term.name.startswith(("erf", "normal")) else 1)).exp()
                 self.lost |= not decay * abs(value) > value.rad() * (1 << 32)
         return value
 
