@@ -25,6 +25,7 @@ STATEMENTS_OF_A_NAME = 6
 MOST_CONSTRAINTS = 2
 NEARBY_FORMULAS = 32
 PREMISE_REACH = 400  # characters between an equation and its rearrangement
+VALUE_REACH = 1200  # characters
 WHERE_REACH = 500  # characters between a formula and a "where" clause that explains it
 
 _OF_CHANCE = frozenset({"random", "independent", "iid", "uncorrelated", "disjoint"})
@@ -137,7 +138,12 @@ class Context:
         """Whether a definition is the last word on its head, and was said in the step's own realm."""
         rivals = [f for f in self.facts(step, key(definition.head)) if same_head(f.definition, definition)]
         own = next((fact for fact in rivals if fact.definition is definition), None)
-        return own is None or (own.chain is rivals[0].chain and own.chain.realm == step.chain.realm)
+        if own is None:
+            return True
+        # A number that a letter is given, as in "if k = 2", is soon forgotten.
+        if not definition.value.free and step.chain.start - definition.place > VALUE_REACH:
+            return False
+        return own.chain is rivals[0].chain and own.chain.realm == step.chain.realm
 
     def printed_elsewhere(self, step: Step, side: Term) -> list[Chain]:
         """The other chains of the step's realm that have this very side."""

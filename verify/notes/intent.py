@@ -72,6 +72,18 @@ def is_concluded(step: Step) -> bool:
     return concluding > defining
 
 
+def is_restricted(step: Step) -> bool:
+    """Whether words after it say when it holds: "for even f"."""
+    words = step.link.remark or step.block.after
+    return (
+        re.match(
+            r"\W*(?:for|if|when|whenever|provided)\b(?! (?:all|any|every)\b)[^.,;]*?(?<![\\\w])[a-z]{3}",
+            re.sub(r"\$.*?\$", "", words),
+        )
+        is not None
+    )
+
+
 def has_other_arithmetic(step: Step) -> bool:
     """Whether its numbers may be residues, bit strings or machine numbers."""
     return re.search(_OTHER_ARITHMETIC, _sentence(step), re.IGNORECASE) is not None

@@ -12,20 +12,19 @@ from dataclasses import dataclass
 
 from verify.core.claims import Settings
 from verify.latex.tokens import Unreadable
+from verify.notes.chance import is_informed
 from verify.notes.context import Context
 from verify.notes.evidence import (
     ANY_EDIT,
+    FEW_DEFINITIONS,
     ONE_TOKEN,
     SLIP_OF_THE_PEN,
     dearest_edit,
-    is_asserted,
-    is_calculation,
     is_corroborated,
-    is_fair,
-    is_plain_failure,
-    is_proved_here,
+    is_evasive,
     is_telling,
 )
+from verify.notes.fairness import is_asserted, is_calculation, is_fair, is_in_argument, is_plain_failure
 from verify.notes.mends import Mend, find_mends
 from verify.notes.steps import Chain, Step
 from verify.notes.trials import Attempt, Trial, try_step
@@ -79,18 +78,16 @@ class Inquiry:
 
     def _search(self, attempt: Attempt) -> list[Mend]:
         at = attempt.step.left
-        dearest = max(
-            dearest_edit(attempt, self.is_supported(at)), ONE_TOKEN * bool(attempt.expansion.imbalance)
-        )
-        if (
-            self.fails(at - 1)
-            or self.fails(at + 1)
-            or is_calculation(attempt)
-            or is_proved_here(attempt.step)
-        ):
-            dearest = ANY_EDIT
+        dearest = dearest_edit(attempt, self.is_supported(at))
+        # A dearer edit counts where something else can vouch for it.
+        if len(attempt.places) <= FEW_DEFINITIONS:
+            if self.fails(at - 1) or self.fails(at + 1) or (attempt.places and is_in_argument(attempt.step)):
+                dearest = ANY_EDIT
+            elif attempt.imbalance or is_calculation(attempt):
+                dearest = max(dearest, ONE_TOKEN)
         # A step that holds for some values may be meant for just those, so its repair has to hold for all.
-        return find_mends(attempt, dearest, not self.trials[at].holds_somewhere, self.settings.seed)
+        mends = find_mends(attempt, dearest, not self.trials[at].holds_somewhere, self.settings.seed)
+        return [mend for mend in mends if not is_evasive(mend)]
 
     def _holds_with(self, at: int, mend: Mend) -> bool:
         step = Step(self.chain, at, at + 1)
@@ -166,7 +163,8 @@ class Inquiry:
 
 
 def _remoteness(attempt: Attempt) -> tuple[bool, float]:
-    return attempt.reading > 0, attempt.expansion.imbalance + 0.6 * len(attempt.expansion.definitions)
+    distance = attempt.imbalance + 0.6 * len(attempt.expansion.definitions)
+    return attempt.reading > 0, distance - 0.1 * is_informed(attempt.claim)
 
 
 def _is_alone(best: Mend, mends: list[Mend]) -> bool:

@@ -100,6 +100,7 @@ def _interpret(chains: Sequence[Chain], configured: Notation) -> None:
         notations[realm] = replace(
             local,
             functions=local.functions | (outer.functions - local.variables),
+            matrices=local.matrices | outer.matrices,
             indices=local.indices | outer.indices,
             chance=outer.chance
             or any(speaks_of_chance(block.tokens) for block in {c.blocks[0] for c in own}),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from verify.core.terms import ZERO, Term
+from verify.core.terms import Term, sym
 from verify.latex.parser import parse_tokens
 from verify.latex.reading import Notation, Reading, interpret, readings
 from verify.latex.tokens import Token, Unreadable
@@ -44,10 +44,10 @@ class Chain:
         self.notation = notation
         self.terms = [likeliest(side, notation) for side in self.syntax]
         for at, link in enumerate(self.links):
-            if link.op == "sim" and isinstance(law := self.syntax[at + 1], Term):
-                # Only after this sign is N(0, 1) a distribution.
-                said = likeliest(Term("sim", (ZERO, law)), notation)
-                self.terms[at + 1] = said.args[1] if said else None
+            # Only after its sign is N(0, 1) a distribution, and R^{m × n} a space.
+            if link.op in ("sim", "in") and isinstance(right := self.syntax[at + 1], Term):
+                said = likeliest(Term(link.op, (sym("x"), right)), notation)
+                self.terms[at + 1] = said.args[1] if said and said.op == link.op else None
 
     def relation(self, at: int) -> Term | None:
         """The likeliest reading of a link and its two sides. In `Y = cX ~ D`, the law is that of Y."""

@@ -54,6 +54,12 @@ class Attempt:
         return self.view is formal
 
     @property
+    def imbalance(self) -> int:
+        """A variable's law accounts for the parameters that stand on the other side alone."""
+        informed = chance.imbalance(self.claim)
+        return self.expansion.imbalance if informed is None else informed
+
+    @property
     def places(self) -> list[int]:
         """Of what it takes from the document."""
         used = (*self.expansion.definitions, *filter(None, [self.premise]))

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from verify.core.claims import Settings
+from verify.core.claims import Claim, Settings
 from verify.core.results import Judgement, Verdict
+from verify.core.terms import size
 from verify.engine.hypotheses import missing_hypothesis
 from verify.engine.judge import judge, verdict_of_repair
 from verify.engine.limits import Abandoned, guarded
@@ -16,11 +17,14 @@ from verify.notes import intent
 from verify.notes.context import Context
 from verify.notes.definitions import is_name
 from verify.notes.domains import positive
-from verify.notes.evidence import is_plain_failure
+from verify.notes.fairness import is_plain_failure
 from verify.notes.mistakes import Inquiry, Mistake
 from verify.notes.outcomes import Outcome
+from verify.notes.shapes import misfit
 from verify.notes.steps import INEQUALITIES, Chain, Step
 from verify.notes.trials import Trial, try_step
+
+SHORTEST_CONDITIONAL = 7  # nodes
 
 
 def settle(chain: Chain, context: Context, settings: Settings) -> Iterator[tuple[Step, Outcome]]:
@@ -74,14 +78,25 @@ def _conclude(step: Step, inquiry: Inquiry, settings: Settings) -> dict[int, Out
     if conditional := _conditional(trial, settings):
         return {at: conditional}
     mistake = inquiry.wrong_step(at)
-    return {at: (mistake and _finding(mistake, settings)) or _unconfirmed(step, trial)}
+    finding = (mistake and _finding(mistake, settings)) or _misfit(step, trial, inquiry.context)
+    return {at: finding or _unconfirmed(step, trial)}
+
+
+def _misfit(step: Step, trial: Trial, context: Context) -> Outcome | None:
+    relation = trial.reading.term
+    if intent.is_doubted(step) or not (
+        found := misfit(Claim(relation), context.surroundings(step, relation.free))
+    ):
+        return None
+    return Outcome(Judgement(Verdict.SLIP, found.message), fault=(found.term.start, found.term.end))
 
 
 def _conditional(trial: Trial, settings: Settings) -> Outcome | None:
     plain = [
         each for each in trial.failures if not each.is_formal and not each.reading and is_plain_failure(each)
     ]
-    for attempt in plain[:1]:
+    # An equation that stands alone, such as `A = A^T`, may be the very hypothesis.
+    for attempt in plain[:1] if plain and size(plain[0].claim.relation) > SHORTEST_CONDITIONAL else ():
         if hypothesis := missing_hypothesis(attempt.claim, settings):
             needs = tuple(map(to_latex, hypothesis))
             refutation = judge(attempt.claim, settings).counterexample

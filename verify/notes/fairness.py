@@ -1,0 +1,91 @@
+"""Whether a failed attempt takes a step as its author is likely to have meant it. No other can accuse it."""
+
+from __future__ import annotations
+
+from verify.core.terms import const, walk
+from verify.notes import chance, intent, views
+from verify.notes.context import Context
+from verify.notes.definitions import NAMED, is_name
+from verify.notes.scopes import within
+from verify.notes.steps import INEQUALITIES, Step
+from verify.notes.trials import Attempt
+
+MOST_IMBALANCE = 2
+
+
+def is_asserted(step: Step) -> bool:
+    """Whether the author vouches for the step."""
+    alone = len(step.chain.links) == 1
+    return not intent.is_doubted(step) and not (
+        alone and (intent.is_exercise(step) or intent.is_restricted(step))
+    )
+
+
+def is_in_argument(step: Step) -> bool:
+    """In a theorem and its proof, a name keeps one meaning throughout."""
+    return within(step.block, "theorem") or within(step.block, "proof")
+
+
+def is_fair(attempt: Attempt, context: Context) -> bool:
+    step, definitions = attempt.step, attempt.expansion.definitions
+    relation = attempt.claim.relation
+    if attempt.imbalance > MOST_IMBALANCE or not chance.known(attempt.claim):
+        return False
+    if step.broken or step.link.op == "define" or intent.has_other_arithmetic(step):
+        return False
+    if not all(context.is_current(step, definition) for definition in definitions):
+        return False
+    if attempt.premise:
+        return _is_rearrangement(attempt)
+    if relation.op in INEQUALITIES and relation.free and (definitions or len(step.chain.links) < 3):
+        return False
+    if attempt.imbalance and not all(side.free for side in relation.args[:2]):
+        return False  # it gives something a value, as `x^2 + y^2 = 1` does, or a number its unit
+    opens_with_names = step.left == 0 and (definitions or any(side.op in NAMED for side in relation.args[:2]))
+    return not opens_with_names or _is_consequence(attempt)
+
+
+def _is_consequence(attempt: Attempt) -> bool:
+    """An opening equation may instead say something new about a name, which replaces what was said before."""
+    step, chain = attempt.step, attempt.step.chain
+    subject = chain.terms[0]
+    named = subject is not None and is_name(subject)
+    if intent.is_imposed(step) and not named:
+        return False
+    if len(chain.links) > 1 or is_in_argument(step):
+        return True
+    if any(definition.head == subject for definition in attempt.expansion.definitions):
+        return not named
+    return intent.is_concluded(step) or any(step.block.start <= at < step.block.end for at in attempt.places)
+
+
+def _is_rearrangement(attempt: Attempt) -> bool:
+    chain, previous = attempt.step.chain, attempt.step.chain.previous
+    if not (previous and attempt.premise and attempt.premise.place == previous.links[-1].start):
+        return False
+    # A constant of integration absorbs whatever is done to it.
+    if attempt.premise.alone or any(map(views.has_constant_of_integration, walk(attempt.expansion.relation))):
+        return False
+    next_row = (
+        previous.blocks[-1] is chain.blocks[0] and chain.statement.column == previous.statement.column == 0
+    )
+    return chain.statement.connective in ("implies", "iff") or (next_row and attempt.step.link.op == "eq")
+
+
+def is_plain_failure(attempt: Attempt) -> bool:
+    """Whether an exact equation that the author vouches for fails with the same unknowns on both sides."""
+    if attempt.imbalance or attempt.premise or attempt.step.link.op != "eq":
+        return False
+    return is_asserted(attempt.step) and "order" not in views.operators(attempt.claim.relation)
+
+
+def is_calculation(attempt: Attempt) -> bool:
+    """Whether it is a claim about numbers alone, with something to work out."""
+    relation = attempt.claim.relation
+    if relation.free or attempt.premise or relation.op != "eq" or intent.is_exercise(attempt.step):
+        return False
+    # A value of a function is as good as a number; one that a letter had somewhere before is not.
+    if not all(definition.parameters for definition in attempt.expansion.definitions):
+        return False
+    # In `i = i + 1`, the letter is no number.
+    return const("i") not in walk(relation) and not all(side.op in ("num", "neg") for side in relation.args)
