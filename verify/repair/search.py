@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, pairwise, product
 from operator import attrgetter
 
@@ -113,7 +114,7 @@ class _Search:
             for new in absent if len(sites) > 1 else ():
                 everywhere = Site(old, None, 0, side, (), [path for site in sites for path in site.paths])
                 parts = [replacement(site, new, "symbol", 0, self.source) for site in sites]
-                yield Mutation(everywhere, new, "symbol", 2.7, lambda parts=parts: _spellings(parts))  # type: ignore[misc]
+                yield Mutation(everywhere, new, "symbol", 2.7, partial(_spellings, parts))
 
     def single_edits(self, dearest: float) -> Iterator[Change]:
         yield from ((guess,) for guess in self.guesses if guess.cost < FITTED_FROM and guess.cost <= dearest)
@@ -229,11 +230,13 @@ def _spellings(change: Sequence[Mutation]) -> list[Edits]:
 def _carried(relation: Term, change: Change) -> Term:
     """Another relation that shares the edited text, with the same change made."""
     for mutation in change:
-        old, new = mutation.site.term, mutation.new
-        relation = rewrite(
-            relation, lambda t, old=old, new=new: new if t.start == old.start and t == old else t
-        )  # type: ignore[misc]
+        relation = rewrite(relation, partial(_changed, mutation))
     return relation
+
+
+def _changed(mutation: Mutation, term: Term) -> Term:
+    old = mutation.site.term
+    return mutation.new if term.start == old.start and term == old else term
 
 
 def _hint(source: str, edits: Sequence[Edit], change: Change) -> str:
