@@ -52,7 +52,7 @@ x \textcolor{red}{- 3} - \underbrace{a + b}_{\text{two}} + \cancel{y}\phantom{+1
 \boxed{a + b}^2 \overset{(1)}{=} c \label{eq:c}. ≡ (a + b)^2 = c
 1{,}250.5 + 12\,000 + 2{,}5 + 1,000 + .5 ≡ 1250.5 + 12000 + 2.5 + 1000 + 0.5
 f(1,200) ≡ f(1, 200)
-0.1\overline{6} + 0.272727\dots + 1.4142\ldots ≡ \frac{1}{6} + \frac{3}{11} + 1.4142
+0.1\overline{6} + 0.272727\dots + 1.51212\ldots ≡ \frac{1}{6} + \frac{3}{11} + 1.51212
 2.5e-3 + \num{4e2} + 2e-1 ≡ 2.5 \cdot 10^{-3} + 4 \cdot 10^2 + 2 \cdot e - 1
 3\frac{1}{4} ≡ 3 + \frac{1}{4}
 60^\circ + 8\% + 110_2 ≡ 60 \cdot \frac{\pi}{180} + \frac{8}{100} + 6

@@ -65,7 +65,8 @@ def _odds(context: Context, head: Term, name: str, bracket: Term) -> tuple[bool,
         is_certain = not is_value or is_marked or is_usual
         return is_certain or is_declared or not notation.strict, is_certain
     if is_value:
-        return is_function and (inside.op == "num" or is_usual), False
+        is_point = inside.op == "num" and key not in survey.bare and not notation.strict
+        return is_point or (is_function and (inside.op == "num" or is_usual)), False
     # Brackets round a product or a call would be idle if they held a factor.
     are_idle = bracket.op == "group" and inside.op not in ("add", *SIGNED)
     is_point = inside.op == "num" or (are_idle and (sub is not EMPTY or core(inside).name == "e"))

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from verify.core.terms import ONE, TWO, Term, add, fn, num, sym
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.standard import takes_meaning
 from verify.latex.meaning.subscripts import subscripted
+from verify.latex.syntax.numerals import repeating
 from verify.latex.syntax.trees import (
     EMPTY,
     fault,
@@ -85,6 +88,8 @@ def _constant(context: Context, name: str) -> str:
 def accented(context: Context, term: Term) -> Term:
     """An accent is part of a name, unless it is an operation."""
     inner, accent = term.args[0], term.name
+    if accent == "dots":
+        return _unfinished(context, inner)
     if (value := operation(context, term)) is not None:
         return value
     base, sub, sup = scripts(inner)
@@ -102,6 +107,19 @@ def accented(context: Context, term: Term) -> Term:
         # The mean of the squares is not the square of the mean.
         return subscripted(context, placed(term, "sym", name=rf"\overline{{{name}^{{{sup.name}}}}}"), sub)
     return context.read(placed(term, "script", named, sub, sup, name=inner.name))
+
+
+def _unfinished(context: Context, number: Term) -> Term:
+    """A decimal before dots is cut short, unless it ends in the same digits three times over."""
+    recurring = re.search(r"([0-9]{1,6}?)\1\1$", number.name.partition(".")[2][-18:])
+    if (
+        not recurring
+        or not recurring[1].strip("0")
+        or not context.decide(True, "the decimals repeat", close=True)
+    ):
+        return number
+    value = repeating(number.name, recurring[1])
+    return placed(number, "div", num(int(value.p)), num(int(value.q)))
 
 
 def operation(context: Context, term: Term) -> Term | None:

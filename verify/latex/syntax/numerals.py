@@ -96,24 +96,27 @@ def _stops(stream: Stream, index: int) -> int:
 
 
 def _endless(stream: Stream, index: int, text: str, stop: int) -> int:
-    """Decimals repeat if they are under a bar or recur before dots. Other dots say that more follow."""
-    first, ahead, period = stream.tokens[index], stream.ahead(stop, 40), ""
+    """Decimals under a bar repeat. Dots after decimals are kept as an accent: they may or may not."""
+    first, ahead = stream.tokens[index], stream.ahead(stop, 40)
     barred = re.match(r"(\.?)\\(?:overline|bar)(\{[0-9]+\}|[0-9])", ahead)
     if barred and ("." in text) != bool(barred[1]):
-        period, stop = barred[2].strip("{}"), stop + len(barred[1] + barred[2]) + 1
+        stop += len(barred[1] + barred[2]) + 1
+        value = repeating(text, barred[2].strip("{}"))
+        parts = [("frac", ""), ("num", str(value.p)), ("num", str(value.q))]
     elif "." in text and (dots := re.match(r"\.{2,}|\\[lc]?dots", ahead)):
         stop += len(dots[0]) if ahead[0] == "." else 1
-        recurring = re.search(r"([1-9])\1\1$|([0-9]{2,12})\2$", text.partition(".")[2][-24:])
-        period = (recurring[1] or recurring[2]) if recurring and recurring[0].strip("0") else ""
-    last = stream.tokens[stop - 1]
-    if not period or len(text) > DIGIT_LIMIT // 2:
-        stream.emit("num", text, first, last)
-        return stop
-    whole, _, decimals = text.partition(".")
-    value = (int(whole + decimals) + fmpq(int(period), int("9" * len(period)))) / 10 ** len(decimals)
-    for kind, part in (("frac", ""), ("num", value.p), ("num", value.q)):
-        stream.emit(kind, str(part), first, last)
+        parts = [("accent", "dots"), ("num", text)]
+    else:
+        parts = [("num", text)]
+    for kind, part in parts:
+        stream.emit(kind, part, first, stream.tokens[stop - 1])
     return stop
+
+
+def repeating(text: str, period: str) -> fmpq:
+    """The value of a decimal after which `period` repeats for ever."""
+    whole, _, decimals = text.partition(".")
+    return (int(whole + decimals) + fmpq(int(period), int("9" * len(period)))) / 10 ** len(decimals)
 
 
 def _scientific(stream: Stream, mantissa: str, exponent: str, first: Token, last: Token) -> None:
