@@ -175,6 +175,8 @@ class Kinds:
             if op == "call":
                 self._pass_arguments(term, kinds[1:])
             return self.known(term)
+        if op == "at":
+            self._alike((args[0], args[2]))
         if op in SHAPED_LIKE:
             return kinds[SHAPED_LIKE[op]]
         if op in MATRIX_FUNCTIONS:

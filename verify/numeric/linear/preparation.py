@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verify.core.claims import Claim
-from verify.core.terms import OPERATORS_IN_A_VARIABLE, Term, node, rewrite, substitute, sym, walk
+from verify.core.terms import Term, rewrite, substitute, sym, walk
 from verify.latex.printer import to_latex
 from verify.numeric.linear.givens import conjuncts
 from verify.numeric.linear.signs import shows_arrays
@@ -22,11 +22,6 @@ class Preparation:
         subscripted = [leaf for size in sizes for leaf in leaves(size) if leaf.op == "index"]
         self._sizes = {size: sym(to_latex(size)) for size in subscripted if size.args[0] not in families}
         primed = {part.args[0] for part in parts if part.op == "prime"}
-        # Where nothing else is differentiated, ∇f is just another unknown function.
-        self._slopes = any(map(_is_slope, parts)) and not any(
-            part.op in OPERATORS_IN_A_VARIABLE for part in parts
-        )
-        self._slopes &= not any(term.op == "eq" and term.args[0].op == "call" for term in assumptions)
         self._functions: dict[Term, Term] = {}
         kept = []
         for assumption in assumptions:
@@ -38,7 +33,7 @@ class Preparation:
         self.claim = Claim(self(claim.relation), tuple(map(self, kept)))
 
     def __call__(self, term: Term) -> Term:
-        return rewrite(term, self._rewritten) if self._sizes or self._functions or self._slopes else term
+        return rewrite(term, self._rewritten) if self._sizes or self._functions else term
 
     def _rewritten(self, term: Term) -> Term:
         if term.op == "call" and term.args[0] in self._functions:
@@ -47,17 +42,7 @@ class Preparation:
                 return substitute(
                     body, {p.name: a for p, a in zip(head.args[1:], term.args[1:], strict=True)}
                 )
-        if self._slopes and _is_slope(term):
-            function, *arguments = term.args[0].args
-            return node("call", sym(rf"\nabla {function.name}"), *arguments)
         return self._sizes.get(term, term)
-
-
-def _is_slope(term: Term) -> bool:
-    match term:
-        case Term("formal", (Term("call", (Term("sym"), _)),), r"\nabla @1"):
-            return True
-    return False
 
 
 def _defines_a_function(assumption: Term) -> bool:

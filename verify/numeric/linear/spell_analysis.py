@@ -23,6 +23,8 @@ def _shaped_like(inference: Inference, term: Term) -> Typed:
     if op == "div":
         top = inference.typed(args[0])
         return Typed(term.with_args((top.term, inference.number(args[1]))), top.shape)
+    if op == "at":
+        inference.alike(term, (args[0], args[2]))
     counters = [part.name for part in walk(args[0]) if part.op == "sym"] if op in SERIES else []
     outer = {name: inference.positions.pop(name) for name in counters if name in inference.positions}
     body, shape = inference.typed(args[place])
