@@ -107,17 +107,20 @@ FAMILIES = {
     "scaled_t": Family(
         "t T St StudentT Student", "u v n", "n > 0",
         r"\frac{\Gamma(\frac{n+1}{2})}{\Gamma(\frac{n}{2}) \sqrt{n \pi v}} (1+\frac{(x-u)^2}{n v})^{-(n+1)/2}",
-        "u", r"\frac{n v}{n-2}", moments_below="n", joint="multivariate_t", definite="v",
+        "u", r"\frac{n v}{n-2}", moments_below="n",
+        joint="multivariate_t", definite="v",
     ),
     "f": Family(
         "F", "a b", "a > 0; b > 0",
         r"\frac{\Gamma(\frac{a+b}{2})}{\Gamma(\frac{a}{2}) \Gamma(\frac{b}{2})}"
         r" (\frac{a}{b})^{a/2} x^{a/2-1} (1+\frac{a x}{b})^{-(a+b)/2}",
-        r"\frac{b}{b-2}", r"\frac{2 b^2 (a+b-2)}{a \cdot (b-2)^2 (b-4)}", support=_POSITIVE, moments_below="b/2",
+        r"\frac{b}{b-2}", r"\frac{2 b^2 (a+b-2)}{a \cdot (b-2)^2 (b-4)}",
+        support=_POSITIVE, moments_below="b/2",
     ),
     "laplace": Family("Laplace Lap", "u b", "b > 0", r"\frac{1}{2b} e^{-|x-u|/b}", "u", "2 b^2"),
     "logistic": Family(
-        "Logistic", "u s", "s > 0", r"\frac{e^{-(x-u)/s}}{s \cdot (1+e^{-(x-u)/s})^2}", "u", r"\frac{\pi^2 s^2}{3}"
+        "Logistic", "u s", "s > 0", r"\frac{e^{-(x-u)/s}}{s \cdot (1+e^{-(x-u)/s})^2}",
+        "u", r"\frac{\pi^2 s^2}{3}",
     ),
     "cauchy": Family("Cauchy", "u s", "s > 0", r"\frac{s}{\pi \cdot (s^2+(x-u)^2)}", moments_below="1"),
     "gumbel": Family("Gumbel", "u s", "s > 0", r"\frac{1}{s} \exp(-\frac{x-u}{s} - e^{-(x-u)/s})"),
@@ -150,7 +153,8 @@ FAMILIES = {
     ),
     "dirichlet": Family(
         "Dir Dirichlet", "a", "a_j > 0",
-        r"\Gamma(\sum_{j=1}^d a_j) \prod_{j=1}^d \frac{x_j^{a_j-1}}{\Gamma(a_j)}", r"\frac{1}{\sum_{j=1}^d a_j} a",
+        r"\Gamma(\sum_{j=1}^d a_j) \prod_{j=1}^d \frac{x_j^{a_j-1}}{\Gamma(a_j)}",
+        r"\frac{1}{\sum_{j=1}^d a_j} a",
         r"\frac{1}{(\sum_{j=1}^d a_j)^2 (1+\sum_{j=1}^d a_j)}"
         r" ((\sum_{j=1}^d a_j) \operatorname{diag}(a) - a a^\top)",
         support=_UNIT, multivariate=True, total="1",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from verify.core.claims import Claim
-from verify.core.terms import CHANCE, ZERO, Term, node, rewrite, sym, walk
+from verify.core.terms import CHANCE, RELATIONS, ZERO, Term, node, rewrite, sym, walk
 from verify.distributions import VARIANTS, called, words
 from verify.notes.chance_constants import up_to_a_constant
 from verify.notes.chance_notation import exhaustive, without_shared_conditions, written_out
@@ -48,8 +48,13 @@ def known(claim: Claim) -> bool:
     if imbalance(claim) is not None:
         return True
     # E[X] = a/b tells what X is like, and p(x, y) = p(x) p(y) what it depends on.
-    named = [without_log(side).op in CHANCE for side in claim.relation.args[:2]]
-    return all(sides) and not all(named) and not is_about_dependence(claim.relation)
+    left, right = map(without_log, claim.relation.args[:2])
+    if left.op in CHANCE and right.op in CHANCE:
+        # One operator on either side is a calculation only where it rearranges what stands under it.
+        rearranged = left.op == "expect" or (left.op == "prob" and split(left.args[1])[0].op in RELATIONS)
+        conditions = {split(side.args[side.op == "prob"])[1] for side in (left, right)}
+        return rearranged and left.op == right.op and left.free == right.free and len(conditions) == 1
+    return all(sides) and not is_about_dependence(claim.relation)
 
 
 def imbalance(claim: Claim) -> int | None:
@@ -251,7 +256,8 @@ def _reparametrised(claim: Claim) -> Iterator[Claim]:
         for other in called(words(name)[0], count):
             # Nobody writes N(μ, σ²) for a standard deviation of σ².
             if other == name or (
-                other in VARIANTS and any(any(p.op == "pow" for p in walk(last)) or r"\Sigma" in last.free for last in lone)
+                other in VARIANTS
+                and any(any(p.op == "pow" for p in walk(last)) or r"\Sigma" in last.free for last in lone)
             ):
                 continue
 

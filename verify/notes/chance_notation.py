@@ -43,6 +43,9 @@ def written_out(relation: Term, laws: Sequence[Term], surroundings: Surroundings
         by_subject.setdefault(root(split(law.args[0])[0]).name, []).append(law)
     rivals = next((found for found in by_subject.values() if len(found) > 1), [])
 
+    compared = [part for term in (relation, *surroundings.terms) for part in walk(term) if part.op == "kl"]
+    measures = {operand for part in compared for operand in part.args}
+
     def named(variable: Term, measure: str, at: Term) -> Term | None:
         found = by_subject.get(variable.name) or by_subject.get(variable.name.upper(), [])
         place = {"p": 0, "q": 1}.get(measure, len(found))
@@ -62,6 +65,8 @@ def written_out(relation: Term, laws: Sequence[Term], surroundings: Surroundings
 
     def meaning(term: Term) -> Term | None:
         match term.op, term.args:
+            case "call", (head, Term("sym") as at) if head in measures:
+                return node("prob", head, at)
             case "call", (head, at) if len(below := named_variables(head)) == 1 and head.op == "sym":
                 if letter(head) == "f" and (density := named(below[0], "p", at)):
                     return density

@@ -55,7 +55,7 @@ def measure_of(head: Term, space: Space) -> Measure:
 
 
 def conditioned(measure: Measure, conditions: Sequence[Term], space: Space) -> tuple[Measure, Test, Hashable]:
-    """Conditions that are not random are parameters of the measure; the others make a test, and a key for it."""
+    """Conditions that are not random become parameters of the measure; the others, a test and its key."""
     facts, point, tested = space.facts, space.point, []
     for condition in sorted(conditions, key=repr):
         atom = facts.variable(root(condition).name), ()

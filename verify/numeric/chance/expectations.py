@@ -35,7 +35,7 @@ def expectation(term: Term, space: Space) -> Value:
     if averaged:
         chosen = {facts.variable(root(variable).name) for variable in averaged}
     else:
-        # Beside a variable proper, a letter for one of its values is fixed; alone, it stands for the variable.
+        # Beside a variable proper, a letter for a value is fixed; alone, it stands for its variable.
         chosen = {facts.variable(name) for name in facts.roles.random.intersection(names) or names}
     is_held = {
         name: facts.variable(name) not in chosen or facts.variable(name) in body.free - {name}

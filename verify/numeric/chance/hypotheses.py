@@ -44,7 +44,7 @@ def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
 
 
 def is_about_dependence(relation: Term) -> bool:
-    """Whether it factorises a probability, or does nothing to its probabilities but split them or drop conditions."""
+    """Whether it factorises a probability, or only splits its probabilities or drops their conditions."""
     if any(without_log(side).op == "prob" for side in relation.args) and _is_factorisation(relation):
         return True
     left, right = ([p.args[1] for p in walk(side) if p.op == "prob"] for side in relation.args[:2])

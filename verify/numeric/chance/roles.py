@@ -84,7 +84,7 @@ def properties(claim: Claim, *names: str) -> list[Term]:
 
 
 def stated_moment(fact: Term) -> tuple[Term, Term] | None:
-    """(moment, value), if a fact gives the mean or variance of a variable, or says that two are uncorrelated."""
+    """(moment, value), if a fact gives a mean or a variance, or says that a covariance is 0."""
     if fact.op == "eq":
         for moment, value in (fact.args, fact.args[::-1]):
             plain = moment.op in MOMENTS and all(root(arg).op == "sym" for arg in moment.args)

@@ -55,6 +55,7 @@ class Space:
     def __init__(self, variables: Variables, point: Point) -> None:
         self.variables, self.facts, self.point = variables, variables.facts, point
         self.outcome: Outcome | None = None  # None outside every expectation: there, one value is observed
+        self.building: set[Atom] = set()
         self.built: dict[Hashable, Marginal] = {}
         self.observed: dict[Atom, Value] = {}
         self.used: dict[Hashable, tuple[Measure, dict[Atom, Marginal]]] = {}
@@ -107,10 +108,16 @@ class Space:
         )
         # A parameter may itself be random, so it is evaluated at every outcome.
         asked = [(law, a) for a in law.value.args] if law else [(s, s.value) for s in (mean, variance) if s]
-        values = []
-        for statement, term in asked:
-            with self.variables.indices(statement.subject, atom):
-                values.append(self.point.value(term))
+        if atom in self.building:
+            raise Unsupported(f"the distribution of `{atom[0]}` is given in terms of itself")
+        self.building.add(atom)
+        try:
+            values = []
+            for statement, term in asked:
+                with self.variables.indices(statement.subject, atom):
+                    values.append(self.point.value(term))
+        finally:
+            self.building.remove(atom)
         key = atom, measure.key, ctx.prec, *map(fingerprint, values)
         if key not in self.built:
             if law:

@@ -62,7 +62,7 @@ def bound(point: Point, values: Mapping[str, Value]) -> Iterator[None]:
 
 
 class Temper(Enum):
-    """The kind of distribution that a point has. The first three take turns; inequalities meet them all."""
+    """The kind of distribution that a point has. An equation meets the first two, an inequality all."""
 
     GENERIC = auto()
     WHOLE = auto()  # small whole values, which meet the thresholds of events
@@ -79,12 +79,12 @@ class Temper(Enum):
 class Variables:
     def __init__(self, facts: Facts, point: Point) -> None:
         self.facts, self.point = facts, point
-        tempers = list(Temper)[: None if facts.bounding else 3]
+        tempers = list(Temper)[: None if facts.bounding else 2]
         self.temper = Temper.TIGHT if point.simple else tempers[point.number % len(tempers)]
         self.drawn = dict(point.values)  # as ordinary symbols: this shows their shapes
 
     def is_family(self, name: str) -> bool:
-        """Whether each entry is a variable of its own. A vector is one variable unless facts speak of entries."""
+        """Whether each entry is a variable of its own. A vector's are not, unless facts speak of them."""
         facts = self.facts
         if self.cells(name) or name not in facts.families:
             return False
