@@ -106,7 +106,8 @@ FAMILIES = {
     ),
     "scaled_t": Family(
         "t T St StudentT Student", "u v n", "n > 0",
-        r"\frac{\Gamma(\frac{n+1}{2})}{\Gamma(\frac{n}{2}) \sqrt{n \pi v}} (1+\frac{(x-u)^2}{n v})^{-(n+1)/2}",
+        r"\frac{\Gamma(\frac{n+1}{2})}{\Gamma(\frac{n}{2}) \sqrt{n \pi v}}"
+        r" (1+\frac{(x-u)^2}{n v})^{-(n+1)/2}",
         "u", r"\frac{n v}{n-2}", moments_below="n",
         joint="multivariate_t", definite="v",
     ),

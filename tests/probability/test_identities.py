@@ -75,7 +75,7 @@ CASES = [
     (r"p(y \mid \lambda) = \frac{\lambda^y e^{-\lambda}}{y!}", [r"y \sim \mathrm{Poiss}(\lambda)"], "-", ""),
     (r"\int x \mathrm{Bet}(x; a, b) dx = \frac{a}{a + b}", [], "{a}", "{b}"),
     (
-        r"D_{KL}(\mathcal{N}(\mu, \sigma^2) \| \mathcal{N}(0, 1)) = \frac{\mu^2 + \sigma^2 - 1}{2} - \ln\sigma",
+        r"D_{KL}(\mathcal{N}(m, s^2) \| \mathcal{N}(0, 1)) = \frac{m^2 + s^2 - 1}{2} - \ln s",
         [],
         "- 1",
         "+ 1",

@@ -24,6 +24,8 @@ _FAMILY_WORDS = frozenset(
 _EVENTS = RELATIONS | {"and", "or", "not", "in", "finite_set", "union", "intersection", "setminus"}
 _SIGNS_OF_EVENTS = ("=", "<", ">", r"\le", r"\ge", r"\cap", r"\cup")
 _RANDOM = frozenset({"X", "Y", "Z", r"\xi", r"\eta"})
+_NOT_AVERAGED = frozenset({*"wtkmn", r"\theta", r"\omega"})
+_COORDINATES = _NOT_AVERAGED | {*"xyzsf"}
 _BARS = frozenset({"|", r"\mid", r"\vert"})
 # The elliptic integrals E(φ|m), F(φ|m) and Π(n|m) have a bar too.
 _CONDITIONED = frozenset({"p", "q", "P", "Q", "f", "g", "pi", "Pr", "Prob"})
@@ -86,7 +88,7 @@ def meaning(use: Use, notation: Notation) -> Term | None:
         return _moment(_MOMENTS[use.word], use)
     if use.word in _DEVIATIONS and (variance := _moment("var", use)) is not None:
         return fn("sqrt", variance)
-    if use.word == "E" and _is_operator(use, notation):
+    if use.word == "E" and _is_operator(use, notation) and not _is_of(use, _NOT_AVERAGED):
         return _moment("expect", use)
     of_a_variable = use.bracket == "[" or not use.args[0].free.isdisjoint(_RANDOM)
     if use.name == r"\mathbb{V}" or (
@@ -131,6 +133,13 @@ def _is_operator(use: Use, notation: Notation) -> bool:
     return notation.chance and use.name not in notation.matrices
 
 
+def _is_of(use: Use, letters: frozenset[str]) -> bool:
+    """Whether a plain letter is applied to these alone, as in the error E(w) or the transfer function H(z)."""
+    operands = use.args or ()
+    free = {name.removeprefix(r"\mathbf{").removesuffix("}") for operand in operands for name in operand.free}
+    return use.name == use.word and use.bracket == "(" and _bar(use) is None and free <= letters
+
+
 def _moment(op: str, use: Use) -> Term | None:
     operands, bar = use.args or (), _bar(use)
     if bar is not None:
@@ -153,7 +162,7 @@ def _divergence(use: Use) -> Term | None:
 
 
 def _information(use: Use, notation: Notation) -> Term | None:
-    if not use.args or use.sub is not None or not _is_operator(use, notation):
+    if not use.args or use.sub is not None or not _is_operator(use, notation) or _is_of(use, _COORDINATES):
         return None
     bar = _bar(use)
     if use.word == "H" or use.name == r"\mathrm{h}":

@@ -34,7 +34,7 @@ class Summary(Structure):
         )
 
 
-def sides(sim: Term) -> Term:
+def as_equation(sim: Term) -> Term:
     """`X ~ D` as an equation. Each side keeps the whole statement, from which shapes are inferred."""
     return Term(
         "eq",

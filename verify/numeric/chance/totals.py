@@ -35,13 +35,12 @@ def over_values(term: Term, space: Space) -> Value:
         if law and (is_whole_range(term) or tuple(bounds) == law.support):
             if term.op == "sum_over" and not law.family.discrete:
                 break
-            rest = mul(*factors[:k], *factors[k + 1 :])
             fixed = {
                 n: point.value(Term("sym", (), n))
                 for n in sorted(term.free & facts.roles.varying - {variable.name})
             }
             with bound(space.point, fixed):
-                return point.value(node("expect", rest, factor))
+                return point.value(node("expect", mul(*factors[:k], *factors[k + 1 :]), factor))
         if law and not law.family.discrete and not law.family.multivariate:
             # The density jumps at the ends of its support, so the integral stops there.
             if not point.value(node("le", *bounds)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from verify.core.terms import (
     INFINITY,
@@ -20,7 +21,8 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.notes.chance_statistics import extent_of
+from verify.notes.chance.stated import parts_of, subject
+from verify.notes.chance.statistics import extent_of
 from verify.notes.surroundings import Surroundings
 from verify.numeric.chance.definitions import (
     given,
@@ -40,27 +42,30 @@ def written_out(relation: Term, laws: Sequence[Term], surroundings: Surroundings
     """With the functions of a random variable defined, and p and q standing for its first and second law."""
     by_subject: dict[str, list[Term]] = {}
     for law in laws:
-        by_subject.setdefault(root(split(law.args[0])[0]).name, []).append(law)
+        by_subject.setdefault(subject(law).name, []).append(law)
     rivals = next((found for found in by_subject.values() if len(found) > 1), [])
 
-    compared = [part for term in (relation, *surroundings.terms) for part in walk(term) if part.op == "kl"]
-    measures = {operand for part in compared for operand in part.args}
+    measures = _measures((relation,)) | _measures(surroundings.terms)
+    if (
+        not measures
+        and not laws
+        and not any(part.op == "call" and _is_of_a_variable(part.args[0]) for part in walk(relation))
+    ):
+        return relation
 
     def named(variable: Term, measure: str, at: Term) -> Term | None:
         found = by_subject.get(variable.name) or by_subject.get(variable.name.upper(), [])
         place = {"p": 0, "q": 1}.get(measure, len(found))
         if place >= len(found):
             return None
-        subject, law = split(found[place].args[0])[0], found[place].args[1]
-        if subject.op == "sym":
+        entry, law = split(found[place].args[0])[0], found[place].args[1]
+        if entry.op == "sym":
             return node("density", law, at)
         # The likelihood of a sample; that it is a product is what a law for each entry means.
         extent = extent_of(variable.name, (relation, *surroundings.terms))
-        if extent is None or len(subject.args) != 2 or at != variable:
+        if extent is None or len(entry.args) != 2 or at != variable:
             return None
-        each = node(
-            "density", substitute(law, {subject.args[1].name: extent[0]}), node("index", at, extent[0])
-        )
+        each = node("density", substitute(law, {entry.args[1].name: extent[0]}), node("index", at, extent[0]))
         return node("prod", extent[0], each, ONE, extent[1])
 
     def meaning(term: Term) -> Term | None:
@@ -98,6 +103,16 @@ def written_out(relation: Term, laws: Sequence[Term], surroundings: Surroundings
         return term if meant is None else Term(meant.op, meant.args, meant.name, term.start, term.end)
 
     return rewrite(relation, rule)
+
+
+@lru_cache(maxsize=32)
+def _measures(terms: tuple[Term, ...]) -> frozenset[Term]:
+    """The f and g of KL(f || g) are densities."""
+    return frozenset([operand for divergence in parts_of(terms, "kl") for operand in divergence.args])
+
+
+def _is_of_a_variable(head: Term) -> bool:
+    return bool(named_variables(head)) or letter(head) in _STANDARDISED
 
 
 def _function_of(name: str, variable: Term, at: Term) -> Term | None:
@@ -141,7 +156,7 @@ def exhaustive(relation: Term) -> list[Term]:
     return list(dict.fromkeys(found))
 
 
-def without_shared_conditions(relation: Term) -> Term:
+def without_settings(relation: Term) -> Term:
     """Authors drop a model or a parameter from some probabilities of a formula and keep it in others."""
     probabilities = [part for part in walk(relation) if part.op == "prob"]
     varying = frozenset().union(*[split(prob.args[1])[0].free for prob in probabilities])
