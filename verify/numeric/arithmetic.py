@@ -48,9 +48,7 @@ def _symbol(term: Term, point: Point) -> Value:
     value = point.values.get(term.name)
     if value is None:
         raise Unsupported(f"`{term.name}` has no value")
-    if type(value) is not Term:
-        return value
-    return point.unknowns.defined(term.name, value, point) if point.unknowns else point.value(value)
+    return point.value(value) if type(value) is Term else value
 
 
 def _add(term: Term, point: Point) -> Value:

@@ -27,7 +27,7 @@ from verify.core.terms import (
 )
 from verify.functions import FUNCTIONS
 from verify.numeric.points import Operator, Point
-from verify.numeric.values import Undefined, Unsettled, Unsupported, Value, whole
+from verify.numeric.values import Structure, Undefined, Unsettled, Unsupported, Value, whole
 
 # Terms grow exponentially with the order, so higher orders are left to differences.
 _HIGHEST_BY_RULES = 4
@@ -205,6 +205,8 @@ def _by_differences(term: Term, point: Point) -> Value:
     variable, body, order = term.args
     name = point.key(variable)
     stored = point.value(variable)
+    if isinstance(stored, Structure):
+        raise Unsupported("a derivative with respect to something that is not a number")
     stored = point.values.get(name, stored)
     times = whole(point.value(order))
 

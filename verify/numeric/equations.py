@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Set
 from typing import NamedTuple
 
 from verify.core.terms import (
-    BINDERS,
     ONE,
     ZERO,
     Term,
@@ -100,7 +99,7 @@ class Solutions:
         self.families: dict[str, Rule] = {}
         self.functions: dict[str, Rule] = {}
         self.unsolved: list[Term] = []
-        self.costly: dict[str, set[str]] = {}  # definitions with sums or integrals, and what they rest on
+        self._sources: dict[Term, tuple[list[str], bool]] = {}
         self.implicit: list[str] = []  # the symbols that an equation was solved for
         self._moves = moves  # whether a term really depends on a symbol
         self.branches = 1  # how many turns it takes to reach every kind of solution
@@ -109,9 +108,6 @@ class Solutions:
     def solve(self, equations: list[Term]) -> None:
         implicit = [equation for equation in equations if not self._define(equation)]
         self.unsolved = [equation for equation in implicit if not self._solve(equation)]
-        for name, definition in self.symbols.items():
-            if any(part.op in BINDERS for part in walk(definition)):
-                self.costly[name] = self.reach(definition) - set(parameters(4))
 
     def expand(self, term: Term) -> Term:
         while not term.free.isdisjoint(self.symbols):
@@ -130,6 +126,14 @@ class Solutions:
                 pending += [self.symbols[name]] if name in self.symbols else []
                 pending += [rules[name].body for rules in (self.families, self.functions) if name in rules]
         return names
+
+    def sources(self, term: Term) -> tuple[list[str], bool]:
+        """The names that a term rests on, in order, and whether none is a family or a function."""
+        if term not in self._sources:
+            names = term.free | self.reach(term).difference([""], parameters(9))
+            plain = names.isdisjoint(self.survey.families) and names.isdisjoint(self.survey.functions)
+            self._sources[term] = sorted(names), plain
+        return self._sources[term]
 
     def _define(self, equation: Term) -> bool:
         for target, value in (equation.args[:2], equation.args[1::-1]):

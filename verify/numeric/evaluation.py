@@ -9,4 +9,7 @@ OPERATORS: dict[str, Operator] = {
     for module in (arithmetic, logic, unknowns, sums, derivatives, integrals, limits, roots)
     for name, operator in module.OPERATORS.items()
 }
-OPERATORS |= {name: remembered(OPERATORS[name]) for name in ("integral", "limit", "solutions", "sum", "prod")}
+OPERATORS |= {
+    name: remembered(OPERATORS[name])
+    for name in ("integral", "limit", "solutions", "sum", "prod", "sum_over")
+}

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from flint import acb, arb, ctx, fmpq
 
-from verify.core.terms import ZERO, Term, node, walk
+from verify.core.terms import ZERO, Term, node, size, walk
 from verify.numeric.acceleration import error_of, levin
 from verify.numeric.comparison import agreement, order
 from verify.numeric.curves import is_costly, number
@@ -41,12 +41,13 @@ class _Approach:
     def __init__(self, name: str, body: Term, target: Term, side: int, point: Point) -> None:
         self.name, self.body, self.target, self.side, self.point = name, body, target, side, point
         self.endless = is_infinite(point.value(target))
+        self.weight = 4 + size(body) // 3
         self.stretch = 5 if point.second_opinion else 4
 
     def at(self, closeness: Value, precision: int, bits: int = 0) -> Value:
         """The value at distance 1 / closeness, with the precision that it takes to get so many bits."""
         point, value = self.point, arb.nan()
-        point.spend(8)
+        point.spend(self.weight)
         for attempt in range(3 if type(closeness) is fmpq else 1):
             with point.sharpened(precision * 3**attempt):
                 x = (
@@ -275,11 +276,16 @@ def _excess(term: Term, point: Point) -> Value:
     variable, ratio, share, *targets = term.args
     point.estimated = True
 
+    waves = (
+        any(part.name in ("sin", "cos", "tan", "floor") or part.op == "cases" for part in walk(ratio))
+        or variable.name in COUNTERS
+    )
+
     def trend(body: Term, target: Term) -> tuple[arb, arb]:
         approach = _Approach(variable.name, body, target, 1, point)
         early, late = (
-            max(abs(value).upper() for value in approach.row(scale, 4))
-            for scale in ((6, 24) if is_costly(body) else (40, 160))
+            max(abs(value).upper() for value in approach.row(scale, 4 if waves else 1))
+            for scale in ((6, 24) if is_costly(body) else (30, 100))
         )
         return early, late
 

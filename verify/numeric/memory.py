@@ -1,8 +1,8 @@
-"""Remembering costly values. Neighbouring steps of a chain, and variants of a step, share most of theirs."""
+"""Remembering costly values: inner sums that an outer one repeats, and the sides that steps share."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import NamedTuple
 
 from flint import ctx, fmpq
 
@@ -11,47 +11,77 @@ from verify.numeric.points import Operator, Point
 from verify.numeric.values import NoValue, Value
 
 _CAPACITY = 512
-_known: dict[object, tuple[Any, ...]] = {}
+
+
+class _Memory(NamedTuple):
+    outcome: Value  # or the exception
+    cost: int
+    estimated: bool
+    faint: int
+    divergence: float | None
+
+
+# For terms without unknown families or functions, whose value is the same in every claim.
+_shared: dict[object, _Memory] = {}
+
+
+def _record(operator: Operator, term: Term, point: Point) -> _Memory:
+    before = point.steps, point.estimated, point.faint, point.divergence
+    point.estimated, point.faint, point.divergence = False, 0, None
+    try:
+        outcome = operator(term, point)
+    except NoValue as failure:
+        outcome = failure
+    memory = _Memory(outcome, before[0] - point.steps, point.estimated, point.faint, point.divergence)
+    point.steps, point.estimated, point.faint, point.divergence = before
+    return memory
+
+
+def _replay(memory: _Memory, point: Point) -> Value:
+    point.estimated |= memory.estimated
+    point.faint = max(point.faint, memory.faint)
+    point.divergence = point.divergence if memory.divergence is None else memory.divergence
+    if isinstance(memory.outcome, NoValue):
+        raise memory.outcome.with_traceback(None)
+    return memory.outcome
 
 
 def remembered(operator: Operator) -> Operator:
-    """The same operator, but quick the second time. Its result and the steps charged do not change."""
+    """The same operator, but quick the second time."""
 
     def recall(term: Term, point: Point) -> Value:
-        values = [point.values.get(name) for name in sorted(term.free)]
-        if (
-            point.bound
-            or "extended" in point.models
-            or "pm" in point.models
-            or any(type(v) is not fmpq for v in values)
-        ):
+        if not point.unknowns or "extended" in point.models or "pm" in point.models:
             return operator(term, point)
-        survey = point.unknowns and point.unknowns.solutions.survey
-        if survey and not (term.free.isdisjoint(survey.families) and term.free.isdisjoint(survey.functions)):
+        sources, plain = point.unknowns.solutions.sources(term)
+        entries = [name for name in point.bound if "_{" in name]
+        values = [point.values.get(name) for name in (*sources, *entries)]
+        if not all(value is None or type(value) in (fmpq, Term) for value in values):
             return operator(term, point)
-        whole = term.op == "limit" and term.args[0].name in point.models.get("whole", ())
-        key = (term, *values, ctx.prec, point.bits, point.second_opinion, point.complex, whole)
-        entry = _known.get(key)
-        if entry is None or entry[1] > point.steps:
-            before = point.steps, point.estimated, point.faint, point.divergence
-            point.estimated, point.faint, point.divergence = False, 0, None
-            try:
-                outcome = operator(term, point)
-            except NoValue as failure:
-                outcome = failure.with_traceback(None)
-            entry = (outcome, before[0] - point.steps, point.estimated, point.faint, point.divergence)
-            if point.steps >= 0:
-                if len(_known) >= _CAPACITY:
-                    _known.clear()
-                _known[key] = entry
-            point.steps, point.estimated, point.faint, point.divergence = before
-        outcome, cost, estimated, faint, divergence = entry
-        point.steps -= cost
-        point.estimated |= estimated
-        point.faint = max(point.faint, faint)
-        point.divergence = point.divergence if divergence is None else divergence
-        if isinstance(outcome, NoValue):
-            raise outcome.with_traceback(None)
-        return outcome
+        whole = term.op == "limit" and term.args[0].name in point.models["whole"]
+        key = (
+            term,
+            *values,
+            *entries,
+            not point.bound,
+            ctx.prec,
+            point.bits,
+            point.second_opinion,
+            point.complex,
+            whole,
+        )
+        shared = plain and not point.bound and all(type(value) is fmpq for value in values)
+        store = _shared if shared else point.models
+        memory = store.get(key)
+        # A shared value costs its steps every time, so that no verdict depends on what came before.
+        if memory is None or (shared and memory.cost > point.steps):
+            memory = _record(operator, term, point)
+            if memory.cost <= point.steps:
+                if len(_shared) >= _CAPACITY:
+                    _shared.clear()
+                store[key] = memory
+            point.steps -= memory.cost
+        else:
+            point.steps -= memory.cost if shared else 1
+        return _replay(memory, point)
 
     return recall

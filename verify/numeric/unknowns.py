@@ -69,21 +69,6 @@ class Unknowns:
             value = point.values[name] = self.drawn[name] = self.draw(variable, point, indices)
         return point.value(value) if type(value) is Term else value
 
-    def defined(self, name: str, definition: Term, point: Point) -> Value:
-        """A definition's value; a costly one is remembered, for use while nothing it rests on is bound."""
-        sources = self.solutions.costly.get(name)
-        if (
-            not sources
-            or "extended" in point.models
-            or any(b.partition("_{")[0] in sources or b in sources for b in point.bound)
-        ):
-            return point.value(definition)
-        key = (name, ctx.prec, point.bits, point.second_opinion)
-        if key not in point.models:
-            point.models[key] = point.value(definition), point.estimated
-        point.estimated |= point.models[key][1]
-        return point.models[key][0]
-
     def draw(self, variable: Variable, point: Point, indices: tuple[Value, ...] = ()) -> Value:
         if self.style is not Style.EQUAL or variable.kind == "Z" or variable.choices:
             style = Style.UNIT if indices and self.style is Style.EQUAL else self.style
@@ -130,8 +115,10 @@ class Unknowns:
                 raise Unsupported("a prime on a function of several variables")
             if not 0 <= order <= _HIGHEST_PRIME:
                 raise Unsettled("the order of a derivative is out of range")
-            body = point.expand(self.function(head.args[0], 1, point))
-            return differentiate(body, sym(parameters(1)[0]), order)
+            body = self.function(head.args[0], 1, point)
+            return differentiate(
+                body if len(body.free) == 1 else point.expand(body), sym(parameters(1)[0]), order
+            )
         root = head.args[0] if head.op == "index" else head
         if root.op != "sym":
             raise Unsupported("arguments after something that is not a function")
