@@ -2,66 +2,63 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, integer_value, node, walk
 from verify.notes.surroundings import Surroundings
-from verify.numeric.linear.atoms import covariances, is_atom, is_capital
+from verify.numeric.linear.atoms import axis, covariances, is_atom, is_capital
 from verify.numeric.linear.hypotheses import size_hypotheses
 from verify.numeric.linear.inference import Misfit
 from verify.numeric.linear.kinds import COLUMN, MATRIX, NUMBER
 from verify.numeric.linear.misfits import certain_misfit
 from verify.numeric.linear.shapes import Shapes
-from verify.numeric.linear.signs import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN, has_array_font, shows_arrays
+from verify.numeric.linear.signs import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN, shows_arrays
 from verify.numeric.linear.sizes import is_unnamed
 
-_AXIS = re.compile(r"(?=.*\\hat)(?:\\[a-z]+\{)+\\?([ijk])(?:math)?\}+")
 _MOST_SIZINGS = 2
 _LARGEST_SIZE = 8
 _KIND_NAMES = {NUMBER: "scalar", COLUMN: "vector", MATRIX: "matrix"}
 
 
 def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
-    """The claim with the kinds, sizes and properties that its symbols have nearby."""
+    """The claim with the kinds, sizes and properties that its symbols have nearby, likeliest first."""
     own = (claim.relation, *claim.assumptions)
-    declared = [
-        term for term in surroundings.stated if term.op in ("in", "property") and _is_about_arrays(term)
-    ]
+    declared = [t for t in surroundings.stated if t.op in ("in", "property") and _is_about_arrays(t)]
     facts = _facts(tuple(dict.fromkeys((*surroundings.terms, *declared))))
-    known = [fact for term in own for fact in _relevant(term, facts)]
-    if not any(map(_is_about_arrays, (*own, *known))):
+    inferred = [fact for term in own for fact in _relevant(term, facts)]
+    if not any(map(_is_about_arrays, (*own, *inferred))):
         yield claim
         return
-    atoms = {atom: None for term in own for atom in _atoms(term)}
-    families = {atom.args[0] for atom in atoms if atom.op == "index"}
-    known[:0] = [
-        term
-        for term in surroundings.stated
-        if term.op == "property" and term.name in ARRAY_PROPERTIES
-        if all(
-            subject in atoms or (_is_general(subject) and subject.args[0] in families)
-            for subject in term.args
-        )
-    ]
-    known += [*filter(None, map(_axis, atoms)), SHAPES_ARE_KNOWN]
-    spreads = [
-        atom
-        for term in (*surroundings.stated, *surroundings.terms)
-        for atom in _covariances(term)
-        if atom in atoms
-    ]
-    known += [
-        Term("property", (atom,), "positive_definite") for atom in spreads if _is_square(facts.get(atom))
-    ]
-    claim = claim.assuming(*[fact for fact in dict.fromkeys(known) if fact not in claim.assumptions])
+    atoms = list(dict.fromkeys(atom for term in own for atom in _atoms(term)))
+    stated = [*_properties(atoms, surroundings, facts), *filter(None, map(_along_an_axis, atoms))]
+    full = Claim(
+        claim.relation, tuple(dict.fromkeys((*claim.assumptions, *stated, *inferred, SHAPES_ARE_KNOWN)))
+    )
     if any(map(_depends_on_size, walk(claim.relation))):
-        sized = size_hypotheses(claim, Shapes([claim.relation, *claim.assumptions]))
-        yield from (claim.assuming(*sizes) for sizes in islice(sized, _MOST_SIZINGS))
-    yield claim
+        sized = size_hypotheses(full, Shapes([full.relation, *full.assumptions]))
+        yield from (full.assuming(*sizes) for sizes in islice(sized, _MOST_SIZINGS))
+    yield full
+    if inferred and _is_about_arrays(claim.relation):
+        shapes = Shapes([full.relation, *full.assumptions])
+        if shapes.doubts or shapes.misfits:  # perhaps its letters mean something else here
+            yield claim.assuming(*stated)
+
+
+def _properties(
+    atoms: Sequence[Term], surroundings: Surroundings, facts: Mapping[Term, Term]
+) -> Iterator[Term]:
+    families = {atom.args[0] for atom in atoms if atom.op == "index"}
+    for term in surroundings.stated:
+        if term.op == "property" and term.name in ARRAY_PROPERTIES:
+            subject = term.args[0]
+            if subject in atoms or (_is_general(subject) and subject.args[0] in families):
+                yield term
+    for term in (*surroundings.stated, *surroundings.terms):
+        spreads = [atom for atom in _covariances(term) if atom in atoms and _is_square(facts.get(atom))]
+        yield from (Term("property", (atom,), "positive_definite") for atom in spreads)
 
 
 def _depends_on_size(term: Term) -> bool:
@@ -83,7 +80,9 @@ def _facts(terms: tuple[Term, ...]) -> dict[Term, Term]:
         for term in sorted(
             terms, key=lambda term: (term.op not in ("in", "property"), not _is_about_arrays(term))
         ):
-            facts.update(_learned(term, _relevant(term, facts)))
+            for atom, fact in _learned(term, _relevant(term, facts)).items():
+                if not (fact.name == "matrix" and atom in facts and facts[atom].op == "in"):
+                    facts[atom] = fact
     return facts
 
 
@@ -109,7 +108,7 @@ def _learned(term: Term, known: tuple[Term, ...]) -> dict[Term, Term]:
     if not any(map(_is_about_arrays, (term, *known))):
         return {}
     shapes = Shapes([term, *known])
-    if known and not shapes.all_fit:
+    if known and shapes.misfits:
         return _learned(term, ())  # a letter has been taken for something new
     facts = {}
     for atom in [atom for atom in _atoms(term) if shapes.kinds.key(atom) in shapes.kinds.firm]:
@@ -160,10 +159,11 @@ def _is_general(subject: Term) -> bool:
     return subject.op == "index" and subject.args[-1].name in ("i", "j")
 
 
-def _axis(atom: Term) -> Term | None:
-    """The meaning of a bold i, j or k with a hat."""
-    axis = _AXIS.fullmatch(atom.name) if has_array_font(atom.name) else None
-    return axis and node("eq", atom, node("tuple", *[ONE if axis[1] == name else ZERO for name in "ijk"]))
+def _along_an_axis(atom: Term) -> Term | None:
+    name = axis(atom)
+    return (
+        node("eq", atom, node("tuple", *[ONE if name == each else ZERO for each in "ijk"])) if name else None
+    )
 
 
 def misfit(claim: Claim, surroundings: Surroundings) -> Misfit | None:

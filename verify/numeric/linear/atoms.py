@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from verify.core.terms import Term
+from verify.numeric.linear.signs import has_array_font
 
 ATOMS = frozenset({"sym", "index", "call"})
 SERIES = frozenset({"sum", "prod", "sum_over", "prod_over"})
@@ -14,6 +15,7 @@ SHAPED_LIKE = {
     **dict.fromkeys(("neg", "pm", "mp", "div", "expect", "given"), 0),
     **dict.fromkeys((*SERIES, "integral", "integral_over", "antiderivative", "limit", "between", "at"), 1),
 }
+_AXIS = r"(?=.*\\hat)(?:\\[a-z]+\{)+\\?([ijk])(?:math)?\}+"
 _DECORATION = re.compile(r"\\[A-Za-z]+\{|[{\\]")
 _COVARIANCES = {
     "normal": (1,),
@@ -36,6 +38,12 @@ def letter(atom: Term) -> str:
 
 def is_capital(atom: Term) -> bool:
     return letter(atom).isupper()
+
+
+def axis(atom: Term) -> str:
+    """The letter of a bold i, j or k with a hat, and otherwise nothing."""
+    found = has_array_font(atom.name) and re.fullmatch(_AXIS, atom.name)
+    return found[1] if found else ""
 
 
 def is_atom(term: Term) -> bool:

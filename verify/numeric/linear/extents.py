@@ -79,7 +79,7 @@ class Extents:
         choices = _SIMPLE_SIZES if point.simple else _SIZES
         pool = choices[point.number % len(choices)]
         if self._spelling.shapes.differentiates:
-            return [min(size, 3) for size in pool]
+            return [min(size, 3 if point.number % 4 == 3 else 2) for size in pool]  # each entry costs
         large = self._spelling.relation.op != "eq" and not point.simple and _LARGE_SIZES.get(point.number)
         return [large] if large else list(pool)
 

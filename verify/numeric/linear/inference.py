@@ -62,17 +62,17 @@ class Inference:
         self.doubts: list[Misfit] = []  # what fits only if two sizes with different names are equal
         self.differentiates = False  # by an array, so that the layout matters
         self._last: dict[Term, int] = {}
-        self._entries = 0
+        self._entries = self.misfits = 0
         # Variants of a claim share most of their parts. This is shared by frozen copies, and empty before.
         self._settled: dict[Term, Typed] = {}
         self._shared: dict[Term, Typed] = {}
         self._defined = {t.args[0].args[0] for t in terms[1:] if t.op == "eq" and t.args[0].op == "call"}
         # A term that does not fit may do so once the others have shown which capitals are vectors.
         ordered = sorted(terms, key=lambda term: term.op not in ("in", "property"))
-        second_tries = [self.absorb(term) for term in [term for term in ordered if not self.absorb(term)]]
-        self.all_fit = all(second_tries)
-        for atom in () if self.all_fit else [part for term in terms for part in walk(term) if is_atom(part)]:
-            self.absorb(atom)
+        unfit = [term for term in ordered if not self.absorb(term)]
+        self.misfits = 0
+        for term in unfit + [part for whole in unfit for part in walk(whole) if is_atom(part)]:
+            self.absorb(term)
         for size, last in self._last.items():
             if self.sizes.is_open(size) and not any(
                 self.sizes.same(size, s) for s in self.positions.values()
@@ -84,7 +84,8 @@ class Inference:
     def absorb(self, term: Term) -> bool:
         try:
             self.typed(term)
-        except Unsupported:
+        except Unsupported as reason:
+            self.misfits += isinstance(reason, Misfit)
             return False
         return True
 

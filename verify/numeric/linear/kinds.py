@@ -9,6 +9,7 @@ from itertools import pairwise
 from verify.core.terms import BINDERS, ONE, RELATIONS, ZERO, Term, node, num, walk
 from verify.numeric.linear.atoms import (
     SHAPED_LIKE,
+    axis,
     covariances,
     factors,
     has_capital,
@@ -144,6 +145,8 @@ class Kinds:
     def _counted(self, term: Term) -> None:
         """Places that only a number can take."""
         match term:
+            case Term("mul", (*coefficients, last)) if axis(last):
+                self._set(coefficients, NUMBER)
             case Term("div", (_, below)):
                 self._set((below,), NUMBER)
             case Term("pow", (Term("const"), exponent)) | Term("fn", (exponent,), "exp"):  # the t of e^{At}
@@ -186,6 +189,8 @@ class Kinds:
             case "transpose" | "adjoint":
                 kind = self.demand(args[0])
                 return _TRANSPOSED.get(kind, kind)  # type: ignore[arg-type]
+            case "det" if self.is_headed_by_vectors(args[0]):
+                return COLUMN
             case "trace" | "det" | "rank" | "norm":
                 self.demand(args[0], MATRIX if kinds[0] is ROW and op != "norm" else None)
             case "inner":
@@ -233,6 +238,12 @@ class Kinds:
                 self.demand(args[0], MATRIX if len(args) == 3 else None)
         return NUMBER
 
+    def is_headed_by_vectors(self, matrix: Term) -> bool:
+        """As in the determinant that stands for a cross product."""
+        if matrix.op != "matrix" or not 1 < len(matrix.args) == len(matrix.args[0].args):
+            return False
+        return all(self.of(entry) is COLUMN for entry in matrix.args[0].args)
+
     def demand(self, term: Term, kind: Kind | None = None) -> Kind | None:
         """Take the term as an array, unless it is known to be a number."""
         found = self.of(term)
@@ -260,7 +271,9 @@ class Kinds:
         return self.of(term)
 
     def _is_like_a_number(self, atom: Term) -> bool:
-        """β_0 is a number if β_1 is."""
+        """Time is a number, and β_0 is one if β_1 is."""
+        if atom.name == "t":
+            return True
         if atom.op != "index" or atom.args[1:] != (ZERO,):
             return False
         return self.known(node("index", atom.args[0], ONE)) is NUMBER

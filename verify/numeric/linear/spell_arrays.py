@@ -17,7 +17,7 @@ from verify.core.terms import (
 from verify.numeric.linear.atoms import has_capital
 from verify.numeric.linear.gaps import COLUMN_INDEX, ROW_INDEX, general_entry, tabulated
 from verify.numeric.linear.inference import Inference, Rule, Typed
-from verify.numeric.linear.kinds import ARRAYS, COLUMN
+from verify.numeric.linear.kinds import ARRAYS
 from verify.numeric.linear.signs import MATRIX_FUNCTIONS
 from verify.numeric.linear.spelled import RESULTS
 from verify.numeric.values import Unsupported
@@ -77,8 +77,8 @@ def _with_gaps(inference: Inference, grid: Sequence[Sequence[Term]]) -> Typed:
 def _measure(inference: Inference, term: Term) -> Typed:
     """A number made from one array."""
     subject = term.args[0]
-    if term.op == "det" and subject.op == "matrix" and (expanded := _along_vectors(inference, subject)):
-        return inference.typed(expanded)
+    if term.op == "det" and inference.kinds.is_headed_by_vectors(subject):
+        return inference.typed(_along_the_first_row(subject))
     typed = inference.typed(subject)
     if typed.shape is None:
         if term.op == "rank":
@@ -91,15 +91,8 @@ def _measure(inference: Inference, term: Term) -> Typed:
     return Typed(Term(term.op, (typed.term, *term.args[1:]), name))
 
 
-def _along_vectors(inference: Inference, matrix: Term) -> Term | None:
-    """A determinant with vectors in its first row alone, as for a cross product, expanded along that row."""
+def _along_the_first_row(matrix: Term) -> Term:
     first, *rest = [row.args for row in matrix.args]
-    if (
-        not rest
-        or len(first) != len(matrix.args)
-        or any(inference.kinds.of(entry) is not COLUMN for entry in first)
-    ):
-        return None
     minors = [
         node("matrix", *[node("tuple", *row[:k], *row[k + 1 :]) for row in rest]) for k in range(len(first))
     ]
