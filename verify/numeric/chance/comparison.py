@@ -8,16 +8,17 @@ from dataclasses import dataclass
 
 from verify.core.terms import Term, node, num
 from verify.numeric.chance.laws import law_of
+from verify.numeric.chance.marginals import NotANumber
 from verify.numeric.linear.matrices import Matrix
 from verify.numeric.points import Point
-from verify.numeric.values import Structure, Undefined, Unsettled, Unsupported, Value, show, sign
+from verify.numeric.values import Undefined, Unsettled, Unsupported, Value, show, sign
 
 _NAMES = ("mean", "variance", "third moment")
 _THIRD = num(3)
 
 
 @dataclass(frozen=True)
-class Summary(Structure):
+class Summary(NotANumber):
     """Numbers that describe a distribution."""
 
     names: Sequence[str]

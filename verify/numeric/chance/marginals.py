@@ -13,7 +13,7 @@ from random import Random
 from flint import arb, fmpq, fmpq_poly
 
 from verify.numeric.linear.matrices import Matrix
-from verify.numeric.values import Undefined, Unsettled, Value, is_infinite, sign
+from verify.numeric.values import Structure, Undefined, Unsettled, Unsupported, Value, is_infinite, sign
 
 COIN = ((fmpq(1), fmpq(1, 3)), (fmpq(-1, 2), fmpq(2, 3)))  # value, probability
 FULL_TILT = (fmpq(2), fmpq(-1))  # of a variable that is the coin
@@ -26,6 +26,16 @@ class Marginal:
     tilts: Sequence[Sequence[Value]] = ()  # for each of some equally likely layers, the tilt of each value
     coin: Hashable = None
     is_rule: bool = False  # it has only the first few moments of the law that it stands for
+
+
+class NotANumber(Structure):
+    """A variable, a whole family or a distribution, which a formula may still try to calculate with."""
+
+    def _refuse(self, *_: Value) -> Value:
+        raise Unsupported("a distribution stands where a number is needed")
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __neg__ = _refuse
+    __truediv__ = __rtruediv__ = __pow__ = __rpow__ = _refuse
 
 
 def total(values: Sequence[Value]) -> Value:

@@ -21,7 +21,7 @@ from verify.numeric.chance.roles import ANY_VARIABLE, complement_of, roles
 from verify.numeric.chance.space import Space, Varying
 from verify.numeric.chance.tables import describe
 from verify.numeric.chance.totals import OVER_ALL_VALUES, over_values
-from verify.numeric.chance.variables import Variables
+from verify.numeric.chance.variables import Variables, bound
 from verify.numeric.points import Models, Operator, Point
 from verify.numeric.values import Structure, Unsupported, Value
 
@@ -106,6 +106,14 @@ def _index(term: Term, point: Point) -> Value:
     return entries.entry([point.value(index) for index in term.args[1:]])
 
 
+def _derivative(term: Term, point: Point) -> Value:
+    """By a random symbol, it is taken at that symbol's present value."""
+    variable = term.args[0]
+    random = type(point.values.get(variable.name)) is Varying
+    with bound(point, {variable.name: point.value(variable)} if random else {}):
+        return evaluation.OPERATORS["derivative"](term, point)
+
+
 _OPERATORS: dict[str, Operator] = {
     **dict.fromkeys(MOMENTS | INFORMATION, _in_space(_by_definition)),
     **dict.fromkeys(OVER_ALL_VALUES | {"integral"}, _in_space(over_values)),
@@ -113,6 +121,7 @@ _OPERATORS: dict[str, Operator] = {
     "prob": _in_space(probability),
     "sym": _symbol,
     "index": _index,
+    "derivative": _derivative,
     "law": moments,
     "distribution": parameters,
     "density": density,

@@ -11,12 +11,12 @@ from flint import ctx, fmpq
 from verify.core.terms import Term, num, sym
 from verify.numeric.chance.dependence import dependent
 from verify.numeric.chance.generic import generic, of_moments
-from verify.numeric.chance.marginals import COIN, Marginal, total
+from verify.numeric.chance.marginals import COIN, Marginal, NotANumber, total
 from verify.numeric.chance.rules import check_stated, of_law
 from verify.numeric.chance.variables import Atom, Measure, Variables, fingerprint
 from verify.numeric.linear.matrices import Matrix
 from verify.numeric.points import Point
-from verify.numeric.values import Structure, Unsettled, Unsupported, Value, whole
+from verify.numeric.values import Unsettled, Unsupported, Value, whole
 
 MOST_OUTCOMES = 800
 STEPS_PER_OUTCOME = 6
@@ -180,7 +180,7 @@ class Space:
 
 
 @dataclass(frozen=True)
-class Varying(Structure):
+class Varying(NotANumber):
     """What a random symbol is bound to, so that its value follows the outcome."""
 
     name: str
@@ -190,7 +190,7 @@ class Varying(Structure):
 
 
 @dataclass(frozen=True, eq=False)
-class Entries(Structure):
+class Entries(NotANumber):
     """A family of random variables at one outcome, but for the entries that a sum has fixed."""
 
     space: Space
@@ -201,12 +201,6 @@ class Entries(Structure):
     def entry(self, indices: Sequence[Value]) -> Value:
         place = tuple(map(whole, indices))
         return self.fixed[place] if place in self.fixed else self.space.entry(self.name, place, self.outcome)
-
-    def _refuse(self, *_: Value) -> Value:
-        raise Unsupported(f"`{self.name}` is used both with and without a subscript")
-
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __neg__ = _refuse
-    __truediv__ = __rtruediv__ = __pow__ = __rpow__ = _refuse
 
     def show(self, digits: int) -> str:
         return "random"
