@@ -119,6 +119,7 @@ def test_what_only_an_unusual_distribution_breaks(formula):
     [
         (r"E[XYZ] = E[X] E[Y] E[Z]", [r"X \perp Y", r"Y \perp Z", r"X \perp Z"]),
         (r"E[XY] = 0", [r"X \sim \mathcal{N}(0, 1)", r"Y \sim \mathcal{N}(0, 1)"]),
+        (r"E[(\sum_{i=1}^n X_i)^2] = n^2", [r"X_i \sim \mathcal{N}(0, 1)"]),
         (r"H(X) \le 5", []),
         (r"\frac{d}{dx} \Pr(X \le x) = p(x)", []),
         (r"\mathrm{h}(2X) = \mathrm{h}(X) + \log 2", [r"X \text{ random}"]),

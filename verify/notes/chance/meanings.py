@@ -11,6 +11,7 @@ from verify.distributions import VARIANTS, called, words
 from verify.notes.chance import stated
 from verify.notes.chance.constants import up_to_a_constant
 from verify.notes.chance.notation import exhaustive, without_settings, written_out
+from verify.notes.chance.statistics import with_means
 from verify.notes.surroundings import Surroundings
 from verify.numeric.chance.comparison import as_equation
 from verify.numeric.chance.definitions import root
@@ -39,6 +40,7 @@ def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     general = written_out(relation, (), surroundings)
     if not any(part.op in CHANCE or part.op == "density" for part in walk(general)):
         yield claim
+        yield Claim(with_means(relation, surroundings), claim.assumptions)
         return
     kinds, relating, defining = stated.kinds(said), stated.relations(said), stated.definitions(general, said)
     moments = {found[0]: f for f in said if set(f.args) != set(relation.args) and (found := stated_moment(f))}

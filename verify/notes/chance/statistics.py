@@ -10,6 +10,7 @@ from verify.latex.notation import Notation
 from verify.latex.parser import parse
 from verify.latex.reading import interpret
 from verify.latex.vocabulary import SLOT
+from verify.notes.definitions import apply, define
 from verify.notes.surroundings import Surroundings
 from verify.numeric.chance.definitions import letter, root, subscripts
 from verify.numeric.chance.roles import named_variables
@@ -43,6 +44,16 @@ def usual_meanings(relation: Term, surroundings: Surroundings) -> Iterator[Term]
             yield interpret(parse(_STANDARD_NORMAL[name]), Notation(functions=frozenset([name])))
         elif "_" in name and symbol not in families:
             yield from (node("eq", symbol, value) for value in _statistics(symbol, terms))
+
+
+def with_means(relation: Term, surroundings: Surroundings) -> Term:
+    """With every bar written out at once: an identity such as that of the slope needs them all."""
+    bars = [name for name in relation.free if _BARRED.fullmatch(name)]
+    for equation in usual_meanings(relation, surroundings) if len(bars) > 1 else ():
+        head, mean = equation.args
+        if root(head).name in bars and (definition := define(head, mean, -1)):
+            relation = relation.with_args(tuple([apply(definition, side) for side in relation.args]))
+    return relation
 
 
 def extent_of(name: str, terms: Sequence[Term]) -> Range | None:

@@ -57,7 +57,8 @@ def _implied(claim: Claim, found: Roles) -> Iterator[Term]:
         if (law := law_of(distribution)) is None:
             continue
         spreads += law.spreads(at)
-        yield from law.domain(at)
+        if at != ZERO or not law.family.multivariate:
+            yield from law.domain(at)
         if root(at).op == "sym" and root(at).name in observed:
             yield from law.contains(at)
     shapes = Shapes([claim.relation, *conjuncts(claim.assumptions)]) if spreads and is_linear(claim) else None

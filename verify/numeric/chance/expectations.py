@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from flint import fmpq
 
-from verify.core.terms import CHANCE, Term, mul, sym, walk
+from verify.core.terms import BINDERS, CHANCE, Term, mul, sym, walk
 from verify.numeric.chance.definitions import is_measure, items, measure_name, root, split
 from verify.numeric.chance.densities import VARIABLE, accumulate
 from verify.numeric.chance.events import ALWAYS, conditioned, measure_of
@@ -161,7 +161,9 @@ def _by_integral(body: Term, measure: Measure, holds: Callable[[], bool], space:
 
     integrand = plain(body)
     distinct = {(facts.variable(root(variable).name), variable.args[1:]) for variable in variables}
-    distribution = distribution_of(variables[0], facts, measure.laws) if len(distinct) == 1 else None
+    running = frozenset().union(*[part.args[0].free for part in walk(body) if part.op in BINDERS])
+    single = len(distinct) == 1 and variables[0].free.isdisjoint(running)
+    distribution = distribution_of(variables[0], facts, measure.laws) if single else None
     if distribution is None or holds is not ALWAYS or _varies(distribution, space):
         raise Unsupported(_UNSTATED)
     law = space.variables.law(distribution, (facts.variable(root(variables[0]).name), ()))
