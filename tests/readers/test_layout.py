@@ -151,3 +151,12 @@ def test_a_side_is_read_again_after_edits():
     side, plus = block.statements[0].sides[1], text.index("+")
     assert spelling(block.reread(side, [Edit(plus, plus + 1, "- 2")])) == "b-2c"
     assert block.reread(side, [Edit(plus, plus + 1, "+ 1 =")]) is None
+
+
+@pytest.mark.parametrize(
+    ("latex", "guessed"),
+    [(r"v = \vl 1, 2 \vr + \vl a, b \vr", True), (r"a \less b, c \more d", False), (r"\vl a \vr = b", False)],
+)
+def test_undefined_commands_round_lists_are_brackets(latex, guessed):
+    (block,) = read_document("page.md", text=f"${latex}$").formulas
+    assert bool(block.guesses) == guessed == any(token.text == r"\langle" for token in block.tokens)

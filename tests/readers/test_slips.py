@@ -32,6 +32,12 @@ def repaired(text):
         (r"$z = \sum_j \omega_j + \omega_j^2 + \omega_j w_j$", "w_j", r"\omega_j"),
         (r"Take $t_0$. Then $d = \int_{t_0}^{t_o + 1} v$.", "t_o", "t_0"),
         (r"$s = y1 + y_2$", "y1", "y_1"),
+        (r"$m = \sum_i b_i$. $q = \sum_i b_i^2 / b_i$. $s = \sum_i a_i b_j$", "b_j", "b_i"),
+        (r"$z_{ij}$, $z_{ij} > 0$, $z_{ij} < 1$. $s = \sum_i \sum_j z_i^2$", "z_i^", "z_{ij}^"),
+        (r"$c_j$, $c_j > 0$, $c_j < 9$. $s = c + \sum_{j=1}^m m_j!$", "m_j", "c_j"),
+        (r"$g(t) = A e^{2t}$, so $g(t) = 3 e^{2x}$", "2x", "2t"),
+        (r"$\ln 5 - \ln 0 = \ln 5$", "0", "1"),
+        (r"$y = \begin{cases} 0 & x < 2 \\ x & x \ge 3 \end{cases}$", "3", "2"),
     ],
 )
 def test_slips_come_with_repairs(text, wrong, right):
@@ -68,4 +74,32 @@ def test_slips_come_with_repairs(text, wrong, right):
     ],
 )
 def test_what_only_looks_like_a_slip(text):
+    assert repaired(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (r"$\sum_{k=1}^n k a_k = 1 a_1 + \dots + 1 a_1$", "same as the first"),
+        (r"$X \sim \mathcal{N}(0, 1, 5)$", "two parameters"),
+    ],
+)
+def test_some_slips_have_no_one_repair(text, message):
+    (slip,) = find_slips(read_document("page.md", text=text))
+    assert message in slip.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$m = \sum_i b_i$. $q = \sum_i b_i^2 / b_i$. For each $j$, $s = \sum_i a_i b_j$",
+        r"$m = \sum_i b_i$. $q = \sum_i b_i^2 / b_i$. $s_j = \sum_i a_i b_j$",
+        r"$z_{ij}$, $z_{ij} > 0$, $z_{ij} < 1$. $s = \sum_i \sum_j (z_{ij} - z_i)^2$",
+        r"With $x = 2t$ and $g(t) = e^{2t}$, $g(t) = e^x$",
+        r"$\ln 5 - \ln 0 = \infty$",
+        r"$\sum_{k=1}^n c = c + \dots + c$",
+        r"$y = \begin{cases} 0 & x \le 2 \\ x & x \ge 3 \end{cases}$",
+    ],
+)
+def test_what_only_resembles_these_slips_is_left_alone(text):
     assert repaired(text) == []

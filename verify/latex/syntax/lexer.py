@@ -20,3 +20,7 @@ def lex(tokens: Sequence[Token]) -> list[Lexeme]:
     stream = Stream(tokens, _READERS, letters.other)
     stream.run(0, len(tokens), "")
     return settle(stream.out)
+
+
+def is_known(text: str) -> bool:
+    return text in _READERS

@@ -9,6 +9,7 @@ from typing import Literal
 
 from verify.core.edits import Edit, apply_edits
 from verify.core.results import Problem
+from verify.latex.guesses import with_guessed_brackets
 from verify.latex.macros import Macros, expand
 from verify.latex.tokens import Token, Unreadable, tokenize
 from verify.notes.layout.chains import carries_on, lay_out, sides_in
@@ -60,16 +61,23 @@ class Math:
     _statements: tuple[Statement, ...] | None = field(default=None, repr=False)
 
     @cached_property
-    def _expansion(self) -> Tokens | Problem:
+    def _expansion(self) -> tuple[Sequence[Token], tuple[str, ...]] | Problem:
         try:
-            return tuple(expand(tokenize(self.source.text, self.start, self.end), self.macros))
+            return with_guessed_brackets(
+                expand(tokenize(self.source.text, self.start, self.end), self.macros)
+            )
         except Unreadable as error:
             return self.source.problem(max(error.start, self.start), error.message)
 
     @property
+    def guesses(self) -> tuple[str, ...]:
+        """What its undefined macros were taken to be, in words."""
+        return () if isinstance(self._expansion, Problem) else self._expansion[1]
+
+    @cached_property
     def tokens(self) -> Tokens:
         """With macros expanded."""
-        return () if isinstance(self._expansion, Problem) else self._expansion
+        return () if isinstance(self._expansion, Problem) else tuple(self._expansion[0])
 
     @property
     def error(self) -> Problem | None:
@@ -94,7 +102,7 @@ class Math:
             block = block.previous
         text = apply_edits(self.source.text, edits, block.start, block.end)
         try:
-            tokens = expand(tokenize(text), block.macros)
+            tokens, _ = with_guessed_brackets(expand(tokenize(text), block.macros))
         except Unreadable:
             return None
         moved = [Token(t.text, t.start + block.start, t.end + block.start, t.spaced) for t in tokens]

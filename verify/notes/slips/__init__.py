@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.notes.readers.blocks import Document, Math, Slip
+from verify.notes.slips.arguments import formulas_in_another_letter, logarithms_of_zero, surplus_parameters
 from verify.notes.slips.bound_variables import unused_variables
 from verify.notes.slips.brackets import unbalanced_braces, unbalanced_brackets
+from verify.notes.slips.cases import mismatched_cases
+from verify.notes.slips.dots import equal_ends
 from verify.notes.slips.look_alikes import look_alikes, lost_subscripts
 from verify.notes.slips.names import misspelt_names
 from verify.notes.slips.nearby import Nearby
+from verify.notes.slips.subscripts import misfit_subscripts
 
 _FINDERS = (
     unbalanced_brackets,
@@ -18,6 +22,12 @@ _FINDERS = (
     misspelt_names,
     look_alikes,
     lost_subscripts,
+    misfit_subscripts,
+    formulas_in_another_letter,
+    surplus_parameters,
+    logarithms_of_zero,
+    equal_ends,
+    mismatched_cases,
 )
 
 

@@ -6,10 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from verify.core.edits import Edit
 from verify.core.terms import BINDERS, INFINITY, Term, walk
-from verify.latex.notation import Notation
-from verify.latex.parser import parse_tokens
-from verify.latex.reading import interpret
-from verify.latex.tokens import Token, Unreadable
+from verify.latex.tokens import Token
 from verify.notes.layout.statements import Side, Statement
 from verify.notes.readers.blocks import Math, Slip
 from verify.notes.slips.nearby import Nearby
@@ -63,15 +60,8 @@ def _may_be_unused(tokens: Sequence[Token]) -> bool:
     return False
 
 
-def _term(side: Side) -> Term | None:
-    try:
-        return interpret(parse_tokens(list(side.tokens)), Notation(standard=False))
-    except Unreadable:
-        return None
-
-
 def _slips_in(statement: Statement, own: Sequence[Side], block: Math, nearby: Nearby) -> Iterator[Slip]:
-    terms = [_term(side) for side in statement.sides]
+    terms = [nearby.term(side) for side in statement.sides]
     if terms[0] is None:
         return
     whole = Term("tuple", tuple(term for term in terms if term))

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 
+from verify.core.terms import Term
 from verify.latex.parser import parse_tokens
+from verify.latex.reading import Notation, interpret
 from verify.latex.tokens import Token, Unreadable
 from verify.notes.layout.chains import sides_in
+from verify.notes.layout.statements import Side, Statement
 from verify.notes.readers.blocks import Math
 
 REACH = 25  # formulas on either side
@@ -20,6 +24,7 @@ class Nearby:
     text: str
     everywhere: Sequence[Math]
     index: int
+    _terms: dict[Side, Term | None] = field(default_factory=dict)
 
     def within(self, reach: int = REACH) -> Sequence[Math]:
         """The formula itself is among them."""
@@ -32,6 +37,25 @@ class Nearby:
         return frozenset(
             side[0].text for side in sides if len(side) == 1 or (side[1].text in "_(," and len(side) <= 8)
         )
+
+    @cached_property
+    def close_text(self) -> str:
+        close = self.within()
+        return self.text[close[0].start : close[-1].end]
+
+    def term(self, side: Side) -> Term | None:
+        """The likeliest reading of a side, without context."""
+        if side not in self._terms:
+            try:
+                self._terms[side] = None if side.broken else interpret(parse_tokens(side.tokens), Notation())
+            except Unreadable:
+                self._terms[side] = None
+        return self._terms[side]
+
+    def terms(self, statement: Statement) -> tuple[Term, ...]:
+        """The sides of a statement, up to the first that cannot be read."""
+        terms = takewhile(bool, map(self.term, statement.sides))
+        return tuple([term for term in terms if term])
 
     def is_in_words(self, offset: int) -> bool:
         """Whether an offset lies in a `\\text`, a label or a reference."""
