@@ -74,6 +74,7 @@ t^2 \big|_{(s, t) = (1, 2)} ≡ \left. \left. t^2 \right|_{s=1} \right|_{t=2}
 1 - \frac12 + \frac14 - \cdots ≡ \sum_{k=0}^\infty \left(-(-1)^{k-1} \frac{1}{2 \cdot 2^{k-1}}\right)
 a^{m-1} + a^{m-2} b + \dots + b^{m-1} ≡ \sum_{k=0}^{m-1} a^{m-k-1} b^k
 \nabla g(t)^T v + \nabla g(t) v ≡ (\nabla_t g(t))^\top v + (\nabla_t g(t)) v
+\textcolor{blue}{-3t}^2 + {3t}^2 ≡ -3t^2 + (3t)^2
 a \% m ≡ a \bmod m
 a \equiv b \quad (\text{mod } m) ≡ a \equiv b \pmod{m}
 \int_0^1 4t^3 - 1 \, dt + 2 ≡ \int_0^1 (4t^3 - 1) \, \mathrm{d}t + 2

@@ -62,6 +62,13 @@ def _on_brackets(context: Context, term: Term) -> Term | None:
         if EMPTY in (below, sub) and EMPTY in (above, sup):
             parts = (inner.args[0], below if sub is EMPTY else sub, above if sup is EMPTY else sup)
             return context.read(placed(term, "script", *parts, name=inner.name + term.name))
+    if (
+        base.name == "{}"
+        and (inner.op in ("add", "neg") or (inner.op == "sequence" and inner.args[-1].op in ("sym", "num")))
+        and sub is EMPTY
+    ):
+        words = "braces under a power act as brackets", "braces do not show, so a power is on the last factor"
+        return None if context.decide(True, *words, True) else context.read(_on_last(inner, term))
     if sub is EMPTY:
         return None
     if base.name == "⟨⟩" and (mean := averaged(context, base, sub)):
@@ -72,6 +79,13 @@ def _on_brackets(context: Context, term: Term) -> Term | None:
     if is_bracket(base) and (sup is not EMPTY or sub.op == "eq") and not is_entry and sub.op != "label":
         return evaluated(context, term, context.read(base))
     return None
+
+
+def _on_last(inner: Term, term: Term) -> Term:
+    """`inner` with the scripts of `term` on its last factor."""
+    if inner.op in ("add", "neg", "sequence"):
+        return inner.with_args((*inner.args[:-1], _on_last(inner.args[-1], term)))
+    return Term("script", (inner, *term.args[1:]), term.name, inner.start, term.end)
 
 
 def averaged(context: Context, brackets: Term, sub: Term = EMPTY) -> Term | None:

@@ -52,7 +52,7 @@ def _space(stream: Stream, index: int) -> int:
     return index + 1
 
 
-def _braces(stream: Stream, index: int) -> int:
+def _braces(stream: Stream, index: int, may_group: bool = True) -> int:
     """Braces do not show, so they group only under a script, after an operator or round `\\over`."""
     out, close, place = stream.out, stream.closer[index], len(stream.out)
     first, last = stream.tokens[index], stream.tokens[close]
@@ -66,7 +66,7 @@ def _braces(stream: Stream, index: int) -> int:
         # Signs printed over one another make a letter of the author's own.
         del out[place:]
         stream.emit("sym", render(stream.tokens[index : close + 1]), first, last)
-    elif len(out) > place + 1 and _is_group(out[place:], is_base or is_operand):
+    elif len(out) > place + 1 and _is_group(out[place:], may_group and (is_base or is_operand)):
         stream.enclose(place, first, last)
     return stream.widen(place, index, close + 1)
 
@@ -142,7 +142,8 @@ def _accent(stream: Stream, index: int) -> int:
 
 
 def _look(stream: Stream, index: int) -> int:
-    plan = known.LOOKS[stream.tokens[index].text]
+    command = stream.tokens[index].text
+    plan = known.LOOKS[command]
     index += 1 + (plan == "od" and stream.text_at(index + 1) == "*")
     for step in plan:
         if step == "o":
@@ -150,8 +151,10 @@ def _look(stream: Stream, index: int) -> int:
         elif step == "d":
             index = stream.skip_argument(index)
         elif step == "k":
-            is_group = plan[-1] == "k" and stream.text_at(index) == "{"
-            index = _braces(stream, index) if is_group else stream.splice(index, stream.font)
+            is_braced = plan[-1] == "k" and stream.text_at(index) == "{"
+            index = (
+                _braces(stream, index, "box" in command) if is_braced else stream.splice(index, stream.font)
+            )
         elif step == "s" and stream.text_at(index) in ("^", "_"):
             place, is_braced = len(stream.out), stream.text_at(index + 1) == "{"
             index = stream.skip_argument(index + 1) if is_braced else stream.splice(index + 1, "")
