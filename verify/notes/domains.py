@@ -5,22 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, ZERO, Term, node, sym, walk
+from verify.core.terms import ONE, ZERO, Term, const, node, sym, walk
 from verify.notes.context import Condition
 
 _INTEGER_LETTERS = frozenset({*"ijklmnKMN", r"\ell"})
-_PERIODIC = frozenset({"sin", "cos", "tan", "exp", "floor", "ceiling"})
 
 
 def as_integers(relation: Term) -> tuple[Term, ...]:
     """That its counting letters are integers, where this could matter: sin(nπ), (-1)^k."""
     names: set[str] = set()
     for term in walk(relation) if relation.free & _INTEGER_LETTERS else ():
-        if term.op == "fn" and term.name in _PERIODIC:
-            names |= term.free
-        elif term.op == "pow" and (
-            term.args[0].op == "const" or any(p.op == "neg" for p in walk(term.args[0]))
-        ):
+        if term.op in ("fn", "pow") and const("pi") in walk(term.args[-1]):
+            names |= term.args[-1].free
+        elif term.op == "pow" and term.args[0].op == "neg":
             names |= term.args[1].free
     counted = sorted(names & relation.free & _INTEGER_LETTERS)
     return tuple(node("in", sym(name), Term("set", (), "N")) for name in counted)

@@ -30,6 +30,7 @@ View = Callable[[Term], Term | None]
 MOST_READINGS = 4
 EXPANSIONS_TRIED = 8
 MOST_MODELS = 8
+FAR_APART = 2  # unknowns on one side only, past which a step seldom stands alone
 MOST_FALSE_DAWNS = 2  # attempts that hold at a glance and cannot be confirmed
 
 
@@ -164,8 +165,10 @@ def _expansions(
 ) -> Iterator[Expansion]:
     """No context first, and then the least."""
     relation = _inference(premise, relation)
-    if not premise or premise.alone or _stays_within(relation):
-        yield Expansion(relation, (), imbalance(relation))
+    plain = Expansion(relation, (), imbalance(relation))
+    unlikely = not premise and plain.imbalance > FAR_APART
+    if not unlikely and (not premise or premise.alone or _stays_within(relation)):
+        yield plain
     if not most:
         return
     meanings = chance.usual_meanings(relation, context.surroundings(step, relation.free))
@@ -183,7 +186,8 @@ def _expansions(
         return [each for each in (*given, *usual) if key(each.head) == name]
 
     found = expansions(relation, definitions_of)
-    yield from islice((each for each in found if not premise or _stays_within(each.relation)), most)
+    found = [each for each in found if not premise or _stays_within(each.relation)][:most]
+    yield from sorted([plain, *found], key=lambda each: each.imbalance) if unlikely else found
 
 
 def _stays_within(inference: Term) -> bool:
