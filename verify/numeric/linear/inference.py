@@ -210,7 +210,7 @@ class Inference:
             return self._call(atom, shape)
         if shape is None:
             owner = self.names.owner(atom) if atom.op == "index" else None
-            return self.entry(atom, self.typed(owner)) if owner else Typed(atom)
+            return self.entry(atom, self.typed(owner)) if owner else Typed(self.names.number(atom))
         symbol = self.names.symbol(atom)
         return Typed(symbol if key == atom else node("member", symbol, *atom.args[1:]), shape)
 

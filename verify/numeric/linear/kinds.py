@@ -54,7 +54,9 @@ class Kinds:
         self._families = {
             (part.args[0], len(part.args))
             for part in parts
-            if part.op == "index" and any(not indices.isdisjoint(arg.free) for arg in part.args[1:])
+            if part.op == "index"
+            and part.args[0].op == "sym"
+            and any(not indices.isdisjoint(arg.free) for arg in part.args[1:])
         }
         self._kinds: dict[Term, Kind] = {}
         self._apart: set[Term] = set()

@@ -21,7 +21,7 @@ from verify.numeric.values import (
 
 MAX_SIZE = 40
 TOO_LARGE = f"matrices of more than {MAX_SIZE} rows or columns are not evaluated"
-MAX_EXACT_POWER = 300
+_MOST_POWER_TIMES_SIZE = 400
 _CONTAINERS = {fmpq: fmpq_mat, arb: arb_mat, acb: acb_mat}
 _WIDTH = {fmpq_mat: 0, arb_mat: 1, acb_mat: 2}
 
@@ -144,7 +144,7 @@ class Matrix(Structure):
                 lambda value: value if value == 0 and exponent > 0 else value ** arb(exponent)
             )
         base, times = self.inverse() if exponent < 0 else self, abs(int(exponent.p))
-        if times > MAX_EXACT_POWER:
+        if times * size > _MOST_POWER_TIMES_SIZE:
             raise Unsettled("the power of a matrix is too high")
         return base if times == 1 else Matrix(base.data**times) if times else Matrix.identity(size)
 

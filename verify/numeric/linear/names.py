@@ -20,6 +20,9 @@ class Names:
 
     def __init__(self, terms: Sequence[Term], kinds: Kinds) -> None:
         self._kinds = kinds
+        self._families = {
+            key.args[0] for key in kinds.arrays if key.op == "index" and key.args[-1].op == "dots"
+        }
         self._defined = {
             term.args[0] for term in terms[1:] if term.op == "eq" and term.args[1].op == "matrix"
         }
@@ -49,6 +52,10 @@ class Names:
         self._bases = {
             part.args[0] for part in subscripted if not self.owner(part) and (kinds.known(part) not in ARRAYS)
         }
+
+    def number(self, atom: Term) -> Term:
+        """A number may not share its symbol with a family of arrays."""
+        return sym(f"{{{atom.name}}}") if atom in self._families else atom
 
     def constant(self, atom: Term) -> Term | None:
         """The identity, zeros or ones that an array's name stands for, unless an assumption defines it."""

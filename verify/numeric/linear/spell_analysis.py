@@ -73,6 +73,12 @@ def _derivative(inference: Inference, term: Term) -> Typed:
     return transposed(body) if inference.numerator_layout else body
 
 
+def _extremum(inference: Inference, term: Term) -> Typed:
+    if inference.typed(term.args[0]).shape:
+        raise Unsupported("an extremum over all arrays is not sought")
+    return Typed(term.with_args((term.args[0], inference.number(term.args[1]), *term.args[2:])))
+
+
 def _cases(inference: Inference, term: Term) -> Typed:
     values, shape = inference.alike(term, term.args[::2])
     conditions = map(inference.loose, term.args[1::2])
@@ -141,6 +147,7 @@ def _distributed(inference: Inference, term: Term) -> Typed:
 
 RULES: dict[str, Rule] = {
     "cases": _cases,
+    **dict.fromkeys(("max_over", "min_over", "argmax", "argmin"), _extremum),
     **dict.fromkeys(SHAPED_LIKE, _shaped_like),
     **dict.fromkeys(("derivative", "gradient", "hessian"), _derivative),
     **dict.fromkeys(("in", "property"), _declaration),

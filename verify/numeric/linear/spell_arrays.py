@@ -114,8 +114,9 @@ def _made_from(inference: Inference, term: Term) -> Typed:
             return inference.typed(mul(*term.args))
         return Typed(fn("conjugate", *spelled.args)) if op == "adjoint" else typed[0]
     if op == "hadamard":
-        inference.alike(term, term.args)
-    elif op == "khatri":
+        parts, shape = inference.alike(term, term.args)
+        return Typed(term.with_args(parts), shape)
+    if op == "khatri":
         inference.fit(term, shapes[0][1], shapes[1][1], "{} and {} differ in their columns", *shapes)
     elif op in ("adj", "eigvec", "eigval"):
         inference.square(term, typed[0])
