@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
-from flint import acb, arb, ctx, fmpq, fmpz
+from flint import acb, arb, fmpq, fmpz
 
 from verify.core.terms import ZERO, Term, node
 from verify.functions import FUNCTIONS, Function
-from verify.numeric.points import PRECISION, Operator, Point
+from verify.numeric.points import Operator, Point
 from verify.numeric.turns import PERIODIC, at_turn, vanishes
 from verify.numeric.values import (
     INFINITY,
@@ -172,12 +172,12 @@ def _function(term: Term, point: Point) -> Value:
     if row is None or not row.arity[0] <= len(term.args) <= row.arity[1]:
         raise Unsupported(f"`{term.name}` with {len(term.args)} arguments is not a known function")
     if (
-        ctx.prec > PRECISION
+        point.careful
         and row.name in PERIODIC
         and (value := at_turn(row.name, term.args[0], point)) is not None
     ):
         return value
-    if ctx.prec > PRECISION and vanishes(term.args[0], point) and len(term.args) == 1:
+    if point.careful and vanishes(term.args[0], point) and len(term.args) == 1:
         return _checked(row, [fmpq(0)], term, point)
     return _checked(row, [point.value(arg) for arg in term.args], term, point)
 

@@ -7,15 +7,17 @@ from typing import TypeAlias
 
 from flint import acb, arb, fmpq
 
-from verify.core.terms import BINDERS, Term, add, const, mul, num, substitute, walk
+from verify.core.terms import BINDERS, Term, add, const, integer_value, mul, num, substitute, walk
 from verify.functions import FUNCTIONS
 from verify.numeric.arithmetic import power, whole_power
+from verify.numeric.derivatives import differentiate
 from verify.numeric.points import Point
 from verify.numeric.values import NoValue, Structure, Unsupported, Value, ball, tidy
 
 Curve: TypeAlias = Callable[[Value], Value]
 
 _NAN = acb(arb.nan())
+_UNROLLED = frozenset({"sum", "prod", "derivative"})
 _SHORT = 30
 _E = const("e")
 
@@ -41,11 +43,28 @@ def is_costly(term: Term) -> bool:
     return any(part.op in ("sum", "prod", "integral", "integral_over", "limit") for part in walk(term))
 
 
+def _carried_out(term: Term, point: Point) -> Term:
+    """A derivative or a substitution as its result, where that is a plain term."""
+    if term.op not in ("derivative", "at") or term.args[0].op != "sym" or "extended" in point.models:
+        return term
+    variable, body, last = term.args
+    if (
+        body.op == "sym"
+        or not is_analytic(body, variable.name)
+        or type(point.values.get(variable.name)) is Term
+    ):
+        return term
+    if term.op == "at":
+        return substitute(body, {variable.name: last})
+    result = differentiate(body, variable, order) if (order := integer_value(last)) in (1, 2) else term
+    return term if any(part.op == "slope" for part in walk(result)) else result
+
+
 def written_out(term: Term, name: str, point: Point) -> Term:
-    """The term without definitions, and with short sums and products as their terms."""
+    """The term without definitions, and with short sums, products and derivatives carried out."""
 
     def unrolled(part: Term) -> Term:
-        if name not in part.free or not part.args:
+        if not part.args or (name not in part.free and part.op in BINDERS):
             return part
         if (
             part.op in ("sum", "prod")
@@ -59,11 +78,13 @@ def written_out(term: Term, name: str, point: Point) -> Term:
                     for k in range(int(low), int(high) + 1)
                 ]
                 return (add if part.op == "sum" else mul)(*terms)
-        return part if part.op in BINDERS else part.with_args(tuple(map(unrolled, part.args)))
+        if part.op in BINDERS and part.op != "at":
+            return part
+        return _carried_out(part.with_args(tuple(map(unrolled, part.args))), point)
 
     with point.binding(name, fmpq(0)):
         term = point.expand(term)
-    return unrolled(term) if is_costly(term) else term
+    return unrolled(term) if any(part.op in _UNROLLED for part in walk(term)) else term
 
 
 def curve(term: Term, name: str, point: Point, off_cuts: bool = False) -> Curve:

@@ -28,7 +28,7 @@ class Inquiry:
     def __init__(self, space: Space, thorough: bool) -> None:
         self.space, self.thorough, self.closed = space, thorough, space.closed
         self.costly = not space.survey.features.isdisjoint(search.COSTLY)
-        self.examiner = Examiner(space, 100 if self.closed and not space.survey.nested_integrals else 64)
+        self.examiner = Examiner(space, 50 if space.survey.nested_integrals else 100 if self.closed else 60)
         self.needed = 3 if thorough and not self.closed else 1
         self.held: list[Trial] = []
         self.generic = 0  # how many of those have nothing special about them

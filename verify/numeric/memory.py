@@ -66,6 +66,7 @@ def remembered(operator: Operator) -> Operator:
             ctx.prec,
             point.bits,
             point.second_opinion,
+            point.careful,
             point.complex,
             whole,
         )

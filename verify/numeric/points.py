@@ -39,6 +39,7 @@ class Point:
     __slots__ = (
         "bits",
         "bound",
+        "careful",
         "complex",
         "divergence",
         "estimated",
@@ -67,6 +68,7 @@ class Point:
         self.models: dict[object, Any] = {}  # whatever else an operator must remember about this point
         self.estimated = False  # set by an operator whose error bound is not rigorous
         self.second_opinion = False  # such an operator must now use an independent method, or give up
+        self.careful = False  # a first attempt was imprecise, so exact special cases are worth looking for
         self.steps = STEP_BUDGET
         self.bits = 64  # the accuracy that such an operator aims at
         self.faint = 0  # bits of accuracy that it takes to see the faintest part of an integral

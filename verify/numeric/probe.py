@@ -25,7 +25,8 @@ _STYLES = (
     Style.HIGHEST,
     *[Style.ANY] * 20,
 )
-_STEPS = 4000
+_STEPS = 4000  # for one variant
+_EFFORT = 100_000  # for all together
 
 
 class _Remembering(Point):
@@ -68,7 +69,9 @@ class Probe:
                 return
             self.examiner = Examiner(self.space, 52)
             spare: list[Trial] = []
-            for number, style in enumerate(_STYLES[: 1 if self.examiner.closed else None]):
+            # The first point screens nearly every variant, so its sums should be short.
+            styles = (Style.UNIT, *_STYLES) if self.space.survey.counts or self.space.models else _STYLES
+            for number, style in enumerate(styles[: 1 if self.examiner.closed else None]):
                 trial = self.examiner.trial(style)
                 if trial.holds is not None or isinstance(trial.failure, Divergent):
                     (spare if trial.holds is not False else self.trials).append(trial)
@@ -89,8 +92,8 @@ class Probe:
         return term
 
     def holds(self, relation: Term) -> bool | None:
-        """Whether a variant holds at the remembered points; None if it has no value at the first."""
-        if not self.trials:
+        """Whether a variant holds at the remembered points; None if it has no value, or effort has run out."""
+        if not self.trials or self.steps > _EFFORT:
             return None
         outer = ctx.prec
         try:
@@ -110,8 +113,8 @@ class Probe:
 
     def value(self, term: Term) -> Value:
         """The term's value at the first point. Raises `NoValue` if it has none."""
-        if not self.trials:
-            raise Unsettled("no point was found")
+        if not self.trials or self.steps > _EFFORT:
+            raise Unsettled("no point was found, or the effort is spent")
         point = self.trials[0].point
         point.steps = self._allowance
         with working_precision():

@@ -36,7 +36,7 @@ def examine(claim: Claim, seed: int, thorough: bool = True) -> Evidence:
             # An equation such as xy = 0 has solutions of several kinds.
             for turn in range(1, min(space.solutions.branches, _MOST_BRANCHES)):
                 if evidence.holds is not False:
-                    other = _examine(Space(claim, seed, turn), thorough)
+                    other = _examine(Space(claim, seed, turn), thorough and evidence.vacuous)
                     evidence = other if other.holds is False or evidence.vacuous else evidence
         except Unsupported as reason:
             return Evidence(None, str(reason))
@@ -57,7 +57,7 @@ def glance(claim: Claim, seed: int) -> bool | None:
             space = Space(claim, seed)
         except Unsupported:
             return None
-        examiner, verdict, steps = Examiner(space, 52), None, _GLANCE_STEPS
+        examiner, verdict, steps = Examiner(space, 46), None, _GLANCE_STEPS
         for style in _GLANCES[: 1 if space.closed else None]:
             trial = examiner.trial(style, None, None, steps)
             steps -= trial.cost if trial.point else _GLANCE_STEPS // 4

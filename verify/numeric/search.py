@@ -20,7 +20,7 @@ from verify.numeric.zeros import around, closed_form, landmarks, switches
 
 Plan = tuple[Style, dict[str, Value]]
 
-COSTLY = frozenset({"integral", "integral_over", "limit", "inf", "excess", "distribution"})
+COSTLY = frozenset({"integral", "integral_over", "limit", "inf", "excess", "distribution", "roots"})
 # Whatever can make an identity hold in one region and fail in another.
 _BRANCHING = frozenset(
     {row.name for row in FUNCTIONS.values() if row.cut or not row.smooth}
@@ -83,6 +83,8 @@ def styles(space: Space, thorough: bool) -> list[Style]:
         return list(GENERIC)
     if not thorough:
         return [*GENERIC[: 1 if costly else 2], *_ENDS[: whole + 2 * bounded]]
+    if space.survey.nested_integrals:
+        return [*GENERIC[:1], *GENERIC[2:]]
     if space.models:
         some = [*GENERIC, Style.LOWEST, Style.HIGH]
         return (
@@ -139,7 +141,7 @@ def special_values(space: Space, point: Point) -> Iterator[Plan]:
     """Zero, ±1, right angles and points on branch cuts: for each variable alone, and for all together."""
     features = space.survey.features
     costly = not features.isdisjoint(COSTLY)
-    reals = _SPECIAL_REALS
+    reals = () if space.survey.nested_integrals else _SPECIAL_REALS
     if not costly and (not features.isdisjoint(TRIGONOMETRY) or space.complex):
         reals += _SPECIAL_ANGLES[: 4 if space.relation.op != "eq" or not features.isdisjoint(KINKS) else 0]
     lists = {

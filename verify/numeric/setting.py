@@ -167,6 +167,8 @@ class Setting:
         for variable in (*self.variables.values(), *self.families.values()):
             name = variable.name
             variable.is_size, variable.is_count = name in sizes, name in survey.counts
+            if survey.depth > 1:
+                variable.headroom = 9 if survey.depth == 2 else 2
             if variable.kind == "Z":
                 self.whole_dummies.add(name)
             needed = variable.is_size or variable.is_count or name in survey.subscripts
@@ -195,6 +197,7 @@ class Setting:
         if any(ROOT_CHOICE in t.free for t in (*self.solutions.symbols.values(), *[r.body for r in rules])):
             self.variables[ROOT_CHOICE] = choice = Variable(ROOT_CHOICE)
             choice.kind, choice.least = "Z", 0
+            self.survey.features.add("roots")
 
     def _unsaid_length(self) -> None:
         """Sums without bounds run from 1 to a length that the claim names, or else to one of our own."""

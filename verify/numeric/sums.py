@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from flint import fmpq
 
-from verify.core.terms import Term, sym, walk
+from verify.core.terms import Term, size, sym, walk
 from verify.functions import FUNCTIONS
 from verify.numeric.arithmetic import apply
 from verify.numeric.comparison import order
@@ -22,6 +23,12 @@ UNSAID = HIDDEN + "length"
 # An exact running total beyond this many bits becomes a ball.
 _EXACT_BITS = 1 << 15
 _LONGEST = 20_000
+
+
+@lru_cache(maxsize=256)
+def _weight(body: Term) -> int:
+    """The steps that one term costs, apart from those of inner sums."""
+    return 1 + size(body) // 16
 
 
 def _terms(variable: Term, body: Term, values: Sequence[Value], point: Point) -> Iterator[Value]:
@@ -56,7 +63,7 @@ def _over_range(term: Term, point: Point) -> Value:
         raise Undefined()
     if stop - start > _LONGEST:
         return long_range(term, start, stop - 1, point)
-    point.spend(max(0, stop - start))
+    point.spend(max(0, stop - start) * _weight(body))
     return _combine(
         term.op == "sum", list(_terms(variable, body, list(map(fmpq, range(start, stop))), point))
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from verify.core.terms import BINDERS, OPERATORS_IN_A_VARIABLE, Term
+from verify.core.terms import BINDERS, OPERATORS_IN_A_VARIABLE, Term, walk
 from verify.functions import FUNCTIONS
 
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow"})
@@ -30,6 +30,7 @@ class Survey:
         ] = []  # exponents that may not be whole, and bound names
         self.numbers: dict[str, None] = {}  # the literals of more than one character
         self.nested_integrals = False
+        self.depth = 0  # of binders within binders
         self._bound: list[str] = []
         for term in terms:
             self._visit(term)
@@ -111,9 +112,10 @@ class Survey:
                 self._mark(end, self.counts)
         elif term.op in _OVER_A_SET and outside and outside[0].op == "sym":
             self.sets[outside[0].name] = None
-        self.nested_integrals |= term.op == "integral" and bool(self._bound)
+        self.nested_integrals |= term.op == "integral" and any(t.op == "integral" for t in walk(body))
         names = sorted(variable.free) if variable.op != "index" else []
         self._bound += names
+        self.depth = max(self.depth, len(set(self._bound)))
         self._visit(body)
         if variable.op == "index":
             self._visit(variable)

@@ -108,7 +108,7 @@ class Examiner:
         try:
             for rung, precision in enumerate(rungs):
                 ctx.prec = trial.precision = precision
-                point.steps, point.estimated = steps, False
+                point.steps, point.estimated, point.careful = steps, False, precision > PRECISION
                 try:
                     self._decide(relation, trial)
                     if trial.tied and trial.holds is None:
@@ -179,11 +179,9 @@ class Examiner:
 
     def _diverges(self, relation: Term, left: Value, right: Value) -> bool:
         """Whether a sum or an integral is infinite where the claim takes it to be a number."""
-        if (
-            self.space.restated == "order"
-            or is_infinite(left) == is_infinite(right)
-            or (self.closed and relation.op != "eq")
-        ):
+        if self.space.restated == "order" or not (is_infinite(left) or is_infinite(right)):
+            return False
+        if self.closed and (relation.op != "eq" or is_infinite(left) == is_infinite(right)):
             return False
         return not any(map(names_infinity, relation.args))
 

@@ -17,8 +17,6 @@ from verify.numeric.values import Rejected, Value, as_term, is_infinite, rationa
 ORDERINGS = frozenset({"lt", "le", "gt", "ge"})
 _PARTS = ("re", "im", "abs")
 _MARGIN = fmpq(1, 1 << 30)
-# The most that a bound of a sum or an order of a derivative is made to exceed its least value.
-_LARGEST_COUNT = 140
 
 
 class Bound(NamedTuple):
@@ -53,6 +51,7 @@ class Variable:
         self.kind = ""  # "Z", "R" or "C"
         self.least: int | None = None  # applies where no lower bound is stated
         self.is_count = False
+        self.headroom = 140  # the most by which a count is made to exceed its least value
         self.is_size = False
         self.choices: Term | None = None
         self.bounds: list[Bound] = []
@@ -124,8 +123,9 @@ class Variable:
             shift = max(0, (low or 0) - first)
             return min(random.randint(first + shift, max(first + shift, last)), high or 1 << 30)
         value = pick_integer(style, random, low, high)
-        if self.is_count and value > (low or 0) + _LARGEST_COUNT:
-            return (low or 0) + _LARGEST_COUNT - value % 40
+        least = max(low or 0, 1)
+        if self.is_count and value > least + self.headroom:
+            return least + self.headroom - value % (1 + self.headroom // 2)
         return value
 
     def _complex(self, style: Style, random: Random, point: Point, indices: tuple[Value, ...]) -> Value:
