@@ -9,7 +9,8 @@ from itertools import islice
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, integer_value, node, walk
 from verify.notes.surroundings import Surroundings
-from verify.numeric.linear.atoms import axis, covariances, is_atom, is_capital
+from verify.numeric.linear.atoms import axis, covariances, is_atom, is_capital, letter
+from verify.numeric.linear.givens import Givens
 from verify.numeric.linear.hypotheses import size_hypotheses
 from verify.numeric.linear.inference import Misfit
 from verify.numeric.linear.kinds import COLUMN, MATRIX, NUMBER
@@ -17,6 +18,7 @@ from verify.numeric.linear.misfits import certain_misfit
 from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN, shows_arrays
 from verify.numeric.linear.sizes import is_unnamed
+from verify.numeric.values import Unsupported
 
 _MOST_SIZINGS = 2
 _LARGEST_SIZE = 8
@@ -33,7 +35,10 @@ def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         yield claim
         return
     atoms = list(dict.fromkeys(atom for term in own for atom in _atoms(term)))
-    stated = [*_properties(atoms, surroundings, facts), *filter(None, map(_along_an_axis, atoms))]
+    stated = [
+        *_properties(claim.relation, atoms, surroundings, facts),
+        *filter(None, map(_along_an_axis, atoms)),
+    ]
     full = Claim(
         claim.relation, tuple(dict.fromkeys((*claim.assumptions, *stated, *inferred, SHAPES_ARE_KNOWN)))
     )
@@ -48,7 +53,7 @@ def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
 
 
 def _properties(
-    atoms: Sequence[Term], surroundings: Surroundings, facts: Mapping[Term, Term]
+    relation: Term, atoms: Sequence[Term], surroundings: Surroundings, facts: Mapping[Term, Term]
 ) -> Iterator[Term]:
     families = {atom.args[0] for atom in atoms if atom.op == "index"}
     for term in surroundings.stated:
@@ -56,6 +61,7 @@ def _properties(
             subject = term.args[0]
             if subject in atoms or (_is_general(subject) and subject.args[0] in families):
                 yield term
+    yield from (term for term in surroundings.stated if _described_by(term) in atoms and term != relation)
     for term in (*surroundings.stated, *surroundings.terms):
         spreads = [atom for atom in _covariances(term) if atom in atoms and _is_square(facts.get(atom))]
         yield from (Term("property", (atom,), "positive_definite") for atom in spreads)
@@ -153,6 +159,19 @@ def _is_square(fact: Term | None) -> bool:
     return fact is not None and (
         fact.name == "matrix" or (fact.op == "in" and len(set(fact.args[1].args[1:])) == 1)
     )
+
+
+@lru_cache(maxsize=1024)
+def _described_by(equation: Term) -> Term | None:
+    """The array of which an equation such as `Q^T Q = I` or `‖u‖ = 1` states a property."""
+    atoms = [atom for atom in _atoms(equation) if letter(atom) != "I"]
+    if equation.op != "eq" or len(atoms) != 1 or not _is_about_arrays(equation):
+        return None
+    try:
+        givens = Givens(Claim(ONE, (equation,)), Shapes([ONE, equation]))
+    except Unsupported:
+        return None
+    return atoms[0] if any(givens.properties.values()) else None
 
 
 def _is_general(subject: Term) -> bool:

@@ -16,7 +16,11 @@ def tabulated(body: Term, ranges: Sequence[tuple[Term, Term]]) -> Term:
     (i, rows), (j, columns) = (*ranges, (ONE, ONE))[:2]
     if body == ZERO:
         return node("zeros", rows, columns)
-    if body.op == "entry" and body.args[1:] in (counters, counters[::-1]):
+    if (
+        body.op == "entry"
+        and body.args[1:] in (counters, counters[::-1])
+        and body.args[0].free.isdisjoint(c.name for c in counters)
+    ):
         return body.args[0] if body.args[1:] == counters else node("transpose", body.args[0])
     table = mul(body, node("unit", i, j, rows, columns))
     for counter, size in ranges:

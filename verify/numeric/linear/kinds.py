@@ -58,6 +58,16 @@ class Kinds:
             and part.args[0].op == "sym"
             and any(not indices.isdisjoint(arg.free) for arg in part.args[1:])
         }
+        listed = [
+            row.args for part in parts if part.op == "matrix" and _ANY in walk(part) for row in part.args
+        ]
+        self._families |= {
+            (p.args[0], 2)
+            for row in listed
+            for entry in row
+            for p in walk(entry)
+            if p.op == "index" and p.args[1:] == (ONE,)
+        }
         self._kinds: dict[Term, Kind] = {}
         self._apart: set[Term] = set()
         self._found: dict[tuple[Term, int], Kind | None] = {}

@@ -17,7 +17,6 @@ from verify.core.terms import (
 from verify.numeric.linear.atoms import has_capital
 from verify.numeric.linear.gaps import COLUMN_INDEX, ROW_INDEX, general_entry, tabulated
 from verify.numeric.linear.inference import Inference, Rule, Typed
-from verify.numeric.linear.kinds import ARRAYS
 from verify.numeric.linear.signs import MATRIX_FUNCTIONS
 from verify.numeric.linear.spelled import RESULTS
 from verify.numeric.values import Unsupported
@@ -63,15 +62,19 @@ def _may_be_operator(term: Term) -> bool:
 
 
 def _with_gaps(inference: Inference, grid: Sequence[Sequence[Term]]) -> Typed:
-    if any(inference.kinds.of(entry) in ARRAYS for row in grid for entry in row):
-        raise Unsupported("blocks with dots between them are not understood")
     general, height, width = general_entry(grid)
     rows = height or inference.sizes.fresh(length=True)
     columns = width or (rows if general.op == "cases" else inference.sizes.fresh(length=True))
-    table = tabulated(inference.number(general), [(ROW_INDEX, rows), (COLUMN_INDEX, columns)])
+    entry, shape = inference.typed(general)
     for counter in (ROW_INDEX, COLUMN_INDEX):
         inference.positions.pop(counter.name, None)
-    return Typed(table, (rows, columns))
+    if shape and rows == ONE and inference.sizes.same(shape[1], ONE):  # columns side by side
+        entry, rows = node("entry", entry, ROW_INDEX), shape[0]
+    elif shape and columns == ONE and inference.sizes.same(shape[0], ONE):  # rows one above the other
+        entry, columns = node("entry", entry, COLUMN_INDEX), shape[1]
+    elif shape:
+        raise Unsupported("blocks with dots between them are not understood")
+    return Typed(tabulated(entry, [(ROW_INDEX, rows), (COLUMN_INDEX, columns)]), (rows, columns))
 
 
 def _measure(inference: Inference, term: Term) -> Typed:
