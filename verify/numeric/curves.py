@@ -87,15 +87,18 @@ def written_out(term: Term, name: str, point: Point) -> Term:
     return unrolled(term) if any(part.op in _UNROLLED for part in walk(term)) else term
 
 
-def curve(term: Term, name: str, point: Point, off_cuts: bool = False) -> Curve:
-    """A function from balls to balls. Parts without the variable are evaluated once, at today's precision.
+def quick_curve(term: Term, name: str, point: Point, off_cuts: bool = False) -> Curve:
+    """A function from balls to balls that may give NaN where the term has a value, or should raise.
 
     With `off_cuts` the term must be analytic, and the value is NaN on any ball that touches a branch cut.
     """
+    return _Compiler(name, point, off_cuts).compile(written_out(term, name, point))
+
+
+def curve(term: Term, name: str, point: Point) -> Curve:
+    """A function from balls to balls. Parts without the variable are evaluated once and for all."""
     term = written_out(term, name, point)
-    quick = _Compiler(name, point, off_cuts).compile(term)
-    if off_cuts:
-        return quick
+    quick = _Compiler(name, point, False).compile(term)
     careful = _interpreted(term, name, point)
 
     def function(x: Value) -> Value:

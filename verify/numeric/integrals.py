@@ -24,7 +24,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.numeric.curves import Curve, curve, is_analytic, is_costly, written_out
+from verify.numeric.curves import Curve, curve, is_analytic, is_costly, quick_curve, written_out
 from verify.numeric.points import DEEP_BITS, Operator, Point
 from verify.numeric.polynomials import fraction, polynomial
 from verify.numeric.quadrature import double_exponential, gauss, gauss_rule, rigorous
@@ -82,7 +82,7 @@ class _Integrand:
     def certified(self, low: arb, high: arb) -> Value | None:
         if not self.analytic or self.nested:
             return None
-        value = rigorous(curve(self.body, self.name, self.point, off_cuts=True), low, high, self.point)
+        value = rigorous(quick_curve(self.body, self.name, self.point, off_cuts=True), low, high, self.point)
         return value if value is None or self.point.complex else value.real
 
     def marks(self, low: arb, high: arb | None, cells: int) -> list[arb]:
@@ -92,6 +92,10 @@ class _Integrand:
 
     def finite(self, low: arb, high: arb, retries: int = 2) -> Value:
         value = self.certified(low, high)
+        if self.nested and self.analytic and not self.point.second_opinion:
+            self.point.estimated = True
+            with suppress(NoValue):
+                value = gauss(self.function, low, high, self.point)
         if value is not None:
             return value
         cuts = [low, *self.marks(low, high, 12 if self.nested else 48), high]

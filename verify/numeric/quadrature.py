@@ -42,8 +42,10 @@ def gauss(function: Curve, low: arb, high: arb, point: Point) -> Value | None:
     for size, hope in ((8, 2e-2), (14, 1e-4), (24, 1e-8), (40, 0)):
         value, scale = gauss_rule(function, low, high, size, point)
         change = abs(value.mid() - previous.mid())
-        if change <= scale * arb(2) ** (-point.bits * 3 // 4) + value.rad():
-            return blur(value, change + scale * arb(2) ** (-2 * point.bits))
+        if change <= scale * arb(2) ** (-point.bits * (5 if size > 8 else 7) // 8) + value.rad():
+            # Each rule has about 1.7 times as many right digits as the one before.
+            error = change * (change / scale) ** 0.4 if change > 0 and size > 8 else change
+            return blur(value, error + scale * arb(2) ** (-2 * point.bits))
         if not change < scale * hope:
             break
         previous = value

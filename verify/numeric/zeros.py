@@ -10,7 +10,7 @@ from flint import acb, arb, ctx, fmpq, fmpq_poly
 
 from verify.core.terms import BINDERS, ONE, Term, add, const, fn, integer_value, mul, node, sub, walk
 from verify.numeric.comparison import SIGNS
-from verify.numeric.curves import Curve, curve, is_costly
+from verify.numeric.curves import Curve, is_costly, quick_curve
 from verify.numeric.points import Point
 from verify.numeric.polynomials import fraction, polynomial, real_roots
 from verify.numeric.values import (
@@ -225,7 +225,7 @@ def zeros(
             places
             + [x for x in moved if not (low is not None and x < low) and not (high is not None and x > high)]
         )
-    return scan(curve(term, name, point), places, most)
+    return scan(quick_curve(term, name, point), places, most)
 
 
 def _inner_line(term: Term, name: str, point: Point) -> fmpq_poly | None:
