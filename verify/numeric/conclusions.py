@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from flint import fmpq
+
 from verify.core.claims import Claim
 from verify.core.terms import Term, node
-from verify.numeric.comparison import EXACT, agreement
+from verify.numeric.comparison import EXACT, parts
 from verify.numeric.conditions import conditions
 from verify.numeric.counterexamples import describe, shrink
 from verify.numeric.evidence import Evidence
@@ -30,7 +32,8 @@ _CONFIRMATIONS = {
 def _method(trial: Trial) -> str:
     if trial.point.estimated:
         return "two independent estimates"
-    exact = all(agreement(side, side) == EXACT for side in (trial.left, trial.right))
+    numbers = [pair[0] for side in (trial.left, trial.right) for pair in parts(side, side) if pair]
+    exact = all(type(number) is fmpq or number.is_exact() for number in numbers)
     return "exact arithmetic" if exact else "ball arithmetic"
 
 

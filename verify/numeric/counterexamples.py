@@ -130,10 +130,13 @@ def difference(trial: Trial) -> tuple[int, Value]:
 def describe(examiner: Examiner, trial: Trial, certified: bool) -> Counterexample:
     point = trial.point
     at = _values(examiner, point)
-    if sibling := point.models.get("sibling"):
+    if trial.note == "ratio":
+        sibling, here, there = point.models["sibling"]
         at.update(
             {n: f"{at[n]}, then {v}" for n, v in _values(examiner, sibling).items() if at.get(n, v) != v}
         )
+        left, right = (f"{show(a)}, then {show(b)}" for a, b in zip(here, there, strict=True))
+        return Counterexample(at, left, right, certified)
     if "pm" in point.models:
         at[r"\pm"] = "+" if point.models["pm"] > 0 else "-"
     if trial.left is None or trial.right is None:
@@ -150,6 +153,4 @@ def describe(examiner: Examiner, trial: Trial, certified: bool) -> Counterexampl
     left, right = show(trial.left, digits), show(trial.right, digits)
     if trial.note == "derivative":
         left, right = f"{left} once differentiated", f"{right} once differentiated"
-    elif trial.note == "ratio":
-        left, right = f"{left} times the right side, then {right} times", "not proportional to it"
     return Counterexample(at, left, right, certified)

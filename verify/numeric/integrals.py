@@ -72,6 +72,11 @@ def _rate(term: Term, name: str, point: Point) -> tuple[float, arb]:
     return power, sum(speeds) if term.op in ("mul", "div") else max(speeds)
 
 
+def _is_vast(low: arb, high: arb) -> bool:
+    """Whether a range is better covered on a logarithmic scale."""
+    return bool(high - low > 1e7 * (1 + abs(low).min(abs(high))) or (low < -1e7 and high > 1e7))
+
+
 class _Integrand:
     def __init__(self, name: str, body: Term, point: Point) -> None:
         self.name, self.body, self.point = name, body, point
@@ -80,7 +85,7 @@ class _Integrand:
         self.analytic = is_analytic(body, name) and not point.models.get("extended")
 
     def certified(self, low: arb, high: arb) -> Value | None:
-        if not self.analytic or self.nested:
+        if not self.analytic or self.nested or _is_vast(low, high):
             return None
         value = rigorous(quick_curve(self.body, self.name, self.point, off_cuts=True), low, high, self.point)
         return value if value is None or self.point.complex else value.real
@@ -123,6 +128,12 @@ class _Integrand:
         return sum([self._estimate(low, a), inside, self._estimate(b, high)])
 
     def _estimate(self, low: arb, high: arb) -> Value:
+        if _is_vast(low, high):
+            near, side = (low, 1) if abs(low) < abs(high) else (high, -1)
+            reach = (high - low).log1p().mid()
+            return double_exponential(
+                lambda u: self.function(near + side * u.expm1()) * u.exp(), arb(0), reach, self.point
+            )
         value = gauss(self.function, low, high, self.point) if self.nested else None
         return double_exponential(self.function, low, high, self.point) if value is None else value
 

@@ -25,6 +25,13 @@ PRECISION = 192
 DEEP_BITS = 1500
 
 
+@dataclass(slots=True)
+class Effort:
+    """Steps that several calls share, so that all together stay within a bound. A step takes about 5 µs."""
+
+    steps: int
+
+
 def entry_name(family: str, subscripts: object) -> str:
     return f"{family}_{{{subscripts}}}"
 

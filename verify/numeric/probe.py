@@ -6,7 +6,7 @@ from flint import ctx
 
 from verify.core.claims import Claim
 from verify.core.terms import Term
-from verify.numeric.points import PRECISION, STEP_BUDGET, Point, working_precision
+from verify.numeric.points import PRECISION, STEP_BUDGET, Effort, Point, working_precision
 from verify.numeric.ranges import Style
 from verify.numeric.restating import restate
 from verify.numeric.space import Space
@@ -59,9 +59,9 @@ class _Remembering(Point):
 
 
 class Probe:
-    def __init__(self, claim: Claim, seed: int) -> None:
+    def __init__(self, claim: Claim, seed: int, effort: Effort | None = None) -> None:
         self.trials: list[Trial] = []
-        self.steps = 0  # spent on variants so far: a measure of effort that does not depend on the clock
+        self.effort = effort or Effort(_EFFORT)
         with working_precision():
             try:
                 self.space = Space(claim, seed)
@@ -93,7 +93,7 @@ class Probe:
 
     def holds(self, relation: Term) -> bool | None:
         """Whether a variant holds at the remembered points; None if it has no value, or effort has run out."""
-        if not self.trials or self.steps > _EFFORT:
+        if not self.trials or self.effort.steps <= 0:
             return None
         outer = ctx.prec
         try:
@@ -102,7 +102,7 @@ class Probe:
                 verdict = self.examiner.judge(
                     relation, trial.point, trial.style, (PRECISION, 4 * PRECISION), self._allowance
                 ).holds
-                self.steps += self._allowance - trial.point.steps
+                self.effort.steps -= self._allowance - trial.point.steps + self.space.survey.size // 8
                 if verdict is False or (verdict is None and trial is self.trials[0]):
                     return verdict
         except NoValue:
@@ -113,7 +113,7 @@ class Probe:
 
     def value(self, term: Term) -> Value:
         """The term's value at the first point. Raises `NoValue` if it has none."""
-        if not self.trials or self.steps > _EFFORT:
+        if not self.trials or self.effort.steps <= 0:
             raise Unsettled("no point was found, or the effort is spent")
         point = self.trials[0].point
         point.steps = self._allowance
@@ -121,4 +121,4 @@ class Probe:
             try:
                 return point.value(self._translated(term))
             finally:
-                self.steps += self._allowance - point.steps
+                self.effort.steps -= self._allowance - point.steps

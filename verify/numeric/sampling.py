@@ -10,7 +10,7 @@ from verify.numeric import search
 from verify.numeric.conclusions import conclude
 from verify.numeric.evidence import Evidence
 from verify.numeric.inquiry import Inquiry
-from verify.numeric.points import working_precision
+from verify.numeric.points import Effort, working_precision
 from verify.numeric.ranges import Style
 from verify.numeric.space import Space
 from verify.numeric.trials import Examiner, Trial
@@ -50,23 +50,30 @@ def _is_degenerate(space: Space, trial: Trial) -> bool:
     return any(variable.is_count and trial.point.values[variable.name] == 1 for variable in space.free)
 
 
-def glance(claim: Claim, seed: int) -> bool | None:
+def glance(claim: Claim, seed: int, effort: Effort | None = None) -> bool | None:
     """True if the claim holds at some generic point, False if it fails at all tried. Estimates count."""
+    effort = effort or Effort(_GLANCE_STEPS)
+    if effort.steps <= 0:
+        return None
     with working_precision():
         try:
             space = Space(claim, seed)
         except Unsupported:
             return None
-        examiner, verdict, steps = Examiner(space, 46), None, _GLANCE_STEPS
+        examiner, verdict = Examiner(space, 46), None
+        enough = max(0, effort.steps - _GLANCE_STEPS // 2)
         for style in _GLANCES[: 1 if space.closed else None]:
-            trial = examiner.trial(style, None, None, steps)
-            steps -= trial.cost if trial.point else _GLANCE_STEPS // 4
+            space.spent = 0
+            trial = examiner.trial(style, None, None, min(effort.steps, _GLANCE_STEPS))
+            effort.steps -= trial.cost + space.spent + (space.survey.size // 3 if trial.point else 300)
             if trial.holds and not _is_degenerate(space, trial):
                 return True
             verdict = trial.holds if verdict is None or trial.holds is False else verdict
-            if isinstance(trial.failure, Unsupported) or steps <= _GLANCE_STEPS // 2:
+            if isinstance(trial.failure, Unsupported) or effort.steps <= enough:
                 break
             if verdict is False and (style is Style.NEGATIVE or not search.has_regions(space)):
+                break
+            if not trial.point and style is Style.NEGATIVE:
                 break
         return verdict
 

@@ -30,6 +30,7 @@ class Survey:
         ] = []  # exponents that may not be whole, and bound names
         self.numbers: dict[str, None] = {}  # the literals of more than one character
         self.nested_integrals = False
+        self.size = 0
         self.depth = 0  # of binders within binders
         self._bound: list[str] = []
         for term in terms:
@@ -37,6 +38,7 @@ class Survey:
 
     def _visit(self, term: Term) -> None:
         op, args = term.op, term.args
+        self.size += 1
         if op == "sym":
             if term.name not in self._bound:
                 self.scalars[term.name] = None

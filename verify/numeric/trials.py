@@ -267,7 +267,7 @@ class Examiner:
             bits = agreement(trial.left, trial.right)
             if bits is not None and bits < _ESTIMATED_BITS:
                 raise Imprecise("the ratio of the sides could not be computed accurately")
-            point.models["sibling"] = sibling
+            point.models["sibling"] = sibling, here, there
             verdicts.append(bits)
             if bits is not None:
                 trial.holds, trial.bits = True, bits
