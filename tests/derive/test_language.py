@@ -63,6 +63,50 @@ def omits(x: Real):
 def omits_nothing(x: Real):
     return calc(sqrt(x**4)).eq(x**2).needs(x >= 0, why="")
 
+@derivation
+def converges(x: Real, k: Natural):
+    return calc(Sum((x / 2) ** k, (k, 0, oo))).eq(2 / (2 - x)).needs(Abs(x) < 2, why="")
+
+@derivation
+def divides(x: Real):
+    return calc(r"\frac{x^2 - 4}{x - 2}").eq(x + 2).needs(Ne(x, 2), why="")
+
+@derivation
+def needs_something_else(x: Real):
+    return calc(r"\frac{x^2 - 4}{x - 2}").eq(x + 2).needs(x > 0, why="")
+
+@derivation
+def inverts(A: Matrix(2, 2)):
+    return calc("A^{-1} A").eq("I").needs("A invertible", why="", example="A_{ij} = 1")
+
+@derivation
+def narrower(x: Real):
+    return calc(r"\ln(x^3)").eq(r"3 \ln x")
+
+@derivation
+def steered(a: Real):
+    return calc((a + 1) ** 2).erratum(printed=a**2 + 1, corrected=a * (a + 2) + 1, why="", example=Eq(a, 10))
+
+@derivation
+def typo(x: Real):
+    return calc((x + 2) ** 3).eq(x**3 + 6 * x**2 + 11 * x + 8)
+
+@derivation
+def misnamed(mu0: Positive):
+    return calc(r"\sqrt{\mu^2}").eq(r"\mu")
+
+@notation(latex=r"q(#1 \mid #2)")
+def geometric(k: Natural, p: Probability, scale: Positive):
+    return scale * p * (1 - p) ** k
+
+@derivation
+def templated(k: Natural, p: Probability, scale: Positive):
+    return calc(geometric(k + 1, p, 2)).eq((1 - p) * geometric(k, p, 2))
+
+@derivation
+def times_nothing(x: Real, t: Real):
+    return calc(x * Integral(t, (t, x, x))).eq(0)
+
 @derivation(note.at(4, "x_o"))
 def letter():
     return slip(printed="x_o", corrected="x_0", why="A letter for a digit.")
@@ -148,6 +192,10 @@ def results(run_source, tmp_path_factory):
         ("no_misprint.1.printed", "proved", False),
         ("bad_correction.1.printed", "refuted", False),
         ("omits_nothing.1.printed", "proved", False),
+        ("converges.1.printed", "conditional", True),
+        ("divides.1.printed", "conditional", True),
+        ("inverts.1.printed", "conditional", True),
+        ("needs_something_else.1.printed", "proved", False),
         ("additive.1", "proved", True),
         ("distance.1", "proved", True),
         ("doubling.1", "proved", True),
@@ -188,6 +236,23 @@ def test_a_conditional_names_what_it_omits(results):
     assert (conditional.verdict, conditional.conditions) == ("conditional", (r"x \ge 0",))
 
 
+def test_a_narrower_domain_is_listed(results):
+    assert results["narrower.1"].verdict == "proved"
+    assert any(condition.endswith("> 0") for condition in results["narrower.1"].conditions)
+
+
+def test_an_example_chooses_the_counterexample(results):
+    assert results["steered.1.printed"].counterexample.at == {"a": "10"}
+
+
+def test_a_false_step_that_nobody_declared_gets_a_repair(results):
+    assert results["typo.1"].correction.endswith("= x^{3} + 6 x^{2} + 12 x + 8")
+
+
+def test_a_false_step_names_a_symbol_that_is_no_parameter(results):
+    assert r"`\mu` is not a parameter" in results["misnamed.1"].why
+
+
 def test_quotes_are_checked_against_the_note(results):
     assert "moved to line 5" in results["omits.1.printed"].why
     assert "has been fixed" in results["letter.1"].why
@@ -197,15 +262,30 @@ def test_quotes_are_checked_against_the_note(results):
 def test_mutation_catches_steps_that_say_nothing(results):
     assert "identical" in results["evaluated.1"].why
     assert results["says_nothing.1"].why == "It survives every perturbation."
+    assert results["times_nothing.1"].why == "It survives every perturbation."
+    assert results["kept_inert.1"].method.endswith("4 of 4 perturbations refuted")
 
 
 def test_a_notation_is_shown_by_its_name(results):
     assert results["additive.1"].statement.startswith("S(u + v, k)")
+    assert results["templated.1"].statement.startswith(r"q(k + 1 \mid p) =")
 
 
 BROKEN = {
     "floating": ("@derivation\ndef f(x: Real):\n    return calc(x / 2).eq(0.5 * x)", 6, "float 0.5"),
     "no_domain": ("@derivation\ndef f(x):\n    return calc(x).eq(x)", 4, "needs a domain"),
+    "hidden": (
+        "from sympy import *\n@derivation\ndef f(n: Integer):\n    pass",
+        6,
+        "SymPy's `Integer` hides",
+    ),
+    "hidden_matrix": (
+        "from sympy import *\n@derivation\ndef f(A: Matrix('n', 'n')):\n    pass",
+        6,
+        "SymPy's `Matrix` hides",
+    ),
+    "hiding": ("@derivation\ndef f():\n    return calc(Integer(1)).eq(1)", 6, "sympy.Integer"),
+    "hiding_matrix": ("@derivation\ndef f():\n    return calc(Matrix([[1]])).eq(1)", 6, "sympy.Matrix"),
     "no_steps": ("@derivation\ndef f(x: Real):\n    return calc(x)", 4, "at least one step"),
     "raises": ("@derivation\ndef f(x: Real):\n    return calc(x).eq(y)", 6, "NameError"),
     "syntax": ("def f(:", 4, "SyntaxError"),

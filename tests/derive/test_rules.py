@@ -45,6 +45,9 @@ JUSTIFIED = {
     ".eq(Integral(2 * y * exp(-(y**2)), (y, 0, oo)), by=substitution(t, y**2))",
     "reversed_sum": "calc(Sum(a[k], (k, 0, n))).eq(Sum(a[n - j], (j, 0, n)), by=substitution(k, n - j))",
     "telescope": "calc(Sum(1 / (k * (k + 1)), (k, 1, oo))).eq(1, by=telescoping(-1 / k))",
+    "factor_outside": "calc(3 * Integral(t**2, (t, 0, 1))).eq(1, by=antiderivative(t**3 / 3))",
+    "factor_taken_in": "calc(2 - 3 * p * Integral(t**2, (t, 0, 1))).eq(2 - p, by=antiderivative(p * t**3))",
+    "factor_outside_a_sum": "calc(Sum(4 * k + 2, (k, 0, n)) / 2).eq((n + 1) ** 2, by=telescoping(k**2))",
     "function": "calc(Integral(cos(t), (t, x, y))).eq(sin(y) - sin(x), by=fundamental(sin))",
     "induct": "calc(Sum(k, (k, 0, n))).eq(n * (n + 1) / 2, by=induction(n))",
     "binet": "calc(sqrt(5) * fibonacci(n)).eq(((1 + sqrt(5)) / 2) ** n - ((1 - sqrt(5)) / 2) ** n,"
@@ -59,6 +62,31 @@ MISAPPLIED = {
     "wrong_parts": (
         "calc(Integral(t * exp(t), (t, 0, 1))).eq(1, by=parts(u=t, v=sin(t)))",
         "integrand is u v′",
+    ),
+    "sign_of_v": (
+        "calc(Integral(t * sin(t), (t, 0, pi)))"
+        ".eq(pi + Integral(cos(t), (t, 0, pi)), by=parts(u=t, v=cos(t)))",
+        "up to its sign",
+    ),
+    "lost_chain_factor": (
+        "calc(Integral(exp(2 * t), (t, 0, 1))).eq((exp(2) - 1) / 2, by=antiderivative(exp(2 * t)))",
+        "up to a constant factor",
+    ),
+    "other_factor_outside": (
+        "calc(6 * Integral(t**2, (t, 0, 1))).eq(2, by=antiderivative(t**3))",
+        "up to a constant factor",
+    ),
+    "backward_telescope": (
+        "calc(Sum(2 * k + 1, (k, 0, n))).eq((n + 1) ** 2, by=telescoping(-(k**2)))",
+        "up to its sign",
+    ),
+    "one_of_two": (
+        "calc(Integral(2 * t, (t, 0, 1))).eq(1, by=[antiderivative(t**2), antiderivative(t**3)])",
+        "integrand is F′",
+    ),
+    "wants_identities": (
+        "calc(Sum(fibonacci(k), (k, 0, n))).eq(fibonacci(n + 2) - 1, by=induction(n))",
+        "add the reason `identities`",
     ),
     "no_integral": ("calc((x + 1) ** 2).eq(x**2 + 2 * x + 1, by=parts(u=x, v=x))", "no integral"),
     "pole": (

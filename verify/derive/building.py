@@ -16,7 +16,7 @@ from verify.derive.places import Misuse, Place, users_code
 from verify.derive.plans import Derivation, Fault, Key, Step
 from verify.derive.reasons import Reason
 from verify.derive.signatures import signature_of
-from verify.derive.vocabulary import Vocabulary
+from verify.derive.vocabulary import Vocabulary, written
 from verify.latex.printer import to_latex
 from verify.symbolic.justifications import HYPOTHESIS, Instance, Rule
 
@@ -67,7 +67,9 @@ class Builder:
         if kind in ("notation", "unknown"):
             name, body = sym(declaration.symbol), vocabulary.side(result, place)
             inputs = [sym(parameter) for parameter in signature.domains if parameter in body.free]
-            text = to_latex(node("eq", node("call", name, *inputs) if inputs else name, body))
+            call = node("call", name, *inputs) if inputs else name
+            head = written(declaration, ()) if declaration.template else call
+            text = to_latex(node("eq", head, vocabulary.printable(body)))
             return Built(replace(plan, text=text), vocabulary, body=body)
         if (kind, type(result)) in (("derivation", Slip), ("definition", str)):
             return Built(replace(plan, text=result), vocabulary)
@@ -129,7 +131,8 @@ class _Chain:
         fault = self.chain.fault
         if isinstance(fault, Omission):
             omitted = (fault.named,) if fault.named else tuple(map(to_latex, self.omitted))
-            return Fault(self.vocabulary.statement(whole, self.stated), fault.why, omitted)
+            example = self.hypotheses([(given, fault.place) for given in fault.example])
+            return Fault(self.vocabulary.statement(whole, self.stated + example), fault.why, omitted)
         return self.misprint(fault, []) if fault else None
 
     def misprint(self, misprint: Misprint, hypotheses: list[Term]) -> Fault:
@@ -140,9 +143,9 @@ class _Chain:
             self.vocabulary.statement(printed.relations[0], hypotheses + printed.stated), misprint.why
         )
 
-    def hypotheses(self, written: Sequence[tuple[Any, Place]]) -> list[Term]:
+    def hypotheses(self, given_at: Sequence[tuple[Any, Place]]) -> list[Term]:
         terms: list[Term] = []
-        for given, place in written:
+        for given, place in given_at:
             is_use = isinstance(given, Use)
             terms += (
                 [self.instance(given, place).relation] if is_use else self.vocabulary.hypotheses(given, place)

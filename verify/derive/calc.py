@@ -31,6 +31,7 @@ class Omission:
     hypotheses: tuple[Side, ...]
     why: str
     named: str
+    example: tuple[Side, ...]
     place: Place
 
 
@@ -95,17 +96,25 @@ class Calc:
         """Assume these throughout the chain."""
         return replace(self, hypotheses=self.hypotheses + tuple((h, caller()) for h in hypotheses))
 
-    def needs(self, *hypotheses: Side, why: str, named: str = "") -> Calc:
+    def needs(self, *hypotheses: Side, why: str, named: str = "", example: Sequence[Side] = ()) -> Calc:
         """The chain holds under hypotheses that its note omits, and its conclusion fails without them."""
         if not hypotheses or self.fault:
             raise Misuse("a chain takes one `needs`, with at least one hypothesis")
-        return replace(self, fault=Omission(hypotheses, why, named, caller()))
+        return replace(self, fault=Omission(hypotheses, why, named, _listed(example), caller()))
 
     def erratum(
-        self, *, printed: Side, corrected: Side, why: str, by: Reasons = (), at: Citations = ()
+        self,
+        *,
+        printed: Side,
+        corrected: Side,
+        why: str,
+        by: Reasons = (),
+        at: Citations = (),
+        example: Sequence[Side] = (),
     ) -> Calc:
         """The note continues with `= printed`, which is false. The chain goes on from `corrected`."""
-        misprint = Misprint(calc(self.lines[-1].right if self.lines else self.first).eq(printed), why)
+        left = self.lines[-1].right if self.lines else self.first
+        misprint = Misprint(calc(left).eq(printed).given(*_listed(example)), why)
         line = replace(self.eq(corrected, by=by, at=at).lines[-1], misprint=misprint)
         return replace(self, lines=(*self.lines, line))
 
@@ -122,6 +131,10 @@ class Calc:
         reasons = several(by, Reason | Use, "`by=` takes a rule, or a derivation called with its arguments")
         sources = several(at, Source, "`at=` takes citations, such as `note.at(12, quote)`")
         return replace(self, lines=(*self.lines, Line(relation, right, reasons, sources, caller(), varying)))
+
+
+def _listed(example: Side) -> tuple[Side, ...]:
+    return tuple(example) if isinstance(example, list | tuple) else (example,)
 
 
 def calc(first: Side) -> Calc:

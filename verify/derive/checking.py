@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from verify.core.claims import Claim, Proof, Settings
 from verify.core.results import CONFIRMED, Judgement, Problem, Result, Source, Verdict
 from verify.derive.calc import Slip
-from verify.derive.mutation import perturbations
+from verify.derive.failures import explained, meaningless, sampled
+from verify.derive.mutation import mutated
 from verify.derive.places import Place
 from verify.derive.plans import Derivation, Fault, Key, Statement, Step
 from verify.engine.judge import judge
 from verify.engine.limits import attempt
 from verify.latex.printer import to_latex
-from verify.numeric.linear.misfits import certain_misfit
 from verify.numeric.plots import plot
 from verify.numeric.sampling import satisfiable
 from verify.symbolic.justifications import Misapplied
@@ -72,8 +72,8 @@ def check(task: Task) -> Outcome:
             worst = Verdict.UNDECIDED
         elif result.verdict == Verdict.TESTED and worst == Verdict.PROVED:
             worst = Verdict.TESTED
-        if task.mutate and result.verdict in CONFIRMED and (emptiness := _emptiness(task, step)):
-            result = replace(result, as_declared=False, why=emptiness)
+        if task.mutate and result.verdict in CONFIRMED:
+            result = mutated(result, step.statement, task.settings)
         uses = derivation.uses if step.concludes else step.uses
         if step.fault:
             results.append((_fault(task, step, step.fault, label, result), uses))
@@ -126,14 +126,10 @@ def abandoned(derivation: Derivation, reason: str) -> Outcome:
     return Outcome(((replace(result, as_declared=False), ()),))
 
 
-def _no_proof(_claim: Claim) -> None:
-    return None
-
-
 def _premise(task: Task, step: Step, label: str) -> Result:
     """A fact must pass its test; a definition must only not fail it."""
     kind = task.derivation.kind
-    judgement = judge(step.statement.claim, task.settings, _no_proof)
+    judgement = sampled(step.statement.claim, task.settings)
     is_untested = judgement.verdict == Verdict.UNDECIDED and not judgement.counterexample
     stands = judgement.verdict == Verdict.TESTED or (kind == "definition" and is_untested)
     if stands:
@@ -143,7 +139,7 @@ def _premise(task: Task, step: Step, label: str) -> Result:
 
 
 def _step(task: Task, step: Step, label: str, so_far: Verdict) -> Result:
-    from verify.symbolic.ladder import prove, prove_by
+    from verify.symbolic.ladder import may_be_narrower, prove, prove_by
 
     statement, complaints = step.statement, []
     weak = [(key, task.weak[key]) for key in step.uses if key in task.weak]
@@ -162,34 +158,42 @@ def _step(task: Task, step: Step, label: str, so_far: Verdict) -> Result:
     # The engine's own provers include exact evaluation, which settles a statement about constants.
     is_constant = not (statement.claim.relation.free or step.reasons or step.concludes or has_unknowns)
     judgement = judge(statement.claim, task.settings, None if is_constant else prover)
+    if judgement.verdict == Verdict.PROVED and attempt(
+        task.settings.timeout, may_be_narrower, statement.goal
+    ):
+        # The veto of a proof is too brief to find where the sides are defined.
+        found = sampled(statement.claim, task.settings)
+        conditions = tuple(dict.fromkeys(judgement.conditions + found.conditions))
+        judgement = found if found.verdict == Verdict.REFUTED else replace(judgement, conditions=conditions)
     complaints += [f"It leans on {key[1]}, which is not confirmed." for key, v in weak if v != Verdict.TESTED]
     if step.reasons and judgement.verdict == Verdict.TESTED and not (complaints or weak):
         complaints.append("The check of its reasons was given up.")
     only_an_example = ("each unknown function is its example",) * (
         has_unknowns and judgement.verdict == Verdict.TESTED
     )
-    return replace(
+    result = replace(
         _judged(task, step, label, statement, judgement),
         conditions=(*task.derivation.conditions, *judgement.conditions, *only_an_example),
         as_declared=judgement.verdict in CONFIRMED and not complaints,
         why=" ".join(complaints) or (f"It leans on {weak[0][0][1]}, which is only tested." if weak else None),
     )
+    return explained(result, statement, task.settings) if result.verdict == Verdict.REFUTED else result
 
 
 def _fault(task: Task, step: Step, fault: Fault, label: str, corrected: Result) -> Result:
     """The printed form must be refuted, and the corrected one confirmed."""
     judgement = judge(fault.printed.claim, task.settings)
     result = _judged(task, step, f"{label}.printed", fault.printed, judgement)
-    # Without its hypothesis, a statement about matrices may have no meaning and so no counterexample.
-    misfit = certain_misfit(fault.printed.claim, by_name=True) if fault.omitted else None
-    if judgement.verdict != Verdict.REFUTED and not misfit:
+    failure = "false as stated" if judgement.verdict == Verdict.REFUTED else None
+    if fault.omitted:
+        failure = meaningless(fault.printed.claim, step.statement.claim, judgement, task.settings) or failure
+    if not failure:
         declared = "to fail without its hypothesis" if fault.omitted else "false"
         return replace(result, as_declared=False, why=f"This is declared {declared}, but it was not refuted.")
     if corrected.verdict not in CONFIRMED:
         return replace(result, as_declared=False, why="The correction that is declared was not confirmed.")
     if fault.omitted:
-        without = misfit.message if misfit else "false as stated"
-        method = f"{without}; it is {corrected.verdict} with the hypothesis"
+        method = f"{failure}; it is {corrected.verdict} with the hypothesis"
         return replace(
             result, verdict=Verdict.CONDITIONAL, method=method, conditions=fault.omitted, why=fault.why
         )
@@ -206,12 +210,3 @@ def _is_contradictory(claim: Claim, result: Result, number: int, settings: Setti
         return True
     is_open = result.verdict == Verdict.UNDECIDED
     return is_open and attempt(settings.timeout, satisfiable, claim.assumptions, settings.seed) is False
-
-
-def _emptiness(task: Task, step: Step) -> str | None:
-    if step.statement.shown.args[0] == step.statement.shown.args[1]:
-        return "Its sides are identical: SymPy may have evaluated one, which `inert` or LaTeX prevents."
-    verdicts: Iterator[Verdict] = (
-        judge(claim, task.settings).verdict for claim in perturbations(step.statement.claim)
-    )
-    return "It survives every perturbation." if all(verdict in CONFIRMED for verdict in verdicts) else None

@@ -28,10 +28,15 @@ class Declaration:
 
     @property
     def symbol(self) -> str:
-        """How a notation is written."""
+        """The name that a notation has in terms."""
         from verify.symbolic.lift import symbol_name
 
-        return symbol_name(self.latex or self.name)
+        return symbol_name(self.name if self.template else self.latex or self.name)
+
+    @property
+    def template(self) -> str:
+        """How a notation is written, if its LaTeX says where the arguments go: `#1`, `#2` and so on."""
+        return self.latex if "#" in self.latex else ""
 
     @property
     def title(self) -> str:

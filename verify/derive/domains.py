@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import NoReturn
 
 from verify.core.terms import ONE, ZERO, Term, node
 from verify.derive.places import Misuse
@@ -15,6 +16,9 @@ class Domain:
     kind: str = "number"  # or "family", "function", "matrix"
     sizes: tuple[str | int, ...] = ()
     properties: tuple[str, ...] = ()
+
+    def __call__(self, *_arguments: object) -> NoReturn:
+        raise Misuse("a domain cannot be called; for SymPy's, write `sympy.Integer` or `sympy.Function`")
 
     def membership(self, value: Term) -> list[Term]:
         """What is assumed of one number from this domain."""
@@ -41,8 +45,10 @@ def Family(entries: Domain = Real) -> Domain:
     return replace(entries, kind="family")
 
 
-def Matrix(rows: str | int, columns: str | int, *properties: str) -> Domain:
+def Matrix(rows: str | int, columns: str | int = 0, *properties: str) -> Domain:
     """A real matrix. A size is a number or a name; a property is a word such as "symmetric"."""
+    if not all(size and isinstance(size, str | int) for size in (rows, columns)):
+        raise Misuse("this `Matrix` is a domain, which takes two sizes; for SymPy's, write `sympy.Matrix`")
     return Domain(kind="matrix", sizes=(rows, columns), properties=properties)
 
 

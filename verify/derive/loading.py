@@ -16,6 +16,7 @@ from types import ModuleType
 from typing import TypeVar
 
 from verify.core.results import Problem
+from verify.derive import domains
 from verify.derive.declarations import Declaration
 from verify.derive.places import Misuse, Place, users_code
 from verify.derive.plans import Derivation, Key
@@ -107,6 +108,19 @@ def _is_users(name: str, file: str) -> bool:
     return not is_installed and name.partition(".")[0] not in {"verify", *sys.stdlib_module_names}
 
 
+def _refuse_hidden_domains(tree: ast.Module, names: dict[str, object], path: str) -> None:
+    """SymPy has an `Integer`, a `Matrix` and a `Function` too, and the later import wins."""
+    declared = [part for part in tree.body if isinstance(part, ast.FunctionDef) and part.decorator_list]
+    for annotation in [parameter.annotation for function in declared for parameter in function.args.args]:
+        for name in (
+            [part for part in ast.walk(annotation) if isinstance(part, ast.Name)] if annotation else ()
+        ):
+            is_sympys = getattr(names.get(name.id), "__module__", "").startswith("sympy.")
+            if is_sympys and hasattr(domains, name.id):
+                advice = "import it from `verify.derive`, after SymPy's names"
+                raise Misuse(f"SymPy's `{name.id}` hides the domain: {advice}", Place(path, name.lineno))
+
+
 def _declarations(path: str) -> list[Declaration]:
     try:
         source = Path(path).read_bytes()
@@ -116,7 +130,11 @@ def _declarations(path: str) -> list[Declaration]:
     module = sys.modules[loader.name] = module_from_spec(spec_from_loader(loader.name, loader))  # type: ignore[arg-type]
     with users_code(Place(path, 1)):
         tree = ast.parse(source, path)
-        exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
+        try:
+            exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
+        finally:
+            # A hidden domain explains whatever else went wrong.
+            _refuse_hidden_domains(tree, vars(module), path)
     seen: set[str] = set()
     for statement in tree.body:
         if isinstance(statement, ast.FunctionDef) and statement.decorator_list:

@@ -19,6 +19,7 @@ class Statement:
     shown: Term  # with notations by their names
     claim: Claim  # with their meanings, and with examples for unknowns: what numbers are tried on
     goal: Claim  # with the unknowns kept: what is proved
+    undeclared: tuple[str, ...] = ()  # its free symbols that are no parameters
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -12,10 +13,10 @@ from verify.core.terms import RELATIONS, Term, node, rewrite, sym
 from verify.derive.declarations import Declaration
 from verify.derive.places import Misuse, Place
 from verify.derive.plans import Statement
-from verify.derive.signatures import Signature
+from verify.derive.signatures import Signature, size_term
 from verify.latex.tokens import Unreadable
 from verify.symbolic.justifications import universal_indices
-from verify.symbolic.lift import Unliftable, lift
+from verify.symbolic.lift import Unliftable, lift, symbol_name
 
 _PROPOSITIONS = RELATIONS | {"and", "or", "not", "true", "in"}
 
@@ -94,11 +95,28 @@ class Vocabulary:
             Claim(self.unfold(relation, examples), tuple(self.unfold(term, examples) for term in assumptions))
             for examples in (True, False)
         )
-        return Statement(rewrite(relation, _printable), claim, goal)
+        return Statement(self.printable(relation), claim, goal, self._undeclared(relation))
+
+    def _undeclared(self, relation: Term) -> tuple[str, ...]:
+        sizes = [size_term(size).name for domain in self.signature.domains.values() for size in domain.sizes]
+        names = relation.free.difference(self.signature.domains, self.notations, sizes)
+        return () if self.signature.chance else tuple(sorted(name for name in names if name[0] != "#"))
+
+    def printable(self, term: Term) -> Term:
+        """Notations follow their templates, and a function that is an argument has a dot for its variable."""
+
+        def shown(part: Term) -> Term:
+            if part.op == "sym" and part.name.startswith("#"):
+                return sym(r"\cdot")
+            declaration = self.notations.get(part.args[0].name) if part.op == "call" else None
+            if declaration and declaration.template:
+                return written(declaration, part.args[1:])
+            return part.args[0] if part.op == "lambda" else part
+
+        return rewrite(term, shown)
 
 
-def _printable(term: Term) -> Term:
-    """A function that is an argument is shown with a dot for its variable."""
-    if term.op == "sym" and term.name.startswith("#"):
-        return sym(r"\cdot")
-    return term.args[0] if term.op == "lambda" else term
+def written(notation: Declaration, arguments: Sequence[Term]) -> Term:
+    """A notation's template, filled in. A parameter that is left out keeps its name."""
+    names = [sym(symbol_name(name)) for name in inspect.signature(notation.function).parameters]
+    return Term("formal", (*arguments, *names[len(arguments) :]), notation.template)

@@ -18,7 +18,12 @@ class Applied(sympy.Expr):
     is_number = False
 
     def __new__(cls, *arguments: Any, evaluate: bool = False) -> Applied:
-        return super().__new__(cls, *[sympy.sympify(argument, strict=True) for argument in arguments])
+        return super().__new__(cls, *map(as_expr, arguments))
+
+
+def as_expr(value: Any) -> Expr:
+    """Nearly always it is one already, which `sympify` is slow to see."""
+    return value if isinstance(value, sympy.Basic) else sympy.sympify(value, strict=True)
 
 
 @cache
@@ -145,9 +150,10 @@ def free(expr: Expr) -> frozenset[Expr]:
 
 def parts_of(expr: Expr, into_binders: bool = True) -> Iterator[Expr]:
     """Every subexpression, parents first."""
-    yield expr
-    for argument in expr.limits if isinstance(expr, Binder) and not into_binders else expr.args:
-        yield from parts_of(argument, into_binders)
+    pending = [expr]
+    while pending:
+        yield (part := pending.pop())
+        pending += (part.limits if isinstance(part, Binder) and not into_binders else part.args)[::-1]
 
 
 def rebuilt(expr: Expr, arguments: list[Expr]) -> Expr:
@@ -160,10 +166,12 @@ def rebuilt(expr: Expr, arguments: list[Expr]) -> Expr:
 def put(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
     """Replace subexpressions, leaving bound variables alone."""
     if expr in values:
-        return sympy.sympify(values[expr], strict=True)
+        return as_expr(values[expr])
+    if not expr.args:
+        return expr
     if isinstance(expr, Binder):
         inner = {old: new for old, new in values.items() if expr.variable not in free(old)}
-        if any(expr.variable in free(sympy.sympify(new, strict=True)) for new in inner.values()):
+        if any(expr.variable in free(as_expr(new)) for new in inner.values()):
             other = sympy.Symbol(expr.variable.name + "'")
             return put(expr.over(other, put(expr.body, {expr.variable: other})), values)
         return rebuilt(expr, [expr.variable, put(expr.body, inner), *[put(a, values) for a in expr.limits]])

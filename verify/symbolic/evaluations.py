@@ -55,19 +55,35 @@ def _first_that_fits(goal: Goal, kind: type[Binder], evaluate: Callable[[Binder]
     raise failure or Misapplied(f"the step has no {'integral' if kind is Integrated else 'sum'} for it")
 
 
-def _opened(binder: Binder, scope: Scope, *arguments: Expr) -> tuple[Scope, Expr, Expr, list[Expr]]:
-    """As `Scope.inside`, with a rule's arguments in the same variable."""
-    inner, x, body = scope.inside(binder)
-    return inner, x, body, [put(argument, {unbound(binder.variable): x}) for argument in arguments]
+def _opened(binder: Binder, scope: Scope, *arguments: Expr) -> tuple[Scope, Expr, list[Expr]]:
+    """The scope inside a binder, its variable there, and a rule's arguments in that variable."""
+    inner, x, _ = scope.inside(binder)
+    return inner, x, [put(argument, {unbound(binder.variable): x}) for argument in arguments]
 
 
-def _multiple(body: Expr, pattern: Expr, x: Expr, inner: Scope, what: str) -> Expr:
-    """The constant by which `pattern` is multiplied in `body`."""
+def _factors_outside(expr: Expr, binder: Binder) -> Iterator[Expr]:
+    """What `binder` is multiplied by where it is a term of `expr`."""
+    if expr == binder:
+        yield S.One
+    elif expr.is_Add or expr.is_Mul:
+        for position, part in enumerate(expr.args):
+            others = expr.args[:position] + expr.args[position + 1 :] if expr.is_Mul else ()
+            yield from (sympy.Mul(factor, *others) for factor in _factors_outside(part, binder))
+
+
+def _multiple(goal: Goal, binder: Binder, pattern: Expr, x: Expr, inner: Scope, what: str) -> Expr:
+    """The body over `pattern`. It is 1, unless the pattern takes in the constant that stands outside."""
+    body = put(binder.body, {binder.variable: x})
     if holds(proposition("eq", body, pattern), inner):
         return S.One
     require(inner.normal(pattern) != 0, what)
     ratio = canonical(inner.normal(body) / inner.normal(pattern))
     require(x not in free(ratio) and inner.decide(regular(ratio)), what)
+    outside = [factor for side in goal.relation.args[:2] for factor in _factors_outside(side, binder)]
+    # The sign of a term that is subtracted need not be taken in with the rest.
+    unsigned = [-factor for factor in outside if factor.could_extract_minus_sign()]
+    if not any(holds(proposition("eq", ratio * factor, 1), inner) for factor in (1, *outside, *unsigned)):
+        raise Misapplied(f"{what} only up to " + ("its sign" if ratio == -1 else "a constant factor"))
     return ratio
 
 
@@ -91,9 +107,9 @@ def _slope(function: Expr, x: Expr, inner: Scope, name: str) -> Expr:
 
 def parts(goal: Goal, scope: Scope, u: Expr, v: Expr) -> Expr:
     def evaluate(integral: Binder) -> Expr:
-        inner, x, body, (first, second) = _opened(integral, scope, u, v)
+        inner, x, (first, second) = _opened(integral, scope, u, v)
         du, dv = _slope(first, x, inner, "u"), _slope(second, x, inner, "v")
-        scale = _multiple(body, first * dv, x, inner, "the integrand is u v′")
+        scale = _multiple(goal, integral, first * dv, x, inner, "the integrand is u v′")
         return scale * (_between(integral, x, first * second, scope, "u v") - integral.over(x, second * du))
 
     return _first_that_fits(goal, Integrated, evaluate)
@@ -101,8 +117,9 @@ def parts(goal: Goal, scope: Scope, u: Expr, v: Expr) -> Expr:
 
 def antiderivative(goal: Goal, scope: Scope, primitive: Expr) -> Expr:
     def evaluate(integral: Binder) -> Expr:
-        inner, x, body, (function,) = _opened(integral, scope, primitive)
-        scale = _multiple(body, _slope(function, x, inner, "F"), x, inner, "the integrand is F′")
+        inner, x, (function,) = _opened(integral, scope, primitive)
+        slope = _slope(function, x, inner, "F")
+        scale = _multiple(goal, integral, slope, x, inner, "the integrand is F′")
         return scale * _between(integral, x, function, scope, "F")
 
     return _first_that_fits(goal, Integrated, evaluate)
@@ -110,13 +127,13 @@ def antiderivative(goal: Goal, scope: Scope, primitive: Expr) -> Expr:
 
 def telescoping(goal: Goal, scope: Scope, primitive: Expr) -> Expr:
     def evaluate(series: Binder) -> Expr:
-        inner, k, body, (this,) = _opened(series, scope, primitive)
+        inner, k, (this,) = _opened(series, scope, primitive)
         low, high = series.limits
         following, first = put(this, {k: k + 1}), put(this, {k: low})
         require(scope.length(series) <= NONNEGATIVE, "the sum runs forwards")
         defined = inner.decide(regular(this)) and inner.decide(regular(following))
         require(defined and scope.decide(regular(first)), "G is defined throughout")
-        scale = _multiple(body, following - this, k, inner, "each term is G(k + 1) − G(k)")
+        scale = _multiple(goal, series, following - this, k, inner, "each term is G(k + 1) − G(k)")
         last = (
             limit(Limited(k, this, high, S.Zero), scope) if is_infinite(high) else put(following, {k: high})
         )
@@ -177,7 +194,7 @@ def substitution(goal: Goal, scope: Scope, variable: Expr, value: Expr) -> Expr:
 
 
 def _changed_variable(old: Binder, new: Binder, value: Expr, scope: Scope) -> Expr:
-    inner, x, _, (change,) = _opened(new, scope, value)
+    inner, x, (change,) = _opened(new, scope, value)
     slope = _slope(change, x, inner, "the change of variable")
     require(inner.signs(slope) in (POSITIVE, NEGATIVE), "the change of variable is monotone")
     require(inner.real(inner.normal(change)), "the change of variable is real")

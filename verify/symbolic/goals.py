@@ -62,8 +62,8 @@ class Goal:
                 pending += part.args[::-1]
 
 
-def goal_of(claim: Claim) -> Goal:
-    """Besides the assumptions, the goal may use that both sides are defined. Raises OutOfReach."""
+def goal_of(claim: Claim, defined: bool = True) -> Goal:
+    """Besides the assumptions, the goal may use that both sides are `defined`. Raises OutOfReach."""
     relation = lower(claim.relation)
     if label_of(relation) == "approx":
         relation = proposition("eq", *relation.args)
@@ -85,7 +85,7 @@ def goal_of(claim: Claim) -> Goal:
             is_universal = entries and label_of(hypothesis) != "C"
             universals += [(entry, hypothesis) for entry in dict.fromkeys(entries) if is_universal]
             hypotheses += [] if is_universal else [hypothesis]
-    hypotheses += implied(relation, over_reals)
+    hypotheses += implied(relation, over_reals) if defined else ()
     return Goal(relation, tuple(dict.fromkeys(hypotheses)), tuple(universals), (), over_reals)
 
 

@@ -25,9 +25,11 @@ from verify.symbolic.atoms import (
 )
 from verify.symbolic.cheap import prove_cheaply
 from verify.symbolic.closing import holds
+from verify.symbolic.domain import all_of, implied
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.goals import Goal, goal_of, scope_of
 from verify.symbolic.justifications import IDENTITIES, Instance, Misapplied, Rule
+from verify.symbolic.polynomials import in_order
 from verify.symbolic.rules import by_names, justify
 from verify.symbolic.scope import Knowledge, Lemma
 
@@ -120,7 +122,7 @@ def _assume_instances(claim: Claim, instances: Sequence[Instance]) -> None:
     for instance in instances:
         for needed in instance.claim.assumptions:
             if needed not in claim.assumptions and not prove(Claim(needed, claim.assumptions)):
-                raise Misapplied(f"{instance.name}: it could not be shown that ${to_latex(needed)}$")
+                raise Misapplied(f"{instance.name}: it could not be shown that `{to_latex(needed)}`")
     relations = [instance.claim.relation for instance in instances]
     if not prove(claim.assuming(*relations)):
         raise Misapplied("it could not be shown that the rest is routine algebra")
@@ -130,6 +132,19 @@ def _assume_instances(claim: Claim, instances: Sequence[Instance]) -> None:
         is_foreign = stated.isdisjoint(relation.args) and relation not in claim.assumptions
         if is_foreign and prove(claim.assuming(*others)):
             raise Misapplied(f"{instance.name} plays no part")
+
+
+def may_be_narrower(claim: Claim) -> bool:
+    """Whether the assumptions may allow values at which a side is not defined."""
+    if is_linear(claim) or _has_chance(claim):
+        return False
+    with suppress(OutOfReach):
+        goal = goal_of(claim, defined=False)
+        needed = set(implied(goal.relation, goal.over_reals)).difference(goal.hypotheses)
+        return bool(needed) and not scope_of(goal, Knowledge.ROUTINE).decide(
+            all_of(*sorted(needed, key=in_order))
+        )
+    return False
 
 
 def contradict(assumptions: Sequence[Term]) -> bool:

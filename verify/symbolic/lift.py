@@ -61,6 +61,7 @@ _OPERATORS = {
 }
 _BINARY = {"HadamardProduct": "hadamard", "KroneckerProduct": "kron"}
 _RANGED = {"Sum": "sum", "Product": "prod", "Integral": "integral"}
+_LARGE = (sympy.Sum, sympy.Product, sympy.Integral, sympy.Derivative)
 _FUNCTIONS = {row.sympy or row.name: row.name for row in FUNCTIONS.values() if row.sympy is not None}
 
 
@@ -106,39 +107,43 @@ def lift(expr: Any) -> Term:
 
 
 def _sum(expr: Any) -> Term:
+    """SymPy forgets the order of terms. This is the usual one: falling powers, and no minus sign first."""
     terms = [lift(term) for term in (expr.args if expr.is_Matrix else _in_reading_order(expr))]
-    return add(*sorted(terms, key=lambda term: term.op == "neg") if terms[0].op == "neg" else terms)
+    first = next((n for n, term in enumerate(terms) if term.op != "neg"), 0)
+    return add(terms[first], *terms[:first], *terms[first + 1 :])
 
 
 def _in_reading_order(expr: Any) -> list[Any]:
-    return sorted(expr.args, key=lambda term: (term.is_Rational, term.as_coeff_Mul()[1].sort_key()))
+    def place(term: Any) -> tuple[bool, bool, int, Any]:
+        powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(term)]
+        degree = sum(int(power) for base, power in powers if base.is_Symbol and power.is_Integer)
+        return term.has(*_LARGE), term.is_Rational, -degree, term.as_coeff_Mul()[1].sort_key()
+
+    return sorted(expr.args, key=place)
 
 
 def _product(expr: Any) -> Term:
     above: list[Term] = []
     below: list[Term] = []
+    # A large operator goes last, where it cannot seem to govern the other factors.
+    last: list[Term] = []
     negative = False
     factors = expr.args if isinstance(expr, sympy.Mul) else (expr,)
-    for factor in factors if expr.is_Matrix else sorted(factors, key=_place_in_product):
+    for factor in factors if expr.is_Matrix else sorted(factors, key=sympy.default_sort_key):
         if factor.is_Rational:
             negative ^= factor.p < 0
             above += [num(abs(factor.p))] * (abs(factor.p) != 1)
             below += [num(factor.q)] * (factor.q != 1)
+        elif isinstance(factor, _LARGE) and not expr.is_Matrix:
+            last.append(lift(factor))
         elif not isinstance(factor, sympy.Pow | sympy.MatPow):
             above.append(lift(factor))
         elif factor.exp.is_Rational and factor.exp < 0 and not factor.is_Matrix:
             below.append(_power(factor.base, -factor.exp))
         else:
             above.append(_power(factor.base, factor.exp))
-    value = node("div", mul(*above), mul(*below)) if below else mul(*above)
+    value = mul(*([node("div", mul(*above), mul(*below))] if below else above), *last)
     return neg(value) if negative else value
-
-
-def _place_in_product(factor: Any) -> tuple[bool, Any]:
-    """A large operator goes last, where it cannot seem to govern the other factors."""
-    return isinstance(
-        factor, sympy.Sum | sympy.Product | sympy.Integral | sympy.Derivative
-    ), factor.sort_key()
 
 
 def _power(base: Any, exponent: Any) -> Term:

@@ -38,7 +38,8 @@ class _Record:
 
     applied: set[str] = field(default_factory=set)
     unmet: dict[str, int | None] = field(default_factory=dict)
-    refusals: dict[str, str] = field(default_factory=dict)
+    evaluated: set[Rule] = field(default_factory=set)
+    refusals: dict[Rule, str] = field(default_factory=dict)
 
 
 def justify(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
@@ -48,17 +49,21 @@ def justify(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
     instances = {f"{n}": reason for n, reason in enumerate(reasons) if isinstance(reason, Instance)}
     lemmas = {key: _lemma(key, instance) for key, instance in instances.items()}
     record = _Record()
-    missing = _shortfall(replace(goal, lemmas=tuple(lemmas.values())), rules, record)
-    for rule in rules:
-        if rule.name in record.refusals and rule.name not in record.applied:
-            raise Misapplied(f"{rule.name}: {record.refusals[rule.name]}")
+    goal = replace(goal, lemmas=tuple(lemmas.values()))
+    missing = _shortfall(goal, rules, record)
+    for rule, refusal in record.refusals.items():
+        if rule not in record.evaluated:
+            raise Misapplied(f"{rule.name}: {refusal}")
     for key, instance in instances.items():
         if (position := record.unmet.get(key)) is not None:
             needs = instance.claim.assumptions[position:]
-            what = f"${to_latex(needs[0])}$" if needs else "its sides are defined"
+            what = f"`{to_latex(needs[0])}`" if needs else "its sides are defined"
             raise Misapplied(f"{instance.name}: it could not be shown that {what}")
     if missing:
-        raise Misapplied(f"it could not be shown that {missing}")
+        is_near = Rule(IDENTITIES) not in rules and not _shortfall(
+            goal, [*rules, Rule(IDENTITIES)], _Record()
+        )
+        raise Misapplied(f"it could not be shown that {missing}" + "; add the reason `identities`" * is_near)
     stated = {term for side in claim.relation.args for term in walk(side) if term.op != "num"}
     for key, instance in instances.items():
         if key not in record.applied and stated.isdisjoint(instance.claim.relation.args):
@@ -101,7 +106,7 @@ def _shortfall(goal: Goal, rules: Sequence[Rule], record: _Record) -> str:
             except Misapplied as error:
                 raise Misapplied(f"{rule.name}: {error}") from None
         elif rule.name != IDENTITIES:
-            evaluating.append((rule.name, arguments))
+            evaluating.append((rule, arguments))
     levels = list(Knowledge) if any(rule.name == IDENTITIES for rule in rules) else [Knowledge.ROUTINE]
     for what, part in goals:
         if not any(_attempt(part, evaluating, knowledge, record) for knowledge in levels):
@@ -109,7 +114,7 @@ def _shortfall(goal: Goal, rules: Sequence[Rule], record: _Record) -> str:
     return ""
 
 
-def _attempt(goal: Goal, rules: list[tuple[str, list[Expr]]], knowledge: Knowledge, record: _Record) -> bool:
+def _attempt(goal: Goal, rules: list[tuple[Rule, list[Expr]]], knowledge: Knowledge, record: _Record) -> bool:
     scope = scope_of(goal, knowledge)
     # Sides that differ only under one binder are compared there, where a rule can reach.
     while (
@@ -120,14 +125,14 @@ def _attempt(goal: Goal, rules: list[tuple[str, list[Expr]]], knowledge: Knowled
         left, right = goal.relation.args
         scope, variable, body = scope.inside(left)
         goal = replace(goal, relation=proposition("eq", body, put(right.body, {right.variable: variable})))
-        rules = [(name, [put(a, {unbound(left.variable): variable}) for a in given]) for name, given in rules]
+        rules = [(rule, [put(a, {unbound(left.variable): variable}) for a in given]) for rule, given in rules]
     values = []
-    for name, arguments in rules:
+    for rule, arguments in rules:
         try:
-            values.append(Lemma(name, _EVALUATIONS[name](goal, scope, *arguments)))
-            record.applied.add(name)
+            values.append(Lemma(rule.name, _EVALUATIONS[rule.name](goal, scope, *arguments)))
+            record.evaluated.add(rule)
         except (Misapplied, OutOfReach) as error:
-            record.refusals[name] = str(error)
+            record.refusals[rule] = str(error)
     shown = scope.is_absurd() or holds(goal.relation, scope.assuming(lemmas=values) if values else scope)
     record.applied |= scope.attempt.applied
     for key, position in scope.attempt.unmet.items():

@@ -21,6 +21,7 @@ from verify.symbolic.atoms import (
     Limited,
     Power,
     Turn,
+    as_expr,
     free,
     is_infinite,
     is_known,
@@ -109,7 +110,7 @@ class Scope(Facts):
         self.children: dict[object, tuple[Scope, Expr]] = {}
 
     def normal(self, expr: Expr) -> Expr:
-        return canonical(self._assembled(sympy.sympify(expr, strict=True)))
+        return canonical(self._assembled(as_expr(expr)))
 
     def _assembled(self, expr: Expr) -> Expr:
         if expr.is_Rational:
