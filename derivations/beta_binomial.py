@@ -49,7 +49,10 @@ def beta_integral(a: Positive, b: Positive, q: Probability) -> Calc:
     return calc(Integral(q ** (a - 1) * (1 - q) ** (b - 1), (q, 0, 1))).eq(gamma(a) * gamma(b) / gamma(a + b))
 
 
-@notation(math_knowledge.at(327, "先验分布+数据的知识=后验分布"), latex=r"\mathrm{Posterior}")
+@notation(
+    math_knowledge.at(327, "先验分布+数据的知识=后验分布"),
+    latex=r"[\mathrm{Beta}(#1 \mid #2, #3) + \mathrm{BinomCount}(#4, #5)]",
+)
 def posterior(p: Probability, alpha: Positive, beta: Positive, m1: Natural, m2: Natural, q: Probability):
     """The prior Beta(α, β), updated by Bayes' rule with the counts m₁ and m₂."""
 

@@ -23,7 +23,7 @@ from .gamma import gamma_extends_factorial
 from .notes import math_knowledge, topic_models
 
 
-@notation(latex=r"\mathrm{Binomial}")
+@notation(latex=r"\mathrm{Binomial}(#1 \mid #2, #3)")
 def binomial_mass(j: Natural, m: Natural, p: Probability):
     """The binomial distribution."""
     return binomial(m, j) * p**j * (1 - p) ** (m - j)
@@ -43,7 +43,7 @@ def count_is_binomial(m: Natural, p: Probability, s: Real, y: Real, i: Natural, 
     )
 
 
-@notation(topic_models.at(91, r"X_1,X_2,…,X_n \sim Uniform(0,1)"), latex="F")
+@notation(topic_models.at(91, r"X_1,X_2,…,X_n \sim Uniform(0,1)"), latex=r"\Pr(X_{(#2)} \le #1)")
 def order_statistic_cdf(x: Probability, k: PositiveInteger, n: PositiveInteger, j: Natural):
     """The k-th smallest of n uniform numbers is below x if at least k of them are."""
     return Sum(binomial_mass(j, n, x), (j, k, n))
@@ -56,16 +56,6 @@ def order_statistic_without_brackets():
         printed="X_{k}",
         corrected="X_{(k)}",
         why="Without its brackets this is the k-th number drawn, here and on lines 98, 100 and 102.",
-    )
-
-
-@derivation(topic_models.at(96, "(x,1]"))
-def overlapping_intervals():
-    """Where the larger numbers lie."""
-    return slip(
-        printed="(x,1]",
-        corrected=r"(x + \Delta x, 1]",
-        why="As printed, the interval overlaps the one that holds the k-th number.",
     )
 
 
@@ -121,7 +111,7 @@ def all_arrangements(x: Probability, k: PositiveInteger, n: PositiveInteger, Del
     return calc(Limit(error / Delta, Delta, 0)).given(k <= n).eq(0, by=slope_of_the_cdf(x, k, n))
 
 
-@notation(latex=r"\mathrm{Beta}")
+@notation(latex=r"\mathrm{Beta}(#1 \mid #2, #3)")
 def beta_density(x: Probability, alpha: Positive, beta: Positive):
     """The Beta density."""
     return gamma(alpha + beta) / (gamma(alpha) * gamma(beta)) * x ** (alpha - 1) * (1 - x) ** (beta - 1)
@@ -192,16 +182,22 @@ def density_in_alpha_and_beta(
     )
 
 
+@notation(latex=r"f_{#2\text{-th largest}}(#1)")
+def density_from_above(x: Probability, k: PositiveInteger, n: PositiveInteger):
+    """The k-th largest is the (n − k + 1)-th smallest."""
+    return Derivative(order_statistic_cdf(x, n - k + 1, n), x)
+
+
 @derivation(math_knowledge.at(317, "其中第$k$大的数"))
 def kth_largest(x: Probability, k: PositiveInteger, n: PositiveInteger) -> Calc:
-    """The k-th largest is the (n − k + 1)-th smallest."""
+    """The density of the k-th largest of n uniform numbers, which line 321 gives."""
     return (
-        calc(Derivative(order_statistic_cdf(x, n - k + 1, n), x))
+        calc(density_from_above(x, k, n))
         .given(k <= n)
         .erratum(
             printed=beta_density(x, k, n - k + 1),
             corrected=beta_density(x, n - k + 1, k),
-            why="The note asks for the k-th largest (第k大), but line 321 gives the k-th smallest (第k小).",
+            why="The formula is that of the k-th smallest, not the k-th largest: for 第k大, write 第k小.",
             by=order_statistic_is_beta(x, n - k + 1, n),
         )
     )

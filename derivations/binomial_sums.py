@@ -58,8 +58,8 @@ def sum_of_a_row(n: Natural, k: Natural) -> Calc:
 def alternating_sum_of_a_row(n: PositiveInteger, k: Natural) -> Calc:
     """The expansion at x = −1."""
     return erratum(
-        printed=calc(0).eq(1 - n + Sum(binomial(n, k), (k, 2, n))),
-        corrected=calc(0).eq(Sum((-1) ** k * binomial(n, k), (k, 0, n)), by=powers_of_one_plus_x(-1, n)),
+        printed=calc(0).eq(r"1 - \binom{n}{1} + \sum_{k=2}^n \binom{n}{k}"),
+        corrected=calc(0).eq(r"\sum_{k=0}^n (-1)^k \binom{n}{k}", by=powers_of_one_plus_x(-1, n)),
         why="The signs go on alternating after the second term, so the last term is (−1)ⁿ C(n, n).",
     )
 

@@ -75,11 +75,11 @@ def misspelt_cosine():
 
 @derivation(note.at(43, r"g_{n+1}(cosn\theta )+g_{n-1}(cosn\theta )=2cosn\theta cos\theta"))
 def neighbours_added(n: PositiveInteger, theta: Real) -> Calc:
-    """Adding the two makes the sines cancel."""
-    total = 2 * cos(n * theta) * cos(theta)
+    """Adding lines 39 and 41 makes the sines cancel. Tₙ is the note's gₙ."""
+    total = r"2 \cos(n \theta) \cos\theta"
     return erratum(
-        printed=calc(T(n + 1, cos(n * theta)) + T(n - 1, cos(n * theta))).eq(total),
-        corrected=calc(T(n + 1, cos(theta)) + T(n - 1, cos(theta))).eq(
+        printed=calc(r"T_{n+1}(\cos(n \theta)) + T_{n-1}(\cos(n \theta))").eq(total),
+        corrected=calc(r"T_{n+1}(\cos\theta) + T_{n-1}(\cos\theta)").eq(
             total, by=[next_degree(n, theta), previous_degree(n, theta)]
         ),
         why="Both polynomials are taken at cos θ, not at cos nθ.",

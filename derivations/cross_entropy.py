@@ -11,6 +11,7 @@ from verify.derive import (
     calc,
     definition,
     derivation,
+    notation,
     slip,
 )
 
@@ -37,20 +38,35 @@ def softmax():
     return r"\hat{y}_j = \frac{e^{z_j}}{\sum_{k=1}^K e^{z_k}}"
 
 
+@notation(latex="y_{#1}")
+def label(j: PositiveInteger, c: PositiveInteger):
+    """The one-hot label of the class c."""
+    return KroneckerDelta(j, c)
+
+
+@notation(latex=r"L_{\text{cross-entropy}}")
+def loss(y_hat: Family(Probability), c: PositiveInteger):
+    """The log loss of one case of the class c, which line 113 says that the cross-entropy is."""
+    return -log(y_hat[c])
+
+
 @derivation(
     formula_derivations.at(112, r"L_{cross-entropy}=\sum ylog{\hat{y}}_j"),
 )
-def cross_entropy(q: Family(Probability), j: PositiveInteger, c: PositiveInteger, K: PositiveInteger) -> Calc:
-    """For a one-hot label of class c and predictions q, the cross-entropy is the log loss."""
-    total = Sum(KroneckerDelta(j, c) * log(q[j]), (j, 1, K))
+def cross_entropy(
+    y_hat: Family(Probability), j: PositiveInteger, c: PositiveInteger, K: PositiveInteger
+) -> Calc:
+    """For the one-hot label y of a class c, the cross-entropy is the log loss, −log ŷ of that class."""
+    total = Sum(label(j, c) * log(y_hat[j]), (j, 1, K))
     return (
-        calc(-log(q[c]))
+        calc(loss())
         .given(c <= K)
         .erratum(
             printed=total,
             corrected=-total,
             why="The minus sign is missing. As printed, a worse prediction has a smaller loss, "
             "and the loss is the negative of the log loss that the next line calls equivalent.",
+            example=[Eq(K, 2), Eq(Sum(y_hat[j], (j, 1, K)), 1)],
         )
     )
 
@@ -59,7 +75,7 @@ def cross_entropy(q: Family(Probability), j: PositiveInteger, c: PositiveInteger
 def label_index():
     """The label and the sum lack their index."""
     return slip(
-        printed=r"\sum ylog{\hat{y}}_j",
+        printed=r"\sum y\log\hat y_j",
         corrected=r"\sum_j y_j\log\hat y_j",
         why="Each class j has its own label y_j, and the sum runs over j.",
     )

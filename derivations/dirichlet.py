@@ -24,7 +24,7 @@ from .notes import math_knowledge, topic_models
 Weights, Counts, Ranks = Family(Positive), Family(Natural), Family(PositiveInteger)
 
 
-@notation(math_knowledge.at(365, "一般形式的Dirichlet分布定义如下"), latex=r"\mathrm{Dir}")
+@notation(math_knowledge.at(365, "一般形式的Dirichlet分布定义如下"), latex=r"\mathrm{Dir}(#1 \mid #2)")
 def dirichlet(p: Weights, alpha: Weights, K: PositiveInteger, k: Natural):
     """The Dirichlet density."""
     over = (k, 1, K)
@@ -39,7 +39,7 @@ def exponent_of_the_density():
 
 @notation(
     math_knowledge.at(371, r"Mult(\vec{n}\vert \vec{p},N)=\binom{N}{\vec{n}}\prod_{k=1}^Kp_k^{n_k}"),
-    latex=r"\mathrm{Mult}",
+    latex=r"\mathrm{Mult}(#1 \mid #2)",
 )
 def multinomial(n: Counts, p: Weights, K: PositiveInteger, k: Natural):
     """The multinomial distribution; N is the sum of the counts."""
@@ -95,11 +95,13 @@ def conjugacy_for_ranks(p: Weights, k: Ranks, m: Counts, K: PositiveInteger) -> 
         363, r"Dir(\vec{p}\vert\vec{1})+MultiCount(\vec{m}-\vec{1})=Dir(\vec{p}\vert \vec{\alpha})"
     )
 )
-def posterior_of_a_flat_prior(p: Weights, alpha: Ranks, m: Ranks, K: PositiveInteger) -> Calc:
+def posterior_of_a_flat_prior(p: Weights, alpha: Ranks, m: Ranks, K: PositiveInteger, k: Natural) -> Calc:
     """Any Dirichlet distribution with whole parameters is a posterior of the flat one."""
     flat, wanted = dirichlet(p, 1, K), dirichlet(p, alpha, K)
     return erratum(
-        printed=calc(flat * multinomial(m - 1, p, K)).given(K >= 2).propto(wanted, p),
+        printed=calc(flat * multinomial(m - 1, p, K))
+        .given(Eq(K, 2), on_the_simplex(p, K, k))
+        .propto(wanted, p),
         corrected=calc(flat * multinomial(alpha - 1, p, K)).propto(wanted, p),
         why="The counts must be α − 1. With m − 1 the posterior is Dir(m).",
     )
@@ -110,7 +112,7 @@ def prior_times_likelihood(theta: Weights, alpha: Weights, x: Counts, K: Positiv
     """Prior times likelihood is the posterior only up to a constant."""
     joint, posterior = multinomial(x, theta, K) * dirichlet(theta, alpha, K), dirichlet(theta, x + alpha, K)
     return erratum(
-        printed=calc(joint).given(on_the_simplex(theta, K, k)).eq(posterior),
+        printed=calc(joint).given(Eq(K, 2), Eq(2 * theta[k], 1), Eq(alpha[k], 1), Eq(x[k], 1)).eq(posterior),
         corrected=calc(joint).propto(posterior, theta),
         why="The sides are proportional, not equal: the marginal likelihood of x is missing.",
     )
@@ -130,7 +132,7 @@ def dirichlet_mean(p: Weights, alpha: Weights, j: PositiveInteger, K: PositiveIn
     )
 
 
-@notation(topic_models.at(162, r"\frac{\Gamma(\alpha)^K}{\Gamma(K\alpha)}"), latex=r"\Delta")
+@notation(topic_models.at(162, r"\frac{\Gamma(\alpha)^K}{\Gamma(K\alpha)}"), latex=r"\Delta_{#2}(#1)")
 def normaliser(alpha: Positive, K: PositiveInteger):
     """The normaliser of the symmetric Dirichlet density."""
     return gamma(alpha) ** K / gamma(K * alpha)
@@ -173,5 +175,6 @@ def determined_by_the_mean(p: Weights, alpha: Weights, a: Positive, K: PositiveI
             Eq(alpha[k], a),
             named="all the parameters are equal",
             why="The note calls this the general form, but it is the symmetric case.",
+            example=Eq(K, 2),
         )
     )

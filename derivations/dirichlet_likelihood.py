@@ -17,13 +17,15 @@ def the_data() -> str:
     return r"D = \{p_1, p_2, \dots, p_N\}"
 
 
-@notation(note.at(385, r"F(\alpha)=\log p(D\vert \alpha) = \log \prod_i p({\rm p}_i\vert \alpha)"), latex="F")
+@notation(
+    note.at(385, r"F(\alpha)=\log p(D\vert \alpha) = \log \prod_i p({\rm p}_i\vert \alpha)"), latex="F(#1)"
+)
 def log_likelihood(alpha: Weights, p: Weights, N: Size, K: Size, i: Natural):
     """The log-likelihood of independent observations."""
     return log(Product(dirichlet(p[i], alpha, K), (i, 1, N)))
 
 
-@notation(note.at(385, r"\log \hat{p}_k =\frac{1}{N}\sum_i \log p_{ik}"), latex=r"\ell")
+@notation(note.at(385, r"\log \hat{p}_k =\frac{1}{N}\sum_i \log p_{ik}"), latex=r"(\log \hat{p}_{#1})")
 def mean_log(k: Natural, p: Weights, N: Size, i: Natural):
     """log p̂ₖ, the mean logarithm of the k-th entries."""
     return Sum(log(p[i, k]), (i, 1, N)) / N
@@ -49,17 +51,10 @@ def log_likelihood_expanded(alpha: Weights, p: Weights, N: Size, K: Size, k: Nat
 def letters_in_the_expansion():
     """The parameters in the expanded log-likelihood."""
     return slip(
-        printed=r"\log \Gamma(\sum_k a_k) + \sum_k(a_k-1)\log \hat{p}_k",
-        corrected=r"\log \Gamma(\sum_k \alpha_k) + \sum_k(\alpha_k-1)\log \hat{p}_k",
+        printed=r"\log \Gamma(\sum_k a_k)-\sum_k \log \Gamma(\alpha_k)+\sum_k(a_k-1)\log \hat{p}_k",
+        corrected=r"\log \Gamma(\sum_k \alpha_k)-\sum_k \log \Gamma(\alpha_k)"
+        r"+\sum_k(\alpha_k-1)\log \hat{p}_k",
         why="The parameters are α, not a, in two places.",
-    )
-
-
-@derivation(note.at(387, "梯度下降法"))
-def direction_of_the_search():
-    """Which way to follow the gradient."""
-    return slip(
-        printed="梯度下降法", corrected="梯度上升法", why="F is maximised: by gradient ascent, not descent."
     )
 
 

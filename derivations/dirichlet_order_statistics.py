@@ -24,7 +24,7 @@ from .notes import math_knowledge, topic_models
 Rank = PositiveInteger
 
 
-@notation(topic_models.at(150, "问$(X{(k_1)}, X{(k_1 + k_2)})$ 的联合分布是什么。"), latex="f")
+@notation(topic_models.at(150, "问$(X{(k_1)}, X{(k_1 + k_2)})$ 的联合分布是什么。"), latex="f(#1, #2)")
 def joint_density(u: Probability, v: Probability, k1: Rank, k2: Rank, n: Rank, Delta: Positive):
     """As for one order statistic: the arrangements with one number within Δ of u and one within Δ of v."""
     arrangements = n * (n - 1) * binomial(n - 2, k1 - 1) * binomial(n - k1 - 1, k2 - 1)
@@ -64,7 +64,7 @@ def with_factorials(k1, k2, n):
 def density_in_the_spacings(
     u: Probability, v: Probability, x2: Probability, k1: Rank, k2: Rank, n: Rank
 ) -> Calc:
-    """The joint density of the two order statistics."""
+    """The joint density of the k₁-th smallest, x₁ = u, and the (k₁ + k₂)-th, v."""
     return (
         calc(joint_density(u, v, k1, k2, n))
         .given(u < v, k1 + k2 <= n)
@@ -77,7 +77,7 @@ def density_in_the_spacings(
     )
 
 
-@notation(latex=r"\mathrm{Dir}")
+@notation(latex=r"\mathrm{Dir}(#1, #2, #3 \mid #4, #5, #6)")
 def dirichlet(
     x1: Probability, x2: Probability, x3: Probability, alpha1: Positive, alpha2: Positive, alpha3: Positive
 ):
@@ -125,7 +125,7 @@ def parameters_as_printed():
 
 @derivation(math_knowledge.at(351, r"求此时其中第$k_1,k_2,\dots,k_l$大数字的联合分布"))
 def ranks_as_parameters(u: Probability, v: Probability, k1: Rank, k2: Rank, n: Rank) -> Calc:
-    """What has a Dirichlet distribution, and with which parameters."""
+    """The joint density of the order statistics u and v, of ranks k₁ and k₁ + k₂ among n numbers."""
     k3 = n - k1 - k2 + 1
     return (
         calc(joint_density(u, v, k1, k2, n))
@@ -135,31 +135,45 @@ def ranks_as_parameters(u: Probability, v: Probability, k1: Rank, k2: Rank, n: R
             corrected=dirichlet(u, v - u, 1 - v, k1, k2, k3),
             why="It is the spacings that are Dirichlet, not the order statistics, and the parameters are the "
             "gaps between the ranks, not the ranks.",
+            example=[Eq(n, 3), Eq(k1, 1), Eq(k2, 1), Eq(4 * u, 1), Eq(2 * v, 1)],
             by=[density_in_the_spacings(u, v, v - u), density_is_dirichlet(u, v - u, 1 - v)],
         )
     )
 
 
+@notation(latex=r"\Pr(#1 \le Y < #2)")
+def chance_between(low: Probability, high: Probability, y: Real):
+    """The chance that a uniform number Y falls in an interval."""
+    return Integral(1, (y, low, high))
+
+
+@notation(latex="p_{2}")
+def middle_chance(u: Probability, v: Probability):
+    """The second multinomial probability: that of falling between the two order statistics."""
+    return chance_between(u, v)
+
+
 @derivation(topic_models.at(169, "p_2 = X{(k_1 + k_2 )}$， $p_3 = 1 - p_1 - p_2"))
-def third_probability(u: Probability, v: Probability, y: Real) -> Calc:
-    """p₃ = 1 − p₁ − p₂ is the chance of falling above both order statistics."""
+def second_probability(u: Probability, v: Probability) -> Calc:
+    """p₂ is the chance of falling between the k₁-th smallest, u, and the (k₁ + k₂)-th, v."""
     return (
-        calc(Integral(1, (y, v, 1)))
+        calc(middle_chance())
         .given(u < v)
         .erratum(
-            printed=1 - u - v,
-            corrected="1 - u - (v - u)",
-            why="p₂ must be the spacing v − u between the two order statistics, not the larger one, v. "
-            "As printed, p₃ can be negative.",
+            printed=v,
+            corrected=v - u,
+            why="p₂ must be the spacing between the two order statistics, not the larger one. "
+            "As printed, p₃ = 1 − p₁ − p₂ can be negative.",
+            example=[Eq(5 * u, 3), Eq(5 * v, 4)],
         )
     )
 
 
 @derivation(topic_models.at(170, "[$0, p_1 $), [$p_1 , p_2 $), [$p_2 , 1$)"))
-def middle_interval(p1: Probability, p2: Probability, y: Real) -> Calc:
+def middle_interval(p1: Probability, p2: Probability) -> Calc:
     """A uniform number falls in the middle interval with the chance p₂."""
     return erratum(
-        printed=calc(Integral(1, (y, p1, p2))).given(p1 < p2, p1 + p2 < 1).eq(p2),
-        corrected=calc(Integral(1, (y, p1, p1 + p2))).given(p1 + p2 < 1).eq(p2),
+        printed=calc(chance_between(p1, p2)).given(p1 < p2, p1 + p2 < 1).eq(p2),
+        corrected=calc(chance_between(p1, p1 + p2)).given(p1 + p2 < 1).eq(p2),
         why="For the counts to be multinomial in p, the intervals must be cut at p₁ and at p₁ + p₂.",
     )

@@ -1,6 +1,6 @@
 """Fourier series. The formulas for the coefficients are proved for series of any finite length N."""
 
-from sympy import Abs, I, Integral, KroneckerDelta, Sum, cos, exp, oo, pi, sign, sin
+from sympy import Abs, Eq, I, Integral, KroneckerDelta, Sum, cos, exp, oo, pi, sign, sin
 
 from verify.derive import (
     Calc,
@@ -63,7 +63,7 @@ def sine_and_cosine_are_orthogonal(k: Index, n: Index, x0: Real, T: Positive, x:
     return calc(over_a_period(sin(phase(k, x, T)) * cos(phase(n, x, T)), x, x0, T)).eq(0)
 
 
-@notation(note.at(217, "展开为线性组合"))
+@notation(note.at(217, "展开为线性组合"), latex="f(#1)")
 def f(x: Real, T: Positive, a: Coefficients, b: Coefficients, N: Natural, k: Index):
     """A Fourier series of period T, with N harmonics."""
     return a[0] / 2 + Sum(a[k] * cos(phase(k, x, T)) + b[k] * sin(phase(k, x, T)), (k, 1, N))
@@ -110,12 +110,14 @@ def sine_coefficient(
 
 @derivation(note.at(219, r"a_0=\frac{1}{2\pi}\int_{-\pi}^{\pi}f(x)dx"))
 def constant_term_for_two_pi(a: Coefficients, b: Coefficients, N: Natural, x: Real) -> Calc:
-    """a₀ for the period 2π."""
+    """The constant term of f(x) = a₀/2 + Σ (aₙ cos nx + bₙ sin nx), with N harmonics."""
     total = Integral(f(x, 2 * pi, a, b, N), (x, -pi, pi))
     return calc(a[0]).erratum(
         printed=total / (2 * pi),
         corrected=total / pi,
-        why="The series already halves a₀, so the factor is 1/π, as line 223 has it.",
+        why="The series already halves a₀, so the factor is 1/π, as line 223 has it. "
+        "As printed, the constant f = 1 would have the series ½.",
+        example=[Eq(N, 1), Eq(a[0], 2), Eq(a[1], 0), Eq(b[1], 0)],
         by=constant_term(-pi, 2 * pi),
     )
 
@@ -169,7 +171,7 @@ def convergence_for_two_pi(x: Real, n: Index) -> Calc:
     note.at(223, r"f(x)=\frac{a_0}{2}+\sum_{n=1}^\infty(a_n\cos\frac{2\pi nx}{T}+b_n\sin \frac{2\pi nx}{T})")
 )
 def convergence(x: Real, T: Positive, n: Index) -> Calc:
-    """The same for any period T."""
+    """That a function equals its Fourier series, tried on a sawtooth of period T."""
     return sawtooth_is_its_series(x, T, n)
 
 
@@ -183,7 +185,7 @@ def index_of_the_exponential_series():
     )
 
 
-@notation
+@notation(latex="c_{#1}")
 def c(n: Integer, a: Coefficients, b: Coefficients):
     """The coefficients of the exponential series."""
     return (a[Abs(n)] - I * sign(n) * b[Abs(n)]) / 2

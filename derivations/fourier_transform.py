@@ -19,7 +19,7 @@ def frequencies_close_up(T: Positive) -> Calc:
     return calc(Limit(fundamental_frequency(T), T, oo)).eq(0)
 
 
-@notation(note.at(235, r"F(w)=\int_{-\infty}^\infty f(x)e^{-iwx}dx"), latex="F")
+@notation(note.at(235, r"F(w)=\int_{-\infty}^\infty f(x)e^{-iwx}dx"), latex="F(#1)")
 def transform(w: Real, f: Function, x: Real):
     """The Fourier transform of f."""
     return Integral(f(x) * exp(-I * w * x), (x, -oo, oo))
@@ -35,12 +35,24 @@ def transform_of_a_bell(w: Real, x: Real) -> Calc:
     return calc(transform(w, Lambda(x, bell(x)))).eq(sqrt(2 * pi) * bell(w))
 
 
+@notation(latex="f")
+def punctured_bell(x: Real):
+    """The bell curve, with 0 for its value at 0."""
+    return Piecewise((bell(x), Ne(x, 0)), (0, True))
+
+
+@notation(latex="F")
+def spectrum(w: Real):
+    """Its transform, as found above."""
+    return sqrt(2 * pi) * bell(w)
+
+
 @derivation(note.at(235, r"f(x)=\frac{1}{2\pi}\int_{-\infty}^\infty F(w)e^{iwx}dw"))
 def inversion(x: Real, w: Real) -> Calc:
-    """The inversion formula, tried on a bell curve whose value at 0 has been moved."""
+    """The inversion formula, tried on f(x) = exp(−x²/2) with f(0) changed to 0."""
     return (
-        calc(Piecewise((bell(x), Ne(x, 0)), (0, True)))
-        .eq(Integral(sqrt(2 * pi) * bell(w) * exp(I * w * x), (w, -oo, oo)) / (2 * pi))
+        calc(punctured_bell(x))
+        .eq(Integral(spectrum(w) * exp(I * w * x), (w, -oo, oo)) / (2 * pi))
         .needs(
             Ne(x, 0),
             named="f and F are integrable, and f is continuous at x",

@@ -30,7 +30,7 @@ def kth_derivative(x: Positive, n: Natural, k: Natural) -> Calc:
     )
 
 
-@notation(topic_models.at(45, "k可以表示为分数，即可求得分数阶导数。"), latex="D")
+@notation(topic_models.at(45, "k可以表示为分数，即可求得分数阶导数。"), latex="D^{#1} #2^{#3}")
 def fractional_derivative(k: Real, x: Positive, n: Real):
     """The derivative of xⁿ of any order k."""
     return gamma(n + 1) / gamma(n - k + 1) * x ** (n - k)

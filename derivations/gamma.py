@@ -1,6 +1,6 @@
 """The Gamma function and the Gamma distribution."""
 
-from sympy import Integral, Rational, exp, factorial, gamma, oo
+from sympy import Eq, Integral, Rational, exp, factorial, gamma, oo
 
 from verify.derive import (
     Calc,
@@ -90,7 +90,7 @@ def gamma_density_is_normalised(alpha: Positive, x: Positive) -> Calc:
 @notation(
     math_knowledge.at(301, r"Gamma(x\vert \alpha)=\frac{x^{\alpha-1}e^{-x}}{\Gamma(\alpha)}"),
     topic_models.at(75, r"Gamma(x|\alpha) = \frac{x^{\alpha - 1} e^{-x}}{\Gamma(\alpha)}"),
-    latex=r"\mathrm{Gamma}",
+    latex=r"\mathrm{Gamma}(#1 \mid #2)",
 )
 def gamma_density(x: Positive, alpha: Positive):
     """The Gamma density of shape α."""
@@ -103,10 +103,18 @@ def rescaling(x: Positive, beta: Positive, t: Positive) -> Calc:
     return calc(x).eq(beta * t)
 
 
-@notation(latex=r"\mathrm{Gamma}_{\mathrm{rate}}")
+@notation(latex=r"\mathrm{Gamma}(#1 \mid #2, #3)")
 def gamma_density_with_rate(t: Positive, alpha: Positive, beta: Positive):
-    """The Gamma density of shape α and rate β."""
-    return beta**alpha * t ** (alpha - 1) * exp(-beta * t) / gamma(alpha)
+    """The density of t is that of x = β t, times dx/dt = β."""
+    return beta * gamma_density(beta * t, alpha)
+
+
+@derivation
+def change_of_scale(alpha: Positive, beta: Positive, s: Positive, x: Positive, t: Positive) -> Calc:
+    """It is indeed the density of t: its integral up to s is the chance that x is below β s."""
+    return calc(Integral(gamma_density(x, alpha), (x, 0, beta * s))).eq(
+        Integral(gamma_density_with_rate(t, alpha, beta), (t, 0, s)), by=substitution(x, beta * t)
+    )
 
 
 @derivation(
@@ -114,10 +122,10 @@ def gamma_density_with_rate(t: Positive, alpha: Positive, beta: Positive):
         305, r"Gamma(t\vert \alpha,\beta)=\frac{\beta^\alpha t^{\alpha-1}e^{-\beta t}}{\Gamma(\alpha)}"
     )
 )
-def rescaled_gamma_density(alpha: Positive, beta: Positive, s: Positive, x: Positive, t: Positive) -> Calc:
-    """With x = β t, the chance that t is below s is the integral of the density with rate β."""
-    return calc(Integral(gamma_density(x, alpha), (x, 0, beta * s))).eq(
-        Integral(gamma_density_with_rate(t, alpha, beta), (t, 0, s)), by=substitution(x, beta * t)
+def rescaled_gamma_density(t: Positive, alpha: Positive, beta: Positive) -> Calc:
+    """The Gamma density of shape α and rate β."""
+    return calc(gamma_density_with_rate(t, alpha, beta)).eq(
+        beta**alpha * t ** (alpha - 1) * exp(-beta * t) / gamma(alpha)
     )
 
 
@@ -127,12 +135,17 @@ def rescaled_gamma_density(alpha: Positive, beta: Positive, s: Positive, x: Posi
     )
 )
 def rescaled_density_as_printed(x: Positive, t: Positive, alpha: Positive, beta: Positive) -> Calc:
-    """The density of t is that of x times dx/dt = β."""
-    return calc(beta * gamma_density(x, alpha)).erratum(
-        printed=beta**alpha * t ** (alpha - 1) * exp(-beta * x) / gamma(alpha),
-        corrected=beta**alpha * t ** (alpha - 1) * exp(-beta * t) / gamma(alpha),
-        why="The old variable x is left in the exponent, which should be −βt.",
-        by=rescaling(),
+    """The Gamma density after the change of variable x = β t."""
+    return (
+        calc(gamma_density_with_rate(t, alpha, beta))
+        .given(rescaling())
+        .erratum(
+            printed=beta**alpha * t ** (alpha - 1) * exp(-beta * x) / gamma(alpha),
+            corrected=beta**alpha * t ** (alpha - 1) * exp(-beta * t) / gamma(alpha),
+            why="The old variable x is left in the exponent, which should be −βt.",
+            by=rescaled_gamma_density(),
+            example=[Eq(alpha, 1), Eq(beta, 2), Eq(t, 1)],
+        )
     )
 
 

@@ -94,7 +94,7 @@ def singular(A: Adjacency, D: Square, L: Square) -> Calc:
 
 @derivation(math_knowledge.at(79, "$L$是一个$M$矩阵（自身的逆矩阵为一个非负矩阵）"))
 def inverse_is_nonnegative(A: Adjacency, D: Square, L: Square, epsilon: Positive) -> Calc:
-    """The inverse of L has no negative entry."""
+    """That the inverse of L has no negative entry, with the pseudo-inverse standing in for it."""
     return erratum(
         printed=calc(r"\operatorname{pinv}(L)").ge(0).given(*GRAPH),
         corrected=calc(r"(L + \epsilon I)^{-1}").ge(0).given(*GRAPH),
@@ -105,13 +105,14 @@ def inverse_is_nonnegative(A: Adjacency, D: Square, L: Square, epsilon: Positive
 
 ISOLATED = {
     "named": "no vertex is isolated, so that D is invertible",
-    "why": "The note allows degree 0. D then has only a pseudo-inverse, and the diagonal entry is 0, not 1.",
+    "why": "The note allows degree 0. D then has no inverse, and the diagonal entry is 0, not the 1 of I.",
+    "example": ["n = 2", "A_{pq} = 0"],
 }
 
 
 @derivation(math_knowledge.at(84, r"D^{-\frac{1}{2}}LD^{-\frac{1}{2}}=I-D^{-\frac{1}{2}}AD^{-\frac{1}{2}}"))
 def symmetric_normalisation(A: Adjacency, D: Square, L: Square) -> Calc:
-    """The symmetric normalised Laplacian."""
+    """The symmetric normalised Laplacian, with the pseudo-inverse where D has no inverse."""
     root = r"\operatorname{pinv}(D^{1/2})"
     return (
         calc(f"{root} L {root}")
@@ -125,7 +126,7 @@ def symmetric_normalisation(A: Adjacency, D: Square, L: Square) -> Calc:
 @derivation(math_knowledge.at(90, "D^{-1}L=I-D^{-1}A"))
 def random_walk_normalisation(A: Adjacency, D: Square, L: Square) -> Calc:
     """The random-walk normalised Laplacian."""
-    inverse = r"\operatorname{pinv}(D)"
+    inverse = "D^{-1}"
     return (
         calc(f"{inverse} L")
         .eq(f"{inverse} D - {inverse} A")

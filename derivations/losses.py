@@ -8,24 +8,21 @@ from .notes import math_knowledge
 
 
 @notation(math_knowledge.at(132, r"l(y)=\max(0, 1-y\cdot\hat y)"), latex=r"\ell")
-def hinge(y: Real, s: Real):
-    """The hinge loss of a prediction s for a label y = ±1."""
-    return Max(0, 1 - y * s)
+def hinge(y: Real, y_hat: Real):
+    """The hinge loss of a prediction ŷ for a label y = ±1."""
+    return Max(0, 1 - y * y_hat)
 
 
-@derivation(math_knowledge.at(130, r"当$\hat y > 1$和$\hat y < -1$时，分类器具有确定的结果，loss应当为0"))
-def confident_prediction(y: Real, s: Real) -> Calc:
-    """A confident prediction costs nothing, if it is right."""
-    return (
-        calc(hinge(y, s))
-        .given(Eq(y, 1), s**2 > 1)
-        .needs(
-            s > 0,
-            why="A confident prediction of the wrong sign costs more than 2.",
-            named="the prediction has the sign of the label",
-        )
-        .eq(0)
-    )
+@derivation
+def confident_prediction(y: Real, y_hat: Real) -> Calc:
+    """A confident prediction costs nothing, if it has the sign of the label."""
+    return calc(hinge(y, y_hat)).given(y * y_hat >= 1).eq(0)
+
+
+@derivation(math_knowledge.at(130, r"当$\hat y\in (-1,1)$的时，分类器对于结果不确定，loss不为0"))
+def unsure_prediction(y: Real, y_hat: Real) -> Calc:
+    """A prediction between −1 and 1 costs something, whichever the label."""
+    return calc(hinge(y, y_hat)).given(Eq(y, 1) | Eq(y, -1), y_hat > -1, y_hat < 1).gt(0)
 
 
 @definition(math_knowledge.at(138, r"L=\frac{1}{2N}\sum_{n=1}^Nyd^2+(1-y)\max(margin-d,0)^2"))

@@ -11,7 +11,6 @@ from verify.derive import (
     calc,
     derivation,
     notation,
-    slip,
     substitution,
 )
 
@@ -94,7 +93,7 @@ def de_moivre(n: Integer, theta: Real) -> Calc:
     )
 
 
-@notation
+@notation(latex="g_{#1}(#2)")
 def g(n: Natural, x: Real, j: Natural):
     """The polynomial that the real part of zⁿ leads to."""
     return Sum(binomial(n, 2 * j) * x ** (n - 2 * j) * (x**2 - 1) ** j, (j, 0, floor(n / 2)))
@@ -126,14 +125,4 @@ def leading_coefficient(n: PositiveInteger, x: Real, j: Natural) -> Calc:
         calc(Limit(g(n, x) / x**n, x, oo))
         .eq(Sum(binomial(n, 2 * j), (j, 0, floor(n / 2))))
         .eq(2 ** (n - 1), by=sum_of_even_terms(n))
-    )
-
-
-@derivation(note.at(27, "g(x)是n的多项式"))
-def degree_in_words():
-    """What g is a polynomial in."""
-    return slip(
-        printed="g(x)是n的多项式",
-        corrected="g(x)是n次多项式",
-        why="g is a polynomial of degree n in x, not a polynomial in n.",
     )

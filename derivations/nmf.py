@@ -29,6 +29,7 @@ def exact_factorisation(V: Data, W: Basis, H: Coefficients) -> Calc:
             "V = W H",
             named="k is at least the non-negative rank of V",
             why="With k small enough to reduce the dimension, most V have no exact factors. Write V ≈ WH.",
+            example=["k = 1", "n = 2", "m = 2", r"V = \begin{pmatrix} 1 & 0 \\ 0 & 1 \end{pmatrix}"],
         )
     )
 
@@ -39,13 +40,16 @@ def coordinates(W: Basis, H: Coefficients, i: PositiveInteger, j: PositiveIntege
     return calc("(W H)_{ij}").eq(r"\sum_{r=1}^k W_{ir} H_{rj}")
 
 
+NEW = r"H_{\mathrm{new}}"
+
+
 def loss_after_updating(coefficients: str) -> Calc:
-    """The loss does not rise when H becomes G, and W is updated from `coefficients`."""
+    """The loss does not rise when H is updated, and W is updated from `coefficients`."""
     basis = rf"W \odot ((V {coefficients}^T) \oslash (W {coefficients} {coefficients}^T))"
     return (
-        calc(rf"\|V - ({basis}) G\|_F^2")
+        calc(rf"\|V - ({basis}) {NEW}\|_F^2")
         .le(r"\|V - W H\|_F^2")
-        .given(r"G = H \odot ((W^T V) \oslash (W^T W H))", *POSITIVE)
+        .given(rf"{NEW} = H \odot ((W^T V) \oslash (W^T W H))", *POSITIVE)
     )
 
 
@@ -54,11 +58,13 @@ def loss_after_updating(coefficients: str) -> Calc:
         51, r"W_{ij}^{k+1}=W_{ij}^k\frac{(V\cdot{H^k}^T)_{ij}}{(W^k\cdot H^k\cdot{H^k}^T)_{ij}}"
     )
 )
-def multiplicative_updates(V: Data, W: Basis, H: Coefficients, G: Coefficients) -> Calc:
-    """An iteration does not raise the loss. G is the updated H."""
+def multiplicative_updates(V: Data, W: Basis, H: Coefficients, H_new: Coefficients) -> Calc:
+    """An iteration must not raise the loss. The bracket is the new W; ⊙ and ⊘ work entry by entry."""
     return erratum(
-        printed=loss_after_updating("H"),
-        corrected=loss_after_updating("G"),
-        why="Both updates are printed from the old factors, and together they overshoot. "
-        "They must alternate: the update of W takes H^{k+1}, not H^k.",
+        printed=loss_after_updating("H").given(
+            "n = 1", "m = 1", "k = 1", "V_{ij} = 4", "W_{ij} = 1", "H_{ij} = 1"
+        ),
+        corrected=loss_after_updating(NEW),
+        why="Both updates are printed from the old factors, and together they overshoot: for V = 4, "
+        "W and H go 1, 4, 1, 4, … for ever. They must alternate: W is updated from `H^{k+1}`, not `H^k`.",
     )

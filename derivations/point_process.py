@@ -1,9 +1,9 @@
 """Temporal point processes: the intensity is the density over the survival function.
 
-The last event was at time s, and everything is conditional on the history H up to then.
+The last event was at time tₙ, and everything is conditional on the history H up to then.
 """
 
-from sympy import Derivative, Eq, Integral, Limit
+from sympy import Derivative, Eq, Integral, Limit, exp
 
 from verify.derive import (
     Calc,
@@ -15,26 +15,45 @@ from verify.derive import (
     calc,
     definition,
     derivation,
-    erratum,
+    notation,
     slip,
+    unknown,
 )
 
 from .notes import math_knowledge
 
 
-@definition(math_knowledge.at(197, r"f(t\vert H_{t_n})"))
-def next_event_density():
-    """f is the density of the time T of the next event, given the history."""
-    return r"\Pr(a \le T \le b \mid H) = \int_a^b f(\tau) \, d\tau"
+@unknown(latex=r"F(#1 \mid H_{#2})")
+def distribution(t: Real, t_n: Real):
+    """The distribution function of the time of the next event. The example is a wait of rate 1."""
+    return 1 - exp(t_n - t)
+
+
+@definition
+def nothing_at_once(t_n: Real) -> Calc:
+    """The next event comes after the last."""
+    return calc(distribution(t_n, t_n)).eq(0)
+
+
+@notation(math_knowledge.at(197, r"f(t\vert H_{t_n})"), latex=r"f(#1 \mid H_{#2})")
+def density(t: Real, t_n: Real):
+    """The density of the time of the next event."""
+    return Derivative(distribution(t, t_n), t)
 
 
 @derivation(math_knowledge.at(199, r"F(t\vert H_{t_n})=\int_{\tau=t_n}^Tf(\tau\vert H_{t_n})d\tau"))
-def upper_limit(f: Function, s: Real, t: Real, T: Real, tau: Real) -> Calc:
-    """A distribution function has the density as its derivative."""
-    return erratum(
-        printed=calc(Derivative(Integral(f(tau), (tau, s, T)), t)).eq(f(t)),
-        corrected=calc(Derivative(Integral(f(tau), (tau, s, t)), t)).eq(f(t)),
-        why="The upper limit should be t. With the horizon T there, F does not depend on t at all.",
+def upper_limit(t_n: Real, t: Real, T: Real, tau: Real) -> Calc:
+    """The chance of an event by the time t, tried on the density f(τ) = exp(tₙ − τ)."""
+    return (
+        calc(distribution(t, t_n))
+        .given(t_n < t, t <= T)
+        .erratum(
+            printed=Integral(density(tau, t_n), (tau, t_n, T)),
+            corrected=Integral(density(tau, t_n), (tau, t_n, t)),
+            why="The upper limit should be t. With the horizon T there, F does not depend on t at all.",
+            by=[antiderivative(distribution(tau, t_n)), nothing_at_once()],
+            example=[Eq(t_n, 0), Eq(t, 1), Eq(T, 2)],
+        )
     )
 
 
@@ -50,17 +69,18 @@ def survival() -> Calc:
         r"\mathop{\mathbb E}_{t\sim f(t\vert H_{t_n})}[t]=\int_{\tau=t_n}^T \tau f(\tau\vert H_{t_n})d\tau",
     )
 )
-def expected_time(f: Function, s: Real, T: Real, U: Real, tau: Real) -> Calc:
-    """The mean time of the next event, where the density f ends at U and the horizon is T."""
+def expected_time(f: Function, t_n: Real, T: Real, U: Real, tau: Real) -> Calc:
+    """The mean time of the next event, where its density f ends at U and the horizon is T."""
     return (
-        calc(Integral(tau * f(tau), (tau, s, U)))
-        .given(s < T)
+        calc(Integral(tau * f(tau), (tau, t_n, U)))
+        .given(t_n < T, T <= U)
         .needs(
             Eq(U, T),
-            why="The integral stops at T, so it misses every later event.",
+            why="The integral stops at T, so it misses every later event. The counterexample has f = 1/U.",
             named="the next event is certain to come by T",
+            example=[Eq(t_n, 0), Eq(T, 1), Eq(U, 2), Eq(f(tau), 1 / U)],
         )
-        .eq(Integral(tau * f(tau), (tau, s, T)))
+        .eq(Integral(tau * f(tau), (tau, t_n, T)))
     )
 
 
@@ -85,23 +105,27 @@ def history_before_t():
 
 
 @derivation(math_knowledge.at(209, r"Prob(t_{n+1}\in[t,t+dt]\vert H_{t_n},t_{n+1}\notin(t_n,t))"))
-def chance_of_an_event_now(T: Random, s: Real, t: Real, h: Positive) -> Calc:
-    """The chance of an event in [t, t + h], given that there was none since s."""
-    now, not_yet = r"T \in [t, t + h]", r"T \notin (s, t)"
+def chance_of_an_event_now(T: Random, t_n: Real, t: Real, h: Positive) -> Calc:
+    """The chance of an event in [t, t + h], given that there was none since tₙ. T is its time."""
+    now, not_yet = r"T \in [t, t + h]", r"T \notin (t_n, t)"
     return (
         calc(rf"\Pr({now} \mid H, {not_yet})")
-        .given(s < t)
+        .given(t_n < t)
         .eq(rf"\frac{{\Pr({now}, {not_yet} \mid H)}}{{\Pr({not_yet} \mid H)}}")
         .eq(rf"\frac{{\Pr({now} \mid H)}}{{\Pr({not_yet} \mid H)}}")
     )
 
 
 @derivation(math_knowledge.at(209, r"\frac{f(t\vert H_{t_n})dt}{S(t\vert H_{t_n})}"))
-def intensity(F: Function, t: Real, h: Positive, tau: Real) -> Calc:
-    """λ(t) = f(t) / S(t): that chance per unit of time, as h → 0, where f = F′ and S = 1 − F."""
-    density, survival = Derivative(F(tau), tau), 1 - F(t)
+def intensity(t: Real, t_n: Real, h: Positive, tau: Real) -> Calc:
+    """λ(t) = f(t) / S(t): that chance per unit of time, as h → 0, where S = 1 − F."""
+    so_far = distribution(t, t_n)
     return (
-        calc(Limit(Integral(density, (tau, t, t + h)) / (h * survival), h, 0))
-        .eq(Limit((F(t + h) - F(t)) / (h * survival), h, 0), by=antiderivative(F(tau)))
-        .eq(Derivative(F(t), t) / survival)
+        calc(Limit(Integral(density(tau, t_n), (tau, t, t + h)) / (h * (1 - so_far)), h, 0))
+        .given(t_n < t)
+        .eq(
+            Limit((distribution(t + h, t_n) - so_far) / (h * (1 - so_far)), h, 0),
+            by=antiderivative(distribution(tau, t_n)),
+        )
+        .eq(density(t, t_n) / (1 - so_far))
     )

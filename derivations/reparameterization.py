@@ -4,18 +4,23 @@ Densities live on a bounded interval and all functions are smooth. That gives th
 differentiating under the integral needs, and which the note does not mention.
 """
 
-from sympy import Derivative, Eq, Integral, exp, log
+from sympy import Derivative, Eq, Integral, Sum, exp, log
 
 from verify.derive import (
     Calc,
     Function,
+    Natural,
     Positive,
+    Probability,
     Real,
     calc,
     definition,
     derivation,
     erratum,
+    notation,
+    slip,
     substitution,
+    unknown,
 )
 
 from .notes import math_knowledge
@@ -37,7 +42,8 @@ def gradient_of_a_mean(p: Function, f: Function, theta: Real, z: Real, a: Real, 
 @derivation(
     math_knowledge.at(
         255,
-        r"\nabla_\theta[\int_{z}p_\theta (z) f_\theta(z)dz]\\ &= \int_z \nabla_\theta [p_\theta(z) f_\theta(z)] dz",
+        r"\nabla_\theta[\int_{z}p_\theta (z) f_\theta(z)dz]"
+        r"\\ &= \int_z \nabla_\theta [p_\theta(z) f_\theta(z)] dz",
     )
 )
 def gradient_under_the_integral(
@@ -49,8 +55,16 @@ def gradient_under_the_integral(
         calc(Derivative(Integral(integrand, over), theta))
         .needs(
             Eq(c, 0),
-            why="A moving end of the support, as of U(0, θ), adds a boundary term.",
+            why="A moving end adds a boundary term. The counterexample is p = U(0, θ) with f = z.",
             named="the support of the density does not depend on θ",
+            example=[
+                Eq(a, 0),
+                Eq(b, 0),
+                Eq(c, 1),
+                Eq(theta, 1),
+                Eq(p(theta, z), 1 / theta),
+                Eq(f(theta, z), z),
+            ],
         )
         .eq(Integral(Derivative(integrand, theta), over))
     )
@@ -64,22 +78,41 @@ def gradient_under_the_integral(
 )
 def product_rule(p: Function, f: Function, theta: Real, z: Real, a: Real, b: Real) -> Calc:
     """The product rule splits the gradient in two."""
-    over, density, value = (z, a, b), p(theta, z), f(theta, z)
-    return calc(Integral(Derivative(density * value, theta), over)).eq(
-        Integral(value * Derivative(density, theta), over)
-        + Integral(density * Derivative(value, theta), over)
+    over, weight, value = (z, a, b), p(theta, z), f(theta, z)
+    return calc(Integral(Derivative(weight * value, theta), over)).eq(
+        Integral(value * Derivative(weight, theta), over) + Integral(weight * Derivative(value, theta), over)
     )
 
 
+@unknown(latex="u")
+def log_density(theta: Probability, z: Natural):
+    """The logarithm of any positive density. The example is a coin that shows z = 1 with the chance θ."""
+    return z * log(theta) + (1 - z) * log(1 - theta)
+
+
+@notation(latex="p_{#1}(#2)")
+def density(theta: Probability, z: Natural):
+    """A positive density."""
+    return exp(log_density(theta, z))
+
+
+@notation(latex="p_{#1}(#2)")
+def coin(theta: Probability, z: Natural):
+    """A coin that shows z = 1 with the chance θ, and otherwise 0."""
+    return z * theta + (1 - z) * (1 - theta)
+
+
 @derivation(math_knowledge.at(257, "第一项不属于任何函数的期望"))
-def score_function(u: Function, f: Function, theta: Real, z: Real, a: Real, b: Real) -> Calc:
-    """The term ∫ f ∇p is an expectation after all. A positive density is written p = exp(u)."""
-    over, density, value = (z, a, b), exp(u(theta, z)), f(theta, z)
-    term = Integral(value * Derivative(density, theta), over)
-    mean = Integral(density * value * Derivative(log(density, evaluate=False), theta), over)
+def score_function(f: Function, theta: Probability, z: Natural) -> Calc:
+    """The first term of line 255. The counterexample is a coin: z = 1 with the chance θ, and f(z) = z."""
+
+    def sides(p, total):
+        slope, score = Derivative(p(theta, z), theta), Derivative(log(p(theta, z)), theta)
+        return total(f(z) * slope, (z, 0, 1)), total(p(theta, z) * f(z) * score, (z, 0, 1))
+
+    (term, mean), (coin_term, coin_mean) = sides(density, Integral), sides(coin, Sum)
     return erratum(
-        # On finitely many values z, with probabilities p and their gradients g, the two are exactly equal.
-        printed=calc(r"\sum_{k=1}^3 v_k g_k").ne(r"\sum_{k=1}^3 p_k \cdot v_k \frac{g_k}{p_k}"),
+        printed=calc(coin_term).given(Eq(f(z), z)).ne(coin_mean),
         corrected=calc(term).eq(mean),
         why="The note says that this term is the expectation of no function. It is that of f ∇log p, "
         "which is the score-function estimator.",
@@ -95,16 +128,17 @@ def reparameterization():
 @derivation(
     math_knowledge.at(
         259,
-        r"\mathbb{E}_{p_\theta(z)} [f(\bm{z}^{(i)})] & = \mathbb{E}_{p(\epsilon)} [f( g_\theta(\bm{\epsilon}, \bm{x}^{(i)}) )] \tag{R3}",
+        r"\mathbb{E}_{p_\theta(z)} [f(\bm{z}^{(i)})] & = "
+        r"\mathbb{E}_{p(\epsilon)} [f( g_\theta(\bm{\epsilon}, \bm{x}^{(i)}) )] \tag{R3}",
     )
 )
 def mean_over_the_noise(
     p: Function, f: Function, mu: Real, sigma: Positive, z: Real, epsilon: Real, a: Real, b: Real
 ) -> Calc:
     """R3 for z = μ + σε: the mean over z is a mean over the noise, and so (a) their gradients agree."""
-    density = p((z - mu) / sigma) / sigma
+    shifted = p((z - mu) / sigma) / sigma
     return (
-        calc(Integral(density * f(z), (z, mu + sigma * a, mu + sigma * b)))
+        calc(Integral(shifted * f(z), (z, mu + sigma * a, mu + sigma * b)))
         .given(a < b)
         .eq(
             Integral(p(epsilon) * f(mu + sigma * epsilon), (epsilon, a, b)),
@@ -149,7 +183,21 @@ def elbo_gradient():
     return rf"\frac{{\partial \mathcal{{L}}}}{{\partial \phi}} = \frac{{\partial}}{{\partial \phi}} {_ELBO}"
 
 
-@derivation(math_knowledge.at(279, r"\mathcal{L}=- KL["))
+@derivation(
+    math_knowledge.at(275, r"\nabla_{\theta, \phi} \mathcal{L}=-"),
+    math_knowledge.at(279, r"\mathcal{L}=- KL["),
+)
+def estimate_as_an_equation():
+    """The bound with a Monte Carlo mean in it."""
+    mean = r"-KL + \frac{1}{L} \sum_{l=1}^L \log p_\theta(x \mid z^{(l)})"
+    return slip(
+        printed=rf"\mathcal{{L}} = {mean}",
+        corrected=rf"\mathcal{{L}} \approx {mean}",
+        why="A mean of L samples only estimates the expectation, as step (c) of line 259 has it.",
+    )
+
+
+@derivation
 def elbo_as_divergence_and_reconstruction() -> Calc:
     """The bound is minus a divergence plus a mean, which the note estimates by Monte Carlo."""
     return calc(_ELBO).eq(

@@ -73,9 +73,9 @@ def posterior_log_odds() -> Calc:
 def totals_as_classes():
     """The total counts are written as if they were values of Y."""
     return slip(
-        printed=r"ln(\frac{p(Y=Goo{d}_T)}{p(Y=Ba{d}_T)})",
+        printed=r"\ln\frac{p(Y=Good_T)}{p(Y=Bad_T)}",
         corrected=r"\ln\frac{Good_T}{Bad_T}",
-        why="Good_T and Bad_T are the numbers of good and bad cases, not classes; the next line has it right.",
+        why="Good_T and Bad_T are the numbers of good and bad cases, not classes; line 87 has it right.",
     )
 
 
@@ -132,29 +132,34 @@ def probability_grows_with_odds(r: Positive) -> Calc:
 @definition(formula_derivations.at(99, r"score=a+bln(odds)\\ score+20=a+bln(2\ast odds)"))
 def scale():
     """The score s is linear in the logarithm of the odds r, and doubling them adds 20 points."""
-    return r"s + 20 = a + b \ln(r) + 20 = a + b \ln(2 r)"
+    return r"s = a + b \ln r, \quad s + 20 = a + b \ln(2 r)"
 
 
-@derivation(formula_derivations.at(100, r"b=\frac{20}{ln2}=28.8539"))
+def on_the_scale(a, b, s, r):
+    return Eq(s, a + b * log(r)), Eq(s + 20, a + b * log(2 * r))
+
+
+@derivation(formula_derivations.at(100, r"b=\frac{20}{ln2}"))
 def points_per_log_odds(a: Real, b: Real, s: Real, r: Positive) -> Calc:
-    """b = 20 / ln 2."""
-    score, doubled = Eq(s, a + b * log(r)), Eq(s + 20, a + b * log(2 * r))
-    return (
-        calc(b)
-        .given(score, doubled)
-        .eq(20 / log(2), by=[hypothesis(score), hypothesis(doubled)])
-        .approx("28.8539")
-    )
+    """Subtracting the two equations gives b = 20 / ln 2."""
+    equations = on_the_scale(a, b, s, r)
+    return calc(b).given(*equations).eq(20 / log(2), by=[hypothesis(each) for each in equations])
+
+
+@derivation(formula_derivations.at(100, r"\frac{20}{ln2}=28.8539"))
+def points_in_decimals() -> Calc:
+    """b to four decimals."""
+    return calc(20 / log(2)).approx("28.8539")
 
 
 @derivation(formula_derivations.at(101, "再设odds=20时，score定为600分，解方程得到a=513.5614"))
 def base_score(a: Real, b: Real) -> Calc:
     """A score of 600 at odds of 20 gives a = 600 − 20 ln 20 / ln 2."""
-    anchor, slope = Eq(600, a + b * log(20)), Eq(b, 20 / log(2))
+    anchor, doubled = on_the_scale(a, b, 600, 20)
     return (
         calc(a)
-        .given(anchor, slope)
+        .given(anchor, doubled)
         .eq(600 - b * log(20), by=hypothesis(anchor))
-        .eq(600 - 20 * log(20) / log(2), by=hypothesis(slope))
+        .eq(600 - 20 * log(20) / log(2), by=points_per_log_odds(a, b, 600, 20))
         .approx("513.5614")
     )

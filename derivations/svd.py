@@ -106,7 +106,7 @@ def left_eigenvectors(
     )
 
 
-@derivation()
+@derivation(formula_derivations.at(156, "且奇异值和特征值得关系如下"))
 def singular_values(A: Rectangular, U: Left, Sigma: Singular, V: Right, i: PositiveInteger) -> Calc:
     """λᵢ = σᵢ²."""
     return calc("(V^T A^T A V)_{ii}").eq(r"(\Sigma^T \Sigma)_{ii}").eq(r"\Sigma_{ii}^2").given(SVD)
