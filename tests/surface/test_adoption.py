@@ -150,3 +150,12 @@ def test_fix_leaves_a_file_that_changed_while_it_was_checked(book, cli, monkeypa
     assert outcome.code == 2
     assert "changed while it was being checked" in outcome.err
     assert (book / "square.md").read_text() == edited
+
+
+def test_a_report_never_replaces_a_document_but_does_replace_a_report(book, cli):
+    before = (book / "square.md").read_bytes()
+    for words in (["square.md", "-o", "square.md"], ["-o", "./square.md"], ["--write-baseline", "square.md"]):
+        outcome = cli("audit", *words)
+        assert (outcome.code, (book / "square.md").read_bytes()) == (2, before)
+        assert "not overwritten" in outcome.err
+    assert [cli("audit", "-o", "report.md").code for _ in range(2)] == [1, 1]

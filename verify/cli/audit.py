@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from verify.cli.console import Console
 from verify.cli.delivery import deliver, settings_of, weigh
+from verify.cli.outputs import protect_inputs
 from verify.cli.repairs import repaired
 from verify.core.results import Problem, Report
 from verify.notes.documents import find_documents
@@ -27,6 +28,7 @@ def execute(arguments: Namespace, console: Console) -> int:
     arguments.baseline = arguments.baseline or config.baseline
     gate = gate_for("audit", arguments.fail_on or config.fail_on)
     files = find_documents(paths, config.include, config.exclude, config.root)
+    protect_inputs(files, arguments)
     selected = set(map(os.path.realpath, files))
     for path in filter(os.path.isfile, paths):
         if os.path.realpath(path) not in selected:

@@ -9,6 +9,7 @@ from contextlib import nullcontext
 
 from verify.cli.console import Console
 from verify.cli.delivery import deliver, settings_of, weigh
+from verify.cli.outputs import protect_inputs
 from verify.core.results import Problem, Result
 from verify.engine.formulas import check_batch, check_formula
 from verify.project.files import Refusal
@@ -24,6 +25,7 @@ def execute(arguments: Namespace, console: Console) -> int:
     if arguments.batch is None:
         report = check_formula(arguments.latex, arguments.assume, settings_of(arguments))
         return _deliver(contents([report]), "check", arguments, console)
+    protect_inputs([arguments.batch], arguments)
     with nullcontext(sys.stdin.buffer) if arguments.batch == "-" else open(arguments.batch, "rb") as stream:
         lines = (line.decode("utf-8-sig", "surrogateescape") for line in stream)
         items = check_batch(lines, arguments.batch, settings_of(arguments))

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import os
+from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from importlib import import_module
 from itertools import tee
+from pathlib import Path
 from typing import NamedTuple
 
 from verify.cli.console import Console
 from verify.project.files import Refusal, replacing
-from verify.report import FORMATS
+from verify.report import FORMATS, IGNORE_FILE
 from verify.report.events import Event, View
 
 
@@ -40,6 +42,19 @@ def plan_outputs(options: Sequence[tuple[str, str]], *, with_patch: bool) -> lis
     if len({os.path.abspath(output.path) for output in outputs}) < len(outputs):
         raise Refusal("two reports cannot go to one place; give each --format its own --output")
     return sorted(outputs, key=lambda output: output.path != "-")
+
+
+def protect_inputs(inputs: Iterable[str], arguments: Namespace) -> None:
+    """Refuse to write over a file that is to be checked, unless it is an earlier report."""
+    written = [*(output.path for output in arguments.outputs), arguments.write_baseline or "-"]
+    existing = {os.path.realpath(path) for path in written if path != "-" and os.path.isfile(path)}
+    for path in inputs if existing else ():
+        if os.path.realpath(path) in existing and not Path(path).read_bytes().startswith(
+            IGNORE_FILE.encode()
+        ):
+            raise Refusal(
+                f"{path} is one of the files to check, so it is not overwritten; rename it or exclude it"
+            )
 
 
 def write_reports(events: Iterable[Event], outputs: Sequence[Output], view: View, console: Console) -> None:

@@ -34,22 +34,25 @@ def repaired(
         try:
             if arguments.diff:
                 _show(path, digests[path], fixes.compatible(results), console)
-            elif certain := fixes.compatible(result for result in results if result.fixable):
-                fixes.fix(path, digests[path], certain)
+            elif certain := fixes.unrivalled(results):
+                changes = fixes.fix(path, digests[path], certain)
                 changed.append(path)
-                for result in certain:
-                    console.say(f"{place(result)}: fixed: {result.correction}")
+                for result, change in zip(certain, changes, strict=True):
+                    console.say(f"{place(result)}: fixed: {change}")
         except (Refusal, OSError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             problem = Problem(path, 1, f"not repaired: {reason}", fatal=True)
             reports[path] = Report(reports[path].results, (*reports[path].problems, problem))
     reports.update(zip(changed, check(changed), strict=True))
+    if arguments.fix and any(fixes.unrivalled(results) != results for results in findings.values()):
+        console.say("some repairs are not certain, so --fix leaves them; --diff shows them for review")
     return reports.values()
 
 
 def _show(path: str, digest: str | None, repairs: Sequence[Result], console: Console) -> None:
     for line in fixes.patch(path, digest, repairs):
         console.write(printable(line.replace("\r\n", "\n")) if console.is_terminal else line)
+    certain = fixes.unrivalled(repairs)
     for result in repairs:
-        if not result.fixable:
+        if result not in certain:
             console.say(f"{place(result)}: review this repair; it is not certain, so --fix leaves it")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from verify.cli.console import Console
 from verify.cli.delivery import deliver, settings_of, weigh
+from verify.cli.outputs import protect_inputs
 from verify.core.results import Problem, Result
 from verify.derive.runner import find_derivations
 from verify.project.checks import run_derivations
@@ -25,8 +26,10 @@ def execute(arguments: Namespace, console: Console) -> int:
     if arguments.notes and not os.path.isdir(arguments.notes):
         raise Refusal(f"there is no folder {arguments.notes}")
     paths = paths or ["derivations"]
+    files = find_derivations(paths)
+    protect_inputs(files, arguments)
     reports = run_derivations(
-        find_derivations(paths),
+        files,
         settings_of(arguments),
         cache=arguments.cache,
         keyword=arguments.keyword,

@@ -105,6 +105,7 @@ class Result:
     derivation: str | None = None
     title: str | None = None
     as_declared: bool = True  # `run` only: false where a step is not what its derivation says it is
+    perturbations: tuple[bool, ...] = ()  # `run --mutate`: for each one tried, whether it was refuted
 
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}:{self.column}: " if self.path else ""

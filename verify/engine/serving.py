@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 from functools import partial
@@ -20,6 +21,7 @@ def serve(requests_descriptor: int, answers_descriptor: int) -> NoReturn:
     try:
         requests, answers = os.fdopen(requests_descriptor, "rb"), os.fdopen(answers_descriptor, "wb")
         confine()
+        gc.set_threshold(50_000)  # terms hold no cycles, so looking for some often is wasted time
         # What a task prints or reads must not get mixed up with the report or the batch.
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)

@@ -14,6 +14,7 @@ from verify.core.results import Result
 from verify.project.files import Refusal, fingerprint, replacing
 from verify.report.wording import relative
 
+_CONTEXT = 8  # characters shown on either side of a change
 _CHANGED = "the file changed while it was being checked"
 
 
@@ -32,6 +33,14 @@ def compatible(results: Iterable[Result]) -> list[Result]:
     return chosen
 
 
+def unrivalled(results: Sequence[Result]) -> list[Result]:
+    """The certain repairs. Of two on one line only the first is, since each was verified without the other."""
+    first_on_line: dict[int, Result] = {}
+    for result in results:
+        first_on_line.setdefault(result.line, result)
+    return compatible(result for result in first_on_line.values() if result.fixable)
+
+
 def patch(path: str, checked: str | None, repairs: Sequence[Result]) -> Iterator[str]:
     """Lines for `git apply` or `patch -p1`. `checked` is the file's fingerprint from before the check."""
     before, after = _repaired(path, checked, repairs)
@@ -47,8 +56,9 @@ def patch(path: str, checked: str | None, repairs: Sequence[Result]) -> Iterator
         yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 
 
-def fix(path: str, checked: str | None, repairs: Sequence[Result]) -> None:
-    _, after = _repaired(path, checked, repairs)
+def fix(path: str, checked: str | None, repairs: Sequence[Result]) -> list[str]:
+    """Apply the repairs, and say what each one changed."""
+    before, after = _repaired(path, checked, repairs)
     if not os.access(path, os.W_OK):
         raise Refusal("the file is read-only", path)
     with replacing(path) as stream:
@@ -57,6 +67,14 @@ def fix(path: str, checked: str | None, repairs: Sequence[Result]) -> None:
         os.fsync(stream.fileno())
         if fingerprint(path) != checked:
             raise Refusal(_CHANGED, path)
+    return [_change(before, result.edits) for result in repairs]
+
+
+def _change(text: str, edits: Sequence[Edit]) -> str:
+    start, end = min(edits).start, max(edits).end
+    start = max(start - _CONTEXT, text.rfind("\n", 0, start) + 1)
+    end += len(text[end : end + _CONTEXT].partition("\n")[0])
+    return f"`{text[start:end].strip()}` is now `{apply_edits(text, edits, start, end).strip()}`"
 
 
 def _repaired(path: str, checked: str | None, repairs: Sequence[Result]) -> tuple[str, str]:

@@ -10,3 +10,6 @@ FORMATS = {
     "junit": ".xml",
     "github": None,
 }
+
+# Opens a Markdown report, so that an audit of its folder passes over the wrong formulas that it quotes.
+IGNORE_FILE = "<!-- verify: ignore-file -->"

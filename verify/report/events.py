@@ -45,6 +45,7 @@ class Tally:
     baselined: int = 0
     errors: int = 0
     warnings: int = 0
+    perturbations: Counter[bool] = field(default_factory=Counter)
 
     def add(self, event: Event) -> None:
         if isinstance(event, Problem):
@@ -54,6 +55,7 @@ class Tally:
             self.verdicts[event.result.verdict] += 1
             self.failures += event.fails
             self.baselined += event.baselined
+            self.perturbations.update(event.result.perturbations)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -62,6 +64,8 @@ class Tally:
     def __str__(self) -> str:
         counts = ", ".join(count_verdict(count, verdict) for verdict, count in self.counts.items())
         parts = [plural(self.verdicts.total(), "step") + (f": {counts}" if counts else "")]
+        if self.perturbations:
+            parts.append(f"{self.perturbations[True]} of {self.perturbations.total()} perturbations refuted")
         if self.baselined:
             parts.append(f"{self.baselined} in the baseline")
         if self.errors:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from verify.core.results import Result
-from verify.report import mathml, wording
+from verify.report import IGNORE_FILE, mathml, wording
 from verify.report.events import Event, Step, View, gather
 from verify.report.outline import by_concern, by_origin, outcome
 
@@ -48,9 +48,7 @@ class _Typesetter:
 def render(events: Iterable[Event], view: View) -> Iterator[str]:
     steps, problems, tally = gather(events)
     concerns, typeset = by_concern(steps), _Typesetter()
-    # The report repeats the errors, and must not be charged with them when its own folder is audited.
-    yield "<!-- verify: ignore-file -->\n" if concerns else ""
-    yield f"# Verification report\n\n**{outcome(steps, tally)}.** {tally}.\n"
+    yield f"{IGNORE_FILE}\n# Verification report\n\n**{outcome(steps, tally)}.** {tally}.\n"
     if problems:
         yield "\n## Problems with the input\n\n"
         yield from (f"- {_text(wording.problem_line(problem))}\n" for problem in problems)
