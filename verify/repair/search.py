@@ -15,8 +15,9 @@ from operator import attrgetter
 
 from verify.core.claims import Claim
 from verify.core.edits import Edit, apply_edits
-from verify.core.terms import Term, const, rewrite, size, walk
+from verify.core.terms import Term, const, size, walk
 from verify.numeric.linear.signs import is_linear
+from verify.numeric.points import Effort
 from verify.numeric.probe import Probe
 from verify.numeric.sampling import examine
 from verify.numeric.values import NoValue, show
@@ -57,19 +58,20 @@ def find_repairs(
     seed: int,
     sides: Collection[int] = (0, 1),
     symbols: Sequence[Term] = (),
-    also: Sequence[Claim] = (),
     most_edits: int = 2,
     most: int = 3,
     dearest: float = math.inf,
+    effort: int = 60_000,
 ) -> list[Repair]:
     """Up to `most` repairs of different effect, smallest first; no single edit costs over `dearest`.
 
     The claim's spans are offsets into `source`, and `reread` gives the claim that edits of it would make.
-    Only `sides` are edited. `symbols` may be put in besides the claim's own, and `also` must hold as well.
+    Only `sides` are edited. `symbols` may be put in besides the claim's own.
+    `effort` bounds the steps of evaluation that screening may take.
     """
     if size(claim.relation) > LARGEST_RELATION:
         return []
-    search = _Search(claim, source, reread, seed, sides, symbols, also)
+    search = _Search(claim, source, reread, seed, sides, symbols, effort)
     repairs = list(islice(search.verified(search.single_edits(dearest)), most))
     if not repairs and most_edits > 1:
         repairs = list(islice(search.verified(search.double_edits()), 1))
@@ -86,11 +88,10 @@ class _Search:
         seed: int,
         sides: Collection[int],
         symbols: Sequence[Term],
-        also: Sequence[Claim],
+        effort: int,
     ) -> None:
-        self.claim, self.source, self.reread = claim, source, reread
-        self.seed, self.sides, self.also = seed, sides, also
-        self.probe = Probe(claim, seed)
+        self.claim, self.source, self.reread, self.seed = claim, source, reread, seed
+        self.probe = Probe(claim, seed, Effort(effort))
         self.materials = Materials(
             source, claim.relation, _symbols(claim.relation, symbols), is_linear(claim)
         )
@@ -141,7 +142,7 @@ class _Search:
         budget, found = SCREENINGS, set[object]()
         for change in changes:
             budget -= max(_weight(mutation.site) for mutation in change)
-            if budget < 0 or self.checks >= MOST_CHECKS:
+            if budget < 0 or self.probe.effort.steps <= 0 or self.checks >= MOST_CHECKS:
                 return
             relation = self.claim.relation
             for mutation in change:
@@ -173,8 +174,7 @@ class _Search:
             if claim is None or not (claim.relation == relation or self.probe.holds(claim.relation)):
                 continue
             self.checks += 1
-            others = [Claim(_carried(other.relation, change), other.assumptions) for other in self.also]
-            if not all(examine(each, self.seed + 1).holds for each in (claim, *others)):
+            if not examine(claim, self.seed + 1).holds:
                 return None
             cost, kind = sum(m.cost for m in change), "+".join(m.kind for m in change)
             return Repair(edits, claim, cost, _hint(self.source, edits, change), kind)
@@ -225,18 +225,6 @@ def _weight(site: Site | None) -> int:
 def _spellings(change: Sequence[Mutation]) -> list[Edits]:
     joined = (tuple(sorted(sum(parts, ()))) for parts in islice(product(*[m.spell() for m in change]), 9))
     return [edits for edits in joined if edits and all(a.end <= b.start for a, b in pairwise(edits))]
-
-
-def _carried(relation: Term, change: Change) -> Term:
-    """Another relation that shares the edited text, with the same change made."""
-    for mutation in change:
-        relation = rewrite(relation, partial(_changed, mutation))
-    return relation
-
-
-def _changed(mutation: Mutation, term: Term) -> Term:
-    old = mutation.site.term
-    return mutation.new if term.start == old.start and term == old else term
 
 
 def _hint(source: str, edits: Sequence[Edit], change: Change) -> str:
