@@ -84,6 +84,9 @@ class Context:
         for at, link in enumerate(chain.links):
             if relation := chain.relation(at):
                 self._formulas.add(chain.realm, None, link.start, relation)
+                if relation.op == "sim" and within(chain.blocks[0], "proof"):
+                    law = Definition(unplaced(relation.args[0]), unplaced(relation.args[1]), (), link.start)
+                    self._conclusions[chain.realm, Term("sim", (law.head,))] = Fact(law, chain)
                 if relation.op in (*INEQUALITIES, "ne", "in", "sim", "eq"):
                     condition = Condition(
                         unplaced(relation), link.start, _is_claimed(chain), len(chain.links) == 1
@@ -152,6 +155,12 @@ class Context:
     def conclusion(self, step: Step) -> Fact | None:
         """For a step of a theorem, where its proof ends up."""
         head = step.chain.terms[step.left]
+        if head and step.link.op == "sim":  # a law is a conclusion only for a statistic that has been defined
+            head = (
+                Term("sim", (head,))
+                if self._facts.before(step.chain.realm, key(head), step.link.start, 1)
+                else None
+            )
         return self._conclusions.get((step.chain.realm, head)) if head and _is_claimed(step.chain) else None
 
     def premises(self, step: Step) -> Iterator[Condition]:
@@ -173,7 +182,7 @@ class Context:
         tying = [
             each
             for each in self.equations(step, relation.free)
-            if each.alone and not is_name(each.proposition.args[0]) and not is_name(each.proposition.args[1])
+            if each.alone and all(side.op == "pow" or not is_name(side) for side in each.proposition.args)
             if len(tied := quantities(each.proposition)) > 1 and tied <= unknowns
         ]
         return sorted(tying, key=_place, reverse=True)[:MOST_CONSTRAINTS]

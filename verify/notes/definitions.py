@@ -80,7 +80,7 @@ def _quantities(term: Term, bound: frozenset[str]) -> Iterator[Hashable]:
         if term.name not in bound:
             yield term.name
     elif term.op == "index":
-        yield term if all(arg.op == "num" for arg in term.args[1:]) else (key(term), "entry")
+        yield term if all(arg.op == "num" for arg in term.args[1:]) else key(term)
     elif term.op in BINDERS:
         yield from _quantities(term.args[1], bound | term.args[0].free)
         for limit in term.args[2:]:
@@ -99,7 +99,8 @@ def apply(definition: Definition, term: Term) -> Term:
         return term
     replacement = _instance(definition, term)
     if replacement is not None:
-        return replacement
+        # The name can still be squared, or given a sign, as a whole.
+        return Term(replacement.op, replacement.args, replacement.name, term.start, term.end)
     args = term.args
     if term.op in ("index", "call", "prime", "prob"):
         args = (args[0], *[apply(definition, arg) for arg in args[1:]])

@@ -30,6 +30,8 @@ def dearest_edit(attempt: Attempt, supported: bool) -> float:
     step = attempt.step
     if len(attempt.places) > FEW_DEFINITIONS or (step.link.references and not attempt.places):
         return SIGN
+    if attempt.premise and len(attempt.premise.proposition.free) == 1:
+        return ONE_TOKEN  # an equation in one unknown leaves no room for another
     if attempt.imbalance or attempt.premise or "call" in views.operators(attempt.expansion.relation):
         return SLIP_OF_THE_PEN
     if not attempt.claim.relation.free:  # some number can be fitted to any claim that has no unknown
@@ -45,6 +47,8 @@ def is_evasive(mend: Mend) -> bool:
     place = mend.repair.edits[0].start
     if mended.op in INEQUALITIES:
         return mended.op[0] == printed.op[0]
+    if mend.repair.kind == "symbol" and mend.repair.edits[0].text.strip("{} ") == "0":
+        return True
     if mended.op == "approx":
         return mend.repair.kind not in ("sign", "exponent")
     calls = [sum(part.op == "call" for part in walk(each)) for each in (printed, mended)]
@@ -98,7 +102,8 @@ def is_telling(mend: Mend, supported: bool, evaluated: bool) -> bool:
         + 2 * attempt.imbalance
         + 3 * (not evaluated)
     )
-    return size(mended.args[0]) + size(mended.args[1]) >= doubt + 2 * repair.cost
+    said = (*mended.args[:2], *(attempt.premise.proposition.args if attempt.premise else ()))
+    return sum(map(size, said)) >= doubt + 2 * repair.cost
 
 
 def _drops_stray(mend: Mend) -> bool:

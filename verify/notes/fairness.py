@@ -16,8 +16,11 @@ MOST_IMBALANCE = 2
 def is_asserted(step: Step) -> bool:
     """Whether the author vouches for the step."""
     alone = len(step.chain.links) == 1
-    return not intent.is_doubted(step) and not (
-        alone and (intent.is_exercise(step) or intent.is_restricted(step))
+    estimated = step.left == 0 and intent.is_estimate(step)
+    return (
+        not (estimated and alone)
+        and not intent.is_doubted(step)
+        and not (alone and (intent.is_exercise(step) or intent.is_restricted(step)))
     )
 
 
@@ -52,11 +55,15 @@ def _is_consequence(attempt: Attempt) -> bool:
     named = subject is not None and is_name(subject)
     if intent.is_imposed(step) and not named:
         return False
-    if len(chain.links) > 1 or is_in_argument(step):
+    if is_in_argument(step):
         return True
     if any(definition.head == subject for definition in attempt.expansion.definitions):
-        return not named
-    return intent.is_concluded(step) or any(step.block.start <= at < step.block.end for at in attempt.places)
+        return not named or (len(chain.links) > 1 and intent.is_concluded(step))
+    return (
+        len(chain.links) > 1
+        or intent.is_concluded(step)
+        or any(step.block.start <= at < step.block.end for at in attempt.places)
+    )
 
 
 def _is_rearrangement(attempt: Attempt) -> bool:

@@ -13,14 +13,21 @@ _DOUBTED = (
     r"|disprove|typo)\b|\b(?:not|never|n't) (?:true|correct|valid|the case|hold|say|write|have|mean|conclude)\b"
     r"|\b(?:find|spot|is|common) (?:the |an )?error\b|\bis it true\b|错误|不成立|不正确|矛盾|反例|是否|判断"
 )
+_OFFERED = (
+    r"\bwhich (?:of|is|are|one)\b[^.]*\?|true or false|\b(?:wrong|incorrect|mistake)\b|下列|以下哪|错|选项"
+)
+_ESTIMATED = (
+    r"\b(?:approximat\w+|estimat\w+|roughly|about|round\w*|neglig\w+|neglect\w*|ignor\w+|first[- ]order"
+    r"|(?:trapezoid\w*|midpoint|simpson'?s?) rule)\b|近似|约|忽略"
+)
 _IMPOSED = (
     r"\b(?:solv\w+|solutions?|satisf\w+|obey\w*|roots?|if|iff|when|whenever|unless|such that|so that|suppos\w+|assum\w+"
     r"|requir\w+|must|needs?|want|set|setting|equat(?:e|ing|ions?)|conditions?|constraints?|subject to|provided"
-    r"|intersect\w*|curves?|surfaces?|lines?|planes?|circles?)\b|求解|方程|满足|如果|假设|若|当|令"
+    r"|intersect\w*|curves?|surfaces?|lines?|planes?|circles?)\b|解|方程|满足|如果|假设|若|当|令"
 )
 _OTHER_ARITHMETIC = (
-    r"\b(?:mod|modulo|modulus|modular|binary|base[- ](?:\d+|\$|two)|hexadecimal|octal|xor|boolean|floating|GF"
-    r"|finite field|integer division)\b|进制|取模|同余"
+    r"\b(?:mod|modulo|modulus|modular|binary|base[- ](?:\d+|\$|two)|hexadecimal|octal|xor|boolean|floating|GF|CRC|pmod|bmod"
+    r"|finite field|field with|integer division|float\d+|\w+-digit|machine|wrap\w*)\b|\\mathbb ?\{?[ZF]\}?_|进制|取模|同余|余数"
 )
 _EXPLAINING = r"\b(?:where|with|using|since|because|here|substitut\w+)\b|其中|这里|式中"
 
@@ -39,10 +46,20 @@ def _sentence(step: Step) -> str:
     return f"{first.before} {step.block.before} {step.link.remark} {step.block.after}"
 
 
+def _passage(step: Step, before: int, after: int) -> str:
+    """The text around a step, as written."""
+    start = max(step.chain.start - before, *step.chain.realm[-1:], 0)
+    return step.block.source.text[start : step.block.end + after]
+
+
 def is_doubted(step: Step) -> bool:
     """Whether it is asked about, or shown as an error."""
     asked = step.block.after.rstrip().endswith(("?", "？")) or "?" in step.link.remark
-    asked = asked or (len(step.chain.links) == 1 and "whether" in step.block.before)
+    if len(step.chain.links) == 1 and not asked:
+        # The options of a question, and a pupil's wrong line, are not in the sentence that says what they are.
+        asked = "whether" in step.block.before or bool(
+            re.search(_OFFERED, _passage(step, 300, 120), re.IGNORECASE)
+        )
     return asked or re.search(_DOUBTED, _sentence(step), re.IGNORECASE) is not None
 
 
@@ -84,9 +101,16 @@ def is_restricted(step: Step) -> bool:
     )
 
 
-def has_other_arithmetic(step: Step) -> bool:
-    """Whether its numbers may be residues, bit strings or machine numbers."""
-    return re.search(_OTHER_ARITHMETIC, _sentence(step), re.IGNORECASE) is not None
+def has_other_arithmetic(step: Step, widely: bool = False) -> bool:
+    """Whether its numbers may be residues, bit strings or machine numbers. `widely`: said anywhere near it."""
+    titles = " ".join(scope.title for scope in step.block.scopes)
+    words = f"{titles} {_passage(step, 1500, 200)}" if widely else _sentence(step)
+    return re.search(_OTHER_ARITHMETIC, words, re.IGNORECASE) is not None
+
+
+def is_estimate(step: Step) -> bool:
+    """Whether it is announced as approximate, though written with an equals sign."""
+    return re.search(_ESTIMATED, _sentence(step), re.IGNORECASE) is not None
 
 
 def explains_previous(chain: Chain) -> bool:

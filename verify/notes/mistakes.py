@@ -18,12 +18,14 @@ from verify.notes.evidence import (
     ANY_EDIT,
     FEW_DEFINITIONS,
     ONE_TOKEN,
+    SIGN,
     SLIP_OF_THE_PEN,
     dearest_edit,
     is_corroborated,
     is_evasive,
     is_telling,
 )
+from verify.notes.excuses import is_excused
 from verify.notes.fairness import is_asserted, is_calculation, is_fair, is_in_argument, is_plain_failure
 from verify.notes.mends import Mend, find_mends
 from verify.notes.steps import Chain, Step
@@ -67,7 +69,8 @@ class Inquiry:
         if at not in self._suspects:
             failures = self.trials[at].failures if self.fails(at) else []
             fair = [each for each in failures if is_fair(each, self.context)]
-            self._suspects[at] = sorted(fair, key=_remoteness)[:ATTEMPTS_REPAIRED]
+            fair.sort(key=_remoteness)
+            self._suspects[at] = fair[: ATTEMPTS_REPAIRED + any(each.is_formal for each in fair[:1])]
         return self._suspects[at]
 
     def mends(self, at: int) -> list[Mend]:
@@ -115,7 +118,7 @@ class Inquiry:
                 best = twice[0]
                 shown = self._refutation(best.attempt) or best.attempt
                 return Mistake(
-                    shown, best.repair, "and so is the step beside it", _is_alone(best, twice), other
+                    shown, best.repair, "and so is the step beside it", _is_certain(best, twice), other
                 )
         around = [self._refutation(each) for own in (at, at + 1) for each in self.suspects(own)[:1]]
         if len(around) < 2 or not all(each and is_plain_failure(each) for each in around):
@@ -131,7 +134,9 @@ class Inquiry:
         suspects = self.suspects(at)
         if not suspects or not is_asserted(suspects[0].step):
             return None
-        return self._mended_step(at) or self._wrong_number(at)
+        mistake = self._mended_step(at) or self._wrong_number(at)
+        numbers = mistake and not mistake.attempt.claim.relation.free
+        return None if mistake and numbers and is_excused(mistake.attempt, self.settings.seed) else mistake
 
     def _mended_step(self, at: int) -> Mistake | None:
         mends = [
@@ -148,8 +153,9 @@ class Inquiry:
             return Mistake(self._refutation(plain[0]) or plain[0], None, why) if plain else None
         blamed = at if at and not self.holds(at - 1) and self.holds(at + 1) else at + 1
         best = min(fitting, key=lambda mend: mend.repair.cost + (mend.side != blamed))
-        # If the author carried the mistake on, changing this side would only move it to the next step.
-        certain = _is_alone(best, fitting) and not (best.side > at and self.holds(at + 1))
+        # Anywhere but in a last row, the other side may be at fault, or the author carried the mistake on.
+        last = best.side > at and self.holds(at - 1) and at + 1 not in self.trials
+        certain = last and best.repair.cost <= SLIP_OF_THE_PEN and _is_certain(best, fitting)
         return Mistake(self._refutation(best.attempt) or best.attempt, best.repair, certain=certain)
 
     def _wrong_number(self, at: int) -> Mistake | None:
@@ -163,10 +169,12 @@ class Inquiry:
 
 
 def _remoteness(attempt: Attempt) -> tuple[bool, float]:
-    distance = attempt.imbalance + 0.6 * len(attempt.expansion.definitions)
-    return attempt.reading > 0, distance - 0.1 * is_informed(attempt.claim)
+    distance = attempt.imbalance + 1.1 * len(attempt.expansion.definitions)
+    return attempt.reading > 0, distance - 0.2 * attempt.is_formal - 0.1 * is_informed(attempt.claim)
 
 
-def _is_alone(best: Mend, mends: list[Mend]) -> bool:
-    """Whether no other repair is about as small."""
+def _is_certain(best: Mend, mends: list[Mend]) -> bool:
+    """Whether no other repair is about as small. With numbers alone, many that were not tried would do."""
+    if not best.repair.claim.relation.free and best.repair.cost > SIGN:
+        return False
     return all(mend is best or mend.repair.cost > best.repair.cost + RIVALRY for mend in mends)

@@ -52,7 +52,7 @@ def step_result(step: Step, outcome: Outcome, settings: Settings) -> Placed:
         judgement.counterexample,
         _correction(step, edits) if edits else None,
         judgement.conditions,
-        reading=outcome.choices,
+        reading=(*step.block.guesses, *outcome.choices),
         uses=tuple(sorted({source.locate(place).line for place in outcome.places})),
         facts=judgement.facts,
         hint=repair.hint if repair else None,

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from verify.core.terms import Term, sym
+from verify.core.terms import Term, num, sym, walk
 from verify.latex.parser import parse_tokens
 from verify.latex.reading import Notation, Reading, interpret, readings
 from verify.latex.tokens import Token, Unreadable
@@ -52,7 +52,10 @@ class Chain:
     def relation(self, at: int) -> Term | None:
         """The likeliest reading of a link and its two sides. In `Y = cX ~ D`, the law is that of Y."""
         link = self.links[at]
-        left, right = self.terms[0 if link.op == "sim" else at], self.terms[at + 1]
+        left, right = (
+            self.terms[0 if link.op in ("sim", "in") and self.links[0].op == "eq" else at],
+            self.terms[at + 1],
+        )
         if left is None or right is None or link.op in ("to", "other") or link.modulus:
             return None
         return Term("eq" if link.op in EQUALITIES else link.op, (left, right))
@@ -97,7 +100,17 @@ class Step:
         if modulus:
             right = Term("modulo", (right, *modulus), "", right.start, right.end)
         op = "eq" if link.op in EQUALITIES else link.op
-        return readings(Term(op, (left, right), "", link.start, link.end), self.chain.notation)
+        relation, notation = Term(op, (left, right), "", link.start, link.end), self.chain.notation
+        found = readings(relation, notation)
+        yield (first := next(found))
+        if notation.log_base is None and any(
+            part.name == "log" and not part.free for part in walk(first.term)
+        ):
+            for base in (2, 10):
+                other = next(readings(relation, replace(notation, log_base=num(base))))
+                if other.term != first.term:
+                    yield replace(other, choices=(*other.choices, f"log is to base {base}"))
+        yield from found
 
 
 def parsed(tokens: Sequence[Token]) -> Parsed:

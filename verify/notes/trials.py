@@ -23,6 +23,7 @@ from verify.notes.outcomes import Outcome
 from verify.notes.shapes import shaped
 from verify.notes.steps import Parsed, Step
 from verify.notes.surroundings import Surroundings
+from verify.numeric.points import Effort
 from verify.numeric.sampling import glance
 
 View = Callable[[Term], Term | None]
@@ -30,6 +31,7 @@ View = Callable[[Term], Term | None]
 MOST_READINGS = 4
 EXPANSIONS_TRIED = 8
 MOST_MODELS = 8
+EFFORT = 30_000  # evaluations of a node, for all attempts at a step
 FAR_APART = 2  # unknowns on one side only, past which a step seldom stands alone
 MOST_FALSE_DAWNS = 2  # attempts that hold at a glance and cannot be confirmed
 
@@ -97,7 +99,7 @@ def try_step(step: Step, context: Context, settings: Settings, syntax: Sequence[
     readings = step.readings(syntax)
     first = next(readings)
     attempts: list[Attempt] = []
-    repeats = None
+    repeats, effort = None, Effort(EFFORT)
 
     def ways() -> Iterator[tuple[int, Reading, Condition | None, int]]:
         yield 0, first, None, EXPANSIONS_TRIED
@@ -113,7 +115,9 @@ def try_step(step: Step, context: Context, settings: Settings, syntax: Sequence[
             if repeated := _repetition(expansion, premise, reading.term):
                 repeats = repeats or (repeated if repeated < step.chain.start else None)
                 continue
-            for attempt in _attempts(step, number, reading, premise, expansion, context, settings.seed):
+            for attempt in _attempts(
+                step, number, reading, premise, expansion, context, settings.seed, effort
+            ):
                 attempts.append(attempt)
                 if attempt.holds and (confirmation := _confirmed(attempt, context, settings)):
                     return Trial(first, tuple(attempts), confirmation)
@@ -132,6 +136,7 @@ def _attempts(
     expansion: Expansion,
     context: Context,
     seed: int,
+    effort: Effort,
 ) -> Iterator[Attempt]:
     relation = views.explicit(expansion.relation)
     around = context.surroundings(step, relation.free | reading.term.free)
@@ -139,7 +144,7 @@ def _attempts(
     for view in _views(relation, step):
         for model, claim in enumerate(_models(relation, view, around)):
             if not _names_something_new(relation if view is formal else claim.relation, claim):
-                yield Attempt(*recipe, view, model, around, claim, glance(claim, seed))
+                yield Attempt(*recipe, view, model, around, claim, glance(claim, seed, effort))
 
 
 def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcome | None:
@@ -231,6 +236,7 @@ def _views(relation: Term, step: Step) -> Iterator[View]:
         yield views.differentiated
     if relation.op == "eq":
         yield views.rounded
+        yield views.in_binary
     if as_integers(relation):
         yield _for_integers
 

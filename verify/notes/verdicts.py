@@ -26,6 +26,10 @@ from verify.notes.trials import Trial, try_step
 
 SHORTEST_CONDITIONAL = 7  # nodes
 
+_FOLLOWS_A_FINDING = Outcome(
+    Judgement(Verdict.UNDECIDED, "one of its sides stands in a step that is reported")
+)
+
 
 def settle(chain: Chain, context: Context, settings: Settings) -> Iterator[tuple[Step, Outcome]]:
     trials: dict[int, Trial] = {}
@@ -73,13 +77,16 @@ def _conclude(step: Step, inquiry: Inquiry, settings: Settings) -> dict[int, Out
     if row and row.also_breaks is not None and (finding := _finding(row, settings)):
         return {
             row.attempt.step.left: finding,
-            row.also_breaks: _open("one of its sides is reported as wrong"),
+            row.also_breaks: _FOLLOWS_A_FINDING,
         }
-    if conditional := _conditional(trial, settings):
-        return {at: conditional}
     mistake = inquiry.wrong_step(at)
-    finding = (mistake and _finding(mistake, settings)) or _misfit(step, trial, inquiry.context)
-    return {at: finding or _unconfirmed(step, trial)}
+    # A wrong sign or square is likelier than a hypothesis that nobody mentions.
+    plain = mistake and mistake.repair and mistake.repair.kind in ("sign", "exponent")
+    if not plain and (conditional := _conditional(trial, settings)):
+        return {at: conditional}
+    if mistake and (finding := _finding(mistake, settings)):
+        return {at: finding, **({at + 1: _FOLLOWS_A_FINDING} if inquiry.fails(at + 1) else {})}
+    return {at: _misfit(step, trial, inquiry.context) or _unconfirmed(step, trial)}
 
 
 def _misfit(step: Step, trial: Trial, context: Context) -> Outcome | None:

@@ -6,10 +6,12 @@ from verify.core.terms import (
     BINDERS,
     ONE,
     OPERATORS_IN_A_VARIABLE,
+    TWO,
     ZERO,
     Term,
     mul,
     node,
+    num,
     rewrite,
     substitute,
     sym,
@@ -130,6 +132,21 @@ def rounded(relation: Term) -> Term | None:
     if not any(part.op == "num" and "." in part.name for part in walk(relation)):
         return None
     return Term("approx", relation.args, "", relation.start, relation.end)
+
+
+def in_binary(relation: Term) -> Term | None:
+    """Beside a power of two, 1.1 may be one and a half."""
+    if relation.free or not any(part.op == "pow" and part.args[0] == TWO for part in walk(relation)):
+        return None
+
+    def converted(term: Term) -> Term:
+        whole, _, fraction = term.name.partition(".")
+        if term.op != "num" or not fraction or (whole + fraction).strip("01"):
+            return term
+        return node("div", num(int(whole + fraction, 2)), num(2 ** len(fraction)))
+
+    other = rewrite(relation, converted)
+    return other if other != relation else None
 
 
 def _slope(term: Term, variable: Term) -> Term:

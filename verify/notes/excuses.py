@@ -1,0 +1,61 @@
+"""Habits that make a calculation with numbers alone look false: units, rounding, other arithmetic."""
+
+from __future__ import annotations
+
+import math
+
+from verify.core.claims import Claim
+from verify.core.terms import Term, integer_value, walk
+from verify.notes import intent
+from verify.notes.trials import Attempt
+from verify.numeric.probe import Probe
+from verify.numeric.values import NoValue, Structure, ball
+
+# What a change of unit multiplies by, besides powers of ten.
+_SCALES = (1, 60, 3600, 1024, 1024**2, 1024**3, 180 / math.pi)
+_TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
+ROUGH = 0.002  # relative error, as of 3.14 for π
+
+
+def is_excused(attempt: Attempt, seed: int) -> bool:
+    """Whether a failed claim about numbers may be right in terms that only the words around it give."""
+    step, relation = attempt.step, attempt.claim.relation
+    alone = len(step.chain.links) == 1
+    if intent.has_other_arithmetic(step, widely=True) or (step.left == 0 and intent.is_estimate(step)):
+        return True
+    if any(
+        part.op == "fn" and part.name in _TRIGONOMETRIC and (integer_value(part.args[0]) or 0) > 9
+        for part in walk(relation)
+    ):
+        return True  # degrees
+    if alone and any(isinstance(side, Term) and _has_telling_brackets(side) for side in step.syntax):
+        return True
+    if step.right < len(step.chain.links) or relation.args[1].op not in ("num", "neg"):
+        return False
+    exact, printed = (_value(attempt.claim, side, seed) for side in relation.args[:2])
+    if not exact or not printed:
+        return False
+    whole = math.isclose(exact, round(exact))
+    if abs(exact - printed) < max(1 if printed == round(printed) else 0, ROUGH * abs(exact)):
+        return not whole  # rounded
+    ratios = [exact / printed * factor for scale in _SCALES for factor in (scale, 1 / scale)]
+    return any(ratio > 0 and abs(math.remainder(math.log10(ratio), 1)) < ROUGH / 2 for ratio in ratios)
+
+
+def _has_telling_brackets(syntax: Term) -> bool:
+    """Brackets that arithmetic does not need are notation: (a, b) for a gcd, (a/p) for a Legendre symbol."""
+    factors = syntax.args if syntax.op == "sequence" else (syntax,)
+    return all(part.op == "group" and part.name != "{}" for part in factors) or any(
+        part.op == "group" and part.args[0].op == "list" for part in walk(syntax)
+    )
+
+
+def _value(claim: Claim, term: Term, seed: int) -> float | None:
+    try:
+        value = Probe(claim, seed).value(term)
+    except NoValue:
+        return None
+    if value is None or isinstance(value, Structure | bool):
+        return None
+    number = complex(ball(value)).real
+    return number if 1e-100 < abs(number) < 1e100 else None
