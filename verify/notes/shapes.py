@@ -9,7 +9,7 @@ from itertools import islice
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, integer_value, node, walk
 from verify.notes.surroundings import Surroundings
-from verify.numeric.linear.atoms import axis, covariances, is_atom, is_capital, letter
+from verify.numeric.linear.atoms import axis, is_atom, letter
 from verify.numeric.linear.givens import Givens
 from verify.numeric.linear.hypotheses import size_hypotheses
 from verify.numeric.linear.inference import Misfit
@@ -36,7 +36,7 @@ def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         return
     atoms = list(dict.fromkeys(atom for term in own for atom in _atoms(term)))
     stated = [
-        *_properties(claim.relation, atoms, surroundings, facts),
+        *_properties(claim.relation, atoms, surroundings),
         *filter(None, map(_along_an_axis, atoms)),
     ]
     full = Claim(
@@ -52,9 +52,7 @@ def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
             yield claim.assuming(*stated)
 
 
-def _properties(
-    relation: Term, atoms: Sequence[Term], surroundings: Surroundings, facts: Mapping[Term, Term]
-) -> Iterator[Term]:
+def _properties(relation: Term, atoms: Sequence[Term], surroundings: Surroundings) -> Iterator[Term]:
     families = {atom.args[0] for atom in atoms if atom.op == "index"}
     for term in surroundings.stated:
         if term.op == "property" and term.name in ARRAY_PROPERTIES:
@@ -62,9 +60,6 @@ def _properties(
             if subject in atoms or (_is_general(subject) and subject.args[0] in families):
                 yield term
     yield from (term for term in surroundings.stated if _described_by(term) in atoms and term != relation)
-    for term in (*surroundings.stated, *surroundings.terms):
-        spreads = [atom for atom in _covariances(term) if atom in atoms and _is_square(facts.get(atom))]
-        yield from (Term("property", (atom,), "positive_definite") for atom in spreads)
 
 
 def _depends_on_size(term: Term) -> bool:
@@ -139,26 +134,6 @@ def _atoms(term: Term) -> tuple[Term, ...]:
     own = (term,) if is_atom(term) and term.op != "call" else ()
     inner = term.args[1:] if is_atom(term) or term.op == "prob" else term.args
     return tuple(dict.fromkeys([*own, *[atom for arg in inner for atom in _atoms(arg)]]))
-
-
-@lru_cache(maxsize=1024)
-def _covariances(term: Term) -> tuple[Term, ...]:
-    """The capitals that are, up to a factor or an inverse, the covariance of a distribution."""
-    pending = [spread for part in walk(term) if part.op == "distribution" for spread in covariances(part)]
-    found = []
-    for spread in pending:
-        if is_atom(spread):
-            found += [spread] if is_capital(spread) else []
-        elif spread.op in ("pow", "div", "mul") and sum(map(is_capital, _atoms(spread))) == 1:
-            pending += spread.args
-    return tuple(found)
-
-
-def _is_square(fact: Term | None) -> bool:
-    """Whether a fact leaves its symbol a matrix that may be square."""
-    return fact is not None and (
-        fact.name == "matrix" or (fact.op == "in" and len(set(fact.args[1].args[1:])) == 1)
-    )
 
 
 @lru_cache(maxsize=1024)
