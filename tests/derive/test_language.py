@@ -263,7 +263,7 @@ def test_mutation_catches_steps_that_say_nothing(results):
     assert "identical" in results["evaluated.1"].why
     assert results["says_nothing.1"].why == "It survives every perturbation."
     assert results["times_nothing.1"].why == "It survives every perturbation."
-    assert results["kept_inert.1"].method.endswith("4 of 4 perturbations refuted")
+    assert results["kept_inert.1"].perturbations == (True,) * 4
 
 
 def test_a_notation_is_shown_by_its_name(results):

@@ -30,9 +30,7 @@ def mutated(result: Result, statement: Statement, settings: Settings) -> Result:
         refuted.append(judgement.verdict == Verdict.REFUTED)
         if len(refuted) >= USUAL_PERTURBATIONS and any(refuted):
             break
-    result = replace(
-        result, method=f"{result.method}; {sum(refuted)} of {len(refuted)} perturbations refuted"
-    )
+    result = replace(result, perturbations=tuple(refuted))
     return (
         result if any(refuted) else replace(result, as_declared=False, why="It survives every perturbation.")
     )

@@ -76,6 +76,8 @@ class Vocabulary:
 
     def unfold(self, term: Term, examples: bool = False) -> Term:
         """With each notation's meaning for its name and, if `examples`, each unknown's example."""
+        if term.free.isdisjoint(self.notations):
+            return term
         is_call = term.op == "call"
         name = term.args[0] if is_call else term
         arguments = tuple(self.unfold(argument, examples) for argument in term.args[is_call:])

@@ -114,10 +114,11 @@ def _sum(expr: Any) -> Term:
 
 
 def _in_reading_order(expr: Any) -> list[Any]:
-    def place(term: Any) -> tuple[bool, bool, int, Any]:
+    def place(term: Any) -> tuple[bool, bool, int, bool, Any]:
         powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(term)]
         degree = sum(int(power) for base, power in powers if base.is_Symbol and power.is_Integer)
-        return term.has(*_LARGE), term.is_Rational, -degree, term.as_coeff_Mul()[1].sort_key()
+        number, rest = term.as_coeff_Mul()
+        return term.has(*_LARGE), term.is_Rational, -degree, bool(number.is_negative), rest.sort_key()
 
     return sorted(expr.args, key=place)
 
