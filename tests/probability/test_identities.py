@@ -38,6 +38,12 @@ CASES = [
     (r"p(x) = \int p(x|z) p(z) dz", [], "p(z) dz", "p(x|z) dz"),
     (r"\sum_x p(x \mid y) = 1", [], r"x \mid y", "x, y"),
     (r"p(x \mid y, z) = p(x \mid z)", [r"x \perp y \mid z"], r"x \mid z)", "x)"),
+    (
+        r"p(a, b, c) = p(a) p(b) p(c \mid a, b)",
+        [r"a \perp b"],
+        "p(a) p(b) p(c \\mid a, b)",
+        "p(a|c) p(b|c) p(c)",
+    ),
     (r"P(A \cup B) = P(A) + P(B) - P(A \cap B)", [], r"P(A \cap B)", "P(A) P(B)"),
     (r"P(A) = P(A|B) P(B) + P(A|B^c) P(B^c)", [], "P(B^c)", "P(B)"),
     (r"E[X] = \sum_x x \Pr(X = x)", [], "x x", "x x^2"),

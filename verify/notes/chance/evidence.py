@@ -3,48 +3,55 @@
 from __future__ import annotations
 
 from verify.core.claims import Claim
-from verify.core.terms import CHANCE, RELATIONS, walk
+from verify.core.terms import BINDERS, CHANCE, RELATIONS, walk
 from verify.notes.chance.stated import RELATING, is_law, subject
-from verify.numeric.chance.definitions import root, split
+from verify.numeric.chance.definitions import INFORMATION, root, split
 from verify.numeric.chance.hypotheses import is_about_dependence, without_log
 from verify.numeric.chance.roles import roles, stated_moment
 
 
 def known(claim: Claim) -> bool:
-    """Whether its failure is evidence, and not a sign that the page knows more than we do.
-
-    E[X] = a/b tells what X is like, and p(x, y) = p(x) p(y) what it depends on.
-    """
-    by_chance = [any(part.op in CHANCE for part in walk(side)) for side in (claim.left, claim.right)]
-    if not any(by_chance) or imbalance(claim) is not None:
-        return True
-    left, right = without_log(claim.left), without_log(claim.right)
-    if left.op in CHANCE and right.op in CHANCE:
-        # One operator on either side is a calculation only where it rearranges what stands under it.
-        rearranged = left.op == "expect" or (left.op == "prob" and split(left.args[1])[0].op in RELATIONS)
-        conditions = {split(side.args[side.op == "prob"])[1] for side in (left, right)}
-        return rearranged and left.op == right.op and left.free == right.free and len(conditions) == 1
-    return all(by_chance) and not is_about_dependence(claim.relation)
+    """Whether its failure is evidence, and not a sign that the page knows more than we do."""
+    return not any(part.op in CHANCE for part in walk(claim.relation)) or imbalance(claim) is not None
 
 
 def imbalance(claim: Claim) -> int | None:
-    """How many symbols stand on one side only and belong to no stated law or moment.
+    """How many symbols stand on one side only, and are neither random nor part of a stated law or moment.
 
-    None unless each random variable has a law, or a mean and a variance.
+    None unless the notation of probability, with the stated laws, fixes what the claim means.
     """
     parts = list(walk(claim.relation))
-    if not any(part.op in CHANCE or part.op == "law" for part in parts):
+    if not any(part.op in CHANCE or part.op in ("law", "density") for part in parts):
         return None
     found, laws = roles(claim), list(filter(is_law, claim.assumptions))
     moments = list(filter(None, map(stated_moment, claim.assumptions)))
     means = {root(moment.args[0]).name for moment, _ in moments if moment.op == "expect"}
     variances = {root(moment.args[0]).name for moment, _ in moments if moment.op != "expect"}
-    if not found.random <= {subject(law).name for law in laws} | (means & variances):
+    specified = {subject(law).name for law in laws} | (means & variances)
+    if not found.random <= specified and not _is_general(claim):
         return None
     explaining = [*laws, *found.definitions.values(), *[value for _, value in moments]]
-    explaining += [part.args[3] for part in parts if part.op in ("sum", "prod")]
+    explaining += [bound for part in parts if part.op in BINDERS for bound in part.args[2:]]
     explaining += [part.args[0] for part in parts if part.op == "prob"]
+    explaining += [measure for part in parts if part.op in INFORMATION for measure in part.args]
     return len((claim.left.free ^ claim.right.free).difference(found.varying, *[t.free for t in explaining]))
+
+
+def _is_general(claim: Claim) -> bool:
+    """Whether it is meant for all distributions.
+
+    E[X] = a/b tells what X is like, and p(x, y) = p(x) p(y) what it depends on.
+    """
+    left, right = without_log(claim.left), without_log(claim.right)
+    if left.op in CHANCE and right.op in CHANCE:
+        # With one operator on either side, it has to rearrange or spell out what stands under the first.
+        if left.op != right.op:
+            return right.op == "expect" and any(part.op in CHANCE for part in walk(right.args[0]))
+        rearranged = left.op == "expect" or (left.op == "prob" and split(left.args[1])[0].op in RELATIONS)
+        conditions = {split(side.args[side.op == "prob"])[1] for side in (left, right)}
+        return rearranged and left.free == right.free and len(conditions) == 1
+    both = all(any(part.op in CHANCE for part in walk(side)) for side in (left, right))
+    return both and not is_about_dependence(claim.relation)
 
 
 def is_informed(claim: Claim) -> bool:

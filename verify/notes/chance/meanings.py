@@ -56,7 +56,8 @@ def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         assuming(written_out(relation, laws, surroundings), *relating, *defining, *stated.one_each(laws))
         for laws in stated.laws(Term("and", (general, *defining)), said)
     ]
-    yield from lawful[:1]
+    for each in lawful[:1]:
+        yield each.assuming(*stated.case(each.relation, said))
     yield assuming(general, *relating, *moments.values())
     yield from lawful[1:]
     for each in (plain, *lawful[:1]):

@@ -67,6 +67,14 @@ def definitions(relation: Term, stated: Sequence[Term]) -> list[Term]:
     return [equation for name in sorted(averaged) for equation in leading_to_a_law(name, ())]
 
 
+def case(relation: Term, stated: Sequence[Term]) -> list[Term]:
+    """The latest bounds on the point of a density or the threshold of an event, as in "if a ≤ x ≤ b"."""
+    places = [part.args[1].free for part in walk(relation) if part.op in ("prob", "density")]
+    points = frozenset().union(*places) - {subject(fact).name for fact in stated if fact.op == "sim"}
+    bounds = [f for f in stated if f.op in ("lt", "le", "gt", "ge") and any(s.name in points for s in f.args)]
+    return bounds[-2:] if bounds[1:] and bounds[-2].args[1] == bounds[-1].args[0] else bounds[-1:]
+
+
 def relevant(term: Term, facts: Sequence[Term]) -> list[Term]:
     """The facts about a term's symbols, and about those that they lead to. A declaration keeps only those."""
     names = {name for part in walk(term) if part.op == "sym" for name in (part.name, part.name.upper())}

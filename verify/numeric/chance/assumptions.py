@@ -60,7 +60,7 @@ def _implied(claim: Claim, found: Roles) -> Iterator[Term]:
         if at != ZERO or not law.family.multivariate:
             yield from law.domain(at)
         if root(at).op == "sym" and root(at).name in observed:
-            yield from law.contains(at)
+            yield from law.contains(at, ends=False)
     shapes = Shapes([claim.relation, *conjuncts(claim.assumptions)]) if spreads and is_linear(claim) else None
     for factor in (factor for spread in spreads for factor in symbolic_factors(spread)):
         is_array = shapes is not None and shapes.spell(factor).shape is not None

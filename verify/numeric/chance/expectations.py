@@ -104,7 +104,9 @@ def _mean(body: Term, measure: Measure, holds: Callable[[], bool], space: Space)
             # Only a polynomial gets the same mean from two unrelated rules.
             if not piecewise and alike(value, by_rule(degree, 1)[0]):
                 return value
-            coins = [marginal.coin for marginal in outcome.marginals.values() if marginal.tilts]
+            coins = [
+                (m.coin, k) for m in outcome.marginals.values() for k, tilt in enumerate(m.tilts) if tilt
+            ]
             if piecewise or len(set(coins)) < len(coins):
                 break
     except Imprecise:

@@ -27,20 +27,24 @@ def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
     variables = list(dict.fromkeys(variables))[:MOST_VARIABLES]
     families = [(v,) for v in variables if any(integer_value(index) is None for index in v.args[1:])]
     groups = [*families[:1], *combinations(variables, 2), *([tuple(variables)] if variables[2:] else [])]
+    # Who writes a covariance or an intersection does not take it to vanish.
+    overlaps = any(part.op in ("intersection", "and") for part in parts)
+    groups *= not any(part.op in ("cov", "corr") and part.args[1:] for part in parts)
     for part in dict.fromkeys(part for part in parts if part.op == "prob"):
         before, conditions = split(part.args[1])
         for condition in (c for c in conditions if c.op == "sym" and c.name in random):
             others = [e for e in (*events(before), *conditions) if e != condition and e in variables]
             if len(others) > 1:
                 yield (Term("property", (*others[:-1], given(others[-1], (condition,))), "independent"),)
-        if before.op in ("union", "or") and all(event in variables for event in before.args):
+        if before.op in ("union", "or") and not overlaps and all(event in variables for event in before.args):
             yield (Term("property", items(Term("tuple", before.args)), "disjoint"),)
     for group in groups:
         yield (Term("property", group, "independent"),)
     for family in families[:1]:
         yield (Term("property", family, "iid"),)
-    if any(part.op in MOMENTS for part in parts):
-        yield tuple([node("eq", node("expect", variable), ZERO) for variable in variables])
+    means = [node("expect", variable) for variable in variables]
+    if any(part.op in MOMENTS for part in parts) and not any(mean in parts for mean in means):
+        yield tuple([node("eq", mean, ZERO) for mean in means])
 
 
 def is_about_dependence(relation: Term) -> bool:

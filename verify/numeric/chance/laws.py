@@ -47,15 +47,15 @@ class Law:
         """What must be positive if it is a number, and positive definite if it is a matrix."""
         return [self.formula(name, at) for name in self.family.definite.split()]
 
-    def contains(self, at: Term) -> list[Term]:
-        """The conditions for a point to lie in the support."""
+    def contains(self, at: Term, ends: bool = True) -> list[Term]:
+        """The conditions for a point to lie in the support, with or without the ends of a continuous one."""
         family, (low, high) = self.family, self.support
         entry = node("index", at, _ENTRY) if family.multivariate else at
         conditions = [node("in", entry, Term("set", (), "Z"))] if family.discrete else []
         if low != neg(INFINITY):
-            conditions.append(node("ge", entry, low))
+            conditions.append(node("ge" if ends or family.discrete else "gt", entry, low))
         if high != INFINITY and not family.total:
-            conditions.append(node("le", entry, high))
+            conditions.append(node("le" if ends or family.discrete else "lt", entry, high))
         if family.total:
             conditions.append(self.formula(rf"\sum_{{j=1}}^d x_j = {family.total}", at))
         return conditions

@@ -23,7 +23,9 @@ FULL_TILT = (fmpq(2), fmpq(-1))  # of a variable that is the coin
 class Marginal:
     values: Sequence[Value]
     weights: Sequence[Value]
-    tilts: Sequence[Sequence[Value]] = ()  # for each of some equally likely layers, the tilt of each value
+    tilts: Sequence[
+        Sequence[Value]
+    ] = ()  # for each of some equally likely layers, the tilt of each value, if any
     coin: Hashable = None
     is_rule: bool = False  # it has only the first few moments of the law that it stands for
 
@@ -68,12 +70,12 @@ def tilt(marginal: Marginal, random: Random, uncorrelated: bool, strength: fmpq)
         lean = [-t for t in lean]  # the rarer value goes with the rarer side of the coin
     if uncorrelated:
         if isinstance(values[0], Matrix) or len(values) < 3:
-            return [fmpq(0)] * len(values)
+            return []
         spread = centred(values)
         along = [average([a * b for a, b in zip(v, spread, strict=True)], weights) for v in (lean, spread)]
         lean = [t - along[0] / along[1] * s for t, s in zip(lean, spread, strict=True)]
     reach = max(max(lean) / 2, -min(lean))
-    return [t * strength / reach for t in lean] if reach > 0 else [fmpq(0)] * len(values)
+    return [t * strength / reach for t in lean] if reach > 0 else []
 
 
 def with_moments(mean: Value, covariance: Value, random: Random) -> Marginal:

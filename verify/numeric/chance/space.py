@@ -39,7 +39,9 @@ class Outcome:
             choice = self.choices[atom]
             weight *= marginal.weights[choice]
             if marginal.tilts:
-                leaning.setdefault(marginal.coin, []).append([layer[choice] for layer in marginal.tilts])
+                leaning.setdefault(marginal.coin, []).append(
+                    [layer[choice] if layer else 0 for layer in marginal.tilts]
+                )
         for group in (group for group in leaning.values() if len(group) > 1):
             layers = list(zip(*group, strict=True))
             sides = [
