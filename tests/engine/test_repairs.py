@@ -40,6 +40,7 @@ COUNT = [r"n \in \mathbb{Z}", r"n \ge 1"]
             r"\cos(s \pm t) = \cos s \cos t \mp \sin s \sin t",
         ),
         ("t + t = 2t + t - t^2 + t^2", [], "t + t = t + t - t^2 + t^2"),
+        ("(1 - t)(1 + t) = t^2 - 1", [], "(1 - t)(1 + t) = 1 - t^2"),
         ("(AB)^T = A^T B^T", MATRICES, "(AB)^T = B^T A^T"),
     ],
 )

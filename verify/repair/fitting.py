@@ -49,7 +49,8 @@ def fitted_numbers(relation: Term, probe: Probe, site: Site, source: str) -> Ite
     if len(whole) > 15:
         return
     root = _solve(relation, probe, site, num, int(whole) + 1)
-    if root is None or root.real < 0:
+    # A number with several digits more is no typo of this one.
+    if root is None or not 0 <= root.real < 10 ** (len(whole) + 2):
         return
     # A decimal that is a whole side stands for a rounding; any other number must fit exactly.
     rounded = point and (site.parent is None or relation.op == "approx" or site.parent.parent is None)

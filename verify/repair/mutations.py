@@ -274,18 +274,15 @@ def surplus(site: Site, materials: Materials) -> Iterator[Mutation]:
 def _exchange(site: Site, position: int, kind: str, cost: float, source: str) -> Mutation:
     args = site.term.args
     first, second = args[position : position + 2]
+    new = site.term.with_args((*args[:position], second, first, *args[position + 2 :]))
+    return Mutation(site, new, kind, cost, partial(_exchanged, first, second, source))
 
-    def spell() -> Sequence[Edits]:
-        if first.start < 0 or second.start < first.end:
-            return []
-        return [
-            overwrite(first, source, text_of(second, source))
-            + overwrite(second, source, text_of(first, source))
-        ]
 
-    return Mutation(
-        site, site.term.with_args((*args[:position], second, first, *args[position + 2 :])), kind, cost, spell
-    )
+def _exchanged(first: Term, second: Term, source: str) -> Sequence[Edits]:
+    if first.start < 0 or second.start < first.end:
+        return []
+    one, other = text_of(first, source), text_of(second, source)
+    return [overwrite(first, source, other) + overwrite(second, source, one)]
 
 
 def functions(site: Site, materials: Materials) -> Iterator[Mutation]:
@@ -313,7 +310,10 @@ def functions(site: Site, materials: Materials) -> Iterator[Mutation]:
 
 def orders(site: Site, materials: Materials) -> Iterator[Mutation]:
     term, source = site.term, materials.source
-    if term.op in ("integral", "between"):
+    if term.op == "add" and len(term.args) == 2 and term.args[0].op != "neg" == term.args[1].op:
+        first, second = term.args[0], term.args[1].args[0]
+        yield Mutation(site, sub(second, first), "sign", 1.15, partial(_exchanged, first, second, source))
+    elif term.op in ("integral", "between"):
         yield _exchange(site, 2, "bound", 2.0, source)
     elif term.op in ("pow", "given", "cross") or (term.op == "fn" and len(term.args) == 2):
         yield _exchange(site, 0, "order", 2.5, source)
