@@ -90,11 +90,8 @@ def meaning(use: Use, notation: Notation) -> Term | None:
         return fn("sqrt", variance)
     if use.word == "E" and _is_operator(use, notation) and not _is_of(use, _NOT_AVERAGED):
         return _moment("expect", use)
-    of_a_variable = use.bracket == "[" or not use.args[0].free.isdisjoint(_RANDOM)
-    if use.name == r"\mathbb{V}" or (
-        use.name in ("D", "V", r"\mathrm{D}", r"\mathrm{V}") and of_a_variable and notation.chance
-    ):
-        return _divergence(use) or (_moment("var", use) if use.sub is None or use.bracket == "[" else None)
+    if _is_variance(use, notation):
+        return _divergence(use) or _moment("var", use)
     return _divergence(use) or _information(use, notation) or _probability(use, notation)
 
 
@@ -131,6 +128,15 @@ def _is_operator(use: Use, notation: Notation) -> bool:
     if use.name.startswith(r"\mathbb"):
         return True
     return notation.chance and use.name not in notation.matrices
+
+
+def _is_variance(use: Use, notation: Notation) -> bool:
+    """D(X) and V[X] may be; but D and V are also matrices, discriminators and value functions."""
+    if use.name not in ("D", "V", r"\mathrm{D}", r"\mathrm{V}"):
+        return use.name == r"\mathbb{V}"
+    parts = [part for operand in use.args or () for part in walk(operand)]
+    random = use.bracket == "[" or (use.sub is None and any(part.name in _RANDOM for part in parts))
+    return random and _is_operator(use, notation) and all(part.op != "transpose" for part in parts)
 
 
 def _is_of(use: Use, letters: frozenset[str]) -> bool:

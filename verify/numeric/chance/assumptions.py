@@ -10,6 +10,7 @@ from verify.numeric.chance.definitions import MOMENTS, root, split
 from verify.numeric.chance.facts import is_met
 from verify.numeric.chance.laws import law_of
 from verify.numeric.chance.roles import Roles, roles, stated_moment
+from verify.numeric.linear.atoms import has_capital
 from verify.numeric.linear.givens import conjuncts
 from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import is_linear
@@ -80,9 +81,13 @@ def observed_symbols(term: Term) -> frozenset[str]:
     )
 
 
+def _may_be_matrix(factor: Term) -> bool:
+    return factor.op == "transpose" or has_capital(factor)
+
+
 def symbolic_factors(spread: Term) -> list[Term]:
-    """In a variance such as σ²V or (τΛ)⁻¹ each factor is positive, unless it is one of the form A V Aᵀ."""
-    if spread.op in ("mul", "div", "pow") and all(part.op != "transpose" for part in spread.args):
+    """In a variance such as σ²V or (τΛ)⁻¹ each factor is positive, unless several of them are matrices."""
+    if spread.op in ("mul", "div", "pow") and sum(map(_may_be_matrix, spread.args)) < 2:
         parts = spread.args[:1] if spread.op == "pow" else spread.args
         return [factor for part in parts for factor in symbolic_factors(part)]
     return [spread] if root(spread).op == "sym" else []
