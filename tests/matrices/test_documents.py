@@ -53,6 +53,20 @@ def test_a_product_that_its_declared_sizes_rule_out_is_a_finding(audited):
     assert results[-1].verdict in ("slip", "refuted")
 
 
+@pytest.mark.parametrize(
+    ("prose", "side", "verdict"),
+    [
+        ("", "W X", "slip"),
+        ("", "X W", "premise"),
+        ("", "X^{-1}", "premise"),
+        ("Now let $X$ be symmetric.", "X X", "premise"),
+    ],
+)
+def test_a_definition_has_to_fit_too(audited, prose, side, verdict):
+    sizes = r"Let $X \in \mathbb{R}^{n \times d}$ and $W \in \mathbb{R}^{d \times h}$. "
+    assert [result.verdict for result in audited(sizes + prose, f"H = {side}")] == [verdict]
+
+
 def test_a_letter_names_the_size_that_nothing_else_does(audited):
     results = audited("For the matrix $S$:", r"\log |c S| &= \log (c^n |S|)")
     assert results[-1].verdict in ("proved", "tested")

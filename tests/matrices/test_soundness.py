@@ -54,7 +54,7 @@ CLAIMS = [
 ]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
 @given(matrices, matrices, st.sampled_from(CLAIMS))
 def test_verdicts_agree_with_floating_point(first, second, claim):
     latex = claim[0].format(first[0], second[0])

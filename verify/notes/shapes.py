@@ -16,7 +16,7 @@ from verify.numeric.linear.inference import Misfit
 from verify.numeric.linear.kinds import COLUMN, MATRIX, NUMBER
 from verify.numeric.linear.misfits import certain_misfit
 from verify.numeric.linear.shapes import Shapes
-from verify.numeric.linear.signs import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN, shows_arrays
+from verify.numeric.linear.signs import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN, SQUARE_PROPERTIES, shows_arrays
 from verify.numeric.linear.sizes import is_unnamed
 from verify.numeric.values import Unsupported
 
@@ -161,6 +161,15 @@ def _along_an_axis(atom: Term) -> Term | None:
 
 
 def misfit(claim: Claim, surroundings: Surroundings) -> Misfit | None:
-    """A product or sum that the declared sizes rule out, whichever way up its vectors are meant."""
-    found = certain_misfit(Claim(claim.relation, surroundings.stated), by_name=True)
-    return found if found and found.sizes and ONE not in found.sizes else None
+    """A product or sum that the declared sizes rule out, whichever way up its vectors are meant.
+
+    Whoever inverts a matrix, or calls it square, has left its declared sizes behind.
+    """
+    stated = surroundings.stated
+    if claim.relation.op != "eq" or not any(term.op == "in" and _is_about_arrays(term) for term in stated):
+        return None
+    found = certain_misfit(Claim(claim.relation, stated), by_name=True)
+    if not (found and found.sizes and found.term.op in ("mul", "add")) or ONE in found.sizes:
+        return None
+    square = [term for term in stated if term.name in SQUARE_PROPERTIES]
+    return None if any(term.free & found.term.free for term in square) else found
