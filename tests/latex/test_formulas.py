@@ -143,6 +143,7 @@ NESTINGS = [
     (r"\int_0^1 ", r"\,dt"),
     (r"\frac{d}{dt} ", ""),
     (r"\hat ", ""),
+    (r"\oint ", ""),
     ("- ", ""),
     ("", "/b"),
     ("", "! "),
@@ -159,6 +160,11 @@ def test_nesting_is_read_up_to_the_limit_and_refused_far_beyond_it(before, after
     assert to_latex(read_formula(before * depth + "t" + after * depth + " = 1").steps[0].left)
     with pytest.raises(Unreadable, match="nested"):
         read_formula(before * 2000 + "t" + after * 2000 + " = 1")
+
+
+def test_remarks_over_remarks_are_read_once():
+    with pytest.raises(Unreadable):
+        read_formula(r"\overset " * 60 + "a b = 1")
 
 
 def test_long_sums_and_products_are_flat():

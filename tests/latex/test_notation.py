@@ -130,6 +130,8 @@ price \cdot abc ≡ mul(\mathrm{price}, a, b, c)
 a \pm b < c ≡ lt(add(a, pm(b)), c)
 P(|X| > a \mid Y) ≡ prob(P, given(gt(abs(X), a), Y))
 \mathrm{KL}[P \,||\, Q] ≡ kl(P, Q)
+P(D \mid +) ≡ prob(P, given(D, {+}))
+\int_{s=0}^{s=1} u \, du ≡ formal:\int_{#2}^{#3} @1(mul(u, differential(u)), 0, 1)
 X | Y \sim \mathcal{N}(Y, 1) ≡ sim(given(X, Y), distribution:normal(Y, 1))
 """),
 )
@@ -160,6 +162,7 @@ def test_dots_without_one_clear_pattern_stay_dots(latex):
         r"\langle a | H | b \rangle",
         r"\mathcal{L}\{g(t)\}",
         r"g(t) * h(t)",
+        r"\oint_C g(z) \, dz",
         r"{}_1F_1(a; b; t)",
         r"\lbrace t : t > 0 \rbrace",
         r"\bigcup_{k=1}^m A_k",
@@ -238,6 +241,8 @@ t^(a + b) ≡ (
 t^a^b ≡ ^
 4 5 + t ≡ 5
 a ? b ≡ ?
+\frac{a + b)}{2} ≡ )
+01 \cdot 10 ≡ 0
 \sin + ≡ +
 \frac{d^2 y}{dt^3} ≡ \frac{d^2 y}{dt^3}
 \begin{tabular} a \end{tabular} ≡ \begin

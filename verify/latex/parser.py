@@ -346,7 +346,7 @@ class _Parser:
         """Take the bracket that closes `opener`, and give the name of the pair."""
         if self.next.kind in _BRACKETS[opener.kind]:
             return _BRACKETS[opener.kind][self.take().kind]
-        if self.next.kind in _ENDS_PART:
+        if self.next.kind in _ENDS_PART and opener.kind != "{":
             raise opener.error(f"`{opener.text}` is never closed")
         raise self.unexpected()
 

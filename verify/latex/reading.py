@@ -39,7 +39,7 @@ def _given(context: Context, term: Term) -> Term:
     left, right = term.args
     if right.op == "sim" and left.op == "sym":
         return placed(right, "sim", *context.read(right).args, name=left.name)
-    if not left.free and not right.free and right.op not in RELATIONS:
+    if left.op == right.op == "num":
         return placed(term, "div", *context.read_all(term.args))
     if symbol_name(core(left)) and (right.op in RELATIONS or right.op == "add"):
         context.note("what stands before a colon names the equation")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.core.terms import ZERO, Term, fn, walk
+from verify.core.terms import ZERO, Term, add, fn, num, walk
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.differentials import as_derivative
 from verify.latex.meaning.propositions import proposition
@@ -20,6 +20,7 @@ from verify.latex.syntax.trees import (
 )
 
 _FUNCTIONS = {"||": "abs", "⌊⌋": "floor", "⌈⌉": "ceiling"}
+_WHOLE = frozenset("abkmnpN")
 _DIRAC = {"ket": r"\lvert #1 \rangle", "bra": r"\langle #1 \rvert"}
 _STIRLING = {"[]": "brack", "braces": "brace"}
 
@@ -47,6 +48,16 @@ def group(context: Context, term: Term) -> Term:
         return _enclosed(context, term, value, brackets)
     if brackets == "[]" and inside.op in PROPOSITIONS:
         return placed(term, "indicator", value)
+    if (
+        brackets == "()"
+        and value.name == "binomial"
+        and context.decide(False, "double brackets count multisets", close=True)
+    ):
+        kinds, count = value.args
+        return placed(term, "fn", add(kinds, count, num(-1)), count, name="binomial")
+    is_quotient = brackets == "[]" and value.op == "div" and value.free <= _WHOLE
+    if is_quotient and context.decide(False, "square brackets are the floor", close=True):
+        return placed(term, "fn", value, name="floor")
     if brackets in ("()", "[]", "{}", "braces"):
         return moved(value, term)
     if brackets == "‖‖":

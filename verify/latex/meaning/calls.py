@@ -81,7 +81,6 @@ def _notational(context: Context, head: Term, group: Term, values: tuple[Term, .
     if (
         name == r"\pi"
         and values[0].op == "num"
-        and context.notation.strict
         and context.is_side(head, group)
         and name not in context.survey.bare
     ):

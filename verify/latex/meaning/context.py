@@ -6,12 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
-from verify.core.terms import Term, walk
+from verify.core.terms import Term, size, walk
 from verify.latex.meaning.survey import Survey, survey
 from verify.latex.notation import Notation
 from verify.latex.syntax.lexemes import NESTING_LIMIT, TOO_DEEP
 from verify.latex.syntax.trees import fault, spanning, trimmed
 from verify.latex.tokens import Unreadable
+
+_FREE_WORK = 1000
 
 Rule = Callable[["Context", Term], Term]
 Choice = tuple[str, str]  # the likelier way and the other, in words
@@ -30,7 +32,9 @@ class Context:
         self.depth = 0
         self.has_units = False
         self.enclosing: tuple[str, ...] = ()  # the variables of the sums round what is being read
-        self.partnered: dict[Term, bool] = {}  # whether a range such as `i < j` binds both
+        self.partnered: dict[
+            str, bool
+        ] = {}  # for the j of a range such as `i < j`, whether it is bound there
         self.law: Term | None = None  # what stands on the right of the `\sim` being read
         # Keyed by identity, since equal trees differ in their spans. Holding the tree keeps its id unique.
         self._read: dict[int, tuple[Term, Term | Unreadable]] = {}
@@ -42,6 +46,11 @@ class Context:
     @cached_property
     def _counts(self) -> Counter[str]:
         return _count([self.root])
+
+    @cached_property
+    def _most_work(self) -> int:
+        """Rules build trees of their own; this keeps the number of them linear, whatever the input."""
+        return _FREE_WORK + 8 * size(self.root)
 
     def occurs_only_in(self, items: Sequence[Term], names: frozenset[str]) -> bool:
         counts = _count(items)
@@ -58,6 +67,8 @@ class Context:
         rule = self.rules.get(term.op)
         if rule is None:
             raise fault(term if term.start >= 0 else self.root, "this is not understood")
+        if len(self._read) > _FREE_WORK and len(self._read) > self._most_work:
+            raise fault(term, "this formula is too tangled to read")
         depth = self.descend(term)
         try:
             meaning = rule(self, term)

@@ -53,10 +53,24 @@ def integral(context: Context, items: Sequence[Term], place: int) -> tuple[Term,
     measures = [_measure(context, items[at]) for at in found] or _unstated(context, item, body)
     variables = [variable for measure in measures if (variable := _underlying(context, measure))]
     is_along = len(bounds) == 1 and any(is_sign(items[at - 1], "cdot", "times") for at in found)
+    named = [limit.args[0].name for limit in scripts(item)[1:] if limit.op == "eq"]
     is_plain = word == "int" or (word in ("iint", "iiint") and not bounds)
-    if not is_plain or is_along or len(variables) != INTEGRALS[word]:
+    if (
+        not is_plain
+        or is_along
+        or len(variables) != INTEGRALS[word]
+        or any(name != variables[0].name for name in named)
+    ):
         template = "\\" + word + ("", "_{#2}", "_{#2}^{#3}")[len(bounds)] + " @1"
-        return formal(item, template, context.read_operand(item, items[place + 1 : stop]), *bounds), stop
+        form = [
+            body,
+            *[
+                placed(items[at], "differential", measure)
+                for at, measure in zip(found, measures, strict=False)
+            ],
+        ]
+        whole = Term("mul", tuple(form), items[found[0] - 1].name * is_along) if found else body
+        return formal(item, template, whole, *bounds), stop
     is_whole = any(items[at].name == "volume" for at in found)
     for measure, variable in zip(measures, variables, strict=True):
         if variable != measure:

@@ -72,8 +72,10 @@ def _lowered(context: Context, term: Term, value: Term) -> Term:
     is_shifted = value.op in ("sym", "num", "index", "neg", "div") or (
         value.op == "add" and len(value.free) < 3
     )
-    if is_scalar and context.decide(is_shifted, "a subscript on brackets makes a rising factorial"):
-        return Term("fn", (value, *indices(parts)), "rf")
+    if is_scalar and context.decide(is_shifted, "", "a subscript on brackets picks an entry"):
+        words = [f"a subscript on brackets makes a {kind} factorial" for kind in ("rising", "falling")]
+        is_rising = context.decide(True, words[0], words[1], True)
+        return Term("fn", (value, *indices(parts)), "rf" if is_rising else "ff")
     return Term("index", (value, *indices(parts)))
 
 

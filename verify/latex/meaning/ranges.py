@@ -108,19 +108,24 @@ def _limits(context: Context, part: Term, upper: Term | None, is_counted: bool) 
 def _partner(context: Context, items: Sequence[Term], part: Term) -> list[Term]:
     """`\\sum_{i < j}` runs over j too, unless j has its value from outside."""
     other = part.args[1]
-    is_later = other.name in ("j", "k", "l") and other.name > part.args[0].name
-    if not is_later or other.name in context.enclosing:
+    if not _is_pair(part) or other.name in context.enclosing:
         return []
-    if part not in context.partnered:
-        binding_both = rewrite(
-            context.root, lambda term: placed(term, "list", *term.args) if term == part else term
-        )
-        context.partnered[part] = not mentions([binding_both], other.free)
-    is_used = any(other.name in item.free for item in items[1:])
-    likely = is_used and context.partnered[part]
+    if other.name not in context.partnered:
+        context.partnered[other.name] = not mentions([rewrite(context.root, _binding_both)], other.free)
+    likely = context.partnered[other.name] and any(other.name in item.free for item in items[1:])
     return (
         [other] if likely and context.decide(True, f"the sum runs over {other.name} too", close=True) else []
     )
+
+
+def _is_pair(part: Term) -> bool:
+    is_compared = part.op in ("ne", *_ORDERS)
+    return is_compared and part.args[1].name in ("j", "k", "l") and part.args[1].name > part.args[0].name
+
+
+def _binding_both(term: Term) -> Term:
+    base, below, above = scripts(term)
+    return term.with_args((base, placed(below, "list", *below.args), above)) if _is_pair(below) else term
 
 
 def _between(context: Context, chain: Term, is_counted: bool) -> dict[Term, tuple[Term, ...]]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from verify.core.terms import Term, walk
+from verify.latex.meaning.powers import may_transpose
 from verify.latex.syntax.trees import is_bracket, scripts, symbol_name
 from verify.latex.syntax.words import plain
 
@@ -27,7 +28,16 @@ def transposed_names(trees: Iterable[Term]) -> frozenset[str]:
         if symbol_name(scripts(first)[0]) or "t" not in (_mark(first), _mark(second))
     }
     marked = [scripts(part)[0] for part in parts if marks and _mark(part) in marks]
-    return frozenset(name for base in marked for name in _arrays(base))
+    # The V of `X^T V^{-1}` is a matrix, so elsewhere `V[…]` is no variance.
+    inverted = [
+        scripts(second)[0]
+        for part in parts
+        if part.op == "sequence"
+        for first, second in pairwise(part.args)
+        if may_transpose(scripts(first)[2]) and scripts(second)[2].op == "neg"
+        if plain(symbol_name(scripts(second)[0])).isupper()
+    ]
+    return frozenset(name for base in marked + inverted for name in _arrays(base))
 
 
 def _mark(item: Term) -> str:

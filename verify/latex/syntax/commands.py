@@ -186,7 +186,9 @@ def _overset(stream: Stream, index: int) -> int:
             sign.text = r"\iid"
     elif len(stream.out) > place:
         stream.emit("_" if token.text == r"\underset" else "^", token.text, token)
-        stream.argument(index + 1, "")
+        place = len(stream.out)
+        stream.run(index + 1, base, "")
+        stream.enclose(place, stream.tokens[index + 1], stream.tokens[base - 1])
     return stop
 
 

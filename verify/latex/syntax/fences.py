@@ -24,6 +24,8 @@ def settle(lexemes: list[Lexeme]) -> list[Lexeme]:
         lexemes.pop()
     end = lexemes[-1].end if lexemes else 0
     lexemes.append(Lexeme("eof", "", end, end))
+    if "(" in kinds and ("+" in kinds or "-" in kinds):
+        _find_outcomes(lexemes)
     if "relation" in kinds:
         _find_angles(lexemes)
     if not kinds.isdisjoint(_FENCES):
@@ -71,6 +73,16 @@ def _starts_statement(row: list[Lexeme], first: Lexeme) -> bool:
         if lexeme.kind == "relation" and not depth:
             return True
     return False
+
+
+def _find_outcomes(lexemes: list[Lexeme]) -> None:
+    """The sign in `P(D | +)` is the name of an event."""
+    for place, lexeme in enumerate(lexemes):
+        if lexeme.kind in ("+", "-") and lexemes[place + 1].kind in (")", "bar", ",", "intersection"):
+            before = lexemes[place - 1].kind
+            is_first = before == "(" and lexemes[place - 2].text.endswith(("P", "p", "Pr}", "P}"))
+            if is_first or (before in ("bar", ",", "intersection") and lexemes[place + 1].kind == ")"):
+                lexeme.kind, lexeme.text = "sym", f"{{{lexeme.text}}}"
 
 
 def _find_angles(lexemes: list[Lexeme]) -> None:

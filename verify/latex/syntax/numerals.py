@@ -68,6 +68,8 @@ def _number(stream: Stream, index: int) -> int:
     if not text:
         return _stops(stream, index)
     following = stream.text_at(stop)
+    if text[0] == "0" and text[1:2].isdigit() and not stream.lists and following != "_":
+        raise token.error("digits with a leading zero are a word, not a number")
     if following in (r"\overline", r"\bar", ".") or SIGNS.get(following) == "dots":
         return _endless(stream, index, text, stop)
     if following == "e" and not stream.tokens[stop].spaced:
