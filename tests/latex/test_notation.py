@@ -75,6 +75,7 @@ t^2 \big|_{(s, t) = (1, 2)} ≡ \left. \left. t^2 \right|_{s=1} \right|_{t=2}
 a^{m-1} + a^{m-2} b + \dots + b^{m-1} ≡ \sum_{k=0}^{m-1} a^{m-k-1} b^k
 \nabla g(t)^T v + \nabla g(t) v ≡ (\nabla_t g(t))^\top v + (\nabla_t g(t)) v
 \textcolor{blue}{-3t}^2 + {3t}^2 ≡ -3t^2 + (3t)^2
+\int -dt + \lim_{u = 1/m \to 0} u ≡ \int (-1) \, dt + \lim_{u \to 0} u
 a \% m ≡ a \bmod m
 a \equiv b \quad (\text{mod } m) ≡ a \equiv b \pmod{m}
 \int_0^1 4t^3 - 1 \, dt + 2 ≡ \int_0^1 (4t^3 - 1) \, \mathrm{d}t + 2
@@ -199,6 +200,11 @@ def test_a_document_teaches_which_names_are_functions():
         repr(interpret(parse("u(t + 1) + k(t + 1)"), notation))
         == "add(call(u, add(t, 1)), mul(k, add(t, 1)))"
     )
+
+
+def test_an_increment_may_be_the_variable_of_a_limit():
+    tree = parse(r"\lim_{\Delta t \to 0} (t + \Delta t)")
+    assert repr(interpret(tree, learn([tree], Notation()))) == r"limit(\Delta t, add(t, \Delta t), 0)"
 
 
 def test_every_plausible_reading_is_offered_with_its_choice():

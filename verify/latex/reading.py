@@ -137,7 +137,7 @@ def learn(terms: Iterable[Term], notation: Notation) -> Notation:
         notation,
         functions=notation.functions | (called - notation.variables),
         variables=notation.variables | (values - notation.functions),
-        indices=notation.indices | found.bound - {"i"},
+        indices=notation.indices | found.bound - names.SPECIAL_LETTERS | found.bound & {"j"},
         matrices=notation.matrices | transposed_names(terms),
         parameters=tuple(sorted((dict(notation.parameters) | found.parameters).items())),
     )

@@ -139,6 +139,9 @@ def _unnamed(context: Context, item: Term, body: Term) -> tuple[list[Range], lis
 
 def _limit(context: Context, item: Term, body: Term) -> Term | None:
     _, below, above = scripts(item)
+    if below.op == "and" and [step.op for step in below.args] == ["eq", "to"]:
+        # `u = 1/n \to 0` says how the new variable came about.
+        below = below.args[1].with_args((below.args[0].args[0], below.args[1].args[1]))
     if below.op == "sym" and below.name in INDEX_LETTERS:
         return node("limit", below, body, INFINITY)
     if (

@@ -47,8 +47,10 @@ def integral(context: Context, items: Sequence[Term], place: int) -> tuple[Term,
     found = closing_differentials(items, place)
     stop, bounds = _reach(items, place, found), _bounds(context, item)
     parts = [part for at, part in enumerate(items[place + 1 : stop], place + 1) if at not in found]
-    if is_sign(item_at(parts, 0), "/"):
-        parts.insert(0, placed(item, "num", name="1"))
+    if is_sign(item_at(parts, 0), "/") or (
+        found and is_sign(item_at(trimmed(parts), len(trimmed(parts)) - 1), "-")
+    ):
+        parts.insert(0 if parts[0].name == "/" else len(parts), placed(item, "num", name="1"))
     body = context.read_operand(item, parts) if trimmed(parts) or not found else ONE
     measures = [_measure(context, items[at]) for at in found] or _unstated(context, item, body)
     variables = [variable for measure in measures if (variable := _underlying(context, measure))]

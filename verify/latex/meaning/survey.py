@@ -125,6 +125,12 @@ def _scripts(found: Survey, item: Term, pending: list[Term]) -> None:
         found.subscripts |= sup.free
 
 
+def _subject(side: Term) -> list[str]:
+    """`\\Delta x` is known by its Δ, since x itself is not meant."""
+    first = items_of(side)[0]
+    return [first.name] if first.name in (r"\Delta", r"\delta") else sorted(core(side).free)
+
+
 def bound_names(item: Term) -> list[str]:
     """The variables that a sum, a product or a limit brings in."""
     if item.op != "script" or not is_operator(item, BINDING):
@@ -137,6 +143,6 @@ def bound_names(item: Term) -> list[str]:
             sides = (
                 [step.args[0] for step in part.args[1:] if step.args] if part.op == "and" else part.args[:1]
             )
-            return names + [name for side in sides for name in sorted(core(side).free)]
+            return names + [name for side in sides for name in _subject(side)]
         names += sorted(core(part).free)
     return names

@@ -5,7 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.notes.readers.blocks import Document, Math, Slip
-from verify.notes.slips.arguments import formulas_in_another_letter, logarithms_of_zero, surplus_parameters
+from verify.notes.slips.arguments import (
+    formulas_in_another_letter,
+    logarithms_of_zero,
+    missing_arguments,
+    surplus_parameters,
+)
 from verify.notes.slips.bound_variables import unused_variables
 from verify.notes.slips.brackets import unbalanced_braces, unbalanced_brackets
 from verify.notes.slips.cases import mismatched_cases
@@ -26,6 +31,7 @@ _FINDERS = (
     formulas_in_another_letter,
     surplus_parameters,
     logarithms_of_zero,
+    missing_arguments,
     equal_ends,
     mismatched_cases,
 )

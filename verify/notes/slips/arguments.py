@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from verify.core.edits import Edit
 from verify.core.terms import ZERO, Term, walk
+from verify.latex.tokens import Token, Unreadable, argument
 from verify.notes.readers.blocks import Math, Slip
 from verify.notes.slips.nearby import Nearby
 
+_RAISED = r"\\(?:sin|cos|tan|cot|sec|csc)h?\^"
+_VARIABLES = ("x", "t", "u", r"\theta")
 _OTHER = {"x": "t", "t": "x"}
 
 
@@ -83,3 +87,32 @@ def logarithms_of_zero(block: Math, nearby: Nearby) -> Iterator[Slip]:
                     yield Slip(
                         block, zero.start, zero.end, "0 has no logarithm", (Edit(zero.start, zero.end, "1"),)
                     )
+
+
+def missing_arguments(block: Math, nearby: Nearby) -> Iterator[Slip]:
+    """`\\sec^{2x}` for `\\sec^2 x`, or a power of a function with no argument among others that have one."""
+    if not re.search(_RAISED, nearby.text[block.start : block.end]):
+        return
+    for statement in block.statements:
+        sides = statement.sides[statement.continues is not None :] if statement.links else ()
+        uses = [use for side in sides if not side.broken for use in _raised_functions(side.tokens)]
+        letters = {after.text for _, _, after in uses if after and after.text in _VARIABLES}
+        for function, exponent, after in uses if len(letters) == 1 else ():
+            if (after is None or after.text in ("}", "+", ")")) and nearby.is_written(exponent[-1]):
+                letter, last = min(letters), exponent[-1]
+                if last.text == letter and len(exponent) > 1:
+                    edit = Edit(last.start, last.end + 1, "} " + letter)
+                else:
+                    end = last.end + (nearby.text[exponent[0].start - 1] == "{")
+                    edit = Edit(end, end, " " + letter)
+                yield Slip(block, function.start, function.end, f"`{function.text}` has no argument", (edit,))
+
+
+def _raised_functions(tokens: Sequence[Token]) -> Iterator[tuple[Token, Sequence[Token], Token | None]]:
+    """Each power of a trigonometric function: the function, the exponent, and the token after that."""
+    for place, token in enumerate(tokens[:-2]):
+        if tokens[place + 1].text == "^" and re.match(_RAISED, token.text + "^"):
+            with suppress(Unreadable):
+                exponent, stop = argument(tokens, place + 2)
+                if exponent:
+                    yield token, exponent, tokens[stop] if stop < len(tokens) else None
