@@ -102,6 +102,7 @@ class Solutions:
         self._sources: dict[Term, tuple[list[str], bool]] = {}
         self.implicit: list[str] = []  # the symbols that an equation was solved for
         self._moves = moves  # whether a term really depends on a symbol
+        self.complexes: Set[str] = frozenset()
         self.branches = 1  # how many turns it takes to reach every kind of solution
         self.survey, self._whole, self._reserved, self._turn = survey, whole, reserved, turn
 
@@ -173,7 +174,9 @@ class Solutions:
             self.branches = max(self.branches, len(options))
             options = options[self._turn % len(options) :]
         self.implicit.append(options[0][0])
-        self.symbols[options[0][0]] = _solution(gap, sym(options[0][0]))
+        self.symbols[options[0][0]] = _solution(
+            gap, sym(options[0][0]), "C" * (options[0][0] in self.complexes)
+        )
         return True
 
     def _shift_function(self, gap: Term) -> bool:
@@ -238,12 +241,12 @@ def _root_of(line: tuple[Term, Term]) -> Term:
     return node("div", neg(line[1]), line[0])
 
 
-def _solution(gap: Term, unknown: Term) -> Term:
+def _solution(gap: Term, unknown: Term, field: str = "") -> Term:
     if line := split_linear(gap, unknown):
         return _root_of(line)
-    return zero_of(gap, unknown, sym(ROOT_CHOICE))
+    return zero_of(gap, unknown, sym(ROOT_CHOICE), field)
 
 
-def zero_of(term: Term, unknown: Term, choice: Term) -> Term:
-    """One of the term's real zeros. `at` hides the unknown, as any binder does."""
-    return node("one_of", node("solutions", node("at", unknown, term, ZERO)), choice)
+def zero_of(term: Term, unknown: Term, choice: Term, field: str = "") -> Term:
+    """One of the term's zeros, real unless `field` is C. `at` hides the unknown, as any binder does."""
+    return node("one_of", Term("solutions", (node("at", unknown, term, ZERO),), field), choice)

@@ -166,7 +166,7 @@ class Inquiry:
         if self.costly:
             self._steps = min(self._steps, 4 * self._allowance)
         if any(variable.kind == "Z" for variable in space.free):
-            self._run(search.small_integers(space, point, 9 if cheap else 4))
+            self._run(search.small_integers(space, point, (9 if rough else 5) if cheap else 4))
             if ordering and cheap:
                 self._run(search.small_integers(space, point, 4, (Style.NEGATIVE, *search.WIDE)))
             self._run(search.thresholds(space) if cheap else ())
@@ -182,12 +182,19 @@ class Inquiry:
             waves = alone and not features.isdisjoint(search.TRIGONOMETRY)
             self._run(
                 search.across_landmarks(
-                    space, point, 1000 if waves else 48 * (kinked or alone or bool(space.survey.numbers))
+                    space,
+                    point,
+                    1000
+                    if waves
+                    else 48 * ((kinked and not space.complex) or alone or bool(space.survey.numbers)),
                 )
             )
             if len(space.free) > 1 and (kinked or ordering):
                 self._run(search.on_all_landmarks(space, point))
-                for trial in [t for t in self.held if t.style in (Style.TINY, Style.FAR_HIGH)][:2]:
+                remote = [t for t in self.held if t.style is Style.VAST][:6] if ordering else []
+                for trial in [t for t in self.held if t.style in (Style.TINY, Style.FAR_HIGH)][:2] + remote[
+                    2::3
+                ]:
                     self._run(search.across_landmarks(space, trial.point, 0))
         if (
             space.relation.op == "ne"

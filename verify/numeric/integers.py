@@ -112,7 +112,7 @@ def arithmetic_plans(space: Space, point: Point) -> Iterator[Plan]:
             yield from ((Style.MIXED, {name: n}) for n in _near_misses(space.relation, name, point))
     if space.survey.features.isdisjoint(_IRREGULAR):
         return
-    parts = list(_irregular_parts(space.relation, names))
+    parts = list(_irregular_parts(point.expand(space.relation), names))
     for part in parts:
         if part.name == "gcd" and len(part.free) == 1:
             (name,) = part.free
@@ -134,7 +134,7 @@ def escapes_sampling(space: Space, point: Point) -> str:
         for name in names
     ):
         return ""
-    periods = [_period(part, names, point) for part in _irregular_parts(space.relation, names)]
+    periods = [_period(part, names, point) for part in _irregular_parts(point.expand(space.relation), names)]
     if None not in periods and 2 * math.lcm(*[period or 1 for period in periods]) <= each:
         return ""
     return "sampling cannot settle a claim about divisibility or rounding for all integers"

@@ -1,4 +1,4 @@
-"""The real solutions of an equation that is not linear in its unknown."""
+"""The solutions of an equation that is not linear in its unknown."""
 
 from __future__ import annotations
 
@@ -27,6 +27,11 @@ def _solutions(term: Term, point: Point) -> list[Value]:
     unknown, gap, _ = term.args[0].args
     gap = written_out(gap, unknown.name, point)
     rounded: list[Term] = []
+    if term.name == "C":
+        parts = fraction(gap, unknown.name, point, rounded)
+        if not parts or rounded:
+            raise Unsupported("the complex solutions of an equation are not known")
+        return [tidy(root) for root, _ in parts[0].complex_roots()]
     found = zeros(gap, unknown.name, point, most=3)
     if fraction(gap, unknown.name, point, rounded) and not rounded:
         return found

@@ -21,24 +21,12 @@ from verify.numeric.zeros import around, closed_form, landmarks, switches
 Plan = tuple[Style, dict[str, Value]]
 
 COSTLY = frozenset({"integral", "integral_over", "limit", "inf", "excess", "distribution", "roots"})
+_ROUGH_ROWS = {row.name for row in FUNCTIONS.values() if not row.smooth} - {"re", "im", "conjugate"}
+KINKS = frozenset(_ROUGH_ROWS | {"cases", "indicator"})
+_CUTS = {row.name for row in FUNCTIONS.values() if row.cut} | {"fractional power"}
+_REGIONAL = (KINKS | _CUTS | {"max_over", "min_over", "argmax", "argmin"}) - {"log"}
 # Whatever can make an identity hold in one region and fail in another.
-_BRANCHING = frozenset(
-    {row.name for row in FUNCTIONS.values() if row.cut or not row.smooth}
-    | {
-        "fractional power",
-        "cases",
-        "indicator",
-        "max_over",
-        "min_over",
-        "argmax",
-        "argmin",
-        "limit",
-        "integral",
-        "inf",
-    }
-)
-_REGIONAL = _BRANCHING - COSTLY - {"log"}
-KINKS = frozenset({row.name for row in FUNCTIONS.values() if not row.smooth} | {"cases", "indicator"})
+_BRANCHING = _REGIONAL | {"log", "limit", "integral", "inf", "finite_set", "alternatives"}
 
 GENERIC = (Style.UNIT, Style.MIXED, Style.POSITIVE, Style.NEGATIVE)
 _ENDS = (Style.LOWEST, Style.HIGHEST)
@@ -95,9 +83,11 @@ def styles(space: Space, thorough: bool) -> list[Style]:
     if costly:
         return [*GENERIC, *_ENDS[: 2 * (whole or bounded)], *WIDE]
     if not is_rough(space):
-        return [*GENERIC, *_ENDS, *WIDE] if whole else list(GENERIC[:3])
+        return [*GENERIC[1:], Style.HIGHEST, *WIDE] if whole else list(GENERIC[:3])
     size = len(free) + 3 * len(space.families) + 2 * len(space.survey.functions)
     more = [Style.EQUAL, *[Style.MIXED, Style.ANY, Style.ANY] * min(3 * size - 3, 10)] if size > 1 else []
+    if space.relation.op == "eq" and features.isdisjoint(KINKS):
+        more = more[: 3 * size]
     return [*GENERIC, *WIDE, *EXTREME, *_ENDS[: 2 * (whole or bounded)], *more]
 
 
@@ -149,11 +139,12 @@ def special_values(space: Space, point: Point) -> Iterator[Plan]:
         for v in space.free
         if v.kind != "Z" and not v.choices
     }
+    lists |= {v.name: tuple(map(point.close, v.choices.args[:20])) for v in space.free if v.choices}
     for name, values in list(lists.items())[:5]:
         yield from ((Style.MIXED, {name: value}) for value in values)
     if len(lists) > 1 and not costly:
         yield from ((Style.MIXED, dict.fromkeys(lists, value)) for value in reals[:3])
-        for _ in range(12 if space.complex else 4):
+        for _ in range(12 if space.complex and not features.isdisjoint(_CUTS) else 3):
             yield Style.ANY, {name: space.random.choice(values) for name, values in lists.items()}
     if space.complex and not costly:
         yield from ((style, {}) for style in (*_ENDS, *_ENDS) if any(v.bounds for v in space.free))

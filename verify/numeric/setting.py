@@ -8,9 +8,9 @@ from functools import cached_property
 from flint import fmpq
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, ZERO, Term, integer_value, node, rewrite, sub, substitute, sym, walk
+from verify.core.terms import ONE, ZERO, Term, integer_value, neg, node, rewrite, sub, substitute, sym, walk
 from verify.numeric.comparison import agreement
-from verify.numeric.equations import ROOT_CHOICE, Solutions, literal_entry, parameters
+from verify.numeric.equations import ROOT_CHOICE, Solutions, literal_entry, parameters, split_linear
 from verify.numeric.evaluation import OPERATORS
 from verify.numeric.extensions import extend
 from verify.numeric.logic import GRANTED, interval_bounds
@@ -19,7 +19,7 @@ from verify.numeric.restating import RESTATED, restate
 from verify.numeric.sums import UNSAID
 from verify.numeric.survey import Survey
 from verify.numeric.values import NoValue, Unsupported, as_term
-from verify.numeric.variables import ORDERINGS, Variable
+from verify.numeric.variables import ORDERINGS, PARTS, Bound, Variable
 
 _UNSAID_RANGES = frozenset({"sum_over", "prod_over", "max_over", "min_over", "argmax", "argmin"})
 _ARBITRARY = fmpq(7, 29)
@@ -56,6 +56,21 @@ def _is_whole(term: Term, whole: set[str]) -> bool:
     if term.op in ("add", "neg", "mul"):
         return all(_is_whole(arg, whole) for arg in term.args)
     return term.name in whole if term.op == "sym" else integer_value(term) is not None
+
+
+def _direction(constraint: Term) -> str:
+    """Whether an assumption such as x_i < x_{i+1} makes a sequence rising or falling."""
+    sides = constraint.args
+    if constraint.op in ORDERINGS and all(s.op == "index" and len(s.args) == 2 for s in sides):
+        lines = [split_linear(side.args[1], sym(name)) for side in sides for name in side.args[1].free]
+        shifts = [integer_value(line[1]) for line in lines if line and line[0] == ONE]
+        if len(shifts) == 2 and None not in shifts and sides[0].free == sides[1].free:
+            return (
+                "rising"
+                if (shifts == sorted(shifts, key=lambda s: s or 0)) == (constraint.op[0] == "l")
+                else "falling"
+            )
+    raise Unsupported("no model of the sequence is known to meet the assumptions")
 
 
 def _name_of(subject: Term) -> str:
@@ -100,10 +115,13 @@ class Setting:
                 self.variables[name] = Variable(name)
         stated = [a for a in assumptions if not self._declare(a)]
         self._infer_kinds(sizes)
+        if self.complex:
+            stated = [a for a in stated if not self._fixes_a_part(a)]
         whole = {v.name for v in (*self.variables.values(), *self.families.values()) if v.kind == "Z"}
         if not all(_is_whole(exponent, whole | bound) for exponent, bound in survey.powers):
             survey.features.add("fractional power")
         self.solutions = solutions = Solutions(survey, whole, self.reserved, turn, self._moves)
+        solutions.complexes = {name for name, variable in self.variables.items() if variable.kind == "C"}
         constraints = [a for a in stated if a.op != "eq"]
         if len(constraints) < len(stated):
             solutions.solve([a for a in stated if a.op == "eq"])
@@ -156,11 +174,31 @@ class Setting:
                     return True
                 if name in self.variables:
                     self.variables[name].kind = "Z"
+        if op == "eq" and args[0].op == "call" and len(args[0].args) == 2 and args[0].args[1].op == "neg":
+            head, mirrored = args[0].args
+            plain = node("call", head, mirrored.args[0])
+            if args[1] in (plain, neg(plain)) and head.op == mirrored.args[0].op == "sym":
+                self.traits.setdefault(head.name, set()).add("even" if args[1] == plain else "odd")
+                return True
         if op in ORDERINGS:
             small, large = args if op in ("lt", "le") else args[::-1]
             if small == ZERO and large.op == "call" and large.args[0].op == "sym":
                 self.traits.setdefault(large.args[0].name, set()).add("positive")
         return False
+
+    def _fixes_a_part(self, assumption: Term) -> bool:
+        """Takes in an equation such as |z| = 1 or Re z = 1/2, as two bounds."""
+        if assumption.op != "eq" or assumption.args[0].name not in PARTS or assumption.args[1].free:
+            return False
+        part, value = assumption.args
+        variable = (
+            self.variables.get(part.args[0].name) if part.op == "fn" and part.args[0].op == "sym" else None
+        )
+        if variable is None or variable.kind != "C":
+            return False
+        variable.bounds += [Bound(value, slope, True, part.name) for slope in (1, -1)]
+        variable.bounding.append(assumption)
+        return True
 
     def _infer_kinds(self, sizes: list[str]) -> None:
         survey = self.survey
@@ -266,6 +304,8 @@ class Setting:
         entry = max(entries, key=lambda part: list(self.families).index(part.args[0].name))
         name = entry.args[0].name
         alone = all(part == entry for part in parts if part.op == "index" and part.args[0].name == name)
+        if not alone:
+            self.traits.setdefault(name, set()).add(_direction(constraint))
         met = alone and self.families[name].restrict(constraint, entry)
         (self.families[name].bounding if met else self.families[name].checks).append(
             node("every", entry, constraint)

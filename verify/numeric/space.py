@@ -105,7 +105,7 @@ class Space(Setting):
             candidates = [point.values[variable.name] + step for step in range(1, 14)]
         else:
             marks = landmarks(node("and", *variable.checks), variable.name, point, cells=48 * scan, most=4)
-            candidates = around(marks, self.random)
+            candidates = around(marks, self.random) + [mark for mark in marks if mark.height_bits() < 100]
             self.random.shuffle(candidates)
         for point.values[variable.name] in candidates:
             if _hold(variable.bounding + variable.checks, point):
@@ -116,7 +116,7 @@ class Space(Setting):
         """After evaluation: checks the assumptions about families on the entries that were used."""
         for name, family in self.families.items():
             # Entries that were freely drawn are within their bounds already.
-            unsure = all_bounds or name in self.solutions.families
+            unsure = all_bounds or name in self.solutions.families or name in self.traits
             for entry, constraint in (d.args for d in family.checks + (family.bounding if unsure else [])):
                 for indices in list(point.unknowns.used.get(name, {}).values()):
                     if len(indices) == len(entry.args) - 1:

@@ -15,7 +15,7 @@ class Survey:
     """Dictionaries serve as sets that keep the order of first appearance."""
 
     def __init__(self, terms: Iterable[Term]) -> None:
-        self.features: set[str] = set()  # operators, and names of functions, constants and properties
+        self.features: set[str] = set()  # operators, constants, properties, and functions of a variable
         self.scalars: dict[str, None] = {}
         self.families: dict[str, list[Term]] = {}  # with every place where each is subscripted
         self.functions: dict[str, None] = {}
@@ -52,7 +52,8 @@ class Survey:
             if op == "pow":
                 self._power(*args)
         elif op == "fn":
-            self.features.add(term.name)
+            if term.free:
+                self.features.add(term.name)
             if row := FUNCTIONS.get(term.name):
                 for place in row.discrete:
                     if place < len(args):
@@ -68,7 +69,7 @@ class Survey:
     def _power(self, base: Term, exponent: Term) -> None:
         if exponent.op == "num" and "." not in exponent.name:
             return
-        if base.op not in ("num", "const"):
+        if base.free or (exponent.free and base.op not in ("num", "const", "fn")):
             self.powers.append((exponent, frozenset(self._bound)))
         if base.op == "neg" and base.args[0].op == "num":
             self._mark(exponent, self.discrete)
@@ -80,6 +81,8 @@ class Survey:
             self.features.add(term.name)
         elif op == "set" and term.name == "C":
             self.features.add("i")
+        elif op == "or" and args[0].op != "true":
+            self.features.add("alternatives")
         elif op == "propto":
             return args[:2]
         elif op == "congruent":

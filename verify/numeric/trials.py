@@ -111,12 +111,14 @@ class Examiner:
                 point.steps, point.estimated, point.careful = steps, False, precision > PRECISION
                 try:
                     self._decide(relation, trial)
+                    if self.space.families:
+                        tied, trial.tied = trial.tied, False
+                        self.space.confirm(point, moved)
+                        trial.tied = tied
                     if trial.tied and trial.holds is None:
                         if not are_the_same(relation.args[0], relation.args[1], point):
                             raise Imprecise("the two sides could not be told apart")
                         trial.holds, trial.note = False, "same"
-                    if self.space.families:
-                        self.space.confirm(point, moved)
                 except Imprecise as failure:
                     trial.holds, trial.failure = None, failure
                     costly = steps - point.steps > steps // 8

@@ -8,6 +8,7 @@ from random import Random
 from flint import ctx, fmpq
 
 from verify.core.terms import ONE, TWO, Term, add, fn, mul, neg, node, num, rewrite, substitute, sym
+from verify.numeric.arithmetic import power
 from verify.numeric.derivatives import differentiate
 from verify.numeric.equations import HIDDEN, Rule, Solutions, parameters
 from verify.numeric.points import Operator, Point, entry_name
@@ -27,8 +28,8 @@ from verify.numeric.variables import Variable
 
 _DEEPEST_RECURRENCE = 45
 _HIGHEST_PRIME = 12
-# Under an infinite sum, a family has no entries but zeros beyond this subscript.
-SUPPORT = 4
+# Under an infinite sum, the entries of a family fall by this factor from some subscript on.
+_FADING = fmpq(1, 256)
 
 
 class Unknowns:
@@ -42,7 +43,7 @@ class Unknowns:
     ) -> None:
         self.solutions = solutions
         self.families = families
-        self.traits = traits  # of families and functions: "fading", "positive", "even", "odd"
+        self.traits = traits  # of families and functions: "fading", "positive", "even", "odd", "rising"…
         self.style = style
         self.random = random
         self.drawn: dict[str, Value] = {}  # every number that was freely chosen, scalars included
@@ -60,14 +61,34 @@ class Unknowns:
         self.used.setdefault(family, {})[name] = indices
         if value is None and rule and defined:
             value = self._follow(family, rule, indices, point)
+        traits = self.traits.get(family, ())
+        if value is None and "fading" in traits and (beyond := self._beyond(indices)):
+            del self.used[family][name]
+            nearest = tuple(max(-self._reach, min(self._reach, index)) for index in indices)
+            return self.entry(family, tuple(map(fmpq, nearest)), point) * power(_FADING, beyond, point)
         if value is None:
-            if "fading" in self.traits.get(family, ()) and any(abs(index) > SUPPORT for index in indices):
-                del self.used[family][name]
-                return fmpq(0)
             point.spend(4)
             variable = self.families.get(family) or self.families.get(family[1:]) or Variable(family)
-            value = point.values[name] = self.drawn[name] = self.draw(variable, point, indices)
+            value = point.values[name] = self.draw(variable, point, indices)
+            if side := ("rising" in traits) - ("falling" in traits):
+                # In order by construction, so not free to be moved.
+                start = point.models.setdefault((family, "start"), point.value(as_term(value)))
+                step = indices[0] + fmpq(self.random.randrange(4), 8)
+                value = point.values[name] = start + side * step * start**2 / 256
+            else:
+                self.drawn[name] = value
         return point.value(value) if type(value) is Term else value
+
+    @property
+    def _reach(self) -> int:
+        """Fading starts beyond the subscripts that the claim may name."""
+        return 4 + max(
+            [int(text) for text in self.solutions.survey.numbers if text.isdigit() and len(text) < 3],
+            default=0,
+        )
+
+    def _beyond(self, indices: tuple[Value, ...]) -> fmpq:
+        return sum([max(0, abs(index) - self._reach) for index in indices], fmpq(0))
 
     def draw(self, variable: Variable, point: Point, indices: tuple[Value, ...] = ()) -> Value:
         if self.style is not Style.EQUAL or variable.kind == "Z" or variable.choices:
@@ -165,7 +186,7 @@ def _fits(variable: Variable, value: fmpq, point: Point, indices: tuple[Value, .
 
 
 def _model(random: Random, arity: int, traits: set[str], point: Point) -> Term:
-    """A smooth function with no symmetry but that asked for. Most are positive, so that logs exist."""
+    """A smooth function with no symmetry but that asked for. Half are positive, so that logs exist."""
     variables = [sym(name) for name in parameters(arity)]
 
     def number(low: int, high: int) -> Term:
@@ -177,12 +198,13 @@ def _model(random: Random, arity: int, traits: set[str], point: Point) -> Term:
         terms = [(number(low, high), x) for x in variables]
         return add(*[x if factor == ONE else mul(factor, x) for factor, x in terms])
 
-    signed = "positive" not in traits and point.number % 3 == 2
+    signed = "positive" not in traits and point.number % 2 == 1
     if point.simple:
         body = add(node("pow", line(0, 0), TWO), line(0, 0) if signed else number(0, 0))
     else:
-        wave = mul(number(1, 2), fn("sin", add(line(0, 2), number(0, 3))))
-        body = add(wave, fn("exp", line(-1, 1)), number(-3, -1) if signed else number(2, 3))
+        wave = mul(number(1, 2), fn("sin", add(line(1, 2), number(0, 3))))
+        growth = fn("exp", node("div", line(-1, 1), TWO))
+        body = add(wave, growth, neg(ONE) if signed else number(2, 3))
     if "fading" in traits:
         body = mul(body, fn("exp", neg(add(*[node("pow", x, TWO) for x in variables]))))
     if traits & {"even", "odd"}:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from flint import acb, fmpq
 
-from verify.core.terms import ZERO, Term, add, const, fn, mul, neg, node, sub
+from verify.core.terms import ONE, ZERO, Term, add, const, fn, mul, neg, node, sub
 from verify.numeric.equations import split_linear
 from verify.numeric.points import Point
 from verify.numeric.ranges import BLEND, End, Style, pick_integer, pick_real, whole_ends
 from verify.numeric.values import Rejected, Value, as_term, is_infinite, rational, real, sign, tidy
 
 ORDERINGS = frozenset({"lt", "le", "gt", "ge"})
-_PARTS = ("re", "im", "abs")
+PARTS = ("re", "im", "abs")
 _MARGIN = fmpq(1, 1 << 30)
 
 
@@ -66,7 +66,7 @@ class Variable:
             return False
         subscripts = target.args[1:]
         if self.kind == "C":
-            found = [(part, _bound(assumption, fn(part, target))) for part in _PARTS]
+            found = [(part, _bound(assumption, fn(part, target))) for part in PARTS]
             self.bounds += [
                 bound._replace(part=part, subscripts=subscripts) for part, bound in found if bound
             ]
@@ -133,8 +133,8 @@ class Variable:
         exact = style in (Style.LOWEST, Style.HIGHEST, Style.SPECIAL, Style.SIMPLE, Style.WHOLE)
         if outer:
             radius = pick_real(style, random, inner or End(fmpq(0), True), outer)
-            if exact or isinstance(radius, Term):
-                return mul(as_term(radius), random.choice(_DIRECTIONS))
+            if exact or isinstance(radius, Term) or radius == outer.inner:
+                return mul(as_term(radius), random.choice(_AXES) if exact else _rational_direction(random))
             angle = random.uniform(-math.pi, math.pi)
             return acb(float(radius) * math.cos(angle), float(radius) * math.sin(angle))
         x = pick_real(style, random, *self.ends(point, "re", indices))
@@ -149,12 +149,12 @@ class Variable:
 
 
 _I = const("i")
-_DIRECTIONS = (
-    *[as_term(fmpq(side)) for side in (1, -1)],
-    _I,
-    neg(_I),
-    *[add(as_term(fmpq(x, 5)), mul(as_term(fmpq(y, 5)), _I)) for x, y in ((3, 4), (-4, -3))],
-)
+_AXES = (ONE, neg(ONE), _I, neg(_I))
+
+
+def _rational_direction(random: Random) -> Term:
+    t = fmpq(random.randrange(-99, 99), 37)
+    return add(as_term((1 - t * t) / (1 + t * t)), mul(as_term(2 * t / (1 + t * t)), _I))
 
 
 def _end(bound: Bound, point: Point) -> tuple[bool, End | None]:
