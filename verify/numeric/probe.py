@@ -92,7 +92,7 @@ class Probe:
         return term
 
     def holds(self, relation: Term) -> bool | None:
-        """Whether a variant holds at the remembered points; None if it has no value, or effort has run out."""
+        """Whether a variant holds at the remembered points; None without a value, or effort to spare."""
         if not self.trials or self.effort.steps <= 0:
             return None
         outer = ctx.prec

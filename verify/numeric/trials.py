@@ -259,7 +259,7 @@ class Examiner:
             there = [sibling.value(side) for side in relation.args[:2]]
             self.space.confirm(sibling, True)
             point.estimated |= sibling.estimated
-            if any(isinstance(value, Structure) for value in here):
+            if any(type(value) not in _NUMBERS for value in (*here, *there)):
                 raise Unsupported("only numbers are tested for proportion")
             if any(ball(value).contains(0) for value in (*here, *there)):
                 raise Undefined()
