@@ -78,8 +78,9 @@ class Space:
     def entry(self, name: str, indices: tuple[int, ...], outcome: Outcome | None) -> Value:
         atom = self.facts.variable(name), indices
         if outcome is None:
-            value = self.observed[name, indices] = self._observe(name, indices)
-            return value
+            if type(self.observed.get((name, indices))) is not fmpq:
+                self.observed[name, indices] = self._observe(name, indices)
+            return self.observed[name, indices]
         if atom not in outcome.marginals:
             if self.facts.hierarchical or atom not in outcome.shared:
                 outcome.shared[atom] = self.marginal(atom, outcome.measure)

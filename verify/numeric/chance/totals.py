@@ -5,7 +5,7 @@ from __future__ import annotations
 from verify.core.terms import CHANCE, INFINITY, Term, mul, neg, node, walk
 from verify.numeric import evaluation
 from verify.numeric.chance.definitions import INDEXED, items, listed, root
-from verify.numeric.chance.densities import accumulate
+from verify.numeric.chance.densities import accumulate, factors_of
 from verify.numeric.chance.laws import Law, law_of
 from verify.numeric.chance.marginals import total
 from verify.numeric.chance.named import as_density
@@ -28,8 +28,8 @@ def over_values(term: Term, space: Space) -> Value:
         return _over_entry(variable, body, space)
     if variable.op != "sym" or not (is_whole_range(term) or term.op == "integral"):
         return _ordinary(term, space)
-    factors = [(f.op == "prob" and as_density(f, space)) or f for f in _factors(body)]
-    factors = [part for factor in factors for part in _factors(factor)]
+    factors = [(f.op == "prob" and as_density(f, space)) or f for f in factors_of(body)]
+    factors = [part for factor in factors for part in factors_of(factor)]
     for k, factor in enumerate(factors):
         law = _law_in(factor, variable)
         if law and (is_whole_range(term) or tuple(bounds) == law.support):
@@ -85,10 +85,6 @@ def is_whole_range(term: Term) -> bool:
     if term.op == "integral":
         return bounds == (neg(INFINITY), INFINITY)
     return all(root(bound).op in ("sym", "space") or bound == Term("set", (), "R") for bound in bounds)
-
-
-def _factors(term: Term) -> list[Term]:
-    return [part for factor in term.args for part in _factors(factor)] if term.op == "mul" else [term]
 
 
 def _law_in(factor: Term, variable: Term) -> Law | None:
