@@ -169,7 +169,16 @@ def misfit(claim: Claim, surroundings: Surroundings) -> Misfit | None:
     if claim.relation.op != "eq" or not any(term.op == "in" and _is_about_arrays(term) for term in stated):
         return None
     found = certain_misfit(Claim(claim.relation, stated), by_name=True)
-    if not (found and found.sizes and found.term.op in ("mul", "add")) or ONE in found.sizes:
+    if (
+        not (found and found.sizes and found.term.op in ("mul", "add"))
+        or ONE in found.sizes
+        or len(found.shapes) != 2
+    ):
+        return None
+    # Sizes with different names may be equal, unless a transpose or a swap is what would make them fit.
+    left, right = [set(shape or ()) for shape in found.shapes]
+    turned = left == right if found.term.op == "add" else not left.isdisjoint(right)
+    if not turned and any(size.free for size in found.sizes):
         return None
     square = [term for term in stated if term.name in SQUARE_PROPERTIES]
     return None if any(term.free & found.term.free for term in square) else found

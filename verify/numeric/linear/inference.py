@@ -38,9 +38,11 @@ class Typed(NamedTuple):
 class Misfit(Unsupported):
     """Shapes that cannot fit. `sizes` are two that would have to be equal, where it comes down to that."""
 
-    def __init__(self, term: Term, message: str, sizes: Shape | None = None) -> None:
+    def __init__(
+        self, term: Term, message: str, sizes: Shape | None = None, shapes: Sequence[Shape | None] = ()
+    ) -> None:
         super().__init__(message)
-        self.term, self.message, self.sizes = term, message, sizes
+        self.term, self.message, self.sizes, self.shapes = term, message, sizes, shapes
 
 
 def describe(shape: Shape | None) -> str:
@@ -179,8 +181,8 @@ class Inference:
         forced = len(self.sizes.forced)
         fits = self.sizes.unify(first, second)
         if not fits or len(self.sizes.forced) > forced:
-            message = why.format(*[describe(self.resolved(shape)) for shape in shapes])
-            misfit = Misfit(term, message, self.resolved((first, second)))
+            found = list(map(self.resolved, shapes))
+            misfit = Misfit(term, why.format(*map(describe, found)), self.resolved((first, second)), found)
             if not fits:
                 raise misfit
             self.doubts.append(misfit)
