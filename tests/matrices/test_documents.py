@@ -67,6 +67,12 @@ def test_a_definition_has_to_fit_too(audited, prose, side, verdict):
     assert [result.verdict for result in audited(sizes + prose, f"H = {side}")] == [verdict]
 
 
+def test_terms_that_were_shown_to_vanish_may_be_dropped(audited):
+    rows = "(X b + r)^T (X b + r) &= b^T X^T X b + 2 b^T X^T r + r^T r", "&= b^T X^T X b + r^T r"
+    assert audited("The residual has $X^T r = 0$.", *rows)[-1].verdict in ("proved", "tested")
+    assert audited("Expand.", *rows)[-1].verdict not in ("proved", "tested")
+
+
 def test_a_letter_names_the_size_that_nothing_else_does(audited):
     results = audited("For the matrix $S$:", r"\log |c S| &= \log (c^n |S|)")
     assert results[-1].verdict in ("proved", "tested")

@@ -46,6 +46,9 @@ def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         sized = size_hypotheses(full, Shapes([full.relation, *full.assumptions]))
         yield from (full.assuming(*sizes) for sizes in islice(sized, _MOST_SIZINGS))
     yield full
+    vanishing = [term for term in surroundings.stated if _is_orthogonality(term) and term != claim.relation]
+    if usable := [term for term in vanishing if {*_atoms(term.args[0])} <= {*atoms}]:
+        yield full.assuming(usable[-1])
     if inferred and _is_about_arrays(claim.relation):
         shapes = Shapes([full.relation, *full.assumptions])
         if shapes.doubts or shapes.misfits:  # perhaps its letters mean something else here
@@ -60,6 +63,14 @@ def _properties(relation: Term, atoms: Sequence[Term], surroundings: Surrounding
             if subject in atoms or (_is_general(subject) and subject.args[0] in families):
                 yield term
     yield from (term for term in surroundings.stated if _described_by(term) in atoms and term != relation)
+
+
+def _is_orthogonality(term: Term) -> bool:
+    """As in `X^T e = 0`, which lets later steps add or drop such terms."""
+    match term:
+        case Term("eq", (Term("mul") as product, zero)):
+            return (zero == ZERO or zero.op == "zeros") and _is_about_arrays(product)
+    return False
 
 
 def _depends_on_size(term: Term) -> bool:
