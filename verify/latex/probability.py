@@ -140,7 +140,7 @@ def _is_variance(use: Use, notation: Notation) -> bool:
 
 
 def _is_of(use: Use, letters: frozenset[str]) -> bool:
-    """Whether a plain letter is applied to these alone, as in the error E(w) or the transfer function H(z)."""
+    """Whether a plain letter is applied to these alone, as in an error E(w) or a filter's H(z)."""
     operands = use.args or ()
     free = {name.removeprefix(r"\mathbf{").removesuffix("}") for operand in operands for name in operand.free}
     return use.name == use.word and use.bracket == "(" and _bar(use) is None and free <= letters

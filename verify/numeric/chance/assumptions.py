@@ -40,8 +40,12 @@ def models(claim: Claim) -> Models:
     return Models(prepared, {}, frozenset(), lambda _: None)
 
 
-def set_aside(claim: Claim) -> tuple[Term, ...]:
-    return tuple([fact.args[1] for fact in claim.assumptions if fact.op == "or" and fact.args[0] == _TRUE])
+def restored(claim: Claim) -> Claim:
+    """The claim with what was set aside as assumptions again."""
+    facts = [
+        fact.args[1] if fact.op == "or" and fact.args[0] == _TRUE else fact for fact in claim.assumptions
+    ]
+    return Claim(claim.relation, tuple(facts))
 
 
 def _implied(claim: Claim, found: Roles) -> Iterator[Term]:

@@ -1,7 +1,7 @@
 """How much a variable may depend on the others.
 
-The joint distribution is a mixture of layers with the same marginals. In each layer one member of an independent
-group leans on the coin, so the members stay independent while a variable outside the group depends on them all.
+The joint distribution is a mixture of layers with the same marginals. In each layer one member of an
+independent group leans on the coin: the members stay independent, while an outsider depends on them all.
 """
 
 from __future__ import annotations

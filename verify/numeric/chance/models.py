@@ -9,7 +9,7 @@ from functools import lru_cache
 from verify.core.claims import Claim
 from verify.core.terms import ZERO, Term, walk
 from verify.numeric import evaluation
-from verify.numeric.chance.assumptions import observed_symbols, set_aside
+from verify.numeric.chance.assumptions import observed_symbols, restored
 from verify.numeric.chance.comparison import moments, parameters
 from verify.numeric.chance.definitions import INFORMATION, MOMENTS, items, measure_name, root, unfold
 from verify.numeric.chance.densities import density, size
@@ -29,11 +29,7 @@ _unfolded = lru_cache(maxsize=512)(unfold)
 
 
 def models(claim: Claim) -> Models:
-    aside = set_aside(claim)
-    stated = Claim(
-        claim.relation,
-        aside + tuple([a for a in claim.assumptions if a.args[1:2] not in [(f,) for f in aside]]),
-    )
+    stated = restored(claim)
     facts = gather(stated, roles(stated))
 
     def draw(point: Point) -> None:

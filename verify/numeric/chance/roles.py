@@ -66,6 +66,13 @@ def roles(claim: Claim) -> Roles:
             for name, value in equations.items()
             if not _outside(value).isdisjoint(random.union(definitions)) and _is_well_founded(name, equations)
         }
+    values_of = _values_of(random, claim)
+    return Roles(frozenset(random.difference(values_of, definitions)), values_of, definitions)
+
+
+def _values_of(random: set[str], claim: Claim) -> dict[str, str]:
+    """x and x' are values of X, and so is the k of P(X = k) unless something else decides it."""
+    whole = Term("and", (claim.relation, *claim.assumptions))
     values_of = {name: name.upper() for name in sorted(random) if name.islower() and name.upper() in random}
     for name in sorted(random):
         if name.endswith("'") and (plain := name.rstrip("'")) in random:
@@ -76,7 +83,7 @@ def roles(claim: Claim) -> Roles:
             value = event.args[1].name
             if value not in random and value not in pinned and value not in _counters(whole):
                 values_of.setdefault(value, root(event.args[0]).name)
-    return Roles(frozenset(random.difference(values_of, definitions)), values_of, definitions)
+    return values_of
 
 
 def properties(claim: Claim, *names: str) -> list[Term]:
