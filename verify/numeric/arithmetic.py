@@ -9,6 +9,7 @@ from flint import acb, arb, fmpq, fmpz
 
 from verify.core.terms import ZERO, Term, node
 from verify.functions import FUNCTIONS, Function
+from verify.functions.numbers import exact_root
 from verify.numeric.points import Operator, Point
 from verify.numeric.turns import PERIODIC, at_turn, vanishes
 from verify.numeric.values import (
@@ -99,7 +100,7 @@ def power(base: Value, exponent: Value, point: Point) -> Value:
             return fmpq(0)
         raise Undefined()
     if type(base) is fmpq and type(exponent) is fmpq:
-        root = FUNCTIONS["root"].exact(base, exponent.q)  # type: ignore[misc]
+        root = exact_root(base, exponent.q)
         if root is not None:
             return power(root, fmpq(exponent.p), point)
     if type(base) is acb or type(exponent) is acb or (point.complex and not base > 0):

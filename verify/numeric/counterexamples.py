@@ -109,8 +109,11 @@ def _values(examiner: Examiner, point: Point) -> dict[str, str]:
     for (name, arity), body in unknowns.functions.items():
         letters = ["t"] if arity == 1 else [f"t_{k + 1}" for k in range(arity)]
         body = substitute(body, dict(zip(parameters(arity), map(sym, letters), strict=True)))
-        shift = " + a constant" if name.startswith(HIDDEN) else ""
-        at[f"{name.lstrip(HIDDEN)}({', '.join(letters)})"] = to_latex(body) + shift
+        text = to_latex(body)
+        if name.startswith(HIDDEN):
+            rule = space.solutions.functions[name[1:]].body
+            text = f"{show(point.value(rule.args[0]), 12)} {'+' if rule.op == 'add' else '·'} ({text})"
+        at[f"{name.lstrip(HIDDEN)}({', '.join(letters)})"] = text
     return {name: text for name, text in (at | described).items() if text}
 
 

@@ -8,11 +8,11 @@ from typing import TypeAlias
 from flint import acb, arb, fmpq
 
 from verify.core.terms import BINDERS, Term, add, const, integer_value, mul, num, substitute, walk
-from verify.functions import FUNCTIONS
+from verify.functions import FUNCTIONS, Function
 from verify.numeric.arithmetic import power, whole_power
 from verify.numeric.derivatives import differentiate
 from verify.numeric.points import Point
-from verify.numeric.values import NoValue, Structure, Unsupported, Value, ball, tidy
+from verify.numeric.values import INFINITY, NoValue, Structure, Unsupported, Value, ball, tidy
 
 Curve: TypeAlias = Callable[[Value], Value]
 
@@ -22,17 +22,24 @@ _SHORT = 30
 _E = const("e")
 
 
+def _direct_row(term: Term) -> Function | None:
+    """The function's row, if its method on balls can be used with no exact special cases."""
+    row = FUNCTIONS.get(term.name)
+    fits = row and row.ball and row.arity[0] <= len(term.args) <= row.arity[1]
+    return row if row and fits and (row.smooth or row.name == "abs") else None
+
+
 def is_analytic(term: Term, name: str) -> bool:
     """Whether the term is built from the variable by arithmetic and complex-differentiable functions."""
     if name not in term.free or term.op == "sym":
         return True
     if term.op == "fn":
-        row = FUNCTIONS.get(term.name)
-        if not (row and row.smooth and row.ball) or (
-            row.cut and any(name in a.free for a in term.args[1:-1])
-        ):
+        row = _direct_row(term)
+        if not (row and row.smooth):
             return False
-        if row.cut and len(term.args) > 1 and name in term.args[0 if term.name != "log" else 1].free:
+        # A cut is only known for the main argument.
+        others = term.args[1:] if row.name == "log" else term.args[:-1]
+        if row.cut and any(name in arg.free for arg in others):
             return False
     elif term.op not in ("add", "neg", "mul", "div", "pow"):
         return False
@@ -66,17 +73,11 @@ def written_out(term: Term, name: str, point: Point) -> Term:
     def unrolled(part: Term) -> Term:
         if not part.args or (name not in part.free and part.op in BINDERS):
             return part
-        if (
-            part.op in ("sum", "prod")
-            and part.args[0].op == "sym"
-            and name not in part.args[2].free | part.args[3].free
-        ):
-            low, high = (point.value(end) for end in part.args[2:])
+        if part.op in ("sum", "prod") and part.args[0].op == "sym":
+            dummy, body, *ends = part.args
+            low, high = (INFINITY if name in end.free else point.value(end) for end in ends)
             if type(low) is type(high) is fmpq and low.q == high.q == 1 and 0 <= high - low < _SHORT:
-                terms = [
-                    substitute(part.args[1], {part.args[0].name: num(k)})
-                    for k in range(int(low), int(high) + 1)
-                ]
+                terms = [substitute(body, {dummy.name: num(k)}) for k in range(int(low), int(high) + 1)]
                 return (add if part.op == "sum" else mul)(*terms)
         if part.op in BINDERS and part.op != "at":
             return part
@@ -143,15 +144,9 @@ class _Compiler:
             return self._arithmetic(op, args)
         if op == "pow":
             return self._function("exp", args[1:]) if args[0] == _E else self._power(*args)
-        if op == "fn" and self._is_direct(term):
+        if op == "fn" and _direct_row(term):
             return self._function(term.name, args)
         return _interpreted(term, self.name, self.point)
-
-    def _is_direct(self, term: Term) -> bool:
-        row = FUNCTIONS.get(term.name)
-        return bool(
-            row and row.ball and (row.smooth or row.name == "abs") and len(term.args) <= row.arity[1]
-        ) and (len(term.args) >= FUNCTIONS[term.name].arity[0])
 
     def _arithmetic(self, op: str, args: tuple[Term, ...]) -> Curve:
         last = self.compile(args[-1])

@@ -27,12 +27,12 @@ from verify.core.terms import (
 )
 from verify.functions import FUNCTIONS
 from verify.numeric.points import Operator, Point
-from verify.numeric.values import Structure, Undefined, Unsettled, Unsupported, Value, whole
+from verify.numeric.values import Structure, Undefined, Unsettled, Unsupported, Value, blur, whole
 
 # Terms grow exponentially with the order, so higher orders are left to differences.
 _HIGHEST_BY_RULES = 4
 _HIGHEST_ORDER = 16
-_CONSTANTS = frozenset("CcKkab")
+_CONSTANTS = "CcKkab"
 _LINEAR = frozenset({"add", "neg", "pm", "mp"})
 
 
@@ -193,12 +193,8 @@ def differences(function: Callable[[fmpq], Value], order: int, point: Point) -> 
         point.estimated = True
         # The sides can also share an error, of the order of the step squared.
         mean = fmpq(1, 2) * (forward + backward)
-        return arb(1, step) * mean + arb(0, 1) * (forward - backward) + _floor(mean, step)
-
-
-def _floor(mean: Value, step: fmpq) -> Value:
-    spread = arb(0, step)
-    return mean.map(lambda _entry: spread) if hasattr(mean, "map") else spread
+        value = arb(1, step) * mean + arb(0, 1) * (forward - backward)
+        return value.map(lambda x: blur(x, step)) if hasattr(value, "map") else blur(value, step)
 
 
 def _by_differences(term: Term, point: Point) -> Value:
@@ -228,20 +224,13 @@ def _derivative(term: Term, point: Point) -> Value:
     definition = point.values.get(name)
     with point.binding(name, point.value(variable)):
         body = point.expand(body)
-        if (
-            body.op == "sym"
-            and body != variable
-            and body.name not in _CONSTANTS
-            and not point.models.get("extended")
-        ):
+        if body.op == "sym" and body.name not in (name, *_CONSTANTS) and "extended" not in point.models:
             raise Unsupported(f"how `{body.name}` depends on `{name}` is not stated")
     if type(definition) is Term and (sources := point.expand(definition).free & body.free):
         if len(point.expand(definition).free) > 1 or times > 1:
             raise Unsupported(f"`{name}` is not an independent variable")
         source = sym(min(sources))
-        rates = [
-            node("derivative", source, part, ONE) for part in (add(term.args[1], ZERO), add(variable, ZERO))
-        ]
+        rates = [node("derivative", source, part, ONE) for part in (term.args[1], variable)]
         return point.value(node("div", *rates))
     if point.models.get("extended") or (point.complex and any(part.name == "abs" for part in walk(body))):
         return _by_differences(term, point)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Set
 from typing import NamedTuple
 
 from verify.core.terms import (
@@ -25,6 +25,8 @@ from verify.numeric.survey import Survey
 
 # Symbols of our own start with this, which no LaTeX name does; they are never shown.
 HIDDEN = "#"
+# Letters for fixed places: f(a) = 0 is about one value of f, while f(x) = 0 is about all.
+_PLACES = frozenset({*"abc", *[f"{letter}_{{{k}}}" for letter in "xt" for k in "01"]})
 ROOT_CHOICE = HIDDEN + "root"
 
 
@@ -53,11 +55,10 @@ def split_linear(term: Term, target: Term) -> tuple[Term, Term] | None:
         return ONE, ZERO
     name = target.name or target.args[0].name
     if name not in term.free or (target.op != "sym" and target not in walk(term)):
-        return ZERO, term
-    places = {"add": range(len(term.args)), "neg": (0,), "div": (0,), "sum": (1,), "sum_over": (1,)}
+        return ZERO, ZERO if term == neg(ZERO) else term
     holding = [k for k, arg in enumerate(term.args) if name in arg.free]
-    if term.op == "mul" and len(holding) == 1:
-        places["mul"] = holding
+    places = {"add": range(len(term.args)), "mul": holding[:1], "neg": (0,), "div": (0,)}
+    places |= dict.fromkeys(("sum", "sum_over", "integral", "integral_over"), (1,))
     if not set(holding) <= set(places.get(term.op, ())):
         return None
     slopes, rests = list(term.args), list(term.args)
@@ -149,7 +150,9 @@ class Solutions:
                 body = substitute(value, variables)
                 # A sequence may lean on its own earlier entries; nothing else may be circular.
                 recurs = len(variables) == 1 and target.op == "index" and target not in walk(value)
-                others = rewrite(body, lambda t, head=head: ZERO if t == sym(head) else t) if recurs else body  # type: ignore[misc]
+                others = _without(body, head) if recurs else body
+                if target.op == "call" and variables.keys() <= _PLACES - value.free:
+                    continue
                 if head not in rules and head not in self._reserved and head not in self.reach(others):
                     rules[head] = Rule(parameters(len(variables)), body)
                     return True
@@ -161,9 +164,9 @@ class Solutions:
         if not self._reserved.isdisjoint(gap.free) or survey.features & {"derivative", "antiderivative"}:
             return False
         if survey.functions:
-            return self._shift_function(gap)
+            return any(self._adjust(gap, name, self.functions) for name in survey.functions)
         if survey.families:
-            return self._scale_family(gap, survey)
+            return any(self._adjust(gap, name, self.families) for name in survey.families)
         names = [n for n in reversed(survey.scalars) if n != ROOT_CHOICE and self._moves(gap, n)]
         options = [(name, split_linear(gap, sym(name))) for name in names]
         options.sort(key=lambda o: (o[0] in self._whole, o[1] is None, bool(o[1] and o[1][0].free)))
@@ -179,58 +182,34 @@ class Solutions:
         )
         return True
 
-    def _shift_function(self, gap: Term) -> bool:
-        """Meets f(0) = 1 or f'(2) = 3 by adding a multiple of a power to the model."""
-        calls = [part for part in walk(gap) if part.op == "call"]
-        head = calls[0].args[0]
-        if len(calls) > 1 or head.op != "sym" or head.name in self.functions:
+    def _adjust(self, gap: Term, name: str, rules: dict[str, Rule]) -> bool:
+        """Meets an equation about a family or a function by scaling it or, where that cannot, shifting it."""
+        uses = [part for part in walk(gap) if part.op in ("index", "call") and part.args[0].free == {name}]
+        if name in rules or name in self._whole or any(use.args[0].op != "sym" for use in uses):
             return False
-        where = calls[0].args[1:]
-        line = split_linear(gap, calls[0])
-        if line is None or any(arg.free for arg in where):
+        names = parameters(len(uses[0].args) - 1)
+        # An equation that holds for every i has an amount of its own for each i.
+        outer = {a.name: sym(p) for p, a in zip(names, uses[0].args[1:], strict=True) if a.free & gap.free}
+        if rules is self.functions:
+            if not outer.keys() <= _PLACES:
+                return False
+            outer = {}
+        if outer and (len(outer) == len(names) or len(set(uses)) > 1 or "" in outer):
             return False
-        free, names = sym(HIDDEN + head.name), parameters(len(where))
-        offset = sub(_root_of(line), node("call", free, *where))
-        self.functions[head.name] = Rule(names, add(node("call", free, *map(sym, names)), offset))
+        amount, free = sym(f"{HIDDEN}amount {name}"), sym(HIDDEN + name)
+        # Scaling keeps signs, but if zero meets the equation it would make everything zero.
+        line = split_linear(_adjusted(gap, uses, mul, amount, free), amount)
+        combine = add if line and line[1] == ZERO else mul
+        solved = substitute(_solution(_adjusted(gap, uses, combine, amount, free), amount), outer)
+        if not outer:
+            self.symbols[amount.name], solved = solved, amount
+            self.implicit.append(amount.name)
+        rules[name] = Rule(names, combine(solved, node(uses[0].op, free, *map(sym, names))))
         return True
 
-    def _scale_family(self, gap: Term, survey: Survey) -> bool:
-        """Meets an equation about a sum of entries by scaling them all, or shifting them if that fails."""
-        for name, uses in survey.families.items():
-            if name in self.families or name in self._whole or len(set(uses)) > 1:
-                continue
-            use, names = uses[0], parameters(len(uses[0].args) - 1)
-            # An equation that holds for every i has a factor of its own for each i.
-            outer = [
-                (parameter, arg)
-                for parameter, arg in zip(names, use.args[1:], strict=True)
-                if arg.op == "sym" and arg.name in gap.free
-            ]
-            if len(outer) == len(names):
-                continue
-            factor, free = sym(f"{HIDDEN}scale {name}"), sym(HIDDEN + name)
-            for combine in (mul, add):
-                scaled = combine(factor, use.with_args((free, *use.args[1:])))
-                changed = rewrite(gap, lambda t, use=use, scaled=scaled: scaled if t == use else t)  # type: ignore[misc]
-                line = split_linear(changed, factor)
-                if combine is add or not line or any(t.op == "num" and t != ZERO for t in _summands(line[1])):
-                    break
-                if line[1].free - {name} - survey.counts:
-                    break
-            amount = substitute(_solution(changed, factor), {arg.name: sym(p) for p, arg in outer})
-            if not outer:
-                self.symbols[factor.name], amount = amount, factor
-            self.families[name] = Rule(names, combine(amount, node("index", free, *map(sym, names))))
-            return True
-        return False
 
-
-def _summands(term: Term) -> Iterator[Term]:
-    if term.op in ("add", "neg"):
-        for arg in term.args:
-            yield from _summands(arg)
-    else:
-        yield term
+def _adjusted(term: Term, uses: list[Term], combine: Callable[..., Term], amount: Term, free: Term) -> Term:
+    return rewrite(term, lambda t: combine(amount, t.with_args((free, *t.args[1:]))) if t in uses else t)
 
 
 def _without(term: Term, name: str) -> Term:

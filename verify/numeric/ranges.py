@@ -94,27 +94,24 @@ def pick_real(style: Style, random: Random, low: End | None, high: End | None) -
         if end and end.closed:
             return end.exact or end.inner
         style = Style.SPECIAL
-    if style in _LISTED:
-        value = random.choice(_LISTED[style])
-        if _within(value, low, high):
-            return value
-        if low and high:
-            return low.inner + (high.inner - low.inner) * fmpq(random.choice((1, 2, 2, 3)), 4)
-        step = random.randint(1, 2)
-        return fmpq(low.inner.floor() + step if low else high.inner.ceil() - step)  # type: ignore[union-attr]
-    free, share, _ = _SPANS[style]
-    value = _uniform(random, free)
+    listed = _LISTED.get(style)
+    value = random.choice(listed) if listed else _uniform(random, _SPANS[style][0])
+    fits, end = _within(value, low, high), low or high
     if low and high:
-        if style in MODERATE and high.inner - low.inner > 8 and _within(value, low, high):
+        if fits and (listed or (style in MODERATE and high.inner - low.inner > 8)):
             return value
-        return low.inner + (high.inner - low.inner) * _uniform(random, share)
-    if _within(value, low, high):
+        share = fmpq(random.choice((1, 2, 2, 3)), 4) if listed else _uniform(random, _SPANS[style][1])
+        return low.inner + (high.inner - low.inner) * share
+    if fits or end is None:
         return value
+    inward = 1 if low else -1
+    if listed:
+        return fmpq(inward * ((inward * end.inner).floor() + random.randint(1, 2)))
     # Heading out of a half-line means closing in on its end.
-    outward = (Style.LOW, Style.FAR_LOW) if low else (Style.HIGH, Style.FAR_HIGH)
-    distance = _uniform(random, (0.02, 0.06) if style is outward[0] else (1e-6, 1e-5))
-    distance = distance if style in outward else abs(value)
-    return low.inner + distance if low else high.inner - distance  # type: ignore[union-attr]
+    near, nearest = (Style.LOW, Style.FAR_LOW) if low else (Style.HIGH, Style.FAR_HIGH)
+    if style in (near, nearest):
+        value = _uniform(random, _SPANS[Style.LOW if style is near else Style.FAR_LOW][1])
+    return end.inner + inward * abs(value)
 
 
 def whole_ends(low: End | None, high: End | None) -> tuple[int | None, int | None]:
@@ -141,4 +138,4 @@ def pick_integer(style: Style, random: Random, low: int | None, high: int | None
         return random.randint(low, min(high, low + 12))
     if low is not None:
         return low + (value if value > 0 else -value % 4)
-    return high - (-value if value < 0 else value % 4)  # type: ignore[operator]
+    return (high or 0) - (-value if value < 0 else value % 4)

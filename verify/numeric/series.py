@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, pairwise
 
 from flint import acb, arb, ctx, fmpq
@@ -76,9 +77,8 @@ class Series:
             if size != 0:
                 self.last_nonzero = start + 4
             # Zeros may be gaps between the terms that matter.
-            wait = (
-                4 if self.last_nonzero > self.last_large else 3 * self.last_large + (36 if self.peak else 150)
-            )
+            wait = 3 * self.last_large + (36 if self.peak else 150)
+            wait = 4 if self.last_nonzero > self.last_large else wait
             if start + 4 >= patience * (self.last_large + wait):
                 return blur(self.running, 1024 * negligible)
         return None
@@ -87,24 +87,18 @@ class Series:
         """Independent methods, each as attempts of growing cost."""
         convergent, count = kind in (Decay.FAST, Decay.ABSOLUTE), 8 + self.point.bits // 3
         yield [
-            lambda group=group, more=more: self._levin(group, count * more, convergent)  # type: ignore[misc]
-            for group, more in ((1, 1), (2, 1), (1, 2))
+            partial(self._levin, group, count * more, convergent) for group, more in ((1, 1), (2, 1), (1, 2))
         ]
         if kind is Decay.FAST:
-            yield [lambda: self._directly(self.most - 4)]
+            yield [partial(self._directly, self.most - 4)]
         if self.smooth and kind is Decay.ABSOLUTE:
-            yield from ([lambda more=more: self._gregory(more)] for more in (2, 3))  # type: ignore[misc]
+            yield from ([partial(self._gregory, self.smooth, more)] for more in (2, 3))
         if kind is not Decay.UNKNOWN:
-            yield [
-                lambda width=width: self._smoothed(width, convergent)  # type: ignore[misc]
-                for width in (16, 48, 144, 288)
-            ]
-        yield [
-            lambda more=more: epsilon(
-                self.first(self.quiet + count * more), self.quiet, kind is not Decay.UNKNOWN
-            )  # type: ignore[misc]
-            for more in (2, 5)
-        ]
+            yield [partial(self._smoothed, width, convergent) for width in (16, 48, 144, 288)]
+        yield [partial(self._epsilon, count * more, kind is not Decay.UNKNOWN) for more in (2, 5)]
+
+    def _epsilon(self, count: int, convergent: bool) -> Value | None:
+        return epsilon(self.first(self.quiet + count), self.quiet, convergent)
 
     def _levin(self, group: int, count: int, convergent: bool) -> Value | None:
         skip = -(-self.quiet // group) + 1
@@ -116,35 +110,27 @@ class Series:
             return None
         return smoothed(self.first(SMOOTHING_SPAN * width), convergent)
 
-    def _gregory(self, more: int) -> Value | None:
+    def _gregory(self, smooth: Curve, more: int) -> Value | None:
         """The tail as an integral, corrected by differences of the terms."""
-        assert self.smooth
         start = more * (self.quiet + self.point.bits // 2)
         terms = self.first(start + self.point.bits // 3)
         correction = _end_correction(terms[start:])
-        return sum(terms[:start]) + correction + double_exponential(self.smooth, arb(start), None, self.point)
+        return sum(terms[:start]) + correction + double_exponential(smooth, arb(start), None, self.point)
 
     def total(self) -> Value:
         point = self.point
         point.estimated = True
-        if point.bits >= DEEP_BITS:
-            value = self._directly(_MOST_TERMS // 6)
-        else:
-            value = self._directly(self.quiet + 32)
-        if value is not None:
+        deep = point.bits >= DEEP_BITS
+        if (value := self._directly(_MOST_TERMS // 6 if deep else self.quiet + 32)) is not None:
             return value
-        if point.bits >= DEEP_BITS:
+        if deep:
             raise Unsettled("a series converges too slowly")
         kind = decay(self.term, point) if self.far else Decay.UNKNOWN
         if not isinstance(kind, Decay):
             return kind
-        if (
-            kind in (Decay.FAST, Decay.UNKNOWN)
-            and (value := self._directly(self.quiet + 2 * point.bits + (32 if self.peak else 400)))
-            is not None
-        ):
-            return value
-        return self._best(kind)
+        if kind in (Decay.FAST, Decay.UNKNOWN):
+            value = self._directly(self.quiet + 2 * point.bits + (32 if self.peak else 400))
+        return self._best(kind) if value is None else value
 
     def _best(self, kind: Decay) -> Value:
         """The first method that is accurate, or the second when a second opinion is asked for."""
@@ -236,7 +222,7 @@ def _from(name: str, body: Term, start: int, point: Point, logarithms: bool) -> 
         # The first factors may be negative or zero.
         point.spend(quiet + 8)
         factors = [function(arb(n)) for n in range(start, start + quiet + 8)]
-        head = tidy(_product(factors))
+        head = tidy(math.prod(factors))
         if head == 0:
             return head
         start, quiet, plain = start + quiet + 8, 0, function
@@ -259,11 +245,6 @@ def _from(name: str, body: Term, start: int, point: Point, logarithms: bool) -> 
     return value.real if type(value) is acb and type(head) is not acb and not point.complex else value
 
 
-def _product(factors: list[Value]) -> Value:
-    *_, last = accumulate(factors, lambda a, b: a * b)
-    return last
-
-
 def _halves(
     name: str, body: Term, start: int | None, stop: int | None, point: Point, logarithms: bool
 ) -> list[Value]:
@@ -282,4 +263,4 @@ def infinite_sum(name: str, body: Term, start: int | None, stop: int | None, poi
 
 
 def infinite_product(name: str, body: Term, start: int | None, stop: int | None, point: Point) -> Value:
-    return _product(_halves(name, body, start, stop, point, logarithms=True))
+    return math.prod(_halves(name, body, start, stop, point, logarithms=True))

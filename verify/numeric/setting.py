@@ -134,7 +134,7 @@ class Setting:
         if survey.families:
             constraints += self._subscripts_in_range()
         if "inf" in survey.features or "integral_over" in survey.features:
-            self._fade()
+            self._fade(node("and", self.relation, *stated))
         if len(self.variables) > 1 and constraints:
             # A variable that is bounded by others is drawn after them.
             last = {s.name for a in constraints if len(a.free) > 1 for s in a.args[:1] if s.op == "sym"}
@@ -267,9 +267,9 @@ class Setting:
                     for low, high in ends[:1]:
                         yield from (node("ge", subscript, low), node("le", subscript, high))
 
-    def _fade(self) -> None:
+    def _fade(self, claim: Term) -> None:
         """Unknowns under an improper integral or an infinite sum die away, so that it converges."""
-        for term in walk(self.relation):
+        for term in walk(claim):
             if term.op == "integral_over" or (
                 term.op in ("sum", "integral", "between")
                 and any(t.name == "inf" for e in term.args[2:] for t in walk(e))

@@ -18,7 +18,6 @@ from verify.numeric.values import (
     Divergent,
     Imprecise,
     NoValue,
-    Structure,
     Undefined,
     Unsettled,
     Unsupported,
