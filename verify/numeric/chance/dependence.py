@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from flint import fmpq
 
-from verify.core.terms import Term, integer_value
+from verify.core.terms import Term, integer_value, sym
 from verify.numeric.chance import marginals
 from verify.numeric.chance.definitions import root
 from verify.numeric.chance.marginals import Marginal
@@ -32,31 +32,41 @@ def dependent(variables: Variables, atom: Atom, marginal: Marginal, measure: Mea
     else:
         name = "p" if temper is Temper.ONE_MEASURE else measure.name
         random = variables.random(atom, f"tilt {name} {len(measure.parameters)}")
-    groups = [
-        g for g in facts.groups if variables.is_member(atom, g) and all(s.op != "given" for s in g.args)
+    groups = [group for group in facts.groups if all(subject.op != "given" for subject in group.args)]
+    apart = [
+        g for g in groups if g.name in ("independent", "iid") and (g.args or variables.is_member(atom, g))
     ]
-    apart = [group for group in groups if group.name in ("independent", "iid")]
     uncorrelated = [group for group in groups if group.name == "uncorrelated"]
+
+    def is_later_entry(among: list[Term]) -> bool:
+        return any(variables.is_member(atom, group) and _is_later_entry(atom, group) for group in among)
+
     strength = fmpq(1, 2) if point.simple else fmpq(63, 64)
     tilts = []
     for turn in range(
         point.number, point.number + (1 if facts.separator or temper is Temper.TIGHT else LAYERS)
     ):
-        held_back = any(
-            not _leads(variables, atom, g, turn) or _is_later_entry(atom, g) for g in uncorrelated
-        )
+        held_back = not _leads(variables, atom, uncorrelated, turn) or is_later_entry(uncorrelated)
         tilt = marginals.tilt(marginal, random, held_back, strength)
-        tilts.append(tilt if all(_leads(variables, atom, group, turn) for group in apart) else [])
+        tilts.append(tilt if _leads(variables, atom, apart, turn) else [])
     # Independent entries have a coin each, which they share with the same entries of other such families.
-    coin = atom[1] if any(_is_later_entry(atom, group) for group in apart) else None
+    coin = atom[1] if is_later_entry(apart) else None
     return replace(marginal, tilts=tilts, coin=coin)
 
 
-def _leads(variables: Variables, atom: Atom, group: Term, turn: int) -> bool:
-    if group.args:
-        return fits(group.args[turn % len(group.args)], atom, variables.facts)
-    names = sorted(variables.facts.roles.random)
-    return names[turn % len(names)] == atom[0]
+def _leads(variables: Variables, atom: Atom, groups: list[Term], turn: int) -> bool:
+    """Whether it is among those that lean freely on this turn: as many as can, but one of each group."""
+    facts = variables.facts
+    everyone = tuple(map(sym, sorted(facts.roles.random)))
+    members = [group.args or everyone for group in groups]
+    order = list(dict.fromkeys(member for group in members for member in group))
+    leaders = [order.pop(turn % len(order))] if order else []
+    variables.point.random(f"leaders {turn}").shuffle(order)
+    for member in order:
+        if not any(member in group and leader in group for group in members for leader in leaders):
+            leaders.append(member)
+    own = [member for group in members for member in group if fits(member, atom, facts)]
+    return all(member in leaders for member in own)
 
 
 def _is_later_entry(atom: Atom, group: Term) -> bool:

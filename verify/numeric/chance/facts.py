@@ -112,6 +112,9 @@ def _obstacle(
         return "independence is modelled given one variable only"
     if any(a & b and not any(a | b <= c for c in apart) for a, b in combinations(apart, 2)):
         return "independence is modelled as mutual, and here it is stated only in pairs"
+    uncorrelated = {subject for group in groups if group.name == "uncorrelated" for subject in group.args}
+    if any(part.op == "mul" and len(uncorrelated.intersection(part.args)) > 2 for part in parts):
+        return "a product of three uncorrelated variables is not modelled"
     if any(fact.op == "eq" or len(fact.free & roles.varying) > 1 for fact in ranges):
         return "a condition that ties random variables together is not modelled"
     if any(root(law.subject).name not in roles.random for law in laws):

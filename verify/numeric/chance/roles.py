@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from verify.core.claims import Claim
-from verify.core.terms import BINDERS, CHANCE, RELATIONS, ZERO, Term, sym, walk
+from verify.core.terms import BINDERS, CHANCE, RELATIONS, ZERO, Term, node, sym, walk
 from verify.numeric.chance.definitions import (
     INDEXED,
     INFORMATION,
@@ -94,6 +94,10 @@ def stated_moment(fact: Term) -> tuple[Term, Term] | None:
     """(moment, value), if a fact gives a mean or a variance, or says that a covariance is 0."""
     if fact.op == "eq":
         for moment, value in (fact.args, fact.args[::-1]):
+            match moment, value:
+                case Term("expect", (Term("mul", (Term("sym"), Term("sym")) as pair),)), Term("mul", means):
+                    if len(set(pair)) == len(means) and set(means) == {node("expect", part) for part in pair}:
+                        return Term("cov", pair), ZERO
             plain = moment.op in MOMENTS and all(root(arg).op == "sym" for arg in moment.args)
             if plain and not any(part.op in CHANCE for part in walk(value)):
                 pair = moment.op in ("cov", "corr") and value == ZERO
