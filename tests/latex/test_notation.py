@@ -76,6 +76,7 @@ a^{m-1} + a^{m-2} b + \dots + b^{m-1} ≡ \sum_{k=0}^{m-1} a^{m-k-1} b^k
 \nabla g(t)^T v + \nabla g(t) v ≡ (\nabla_t g(t))^\top v + (\nabla_t g(t)) v
 \textcolor{blue}{-3t}^2 + {3t}^2 ≡ -3t^2 + (3t)^2
 \int -dt + \lim_{u = 1/m \to 0} u ≡ \int (-1) \, dt + \lim_{u \to 0} u
+\prod_{k=1}^m (1 + a_k) \frac{b}{c} ≡ \left(\prod_{k=1}^m (1 + a_k)\right) \frac{b}{c}
 a \% m ≡ a \bmod m
 a \equiv b \quad (\text{mod } m) ≡ a \equiv b \pmod{m}
 \int_0^1 4t^3 - 1 \, dt + 2 ≡ \int_0^1 (4t^3 - 1) \, \mathrm{d}t + 2

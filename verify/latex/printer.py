@@ -222,8 +222,10 @@ def _binder(head: str, term: Term) -> Printed:
     """Brackets show how far the operator reaches, where a reader could take it to end sooner."""
     body = term.args[1]
     level, text = _print(body)
-    has_dot = r"\cdot" in text and not head.startswith((r"\sum", r"\lim"))
-    if level < OPERATOR or (body.op == "mul" and (level == OPERATOR or has_dot)):
+    may_end = (r"\cdot" in text or text.startswith(("(", r"\left("))) and not head.startswith(
+        (r"\sum", r"\lim")
+    )
+    if level < OPERATOR or (body.op == "mul" and (level == OPERATOR or may_end)):
         text = _bracketed(text)
     return OPERATOR, f"{_fill(head, term)} {text}"
 

@@ -71,7 +71,10 @@ def _reach(context: Context, items: Sequence[Term], place: int) -> int:
                 return at
             is_bound_again = any(not part.free.isdisjoint(names) for part in items[at:])
             words = f"{word} ends with its variable", f"{word} reaches over the factors after it"
-            if context.decide(is_sign(item, "cdot", "times") or is_bound_again, *words, True):
+            is_closed = (
+                at == place + 2 and before.op == "group" and is_bracket(before) and not is_sign(item, "/")
+            )
+            if context.decide(is_sign(item, "cdot", "times") or is_bound_again or is_closed, *words, True):
                 return at
             takes_constants = True
     return len(items)
