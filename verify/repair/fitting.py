@@ -9,7 +9,8 @@ from verify.core.terms import Term, mul, node, num, size, walk
 from verify.latex.printer import to_latex
 from verify.numeric.probe import Probe
 from verify.numeric.values import NoValue, Structure, ball
-from verify.repair.mutations import Mutation, factor, is_whole_product, replacement
+from verify.repair.miscounted import factor
+from verify.repair.mutations import Mutation, is_whole_product, replacement
 from verify.repair.sites import Site, applied, surround
 
 LARGEST_FACTOR = 1000

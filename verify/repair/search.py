@@ -23,13 +23,31 @@ from verify.numeric.sampling import examine
 from verify.numeric.values import NoValue, show
 from verify.repair.brackets import brackets
 from verify.repair.fitting import fitted_factors, fitted_numbers, known_values
-from verify.repair.mutations import KINDS, Materials, Mutation, replacement
+from verify.repair.miscounted import conditions, factors, inner_factors, shifts, surplus
+from verify.repair.misordered import orders
+from verify.repair.mistyped import exponents, functions, numbers, signs, symbols
+from verify.repair.mutations import Materials, Mutation, replacement
 from verify.repair.plausibility import is_degenerate
 from verify.repair.relations import relation_edits
 from verify.repair.sites import Edits, Site, applied, find_sites
 
 Reread = Callable[[Edits], Claim | None]
 Change = tuple[Mutation, ...]
+
+KINDS = (
+    signs,
+    numbers,
+    exponents,
+    symbols,
+    shifts,
+    factors,
+    inner_factors,
+    surplus,
+    functions,
+    orders,
+    conditions,
+    brackets,
+)
 
 LARGEST_RELATION = 600  # nodes
 MOST_SYMBOLS = 10
@@ -100,9 +118,7 @@ class _Search:
         self.checks = 0
 
     def mutations(self, sites: Iterable[Site]) -> Iterator[Mutation]:
-        return (
-            found for site in sites for kind in (*KINDS, brackets) for found in kind(site, self.materials)
-        )
+        return (found for site in sites for kind in KINDS for found in kind(site, self.materials))
 
     def renamings(self) -> Iterator[Mutation]:
         """One wrong letter, used throughout a side."""
