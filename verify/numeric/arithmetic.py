@@ -14,6 +14,8 @@ from verify.numeric.points import Operator, Point
 from verify.numeric.turns import PERIODIC, at_turn, vanishes
 from verify.numeric.values import (
     INFINITY,
+    NOT_A_VALUE,
+    STATEMENTS,
     Imprecise,
     Infinite,
     Structure,
@@ -82,6 +84,8 @@ def power(base: Value, exponent: Value, point: Point) -> Value:
     """base ** exponent under the point's conventions."""
     if isinstance(base, Structure) or isinstance(exponent, Structure):
         return base**exponent
+    if type(base) in STATEMENTS or type(exponent) in STATEMENTS:
+        raise Unsupported(NOT_A_VALUE)
     if type(base) is Infinite or type(exponent) is Infinite:
         return apply(FUNCTIONS["exp"], [exponent * apply(FUNCTIONS["log"], [base], point)], point)
     exponent = tidy(exponent)
@@ -132,8 +136,8 @@ def apply(row: Function, arguments: Sequence[Value], point: Point) -> Value:
                 over_complex = True
             elif kind is Infinite:
                 return _at_infinity(row, arguments)
-            elif kind is bool:
-                raise Unsupported("a statement stands where a value should")
+            elif kind in STATEMENTS:
+                raise Unsupported(NOT_A_VALUE)
             elif kind is not arb:
                 return argument.apply(row.name, arguments, lambda *xs: _checked(row, xs, None, point))
     if exact and row.exact and (value := row.exact(*arguments)) is not None:

@@ -7,12 +7,12 @@ from typing import TypeAlias
 
 from flint import acb, arb, fmpq
 
-from verify.core.terms import BINDERS, Term, add, const, integer_value, mul, num, substitute, walk
+from verify.core.terms import BINDERS, Term, add, const, integer_value, mul, num, size, substitute, walk
 from verify.functions import FUNCTIONS, Function
 from verify.numeric.arithmetic import power, whole_power
 from verify.numeric.derivatives import differentiate
 from verify.numeric.points import Point
-from verify.numeric.values import INFINITY, NoValue, Structure, Unsupported, Value, ball, tidy
+from verify.numeric.values import INFINITY, STATEMENTS, NoValue, Structure, Unsupported, Value, ball, tidy
 
 Curve: TypeAlias = Callable[[Value], Value]
 
@@ -100,23 +100,25 @@ def curve(term: Term, name: str, point: Point) -> Curve:
     """A function from balls to balls. Parts without the variable are evaluated once and for all."""
     term = written_out(term, name, point)
     quick = _Compiler(name, point, False).compile(term)
-    careful = _interpreted(term, name, point)
 
     def function(x: Value) -> Value:
         value = quick(x)
-        return value if value.is_finite() else careful(x)
+        return value if value.is_finite() else _interpreted(term, name, point)(x)
 
     return function
 
 
 def number(value: Value) -> Value:
-    if isinstance(value, (Structure, bool)):
+    if isinstance(value, (Structure, *STATEMENTS)):
         raise Unsupported("only numbers are integrated, summed without end or taken to a limit")
     return ball(value)
 
 
 def _interpreted(term: Term, name: str, point: Point) -> Curve:
+    weight = size(term) // 5
+
     def function(x: Value) -> Value:
+        point.spend(weight)
         with point.binding(name, tidy(x)):
             return number(point.value(term))
 

@@ -66,12 +66,13 @@ class Inquiry:
     def _run(self, plans: Iterable[search.Plan]) -> None:
         for style, fixed in () if self._over else plans:
             trial = self.examiner.trial(style, fixed, None, self._allowance)
+            count = len(self.held)
             self._record(trial)
             self._steps -= trial.cost
             if self._over or self._steps < 0 or self.space.spent > STEP_BUDGET:
                 self._over = True
                 return
-            if trial.holds and not fixed and (style not in _PARTICULAR or self._is_discrete()):
+            if len(self.held) > count and not fixed and (style not in _PARTICULAR or self._is_discrete()):
                 self.generic += 1
                 if self.generic == 2:
                     # A point that costs far more than those that held is seldom settled at all.

@@ -29,6 +29,7 @@ from verify.numeric.points import DEEP_BITS, Operator, Point
 from verify.numeric.polynomials import fraction, polynomial
 from verify.numeric.quadrature import double_exponential, gauss, gauss_rule, rigorous
 from verify.numeric.series import Series, extrapolation_precision
+from verify.numeric.tails import far_peaks, is_searching
 from verify.numeric.values import (
     NoValue,
     Structure,
@@ -137,13 +138,20 @@ class _Integrand:
         value = gauss(self.function, low, high, self.point) if self.nested else None
         return double_exponential(self.function, low, high, self.point) if value is None else value
 
-    def endless(self, low: arb) -> Value:
+    def endless(self, low: arb, search: bool = False) -> Value:
         point = self.point
         marks = self.marks(low, None, 0)
         power, speed = _rate(self.body, self.name, point)
         if not power:
             marks = self.marks(low, None, 0 if self.nested else 48)
+            if not self.nested and (search or is_searching(point)):
+                peaks = far_peaks(lambda n: self.function(low + n), point)
+                marks = sorted(marks + [(low + n).mid() for n in peaks])
         edge = marks[-1] if marks else low
+        if power and not self.analytic and not point.bound:
+            # The first jump may lie where the integrand has all but died away.
+            first_jump = edge + (arb.pi() / speed) ** (1 / arb(power))
+            _note_faint_ends(self.function, (first_jump,), self.function(edge + 0.37), point)
         if power and not all(abs(self.function(x)) < 1e-300 for x in (arb(10**7) + 0.3, arb(10**7) + 1.9)):
             return self._oscillating(low, edge, power, speed)
         try:
@@ -152,9 +160,9 @@ class _Integrand:
             head = [self.stretch(a, b) for a, b in pairwise([low, *marks])]
             return sum([*head, double_exponential(self.function, edge, None, point)])
         except Unsettled:
-            if not power or point.steps < 0:
+            if point.steps < 0 or (not power and (search or self.nested)):
                 raise
-        return self._oscillating(low, edge, power, speed)
+        return self._oscillating(low, edge, power, speed) if power else self.endless(low, search=True)
 
     def _oscillating(self, low: arb, edge: arb, power: float, speed: arb) -> Value:
         """The tail as a series, with a term for each half turn of the fastest oscillation."""
@@ -228,17 +236,17 @@ def _between(variable: Term, body: Term, ends: tuple[Term, ...], point: Point) -
         if low < high
         else -_along_the_line(name, body, high, low, point)
     )
-    if point.models["integrals"] == 1 and not point.bound and value.is_finite() and not value.contains(0):
+    if point.models["integrals"] == 1 and not point.bound and value.is_finite():
         _note_faint_ends(curve(body, name, point), (low, high), value, point)
     return value
 
 
-def _note_faint_ends(function: Curve, ends: tuple[Value, Value], value: Value, point: Point) -> None:
+def _note_faint_ends(function: Curve, ends: tuple[Value, ...], value: Value, point: Point) -> None:
     """Where the integrand is tiny at an end, so is the difference that the place of that end makes."""
     for end in ends:
         with suppress(NoValue):
             height = function(end) if end.is_finite() else arb(0)
-            if height.is_finite() and not height.contains(0):
+            if height.is_finite() and not (height.contains(0) or value.contains(0)):
                 depth = magnitude(value) - magnitude(height)
                 point.faint = max(point.faint, depth + 16) if depth > point.bits // 2 else point.faint
 

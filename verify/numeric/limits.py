@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 
 from flint import acb, arb, ctx, fmpq
 
-from verify.core.terms import ZERO, Term, node, size, walk
+from verify.core.terms import ZERO, Term, add, node, size, walk
 from verify.numeric.acceleration import error_of, levin
 from verify.numeric.comparison import agreement, order
 from verify.numeric.curves import is_costly, number
@@ -47,7 +48,7 @@ class _Approach:
     def at(self, closeness: Value, precision: int, bits: int = 0) -> Value:
         """The value at distance 1 / closeness, with the precision that it takes to get so many bits."""
         point, value = self.point, arb.nan()
-        point.spend(self.weight)
+        point.spend(self.weight * (1 + precision // 1000))
         for attempt in range(3 if type(closeness) is fmpq else 1):
             with point.sharpened(precision * 3**attempt):
                 x = (
@@ -124,7 +125,9 @@ class _Approach:
         values = remote or values
         if _is_monotone(values):
             a, b, c = (abs(value) for value in values[1::2])
-            steady = c - b > (b - a) * 0.5 > 0 and (remote or c - b > (b - a) * 0.99)
+            steady = c - b > (b - a) * 0.5 > 0 and (
+                remote or (c - b > (b - a) * 0.99 and _keeps_growing(a, b, c))
+            )
             if steady and (infinity := _runs_off([values[:2], values[4:]], 1)) is not None:
                 return infinity
         elif remote and _spread(remote) > _spread(values) * 0.3:
@@ -163,6 +166,11 @@ def _is_monotone(values: Sequence[Value]) -> bool:
     return not any(step > 0 for step in steps) or not any(step < 0 for step in steps)
 
 
+def _keeps_growing(a: arb, b: arb, c: arb) -> bool:
+    """Whether sizes at distances d, d² and d³ grow at least like a power of a logarithm."""
+    return bool((c / b).log() >= (b / a).log() * math.log(1.5, 2) - 0.1)
+
+
 def _spread(values: Sequence[Value]) -> arb:
     return max(abs(a - b).mid() for a in values for b in values)
 
@@ -180,12 +188,16 @@ def _runs_off(rows: Sequence[Sequence[Value]], factor: int) -> arb | None:
 
 
 def _as_improper(name: str, body: Term, target: Term) -> Term | None:
-    """The sum or integral whose end goes to the target, if the variable plays no other part."""
-    if body.op in ("sum", "prod", "integral") and name not in body.args[1].free:
-        moving = [end for end in body.args[2:] if name in end.free]
-        if len(moving) == 1 and moving[0].op == "sym":
-            return body.with_args(tuple(target if arg is moving[0] else arg for arg in body.args))
-    return None
+    """The body at the target, if the variable is only an end of a multiple of a sum or integral."""
+    moving = [place for place, arg in enumerate(body.args) if name in arg.free]
+    if len(moving) != 1:
+        return None
+    (place,) = moving
+    if body.op in ("sum", "prod", "integral"):
+        new = target if place > 1 and body.args[place].op == "sym" else None
+    else:
+        new = _as_improper(name, body.args[place], target) if body.op in ("mul", "neg") else None
+    return new and body.with_args((*body.args[:place], new, *body.args[place + 1 :]))
 
 
 def _runs_through_unknowns(term: Term, moving: frozenset[str]) -> bool:
@@ -211,6 +223,13 @@ def limit(name: str, body: Term, target: Term, sides: Sequence[int], point: Poin
         sides = (1 if place > 0 else -1,)
     if len(sides) == 1 and (improper := _as_improper(name, body, target)):
         return point.value(improper)
+    if len(sides) == 1 and body.op == "add":
+        for k, part in enumerate(body.args):
+            with suppress(NoValue):
+                if (improper := _as_improper(name, part, target)) and not is_infinite(
+                    value := point.value(improper)
+                ):
+                    return value + limit(name, add(*body.args[:k], *body.args[k + 1 :]), target, sides, point)
     values, undefined = [], Undefined()
     for side in sides:
         try:

@@ -10,7 +10,7 @@ from flint import acb, arb, ctx
 from verify.numeric.curves import Curve
 from verify.numeric.points import Point
 from verify.numeric.tails import Decay, decay
-from verify.numeric.values import Imprecise, NoValue, Unsettled, Value, blur, magnitude
+from verify.numeric.values import Divergent, Imprecise, NoValue, Unsettled, Value, blur, magnitude
 
 _LEVELS = 7
 _DEEPEST = 3000  # the closest approach to an end other than zero, in bits
@@ -56,11 +56,12 @@ def rigorous(function: Curve, low: arb, high: arb, point: Point) -> acb | None:
     """Arb's own integrator, for a function that is NaN wherever it may not be analytic."""
     width = high - low
     edge = acb(arb(0, 1), arb(0, 1)) * width / 4096
-    heights = [function(acb(low + width * share) + edge) for share in (0, 1, 0.31, 0.58, 0.83)]
+    heights = [function(acb(end) + edge) for end in (low, high)]
+    heights += [function(acb(low + width * share)) for share in (0.31, 0.58, 0.83)]
     if not all(height.is_finite() for height in heights):
         return None
     goal = arb(2) ** -point.bits
-    scale = (max(abs(height).mid() for height in heights) * abs(width)).mid()
+    scale = (max(height.abs_lower() for height in heights) * abs(width)).mid()
 
     def integrand(x: acb, _analytic: bool) -> Value:
         point.steps -= 1
@@ -144,6 +145,8 @@ class _Side:
                 self.extent = numerator + 1
             elif numerator >= 6:
                 return terms
+        if abs(terms[-1]) > abs(terms[-2]):
+            raise Divergent()
         self.cut_off = 4 * abs(terms[-1])
         return terms
 

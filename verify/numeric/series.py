@@ -15,7 +15,7 @@ from verify.numeric.acceleration import SMOOTHING_SPAN, epsilon, error_of, levin
 from verify.numeric.curves import Curve, curve, is_analytic, is_costly, written_out
 from verify.numeric.points import DEEP_BITS, Point
 from verify.numeric.quadrature import double_exponential
-from verify.numeric.tails import Decay, decay
+from verify.numeric.tails import Decay, decay, far_peaks, is_searching
 from verify.numeric.values import (
     Imprecise,
     Unsettled,
@@ -217,6 +217,8 @@ def _quiet(name: str, body: Term, start: int, point: Point) -> int:
 def _from(name: str, body: Term, start: int, point: Point, logarithms: bool) -> Value:
     function = curve(body, name, point)
     quiet = _quiet(name, body, start, point)
+    if is_searching(point) and not is_costly(body) and is_analytic(body, name) and not logarithms:
+        quiet = max([quiet, *far_peaks(lambda n: function(arb(start + n)), point)])
     head = arb(1)
     if logarithms:
         # The first factors may be negative or zero.

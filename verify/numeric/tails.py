@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from enum import Enum, auto
 
 from flint import acb, arb
@@ -75,6 +76,10 @@ def decay(term: Callable[[int], Value], point: Point) -> Decay | arb:
         size + math.log((1 << scale) + _SHIFT) for size, scale in zip(sizes, scales, strict=False)
     )
     falls = (near - middle) / math.log(2), (middle - far) / math.log(2)
+    # Fitted as a power of n times a power of log n, which may grow for a long time before it falls.
+    power = (falls[1] - falls[0]) / (scales[2] - 2 * scales[1] + scales[0])
+    if falls[1] < 0 and (steady or sizes[2] > sizes[0] + 2) and power > (1e-4 if side or steady else -0.995):
+        return Decay.ABSOLUTE if power > 0.005 else Decay.UNKNOWN
     if steady:
         too_slow = falls[1] < 1e-8 or (0.1 < falls[1] < 1.001 and abs(falls[0] - falls[1]) < 1e-3)
     else:
@@ -88,3 +93,25 @@ def decay(term: Callable[[int], Value], point: Point) -> Decay | arb:
     if not side:
         raise Divergent()
     return side * INFINITY
+
+
+def is_searching(point: Point) -> bool:
+    """Whether this is a second or a deep look, which is worth the cost of `far_peaks`."""
+    return point.second_opinion or point.bits >= 400
+
+
+def far_peaks(term: Callable[[int], Value], point: Point) -> list[int]:
+    """Where the terms peak far out, perhaps after they had died away."""
+    sizes = []
+    for n in (int(20 * 1.07**k) for k in range(160)):
+        point.spend(1)
+        with suppress(NoValue):
+            if (size := term(n).abs_lower()) > 0:
+                sizes.append((n, size))
+    peaks, lowest = [], arb.pos_inf()
+    for (_, before), (n, size), (_, after) in zip(sizes, sizes[1:], sizes[2:], strict=False):
+        lowest = min(lowest, before)
+        if before < size >= after and size > lowest * 1e12 and size > sizes[0][1] * 1e-200:
+            peaks.append(n)
+            lowest = size
+    return peaks[:3]

@@ -15,6 +15,8 @@ from verify.numeric.points import PRECISION, STEP_BUDGET, Point
 from verify.numeric.ranges import FAR, Style
 from verify.numeric.space import Space
 from verify.numeric.values import (
+    NOT_A_VALUE,
+    STATEMENTS,
     Divergent,
     Imprecise,
     NoValue,
@@ -287,8 +289,8 @@ def _side(term: Term, point: Point) -> Value:
         value = point.value(term)
     except Divergent:
         return None
-    if type(value) is bool:
-        raise Unsupported("a side is a statement, not a value")
+    if type(value) in STATEMENTS:
+        raise Unsupported(NOT_A_VALUE)
     return value
 
 

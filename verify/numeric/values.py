@@ -13,6 +13,9 @@ from verify.core.terms import Term, add, const, mul, neg, node
 Value: TypeAlias = Any
 
 SHOWN_DIGITS = 6
+# What a proposition evaluates to, and what arithmetic on propositions alone makes of that.
+STATEMENTS = (bool, int, float)
+NOT_A_VALUE = "a statement stands where a value should"
 
 
 class NoValue(Exception):
