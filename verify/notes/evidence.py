@@ -47,7 +47,10 @@ def is_evasive(mend: Mend) -> bool:
     place = mend.repair.edits[0].start
     if mended.op in INEQUALITIES:
         return mended.op[0] == printed.op[0]
-    if mend.repair.kind == "symbol" and mend.repair.edits[0].text.strip("{} ") == "0":
+    edit = mend.repair.edits[0]
+    if mend.repair.kind == "number" and len(edit.text) > edit.end - edit.start + 2:
+        return True  # no slip of the pen loses that many digits
+    if mend.repair.kind == "symbol" and (edit.text.strip("{} ") == "0" or _renames(mend)):
         return True
     if mended.op == "approx":
         return mend.repair.kind not in ("sign", "exponent")
@@ -56,6 +59,13 @@ def is_evasive(mend: Mend) -> bool:
         part.op == "order" and part.start <= place < part.end
         for part in walk(mend.attempt.expansion.relation)
     )
+
+
+def _renames(mend: Mend) -> bool:
+    """Whether it replaces a letter, decorated or not, that the page has said is another."""
+    gone = mend.attempt.claim.relation.free - mend.repair.claim.relation.free
+    same = [t for t in mend.attempt.surroundings.terms if t.op == "eq" and all(s.op == "sym" for s in t.args)]
+    return any(f"{{{side.name}}}" in f"{{{name}}}" for term in same for side in term.args for name in gone)
 
 
 def _is_idle(mend: Mend) -> bool:

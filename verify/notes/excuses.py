@@ -17,10 +17,9 @@ _TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
 ROUGH = 0.002  # relative error, as of 3.14 for π
 
 
-def is_excused(attempt: Attempt, seed: int) -> bool:
+def is_excused(attempt: Attempt, supported: bool, seed: int) -> bool:
     """Whether a failed claim about numbers may be right in terms that only the words around it give."""
     step, relation = attempt.step, attempt.claim.relation
-    alone = len(step.chain.links) == 1
     if intent.has_other_arithmetic(step, widely=True) or (step.left == 0 and intent.is_estimate(step)):
         return True
     if any(
@@ -28,7 +27,7 @@ def is_excused(attempt: Attempt, seed: int) -> bool:
         for part in walk(relation)
     ):
         return True  # degrees
-    if alone and any(isinstance(side, Term) and _has_telling_brackets(side) for side in step.syntax):
+    if not supported and any(isinstance(side, Term) and _has_telling_brackets(side) for side in step.syntax):
         return True
     if step.right < len(step.chain.links) or relation.args[1].op not in ("num", "neg"):
         return False

@@ -16,9 +16,9 @@ MOST_IMBALANCE = 2
 def is_asserted(step: Step) -> bool:
     """Whether the author vouches for the step."""
     alone = len(step.chain.links) == 1
-    estimated = step.left == 0 and intent.is_estimate(step)
+    estimated = (alone or not step.block.display) and intent.is_estimate(step)
     return (
-        not (estimated and alone)
+        not estimated
         and not intent.is_doubted(step)
         and not (alone and (intent.is_exercise(step) or intent.is_restricted(step)))
     )

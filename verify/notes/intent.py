@@ -55,6 +55,7 @@ def _passage(step: Step, before: int, after: int) -> str:
 def is_doubted(step: Step) -> bool:
     """Whether it is asked about, or shown as an error."""
     asked = step.block.after.rstrip().endswith(("?", "？")) or "?" in step.link.remark
+    asked = asked or re.fullmatch(r"\W*[A-E][.)、．]\s*", step.block.before) is not None  # an option
     if len(step.chain.links) == 1 and not asked:
         # The options of a question, and a pupil's wrong line, are not in the sentence that says what they are.
         asked = "whether" in step.block.before or bool(

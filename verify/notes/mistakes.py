@@ -14,6 +14,7 @@ from verify.core.claims import Settings
 from verify.latex.tokens import Unreadable
 from verify.notes.chance import is_informed
 from verify.notes.context import Context
+from verify.notes.domains import domains
 from verify.notes.evidence import (
     ANY_EDIT,
     FEW_DEFINITIONS,
@@ -30,6 +31,7 @@ from verify.notes.fairness import is_asserted, is_calculation, is_fair, is_in_ar
 from verify.notes.mends import Mend, find_mends
 from verify.notes.steps import Chain, Step
 from verify.notes.trials import Attempt, Trial, try_step
+from verify.numeric.sampling import glance
 from verify.repair.search import Repair
 
 ATTEMPTS_REPAIRED = 2
@@ -68,10 +70,22 @@ class Inquiry:
         """The failed attempts at a step that come closest to what its author can have meant."""
         if at not in self._suspects:
             failures = self.trials[at].failures if self.fails(at) else []
-            fair = [each for each in failures if is_fair(each, self.context)]
-            fair.sort(key=_remoteness)
-            self._suspects[at] = fair[: ATTEMPTS_REPAIRED + any(each.is_formal for each in fair[:1])]
+            fair = sorted((each for each in failures if is_fair(each, self.context)), key=_remoteness)
+            # Models of one expansion differ too little to be worth a search each.
+            kinds = {(id(each.expansion), each.is_formal): each for each in reversed(fair)}
+            chosen = sorted(kinds.values(), key=_remoteness)
+            chosen = chosen[: ATTEMPTS_REPAIRED + any(each.is_formal for each in chosen[:1])]
+            self._suspects[at] = [] if any(map(self._holds_as_meant, chosen)) else chosen
         return self._suspects[at]
+
+    def _holds_as_meant(self, attempt: Attempt) -> bool:
+        """Whether it holds after all within the bounds that the document states, or for positive values."""
+        claim = attempt.claim
+        if attempt.is_formal or claim.relation.op != "eq" or self.trials[attempt.step.left].holds_somewhere:
+            return False
+        stated = self.context.conditions(attempt.step, claim.relation.free, 1)
+        narrower = [assumptions for assumptions, _ in domains(claim, stated) if assumptions][:2]
+        return any(glance(claim.assuming(*each), self.settings.seed) for each in narrower)
 
     def mends(self, at: int) -> list[Mend]:
         if at not in self._mends:
@@ -136,7 +150,11 @@ class Inquiry:
             return None
         mistake = self._mended_step(at) or self._wrong_number(at)
         numbers = mistake and not mistake.attempt.claim.relation.free
-        return None if mistake and numbers and is_excused(mistake.attempt, self.settings.seed) else mistake
+        return (
+            None
+            if mistake and numbers and is_excused(mistake.attempt, self.is_supported(at), self.settings.seed)
+            else mistake
+        )
 
     def _mended_step(self, at: int) -> Mistake | None:
         mends = [
@@ -148,7 +166,7 @@ class Inquiry:
         # A side that the step before it vouches for is not the one to change.
         fitting = [mend for mend in mends if mend.side > at or not self.holds(at - 1)]
         if not fitting:
-            plain = [mend.attempt for mend in mends if mend.repair.cost <= SLIP_OF_THE_PEN]
+            plain = [mend.attempt for mend in mends if mend.repair.kind in ("sign", "exponent", "number")]
             why = "it would follow from a slightly different row before it"
             return Mistake(self._refutation(plain[0]) or plain[0], None, why) if plain else None
         blamed = at if at and not self.holds(at - 1) and self.holds(at + 1) else at + 1
@@ -162,10 +180,15 @@ class Inquiry:
         attempt = self._refutation(self.suspects(at)[0])
         if attempt is None or not is_calculation(attempt) or self.trials[at].holds_somewhere:
             return None
+        left, right = (side.args[0] if side.op == "neg" else side for side in attempt.claim.relation.args)
+        if left == right:
+            return None  # the same number on both sides but for a sign, which words have dropped
         repairs = [mend.repair for mend in self.mends(at) if mend.side > at or not self.holds(at - 1)]
         if repairs and repairs[0].cost <= ONE_TOKEN:
             return Mistake(attempt, repairs[0])
-        return Mistake(attempt, None, "nothing in it is unknown, and the two sides differ")
+        # With no edit to show that it was read aright, it has to stand in a calculation that was.
+        why = "nothing in it is unknown, and the two sides differ"
+        return Mistake(attempt, None, why) if self.is_supported(at) else None
 
 
 def _remoteness(attempt: Attempt) -> tuple[bool, float]:

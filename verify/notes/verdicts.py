@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from verify.core.claims import Claim, Settings
-from verify.core.results import Judgement, Verdict
+from verify.core.results import CONFIRMED, Judgement, Verdict
 from verify.core.terms import size
 from verify.engine.hypotheses import missing_hypothesis
 from verify.engine.judge import judge, verdict_of_repair
@@ -106,6 +106,17 @@ def _conditional(trial: Trial, settings: Settings) -> Outcome | None:
     for attempt in plain[:1] if plain and size(plain[0].claim.relation) > SHORTEST_CONDITIONAL else ():
         if hypothesis := missing_hypothesis(attempt.claim, settings):
             needs = tuple(map(to_latex, hypothesis))
+            if all(
+                each.op == "gt" or (each.op == "in" and each.args[1].op != "space") for each in hypothesis
+            ):
+                # A narrow domain goes without saying.
+                narrowed = judge(attempt.claim.assuming(*hypothesis), settings)
+                narrowed = replace(narrowed, conditions=(*needs, *narrowed.conditions))
+                return (
+                    Outcome(narrowed, tuple(attempt.places), attempt.choices)
+                    if narrowed.verdict in CONFIRMED
+                    else None
+                )
             refutation = judge(attempt.claim, settings).counterexample
             method = "it needs a hypothesis that the document does not state"
             judgement = Judgement(Verdict.CONDITIONAL, method, refutation, needs)
