@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from verify.core.terms import BINDERS, CHANCE, ONE, Term, integer_value, mul, node, num, substitute, sym, walk
+from verify.latex.syntax.trees import moved
 
 ARITHMETIC = frozenset(
     {"num", "const", "add", "neg", "mul", "div", "pow", "pm", "mp", "fn", "tuple", "matrix"}
@@ -100,8 +101,10 @@ def apply(definition: Definition, term: Term) -> Term:
     replacement = _instance(definition, term)
     if replacement is not None:
         # The name can still be squared, or given a sign, as a whole.
-        return Term(replacement.op, replacement.args, replacement.name, term.start, term.end)
+        return moved(replacement, term)
     args = term.args
+    if term.op == "differential" and not value.free:
+        return term
     if term.op in ("index", "call", "prime", "prob"):
         args = (args[0], *[apply(definition, arg) for arg in args[1:]])
     elif head.op == "sym" and args and args[0] == head and term.op in ("antiderivative", "derivative", "at"):

@@ -33,6 +33,7 @@ def variables(claim: Claim) -> list[Term]:
     }
     terms = list(walk(claim.relation))
     taken |= {name for term in terms if term.op in ("call", "prime", "prob") for name in term.args[0].free}
+    taken |= {term.args[2].name for term in terms if term.op.endswith("_over") and term.args[2:]}  # sets
     entries = [term for term in terms if term.op == "index" and term.args[0].op == "sym"]
     bases = {entry.args[0].name for entry in entries}
     symbols = [sym(name) for name in sorted(claim.relation.free - taken - bases)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verify.core.terms import size, walk
-from verify.notes import intent, views
+from verify.notes import chance, intent, views
 from verify.notes.context import Context
 from verify.notes.definitions import quantities
 from verify.notes.fairness import is_in_argument
@@ -32,6 +32,8 @@ def dearest_edit(attempt: Attempt, supported: bool) -> float:
         return SIGN
     if attempt.premise and len(attempt.premise.proposition.free) == 1:
         return ONE_TOKEN  # an equation in one unknown leaves no room for another
+    if not attempt.places and chance.imbalance(attempt.claim) == 0:
+        return ANY_EDIT  # every part of it has a standard meaning
     if attempt.imbalance or attempt.premise or "call" in views.operators(attempt.expansion.relation):
         return SLIP_OF_THE_PEN
     if not attempt.claim.relation.free:  # some number can be fitted to any claim that has no unknown
@@ -72,7 +74,9 @@ def _is_idle(mend: Mend) -> bool:
     """Whether the edit only makes the step say again what has been said, or empties it."""
     attempt, repair = mend.attempt, mend.repair
     printed, mended = attempt.claim.relation, repair.claim.relation
-    if mended.args[0] == mended.args[1] and not (attempt.places and is_in_argument(attempt.step)):
+    step = attempt.step
+    restates = attempt.places and step.left == 0 and not is_in_argument(step)
+    if len(set(mended.args[:2] if restates else mend.sides(step))) == 1:
         return True
     if any(set(mended.args) == set(given.args) for given in repair.claim.assumptions):
         return True

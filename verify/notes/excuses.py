@@ -20,7 +20,10 @@ ROUGH = 0.002  # relative error, as of 3.14 for π
 def is_excused(attempt: Attempt, supported: bool, seed: int) -> bool:
     """Whether a failed claim about numbers may be right in terms that only the words around it give."""
     step, relation = attempt.step, attempt.claim.relation
-    if intent.has_other_arithmetic(step, widely=True) or (step.left == 0 and intent.is_estimate(step)):
+    integers = not any(part.op == "num" and "." in part.name for part in walk(relation))
+    if integers and intent.has_other_arithmetic(step, widely=True):
+        return True
+    if step.left == 0 and not attempt.places and intent.is_estimate(step):
         return True
     if any(
         part.op == "fn" and part.name in _TRIGONOMETRIC and (integer_value(part.args[0]) or 0) > 9

@@ -17,6 +17,7 @@ from verify.notes.views import without_constant
 MOST_EXPANSIONS = 40
 MOST_DEFINITIONS = 8  # in one expansion
 LARGEST_EXPANSION = 1500  # nodes
+NEAR = 8000  # characters, within which a name that both sides keep may still be written out
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,14 +40,16 @@ def imbalance(relation: Term) -> int:
     return len(left ^ right)
 
 
-def expansions(relation: Term, definitions_of: Callable[[Hashable], list[Definition]]) -> list[Expansion]:
+def expansions(
+    relation: Term, definitions_of: Callable[[Hashable], list[Definition]], place: int
+) -> list[Expansion]:
     """The relation with some definitions written out, best balanced first, and then least changed."""
     found = [Expansion(relation, (), imbalance(relation))]
     seen = {relation}
     queue = [(0, 0)]
     while queue and len(found) < MOST_EXPANSIONS:
         current = found[heappop(queue)[1]]
-        for definition, expanded in _successors(current, definitions_of):
+        for definition, expanded in _successors(current, definitions_of, place):
             if expanded not in seen and size(expanded) <= LARGEST_EXPANSION:
                 seen.add(expanded)
                 found.append(Expansion(expanded, (*current.definitions, definition), imbalance(expanded)))
@@ -63,7 +66,7 @@ def expansions(relation: Term, definitions_of: Callable[[Hashable], list[Definit
 
 
 def _successors(
-    current: Expansion, definitions_of: Callable[[Hashable], list[Definition]]
+    current: Expansion, definitions_of: Callable[[Hashable], list[Definition]], place: int
 ) -> Iterator[tuple[Definition, Term]]:
     left, right, *rest = current.relation.args
     for name in keys(left) | keys(right):
@@ -72,7 +75,8 @@ def _successors(
                 continue
             new_left, new_right = apply(definition, left), apply(definition, right)
             changed = (new_left is not left) + (new_right is not right)
-            if changed == 1 or (changed == 2 and _relates(definition, current.relation)):
+            near = definition.place == CONVENTION or definition.place > place - NEAR
+            if changed == 1 or (changed == 2 and near and _relates(definition, current.relation)):
                 yield definition, current.relation.with_args((new_left, new_right, *rest))
 
 

@@ -16,7 +16,7 @@ MOST_IMBALANCE = 2
 def is_asserted(step: Step) -> bool:
     """Whether the author vouches for the step."""
     alone = len(step.chain.links) == 1
-    estimated = (alone or not step.block.display) and intent.is_estimate(step)
+    estimated = not step.block.display and intent.is_estimate(step)
     return (
         not estimated
         and not intent.is_doubted(step)
@@ -45,7 +45,9 @@ def is_fair(attempt: Attempt, context: Context) -> bool:
     if attempt.imbalance and not all(side.free for side in relation.args[:2]):
         return False  # it gives something a value, as `x^2 + y^2 = 1` does, or a number its unit
     opens_with_names = step.left == 0 and (definitions or any(side.op in NAMED for side in relation.args[:2]))
-    return not opens_with_names or _is_consequence(attempt)
+    # Var(X), or the density of a named law, is not the author's to define.
+    standard = not definitions and chance.imbalance(attempt.claim) is not None
+    return not opens_with_names or standard or _is_consequence(attempt)
 
 
 def _is_consequence(attempt: Attempt) -> bool:

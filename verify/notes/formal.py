@@ -23,6 +23,7 @@ from verify.core.terms import (
     walk,
 )
 from verify.latex.printer import to_latex
+from verify.latex.syntax.trees import moved
 from verify.notes.definitions import key
 
 _LINEAR = frozenset({"integral", "integral_over", "antiderivative", "limit", "sum_over"})
@@ -54,6 +55,11 @@ def _is_linear(term: Term) -> bool:
 
 
 def _formal(term: Term, position: _Position) -> Term:
+    """What stands for a term keeps its span, so that a repair can still change its sign."""
+    return moved(_stand_in(term, position), term)
+
+
+def _stand_in(term: Term, position: _Position) -> Term:
     if not term.args and term.op != "dots":
         return term
     if _is_linear(term) or (term.op in _OPAQUE and term.op in BINDERS):

@@ -91,15 +91,8 @@ def is_concluded(step: Step) -> bool:
 
 
 def is_restricted(step: Step) -> bool:
-    """Whether words after it say when it holds: "for even f"."""
-    words = step.link.remark or step.block.after
-    return (
-        re.match(
-            r"\W*(?:for|if|when|whenever|provided)\b(?! (?:all|any|every)\b)[^.,;]*?(?<![\\\w])[a-z]{3}",
-            re.sub(r"\$.*?\$", "", words),
-        )
-        is not None
-    )
+    """Whether words beside it say when it holds: "for even f"."""
+    return re.match(r"\W*(?:for|if|when|provided)\b(?! (?:all|any|every)\b)", step.link.remark) is not None
 
 
 def has_other_arithmetic(step: Step, widely: bool = False) -> bool:

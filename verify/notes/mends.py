@@ -16,6 +16,7 @@ from verify.notes.trials import Attempt
 from verify.repair.search import Repair, find_repairs
 
 SHORT_STEP = 30  # nodes
+EFFORT = 30_000  # evaluations of a node, for one search
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,7 @@ def find_mends(attempt: Attempt, dearest: float, leniently: bool, seed: int) -> 
     )
     text = step.block.source.text
     repairs = find_repairs(
-        narrowed(attempt.claim), text, reread, seed, most_edits=1 + simple, dearest=dearest
+        narrowed(attempt.claim), text, reread, seed, most_edits=1 + simple, dearest=dearest, effort=EFFORT
     )
     return [
         Mend(change.side, change.syntax, attempt, each) for each in repairs if (change := changed(each.edits))

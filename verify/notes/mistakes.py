@@ -71,10 +71,9 @@ class Inquiry:
         if at not in self._suspects:
             failures = self.trials[at].failures if self.fails(at) else []
             fair = sorted((each for each in failures if is_fair(each, self.context)), key=_remoteness)
-            # Models of one expansion differ too little to be worth a search each.
-            kinds = {(id(each.expansion), each.is_formal): each for each in reversed(fair)}
-            chosen = sorted(kinds.values(), key=_remoteness)
-            chosen = chosen[: ATTEMPTS_REPAIRED + any(each.is_formal for each in chosen[:1])]
+            chosen = fair[: ATTEMPTS_REPAIRED + any(each.is_formal for each in fair[:1])]
+            if all(each.expansion is chosen[0].expansion for each in chosen):
+                chosen += [each for each in fair if each.expansion is not chosen[0].expansion][:1]
             self._suspects[at] = [] if any(map(self._holds_as_meant, chosen)) else chosen
         return self._suspects[at]
 
@@ -166,7 +165,11 @@ class Inquiry:
         # A side that the step before it vouches for is not the one to change.
         fitting = [mend for mend in mends if mend.side > at or not self.holds(at - 1)]
         if not fitting:
-            plain = [mend.attempt for mend in mends if mend.repair.kind in ("sign", "exponent", "number")]
+            plain = [
+                mend.attempt
+                for mend in mends
+                if mend.repair.cost <= (SIGN if mend.attempt.imbalance else SLIP_OF_THE_PEN)
+            ]
             why = "it would follow from a slightly different row before it"
             return Mistake(self._refutation(plain[0]) or plain[0], None, why) if plain else None
         blamed = at if at and not self.holds(at - 1) and self.holds(at + 1) else at + 1

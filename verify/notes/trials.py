@@ -190,8 +190,11 @@ def _expansions(
         ]
         return [each for each in (*given, *usual) if key(each.head) == name]
 
-    found = expansions(relation, definitions_of)
-    found = [each for each in found if not premise or _stays_within(each.relation)][:most]
+    found = expansions(relation, definitions_of, step.link.start)
+    if premise:
+        # Only to bridge a change of letters: more equations could leave the premise nothing but trivial solutions.
+        found = [each for each in found if _stays_within(each.relation) and each.imbalance < plain.imbalance]
+    found = found[:most]
     yield from sorted([plain, *found], key=lambda each: each.imbalance) if unlikely else found
 
 

@@ -19,6 +19,7 @@ from verify.core.terms import (
 )
 from verify.latex.formulas import with_dependence
 from verify.latex.printer import to_latex
+from verify.latex.syntax.trees import moved
 from verify.notes.definitions import USUAL_VARIABLES, key, likeliest_variable, substituted_antiderivative
 
 _CONSTANTS_OF_INTEGRATION = frozenset({"C", "c", "D", "K"})
@@ -151,14 +152,14 @@ def in_binary(relation: Term) -> Term | None:
 
 def _slope(term: Term, variable: Term) -> Term:
     if term.op == "antiderivative":
-        return term.args[1]
+        return moved(mul(ONE, term.args[1]), term)
     if "antiderivative" in operators(term):
         varying = [arg for arg in term.args if variable.name in arg.free]
         if term.op in ("add", "neg"):
             return term.with_args(tuple([_slope(arg, variable) for arg in term.args]))
         if len(varying) == 1 and (term.op == "mul" or (term.op == "div" and varying[0] is term.args[0])):
             return term.with_args(tuple([_slope(a, variable) if a is varying[0] else a for a in term.args]))
-    return Term("derivative", (variable, term, ONE), "d") if variable.name in term.free else ZERO
+    return moved(Term("derivative", (variable, term, ONE), "d"), term) if variable.name in term.free else ZERO
 
 
 def as_definite(relation: Term) -> Term:
