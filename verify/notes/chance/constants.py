@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from verify.core.claims import Claim
 from verify.core.terms import ZERO, Term, fresh, node, rewrite, sub, substitute, walk
+from verify.notes.chance.stated import RELATING
 from verify.notes.surroundings import Surroundings
 from verify.numeric.chance.definitions import items, letter, listed, split
 
 MOST_GUESSES = 3
 
 
-def up_to_a_constant(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
+def up_to_a_constant(claim: Claim, printed: Term, surroundings: Surroundings) -> Iterator[Claim]:
     """A constant is one in the variables of the density that the chain is about.
 
     So the sides must change alike when those variables do. Any other claim is yielded as it is.
@@ -24,13 +25,14 @@ def up_to_a_constant(claim: Claim, surroundings: Surroundings) -> Iterator[Claim
         return
     left, right = (rewrite(side, lambda t: ZERO if _is_constant(t) else t) for side in relation.args[:2])
     present = left.free | right.free
-    for names in _variables(relation, surroundings, present):
+    for names in _variables(printed, surroundings, present):
         moved = {name: fresh(name, relation.free) for name in names}
         sides = [
             sub(side, substitute(side, moved)) if additive else node("div", side, substitute(side, moved))
             for side in (left, right)
         ]
-        alike = [substitute(fact, moved) for fact in claim.assumptions if not fact.free.isdisjoint(names)]
+        ranges = [fact for fact in claim.assumptions if fact.op != "sim" and fact.name not in RELATING]
+        alike = [substitute(fact, moved) for fact in ranges if not fact.free.isdisjoint(names)]
         yield Claim(Term("eq", tuple(sides), "", relation.start, relation.end), (*claim.assumptions, *alike))
 
 

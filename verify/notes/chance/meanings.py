@@ -28,11 +28,11 @@ def modelled(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         yield from _derived_law(claim, surroundings)
         return
     seen = set()
-    for compared in up_to_a_constant(claim, surroundings):
-        for meant in _meanings(compared, surroundings):
+    for meaning in _meanings(claim, surroundings):
+        for meant in up_to_a_constant(meaning, claim.relation, surroundings):
             if meant not in seen:
                 seen.add(meant)
-                yield meant
+                yield meant.assuming(*stated.interior(meant.relation))
 
 
 def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:

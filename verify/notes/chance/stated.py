@@ -75,6 +75,23 @@ def case(relation: Term, stated: Sequence[Term]) -> list[Term]:
     return bounds[-2:] if bounds[1:] and bounds[-2].args[1] == bounds[-1].args[0] else bounds[-1:]
 
 
+def interior(relation: Term) -> list[Term]:
+    """Counts at which a density is taken are kept off 0 and n, where typos in an exponent do not show."""
+    found = []
+    for distribution, at in (density.args for density in parts_of([relation], "density")):
+        law = law_of(distribution)
+        if (
+            law
+            and law.family.discrete
+            and not law.family.multivariate
+            and at.op == "sym"
+            and at.name in relation.free
+        ):
+            low, high = law.support
+            found += [node("gt", at, low), *[node("lt", at, high)] * law.finite] if high.op != "num" else []
+    return list(dict.fromkeys(found))
+
+
 def relevant(term: Term, facts: Sequence[Term]) -> list[Term]:
     """The facts about a term's symbols, and about those that they lead to. A declaration keeps only those."""
     names = {name for part in walk(term) if part.op == "sym" for name in (part.name, part.name.upper())}
