@@ -77,6 +77,8 @@ a^{m-1} + a^{m-2} b + \dots + b^{m-1} ≡ \sum_{k=0}^{m-1} a^{m-k-1} b^k
 \textcolor{blue}{-3t}^2 + {3t}^2 ≡ -3t^2 + (3t)^2
 \int -dt + \lim_{u = 1/m \to 0} u ≡ \int (-1) \, dt + \lim_{u \to 0} u
 \prod_{k=1}^m (1 + a_k) \frac{b}{c} ≡ \left(\prod_{k=1}^m (1 + a_k)\right) \frac{b}{c}
+2\tfrac13 \div \tfrac79 + 2\frac13 t ≡ \frac{2 + \frac13}{\frac79} + 2 \cdot \frac13 \cdot t
+10^\circ 30' ≡ (10 + \frac{30}{60}) \cdot \frac{\pi}{180}
 a \% m ≡ a \bmod m
 a \equiv b \quad (\text{mod } m) ≡ a \equiv b \pmod{m}
 \int_0^1 4t^3 - 1 \, dt + 2 ≡ \int_0^1 (4t^3 - 1) \, \mathrm{d}t + 2
@@ -164,6 +166,8 @@ def test_dots_without_one_clear_pattern_stay_dots(latex):
         r"\langle a | H | b \rangle",
         r"\mathcal{L}\{g(t)\}",
         r"g(t) * h(t)",
+        r"{}^{12}\mathrm{C}",
+        r"\left. g \right|_{(1, 2)}",
         r"\oint_C g(z) \, dz",
         r"{}_1F_1(a; b; t)",
         r"\lbrace t : t > 0 \rbrace",

@@ -60,6 +60,8 @@ def evaluated(context: Context, term: Term, body: Term) -> Term:
     if sub is EMPTY:
         raise fault(term, "the lower limit is missing")
     start = min(body.start, term.start) if body.start >= 0 else term.start
+    if sup is EMPTY and sub.name == "()" and content(sub).op == "list":
+        return Term("formal", (body, context.read(sub)), r"\left. #1 \right\rvert_{$2}", start, term.end)
     if sup is EMPTY:
         for variable, value in [pair for part in members(sub) for pair in _settings(context, part, body)]:
             body = Term("at", (variable, body, value), "", start, term.end)

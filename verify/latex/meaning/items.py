@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from math import gcd
 
-from verify.core.terms import Term
+from verify.core.terms import Term, num
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.differentials import as_derivative, differential
 from verify.latex.meaning.powers import may_transpose
@@ -22,6 +23,7 @@ from verify.latex.syntax.trees import (
     items_of,
     joined,
     placed,
+    primes,
     rebased,
     scripts,
     spanning,
@@ -29,7 +31,7 @@ from verify.latex.syntax.trees import (
     trimmed,
     unsigned,
 )
-from verify.latex.syntax.words import plain, upright
+from verify.latex.syntax.words import is_upright, plain, upright
 from verify.latex.vocabulary import INTEGRALS
 
 Merged = tuple[Term, int] | None  # one item, and how many it stands for
@@ -53,6 +55,8 @@ def prepared(context: Context, items: Sequence[Term]) -> list[Term]:
             elif in_integral and item is base:
                 *lifted, item = _lifted(context, item)
                 result += lifted
+        elif base.op == "num" and place + 1 < len(items):
+            merged = _mixed_number(context, items, place) if item is base else _minutes(items, place)
         elif base.name == "()" and scripts(item)[2] is not EMPTY and content(item).op == "frac":
             merged = _iterated(context, item)
         elif base.name in D_LETTERS and place + 1 < len(items):
@@ -72,6 +76,45 @@ def _renamed(items: Sequence[Term], first: int, last: int, op: str, name: str) -
     return rebased(
         items[last], Term(op, (), name, items[first].start, core(items[last]).end)
     ), last - first + 1
+
+
+def _mixed_number(context: Context, items: Sequence[Term], place: int) -> Merged:
+    """A whole number and a proper fraction in lowest terms, with no other factor beside them."""
+    whole, fraction = items[place : place + 2]
+    if fraction.op != "frac" or any(
+        item_at(items, at).op not in ("empty", "sign") for at in (place - 1, place + 2)
+    ):
+        return None
+    numbers = [int(part.name) for part in (whole, *fraction.args) if part.op == "num" and part.name.isdigit()]
+    if len(numbers) < 3 or numbers[1] >= numbers[2] or gcd(*numbers[1:]) > 1:
+        return None
+    # `2 \frac12 \cdot x` and `2 \frac12 \, x` are mostly what is left of a substitution.
+    likely = all(
+        not item.free or is_upright(core(item).name) for item in items[max(0, place - 2) : place + 4]
+    )
+    words = (
+        "a whole number before a fraction is a mixed number",
+        "a whole number before a fraction multiplies it",
+    )
+    return (
+        (spanning("group", (spanning("add", (whole, fraction)),), "{}"), 2)
+        if context.decide(likely, *words, True)
+        else None
+    )
+
+
+def _minutes(items: Sequence[Term], place: int) -> Merged:
+    """`36^\\circ 52' 10''`."""
+    whole, _, mark = scripts(items[place])
+    parts = [whole]
+    while (
+        mark.name == r"\circ"
+        and core(item := item_at(items, place + len(parts))).op == "num"
+        and primes(item) == len(parts)
+    ):
+        parts.append(placed(item, "frac", core(item), num(60 ** len(parts))))
+    total = spanning("group", (spanning("add", parts),), "{}")
+    return (placed(total, "script", total, EMPTY, mark), len(parts)) if len(parts) > 1 else None
 
 
 def _argmax(_context: Context, items: Sequence[Term], place: int) -> Merged:
@@ -98,19 +141,24 @@ def _prescript(context: Context, items: Sequence[Term], place: int) -> Merged:
     _, sub, sup = scripts(items[place])
     letter, below, _ = scripts(item_at(items, place + 1))
     before, bracket = (sup if sub is EMPTY else sub), item_at(items, place + 2)
-    if before is EMPTY or below is EMPTY:
+    if before is EMPTY or not symbol_name(letter):
         return None
-    if plain(letter.name) in ("C", "P"):
+    if below is not EMPTY and plain(letter.name) in ("C", "P"):
         name = "ff" if plain(letter.name) == "P" else ""
         return Term("binom", (before, below), name, items[place].start, below.end), 2
-    if plain(letter.name) == "F" and bracket.name == "()":
+    if below is not EMPTY and plain(letter.name) == "F" and bracket.name == "()":
         value = formal(
             spanning("", items[place : place + 3]),
             "{}_{#1}F_{#2}(#3)",
             *context.read_all((before, below, content(bracket))),
         )
         return placed(value, "read", value), 3
-    return None
+    # An isotope, a frame of reference or a tensor.
+    template = "{}" + ("^" if sub is EMPTY else "_") + "{#1}#2"
+    value = formal(
+        spanning("", items[place : place + 2]), template, *context.read_all((before, items[place + 1]))
+    )
+    return (placed(value, "read", value), 2) if EMPTY in (sub, sup) else None
 
 
 def _angle(_context: Context, items: Sequence[Term], place: int) -> Merged:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import gcd
 
 from verify.core.terms import ONE, Term
 from verify.latex import probability
@@ -64,7 +63,7 @@ def sequence(context: Context, term: Term) -> Term:
             value = evaluated(context, items[place], context.read_operand(items[place], items[start:place]))
             items[start : place + 1], place = [placed(value, "read", value)], start
         place += 1
-    value = _mixed_number(context, items) or moved(_Product(context, items).whole(), term)
+    value = moved(_Product(context, items).whole(), term)
     return formal(term, "#1", value) if value.op == "mul" and _is_sentence(value) else value
 
 
@@ -89,21 +88,6 @@ def _evaluation_start(items: Sequence[Term], bar: int) -> int:
         if closed < 0:
             return at + 1
     return 0
-
-
-def _mixed_number(context: Context, items: Sequence[Term]) -> Term | None:
-    if len(items) != 2 or items[0].op != "num" or items[1].op != "frac":
-        return None
-    numbers = [
-        int(part.name) for part in (items[0], *items[1].args) if part.op == "num" and part.name.isdigit()
-    ]
-    if len(numbers) < 3 or numbers[1] >= numbers[2] or gcd(*numbers[1:]) > 1:
-        return None
-    words = (
-        "a whole number before a fraction is a mixed number",
-        "a whole number before a fraction multiplies it",
-    )
-    return spanning("add", context.read_all(items)) if context.decide(True, *words, True) else None
 
 
 def _product(factors: Sequence[Term], name: str = "") -> Term:

@@ -64,6 +64,7 @@ def _on_brackets(context: Context, term: Term) -> Term | None:
             return context.read(placed(term, "script", *parts, name=inner.name + term.name))
     if (
         base.name == "{}"
+        and sup.op != "label"
         and (inner.op in ("add", "neg") or (inner.op == "sequence" and inner.args[-1].op in ("sym", "num")))
         and sub is EMPTY
     ):

@@ -8,7 +8,7 @@ from functools import cache
 from flint import fmpq
 
 # Each base unit has a size of its own, so that a relation between different dimensions fails.
-_BASES = {"m": 7, "g": 11, "s": 13, "A": 17, "K": 19, "mol": 23, "B": 29, "rad": 1}
+_BASES = {"m": 7, "g": 11, "s": 13, "A": 17, "K": 19, "mol": 23, "B": 29, "dB": 41, "rad": 1}
 # Names, then the size in earlier units. A star marks those that take prefixes.
 _DERIVED = """
 *m *meter *metre = m; *g *gram = g; *s *second sec = s; *A *ampere = A; K kelvin = K; *mol *mole = mol;
