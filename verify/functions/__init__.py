@@ -87,6 +87,11 @@ def _bell(x: Term) -> Term:
     return node("div", mul(TWO, _exp(x)), fn("sqrt", const("pi")))
 
 
+def _level(x: Term) -> Term:
+    """Zero, and undefined at whole numbers."""
+    return node("div", ZERO, fn("sin", mul(const("pi"), x)))
+
+
 def _positive(x: Term, *_more: Term) -> Term:
     return node("gt", x, ZERO)
 
@@ -147,9 +152,9 @@ _ROWS = (
              derivative=lambda x: node("div", x, fn("abs", x))),
     _named("sign", "sgn", "sign", ball=method("sgn"), exact=exact_sign, smooth=False),
     Function("floor", ("floor",), r"\lfloor #1 \rfloor", ball=real_only(arb.floor), exact=fmpq.floor,
-             smooth=False),
+             smooth=False, derivative=_level),
     Function("ceiling", ("ceil",), r"\lceil #1 \rceil", ball=real_only(arb.ceil), exact=fmpq.ceil,
-             smooth=False, mpmath="ceil"),
+             smooth=False, derivative=_level, mpmath="ceil"),
     _named("max", arity=_MANY, ball=real_only(lambda *xs: reduce(arb.max, xs)), exact=lambda *xs: max(xs),
            smooth=False, sympy="Max", mpmath=None),
     _named("min", arity=_MANY, ball=real_only(lambda *xs: reduce(arb.min, xs)), exact=lambda *xs: min(xs),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from flint import fmpq
+from flint import ctx, fmpq
 
 from verify.numeric.values import Imprecise, Structure, Value, ball, is_infinite, magnitude, real, sign
 
@@ -42,7 +42,7 @@ def _agreement(left: Value, right: Value) -> int | None:
         return EXACT
     if not (left.contains(0) or right.contains(0)):
         return magnitude(left) - magnitude(gap)
-    return min(-magnitude(gap), EXACT - 1)
+    return min(-magnitude(gap), ctx.prec)
 
 
 def agreement(left: Value, right: Value) -> int | None:

@@ -28,7 +28,7 @@ from verify.numeric.curves import Curve, curve, is_analytic, is_costly, quick_cu
 from verify.numeric.points import DEEP_BITS, Operator, Point
 from verify.numeric.polynomials import fraction, polynomial
 from verify.numeric.quadrature import double_exponential, gauss, gauss_rule, rigorous
-from verify.numeric.series import Series, extrapolation_precision
+from verify.numeric.series import Series, extrapolation_precision, longest_lull
 from verify.numeric.tails import far_peaks, is_searching
 from verify.numeric.values import (
     NoValue,
@@ -188,7 +188,7 @@ class _Integrand:
 
         head = self.finite(low, place(first))
         with point.sharpened(extrapolation_precision(point)):
-            return head + Series(panel, 0, point, most=1000).total()
+            return head + Series(panel, 0, point, lull=longest_lull(self.body), most=1000).total()
 
 
 def _along_the_line(name: str, body: Term, low: Value, high: Value, point: Point) -> Value:

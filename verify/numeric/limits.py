@@ -105,12 +105,22 @@ class _Approach:
         except NoValue:
             return None
 
+    def _closer(self) -> list[Value]:
+        """One value that is far closer still, if that is cheap and a jump or a large number calls for it."""
+        survey = self.point.unknowns and self.point.unknowns.solutions.survey
+        if survey and (survey.numbers or "floor" in survey.features) and not is_costly(self.body):
+            with suppress(NoValue):
+                return self.row(1000, 1)
+        return []
+
     def closely(self) -> Value:
         remote = self._remote()
         for scales in ((40, 80, 120), (250, 500, 750)):
             rows = [self.row(scale) for scale in scales]
             value = self._settled([v for row in rows for v in row])
-            if value is not None and (remote is None or agreement(value, remote[-1]) is not None):
+            if value is not None and all(
+                agreement(value, v) is not None for v in (remote or self._closer())[-1:]
+            ):
                 return value
         first, last = self.row(40, 9), self.row(750, 9)
         values = [v for row in rows for v in row]
@@ -125,8 +135,8 @@ class _Approach:
         values = remote or values
         if _is_monotone(values):
             a, b, c = (abs(value) for value in values[1::2])
-            steady = c - b > (b - a) * 0.5 > 0 and (
-                remote or (c - b > (b - a) * 0.99 and _keeps_growing(a, b, c))
+            steady = (
+                c - b > (b - a) / 2 > 0 if remote else c - b > (b - a) * 0.99 > 0 and _keeps_growing(a, b, c)
             )
             if steady and (infinity := _runs_off([values[:2], values[4:]], 1)) is not None:
                 return infinity

@@ -22,7 +22,7 @@ STEP_BUDGET = 60_000
 # The working precision, in bits, at which a point is first evaluated.
 PRECISION = 192
 # An estimate that is asked for this accuracy gives up unless it can get it cheaply.
-DEEP_BITS = 1500
+DEEP_BITS = 1800
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 
 from flint import acb, arb, ctx, fmpq
 
-from verify.core.terms import Term, fn, neg, substitute, sym
+from verify.core.terms import Term, fn, integer_value, neg, substitute, sym, walk
 from verify.numeric.acceleration import SMOOTHING_SPAN, epsilon, error_of, levin, smoothed
 from verify.numeric.curves import Curve, curve, is_analytic, is_costly, written_out
 from verify.numeric.points import DEEP_BITS, Point
@@ -39,11 +39,12 @@ class Series:
         point: Point,
         smooth: Curve | None = None,
         far: bool = True,
+        lull: int = 4,
         most: int = _MOST_TERMS,
     ) -> None:
         self.term, self.quiet, self.point = term, quiet, point
         self.smooth = smooth  # the terms between the whole numbers, if they make sense there
-        self.most = most
+        self.most, self.lull = most, lull
         self.far = far  # whether distant terms are cheap
         self.terms: list[Value] = []
         self.running, self.peak = arb(0), arb(0)
@@ -78,9 +79,9 @@ class Series:
                 self.last_nonzero = start + 4
             # Zeros may be gaps between the terms that matter.
             wait = 3 * self.last_large + (36 if self.peak else 150)
-            wait = 4 if self.last_nonzero > self.last_large else wait
+            wait = self.lull if self.last_nonzero > self.last_large else wait
             if start + 4 >= patience * (self.last_large + wait):
-                return blur(self.running, 1024 * negligible)
+                return blur(self.running, negligible * (1 << max(10, self.point.bits // 6)))
         return None
 
     def _accelerated(self, kind: Decay) -> Iterator[list[Callable[[], Value | None]]]:
@@ -103,6 +104,9 @@ class Series:
     def _levin(self, group: int, count: int, convergent: bool) -> Value | None:
         skip = -(-self.quiet // group) + 1
         sums = list(accumulate(self.first(group * (skip + count))))[group - 1 :: group]
+        # On the steep flank of a peak the transform settles on the sum at its foot.
+        if abs(sums[-1] - sums[-2]) > 1e6 * abs(sums[skip] - sums[skip - 1]) or self.lull > 8:
+            return None
         return levin(sums[skip - 1 :], skip + 1, convergent)
 
     def _smoothed(self, width: int, convergent: bool) -> Value | None:
@@ -201,6 +205,12 @@ def long_range(term: Term, start: int, stop: int, point: Point) -> Value:
     return total if term.op == "sum" else total.exp()
 
 
+def longest_lull(body: Term) -> int:
+    """How many negligible terms it takes to stop: a high power of a wave is tiny for much of each period."""
+    waves = [t for t in walk(body) if t.op == "pow" and t.args[0].name in ("sin", "cos", "abs")]
+    return max([4, *[min(integer_value(wave.args[1]) or 0, 400) for wave in waves]])
+
+
 def extrapolation_precision(point: Point) -> int:
     """Extrapolation cancels many digits."""
     return max(ctx.prec, point.bits + 320, 0 if point.bits >= DEEP_BITS else 4 * point.bits)
@@ -239,6 +249,7 @@ def _from(name: str, body: Term, start: int, point: Point, logarithms: bool) -> 
         point,
         lambda x: function(x + start),
         far=not is_costly(body),
+        lull=longest_lull(body),
     )
     total = series.total()
     if not logarithms:

@@ -109,9 +109,11 @@ def far_peaks(term: Callable[[int], Value], point: Point) -> list[int]:
             if (size := term(n).abs_lower()) > 0:
                 sizes.append((n, size))
     peaks, lowest = [], arb.pos_inf()
-    for (_, before), (n, size), (_, after) in zip(sizes, sizes[1:], sizes[2:], strict=False):
-        lowest = min(lowest, before)
-        if before < size >= after and size > lowest * 1e12 and size > sizes[0][1] * 1e-200:
+    for k in range(1, len(sizes) - 1):
+        n, size = sizes[k]
+        # The largest of several, so that the zeros of a wave do not count as a lull.
+        lowest = min(lowest, max(earlier for _, earlier in sizes[max(0, k - 6) : k]))
+        if sizes[k - 1][1] < size >= sizes[k + 1][1] and size > lowest * 1e9 and size > sizes[0][1] * 1e-200:
             peaks.append(n)
             lowest = size
     return peaks[:3]
