@@ -146,8 +146,8 @@ def describe(examiner: Examiner, trial: Trial, certified: bool) -> Counterexampl
         left, right = ("divergent" if side is None else show(side) for side in (trial.left, trial.right))
         return Counterexample(at, left, right, certified)
     if trial.note == "order":
-        ratio = f"off by a remainder whose ratio to the stated order tends to {show(trial.left, 3)}"
-        return Counterexample(at, ratio, "stated too tightly", certified)
+        left = f"the expansion plus {show(trial.left, 3)} times the stated order, in the limit,"
+        return Counterexample(at, left, "the expansion plus a term of that order", certified)
     digits, gap = difference(trial)
     if digits > _MOST_DIGITS:
         shown = show(trial.right)

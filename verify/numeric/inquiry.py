@@ -170,6 +170,14 @@ class Inquiry:
             self._run(search.small_integers(space, point, (9 if rough else 5) if cheap else 4))
             if ordering and cheap:
                 self._run(search.small_integers(space, point, 4, (Style.NEGATIVE, *search.WIDE)))
+            if (
+                cheap
+                and len(space.free) > 1
+                and space.relation.args[1].free
+                and any(type(t.right) is fmpq and t.right == 0 for t in self.held)
+            ):
+                # Where both sides vanish for many integers, few of the points so far said anything.
+                self._run((style, {}) for style in (Style.POSITIVE, Style.UNIT, Style.MIXED) * 5)
             self._run(search.thresholds(space) if cheap else ())
             self._run(arithmetic_plans(space, point))
             self.doubt = self.doubt or escapes_sampling(space, point)
