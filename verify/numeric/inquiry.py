@@ -13,7 +13,7 @@ from verify.numeric.counterexamples import difference
 from verify.numeric.depth import is_tie, look_deeper
 from verify.numeric.gaps import Descent, gap
 from verify.numeric.integers import arithmetic_plans, escapes_sampling, rounds_without_end
-from verify.numeric.points import DEEP_BITS, PRECISION, STEP_BUDGET
+from verify.numeric.points import DEEP_BITS, PRECISION, STEP_BUDGET, Point
 from verify.numeric.ranges import Style
 from verify.numeric.space import Space
 from verify.numeric.trials import Examiner, Trial
@@ -29,6 +29,8 @@ class Inquiry:
         self.space, self.thorough, self.closed = space, thorough, space.closed
         self.costly = not space.survey.features.isdisjoint(search.COSTLY)
         self.examiner = Examiner(space, 50 if space.survey.nested_integrals else 100 if self.closed else 60)
+        self._cheap = not self.costly and not space.models
+        self._ordering = space.relation.op in ORDERINGS or space.relation.op == "ne"
         self.needed = 3 if thorough and not self.closed else 1
         self.held: list[Trial] = []
         self.generic = 0  # how many of those have nothing special about them
@@ -45,7 +47,7 @@ class Inquiry:
     def explore(self) -> None:
         if self.closed:
             self._run([(Style.UNIT, {})])
-            if self.silent and self.silent[0].tied:
+            if self.silent and self.silent[0].tied and self.costly:
                 self._sum_deeply(self.silent[0])
         else:
             self._run((style, {}) for style in search.styles(self.space, self.thorough))
@@ -125,11 +127,13 @@ class Inquiry:
         trial = self.held[0]
         if trial.bits == EXACT or trial.note not in ("", "derivative"):
             return
-        if trial.point.faint:
+        if trial.point.faint >= DEEP_BITS:
+            self.doubt = _LOST_TERM
+        elif trial.point.faint:
             trial.point.bits = bits = trial.point.faint + 48
             again = self.examiner.judge(self.space.relation, trial.point, trial.style, (bits + PRECISION,))
             self._replace(again if again.holds is False or again.bits > trial.point.faint else None)
-        elif trial.point.estimated and self.closed:
+        elif self.closed and (trial.point.estimated or self.costly):
             self._sum_deeply(trial)
         elif not self.costly and (self.closed or self.space.survey.numbers or _is_lopsided(trial)):
             self._replace(look_deeper(self.examiner, trial, 1024 if self.closed else PRECISION))
@@ -145,76 +149,72 @@ class Inquiry:
 
     def _sum_deeply(self, trial: Trial) -> None:
         """Hundreds of digits of a quickly converging series cost little, and expose near misses."""
-        if not trial.point.estimated or trial.cost > 2000:
+        if trial.cost > 2000:
             return
+        estimated = trial.point.estimated
         # Large numbers make for near misses, so they are worth a hundred digits even of a slow estimate.
         for bits, steps in ((DEEP_BITS, 3000), (420, 8000))[: 1 + bool(self.space.survey.numbers)]:
             trial.point.bits = bits
             deeper = self.examiner.judge(self.space.relation, trial.point, trial.style, (bits + 100,), steps)
-            trial.point.estimated = True
             if deeper.holds is not None or isinstance(deeper.failure, Divergent):
                 self.held, self.silent, self.generic = [], [], 1
                 self._record(deeper)
                 return
+        trial.point.estimated = estimated
 
     def _on_purpose(self) -> None:
         if not self.held:
             return
         space, point = self.space, self.held[0].point
-        features, rough = space.survey.features, search.is_rough(space)
-        kinked, cheap = not features.isdisjoint(search.KINKS), not self.costly and not space.models
-        ordering = space.relation.op in ORDERINGS or space.relation.op == "ne"
         if self.costly:
             self._steps = min(self._steps, 4 * self._allowance)
         if any(variable.kind == "Z" for variable in space.free):
-            self._run(search.small_integers(space, point, (9 if rough else 5) if cheap else 4))
-            if ordering and cheap:
-                self._run(search.small_integers(space, point, 4, (Style.NEGATIVE, *search.WIDE)))
-            if (
-                cheap
-                and len(space.free) > 1
-                and space.relation.args[1].free
-                and any(type(t.right) is fmpq and t.right == 0 for t in self.held)
-            ):
-                # Where both sides vanish for many integers, few of the points so far said anything.
-                self._run((style, {}) for style in (Style.POSITIVE, Style.UNIT, Style.MIXED) * 5)
-            self._run(search.thresholds(space) if cheap else ())
-            self._run(arithmetic_plans(space, point))
-            self.doubt = self.doubt or escapes_sampling(space, point)
-        if not rough:
+            self._try_integers(point)
+        if not search.is_rough(space):
             return
         self._run(search.special_values(space, point))
-        if cheap and (ordering or space.survey.numbers):
+        if self._cheap and (self._ordering or space.survey.numbers):
             self._run(search.vast_values(space))
-        if (kinked or cheap) and not space.models:
-            alone = ordering and cheap and len(space.free) == 1
-            waves = alone and not features.isdisjoint(search.TRIGONOMETRY)
-            self._run(
-                search.across_landmarks(
-                    space,
-                    point,
-                    1000
-                    if waves
-                    else 48 * ((kinked and not space.complex) or alone or bool(space.survey.numbers)),
-                )
-            )
-            if len(space.free) > 1 and (kinked or ordering):
-                self._run(search.on_all_landmarks(space, point))
-                remote = [t for t in self.held if t.style is Style.VAST][:6] if ordering else []
-                for trial in [t for t in self.held if t.style in (Style.TINY, Style.FAR_HIGH)][:2] + remote[
-                    2::3
-                ]:
-                    self._run(search.across_landmarks(space, trial.point, 0))
-        if (
-            space.relation.op == "ne"
-            and len(
-                {order(t.left, t.right) for t in self.held if gap(t, "ne") is not None and not space.complex}
-            )
-            > 1
-        ):
-            self.doubt = "the sides change places, so they may be equal somewhere between the points tried"
-        if ordering and not self._over:
+        self._try_landmarks(point)
+        if space.relation.op == "ne" and not space.complex:
+            sides = {order(t.left, t.right) for t in self.held if gap(t, "ne") is not None}
+            if len(sides) > 1:
+                self.doubt = "the sides change places, so they may be equal between the points tried"
+        if self._ordering and not self._over:
             self._close_the_gap()
+
+    def _try_integers(self, point: Point) -> None:
+        space = self.space
+        self._run(search.small_integers(space, point, 9 if self._cheap and search.is_rough(space) else 5))
+        if self._cheap:
+            if self._ordering:
+                self._run(search.small_integers(space, point, 4, (Style.NEGATIVE, *search.WIDE)))
+            vanished = any(type(trial.right) is fmpq and trial.right == 0 for trial in self.held)
+            if vanished and len(space.free) > 1 and space.relation.args[1].free:
+                # Where both sides vanish for many integers, few of the points so far said anything.
+                self._run((style, {}) for style in (Style.POSITIVE, Style.UNIT, Style.MIXED) * 5)
+            self._run(search.thresholds(space))
+        self._run(arithmetic_plans(space, point))
+        self.doubt = self.doubt or escapes_sampling(space, point)
+
+    def _try_landmarks(self, point: Point) -> None:
+        space, features = self.space, self.space.survey.features
+        kinked = not features.isdisjoint(search.KINKS)
+        if space.models or (self.costly and not kinked):
+            return
+        # Zeros of polynomials come cheaply; others take a scan, and a long one for an inequality of waves.
+        alone = self._ordering and self._cheap and len(space.free) == 1
+        cells = 48 if alone or space.survey.numbers or (kinked and not space.complex) else 0
+        if alone and not features.isdisjoint(search.TRIGONOMETRY):
+            cells = 1000
+        self._run(search.across_landmarks(space, point, cells))
+        if len(space.free) > 1 and (kinked or self._ordering):
+            self._run(search.on_all_landmarks(space, point))
+            # A thin valley may be deep only where another variable is extreme.
+            extreme = [trial for trial in self.held if trial.style in (Style.TINY, Style.FAR_HIGH)][:2]
+            vast = [trial for trial in self.held if trial.style is Style.VAST and self._ordering][2:6:3]
+            for trial in extreme + vast:
+                self._run(search.across_landmarks(space, trial.point, 0))
 
     def _close_the_gap(self) -> None:
         op = self.space.relation.op

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import accumulate, pairwise
@@ -84,14 +84,14 @@ class Series:
                 return blur(self.running, negligible * (1 << max(10, self.point.bits // 6)))
         return None
 
-    def _accelerated(self, kind: Decay) -> Iterator[list[Callable[[], Value | None]]]:
+    def _accelerated(self, kind: Decay) -> Iterator[Sequence[Callable[[], Value | None]]]:
         """Independent methods, each as attempts of growing cost."""
         convergent, count = kind in (Decay.FAST, Decay.ABSOLUTE), 8 + self.point.bits // 3
         yield [
             partial(self._levin, group, count * more, convergent) for group, more in ((1, 1), (2, 1), (1, 2))
         ]
-        if kind is Decay.FAST:
-            yield [partial(self._directly, self.most - 4)]
+        if kind is Decay.FAST or (kind is Decay.UNKNOWN and abs(self.terms[-1]) < self.peak * 1e-8):
+            yield [partial(self._directly, self.most - 4 if convergent else 800)]
         if self.smooth and kind is Decay.ABSOLUTE:
             yield from ([partial(self._gregory, self.smooth, more)] for more in (2, 3))
         if kind is not Decay.UNKNOWN:
