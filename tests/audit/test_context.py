@@ -68,9 +68,16 @@ def test_a_proof_does_not_rest_on_its_theorem(audited):
     assert report.results[-1].verdict is Verdict.PREMISE
 
 
-def test_a_stray_value_does_not_confirm_a_false_identity(audited):
-    last = audited("We start at $x = 0$.\n\n$$x^3 + 2x^2 + x = x(x - 1)^2$$").results[-1]
-    assert last.verdict not in CONFIRMED
+@pytest.mark.parametrize(
+    ("said", "step"),
+    [
+        ("x = 0", "x^3 + 2x^2 + x = x(x - 1)^2"),
+        ("x = a", "1 + (x - a)^3 = 1 - (x - a)^3"),
+        ("a_n = 4", r"\frac{a_n + 8}{3} - 4 = \frac{a_n - 4}{8}"),
+    ],
+)
+def test_a_special_case_does_not_confirm_a_false_identity(audited, said, step):
+    assert audited(f"We start at ${said}$.\n\n$${step}$$").results[-1].verdict not in CONFIRMED
 
 
 def test_a_solution_sees_its_exercise_but_the_next_exercise_does_not(audited):

@@ -25,6 +25,9 @@ MISTAKES = {
     "rearrangement": aligned(
         "3x + 2y - 7 &= x + 5y", "2x - 7 &= 3y", "2x &= 3y «-|+» 7", r"x &= \frac{3y+7}{2}"
     ),
+    "solving": aligned("5w - 4 &= 2w + 8", "3w &= 12", "w &= «5|4»"),
+    "between integrals": r"$$\int_a^b (f(x) + 2g(x))\,dx = \int_a^b f(x)\,dx «-|+» 2\int_a^b g(x)\,dx$$",
+    "value of a function": "Let $h(t) = t^3 + t$. Then $h(3) = «31|30»$.",
     "direction": r"$$7 - 2x < 3y + 1 \implies x «<|>» 3 - \frac{3y}{2}$$",
     "theorem": "**Theorem:** $$V = \\frac{(a+b)^2}{3} «+|-» ab$$\n\n**Proof:**\n"
     + aligned(r"V &= \frac{a^2 - ab + b^2}{3}", r"&= \frac{a^2 + b^2}{3} - \frac{ab}{3}"),
@@ -83,6 +86,17 @@ FINE = {
     "ellipsis": r"$1 + 3 + \dots + (2n-1) = n^2$",
     "integers": r"$\cos(n\pi) = (-1)^n$",
     "layout": r"$$x = 1 \quad y = 2$$",
+    "modulus said earlier": "We work modulo 11.\n\nThe square is $4^2 = 5$.",
+    "unit outside the formula": r"It stores $500 \times 30^2 = 450$ kJ.",
+    "rounding to a whole number": r"Each gets $1000/7 = 143$ items.",
+    "base of the logarithm": r"It takes $\log 32 = 5$ bits.",
+    "degrees": r"$\cos 60 = 0.5$",
+    "binary mantissa": r"$1.01 \times 2^2 = 5$",
+    "greatest common divisor": "$(84, 60) = (60, 24)$",
+    "neglected term": "So $(1+a)(1+b) = 1 + a + b$, the cross term being negligible.",
+    "option": "Which of these is right?\n\nA. $(a-b)^2 = a^2 + 2ab + b^2$",
+    "second attempt": r"$$F(x) = x^2 + \sin 3x$$ will not do. Hence $$F(x) = x^2 + \frac{1}{3}\sin 3x$$",
+    "stated bound": "If $x < 0$,\n\n" + aligned(r"x + \sqrt{x^2}\,(x+1) &= x - x(x+1)", "&= -x^2"),
     "question": "True or false: $(a+b)^2 = a^2 - 2ab + b^2$.",
     "warning": "A common mistake is to write $(a-b)^2 = a^2 - 2ab - b^2$.",
 }

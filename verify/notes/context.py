@@ -143,8 +143,9 @@ class Context:
         own = next((fact for fact in rivals if fact.definition is definition), None)
         if own is None:
             return True
-        # A number that a letter is given, as in "if k = 2", is soon forgotten.
-        if not definition.value.free and step.chain.start - definition.place > VALUE_REACH:
+        # A number that a letter is given, as in "if k = 2" or as one solution of an equation, is soon forgotten.
+        passing = own.chain.statement.connective or step.chain.start - definition.place > VALUE_REACH
+        if passing and not definition.value.free:
             return False
         return own.chain is rivals[0].chain and own.chain.realm == step.chain.realm
 

@@ -30,8 +30,8 @@ def dearest_edit(attempt: Attempt, supported: bool) -> float:
     step = attempt.step
     if len(attempt.places) > FEW_DEFINITIONS or (step.link.references and not attempt.places):
         return SIGN
-    if attempt.premise and len(attempt.premise.proposition.free) == 1:
-        return ONE_TOKEN  # an equation in one unknown leaves no room for another
+    if _is_being_solved(attempt):
+        return ONE_TOKEN
     if not attempt.places and chance.imbalance(attempt.claim) == 0:
         return ANY_EDIT  # every part of it has a standard meaning
     if attempt.imbalance or attempt.premise or "call" in views.operators(attempt.expansion.relation):
@@ -41,6 +41,11 @@ def dearest_edit(attempt: Attempt, supported: bool) -> float:
     if step.left > 0 or (supported and not attempt.places):
         return ANY_EDIT
     return SLIP_OF_THE_PEN if attempt.places or intent.is_imposed(step) else ONE_TOKEN
+
+
+def _is_being_solved(attempt: Attempt) -> bool:
+    """An equation in one unknown leaves no room for a second, so the row after it has to follow from it."""
+    return attempt.premise is not None and len(attempt.premise.proposition.free) == 1
 
 
 def is_evasive(mend: Mend) -> bool:
@@ -84,6 +89,11 @@ def _is_idle(mend: Mend) -> bool:
     return repair.kind != "symbol" and (zero or quantities(mended) < quantities(printed))
 
 
+def copies_neighbour(mend: Mend) -> bool:
+    chain = mend.attempt.step.chain
+    return likeliest(mend.syntax, chain.notation) in (chain.terms[mend.side - 1], chain.terms[mend.side + 1])
+
+
 def is_corroborated(mend: Mend, context: Context) -> bool:
     """Whether the edit gives a long side that is printed elsewhere, in place of one that is not."""
     step = mend.attempt.step
@@ -103,6 +113,7 @@ def is_telling(mend: Mend, supported: bool, evaluated: bool) -> bool:
     attempt, repair = mend.attempt, mend.repair
     step, mended = attempt.step, repair.claim.relation
     opens = step.left == 0
+    supported = supported or _is_being_solved(attempt)
     if _is_idle(mend) or (opens and not supported and not evaluated):
         return False
     dearest = dearest_edit(attempt, supported)

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 
 from verify.core.terms import Term, size
-from verify.notes.definitions import CONVENTION, NAMED, Definition, apply, keys, quantities, same_head
+from verify.notes.definitions import CONVENTION, NAMED, Definition, apply, key, keys, quantities, same_head
 from verify.notes.views import without_constant
 
-MOST_EXPANSIONS = 40
+MOST_EXPANSIONS = 30
 MOST_DEFINITIONS = 8  # in one expansion
 LARGEST_EXPANSION = 1500  # nodes
 NEAR = 8000  # characters, within which a name that both sides keep may still be written out
@@ -53,7 +53,7 @@ def expansions(
             if expanded not in seen and size(expanded) <= LARGEST_EXPANSION:
                 seen.add(expanded)
                 found.append(Expansion(expanded, (*current.definitions, definition), imbalance(expanded)))
-                if len(current.definitions) + 1 < MOST_DEFINITIONS:
+                if len(current.definitions) + 1 < MOST_DEFINITIONS and expanded.free:
                     heappush(queue, (found[-1].imbalance, len(found) - 1))
     worst = min(max(found[0].imbalance - 1, 0), min(each.imbalance for each in found) + 1)
     # Where nothing balances the sides better, one definition may still be what the step needs.
@@ -69,11 +69,19 @@ def _successors(
     current: Expansion, definitions_of: Callable[[Hashable], list[Definition]], place: int
 ) -> Iterator[tuple[Definition, Term]]:
     left, right, *rest = current.relation.args
-    for name in keys(left) | keys(right):
+    on_left, on_right = keys(left), keys(right)
+    # While one side is a name that the other lacks, nothing else is worth writing out.
+    lone = [
+        key(side)
+        for side, other in ((left, on_right), (right, on_left))
+        if side.op in NAMED and key(side) not in other
+    ]
+    for name in [each for each in lone if definitions_of(each)] or on_left | on_right:
         for definition in definitions_of(name):
             if any(_rivals(definition, earlier) for earlier in current.definitions):
                 continue
-            new_left, new_right = apply(definition, left), apply(definition, right)
+            new_left = apply(definition, left) if name in on_left else left
+            new_right = apply(definition, right) if name in on_right else right
             changed = (new_left is not left) + (new_right is not right)
             near = definition.place == CONVENTION or definition.place > place - NEAR
             if changed == 1 or (changed == 2 and near and _relates(definition, current.relation)):

@@ -16,7 +16,7 @@ from verify.notes.trials import Attempt
 from verify.repair.search import Repair, find_repairs
 
 SHORT_STEP = 30  # nodes
-EFFORT = 30_000  # evaluations of a node, for one search
+EFFORT = 20_000  # evaluations of a node, for one search
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,6 +21,7 @@ from verify.notes.evidence import (
     ONE_TOKEN,
     SIGN,
     SLIP_OF_THE_PEN,
+    copies_neighbour,
     dearest_edit,
     is_corroborated,
     is_evasive,
@@ -97,7 +98,11 @@ class Inquiry:
         dearest = dearest_edit(attempt, self.is_supported(at))
         # A dearer edit counts where something else can vouch for it.
         if len(attempt.places) <= FEW_DEFINITIONS:
-            if self.fails(at - 1) or self.fails(at + 1) or (attempt.places and is_in_argument(attempt.step)):
+            if (
+                self.suspects(at - 1)
+                or self.suspects(at + 1)
+                or (attempt.places and is_in_argument(attempt.step))
+            ):
                 dearest = ANY_EDIT
             elif attempt.imbalance or is_calculation(attempt):
                 dearest = max(dearest, ONE_TOKEN)
@@ -127,6 +132,9 @@ class Inquiry:
             twice = [
                 mend for mend in self.mends(own) if mend.side == at + 1 and self._holds_with(other, mend)
             ]
+            # A side that is its neighbour and a little more may owe that little to something said in words.
+            if any(map(copies_neighbour, twice)):
+                return None
             if twice:
                 best = twice[0]
                 shown = self._refutation(best.attempt) or best.attempt

@@ -149,9 +149,11 @@ def read_chains(formulas: Iterable[tuple[Math, Realm]], notation: Notation) -> l
             chain.sides.append(side)
             chain.blocks.append(block)
             chain.syntax.append(parsed(side.tokens))
-        for link in statement.links:
-            for aside in link.asides:
-                add(aside, block, realm, link)
+        # A remark belongs to every sign of its row, and reaches back to the first.
+        for aside, link in reversed(
+            {a: link for link in statement.links[::-1] for a in link.asides[::-1]}.items()
+        ):
+            add(aside, block, realm, link)
 
     for block, realm in formulas:
         for statement in block.statements:

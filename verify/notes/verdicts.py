@@ -15,7 +15,7 @@ from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable
 from verify.notes import intent
 from verify.notes.context import Context
-from verify.notes.definitions import is_name
+from verify.notes.definitions import NAMED, is_name
 from verify.notes.domains import positive
 from verify.notes.fairness import is_plain_failure
 from verify.notes.mistakes import Inquiry, Mistake
@@ -102,7 +102,9 @@ def _conditional(trial: Trial, settings: Settings) -> Outcome | None:
     plain = [
         each for each in trial.failures if not each.is_formal and not each.reading and is_plain_failure(each)
     ]
-    # An equation that stands alone, such as `A = A^T`, may be the very hypothesis.
+    # A short equation such as `A = A^T` may be the very hypothesis, and one for a name its definition.
+    if trial.reading.term.args[0].op in NAMED:
+        return None
     for attempt in plain[:1] if plain and size(plain[0].claim.relation) > SHORTEST_CONDITIONAL else ():
         if hypothesis := missing_hypothesis(attempt.claim, settings):
             needs = tuple(map(to_latex, hypothesis))
