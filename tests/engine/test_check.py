@@ -64,6 +64,11 @@ def test_what_is_not_understood_is_pointed_at():
     assert r"\mystery" in result.method
 
 
+def test_a_strict_inequality_is_refuted_once_its_tie_is_proved():
+    result = verify.check(r"\sin t + \cos t < \sqrt{2}", prove=True)
+    assert (result.verdict, result.counterexample.certified) == ("refuted", True)
+
+
 def test_a_result_prints_as_one_line():
     assert str(verify.check("t + t = 3t")) == "refuted: t + t = 3 t (exact arithmetic); corrected: t + t = 2t"
 

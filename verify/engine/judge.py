@@ -25,11 +25,8 @@ def judge(claim: Claim, settings: Settings, prover: Prover | None = None) -> Jud
         return Judgement(Verdict.UNDECIDED, str(abandoned))
     if evidence.holds is False:
         return Judgement(Verdict.REFUTED, evidence.summary, evidence.counterexample)
-    if (
-        evidence.equality
-        and evidence.counterexample
-        and attempt(settings.timeout, prove_cheaply, evidence.equality)
-    ):
+    tie = evidence.equality
+    if tie and evidence.counterexample and attempt(settings.timeout, _best_prover(settings), tie):
         certified = replace(evidence.counterexample, certified=True)
         return Judgement(Verdict.REFUTED, "the two sides are equal at one point", certified)
     if evidence.suspect:
@@ -37,10 +34,16 @@ def judge(claim: Claim, settings: Settings, prover: Prover | None = None) -> Jud
     if prover is None and evidence.holds and evidence.conclusive:
         proof = proof or Proof(evidence.summary)
     if proof is None and prover is None and settings.prove:
-        from verify.symbolic.ladder import prove
-
-        proof = attempt(settings.timeout, prove, claim)
+        proof = attempt(settings.timeout, _best_prover(settings), claim)
     return _confirm(proof, evidence)
+
+
+def _best_prover(settings: Settings) -> Prover:
+    if not settings.prove:
+        return prove_cheaply
+    from verify.symbolic.ladder import prove
+
+    return prove
 
 
 def verdict_of_repair(claim: Claim, settings: Settings) -> Verdict:
