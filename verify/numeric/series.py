@@ -90,8 +90,8 @@ class Series:
         yield [
             partial(self._levin, group, count * more, convergent) for group, more in ((1, 1), (2, 1), (1, 2))
         ]
-        if kind is Decay.FAST or (kind is Decay.UNKNOWN and abs(self.terms[-1]) < self.peak * 1e-8):
-            yield [partial(self._directly, self.most - 4 if convergent else 800)]
+        if kind is Decay.FAST:
+            yield [partial(self._directly, self.most - 4)]
         if self.smooth and kind is Decay.ABSOLUTE:
             yield from ([partial(self._gregory, self.smooth, more)] for more in (2, 3))
         if kind is not Decay.UNKNOWN:
@@ -134,6 +134,8 @@ class Series:
             return kind
         if kind in (Decay.FAST, Decay.UNKNOWN):
             value = self._directly(self.quiet + 2 * point.bits + (32 if self.peak else 400))
+            if value is None and abs(self.terms[-1]) < self.peak * 1e-8:
+                value = self._directly(min(self.most - 4, 1400))
         return self._best(kind) if value is None else value
 
     def _best(self, kind: Decay) -> Value:
