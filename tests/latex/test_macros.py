@@ -49,3 +49,9 @@ def test_runaway_macros_are_refused_at_their_call(definitions):
 def test_a_missing_argument_is_an_error():
     with pytest.raises(Unreadable, match="missing"):
         expanded(r"\def\a#1{#1}", r"{\a}")
+
+
+def test_a_definition_that_breaks_off_defines_nothing():
+    assert not Macros().read(r"\def\a#").by_name
+    with pytest.raises(Unreadable, match="missing"):
+        expanded("", r"\def\a#")

@@ -99,7 +99,7 @@ def group_end(tokens: Sequence[Token], start: int, closer: str = "}") -> int:
 def argument(tokens: Sequence[Token], start: int) -> tuple[Sequence[Token], int]:
     """The TeX argument at tokens[start], without its braces, and the index after it."""
     if start >= len(tokens) or tokens[start].text == "}":
-        raise tokens[start - 1].error("an argument is missing")
+        raise tokens[min(start, len(tokens)) - 1].error("an argument is missing")
     if tokens[start].text != "{":
         return tokens[start : start + 1], start + 1
     end = group_end(tokens, start)
