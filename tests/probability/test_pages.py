@@ -113,6 +113,8 @@ def test_unstated_independence_is_conditional(tmp_path):
         r"p(x_1, x_2, x_3) = p(x_1) p(x_2 \mid x_1) p(x_3 \mid x_2)",
         r"\sum_b p(c \mid a, b) p(b \mid a) = \sum_b p(c \mid b) p(b \mid a)",
         r"E[X^2] - E[X]^2 = \frac{a b}{(a + b)^2}",
+        r"p(u \mid y) = \int p(u \mid \theta) p(\theta \mid y) \, d\theta",
+        r"p(g \mid y) = \sum_{j=1}^J p(h_j \mid y)",
     ],
 )
 def test_the_assumptions_of_a_model_are_not_mistakes(formula, tmp_path):

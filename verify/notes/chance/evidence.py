@@ -5,7 +5,7 @@ from __future__ import annotations
 from verify.core.claims import Claim
 from verify.core.terms import BINDERS, CHANCE, RELATIONS, walk
 from verify.notes.chance.stated import RELATING, is_law, subject
-from verify.numeric.chance.definitions import INFORMATION, root, split
+from verify.numeric.chance.definitions import INFORMATION, MOMENTS, root, split
 from verify.numeric.chance.hypotheses import is_about_dependence, without_log
 from verify.numeric.chance.roles import roles, stated_moment
 
@@ -50,8 +50,23 @@ def _is_general(claim: Claim) -> bool:
         rearranged = left.op == "expect" or (left.op == "prob" and split(left.args[1])[0].op in RELATIONS)
         conditions = {split(side.args[side.op == "prob"])[1] for side in (left, right)}
         return rearranged and left.free == right.free and len(conditions) == 1
+    for one, other in ((left, right), (right, left)):
+        if one.op == "prob" and not one.args[1].free <= other.free:
+            return False  # it says how a new variable is related to the others
     both = all(any(part.op in CHANCE for part in walk(side)) for side in (left, right))
     return both and not is_about_dependence(claim.relation)
+
+
+def may_be_assumed(claim: Claim, place: int) -> bool:
+    """Whether an edit there only changes what a probability is of, or is given, under a sum or an integral.
+
+    Which variables matter there is a fact of the author's model. Only in a plain quotient of probabilities,
+    such as Bayes' rule, is it evidence.
+    """
+    parts = list(walk(claim.relation))
+    around = [p for p in parts if p.op == "prob" and p.start <= place < p.end]
+    of_variables = any(all(part.op not in RELATIONS for part in walk(prob)) for prob in around)
+    return of_variables and any(part.op in BINDERS or part.op in MOMENTS | INFORMATION for part in parts)
 
 
 def is_informed(claim: Claim) -> bool:

@@ -33,6 +33,7 @@ from verify.numeric.chance.definitions import (
     split,
 )
 from verify.numeric.chance.roles import events, named_variables
+from verify.numeric.sums import UNSAID
 
 _P = sym("P")
 _STANDARDISED = {"Skew": 3, "Kurt": 4}
@@ -132,6 +133,7 @@ def exhaustive(relation: Term) -> list[Term]:
     """A step that adds up the cases of a variable takes them to be all: p(m_i) over i, or X = 0 and X = 1."""
     found: list[Term] = []
     named: dict[Term, list[Term]] = {}
+    subscripts = {index for entry in parts_of([relation], "index") for index in entry.args[1:]}
     for part in walk(relation):
         if part.op == "prob":
             for event in (e for e in events(part.args[1]) if e.op == "eq" and not e.args[1].free):
@@ -143,8 +145,11 @@ def exhaustive(relation: Term) -> list[Term]:
             ):
                 if case.op == "index" and case.args[1:] == (index,):
                     found.append(Term("property", (case,), "partition"))
-                elif case.op == "eq" and case.args[1] == index and part.op == "sum":
-                    variable, (low, high) = case.args[0], part.args[2:]
+                elif case.op == "eq" and case.args[1] == index and (part.op == "sum" or index in subscripts):
+                    variable, (low, high) = (
+                        case.args[0],
+                        part.args[2:] if part.op == "sum" else (ONE, sym(UNSAID)),
+                    )
                     found += [node("in", variable, Term("set", (), "Z")), node("ge", variable, low)]
                     found += [node("le", variable, high)] if high != INFINITY else []
     for variable in (part.args[0] for part in walk(relation) if part.op == "expect"):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations, permutations
 
 from verify.core.claims import Claim
-from verify.core.terms import CHANCE, INFINITY, OPERATORS_IN_A_VARIABLE, RELATIONS, ZERO, Term, sym, walk
+from verify.core.terms import CHANCE, INFINITY, OPERATORS_IN_A_VARIABLE, RELATIONS, ZERO, Term, num, sym, walk
 from verify.numeric.chance.definitions import (
     INDEXED,
     INFORMATION,
@@ -201,9 +201,13 @@ def _subject(fact: Term, roles: Roles) -> Term:
 
 
 def _mentioned(parts: list[Term], roles: Roles) -> Iterator[Statement]:
+    summed = [part.args[0] for part in parts if part.op in ("sum", "sum_over")]
+    counters = {index for index in summed if index.name not in roles.varying}
     for part in parts:
         for subject, other in permutations(part.args, 2) if part.op in RELATIONS or part.op == "in" else ():
             values = other.args if other.op in ("finite_set", "interval") else (other,)
             plain = [v for v in values if v.free.isdisjoint(roles.varying) and v.op not in ("set", "space")]
-            if root(subject).name in roles.random:
+            if root(subject).name in roles.random and part.op == "eq" and other in counters:
+                yield from (Statement(subject, num(k)) for k in (1, 2, 3))
+            elif root(subject).name in roles.random:
                 yield from (Statement(subject, value) for value in plain if INFINITY not in walk(value))

@@ -223,9 +223,10 @@ def _outside(term: Term) -> set[str]:
 
 
 def _counters(term: Term) -> set[str]:
-    """The indices and limits of sums and products."""
-    sums = [part for part in walk(term) if part.op in ("sum", "prod")]
-    return {name for part in sums for arg in (part.args[0], *part.args[2:]) for name in arg.free}
+    """Subscripts, and the indices and limits of sums and products."""
+    counting = [(part.args[0], *part.args[2:]) for part in walk(term) if part.op in ("sum", "prod")]
+    counting += [part.args[1:] for part in walk(term) if part.op in INDEXED]
+    return {name for parts in counting for part in parts for name in part.free}
 
 
 def _is_well_founded(name: str, equations: dict[str, Term], path: tuple[str, ...] = ()) -> bool:

@@ -11,7 +11,7 @@ from verify.numeric.chance.space import Outcome, Space
 from verify.numeric.chance.variables import Atom, Measure, fingerprint
 from verify.numeric.values import Value, show
 
-LONGEST_TABLE = 32
+MOST_ROWS = 16
 
 
 def describe(space: Space) -> dict[str, str]:
@@ -20,11 +20,15 @@ def describe(space: Space) -> dict[str, str]:
     shown |= {
         _name(atom): show(value) for atom, value in space.observed.items() if not _is_event(atom, space)
     }
+    room = MOST_ROWS
     for measure, marginals in space.used.values():
         atoms = sorted(atom for atom, marginal in marginals.items() if not marginal.is_rule)
         size = prod([len(marginals[atom].values) for atom in atoms])
-        for group in [[atom] for atom in atoms] if size > LONGEST_TABLE or not atoms else [atoms]:
-            shown[_label(measure, group)] = _table(measure, {atom: marginals[atom] for atom in group}, space)
+        if atoms and size <= room:
+            shown[_label(measure, atoms)] = _table(measure, {atom: marginals[atom] for atom in atoms}, space)
+            room -= size
+        elif atoms:
+            shown[measure.name] = "a table too long to show"
     return shown
 
 
