@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.core.terms import size, walk
+from verify.core.terms import Term, size, walk
 from verify.notes import chance, intent, views
 from verify.notes.context import Context
 from verify.notes.definitions import quantities
@@ -15,6 +15,7 @@ from verify.notes.trials import Attempt
 SIGN = 1.25
 SLIP_OF_THE_PEN = 1.5  # also a square, a digit, a transpose
 ONE_TOKEN = 2.0  # also a symbol, a factor, a function, any number
+SMALL_EDIT = 2.5  # also a factor of a few symbols, a term
 ANY_EDIT = 3.2
 
 LONG_SIDE = 12  # nodes
@@ -33,13 +34,13 @@ def dearest_edit(attempt: Attempt, supported: bool) -> float:
     if _is_being_solved(attempt):
         return ONE_TOKEN
     if not attempt.places and chance.imbalance(attempt.claim) == 0:
-        return ANY_EDIT  # every part of it has a standard meaning
+        return SMALL_EDIT  # every part of it has a standard meaning
     if attempt.imbalance or attempt.premise or "call" in views.operators(attempt.expansion.relation):
         return SLIP_OF_THE_PEN
     if not attempt.claim.relation.free:  # some number can be fitted to any claim that has no unknown
         return SIGN if attempt.places else SLIP_OF_THE_PEN
     if step.left > 0 or (supported and not attempt.places):
-        return ANY_EDIT
+        return SMALL_EDIT
     return SLIP_OF_THE_PEN if attempt.places or intent.is_imposed(step) else ONE_TOKEN
 
 
@@ -49,23 +50,33 @@ def _is_being_solved(attempt: Attempt) -> bool:
 
 
 def is_evasive(mend: Mend) -> bool:
-    """Whether the edit makes the step hold by weakening it, or by taking a function out of it."""
-    printed, mended = mend.attempt.claim.relation, mend.repair.claim.relation
-    place = mend.repair.edits[0].start
+    """Whether the edit does what something said in words might have done, and so shows no typo."""
+    attempt, repair = mend.attempt, mend.repair
+    printed, mended, edit = attempt.claim.relation, repair.claim.relation, repair.edits[0]
+    parts = list(walk(attempt.expansion.relation))
     if mended.op in INEQUALITIES:
-        return mended.op[0] == printed.op[0]
-    edit = mend.repair.edits[0]
-    if mend.repair.kind == "number" and len(edit.text) > edit.end - edit.start + 2:
-        return True  # no slip of the pen loses that many digits
-    if mend.repair.kind == "symbol" and (edit.text.strip("{} ") == "0" or _renames(mend)):
+        return mended.op[0] == printed.op[0]  # it weakens the sign instead of turning it round
+    if any(
+        part.op in ("dots", "order") and part.start - 2 <= edit.end and edit.start < part.end
+        for part in parts
+    ):
         return True
-    if mended.op == "approx":
-        return mend.repair.kind not in ("sign", "exponent")
-    calls = [sum(part.op == "call" for part in walk(each)) for each in (printed, mended)]
-    return calls[1] < calls[0] or any(
-        part.op == "order" and part.start <= place < part.end
-        for part in walk(mend.attempt.expansion.relation)
-    )
+    if repair.kind in ("sign", "exponent"):
+        return False
+    if mended.op == "approx" or any(part.op == "dots" for part in parts):
+        return True
+    if repair.kind in ("symbol", "factor") and any(part.op == "prob" for part in parts):
+        return True  # what a probability depends on is a matter of the model
+    if repair.kind == "number" and len(edit.text) > edit.end - edit.start + 2:
+        return True  # no slip of the pen loses that many digits
+    # To drop a letter, or to trade one for a number, is what putting in a value looks like.
+    old = attempt.step.block.source.text[edit.start : edit.end]
+    zero = "0" in (edit.text.strip("{} "), old.strip("{} ")) and bool(printed.free)
+    return zero or _letters(mended) < _letters(printed) or _renames(mend)
+
+
+def _letters(term: Term) -> int:
+    return sum(part.op == "sym" for part in walk(term))
 
 
 def _renames(mend: Mend) -> bool:
@@ -85,8 +96,7 @@ def _is_idle(mend: Mend) -> bool:
         return True
     if any(set(mended.args) == set(given.args) for given in repair.claim.assumptions):
         return True
-    zero = any(edit.text.strip("{} ") == "0" for edit in repair.edits)
-    return repair.kind != "symbol" and (zero or quantities(mended) < quantities(printed))
+    return repair.kind != "symbol" and quantities(mended) < quantities(printed)
 
 
 def copies_neighbour(mend: Mend) -> bool:
@@ -116,8 +126,10 @@ def is_telling(mend: Mend, supported: bool, evaluated: bool) -> bool:
     supported = supported or _is_being_solved(attempt)
     if _is_idle(mend) or (opens and not supported and not evaluated):
         return False
-    dearest = dearest_edit(attempt, supported)
-    misplaced_bracket = repair.kind.startswith("bracket") and dearest == ONE_TOKEN
+    dearest = min(dearest_edit(attempt, supported), ANY_EDIT if evaluated else SLIP_OF_THE_PEN)
+    misplaced_bracket = (
+        repair.kind.startswith("bracket") and dearest >= ONE_TOKEN and evaluated and not attempt.places
+    )
     if repair.cost > dearest and not (misplaced_bracket or repair.kind == "relation" or _drops_stray(mend)):
         return False
     doubt = (

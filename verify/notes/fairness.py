@@ -36,6 +36,8 @@ def is_fair(attempt: Attempt, context: Context) -> bool:
         return False
     if step.broken or step.link.op == "define" or intent.has_other_arithmetic(step):
         return False
+    if sum(part.op in ("pm", "mp") for part in walk(relation)) > 2:
+        return False  # the signs may not all go together
     if not all(context.is_current(step, definition) for definition in definitions):
         return False
     if attempt.premise:
@@ -57,7 +59,7 @@ def _is_consequence(attempt: Attempt) -> bool:
     named = subject is not None and is_name(subject)
     if intent.is_imposed(step) and not named:
         return False
-    if is_in_argument(step):
+    if is_in_argument(step) and step.block.display:
         return True
     if any(definition.head == subject for definition in attempt.expansion.definitions):
         return not named or (len(chain.links) > 1 and intent.is_concluded(step))

@@ -11,9 +11,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from verify.core.claims import Settings
+from verify.core.terms import CHANCE
 from verify.latex.tokens import Unreadable
 from verify.notes.chance import is_informed
 from verify.notes.context import Context
+from verify.notes.definitions import ARITHMETIC
 from verify.notes.domains import domains
 from verify.notes.evidence import (
     ANY_EDIT,
@@ -32,6 +34,7 @@ from verify.notes.fairness import is_asserted, is_calculation, is_fair, is_in_ar
 from verify.notes.mends import Mend, find_mends
 from verify.notes.steps import Chain, Step
 from verify.notes.trials import Attempt, Trial, try_step
+from verify.notes.views import operators
 from verify.numeric.sampling import glance
 from verify.repair.search import Repair
 
@@ -144,7 +147,9 @@ class Inquiry:
         around = [self._refutation(each) for own in (at, at + 1) for each in self.suspects(own)[:1]]
         if len(around) < 2 or not all(each and is_plain_failure(each) for each in around):
             return None
-        if self.trials[at].holds_somewhere or self.trials[at + 1].holds_somewhere:
+        if any(self.trials[own].holds_somewhere for own in (at, at + 1)) or not all(
+            map(_is_plainly_read, around)
+        ):
             return None
         if around[0] and try_step(Step(self.chain, at, at + 2), self.context, self.settings).confirmation:
             why = "the sides before and after it are equal, and it differs from both"
@@ -173,13 +178,7 @@ class Inquiry:
         # A side that the step before it vouches for is not the one to change.
         fitting = [mend for mend in mends if mend.side > at or not self.holds(at - 1)]
         if not fitting:
-            plain = [
-                mend.attempt
-                for mend in mends
-                if mend.repair.cost <= (SIGN if mend.attempt.imbalance else SLIP_OF_THE_PEN)
-            ]
-            why = "it would follow from a slightly different row before it"
-            return Mistake(self._refutation(plain[0]) or plain[0], None, why) if plain else None
+            return None
         blamed = at if at and not self.holds(at - 1) and self.holds(at + 1) else at + 1
         best = min(fitting, key=lambda mend: mend.repair.cost + (mend.side != blamed))
         # Anywhere but in a last row, the other side may be at fault, or the author carried the mistake on.
@@ -199,7 +198,15 @@ class Inquiry:
             return Mistake(attempt, repairs[0])
         # With no edit to show that it was read aright, it has to stand in a calculation that was.
         why = "nothing in it is unknown, and the two sides differ"
-        return Mistake(attempt, None, why) if self.is_supported(at) else None
+        arithmetic = operators(attempt.claim.relation) <= ARITHMETIC | {"eq"}
+        return Mistake(attempt, None, why) if self.is_supported(at) and arithmetic else None
+
+
+def _is_plainly_read(attempt: Attempt | None) -> bool:
+    """With no edit to vouch for a reading, there must be no doubt how far an operator reaches, or over what."""
+    return attempt is not None and operators(attempt.claim.relation).isdisjoint(
+        CHANCE | {"sum_over", "prod_over"}
+    )
 
 
 def _remoteness(attempt: Attempt) -> tuple[bool, float]:
