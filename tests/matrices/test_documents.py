@@ -39,6 +39,7 @@ def test_a_transpose_is_never_taken_for_a_power(audited):
         ("Expand the form.", "conditional"),
         ("Let $S$ be symmetric.", "proved"),
         ("Suppose that $S^T = S$.", "proved"),
+        ("Put $S = Z^T Z$.", "proved"),
         ("其中$S$是协方差矩阵。", "proved"),
         (r"Let $x \sim \mathcal{N}(m, S)$ and $z = x^T x$.", "proved"),
     ],

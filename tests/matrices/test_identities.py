@@ -49,6 +49,7 @@ PROVED = [
     (r"x^T S x \ge 0", ["S positive definite"]),
 ]
 CONFIRMED = [
+    (r"I_{mn} = I_m \otimes I_n", []),
     (grid(r"\vec a_1 & \cdots & \vec a_n") + r"\vec u = \sum_{i=1}^n u_i \vec a_i", []),
     (grid("x_1^T", r"\vdots", "x_m^T") + "w = " + grid("x_1^T w", r"\vdots", "x_m^T w"), []),
     (r"\frac{d}{dt} e^{At} = A e^{At}", SQUARE),

@@ -9,7 +9,7 @@ from itertools import islice
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, integer_value, node, walk
 from verify.notes.surroundings import Surroundings
-from verify.numeric.linear.atoms import axis, is_atom, letter
+from verify.numeric.linear.atoms import axis, is_atom, is_capital, letter
 from verify.numeric.linear.givens import Givens
 from verify.numeric.linear.hypotheses import size_hypotheses
 from verify.numeric.linear.inference import Misfit
@@ -38,21 +38,23 @@ def shaped(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     stated = [
         *_properties(claim.relation, atoms, surroundings),
         *filter(None, map(_along_an_axis, atoms)),
+        *_symmetries(atoms, surroundings),
     ]
     full = Claim(
         claim.relation, tuple(dict.fromkeys((*claim.assumptions, *stated, *inferred, SHAPES_ARE_KNOWN)))
     )
-    if any(map(_depends_on_size, walk(claim.relation))):
-        sized = size_hypotheses(full, Shapes([full.relation, *full.assumptions]))
-        yield from (full.assuming(*sizes) for sizes in islice(sized, _MOST_SIZINGS))
-    yield full
+    sized_first = any(map(_depends_on_size, walk(claim.relation)))
+    if not sized_first:
+        yield full
+    shapes = Shapes([full.relation, *full.assumptions])
+    yield from (full.assuming(*sizes) for sizes in islice(size_hypotheses(full, shapes), _MOST_SIZINGS))
+    if sized_first:
+        yield full
     vanishing = [term for term in surroundings.stated if _is_orthogonality(term) and term != claim.relation]
     if usable := [term for term in vanishing if {*_atoms(term.args[0])} <= {*atoms}]:
         yield full.assuming(usable[-1])
-    if inferred and _is_about_arrays(claim.relation):
-        shapes = Shapes([full.relation, *full.assumptions])
-        if shapes.doubts or shapes.misfits:  # perhaps its letters mean something else here
-            yield claim.assuming(*stated)
+    if inferred and (shapes.doubts or shapes.misfits) and _is_about_arrays(claim.relation):
+        yield claim.assuming(*stated)  # perhaps its letters mean something else here
 
 
 def _properties(relation: Term, atoms: Sequence[Term], surroundings: Surroundings) -> Iterator[Term]:
@@ -63,6 +65,24 @@ def _properties(relation: Term, atoms: Sequence[Term], surroundings: Surrounding
             if subject in atoms or (_is_general(subject) and subject.args[0] in families):
                 yield term
     yield from (term for term in surroundings.stated if _described_by(term) in atoms and term != relation)
+
+
+def _symmetries(atoms: Sequence[Term], surroundings: Surroundings) -> Iterator[Term]:
+    """A matrix that is defined as X^T X, say, is symmetric without the document's saying so."""
+    definitions = {term.args[0]: term.args[1] for term in surroundings.stated if term.op == "eq"}
+    for atom in atoms:
+        if atom in definitions and is_capital(atom) and _is_about_arrays(body := definitions[atom]):
+            said = [term for term in surroundings.terms if term.op == "property" and term.free & body.free]
+            if _is_symmetric(body, tuple([term for term in said if term.name in SQUARE_PROPERTIES])):
+                yield Term("property", (atom,), "symmetric")
+
+
+@lru_cache(maxsize=256)
+def _is_symmetric(term: Term, properties: tuple[Term, ...]) -> bool:
+    from verify.symbolic.linear import prove_linear
+
+    claim = Claim(node("eq", node("transpose", term), term), properties)
+    return Shapes([term, *properties]).kinds.of(term) is MATRIX and prove_linear(claim) is not None
 
 
 def _is_orthogonality(term: Term) -> bool:

@@ -255,6 +255,8 @@ class Inference:
     def alike(self, whole: Term, terms: Sequence[Term]) -> tuple[tuple[Term, ...], Shape | None]:
         """Terms that are added or compared."""
         typed = [self.typed(term) for term in terms]
+        if any(part.shape and part.term.op != "zeros" for part in typed):  # 0_{np} may be n × p, or np long
+            typed = [Typed(ZERO) if part.term.op == "zeros" else part for part in typed]
         if any(part.shape is None and part.term != ZERO for part in typed):
             typed = list(map(self.collapsed, typed))
         arrays = sorted(

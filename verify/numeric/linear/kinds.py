@@ -151,6 +151,9 @@ class Kinds:
 
     def _in_a_font(self, term: Term) -> None:
         name = head(term).name
+        if name == "I" and term.op == "index" and self.key(term) == term and term.args[1].free:
+            self._set((term,), MATRIX)
+
         if has_array_font(name) and (term.op != "index" or len(term.args) == 2):
             self._set((term,), COLUMN if self._geometric or name.startswith(ARROWS) else None)
 

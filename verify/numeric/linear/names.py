@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from verify.core.terms import ZERO, Term, node, sym, walk
+from verify.core.terms import ZERO, Term, mul, node, sym, walk
 from verify.latex.printer import to_latex
 from verify.numeric.linear.atoms import is_atom
 from verify.numeric.linear.kinds import ARRAYS, MATRIX, Kinds
 from verify.numeric.linear.signs import subscripted_size
+from verify.numeric.values import Unsupported
 
 _FONT = re.compile(r"\\(?:mathbf|boldsymbol|bm|pmb|vec)\{([^{}]*)\}")
 _CONSTANTS = {"I": "identity", "0": "zeros", "1": "ones"}
@@ -69,7 +70,12 @@ class Names:
             or not re.fullmatch(r"(\{[A-Za-z]{1,2}\})?", label)
         ):
             return None
-        return node(op, *(subscripted_size(atom) or sizes or map(sym, label[1:-1])))
+        sizes = list(subscripted_size(atom) or sizes or map(sym, label[1:-1]))
+        if op == "identity" and len(set(sizes)) > 1:
+            if subscripted_size(atom):
+                raise Unsupported("an identity matrix that is not square")
+            sizes = [mul(*sizes)]  # I_{np} has np rows
+        return node(op, *sizes)
 
     def owner(self, atom: Term) -> Term | None:
         """The array of which a subscripted symbol is an entry."""

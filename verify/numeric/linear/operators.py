@@ -149,7 +149,7 @@ def _norm(term: Term, point: Point) -> Value:
         return _largest(sizes)
     if not order > 0:
         raise Unsupported("only norms of positive order are known")
-    total = sum(power(size, order, point) for size in sizes)
+    total: Value = sum(power(size, order, point) for size in sizes)
     if type(total) is arb and total.contains(0):
         return arb(0).union(total.upper() ** arb(1 / order)) if total.upper() > 0 else _ZERO
     return power(total, 1 / order, point)
