@@ -32,8 +32,13 @@ def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
     groups *= not any(part.op in ("cov", "corr") and part.args[1:] for part in parts)
     for part in dict.fromkeys(part for part in parts if part.op == "prob"):
         before, conditions = split(part.args[1])
+        conditions = tuple(map(_variable_of, conditions))
         for condition in (c for c in conditions if c.op == "sym" and c.name in random):
-            others = [e for e in (*events(before), *conditions) if e != condition and e in variables]
+            others = [
+                e
+                for e in (*map(_variable_of, events(before)), *conditions)
+                if e != condition and e in variables
+            ]
             if len(others) > 1:
                 yield (Term("property", (*others[:-1], given(others[-1], (condition,))), "independent"),)
         if before.op in ("union", "or") and not overlaps and all(event in variables for event in before.args):
@@ -45,6 +50,10 @@ def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
     means = [node("expect", variable) for variable in variables]
     if any(part.op in MOMENTS for part in parts) and not any(mean in parts for mean in means):
         yield tuple([node("eq", mean, ZERO) for mean in means])
+
+
+def _variable_of(event: Term) -> Term:
+    return event.args[0] if event.op == "eq" else event
 
 
 def is_about_dependence(relation: Term) -> bool:
