@@ -122,17 +122,20 @@ def _relevant(term: Term, facts: Mapping[Term, Term]) -> tuple[Term, ...]:
     """The facts about a term's symbols, but for those that it plainly uses for something else."""
     if not facts:
         return ()
-    transposed, divisors = _plain_uses(term)
+    transposed, numbers = _plain_uses(term)
     found = [facts[atom] for atom in _atoms(term) if atom in facts]
     return tuple(
-        [fact for fact in found if fact.args[0] not in (transposed if fact.name == "scalar" else divisors)]
+        [fact for fact in found if fact.args[0] not in (transposed if fact.name == "scalar" else numbers)]
     )
 
 
 @lru_cache(maxsize=1024)
 def _plain_uses(term: Term) -> tuple[set[Term], set[Term]]:
+    """What it transposes, and what it takes for numbers."""
     parts = list(walk(term))
-    return {p.args[0] for p in parts if p.op == "transpose"}, {p.args[1] for p in parts if p.op == "div"}
+    numbers = {part.args[1] for part in parts if part.op == "div"}
+    numbers |= {part.args[0] for part in parts if part.op == "pow" and not is_capital(part.args[0])}
+    return {part.args[0] for part in parts if part.op == "transpose"}, numbers
 
 
 @lru_cache(maxsize=1024)
