@@ -21,6 +21,7 @@ from verify.core.terms import (
     neg,
     node,
     num,
+    size,
     substitute,
     sym,
     walk,
@@ -29,8 +30,8 @@ from verify.functions import FUNCTIONS
 from verify.numeric.points import Operator, Point
 from verify.numeric.values import Structure, Undefined, Unsettled, Unsupported, Value, blur, whole
 
-# Terms grow exponentially with the order, so higher orders are left to differences.
-_HIGHEST_BY_RULES = 4
+# Terms may grow exponentially with the order; beyond this size differences are quicker.
+_LARGEST_BY_RULES = 250
 _HIGHEST_ORDER = 16
 _CONSTANTS = "CcKkab"
 _LINEAR = frozenset({"add", "neg", "pm", "mp"})
@@ -55,11 +56,14 @@ def _slope(term: Term, variable: Term, order: int) -> Term:
 
 def differentiate(term: Term, variable: Term, order: int = 1) -> Term:
     """The derivative of a scalar term. Parts that no rule covers become `slope(variable, part, order)`."""
-    if order > _HIGHEST_BY_RULES:
+    if order > _HIGHEST_ORDER:
         return _slope(term, variable, order)
-    for _ in range(order):
-        term = _derive(term, variable)
-    return term
+    result = term
+    for done in range(order):
+        if done > 1 and size(result) > _LARGEST_BY_RULES:
+            return _slope(term, variable, order)
+        result = _derive(result, variable)
+    return result
 
 
 @lru_cache(maxsize=2048)
@@ -182,6 +186,7 @@ def differences(function: Callable[[fmpq], Value], order: int, point: Point) -> 
     if order > _HIGHEST_ORDER:
         raise Unsettled("the order of a derivative is too high")
     fineness = point.bits + (19 if point.second_opinion else 8) + 3 * order
+    point.spend(order * (2 * order + 1))
     step, extra = fmpq(1, 1 << fineness), order * fineness
     with point.sharpened(ctx.prec + extra, point.bits + extra):
         values = [function(k * step) for k in range(-order, order + 1)]

@@ -185,7 +185,7 @@ class Solutions:
     def _adjust(self, gap: Term, name: str, rules: dict[str, Rule]) -> bool:
         """Meets an equation about a family or a function by scaling it or, where that cannot, shifting it."""
         uses = [part for part in walk(gap) if part.op in ("index", "call") and part.args[0].free == {name}]
-        if name in rules or name in self._whole or any(use.args[0].op != "sym" for use in uses):
+        if not uses or name in rules or name in self._whole or any(use.args[0].op != "sym" for use in uses):
             return False
         names = parameters(len(uses[0].args) - 1)
         # An equation that holds for every i has an amount of its own for each i.

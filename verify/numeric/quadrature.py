@@ -193,6 +193,7 @@ def double_exponential(function: Curve, low: arb, high: arb | None, point: Point
         cut_off = sum(side.cut_off for side in sides) / scale
         # Once the digits double at each level, the error is far below the last change.
         error = change**1.3 if 0 < change < last_change**1.5 and last_change < 1e-3 else change
+        error = error if abs(value) > scale / 1000 else change  # not so where the terms cancel
         floor = 64 * goal + cut_off + value.rad() / scale
         if level > 1 and (error <= floor.mid() or (level == _LEVELS and change < 1e-9)):
             return blur(value, (4 * error + 16 * goal + cut_off) * scale) * width

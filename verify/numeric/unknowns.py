@@ -151,6 +151,7 @@ class Unknowns:
                 raise Unsupported(f"`{name}` is defined with another number of arguments")
             return rule.body
         if (name, arity) not in self.functions:
+            point.spend(40)
             traits = self.traits.get(root.name.lstrip(HIDDEN), set())
             self.functions[name, arity] = _model(point.random(name), arity, traits, point)
         return self.functions[name, arity]
