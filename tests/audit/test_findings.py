@@ -97,6 +97,10 @@ FINE = {
     "option": "Which of these is right?\n\nA. $(a-b)^2 = a^2 + 2ab + b^2$",
     "second attempt": r"$$F(x) = x^2 + \sin 3x$$ will not do. Hence $$F(x) = x^2 + \frac{1}{3}\sin 3x$$",
     "stated bound": "If $x < 0$,\n\n" + aligned(r"x + \sqrt{x^2}\,(x+1) &= x - x(x+1)", "&= -x^2"),
+    "value given in words": "The prior is flat.\n\n"
+    + aligned(r"a_n &= a_0 + \frac{n}{2}", r"&= \frac{n}{2}"),
+    "series": aligned(r"S &= (1 - x + \cdots) + (x^2 - x^3 + \cdots)", r"&= 1 - x + x^2 - x^3 - \cdots"),
+    "independent signs": r"$$T = 8 (\pm 1)(\pm \frac12) = \pm 4$$",
     "question": "True or false: $(a+b)^2 = a^2 - 2ab + b^2$.",
     "warning": "A common mistake is to write $(a-b)^2 = a^2 - 2ab - b^2$.",
 }

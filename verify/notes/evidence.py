@@ -8,7 +8,7 @@ from verify.notes.context import Context
 from verify.notes.definitions import quantities
 from verify.notes.fairness import is_in_argument
 from verify.notes.mends import Mend
-from verify.notes.steps import INEQUALITIES, likeliest
+from verify.notes.steps import INEQUALITIES, Parsed, likeliest
 from verify.notes.trials import Attempt
 
 # Costs of repairs.
@@ -65,18 +65,18 @@ def is_evasive(mend: Mend) -> bool:
         return False
     if mended.op == "approx" or any(part.op == "dots" for part in parts):
         return True
-    if repair.kind in ("symbol", "factor") and any(part.op == "prob" for part in parts):
-        return True  # what a probability depends on is a matter of the model
+    if chance.may_be_assumed(attempt.claim, edit.start):
+        return True
     if repair.kind == "number" and len(edit.text) > edit.end - edit.start + 2:
         return True  # no slip of the pen loses that many digits
     # To drop a letter, or to trade one for a number, is what putting in a value looks like.
     old = attempt.step.block.source.text[edit.start : edit.end]
     zero = "0" in (edit.text.strip("{} "), old.strip("{} ")) and bool(printed.free)
-    return zero or _letters(mended) < _letters(printed) or _renames(mend)
+    return zero or _letters(mend.syntax) < _letters(attempt.step.chain.syntax[mend.side]) or _renames(mend)
 
 
-def _letters(term: Term) -> int:
-    return sum(part.op == "sym" for part in walk(term))
+def _letters(syntax: Parsed) -> int:
+    return sum(part.op == "sym" for part in walk(syntax)) if isinstance(syntax, Term) else 0
 
 
 def _renames(mend: Mend) -> bool:
