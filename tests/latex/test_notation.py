@@ -212,6 +212,15 @@ def test_an_increment_may_be_the_variable_of_a_limit():
     assert repr(interpret(tree, learn([tree], Notation()))) == r"limit(\Delta t, add(t, \Delta t), 0)"
 
 
+def test_a_logarithm_may_reach_over_a_space():
+    first, second = readings(parse(r"\ln g(s) \, h(t)"), Notation())
+    assert (first.term.op, second.term.name) == ("mul", "log")
+
+
+def test_dots_as_a_side_have_no_value():
+    assert read("a = ...").args[1].op == "formal"
+
+
 def test_every_plausible_reading_is_offered_with_its_choice():
     first, second = readings(parse("1/2t"), Notation())
     assert (to_latex(first.term), to_latex(second.term)) == (r"\frac{1}{2 t}", r"\frac{1}{2} t")

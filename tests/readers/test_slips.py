@@ -100,6 +100,7 @@ def test_some_slips_have_no_one_repair(text, message):
         r"With $x = 2t$ and $g(t) = e^{2t}$, $g(t) = e^x$",
         r"$\ln 5 - \ln 0 = \infty$",
         r"$\sin^2 + \cos^2 = 1$",
+        r"$y = \frac{\vphantom{\big(} a}{b} + 1$",
         r"$\sum_{k=1}^n c = c + \dots + c$",
         r"$y = \begin{cases} 0 & x \le 2 \\ x & x \ge 3 \end{cases}$",
     ],

@@ -114,21 +114,27 @@ def _subscript(term: Term) -> str:
 
 def _index(term: Term) -> Printed:
     base, *indices = term.args
-    texts = [_subscript(index) for index in indices]
     name = (
-        _bracketed(to_latex(base))
-        if base.op == "index"
-        else base.name
+        base.name
         if base.op == "sym"
+        else _bracketed(to_latex(base))
+        if base.op == "index"
         else _at_least(ATOM, base)
     )
-    # The last indices go in the slots of the name, if it has any.
-    own = max(0, len(texts) - name.count(SLOT))
-    for text in texts[own:]:
-        name = name.replace(SLOT, text, 1)
-    if own:
-        name = (f"{{{name}}}" if "_" in base.name else name) + f"_{{{','.join(texts[:own])}}}"
-    return POWER if "^" in base.name else ATOM, name
+    return POWER if "^" in base.name else ATOM, entry_latex(name, [_subscript(index) for index in indices])
+
+
+def entry_latex(family: str, subscripts: Sequence[str]) -> str:
+    """An entry of a family. The last subscripts go in the slots of its name, if it has any."""
+    own = max(0, len(subscripts) - family.count(SLOT))
+    has_subscript = re.search(r"^[^({]*(\{[^{}]*\}+)?'*_", family) is not None
+    for text in subscripts[own:]:
+        family = family.replace(SLOT, text, 1)
+    return (
+        (f"{{{family}}}" if has_subscript else family) + f"_{{{','.join(subscripts[:own])}}}"
+        if own
+        else family
+    )
 
 
 def _add(term: Term) -> Printed:

@@ -306,11 +306,25 @@ class _Product:
             if is_sign(self.next, "/") and self.takes_slash(word, factors):
                 self.context.descend(self.take())
                 factors = [_quotient(_product(factors), self.signed_factor())]
+            elif word in LOGARITHMS and self.takes_sign(word, factors[-1]):
+                self.take()
+                factors.append(self.factor())
             elif self.at_factor() and (is_settled or self.takes_factor(word, factors)):
                 factors.append(self.factor())
             else:
                 break
         return _product(factors)
+
+    def takes_sign(self, word: str, last: Term) -> bool:
+        """In `\\ln p(x | y) \\, p(y)`, the space or dot may be within the argument."""
+        is_next_call = is_bracket(item_at(self.items, self.place + 2)) and symbol_name(
+            core(item_at(self.items, self.place + 1))
+        )
+        if not (
+            is_sign(self.next, "space", "cdot") and is_next_call and last.op in ("prob", "call", "density")
+        ):
+            return False
+        return self.context.decide(False, f"the argument of {word} takes in the factors after it", close=True)
 
     def takes_slash(self, word: str, factors: list[Term]) -> bool:
         divisor = item_at(self.items, self.place + 1)

@@ -11,6 +11,7 @@ from verify.latex.syntax.trees import (
     EMPTY,
     content,
     fault,
+    formal,
     is_sign,
     item_at,
     items_of,
@@ -46,7 +47,9 @@ def relation(context: Context, term: Term) -> Term:
 
 
 def _side(context: Context, side: Term, other: Term) -> Term:
-    """One item in braces is a set where the other side is one."""
+    """Dots stand for further sides. One item in braces is a set where the other side is one."""
+    if side.op == "dots":
+        return formal(side, r"\dots")
     value = context.read(side)
     is_set = (
         side.name == other.name == "braces" and side.op == other.op == "group" and content(other).op == "list"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from verify.core.edits import Edit
 from verify.latex.tokens import Token, spelling
+from verify.latex.vocabulary import LOOKS
 from verify.notes.layout import signs
 from verify.notes.layout.chains import sides_in
 from verify.notes.layout.pieces import partners
@@ -82,12 +83,16 @@ def _explained(side: Side, index: int, wanted: str) -> tuple[str, list[Edit]]:
 
 
 def _brackets(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
-    """Brackets and commas, but for those in words and in the lengths of row breaks."""
+    """Brackets and commas, but for those in words and in what does not show, such as a `\\vphantom`."""
     words = depth = 0
     for index, token in enumerate(tokens):
         text = token.text
         depth += (text == "{") - (text == "}")
-        if text in signs.TEXTS and not words and spelling(tokens[index + 1 : index + 2]) == "{":
+        if (
+            (text in signs.TEXTS or LOOKS.get(text, "").endswith("d"))
+            and not words
+            and spelling(tokens[index + 1 : index + 2]) == "{"
+        ):
             words = depth + 1
         elif words:
             words = 0 if text == "}" and depth < words else words
