@@ -100,8 +100,8 @@ def stated_moment(fact: Term) -> tuple[Term, Term] | None:
                         return Term("cov", pair), ZERO
             plain = moment.op in MOMENTS and all(root(arg).op == "sym" for arg in moment.args)
             if plain and not any(part.op in CHANCE for part in walk(value)):
-                pair = moment.op in ("cov", "corr") and value == ZERO
-                if pair or (len(moment.args) == 1 and moment.op != "corr"):
+                vanishes = moment.op in ("cov", "corr") and value == ZERO
+                if vanishes or (len(moment.args) == 1 and moment.op != "corr"):
                     return moment, value
     return None
 
