@@ -133,7 +133,7 @@ def binet(x: Any) -> Any:
 
 
 def bernoulli_ball(n: Any, x: Any = None) -> Any:
-    whole = n.real.unique_fmpz() if n.is_exact() and n.imag.is_zero() else None
+    whole = n.real.unique_fmpz() if n.is_exact() and n.imag.is_zero() and abs(n) < 1 << 4000 else None
     if whole is None or whole < 0:
         return arb.nan()
     if x is None:

@@ -141,7 +141,11 @@ class Solutions:
         for target, value in (equation.args[:2], equation.args[1::-1]):
             name = target.name if target.op == "sym" else literal_entry(target)
             if name and name not in self._reserved:
-                if name not in self.symbols and name not in self.reach(value):
+                # a_1 = a_n would be circular at n = 1.
+                loose = any(
+                    t.op == "index" and t.args[0] in target.args and not literal_entry(t) for t in walk(value)
+                )
+                if name not in self.symbols and name not in self.reach(value) and not loose:
                     self.symbols[name] = value
                     return True
             elif pattern := _pattern(target):

@@ -7,7 +7,22 @@ from random import Random
 
 from flint import ctx, fmpq
 
-from verify.core.terms import ONE, TWO, Term, add, fn, mul, neg, node, num, rewrite, substitute, sym
+from verify.core.terms import (
+    BINDERS,
+    ONE,
+    TWO,
+    Term,
+    add,
+    fn,
+    mul,
+    neg,
+    node,
+    num,
+    rewrite,
+    substitute,
+    sym,
+    walk,
+)
 from verify.numeric.arithmetic import power
 from verify.numeric.derivatives import differentiate
 from verify.numeric.equations import HIDDEN, Rule, Solutions, parameters
@@ -162,17 +177,24 @@ class Unknowns:
         if term.free.isdisjoint(families) and term.free.isdisjoint(self.solutions.survey.functions):
             return term
 
+        # An order or a subscript on a function may be read now, unless it is about to vary.
+        varying = {part.args[0].name for part in walk(term) if part.op in BINDERS}.union(point.bound[-1:])
+
+        def is_fixed(head: Term) -> bool:
+            valued = head.free.intersection(point.values)
+            functions = head.free.intersection(self.solutions.survey.functions)
+            return (
+                len(head.free - valued) == 1
+                and valued.isdisjoint(functions)
+                and head.free.isdisjoint(varying)
+            )
+
         def written_out(part: Term) -> Term:
             if part.op not in ("call", "index"):
                 return part
             head, *args = part.args
             rule = families.get(head.name) if part.op == "index" else None
-            if (
-                part.op == "call"
-                and len(head.free) == 1
-                and head.free.isdisjoint(point.values)
-                and "extended" not in point.models
-            ):
+            if part.op == "call" and "extended" not in point.models and is_fixed(head):
                 rule = Rule(parameters(len(args)), self.function(head, len(args), point))
             if not rule or len(rule.parameters) != len(args) or head.name in rule.body.free:
                 return part
