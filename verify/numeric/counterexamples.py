@@ -6,7 +6,8 @@ from flint import acb, fmpq
 
 from verify.core.results import Counterexample
 from verify.core.terms import Term, substitute, sym
-from verify.latex.printer import to_latex
+from verify.latex.printer import entry_latex, to_latex
+from verify.latex.vocabulary import SLOT
 from verify.numeric.comparison import parts
 from verify.numeric.equations import HIDDEN, parameters
 from verify.numeric.points import Point
@@ -83,6 +84,12 @@ def _exact_text(value: Value, point: Point) -> str:
     return show(value, 17)
 
 
+def _as_written(name: str) -> str:
+    """An entry of a family such as x^{(i)} has its subscripts put back in their places."""
+    family, _, subscripts = name.rpartition("_{")
+    return entry_latex(family, subscripts[:-1].split(",")) if SLOT in family and name.endswith("}") else name
+
+
 def _values(examiner: Examiner, point: Point) -> dict[str, str]:
     space, unknowns = examiner.space, point.unknowns
     described = {
@@ -114,7 +121,7 @@ def _values(examiner: Examiner, point: Point) -> dict[str, str]:
             rule = space.solutions.functions[name[1:]].body
             text = f"{show(point.value(rule.args[0]), 12)} {'+' if rule.op == 'add' else '·'} ({text})"
         at[f"{name.lstrip(HIDDEN)}({', '.join(letters)})"] = text
-    return {name: text for name, text in (at | described).items() if text}
+    return {_as_written(name): text for name, text in (at | described).items() if text}
 
 
 def difference(trial: Trial) -> tuple[int, Value]:
