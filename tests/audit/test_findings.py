@@ -25,6 +25,9 @@ MISTAKES = {
     "rearrangement": aligned(
         "3x + 2y - 7 &= x + 5y", "2x - 7 &= 3y", "2x &= 3y «-|+» 7", r"x &= \frac{3y+7}{2}"
     ),
+    "power series": aligned(
+        r"S &= (1 + x + 3x^2 + \cdots)(1 - 2x + 7x^2 + \cdots)", r"&= 1 «+|-» x + 8x^2 + \cdots"
+    ),
     "solving": aligned("5w - 4 &= 2w + 8", "3w &= 12", "w &= «5|4»"),
     "between integrals": r"$$\int_a^b (f(x) + 2g(x))\,dx = \int_a^b f(x)\,dx «-|+» 2\int_a^b g(x)\,dx$$",
     "value of a function": "Let $h(t) = t^3 + t$. Then $h(3) = «31|30»$.",

@@ -63,7 +63,7 @@ def is_evasive(mend: Mend) -> bool:
         return True
     if repair.kind in ("sign", "exponent"):
         return False
-    if mended.op == "approx" or any(part.op == "dots" for part in parts):
+    if mended.op == "approx" or (attempt.is_formal and any(part.op == "dots" for part in parts)):
         return True
     if chance.may_be_assumed(attempt.claim, edit.start):
         return True

@@ -238,6 +238,7 @@ def _views(relation: Term, step: Step) -> Iterator[View]:
     ):
         yield views.differentiated
     if relation.op == "eq":
+        yield views.truncated
         yield views.rounded
         yield views.in_binary
     if as_integers(relation):

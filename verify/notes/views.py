@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from verify.core.terms import (
     BINDERS,
     ONE,
@@ -9,6 +11,7 @@ from verify.core.terms import (
     TWO,
     ZERO,
     Term,
+    integer_value,
     mul,
     node,
     num,
@@ -133,6 +136,39 @@ def rounded(relation: Term) -> Term | None:
     if not any(part.op == "num" and "." in part.name for part in walk(relation)):
         return None
     return Term("approx", relation.args, "", relation.start, relation.end)
+
+
+def truncated(relation: Term) -> Term | None:
+    """The dots that end a power series, as the terms of higher order."""
+    if len(relation.free) != 1 or "dots" not in operators(relation):
+        return None
+    variable = sym(min(relation.free))
+
+    def remainder(term: Term) -> Term:
+        if term.op != "add":
+            return term
+        parts = list(term.args)
+        for at, part in enumerate(parts[1:], 1):
+            if (part.args[0] if part.op == "neg" else part).op == "dots":
+                degree = _degree(parts[at - 1], variable)
+                ends = at + 1 == len(parts) or (_degree(parts[at + 1], variable) or math.inf) <= (degree or 0)
+                if degree and ends:
+                    parts[at] = moved(Term("order", (node("pow", variable, num(degree + 1)),), "O"), part)
+        return term.with_args(tuple(parts))
+
+    series = rewrite(relation, remainder)
+    return None if "dots" in operators(series) else series
+
+
+def _degree(term: Term, variable: Term) -> int | None:
+    """Of a constant times a power of the variable."""
+    if term == variable:
+        return 1
+    if term.op == "pow":
+        return integer_value(term.args[1]) if term.args[0] == variable else None
+    varying = [arg for arg in term.args if arg.free]
+    is_multiple = term.op in ("mul", "neg") or (term.op == "div" and not term.args[1].free)
+    return _degree(varying[0], variable) if is_multiple and len(varying) == 1 else None
 
 
 def in_binary(relation: Term) -> Term | None:
