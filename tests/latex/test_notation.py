@@ -79,6 +79,7 @@ a^{m-1} + a^{m-2} b + \dots + b^{m-1} ≡ \sum_{k=0}^{m-1} a^{m-k-1} b^k
 \prod_{k=1}^m (1 + a_k) \frac{b}{c} ≡ \left(\prod_{k=1}^m (1 + a_k)\right) \frac{b}{c}
 2\tfrac13 \div \tfrac79 + 2\frac13 t ≡ \frac{2 + \frac13}{\frac79} + 2 \cdot \frac13 \cdot t
 10^\circ 30' ≡ (10 + \frac{30}{60}) \cdot \frac{\pi}{180}
+1.5\text{ million} ≡ 1.5 \cdot 1000000
 a \% m ≡ a \bmod m
 a \equiv b \quad (\text{mod } m) ≡ a \equiv b \pmod{m}
 \int_0^1 4t^3 - 1 \, dt + 2 ≡ \int_0^1 (4t^3 - 1) \, \mathrm{d}t + 2

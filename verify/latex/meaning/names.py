@@ -28,8 +28,12 @@ _CONSTANTS = {
 }
 _SETS = {rf"\mathbb{{{letter}}}": letter for letter in "NZQRC"}
 _MARKS = ("", r"\top", r"\dagger", SLOT)
+_SCALES = {
+    rf"\mathrm{{{word}}}": 1000**power
+    for power, word in enumerate(("thousand", "million", "billion", "trillion"), 1)
+}
 _GOLDEN = (r"\phi", r"\varphi")
-_SPECIAL = frozenset({*_GOLDEN, *_CONSTANTS, *_SETS, *_MARKS, "e", "i", "j", r"\gamma"})
+_SPECIAL = frozenset({*_SCALES, *_GOLDEN, *_CONSTANTS, *_SETS, *_MARKS, "e", "i", "j", r"\gamma"})
 # These may stand alone without being variables.
 SPECIAL_LETTERS = _SPECIAL - {*_GOLDEN} | {"d", r"\mathrm{d}", "T", r"\Delta", r"\delta"}
 DOTS = {r"\dot": 1, r"\ddot": 2, r"\dddot": 3}
@@ -44,6 +48,9 @@ def symbol(context: Context, term: Term) -> Term:
         return placed(term, "set", name=_SETS[name])
     if name in _MARKS:
         raise fault(term, f"`{name}` is not expected here" if name else "this script has no base")
+    if name in _SCALES:
+        is_scale = context.decide(True, f"a {name[8:-1]} is a number", f"a {name[8:-1]} is a mere unit", True)
+        return placed(term, "num", name=str(_SCALES[name] if is_scale else 1))
     if name in _GOLDEN:
         return placed(term, "div", add(ONE, fn("sqrt", num(5))), TWO) if _is_golden(context, name) else term
     constant = "" if context.is_value(name) else _CONSTANTS.get(name) or _constant(context, name)
