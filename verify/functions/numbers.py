@@ -152,11 +152,6 @@ def zeta_ball(s: Any, *shift: Any) -> Any:
     return arb.nan() if too_slow else s.zeta(*shift)
 
 
-def incomplete_gamma(name: str) -> Callable[..., Any]:
-    """Arb is slow for a large order, and far along the negative axis."""
-    return lambda s, x: getattr(x, name)(s) if abs(s) < 300 and not x.real < -300 else arb.nan()
-
-
 def real_only(function: Callable[..., arb]) -> Callable[..., arb]:
     return lambda *args: (
         function(*[x.real for x in args]) if all(x.imag.is_zero() for x in args) else arb.nan()
