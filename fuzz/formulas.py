@@ -1,4 +1,4 @@
-"""Fuzz the LaTeX parser, its readings and the printer: `python fuzz/formulas.py -max_total_time=600 -timeout=5`.
+"""Fuzz the parser, its readings and the printer: `python fuzz/formulas.py -max_total_time=600 -timeout=5`.
 
 Any exception but `Unreadable` is a crash, and so is a span outside the source.
 """
@@ -18,16 +18,16 @@ with atheris.instrument_imports(include=["verify"]):
 
 # Bytes from 128 up stand for these pieces, so that one mutation can change a whole construct.
 PIECES = r"""
-\frac \frac{d}{dx} \frac{dy}{dx} \partial \frac{\partial~f}{\partial~x} \nabla \sqrt \sqrt[3] \binom \over \choose
-\atop \sum \sum_{k=1}^n \sum_{i<j} \prod \lim \lim_{x\to0} \max \arg \int \int_0^1 \iint \oint \,dx \mathrm{d}
-\sin \log \exp \det \gcd \operatorname{tr} \Gamma \psi \gamma \pi \infty \Delta \mu \Omega \top \circ \ast \dots
-+\dots+ \cdot \times \otimes \pm \bmod \pmod \equiv \le \ne \approx \in \sim \to \perp \succ \implies \forall
-\cup \setminus \left \right \big \middle \| \mid \lvert \rvert \langle \rangle \lfloor \rfloor \{ \} \, \quad \\
-\begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \begin{array}{c} \end{array} \hat \bar \dot \underline
-\mathbf \mathrm \mathbb{R} \mathbb{E} \mathcal{N} \mathcal{L} \mathbb{1} \text \text{~if~} \text{~m/s} \text{~even}
-\rm \color \underbrace \overset \substack \genfrac \root \of \SI \num \dv \% {} ^2 ^{-1} ^{(n)} _i _{ij} _0^1
-(x) (x,y) x_1 0.5 ² é 中
-""".replace("\n", " ").split()
+\frac \frac{d}{dx} \frac{dy}{dx} \partial \frac{\partial~f}{\partial~x} \nabla \sqrt \sqrt[3] \binom \over
+\choose \atop \sum \sum_{k=1}^n \sum_{i<j} \prod \lim \lim_{x\to0} \max \arg \int \int_0^1 \iint \oint \,dx
+\mathrm{d} \sin \log \exp \det \gcd \operatorname{tr} \Gamma \psi \gamma \pi \infty \Delta \mu \Omega \top
+\circ \ast \dots +\dots+ \cdot \times \otimes \pm \bmod \pmod \equiv \le \ne \approx \in \sim \to \perp
+\succ \implies \forall \cup \setminus \left \right \big \middle \| \mid \lvert \rvert \langle \rangle
+\lfloor \rfloor \{ \} \, \quad \\ \begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \begin{array}{c}
+\end{array} \hat \bar \dot \underline \mathbf \mathrm \mathbb{R} \mathbb{E} \mathcal{N} \mathcal{L}
+\mathbb{1} \text \text{~if~} \text{~m/s} \text{~even} \rm \color \underbrace \overset \substack \genfrac
+\root \of \SI \num \dv \% {} ^2 ^{-1} ^{(n)} _i _{ij} _0^1 (x) (x,y) x_1 0.5 ² é 中
+""".split()
 NOTATIONS = (
     Notation(),
     Notation(functions=frozenset("fg"), matrices=frozenset("AB"), complexes=frozenset("z"), chance=True),
