@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["verify"]):
     from verify.latex.tokens import Unreadable
 
 # Bytes from 128 up stand for these pieces, so that one mutation can change a whole construct.
-PIECES = r"""
+_PIECES = r"""
 \frac \frac{d}{dx} \frac{dy}{dx} \partial \frac{\partial~f}{\partial~x} \nabla \sqrt \sqrt[3] \binom \over
 \choose \atop \sum \sum_{k=1}^n \sum_{i<j} \prod \lim \lim_{x\to0} \max \arg \int \int_0^1 \iint \oint \,dx
 \mathrm{d} \sin \log \exp \det \gcd \operatorname{tr} \Gamma \psi \gamma \pi \infty \Delta \mu \Omega \top
@@ -27,7 +27,8 @@ PIECES = r"""
 \end{array} \hat \bar \dot \underline \mathbf \mathrm \mathbb{R} \mathbb{E} \mathcal{N} \mathcal{L}
 \mathbb{1} \text \text{~if~} \text{~m/s} \text{~even} \rm \color \underbrace \overset \substack \genfrac
 \root \of \SI \num \dv \% {} ^2 ^{-1} ^{(n)} _i _{ij} _0^1 (x) (x,y) x_1 0.5 ² é 中
-""".split()
+"""
+PIECES = _PIECES.split()
 NOTATIONS = (
     Notation(),
     Notation(functions=frozenset("fg"), matrices=frozenset("AB"), complexes=frozenset("z"), chance=True),
