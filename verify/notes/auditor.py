@@ -50,7 +50,7 @@ def audit_documents(
     log_base: str = "e",
 ) -> Iterator[tuple[Report, tuple[str, ...]]]:
     """For each file in turn, its report and the other files that the report depends on."""
-    options = Options(settings, tuple(macros), imaginary_unit, log_base)
+    options = Options(settings, tuple(macros), imaginary_unit, str(log_base))
     plans = [_parts(path, options) for path in paths]
     answers = run_tasks(
         check_part, (part for plan in plans if isinstance(plan, list) for part in plan), settings

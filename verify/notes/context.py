@@ -143,7 +143,7 @@ class Context:
         own = next((fact for fact in rivals if fact.definition is definition), None)
         if own is None:
             return True
-        # A number that a letter is given, as in "if k = 2" or as one solution of an equation, is soon forgotten.
+        # A number given to a letter, as in "if k = 2" or as a solution of an equation, is soon forgotten.
         passing = own.chain.statement.connective or step.chain.start - definition.place > VALUE_REACH
         if passing and not definition.value.free:
             return False
@@ -215,7 +215,6 @@ class Context:
         return Surroundings(
             tuple(condition.proposition for condition in stated),
             tuple(nearby),
-            step.chain.blocks[0].before,
             tuple(term for each in said if not isinstance(each, Unreadable) for term in each),
         )
 

@@ -144,7 +144,7 @@ def is_telling(mend: Mend, supported: bool, evaluated: bool) -> bool:
 
 
 def _drops_stray(mend: Mend) -> bool:
-    """Whether it replaces a letter that nothing near the step has. Any other may have been said to be equal."""
+    """Whether it replaces a letter found nowhere near the step. Any other may have been given a meaning."""
     attempt = mend.attempt
     gone = attempt.claim.relation.free - mend.repair.claim.relation.free
     if mend.repair.kind not in ("symbol", "index") or len(gone) != 1 or attempt.premise:

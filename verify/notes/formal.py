@@ -1,7 +1,7 @@
 """A step with its integrals, series, limits and probabilities left unevaluated.
 
-All that is kept of an integral is that it is linear: it becomes a weight times its integrand at one point. All
-that is kept of the rest is that equal arguments give equal values. What holds for every weight, point and
+All that is kept of an integral is that it is linear: it becomes a weight times its integrand at one point.
+All that is kept of the rest is that equal arguments give equal values. What holds for every weight, point and
 function holds for the real operators too, and is as quick to check as any algebra.
 """
 

@@ -203,7 +203,7 @@ class Inquiry:
 
 
 def _is_plainly_read(attempt: Attempt | None) -> bool:
-    """With no edit to vouch for a reading, there must be no doubt how far an operator reaches, or over what."""
+    """With no edit to vouch for a reading, there must be no doubt about what an operator ranges over."""
     return attempt is not None and operators(attempt.claim.relation).isdisjoint(
         CHANCE | {"sum_over", "prod_over"}
     )

@@ -89,7 +89,7 @@ def _steps(document: Document, own: set[Math], options: Options) -> Iterator[Pla
 
 
 def _interpret(chains: Sequence[Chain], configured: Notation) -> None:
-    """Read each side in the notation of its realm, which adds its own usage to that of the realm around it."""
+    """Read each side in the notation of its realm: its own usage, added to that of the realm around it."""
     members: dict[Realm, list[Chain]] = {}
     for chain in chains:
         members.setdefault(chain.realm, []).append(chain)

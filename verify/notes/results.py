@@ -112,7 +112,7 @@ def slip_result(slip: Slip) -> Placed:
 
 
 def in_order(results: Iterable[Placed]) -> Iterator[Result]:
-    """A document's results as they are reported. Ids come from the statements, so they survive moved lines."""
+    """A document's results as reported. Ids come from the statements, so that they survive moved lines."""
     results = sorted(results, key=lambda each: (each.result.line, each.result.column, each.start, each.end))
     slips = sorted(each.start for each in results if each.result.verdict is Verdict.SLIP)
     seen: Counter[str] = Counter()

@@ -20,7 +20,7 @@ _SEQUELS = frozenset({"solution", "hint", "proof"})
 
 
 def realms(blocks: Iterable[Prose | Math]) -> Iterator[Realm]:
-    """Each block's realm. A solution shares its exercise's and a proof its theorem's; list items have none."""
+    """Each block's realm. A solution shares its exercise's, a proof its theorem's, an item its list's."""
     owners: dict[Scope, int] = {}
     latest: dict[Realm, int] = {}
     for block in blocks:
@@ -62,7 +62,7 @@ class Register(Generic[T]):
         return list(islice(self._before(realm, key, place), most))
 
     def around(self, realm: Realm, key: Hashable, place: int, stride: int) -> list[T]:
-        """Those of the realm itself near this place, on either side. Neighbouring places get the same ones."""
+        """Those of the realm itself on either side of this place. Neighbouring places get the same ones."""
         entries = self._entries.get((realm, key), [])
         first = bisect_left(entries, place, key=itemgetter(0)) // stride * stride
         return [thing for _, thing in entries[max(0, first - stride) : first + stride + stride // 2]]

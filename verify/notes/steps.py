@@ -90,7 +90,7 @@ class Step:
         return self.chain.sides[self.left].broken or self.chain.sides[self.right].broken
 
     def readings(self, syntax: Sequence[Parsed] = ()) -> Iterator[Reading]:
-        """Every plausible reading, likeliest first, of its own sides or of those given. Raises `Unreadable`."""
+        """The plausible readings of its sides, or of those given, likeliest first. Raises `Unreadable`."""
         link, operands = self.link, []
         for operand in (*(syntax or self.syntax), *([parsed(link.modulus)] if link.modulus else [])):
             if isinstance(operand, Unreadable):
@@ -150,9 +150,11 @@ def read_chains(formulas: Iterable[tuple[Math, Realm]], notation: Notation) -> l
             chain.blocks.append(block)
             chain.syntax.append(parsed(side.tokens))
         # A remark belongs to every sign of its row, and reaches back to the first.
-        for aside, link in reversed(
-            {a: link for link in statement.links[::-1] for a in link.asides[::-1]}.items()
-        ):
+        first_signs: dict[Statement, Link] = {}
+        for link in statement.links:
+            for aside in link.asides:
+                first_signs.setdefault(aside, link)
+        for aside, link in first_signs.items():
             add(aside, block, realm, link)
 
     for block, realm in formulas:

@@ -11,5 +11,4 @@ from verify.core.terms import Term
 class Surroundings:
     stated: tuple[Term, ...] = ()  # propositions in scope that share a name with the step
     terms: tuple[Term, ...] = ()  # the relations and declarations near it; the same for neighbouring steps
-    prose: str = ""  # the words that lead up to it
     assumed: tuple[Term, ...] = ()  # what `verify: assume` comments say

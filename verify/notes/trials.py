@@ -65,8 +65,8 @@ class Attempt:
     @property
     def places(self) -> list[int]:
         """Of what it takes from the document."""
-        used = (*self.expansion.definitions, *filter(None, [self.premise]))
-        return [each.place for each in used if each.place != CONVENTION]
+        places = [each.place for each in self.expansion.definitions if each.place != CONVENTION]
+        return [*places, self.premise.place] if self.premise else places
 
     def again(self, syntax: Sequence[Parsed]) -> Claim | None:
         """The claim that other sides would make. Raises `Unreadable`."""
@@ -192,7 +192,7 @@ def _expansions(
 
     found = expansions(relation, definitions_of, step.link.start)
     if premise:
-        # Only to bridge a change of letters: more equations could leave the premise nothing but trivial solutions.
+        # Only to bridge a change of letters: any more could leave the premise only trivial solutions.
         found = [each for each in found if _stays_within(each.relation) and each.imbalance < plain.imbalance]
     found = found[:most]
     yield from sorted([plain, *found], key=lambda each: each.imbalance) if unlikely else found

@@ -96,7 +96,7 @@ def without_constant(side: Term) -> Term:
 
 
 def differentiated(relation: Term) -> Term | None:
-    """Antiderivatives are equal if their derivatives are. None if there is no one variable to take them in."""
+    """Antiderivatives are equal if their derivatives are. None unless there is one variable for that."""
     if bar := next(
         (part for part in walk(relation) if _substitutes_into_antiderivative(part, relation)), None
     ):
