@@ -3,7 +3,7 @@
 `Dir + MultiCount` is an update by Bayes' rule: the posterior is the density proportional to the product.
 """
 
-from sympy import Eq, KroneckerDelta, Lambda, Product, Sum, factorial, gamma
+from sympy import Eq, KroneckerDelta, Lambda, Product, Rational, Sum, factorial, gamma
 
 from verify.derive import (
     Calc,
@@ -112,7 +112,9 @@ def prior_times_likelihood(theta: Weights, alpha: Weights, x: Counts, K: Positiv
     """Prior times likelihood is the posterior only up to a constant."""
     joint, posterior = multinomial(x, theta, K) * dirichlet(theta, alpha, K), dirichlet(theta, x + alpha, K)
     return erratum(
-        printed=calc(joint).given(Eq(K, 2), Eq(2 * theta[k], 1), Eq(alpha[k], 1), Eq(x[k], 1)).eq(posterior),
+        printed=calc(joint)
+        .given(Eq(K, 2), Eq(theta[k], Rational(1, 2)), Eq(alpha[k], 1), Eq(x[k], 1))
+        .eq(posterior),
         corrected=calc(joint).propto(posterior, theta),
         why="The sides are proportional, not equal: the marginal likelihood of x is missing.",
     )

@@ -34,7 +34,7 @@ def compatible(results: Iterable[Result]) -> list[Result]:
 
 
 def unrivalled(results: Sequence[Result]) -> list[Result]:
-    """The certain repairs. Of two on one line only the first is, since each was verified without the other."""
+    """The certain repairs. Only the first on a line is one, as each was verified without the others."""
     first_on_line: dict[int, Result] = {}
     for result in results:
         first_on_line.setdefault(result.line, result)
