@@ -128,12 +128,14 @@ class Assembler:
             self.source, mark.first, mark.last, display, self.macros, self._scopes, self._paragraph, mark.name
         )
         # A chain goes on from the formula just before, or, in a display, from the display before.
-        last = self._last
-        adjacent = last is not None and self.blocks[-1] is last and last.scopes == self._scopes
+        last, opening = self._last, self.source.text[mark.first : mark.last].lstrip("\\ \r\n\t")[:1]
+        # An aligned row belongs under the rows above, even if an \intertext between them ends in a formula.
+        aligned = display and opening == "&" and last is not self._last_display
+        adjacent = (
+            last is not None and self.blocks[-1] is last and last.scopes == self._scopes and not aligned
+        )
         block.previous = last if adjacent else self._last_display if display else None
-        if block.previous and (
-            adjacent or self.source.text[mark.first : mark.last].lstrip("\\ \n")[:1] in "&+"
-        ):
+        if block.previous and (adjacent or opening in "&+"):
             block.previous.next = block
         self.blocks.append(block)
         self._last = block
