@@ -72,7 +72,8 @@ def is_evasive(mend: Mend) -> bool:
     # To drop a letter, or to trade one for a number, is what putting in a value looks like.
     old = attempt.step.block.source.text[edit.start : edit.end]
     zero = "0" in (edit.text.strip("{} "), old.strip("{} ")) and bool(printed.free)
-    return zero or _letters(mend.syntax) < _letters(attempt.step.chain.syntax[mend.side]) or _renames(mend)
+    fewer = _letters(mend.syntax) < _letters(attempt.step.chain.syntax[mend.side])
+    return zero or fewer or (not attempt.places and _letters(mended) < _letters(printed)) or _renames(mend)
 
 
 def _letters(syntax: Parsed) -> int:
@@ -80,10 +81,20 @@ def _letters(syntax: Parsed) -> int:
 
 
 def _renames(mend: Mend) -> bool:
-    """Whether it replaces a letter, decorated or not, that the page has said is another."""
-    gone = mend.attempt.claim.relation.free - mend.repair.claim.relation.free
-    same = [t for t in mend.attempt.surroundings.terms if t.op == "eq" and all(s.op == "sym" for s in t.args)]
-    return any(f"{{{side.name}}}" in f"{{{name}}}" for term in same for side in term.args for name in gone)
+    """Whether it replaces a name that may have been given that very value."""
+    attempt, chain = mend.attempt, mend.attempt.step.chain
+    gone = attempt.claim.relation.free - mend.repair.claim.relation.free
+    same = [t for t in attempt.surroundings.terms if t.op == "eq" and all(s.op == "sym" for s in t.args)]
+    if any(f"{{{side.name}}}" in f"{{{name}}}" for term in same for side in term.args for name in gone):
+        return True
+    # A name that the page uses, and that the chain has on this side alone, is there to be put in.
+    old, new = chain.terms[mend.side], likeliest(mend.syntax, chain.notation)
+    if mend.repair.kind != "symbol" or old is None or new is None:
+        return False
+    own = set().union(*[quantities(term) for term in chain.terms if term and term is not old])
+    dropped = quantities(old) - quantities(new) - own
+    nearby = [part for term in attempt.surroundings.terms for part in term.args if part != old]
+    return sum(not dropped.isdisjoint(quantities(part)) for part in nearby) > FEW_DEFINITIONS
 
 
 def _is_idle(mend: Mend) -> bool:

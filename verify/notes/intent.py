@@ -9,7 +9,7 @@ from verify.notes.steps import Chain, Step
 
 
 def _cues(words: str, *others: str) -> str:
-    """A pattern for any of these whole words, in which `*` is any ending and `_` a space, or of the others."""
+    """A pattern for any of these words, in which `*` is any ending and `_` a space, or of the others."""
     spelt = [word.replace("_", "[- ]").replace("*", r"\w*") for word in words.split()]
     return "|".join([rf"\b(?:{'|'.join(spelt)})\b", *others])
 
