@@ -104,6 +104,7 @@ FINE = {
     + aligned(r"a_n &= a_0 + \frac{n}{2}", r"&= \frac{n}{2}"),
     "series": aligned(r"S &= (1 - x + \cdots) + (x^2 - x^3 + \cdots)", r"&= 1 - x + x^2 - x^3 - \cdots"),
     "independent signs": r"$$T = 8 (\pm 1)(\pm \frac12) = \pm 4$$",
+    "solving for a constant": r"At the origin, $$0 = 0 \cdot \sin 0 - \frac12 \log 1 + C = C$$",
     "question": "True or false: $(a+b)^2 = a^2 - 2ab + b^2$.",
     "warning": "A common mistake is to write $(a-b)^2 = a^2 - 2ab - b^2$.",
 }

@@ -8,7 +8,7 @@ from verify.notes.context import Context
 from verify.notes.definitions import quantities
 from verify.notes.fairness import is_in_argument
 from verify.notes.mends import Mend
-from verify.notes.steps import INEQUALITIES, Parsed, likeliest
+from verify.notes.steps import INEQUALITIES, likeliest
 from verify.notes.trials import Attempt
 
 # Costs of repairs.
@@ -72,12 +72,22 @@ def is_evasive(mend: Mend) -> bool:
     # To drop a letter, or to trade one for a number, is what putting in a value looks like.
     old = attempt.step.block.source.text[edit.start : edit.end]
     zero = "0" in (edit.text.strip("{} "), old.strip("{} ")) and bool(printed.free)
-    fewer = _letters(mend.syntax) < _letters(attempt.step.chain.syntax[mend.side])
-    return zero or fewer or (not attempt.places and _letters(mended) < _letters(printed)) or _renames(mend)
+    return zero or _drops_a_name(mend) or _renames(mend)
 
 
-def _letters(syntax: Parsed) -> int:
-    return sum(part.op == "sym" for part in walk(syntax)) if isinstance(syntax, Term) else 0
+def _drops_a_name(mend: Mend) -> bool:
+    attempt, chain = mend.attempt, mend.attempt.step.chain
+    versions: list[tuple[object, object, str]] = [
+        (chain.syntax[mend.side], mend.syntax, "sym"),
+        (chain.terms[mend.side], likeliest(mend.syntax, chain.notation), "call"),
+    ]
+    if not attempt.places:
+        versions.append((attempt.claim.relation, mend.repair.claim.relation, "sym"))
+    return any(_count(new, op) < _count(old, op) for old, new, op in versions)
+
+
+def _count(term: object, op: str) -> int:
+    return sum(part.op == op for part in walk(term)) if isinstance(term, Term) else 0
 
 
 def _renames(mend: Mend) -> bool:

@@ -44,7 +44,8 @@ def is_fair(attempt: Attempt, context: Context) -> bool:
         return _is_rearrangement(attempt)
     if relation.op in INEQUALITIES and relation.free and (definitions or len(step.chain.links) < 3):
         return False
-    if attempt.imbalance and not all(side.free for side in relation.args[:2]):
+    unknowns = attempt.imbalance or any(map(views.has_constant_of_integration, relation.args))
+    if unknowns and not all(side.free for side in relation.args[:2]):
         return False  # it gives something a value, as `x^2 + y^2 = 1` does, or a number its unit
     opens_with_names = step.left == 0 and (definitions or any(side.op in NAMED for side in relation.args[:2]))
     # Var(X), or the density of a named law, is not the author's to define.
@@ -62,6 +63,8 @@ def _is_consequence(attempt: Attempt) -> bool:
     if is_in_argument(step) and step.block.display:
         return True
     if any(definition.head == subject for definition in attempt.expansion.definitions):
+        # The limit of a_n / b_n is another quantity once a_n is another sequence.
+        named = named or (subject is not None and "index" in views.operators(subject))
         return not named or (len(chain.links) > 1 and intent.is_concluded(step))
     return (
         len(chain.links) > 1
