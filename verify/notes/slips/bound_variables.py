@@ -128,6 +128,8 @@ def _meant_index(binder: Term, spare: frozenset[str]) -> str:
     }
     endless = INFINITY in binder.args[2:]
     candidates = (spare & _INDICES) - {binder.args[0].name}
+    if binder.args[0].name.swapcase() in candidates:
+        return binder.args[0].name.swapcase()
     if not endless or candidates & subscripts:
         candidates &= subscripts
     return min(candidates) if len(candidates) == 1 else ""
