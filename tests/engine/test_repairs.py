@@ -41,6 +41,12 @@ COUNT = [r"n \in \mathbb{Z}", r"n \ge 1"]
         ),
         ("t + t = 2t + t - t^2 + t^2", [], "t + t = t + t - t^2 + t^2"),
         ("(1 - t)(1 + t) = t^2 - 1", [], "(1 - t)(1 + t) = 1 - t^2"),
+        (
+            r"\frac{p}{s^2} + \frac{q}{s^2} + s = \frac{p}{s} + \frac{q}{s} + s",
+            [],
+            r"\frac{p}{s^2} + \frac{q}{s^2} + s = \frac{p}{s^2} + \frac{q}{s^2} + s",
+        ),
+        ("(t + 1)^2 + t = u^2 + 3u + 1", [], "(t + 1)^2 + t = t^2 + 3t + 1"),
         ("(AB)^T = A^T B^T", MATRICES, "(AB)^T = B^T A^T"),
     ],
 )

@@ -9,8 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice, pairwise, product
+from itertools import islice
 from operator import attrgetter
 
 from verify.core.claims import Claim
@@ -26,9 +25,10 @@ from verify.repair.fitting import fitted_factors, fitted_numbers, known_values
 from verify.repair.miscounted import conditions, factors, inner_factors, shifts, surplus
 from verify.repair.misordered import orders
 from verify.repair.mistyped import exponents, functions, numbers, signs, symbols
-from verify.repair.mutations import Materials, Mutation, replacement
+from verify.repair.mutations import Materials, Mutation
 from verify.repair.plausibility import is_degenerate
 from verify.repair.relations import relation_edits
+from verify.repair.repetitions import repeated, spellings
 from verify.repair.sites import Edits, Site, applied, find_sites
 
 Reread = Callable[[Edits], Claim | None]
@@ -114,24 +114,12 @@ class _Search:
             source, claim.relation, _symbols(claim.relation, symbols), is_linear(claim)
         )
         self.sites = [site for site in find_sites(claim.relation, sides) if site.written]
-        self.guesses = sorted([*self.mutations(self.sites), *self.renamings()], key=_rank)
+        once = list(self.mutations(self.sites))
+        self.guesses = sorted([*once, *repeated(once, claim.relation)], key=_rank)
         self.checks = 0
 
     def mutations(self, sites: Iterable[Site]) -> Iterator[Mutation]:
         return (found for site in sites for kind in KINDS for found in kind(site, self.materials))
-
-    def renamings(self) -> Iterator[Mutation]:
-        """One wrong letter, used throughout a side."""
-        places: dict[tuple[int, Term], list[Site]] = {}
-        for site in self.sites:
-            if site.term.op == "sym" and site.term not in site.bound and not site.names_a_variable:
-                places.setdefault((site.side, site.term), []).append(site)
-        for (side, old), sites in places.items():
-            absent = [new for new in self.materials.symbols if new.free - self.claim.relation.args[side].free]
-            for new in absent if len(sites) > 1 else ():
-                everywhere = Site(old, None, 0, side, (), [path for site in sites for path in site.paths])
-                parts = [replacement(site, new, "symbol", 0, self.source) for site in sites]
-                yield Mutation(everywhere, new, "symbol", 2.7, partial(_spellings, parts))
 
     def single_edits(self, dearest: float) -> Iterator[Change]:
         yield from ((guess,) for guess in self.guesses if guess.cost < FITTED_FROM and guess.cost <= dearest)
@@ -185,7 +173,7 @@ class _Search:
         return relation.op == "eq" and effect == ("0", "0") and "0" not in self.effect(self.claim.relation)
 
     def written(self, change: Change, relation: Term) -> Repair | None:
-        for edits in _spellings(change):
+        for edits in spellings(change):
             claim = self.reread(edits)
             if claim is None or not (claim.relation == relation or self.probe.holds(claim.relation)):
                 continue
@@ -238,16 +226,15 @@ def _weight(site: Site | None) -> int:
     return 1
 
 
-def _spellings(change: Sequence[Mutation]) -> list[Edits]:
-    joined = (tuple(sorted(sum(parts, ()))) for parts in islice(product(*[m.spell() for m in change]), 9))
-    return [edits for edits in joined if edits and all(a.end <= b.start for a, b in pairwise(edits))]
-
-
 def _hint(source: str, edits: Sequence[Edit], change: Change) -> str:
     first = edits[0]
-    if len(edits) == 1 and first.start < first.end:
-        old = source[first.start : first.end].strip()
-        return f"did you mean `{first.text.strip()}`?" if first.text.strip() else f"remove `{old}`?"
+    old, new = source[first.start : first.end].strip(), first.text.strip()
+    if all((source[e.start : e.end].strip(), e.text.strip()) == (old, new) for e in edits):
+        places = f" in {len(edits)} places" if len(edits) > 1 else ""
+        if old:
+            return f"did you mean `{new}`{places}?" if new else f"remove `{old}`{places}?"
+        if places and change[0].kind == "exponent":
+            return f"insert `{new}`{places}?"
     site = change[0].site
     while (
         site.parent
