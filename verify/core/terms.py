@@ -18,7 +18,7 @@ CHANCE = frozenset({"expect", "var", "cov", "corr", "prob", "entropy", "kl", "mu
 class Term:
     """An immutable expression or proposition. `start` and `end` locate it in its source and are not compared.
 
-    Not a dataclass: terms are built and hashed on every hot path, and this is three times as quick.
+    Not a dataclass: terms are built and hashed on every hot path, and frozen dataclasses are slow at both.
     """
 
     __slots__ = ("_free", "_hash", "args", "end", "name", "op", "start")
