@@ -31,7 +31,7 @@ _CONFIRMATIONS = {
 
 def _method(trial: Trial) -> str:
     if trial.point.estimated:
-        return "two independent estimates"
+        return "two estimates that agree"
     numbers = [pair[0] for side in (trial.left, trial.right) for pair in parts(side, side) if pair]
     exact = all(type(number) is fmpq or number.is_exact() for number in numbers)
     return "exact arithmetic" if exact else "ball arithmetic"
