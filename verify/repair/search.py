@@ -75,7 +75,6 @@ def find_repairs(
     reread: Reread,
     seed: int,
     sides: Collection[int] = (0, 1),
-    symbols: Sequence[Term] = (),
     most_edits: int = 2,
     most: int = 3,
     dearest: float = math.inf,
@@ -84,12 +83,11 @@ def find_repairs(
     """Up to `most` repairs of different effect, smallest first; no single edit costs over `dearest`.
 
     The claim's spans are offsets into `source`, and `reread` gives the claim that edits of it would make.
-    Only `sides` are edited. `symbols` may be put in besides the claim's own.
-    `effort` bounds the steps of evaluation that screening may take.
+    Only `sides` are edited. `effort` bounds the steps of evaluation that screening may take.
     """
     if size(claim.relation) > LARGEST_RELATION:
         return []
-    search = _Search(claim, source, reread, seed, sides, symbols, effort)
+    search = _Search(claim, source, reread, seed, sides, effort)
     repairs = list(islice(search.verified(search.single_edits(dearest)), most))
     if not repairs and most_edits > 1:
         repairs = list(islice(search.verified(search.double_edits()), 1))
@@ -105,14 +103,11 @@ class _Search:
         reread: Reread,
         seed: int,
         sides: Collection[int],
-        symbols: Sequence[Term],
         effort: int,
     ) -> None:
         self.claim, self.source, self.reread, self.seed = claim, source, reread, seed
         self.probe = Probe(claim, seed, Effort(effort))
-        self.materials = Materials(
-            source, claim.relation, _symbols(claim.relation, symbols), is_linear(claim)
-        )
+        self.materials = Materials(source, claim.relation, _symbols(claim.relation), is_linear(claim))
         self.sites = [site for site in find_sites(claim.relation, sides) if site.written]
         once = list(self.mutations(self.sites))
         self.guesses = sorted([*once, *repeated(once, claim.relation)], key=_rank)
@@ -192,8 +187,8 @@ class _Search:
                 return
 
 
-def _symbols(relation: Term, extra: Sequence[Term]) -> tuple[Term, ...]:
-    """What the relation itself offers comes first."""
+def _symbols(relation: Term) -> tuple[Term, ...]:
+    """What may have been mistyped or left out: the relation's own letters, and π."""
     own = [
         term
         for term in walk(relation)
@@ -202,7 +197,7 @@ def _symbols(relation: Term, extra: Sequence[Term]) -> tuple[Term, ...]:
         or (term.op == "index" and term.free <= relation.free)
     ]
     heads = {term.args[0] for term in walk(relation) if term.op in ("index", "call", "prime", "prob")}
-    found = [term for term in dict.fromkeys([*own, *extra]) if term not in heads][:MOST_SYMBOLS]
+    found = [term for term in dict.fromkeys(own) if term not in heads][:MOST_SYMBOLS]
     return tuple(dict.fromkeys([*found, const("pi")]))
 
 
