@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 
 # In a binder, args[0] is the variable, args[1] its scope, and the rest lie outside the scope.
 BINDERS = frozenset(
@@ -21,7 +21,7 @@ class Term:
     Not a dataclass: terms are built and hashed on every hot path, and frozen dataclasses are slow at both.
     """
 
-    __slots__ = ("_free", "_hash", "args", "end", "name", "op", "start")
+    __slots__ = ("_below", "_free", "_hash", "args", "end", "name", "op", "start")
     __match_args__ = ("op", "args", "name")
 
     def __init__(
@@ -34,6 +34,7 @@ class Term:
         self.end = end
         self._hash = 0
         self._free: frozenset[str] | None = None
+        self._below: list[Term] | None = None
 
     def __hash__(self) -> int:
         if not self._hash:
@@ -64,17 +65,30 @@ class Term:
     @property
     def free(self) -> frozenset[str]:
         """Names of the symbols that occur unbound. Sort them before their order can reach a report."""
-        if self._free is None:
-            if self.op == "sym":
-                self._free = frozenset((self.name,))
-            elif self.op in BINDERS:
-                variable, body, *outside = self.args
-                # Binding x_i binds that entry alone: x and i stay free.
-                inside = body.free - variable.free if variable.op != "index" else body.free | variable.free
-                self._free = inside.union(*[arg.free for arg in outside])
-            else:
-                self._free = frozenset().union(*[arg.free for arg in self.args])
-        return self._free
+        return _find_free(self) if self._free is None else self._free
+
+
+_NO_NAMES = frozenset[str]()
+
+
+def _find_free(term: Term) -> frozenset[str]:
+    found, args = _NO_NAMES, term.args
+    if term.op == "sym":
+        found = frozenset((term.name,))
+    elif term.op in BINDERS:
+        variable, body, args = args[0], args[1], args[2:]
+        # Binding x_i binds that entry alone: x and i stay free.
+        found = body.free - variable.free if variable.op != "index" else body.free | variable.free
+    # Most terms have the very symbols of one argument, and can share its set.
+    more = []
+    for arg in args:
+        names = _find_free(arg) if arg._free is None else arg._free
+        if found <= names:
+            found = names
+        elif not names <= found:
+            more.append(names)
+    term._free = found = found.union(*more) if more else found
+    return found
 
 
 def sym(name: str) -> Term:
@@ -125,22 +139,47 @@ def integer_value(term: Term) -> int | None:
     return int(term.name) if term.op == "num" and term.name.isdigit() else None
 
 
-def walk(term: Term) -> Iterator[Term]:
+def walk(term: Term) -> list[Term]:
     """Every subterm, parents first and left to right."""
-    pending = [term]
-    while pending:
-        current = pending.pop()
-        yield current
-        pending.extend(current.args[::-1])
+    if term._below is None:
+        # A term is asked many times over. It keeps the list without itself, which would make a cycle.
+        below: list[Term] = []
+        pending = [*term.args[::-1]]
+        while pending:
+            below.append(current := pending.pop())
+            if current._below is not None:
+                below += current._below
+            elif current.args:
+                pending += current.args[::-1]
+        term._below = below
+    return [term, *term._below]
+
+
+def operators(term: Term) -> set[str]:
+    return {part.op for part in walk(term)}
 
 
 def size(term: Term) -> int:
-    return sum(1 for _ in walk(term))
+    return len(walk(term))
 
 
 def rewrite(term: Term, rule: Callable[[Term], Term]) -> Term:
     """Apply `rule` to every subterm, children first. Binders are not respected."""
-    return rule(term.with_args(tuple([rewrite(arg, rule) for arg in term.args])) if term.args else term)
+    args, changed = [], False
+    for arg in term.args:
+        args.append(new := rewrite(arg, rule) if arg.args else rule(arg))
+        changed = changed or new is not arg
+    return rule(term.with_args(tuple(args)) if changed else term)
+
+
+def flattened(term: Term, op: str) -> list[Term]:
+    """The operands of `op`, however they are nested: the terms of a sum, or the factors of a product."""
+    return [part for arg in term.args for part in flattened(arg, op)] if term.op == op else [term]
+
+
+def unplaced(term: Term) -> Term:
+    """The same term without spans, so that no repair edits it."""
+    return Term(term.op, tuple([unplaced(arg) for arg in term.args]) if term.args else (), term.name)
 
 
 def fresh(name: str, taken: frozenset[str]) -> Term:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
+from operator import methodcaller
 from typing import Any
 
 from flint import acb, arb, fmpq, fmpz
@@ -102,7 +103,7 @@ def _unit(relation: str) -> Callable[[Term], Term]:
 
 def _named(name: str, *words: str, **fields: Any) -> Function:
     """A function that is written as a word, and that Arb knows by the same name unless told otherwise."""
-    return Function(name, words or (name,), **{"ball": method(name), **fields})
+    return Function(name, words or (name,), **{"ball": methodcaller(name), **fields})
 
 
 def _of_reciprocal(name: str, method: str, *words: str, **fields: Any) -> Function:
@@ -140,7 +141,7 @@ def _bessel(kind: str, derivative: Callable[[Term, Term], Term], **fields: Any) 
 _MANY = (1, 64)
 # fmt: off
 _ROWS = (
-    Function("sqrt", shape=r"\sqrt{#1}", ball=method("sqrt"), exact=exact_root, cut=left_of(0),
+    Function("sqrt", shape=r"\sqrt{#1}", ball=methodcaller("sqrt"), exact=exact_root, cut=left_of(0),
              domain=lambda x: node("ge", x, ZERO), derivative=lambda x: _over(mul(TWO, fn("sqrt", x)))),
     Function("root", shape=r"\sqrt[#2]{#1}", arity=(2, 2), ball=real_root, cut=anywhere, discrete=(1,),
              exact=exact_root, domain=lambda x, _n: node("ge", x, ZERO)),
@@ -150,7 +151,7 @@ _ROWS = (
            inverse="exp"),
     Function("abs", ("abs",), "|#1|", ball=abs, exact=abs, smooth=False, sympy="Abs", mpmath="fabs",
              derivative=lambda x: node("div", x, fn("abs", x))),
-    _named("sign", "sgn", "sign", ball=method("sgn"), exact=exact_sign, smooth=False),
+    _named("sign", "sgn", "sign", ball=methodcaller("sgn"), exact=exact_sign, smooth=False),
     Function("floor", ("floor",), r"\lfloor #1 \rfloor", ball=real_only(arb.floor), exact=fmpq.floor,
              smooth=False, derivative=_level),
     Function("ceiling", ("ceil",), r"\lceil #1 \rceil", ball=real_only(arb.ceil), exact=fmpq.ceil,
@@ -231,10 +232,10 @@ _ROWS = (
              exact=exact_rising, discrete=(1,)),
     Function("ff", shape=r"{#1}^{\underline{#2}}", arity=(2, 2), ball=lambda x, n: (x - n + 1).rising(n),
              exact=lambda x, n: exact_rising(x - n + 1, n), discrete=(1,)),
-    Function("gamma", shape=r"\Gamma(#1)", letter=r"\Gamma", ball=method("gamma"),
+    Function("gamma", shape=r"\Gamma(#1)", letter=r"\Gamma", ball=methodcaller("gamma"),
              exact=on_whole_numbers(lambda n: fmpz.fac_ui(n - 1), 1),
              derivative=lambda x: mul(fn("gamma", x), fn("digamma", x))),
-    _named("loggamma", "lgamma", "loggamma", ball=method("lgamma"), domain=_positive, cut=left_of(0),
+    _named("loggamma", "lgamma", "loggamma", ball=methodcaller("lgamma"), domain=_positive, cut=left_of(0),
            derivative=lambda x: fn("digamma", x)),
     Function("uppergamma", shape=r"\Gamma(#1, #2)", letter=r"\Gamma", arity=(2, 2), cut=left_of(0),
              ball=modest(method("gamma_upper"), 300), mpmath="gammainc",
@@ -245,7 +246,7 @@ _ROWS = (
     Function("beta", shape=r"\mathrm{B}(#1, #2)", letter=r"\mathrm{B}", arity=(2, 2),
              ball=lambda a, b: a.gamma() * b.gamma() * (a + b).rgamma(),
              exact=on_whole_numbers(lambda a, b: fmpq(a + b, a * b * math.comb(a + b, a)), 1)),
-    Function("digamma", ("digamma",), r"\psi(#1)", r"\psi", ball=method("digamma"),
+    Function("digamma", ("digamma",), r"\psi(#1)", r"\psi", ball=methodcaller("digamma"),
              derivative=lambda x: fn("polygamma", ONE, x)),
     Function("polygamma", shape=r"\psi^{(#1)}(#2)", arity=(2, 2), ball=modest(polygamma_ball), discrete=(0,),
              derivative=lambda n, x: fn("polygamma", add(n, ONE), x)),
@@ -262,16 +263,16 @@ _ROWS = (
              sympy=None, mpmath=None),
     _named("erfinv", ball=real_only(arb.erfinv), domain=_unit("lt"), cut=anywhere, inverse="erf",
            derivative=lambda x: _over(_bell(neg(_power(fn("erfinv", x), 2))))),
-    _named("Ei", ball=method("ei"), derivative=lambda x: node("div", _exp(x), x), cut=left_of(0),
+    _named("Ei", ball=methodcaller("ei"), derivative=lambda x: node("div", _exp(x), x), cut=left_of(0),
            mpmath="ei"),
-    _named("Si", ball=method("si"), derivative=lambda x: fn("sinc", x), mpmath="si"),
-    _named("Ci", ball=method("ci"), derivative=lambda x: node("div", fn("cos", x), x), cut=left_of(0),
+    _named("Si", ball=methodcaller("si"), derivative=lambda x: fn("sinc", x), mpmath="si"),
+    _named("Ci", ball=methodcaller("ci"), derivative=lambda x: node("div", fn("cos", x), x), cut=left_of(0),
            domain=_positive, mpmath="ci"),
     _named("li", derivative=lambda x: _over(fn("log", x)), cut=left_of(1), domain=_positive),
-    _named("airyai", "Ai", ball=method("airy_ai")),
-    _named("airybi", "Bi", ball=method("airy_bi")),
-    _named("agm", arity=(2, 2), cut=anywhere, sympy=None),
-    Function("LambertW", ("LambertW",), "W(#1)", "W", ball=method("lambertw"), exact=only_at(0, 0),
+    _named("airyai", "Ai", ball=methodcaller("airy_ai")),
+    _named("airybi", "Bi", ball=methodcaller("airy_bi")),
+    _named("agm", arity=(2, 2), ball=method("agm"), cut=anywhere, sympy=None),
+    Function("LambertW", ("LambertW",), "W(#1)", "W", ball=methodcaller("lambertw"), exact=only_at(0, 0),
              domain=lambda x: node("ge", x, neg(_over(const("e")))), cut=left_of(0), mpmath="lambertw",
              derivative=lambda x: _over(add(x, _exp(fn("LambertW", x))))),
     Function("elliptic_k", ("EllipticK",), "K(#1)", "K", ball=complex_method("elliptic_k"), cut=anywhere,

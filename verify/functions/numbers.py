@@ -41,18 +41,26 @@ def on_whole_numbers(
     function: Callable[..., Any], low: float = 0, high: float = EXACT_LIMIT
 ) -> Callable[..., Any]:
     """`function` on whole numbers from low to high."""
-    return lambda *args: (
-        function(*[int(x.p) for x in args])
-        if all(x.q == 1 and low <= int(x.p) <= high for x in args)
-        else None
-    )
+
+    def value(*args: fmpq) -> Any:
+        whole = []
+        for x in args:
+            if x.q != 1 or not low <= (n := int(x.p)) <= high:
+                return None
+            whole.append(n)
+        return function(*whole)
+
+    return value
 
 
 def exact_root(x: fmpq, n: fmpq | int = 2) -> fmpq | None:
-    if n != int(n) or not 1 <= n <= EXACT_LIMIT or x < 0:
+    degree, top = int(n), x.p
+    if n != degree or not 1 <= degree <= EXACT_LIMIT or top < 0:
         return None
-    root = fmpq(x.p.root(int(n)), x.q.root(int(n)))
-    return root if root ** int(n) == x else None
+    root = top.root(degree)
+    return (
+        fmpq(root, bottom) if root**degree == top and (bottom := x.q.root(degree)) ** degree == x.q else None
+    )
 
 
 def real_root(x: Any, n: Any) -> Any:

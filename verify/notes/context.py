@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
-from verify.core.terms import Term
+from verify.core.terms import Term, unplaced
 from verify.latex.formulas import read_assumption
 from verify.latex.reading import Notation
 from verify.latex.tokens import Unreadable
-from verify.notes.definitions import Definition, define, is_name, key, quantities, same_head, unplaced
+from verify.notes.definitions import Definition, define, is_name, key, quantities, same_head
 from verify.notes.intent import explains_previous
 from verify.notes.prose import hypotheses
 from verify.notes.readers.blocks import Math, Prose

@@ -2,10 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
+from operator import is_
 
-from verify.core.terms import BINDERS, CHANCE, ONE, Term, integer_value, mul, node, num, substitute, sym, walk
+from verify.core.terms import (
+    BINDERS,
+    CHANCE,
+    ONE,
+    Term,
+    integer_value,
+    mul,
+    node,
+    num,
+    substitute,
+    sym,
+    unplaced,
+    walk,
+)
 from verify.latex.syntax.trees import moved
 
 ARITHMETIC = frozenset(
@@ -15,7 +30,7 @@ CONVENTION = -1  # the place of a definition that the document takes for granted
 NAMED = frozenset({"sym", "index", "call", "prime"})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Definition:
     """`head = value` for all values of the parameters. `place` is the offset of its equals sign."""
 
@@ -23,6 +38,11 @@ class Definition:
     value: Term
     parameters: tuple[str, ...]
     place: int
+
+    @cached_property
+    def fixed(self) -> frozenset[str]:
+        """The symbols of the head that are no parameters, which every use of it must have."""
+        return self.head.free.difference(self.parameters)
 
 
 def define(head: Term, value: Term, place: int) -> Definition | None:
@@ -42,11 +62,6 @@ def same_head(one: Definition, other: Definition) -> bool:
     return one.head == other.head
 
 
-def unplaced(term: Term) -> Term:
-    """The same term without spans, so that no repair of a later step edits it."""
-    return Term(term.op, tuple([unplaced(arg) for arg in term.args]), term.name)
-
-
 def key(term: Term) -> Hashable:
     """What a definition is filed under: f, f(x), f'(2) and f_1 share a key."""
     while term.op in NAMED and term.args:
@@ -56,7 +71,13 @@ def key(term: Term) -> Hashable:
 
 def keys(term: Term) -> dict[Hashable, None]:
     """The keys of all subterms, outermost first."""
-    return dict.fromkeys(key(part) for part in walk(term) if part.op not in ("num", "const"))
+    return dict.fromkeys(
+        [
+            part.name if part.op == "sym" else key(part)
+            for part in walk(term)
+            if part.op not in ("num", "const")
+        ]
+    )
 
 
 def is_name(term: Term) -> bool:
@@ -73,31 +94,33 @@ def is_name(term: Term) -> bool:
 
 def quantities(term: Term) -> set[Hashable]:
     """The unknowns that a term's value depends on, as a reader would list them."""
-    return set(_quantities(term, frozenset()))
+    found: set[Hashable] = set()
+    _gather_quantities(term, frozenset(), found)
+    return found
 
 
-def _quantities(term: Term, bound: frozenset[str]) -> Iterator[Hashable]:
+def _gather_quantities(term: Term, bound: frozenset[str], found: set[Hashable]) -> None:
+    args = term.args
     if term.op == "sym":
         if term.name not in bound:
-            yield term.name
+            found.add(term.name)
     elif term.op == "index":
-        yield term if all(arg.op == "num" for arg in term.args[1:]) else key(term)
-    elif term.op in BINDERS:
-        yield from _quantities(term.args[1], bound | term.args[0].free)
-        for limit in term.args[2:]:
-            yield from _quantities(limit, bound)
-    else:
-        if term.op in CHANCE:
-            yield term.op
-        for arg in term.args:
-            yield from _quantities(arg, bound)
+        found.add(term if all(arg.op == "num" for arg in args[1:]) else key(term))
+    elif args:
+        if term.op in BINDERS:
+            _gather_quantities(args[1], bound | args[0].free, found)
+            args = args[2:]
+        elif term.op in CHANCE:
+            found.add(term.op)
+        for arg in args:
+            _gather_quantities(arg, bound, found)
 
 
 def apply(definition: Definition, term: Term) -> Term:
     """`term` with the definition written out wherever it applies; `term` itself if it applies nowhere."""
-    head, value = definition.head, definition.value
-    if not term.free >= head.free.difference(definition.parameters):
+    if not term.free >= definition.fixed:
         return term
+    head, value = definition.head, definition.value
     replacement = _instance(definition, term)
     if replacement is not None:
         # The name can still be squared, or given a sign, as a whole.
@@ -110,7 +133,7 @@ def apply(definition: Definition, term: Term) -> Term:
     elif head.op == "sym" and args and args[0] == head and term.op in ("antiderivative", "derivative", "at"):
         return _change_variable(definition, term)
     elif term.op in BINDERS and args[0].op == "sym":
-        inside = args[0].name in head.free.difference(definition.parameters)
+        inside = args[0].name in definition.fixed
         # In a sum over i, a definition that mentions i means that index; one of i itself does not reach in.
         body = args[1] if inside and head.op == "sym" else apply(definition, args[1])
         args = (args[0], body, *[apply(definition, arg) for arg in args[2:]])
@@ -118,11 +141,7 @@ def apply(definition: Definition, term: Term) -> Term:
         args = tuple([apply(definition, arg) for arg in args])
         if term.op == head.op and term.op in ("add", "mul"):
             args = _replace_run(args, head.args, value)
-    return term if len(args) == len(term.args) and all(map(_same, args, term.args)) else term.with_args(args)
-
-
-def _same(one: Term, other: Term) -> bool:
-    return one is other
+    return term if len(args) == len(term.args) and all(map(is_, args, term.args)) else term.with_args(args)
 
 
 def _replace_run(args: tuple[Term, ...], run: tuple[Term, ...], value: Term) -> tuple[Term, ...]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from verify.core.terms import Term, size, walk
-from verify.notes import chance, intent, views
+from verify.core.terms import Term, operators, size, walk
+from verify.notes import chance, intent
 from verify.notes.context import Context
 from verify.notes.definitions import quantities
 from verify.notes.fairness import is_in_argument
@@ -35,7 +35,7 @@ def dearest_edit(attempt: Attempt, supported: bool) -> float:
         return ONE_TOKEN
     if not attempt.places and chance.imbalance(attempt.claim) == 0:
         return SMALL_EDIT  # every part of it has a standard meaning
-    if attempt.imbalance or attempt.premise or "call" in views.operators(attempt.expansion.relation):
+    if attempt.imbalance or attempt.premise or "call" in operators(attempt.expansion.relation):
         return SLIP_OF_THE_PEN
     if not attempt.claim.relation.free:  # some number can be fitted to any claim that has no unknown
         return SIGN if attempt.places else SLIP_OF_THE_PEN

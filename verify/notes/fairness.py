@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.core.terms import const, walk
+from verify.core.terms import const, operators, walk
 from verify.notes import chance, intent, views
 from verify.notes.context import Context
 from verify.notes.definitions import NAMED, is_name
@@ -64,7 +64,7 @@ def _is_consequence(attempt: Attempt) -> bool:
         return True
     if any(definition.head == subject for definition in attempt.expansion.definitions):
         # The limit of a_n / b_n is another quantity once a_n is another sequence.
-        named = named or (subject is not None and "index" in views.operators(subject))
+        named = named or (subject is not None and "index" in operators(subject))
         return not named or (len(chain.links) > 1 and intent.is_concluded(step))
     return (
         len(chain.links) > 1
@@ -90,7 +90,7 @@ def is_plain_failure(attempt: Attempt) -> bool:
     """Whether an exact equation that the author vouches for fails with the same unknowns on both sides."""
     if attempt.imbalance or attempt.premise or attempt.step.link.op != "eq":
         return False
-    return is_asserted(attempt.step) and "order" not in views.operators(attempt.claim.relation)
+    return is_asserted(attempt.step) and "order" not in operators(attempt.claim.relation)
 
 
 def is_calculation(attempt: Attempt) -> bool:

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from verify.core.claims import Settings
-from verify.core.terms import CHANCE
+from verify.core.terms import CHANCE, operators
 from verify.latex.tokens import Unreadable
 from verify.notes.chance import is_informed
 from verify.notes.context import Context
@@ -34,7 +34,6 @@ from verify.notes.fairness import is_asserted, is_calculation, is_fair, is_in_ar
 from verify.notes.mends import Mend, find_mends
 from verify.notes.steps import Chain, Step
 from verify.notes.trials import Attempt, Trial, try_step
-from verify.notes.views import operators
 from verify.numeric.sampling import glance
 from verify.repair.search import Repair
 

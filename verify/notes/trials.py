@@ -9,7 +9,7 @@ from itertools import islice
 
 from verify.core.claims import Claim, Settings
 from verify.core.results import CONFIRMED
-from verify.core.terms import Term, node
+from verify.core.terms import Term, node, operators
 from verify.engine.judge import judge
 from verify.latex.printer import to_latex
 from verify.latex.reading import Reading
@@ -228,13 +228,13 @@ def _views(relation: Term, step: Step) -> Iterator[View]:
         return
     if relation.op == "eq":
         yield formal
-    if "antiderivative" in views.operators(relation):
+    if "antiderivative" in operators(relation):
         yield from [views.differentiated] if relation.op == "eq" else []
         yield from [views.as_definite] if step.chain.notation.chance else []
         return
     yield _as_written
     if any(map(views.has_constant_of_integration, relation.args)) and any(
-        "antiderivative" in views.operators(term) for term in step.chain.terms if term
+        "antiderivative" in operators(term) for term in step.chain.terms if term
     ):
         yield views.differentiated
     if relation.op == "eq":

@@ -15,6 +15,7 @@ from verify.core.terms import (
     mul,
     node,
     num,
+    operators,
     rewrite,
     substitute,
     sym,
@@ -26,10 +27,6 @@ from verify.latex.syntax.trees import moved
 from verify.notes.definitions import USUAL_VARIABLES, key, likeliest_variable, substituted_antiderivative
 
 _CONSTANTS_OF_INTEGRATION = frozenset({"C", "c", "D", "K"})
-
-
-def operators(term: Term) -> set[str]:
-    return {part.op for part in walk(term)}
 
 
 def explicit(relation: Term) -> Term:

@@ -32,6 +32,8 @@ from verify.numeric.values import (
 
 # Exact powers larger than this many bits become balls.
 EXACT_BITS = 20_000
+_NUMBERS = frozenset({fmpq, arb, acb})
+_EXP = FUNCTIONS["exp"]
 _CONSTANTS = {
     "pi": arb.pi,
     "e": arb.const_e,
@@ -82,22 +84,25 @@ def whole_power(base: Value, exponent: fmpz) -> Value:
 
 def power(base: Value, exponent: Value, point: Point) -> Value:
     """base ** exponent under the point's conventions."""
-    if isinstance(base, Structure) or isinstance(exponent, Structure):
-        return base**exponent
-    if type(base) in STATEMENTS or type(exponent) in STATEMENTS:
-        raise Unsupported(NOT_A_VALUE)
-    if type(base) is Infinite or type(exponent) is Infinite:
-        return apply(FUNCTIONS["exp"], [exponent * apply(FUNCTIONS["log"], [base], point)], point)
-    exponent = tidy(exponent)
+    if type(exponent) is not fmpq or type(base) not in _NUMBERS:
+        if isinstance(base, Structure) or isinstance(exponent, Structure):
+            return base**exponent
+        if type(base) in STATEMENTS or type(exponent) in STATEMENTS:
+            raise Unsupported(NOT_A_VALUE)
+        if type(base) is Infinite or type(exponent) is Infinite:
+            return apply(_EXP, [exponent * apply(FUNCTIONS["log"], [base], point)], point)
+        exponent = tidy(exponent)
     if type(exponent) is fmpq and exponent.q == 1:
-        if exponent < 0 and base == 0:
+        times = int(exponent.p)
+        if times < 0 and base == 0:
             raise Undefined()
         if type(base) is fmpq:
-            if base.height_bits() * abs(exponent.p) <= EXACT_BITS:
-                return base**exponent.p
+            if base.height_bits() * abs(times) <= EXACT_BITS:
+                return base**times
             if base.height_bits() <= 1:
-                return base ** (2 + exponent.p % 2)
-        return whole_power(ball(base), exponent.p)
+                return base ** (2 + times % 2)
+            base = arb(base)
+        return whole_power(base, exponent.p)
     base = tidy(base)
     if base == 0:
         if ball(exponent).real > 0:
@@ -117,7 +122,7 @@ def power(base: Value, exponent: Value, point: Point) -> Value:
 def _power(term: Term, point: Point) -> Value:
     base, exponent = term.args
     if base.op == "const" and base.name == "e":
-        return _function(Term("fn", (exponent,), "exp"), point)
+        return _function_of(_EXP, (exponent,), point)
     value, times = point.value(base), point.value(exponent)
     try:
         return power(value, times, point)
@@ -139,7 +144,7 @@ def apply(row: Function, arguments: Sequence[Value], point: Point) -> Value:
             elif kind in STATEMENTS:
                 raise Unsupported(NOT_A_VALUE)
             elif kind is not arb:
-                return argument.apply(row.name, arguments, lambda *xs: _checked(row, xs, None, point))
+                return argument.apply(row.name, arguments, lambda *xs: _checked(row, xs, (), point))
     if exact and row.exact and (value := row.exact(*arguments)) is not None:
         return fmpq(value)
     if row.ball is None:
@@ -161,11 +166,12 @@ def _at_infinity(row: Function, arguments: Sequence[Value]) -> Value:
     return INFINITY if value > 0 else -INFINITY
 
 
-def _checked(row: Function, arguments: Sequence[Value], term: Term | None, point: Point) -> Value:
+def _checked(row: Function, arguments: Sequence[Value], terms: Sequence[Term], point: Point) -> Value:
+    """`terms` are the arguments as written, where that is known."""
     value = apply(row, arguments, point)
     if type(value) is fmpq or isinstance(value, Structure) or value.is_finite() or is_infinite(value):
         return value
-    if term and row.domain and not point.complex and not point.value(condition := row.domain(*term.args)):
+    if terms and row.domain and not point.complex and not point.value(condition := row.domain(*terms)):
         raise Undefined(condition)
     if all(ball(argument).is_exact() and abs(argument) < 1 << 20 for argument in arguments):
         raise Undefined()
@@ -176,15 +182,19 @@ def _function(term: Term, point: Point) -> Value:
     row = FUNCTIONS.get(term.name)
     if row is None or not row.arity[0] <= len(term.args) <= row.arity[1]:
         raise Unsupported(f"`{term.name}` with {len(term.args)} arguments is not a known function")
-    if (
-        point.careful
-        and row.name in PERIODIC
-        and (value := at_turn(row.name, term.args[0], point)) is not None
-    ):
-        return value
-    if point.careful and vanishes(term.args[0], point) and len(term.args) == 1:
-        return _checked(row, [fmpq(0)], term, point)
-    return _checked(row, [point.value(arg) for arg in term.args], term, point)
+    return _function_of(row, term.args, point)
+
+
+def _function_of(row: Function, args: Sequence[Term], point: Point) -> Value:
+    if point.careful:
+        if row.name in PERIODIC and (value := at_turn(row.name, args[0], point)) is not None:
+            return value
+        if len(args) == 1 and vanishes(args[0], point):
+            return _checked(row, [fmpq(0)], args, point)
+    values = []
+    for arg in args:
+        values.append(point.value(arg))
+    return _checked(row, values, args, point)
 
 
 def _cases(term: Term, point: Point) -> Value:

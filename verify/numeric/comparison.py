@@ -31,9 +31,9 @@ def _agreement(left: Value, right: Value) -> int | None:
     if type(left) is fmpq and type(right) is fmpq:
         return EXACT if left == right else None
     left, right = ball(left), ball(right)
-    if not all(side.is_finite() or is_infinite(side) for side in (left, right)):
-        raise Imprecise("a value could not be bounded")
-    if is_infinite(left) or is_infinite(right):
+    if not (left.is_finite() and right.is_finite()):
+        if not all(side.is_finite() or is_infinite(side) for side in (left, right)):
+            raise Imprecise("a value could not be bounded")
         return EXACT if left == right else None
     gap = left - right
     if not gap.contains(0):
@@ -47,6 +47,8 @@ def _agreement(left: Value, right: Value) -> int | None:
 
 def agreement(left: Value, right: Value) -> int | None:
     """To how many bits the values agree (absolutely, near zero); None if they certainly differ."""
+    if not (isinstance(left, Structure) or isinstance(right, Structure)):
+        return _agreement(left, right)
     least = EXACT
     for pair in parts(left, right):
         if pair is None or (bits := _agreement(*pair)) is None:
@@ -70,4 +72,6 @@ def compare(relation: str, left: Value, right: Value) -> bool:
         if bits is not None and bits < EXACT:
             raise Imprecise("two values could not be told apart")
         return (bits is None) == (relation == "ne")
+    if type(left) is fmpq and type(right) is fmpq:
+        return (0 if left == right else 1 if left > right else -1) in SIGNS[relation]
     return all(pair is not None and order(*pair) in SIGNS[relation] for pair in parts(left, right))

@@ -32,7 +32,7 @@ def edges(space: Space, point: Point) -> Iterator[tuple[Variable, list[fmpq]]]:
         def growth(x: Value, name: str = variable.name) -> Value:
             sizes = []
             for n in (_FAR, _FAR**2):
-                with point.bindings((name, dummy.name), (x, n)):
+                with point.bindings({name: x, dummy.name: n}):
                     sizes.append(abs(ball(point.value(body))) * n)
             return (sizes[1] / sizes[0]).log() / _FAR**2
 

@@ -20,19 +20,19 @@ def _power_of_ten(term: Term) -> fmpq | None:
 
 def last_place(term: Term, whole_too: bool) -> fmpq | None:
     """The unit of the last printed digit, if the term is one decimal. Whole numbers count if `whole_too`."""
-    match term:
-        case Term("neg", (inner,)):
-            return last_place(inner, whole_too)
-        case Term("num", _, text) if "." in text:
-            return fmpq(1, 10 ** len(text.partition(".")[2]))
-        case Term("num", _, text) if whole_too:
-            return literal("1" + "0" * (len(text) - len(text.rstrip("0") or "0")))
-        case Term("mul", (digits, scale)) if (factor := _power_of_ten(scale)) is not None:
-            unit = last_place(digits, whole_too)
-            return unit and unit * factor
-        case Term("div", (digits, Term("num", _, "100"))) if digits.op == "num":  # a percentage
-            unit = last_place(digits, whole_too)
-            return unit and unit / 100
+    op, args, text = term.op, term.args, term.name
+    if op == "num" and "." in text:
+        return fmpq(1, 10 ** len(text.partition(".")[2]))
+    if op == "num" and whole_too:
+        return literal("1" + "0" * (len(text) - len(text.rstrip("0") or "0")))
+    if op == "neg":
+        return last_place(args[0], whole_too)
+    if op == "mul" and len(args) == 2 and (factor := _power_of_ten(args[1])) is not None:
+        unit = last_place(args[0], whole_too)
+        return unit and unit * factor
+    if op == "div" and args[0].op == args[1].op == "num" and args[1].name == "100":  # a percentage
+        unit = last_place(args[0], whole_too)
+        return unit and unit / 100
     return None
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Set
+from functools import cache
 from typing import NamedTuple
 
 from verify.core.terms import (
@@ -37,6 +38,7 @@ class Rule(NamedTuple):
     body: Term
 
 
+@cache
 def parameters(count: int) -> tuple[str, ...]:
     return tuple(f"{HIDDEN}{place}" for place in range(1, count + 1))
 

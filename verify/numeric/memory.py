@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from copy import copy
 from typing import NamedTuple
 
 from flint import ctx, fmpq
 
 from verify.core.terms import Term
 from verify.numeric.points import Operator, Point
-from verify.numeric.values import NoValue, Value
+from verify.numeric.values import NoValue, Value, exact_key
 
 _CAPACITY = 512
+_KEYABLE = frozenset({fmpq, Term, type(None)})
 
 
 class _Memory(NamedTuple):
@@ -31,7 +33,7 @@ def _record(operator: Operator, term: Term, point: Point) -> _Memory:
     try:
         outcome = operator(term, point)
     except NoValue as failure:
-        outcome = failure
+        outcome = failure.kept()
     memory = _Memory(outcome, before[0] - point.steps, point.estimated, point.faint, point.divergence)
     point.steps, point.estimated, point.faint, point.divergence = before
     return memory
@@ -42,7 +44,7 @@ def _replay(memory: _Memory, point: Point) -> Value:
     point.faint = max(point.faint, memory.faint)
     point.divergence = point.divergence if memory.divergence is None else memory.divergence
     if isinstance(memory.outcome, NoValue):
-        raise memory.outcome.with_traceback(None)
+        raise copy(memory.outcome)
     return memory.outcome
 
 
@@ -55,12 +57,13 @@ def remembered(operator: Operator) -> Operator:
         sources, plain = point.unknowns.solutions.sources(term)
         entries = [name for name in point.bound if "_{" in name]
         values = [point.values.get(name) for name in (*sources, *entries)]
-        if not all(value is None or type(value) in (fmpq, Term) for value in values):
+        kinds = set(map(type, values))
+        if not kinds <= _KEYABLE:
             return operator(term, point)
         whole = term.op == "limit" and term.args[0].name in point.models["whole"]
         key = (
             term,
-            *values,
+            *[exact_key(value) if type(value) is fmpq else value for value in values],
             *entries,
             not point.bound,
             ctx.prec,
@@ -70,7 +73,7 @@ def remembered(operator: Operator) -> Operator:
             point.complex,
             whole,
         )
-        shared = plain and not point.bound and all(type(value) is fmpq for value in values)
+        shared = plain and not point.bound and kinds <= {fmpq}
         store = _shared if shared else point.models
         memory = store.get(key)
         # A shared value costs its steps every time, so that no verdict depends on what came before.

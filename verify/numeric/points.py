@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
 from typing import Any, TypeAlias
@@ -110,15 +110,12 @@ class Point:
         if self.steps < 0:
             raise Unsettled("it takes too many steps to evaluate")
 
-    def binding(self, name: str, value: Value = None) -> _Binding:
+    def binding(self, name: str, value: Value = None) -> _Bindings:
         """Within the block `values[name]` may be set freely; afterwards it is what it was."""
-        return _Binding(self, name, value)
+        return _Bindings(self, {name: value})
 
-    def bindings(self, names: Iterable[str], values: Iterable[Value]) -> ExitStack:
-        stack = ExitStack()
-        for name, value in zip(names, values, strict=True):
-            stack.enter_context(self.binding(name, value))
-        return stack
+    def bindings(self, values: Mapping[str, Value]) -> _Bindings:
+        return _Bindings(self, values)
 
     @contextmanager
     def sharpened(self, precision: int, bits: int = 0) -> Iterator[None]:
@@ -144,23 +141,26 @@ class Point:
 
 
 # These two are classes because a generator's context manager costs four times as much.
-class _Binding:
-    __slots__ = ("name", "point", "value")
+class _Bindings:
+    __slots__ = ("inner", "outer", "point")
 
-    def __init__(self, point: Point, name: str, value: Value) -> None:
-        self.point, self.name, self.value = point, name, value
+    def __init__(self, point: Point, inner: Mapping[str, Value]) -> None:
+        self.point, self.inner = point, inner
 
     def __enter__(self) -> None:
-        values = self.point.values
-        self.value, values[self.name] = values.get(self.name), self.value
-        self.point.bound.append(self.name)
+        values, self.outer = self.point.values, []
+        for name, value in self.inner.items():
+            self.outer.append(values.get(name))
+            values[name] = value
+        self.point.bound += self.inner
 
     def __exit__(self, *_failure: object) -> None:
-        self.point.bound.pop()
-        if self.value is None:
-            del self.point.values[self.name]
-        else:
-            self.point.values[self.name] = self.value
+        values, bound = self.point.values, self.point.bound
+        for value in reversed(self.outer):
+            if value is None:
+                del values[bound.pop()]
+            else:
+                values[bound.pop()] = value
 
 
 class working_precision:

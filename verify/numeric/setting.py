@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import partial
 
 from flint import fmpq
 
@@ -22,6 +22,7 @@ from verify.numeric.values import NoValue, Unsupported, as_term
 from verify.numeric.variables import ORDERINGS, PARTS, Bound, Variable
 
 _UNSAID_RANGES = frozenset({"sum_over", "prod_over", "max_over", "min_over", "argmax", "argmin"})
+_NO_VARIABLES = ("", *parameters(9))
 _ARBITRARY = fmpq(7, 29)
 _KINDS = {"N": "Z", "Z": "Z", "Q": "R", "R": "R", "C": "C"}
 
@@ -77,6 +78,19 @@ def _name_of(subject: Term) -> str:
     return subject.name if subject.op == "sym" else subject.args[0].name if subject.op == "index" else ""
 
 
+def _moves(over_complex: bool, term: Term, name: str) -> bool:
+    """False if a symbol cancels out of a term, as it may after substitution."""
+    point = Point(OPERATORS, complex=over_complex)
+    point.values = {symbol: _ARBITRARY + fmpq(4 * k, 29) for k, symbol in enumerate(sorted(term.free))}
+    point.values[ROOT_CHOICE] = fmpq(0)
+    try:
+        before = point.value(term)
+        point.values[name] += fmpq(3, 37)
+        return agreement(before, point.value(term)) is None
+    except NoValue:
+        return True
+
+
 class Setting:
     """Raises `Unsupported` for assumptions that no model can be made to meet."""
 
@@ -94,6 +108,7 @@ class Setting:
             survey = Survey((claim.relation, *claim.assumptions))
         self.relation, self.survey = claim.relation, survey
         self.complex = "i" in survey.features
+        self._moves = partial(_moves, self.complex)
         self.operators = OPERATORS
         for models in self.models:
             self.operators = {**self.operators, **models.operators}
@@ -106,6 +121,11 @@ class Setting:
         self.whole_dummies: set[str] = set()  # said to be whole, which matters if a limit binds them
         self.length = ""  # the variable that counts the terms of sums without bounds
         self._arrange(list(_conjuncts(claim.assumptions)), turn)
+        # The scalars that the relation depends on, and whether it is about fixed numbers alone.
+        self.free = [variable for name, variable in self.variables.items() if name in self.relevant]
+        self.closed = not self.relevant.difference(
+            self.solutions.symbols, self.solutions.functions, _NO_VARIABLES
+        )
 
     def _arrange(self, assumptions: list[Term], turn: int) -> None:
         survey = self.survey
@@ -141,18 +161,6 @@ class Setting:
             self.variables = dict(sorted(self.variables.items(), key=lambda item: item[0] in last))
         for constraint in constraints:
             self._place(constraint)
-
-    def _moves(self, term: Term, name: str) -> bool:
-        """False if a symbol cancels out of a term, as it may after substitution."""
-        point = Point(OPERATORS, complex=self.complex)
-        point.values = {symbol: _ARBITRARY + fmpq(4 * k, 29) for k, symbol in enumerate(sorted(term.free))}
-        point.values[ROOT_CHOICE] = fmpq(0)
-        try:
-            before = point.value(term)
-            point.values[name] += fmpq(3, 37)
-            return agreement(before, point.value(term)) is None
-        except NoValue:
-            return True
 
     def _declare(self, assumption: Term) -> bool:
         """Takes in an assumption about the kind of a symbol; returns whether nothing is left to check."""
@@ -322,14 +330,3 @@ class Setting:
             constraint = substitute(constraint, dict.fromkeys(cancelled, as_term(_ARBITRARY)))
         met = involved[0].restrict(constraint, sym(involved[0].name))
         (involved[0].bounding if met else involved[0].checks).append(constraint)
-
-    @cached_property
-    def free(self) -> list[Variable]:
-        """The scalars that the relation depends on."""
-        return [variable for name, variable in self.variables.items() if name in self.relevant]
-
-    @property
-    def closed(self) -> bool:
-        """Whether the relation is about fixed numbers alone."""
-        solutions = self.solutions
-        return not self.relevant.difference(solutions.symbols, solutions.functions, parameters(9), [""])

@@ -120,7 +120,9 @@ class Space(Setting):
             for entry, constraint in (d.args for d in family.checks + (family.bounding if unsure else [])):
                 for indices in list(point.unknowns.used.get(name, {}).values()):
                     if len(indices) == len(entry.args) - 1:
-                        with point.bindings([subscript.name for subscript in entry.args[1:]], indices):
+                        with point.bindings(
+                            {s.name: at for s, at in zip(entry.args[1:], indices, strict=True)}
+                        ):
                             if not _hold([constraint], point):
                                 raise Rejected()
 

@@ -92,7 +92,7 @@ class Examiner:
         try:
             point = self.space.point(style, number, fixed or {})
         except NoValue as failure:
-            return Trial(None, style, failure)
+            return Trial(None, style, failure.kept())
         point.bits = self.bits
         return self.judge(self.space.relation, point, style, steps=steps, moved=bool(fixed))
 
@@ -121,7 +121,7 @@ class Examiner:
                             raise Imprecise("the two sides could not be told apart")
                         trial.holds, trial.note = False, "same"
                 except Imprecise as failure:
-                    trial.holds, trial.failure = None, failure
+                    trial.holds, trial.failure = None, failure.kept()
                     costly = steps - point.steps > steps // 8
                     if point.estimated and (rung or costly or trial.tied):
                         break
@@ -130,7 +130,7 @@ class Examiner:
                         break
                     point.bits += 48 if point.estimated else 0
                 except NoValue as failure:
-                    trial.holds, trial.failure, trial.tied = None, failure, False
+                    trial.holds, trial.failure, trial.tied = None, failure.kept(), False
                     break
                 else:
                     trial.failure, self.settled = None, True

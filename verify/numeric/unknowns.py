@@ -68,7 +68,7 @@ class Unknowns:
         self._depth = 0
 
     def entry(self, family: str, indices: tuple[Value, ...], point: Point) -> Value:
-        subscripts = ",".join(map(str, indices))
+        subscripts = ",".join([str(int(index) if index.q == 1 else index) for index in indices])
         name = entry_name(family, subscripts)
         value = point.values.get(name)
         rule = self.solutions.families.get(family)
@@ -215,7 +215,9 @@ def _model(random: Random, arity: int, traits: set[str], point: Point) -> Term:
     def number(low: int, high: int) -> Term:
         if point.simple:
             return num(random.randint(1, 3))
-        return as_term(fmpq(random.randrange(16 * low, 16 * high) | 1, 16))
+        sixteenths = random.randrange(16 * low, 16 * high) | 1
+        size = Term("num", (), str(abs(sixteenths) / 16))
+        return size if sixteenths > 0 else neg(size)
 
     def line(low: int, high: int) -> Term:
         terms = [(number(low, high), x) for x in variables]
@@ -238,7 +240,7 @@ def _model(random: Random, arity: int, traits: set[str], point: Point) -> Term:
 
 def apply_rule(rule: Rule, arguments: Sequence[Value], point: Point) -> Value:
     point.spend(1)
-    with point.bindings(rule.parameters, arguments):
+    with point.bindings(dict(zip(rule.parameters, arguments, strict=True))):
         return point.value(rule.body)
 
 

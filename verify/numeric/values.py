@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, Self, TypeAlias
 
 from flint import acb, arb, fmpq
 
@@ -20,6 +20,11 @@ NOT_A_VALUE = "a statement stands where a value should"
 
 class NoValue(Exception):
     """A point gives no evidence."""
+
+    def kept(self) -> Self:
+        """Without the frames that it was raised through, which it would keep alive in a cycle."""
+        self.__context__ = None
+        return self.with_traceback(None)
 
 
 class Undefined(NoValue):
@@ -110,6 +115,11 @@ def ball(value: Value) -> Value:
     return arb(value) if type(value) is fmpq else value
 
 
+def exact_key(value: fmpq) -> Hashable:
+    """Stands for a rational in a dictionary: FLINT hashes one through `Fraction`, which is slow."""
+    return int(value.p) if value.q == 1 else (value.p, value.q)
+
+
 def is_infinite(value: Value) -> bool:
     return type(value) is Infinite
 
@@ -138,8 +148,7 @@ def real(value: Value) -> Value:
 
 def whole(value: Value) -> int:
     """A number that has to be an integer."""
-    value = tidy(real(value))
-    if type(value) is fmpq:
+    if type(value) is fmpq or type(value := tidy(real(value))) is fmpq:
         if value.q == 1:
             return int(value.p)
     elif value.contains_integer():
@@ -183,9 +192,9 @@ def show(value: Value, digits: int = SHOWN_DIGITS) -> str:
 
 def magnitude(value: Value) -> int:
     """About log2 of a finite number's size; very negative for zero."""
-    if not ball(value).is_finite():
+    if not (value := ball(value)).is_finite():
         raise Imprecise("a value could not be bounded")
-    mantissa, exponent = abs(ball(value)).abs_upper().man_exp()
+    mantissa, exponent = abs(value).abs_upper().man_exp()
     return int(exponent) + mantissa.bit_length() if mantissa else -(1 << 60)
 
 

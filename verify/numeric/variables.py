@@ -175,5 +175,5 @@ def _end(bound: Bound, point: Point) -> tuple[bool, End | None]:
 def _entry_end(bound: Bound, point: Point, indices: tuple[Value, ...]) -> tuple[bool, End | None]:
     if len(indices) != len(bound.subscripts):
         return False, None
-    with point.bindings([subscript.name for subscript in bound.subscripts], indices):
+    with point.bindings({each.name: at for each, at in zip(bound.subscripts, indices, strict=True)}):
         return _end(bound, point)

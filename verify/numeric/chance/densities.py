@@ -7,7 +7,7 @@ from functools import reduce
 
 from flint import fmpq
 
-from verify.core.terms import Term, mul, node, rewrite, sym
+from verify.core.terms import Term, flattened, mul, node, rewrite, sym
 from verify.numeric import evaluation
 from verify.numeric.chance.laws import Law, law_of
 from verify.numeric.linear.matrices import Matrix
@@ -57,11 +57,7 @@ def accumulate(
     if point.value(node("gt", low, high)):
         return fmpq(0)
     op = "sum" if law.family.discrete else "integral"
-    factors = factors_of(rewrite(body, written_out))
+    factors = flattened(rewrite(body, written_out), "mul")
     varying = [factor for factor in factors if variable.name in point.expand(factor).free]
     total = evaluation.OPERATORS[op](node(op, variable, mul(*varying), low, high), point)
     return point.value(mul(*[factor for factor in factors if factor not in varying])) * total
-
-
-def factors_of(term: Term) -> list[Term]:
-    return [part for factor in term.args for part in factors_of(factor)] if term.op == "mul" else [term]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from verify.core.terms import RELATIONS, Term, node, sym
 from verify.numeric.chance.definitions import INDEXED, measure_name, root, subscripts
@@ -13,7 +13,7 @@ from verify.numeric.chance.marginals import ratio, total
 from verify.numeric.chance.named import as_density, of_interval, spelt_out
 from verify.numeric.chance.roles import WHOLE_SPACE, complement_of, named_variables
 from verify.numeric.chance.space import Entries, Space, Varying
-from verify.numeric.chance.variables import Measure, bound, fingerprint
+from verify.numeric.chance.variables import Measure, fingerprint
 from verify.numeric.values import Unsettled, Unsupported, Value
 
 Test = Callable[[], bool]
@@ -101,7 +101,7 @@ def _test(event: Term, space: Space) -> tuple[Test, Hashable]:
             raise Unsupported("an event has no random variable in it")
 
         def holds() -> bool:
-            with bound(space.point, fixed):
+            with space.point.bindings(fixed):
                 return point.value(event)
 
         return holds, (event, *map(fingerprint, fixed.values()))
@@ -129,11 +129,11 @@ def _test(event: Term, space: Space) -> tuple[Test, Hashable]:
         return fingerprint(value)
 
     def recurs() -> bool:
-        with bound(space.point, free):
+        with space.point.bindings(free):
             return state() == present
 
     present = state()
-    if event.op == "sym" and free and not isinstance(present, tuple) and space.outcome is None:
+    if event.op == "sym" and free and space.outcome is None and type(point.value(event)) in (fmpq, arb):
         _require_possible(event.name, present, space)
     return recurs, (event, present)
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from flint import fmpq
 
-from verify.core.terms import BINDERS, CHANCE, Term, mul, sym, walk
+from verify.core.terms import BINDERS, CHANCE, Term, flattened, mul, sym, walk
 from verify.numeric.chance.definitions import is_measure, items, measure_name, root, split
 from verify.numeric.chance.densities import VARIABLE, accumulate
 from verify.numeric.chance.events import ALWAYS, conditioned, measure_of
@@ -15,7 +16,7 @@ from verify.numeric.chance.facts import Statement
 from verify.numeric.chance.marginals import ratio, total
 from verify.numeric.chance.named import as_density, distribution_of
 from verify.numeric.chance.space import Outcome, Space, Varying
-from verify.numeric.chance.variables import Measure, alike, bound
+from verify.numeric.chance.variables import Measure, alike
 from verify.numeric.values import Imprecise, NoValue, Unsupported, Value
 
 DEGREES = (2, 4, 8)
@@ -43,8 +44,14 @@ def expectation(term: Term, space: Space) -> Value:
     }
     bindings = {name: point.value(sym(name)) if held else Varying(name) for name, held in is_held.items()}
     bindings |= {root(variable).name: Varying(root(variable).name) for variable in averaged}
-    with bound(space.point, bindings):
-        return space.remember((body, measure.key, key), lambda: _mean(body, measure, holds, space))
+    with space.point.bindings(bindings):
+        # Term by term, the outcomes of unrelated variables need not be multiplied out.
+        return total(
+            [
+                space.remember((part, measure.key, key), partial(_mean, part, measure, holds, space))
+                for part in flattened(body, "add")
+            ]
+        )
 
 
 def _subscript(subscript: Term, body: Term, space: Space) -> tuple[Measure, Sequence[Term], tuple[Term, ...]]:
@@ -78,10 +85,6 @@ def _subscript(subscript: Term, body: Term, space: Space) -> tuple[Measure, Sequ
 
 
 def _mean(body: Term, measure: Measure, holds: Callable[[], bool], space: Space) -> Value:
-    if body.op == "add":
-        # Term by term, the outcomes of unrelated variables need not be multiplied out.
-        return total([_mean(part, measure, holds, space) for part in body.args])
-
     def by_rule(degree: int, number: int) -> tuple[Value, Outcome]:
         found = space.outcomes(
             replace(measure, rule=(degree, number)), lambda: space.point.value(body) if holds() else None
@@ -171,5 +174,5 @@ def _by_integral(body: Term, measure: Measure, holds: Callable[[], bool], space:
     law = space.variables.law(distribution, (facts.variable(root(variables[0]).name), ()))
     if law.family.multivariate:
         raise Unsupported("an integral over vectors is not evaluated")
-    with bound(point, fixed):
+    with point.bindings(fixed):
         return accumulate(law, VARIABLE, mul(integrand, law.density(VARIABLE)), point)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, permutations
 
 from verify.core.claims import Claim
@@ -30,7 +31,7 @@ class Statement:
     value: Term
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Facts:
     roles: Roles
     laws: tuple[Statement, ...]
@@ -52,6 +53,18 @@ class Facts:
 
     def variable(self, name: str) -> str:
         return self.roles.values_of.get(name, name)
+
+    @cached_property
+    def cells(self) -> dict[str, Term]:
+        """For each event that is one of some disjoint ones, the first statement that says so."""
+        groups = [group for group in self.groups if group.name in ("disjoint", "partition")]
+        return {root(event).name: group for group in reversed(groups) for event in group.args}
+
+    @cached_property
+    def spoken_of_by_entry(self) -> frozenset[str]:
+        subjects = [statement.subject for statement in self.laws + self.means + self.variances]
+        subjects += [subject for group in self.groups for subject in group.args]
+        return frozenset([root(subject).name for subject in subjects if subject.op in INDEXED])
 
 
 def gather(claim: Claim, roles: Roles) -> Facts:

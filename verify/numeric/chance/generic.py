@@ -15,7 +15,6 @@ from verify.numeric.chance.variables import (
     Measure,
     Temper,
     Variables,
-    bound,
     fingerprint,
     fits,
     shaped_like,
@@ -99,7 +98,7 @@ def _support(variables: Variables, atom: Atom) -> list[Value]:
 def _mentioned(variables: Variables, atom: Atom) -> list[Value]:
     """The values that events name: P(X = 1) should not be 0, nor P(X < a) be P(X ≤ a)."""
     terms = [s.value for s in variables.facts.mentioned if fits(s.subject, atom, variables.facts)]
-    with bound(variables.point, variables.drawn):
+    with variables.point.bindings(variables.drawn):
         values = [variables.point.value(term) for term in terms if term.free <= variables.drawn.keys()]
     return [value for value in values if type(value) is fmpq][:MOST_MENTIONED]
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
-from verify.core.terms import INFINITY, ONE, TWO, Term, neg, node, rewrite, substitute, sym
+from verify.core.terms import INFINITY, ONE, TWO, Term, neg, node, substitute, sym, unplaced
 from verify.distributions import FAMILIES, VARIANTS, Family, parameters
 from verify.latex.notation import Notation
 from verify.latex.parser import parse
@@ -20,12 +21,16 @@ class Law:
 
     family: Family
     arguments: tuple[Term, ...]
+    _formulas: dict[Hashable, Term] = field(default_factory=dict, compare=False)
 
     def formula(self, text: str, at: Term | None = None, **others: Term) -> Term:
-        values = dict(zip(self.family.parameters.split(), self.arguments, strict=True)) | others
-        if at is not None:
-            values |= {"x": at, "d": node("size", at, ONE), "k": node("size", at, TWO)}
-        return substitute(_parsed(text), values)
+        key = text, at, *others.items()
+        if key not in self._formulas:
+            values = dict(zip(self.family.parameters.split(), self.arguments, strict=True)) | others
+            if at is not None:
+                values |= {"x": at, "d": node("size", at, ONE), "k": node("size", at, TWO)}
+            self._formulas[key] = substitute(_parsed(text), values)
+        return self._formulas[key]
 
     @property
     def support(self) -> tuple[Term, Term]:
@@ -80,4 +85,4 @@ def law_of(distribution: Term, of_vectors: bool = False) -> Law | None:
 def _parsed(text: str) -> Term:
     notation = Notation(variables=frozenset("abdgkmnprstuvxMUV"), standard=False)
     term = interpret(parse(text), notation)
-    return rewrite(term, lambda part: Term(part.op, part.args, part.name))
+    return unplaced(term)

@@ -21,7 +21,7 @@ from verify.numeric.chance.roles import ANY_VARIABLE, complement_of, roles
 from verify.numeric.chance.space import Space, Varying
 from verify.numeric.chance.tables import describe
 from verify.numeric.chance.totals import OVER_ALL_VALUES, over_values
-from verify.numeric.chance.variables import Variables, bound
+from verify.numeric.chance.variables import Variables
 from verify.numeric.points import Models, Operator, Point
 from verify.numeric.values import Structure, Unsupported, Value
 
@@ -106,7 +106,7 @@ def _derivative(term: Term, point: Point) -> Value:
     """By a random symbol, it is taken at that symbol's present value."""
     variable = term.args[0]
     random = type(point.values.get(variable.name)) is Varying
-    with bound(point, {variable.name: point.value(variable)} if random else {}):
+    with point.bindings({variable.name: point.value(variable)} if random else {}):
         return evaluation.OPERATORS["derivative"](term, point)
 
 

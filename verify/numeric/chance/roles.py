@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from verify.core.claims import Claim
 from verify.core.terms import BINDERS, CHANCE, RELATIONS, ZERO, Term, node, sym, walk
@@ -29,13 +30,13 @@ WHOLE_SPACE = frozenset({r"\Omega", r"\mathcal{S}"})
 _USUALLY_RANDOM = frozenset({*"UVWXYZ", r"\varepsilon", r"\epsilon"})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Roles:
     random: frozenset[str]
     values_of: dict[str, str]  # symbols that stand for a value of a random variable, as x does in P(X = x)
     definitions: dict[str, Term]  # of symbols, in terms of random ones
 
-    @property
+    @cached_property
     def varying(self) -> frozenset[str]:
         return self.random.union(self.values_of, self.definitions)
 

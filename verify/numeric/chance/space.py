@@ -16,7 +16,7 @@ from verify.numeric.chance.rules import check_stated, of_law
 from verify.numeric.chance.variables import Atom, Measure, Variables, fingerprint
 from verify.numeric.linear.matrices import Matrix
 from verify.numeric.points import Point
-from verify.numeric.values import Unsettled, Unsupported, Value, whole
+from verify.numeric.values import Unsettled, Unsupported, Value, exact_key, whole
 
 MOST_OUTCOMES = 800
 STEPS_PER_OUTCOME = 6
@@ -162,12 +162,17 @@ class Space:
 
     def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """E[X] within E[(X - E[X])^2] is the same at every outcome."""
-        values = list(self.point.values.items())
+        # Only a binding changes a value, and one that lets a symbol follow the outcome changes nothing.
+        point = self.point
+        values = {name: value for name in point.bound if type(value := point.values[name]) is not Varying}
         key = (
             key,
             ctx.prec,
             self.point.second_opinion,
-            *[(n, v if type(v) is fmpq else id(v)) for n, v in values],
+            *[
+                (name, exact_key(value) if type(value) is fmpq else id(value))
+                for name, value in values.items()
+            ],
         )
         if key not in self.remembered:
             estimated, self.point.estimated = self.point.estimated, False

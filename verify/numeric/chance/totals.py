@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from verify.core.terms import CHANCE, INFINITY, Term, mul, neg, node, walk
+from verify.core.terms import CHANCE, INFINITY, Term, flattened, mul, neg, node, walk
 from verify.numeric import evaluation
 from verify.numeric.chance.definitions import INDEXED, items, listed, root
-from verify.numeric.chance.densities import accumulate, factors_of
+from verify.numeric.chance.densities import accumulate
 from verify.numeric.chance.laws import Law, law_of
 from verify.numeric.chance.marginals import total
 from verify.numeric.chance.named import as_density
 from verify.numeric.chance.space import Entries, Space
-from verify.numeric.chance.variables import Measure, bound
+from verify.numeric.chance.variables import Measure
 from verify.numeric.values import Unsupported, Value, whole
 
 OVER_ALL_VALUES = frozenset({"sum_over", "integral_over", "antiderivative"})
@@ -28,8 +28,8 @@ def over_values(term: Term, space: Space) -> Value:
         return _over_entry(variable, body, space)
     if variable.op != "sym" or not (is_whole_range(term) or term.op == "integral"):
         return _ordinary(term, space)
-    factors = [(f.op == "prob" and as_density(f, space)) or f for f in factors_of(body)]
-    factors = [part for factor in factors for part in factors_of(factor)]
+    factors = [(f.op == "prob" and as_density(f, space)) or f for f in flattened(body, "mul")]
+    factors = [part for factor in factors for part in flattened(factor, "mul")]
     for k, factor in enumerate(factors):
         law = _law_in(factor, variable)
         if law and (is_whole_range(term) or tuple(bounds) == law.support):
@@ -39,7 +39,7 @@ def over_values(term: Term, space: Space) -> Value:
                 n: point.value(Term("sym", (), n))
                 for n in sorted(term.free & facts.roles.varying - {variable.name})
             }
-            with bound(space.point, fixed):
+            with space.point.bindings(fixed):
                 return point.value(node("expect", mul(*factors[:k], *factors[k + 1 :]), factor))
         if law and not law.family.discrete and not law.family.multivariate:
             # The density jumps at the ends of its support, so the integral stops there.

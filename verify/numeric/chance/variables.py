@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Hashable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from enum import Enum, auto
 from random import Random
@@ -12,12 +12,12 @@ from typing import TypeAlias
 from flint import acb, arb, fmpq
 
 from verify.core.terms import Term, integer_value
-from verify.numeric.chance.definitions import INDEXED, root, split
+from verify.numeric.chance.definitions import root, split
 from verify.numeric.chance.facts import Facts, Statement
 from verify.numeric.chance.laws import Law, law_of
 from verify.numeric.linear.matrices import Matrix
 from verify.numeric.points import Point
-from verify.numeric.values import Structure, Unsupported, Value, whole
+from verify.numeric.values import Structure, Unsupported, Value, exact_key, whole
 
 Atom: TypeAlias = tuple[str, tuple[int, ...]]  # a variable, or one entry of a family
 
@@ -46,19 +46,13 @@ class Measure:
 
 def fingerprint(value: Value) -> Hashable:
     """Equal for values that were computed alike."""
+    if type(value) is fmpq:
+        return exact_key(value)
     if isinstance(value, Matrix):
         return tuple(map(fingerprint, value.entries))
     if type(value) is acb:
         return fingerprint(value.real), fingerprint(value.imag)
     return value.repr() if type(value) is arb else value
-
-
-@contextmanager
-def bound(point: Point, values: Mapping[str, Value]) -> Iterator[None]:
-    with ExitStack() as stack:
-        for name, value in values.items():
-            stack.enter_context(point.binding(name, value))
-        yield
 
 
 class Temper(Enum):
@@ -76,28 +70,28 @@ class Temper(Enum):
     MANY = auto()
 
 
+_TEMPERS = tuple(Temper)
+
+
 class Variables:
     def __init__(self, facts: Facts, point: Point) -> None:
         self.facts, self.point = facts, point
-        tempers = list(Temper)[: None if facts.bounding else 2]
+        tempers = _TEMPERS if facts.bounding else _TEMPERS[:2]
         self.temper = Temper.TIGHT if point.simple else tempers[point.number % len(tempers)]
         self.drawn = dict(point.values)  # as ordinary symbols: this shows their shapes
 
     def is_family(self, name: str) -> bool:
         """Whether each entry is a variable of its own. A vector's are not, unless facts speak of them."""
         facts = self.facts
-        if self.cells(name) or name not in facts.families:
+        if name not in facts.families or self.cells(name):
             return False
         if not isinstance(self.drawn.get(name), Matrix):
             return True
-        subjects = [s.subject for s in facts.laws + facts.means + facts.variances]
-        subjects += [subject for group in facts.groups for subject in group.args]
-        return any(subject.op in INDEXED and root(subject).name == name for subject in subjects)
+        return name in facts.spoken_of_by_entry
 
     def cells(self, name: str) -> Term | None:
         """The statement that makes `name` one of some disjoint events; they share one variable."""
-        groups = (group for group in self.facts.groups if group.name in ("disjoint", "partition"))
-        return next((g for g in groups if any(root(event).name == name for event in g.args)), None)
+        return self.facts.cells.get(name)
 
     def length(self, name: str) -> int:
         if name not in self.facts.lengths:
@@ -105,12 +99,15 @@ class Variables:
         return whole(self.point.value(self.facts.lengths[name]))
 
     def find(self, statements: Sequence[Statement], atom: Atom) -> Statement | None:
-        return next((s for s in statements if fits(s.subject, atom, self.facts)), None)
+        for statement in statements:
+            if fits(statement.subject, atom, self.facts):
+                return statement
+        return None
 
     def indices(self, subject: Term, atom: Atom) -> AbstractContextManager[None]:
         """Within it, the i of a statement about X_i is that of the atom."""
         pairs = zip(subject.args[1:], atom[1], strict=False)
-        return bound(self.point, {index.name: fmpq(value) for index, value in pairs if index.op == "sym"})
+        return self.point.bindings({index.name: fmpq(value) for index, value in pairs if index.op == "sym"})
 
     def shape(self, atom: Atom) -> Value:
         """Some value of the right shape."""

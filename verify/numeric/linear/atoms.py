@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from verify.core.terms import Term
 from verify.numeric.linear.signs import has_array_font
@@ -33,7 +34,12 @@ def head(atom: Term) -> Term:
 
 def letter(atom: Term) -> str:
     """The first letter of its name, beneath any font or accent."""
-    return _DECORATION.sub("", head(atom).name)[:1]
+    return _initial(head(atom).name)
+
+
+@lru_cache(maxsize=4096)
+def _initial(name: str) -> str:
+    return _DECORATION.sub("", name)[:1]
 
 
 def is_capital(atom: Term) -> bool:
@@ -47,7 +53,7 @@ def axis(atom: Term) -> str:
 
 
 def is_atom(term: Term) -> bool:
-    return term.op in ATOMS and head(term).op == "sym"
+    return term.op == "sym" or (term.op in ATOMS and head(term).op == "sym")
 
 
 def factors(product: Term) -> list[Term]:

@@ -122,11 +122,15 @@ class Inference:
         return other
 
     def typed(self, term: Term) -> Typed:
-        if term in self._settled:
-            return self._settled[term]
+        if term.op == "num":
+            return Typed(term)
+        if not self.sizes.is_frozen:
+            return self._work_out(term)
+        if typed := self._settled.get(term):
+            return typed
         before = self._state()
         typed = self._work_out(term)
-        if self.sizes.is_frozen and self._state() == before:
+        if self._state() == before:
             self._settled[term] = typed
         return typed
 
@@ -204,10 +208,10 @@ class Inference:
         return self.atoms[key]
 
     def _atom(self, atom: Term) -> Typed:
-        key = self.kinds.key(atom)
-        if self.kinds.known(atom) in ARRAYS and (constant := self.names.constant(atom)):
+        key, is_array = self.kinds.key(atom), self.kinds.known(atom) in ARRAYS
+        if is_array and (constant := self.names.constant(atom)):
             return self.constant(constant)
-        shape = self._shape_of(key, atom) if self.kinds.known(atom) in ARRAYS else None
+        shape = self._shape_of(key, atom) if is_array else None
         if atom.op == "call":
             return self._call(atom, shape)
         if shape is None:
@@ -255,6 +259,8 @@ class Inference:
     def alike(self, whole: Term, terms: Sequence[Term]) -> tuple[tuple[Term, ...], Shape | None]:
         """Terms that are added or compared."""
         typed = [self.typed(term) for term in terms]
+        if not any(part.shape for part in typed):
+            return tuple([part.term for part in typed]), None
         if any(part.shape and part.term.op != "zeros" for part in typed):  # 0_{np} may be n × p, or np long
             typed = [Typed(ZERO) if part.term.op == "zeros" else part for part in typed]
         if any(part.shape is None and part.term != ZERO for part in typed):

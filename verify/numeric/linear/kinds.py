@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from verify.core.terms import BINDERS, ONE, RELATIONS, ZERO, Term, node, num, walk
 from verify.numeric.linear.atoms import (
+    ATOMS,
     SHAPED_LIKE,
     axis,
     covariances,
@@ -73,16 +74,21 @@ class Kinds:
         self._found: dict[tuple[Term, int], Kind | None] = {}
         self._guessing = False
         # Beside dot and cross products alone, bold capitals are vectors, as in physics.
-        self._geometric = any(map(_joins_bold_letters, parts)) and not any(map(_needs_a_matrix, parts))
+        products = [part for part in parts if part.op == "mul"]
+        self._geometric = any(map(_joins_bold_letters, products)) and not any(map(_needs_a_matrix, parts))
         # Vectors are rows where they only ever come before matrices.
-        orders = {
-            order for part in parts if part.op == "mul" for order in pairwise(map(_bold_case, part.args))
-        }
+        orders = {order for part in products for order in pairwise(map(_bold_case, part.args))}
         self._vector = (
             ROW if ("a", "A") in orders and ("A", "a") not in orders and not self._geometric else COLUMN
         )
-        for evidence in (self._declared, self._transposed, self._in_a_font, self._counted):
-            for part in parts:
+        compound = [part for part in parts if part.args]
+        for evidence, among in (
+            (self._declared, compound),
+            (self._transposed, compound),
+            (self._in_a_font, [part for part in parts if part.op in ATOMS]),
+            (self._counted, compound),
+        ):
+            for part in among:
                 evidence(part)
         for self._guessing in (False, True):
             self.firm = frozenset(self._kinds)  # in the end, the keys whose kinds were not merely guessed
@@ -125,25 +131,26 @@ class Kinds:
                 self._kinds.setdefault(self.key(term), kind or (MATRIX if is_capital(term) else self._vector))
 
     def _declared(self, term: Term) -> None:
-        match term:
-            case Term("in", (subject, Term("space", (_, *sizes)))) if len(sizes) <= 2:
-                subjects = subject.args if subject.op == "tuple" else (subject,)
-                rows, columns = (*sizes, ONE)[:2]
-                kind = (
-                    (NUMBER if rows == ONE else COLUMN) if columns == ONE else ROW if rows == ONE else MATRIX
-                )
-                # A member that is declared by its own name need not be like the rest of its family.
-                self._apart.update(s for s in subjects if s.op == "index" and s.args[-1] == ZERO)
-                self._set(subjects, kind)
-                self._set((part for size in sizes for part in summands(size)), NUMBER)
-            case Term("index") if subscripted_size(term):
-                self._set((term,), MATRIX)
-            case Term("in", (subject, Term("set" | "interval"))):
-                self._set((subject,), NUMBER)
-            case Term("property", subjects, name) if name in MATRIX_PROPERTIES:
-                self._set(subjects, MATRIX)
-            case Term("property", subjects, "vector" | "unit" | "scalar" as name):
-                self._set(subjects, NUMBER if name == "scalar" else COLUMN)
+        op, subjects, name = term.op, term.args, term.name
+        if op == "in" and subjects[1].op == "space" and 0 < len(subjects[1].args) <= 3:
+            self._sized(subjects[0], subjects[1].args[1:])
+        elif op == "in" and subjects[1].op in ("set", "interval"):
+            self._set(subjects[:1], NUMBER)
+        elif op == "index" and subscripted_size(term):
+            self._set((term,), MATRIX)
+        elif op == "property" and name in MATRIX_PROPERTIES:
+            self._set(subjects, MATRIX)
+        elif op == "property" and name in ("vector", "unit", "scalar"):
+            self._set(subjects, NUMBER if name == "scalar" else COLUMN)
+
+    def _sized(self, subject: Term, sizes: Sequence[Term]) -> None:
+        subjects = subject.args if subject.op == "tuple" else (subject,)
+        rows, columns = (*sizes, ONE)[:2]
+        kind = (NUMBER if rows == ONE else COLUMN) if columns == ONE else ROW if rows == ONE else MATRIX
+        # A member that is declared by its own name need not be like the rest of its family.
+        self._apart.update(s for s in subjects if s.op == "index" and s.args[-1] == ZERO)
+        self._set(subjects, kind)
+        self._set((part for size in sizes for part in summands(size)), NUMBER)
 
     def _transposed(self, term: Term) -> None:
         if term.op in ("transpose", "adjoint"):
@@ -159,28 +166,32 @@ class Kinds:
 
     def _counted(self, term: Term) -> None:
         """Places that only a number can take."""
-        match term:
-            case Term("mul", (*coefficients, last)) if axis(last):
-                self._set(coefficients, NUMBER)
-            case Term("div", (_, below)):
-                self._set((below,), NUMBER)
-            case Term("pow", (Term("const"), exponent)) | Term("fn", (exponent,), "exp"):  # the t of e^{At}
-                self._set([part for part in operands(exponent) if not is_capital(part)], NUMBER)
-            case Term("pow", (base, exponent)):
-                self._set((exponent,), NUMBER)
-                if not has_capital(base):
-                    self._set(operands(base), NUMBER)
-            case Term("sum" | "prod" | "integral", (variable, _, *bounds)):
-                self._set((variable, *bounds), NUMBER)
-            case Term("identity" | "zeros" | "ones", sizes):
-                self._set(sizes, NUMBER)
+        op, args = term.op, term.args
+        if op == "mul" and axis(args[-1]):
+            self._set(args[:-1], NUMBER)
+        elif op == "div":
+            self._set(args[1:], NUMBER)
+        elif (op == "pow" and args[0].op == "const") or (op == "fn" and term.name == "exp"):  # t in e^{At}
+            self._set([part for part in operands(args[-1]) if not is_capital(part)], NUMBER)
+        elif op == "pow":
+            self._set(args[1:], NUMBER)
+            if not has_capital(args[0]):
+                self._set(operands(args[0]), NUMBER)
+        elif op in ("sum", "prod", "integral"):
+            self._set((args[0], *args[2:]), NUMBER)
+        elif op in ("identity", "zeros", "ones"):
+            self._set(args, NUMBER)
 
     def of(self, term: Term) -> Kind | None:
         """The kind of a term, None if nothing shows it. What its parts must be is recorded on the way."""
+        if term.op == "sym":
+            return self._kinds.get(term)
+        if term.op == "num":
+            return NUMBER
         state = term, len(self._kinds)
-        if state not in self._found:
-            self._found[state] = self._work_out(term)
-        return self._found[state]
+        if (found := self._found.get(state, self)) is self:
+            found = self._found[state] = self._work_out(term)
+        return found  # type: ignore[return-value]
 
     def _work_out(self, term: Term) -> Kind | None:
         op, args = term.op, term.args
@@ -384,7 +395,7 @@ def _bold_case(term: Term) -> str:
 
 
 def _joins_bold_letters(term: Term) -> bool:
-    return term.op == "mul" and bool(term.name) and sum(has_array_font(head(a).name) for a in term.args) > 1
+    return bool(term.name) and sum(has_array_font(head(a).name) for a in term.args) > 1
 
 
 def _needs_a_matrix(term: Term) -> bool:

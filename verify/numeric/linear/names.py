@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from verify.core.terms import ZERO, Term, mul, node, sym, walk
 from verify.latex.printer import to_latex
@@ -14,6 +15,11 @@ from verify.numeric.values import Unsupported
 
 _FONT = re.compile(r"\\(?:mathbf|boldsymbol|bm|pmb|vec)\{([^{}]*)\}")
 _CONSTANTS = {"I": "identity", "0": "zeros", "1": "ones"}
+
+
+@lru_cache(maxsize=4096)
+def _constant_named(letter: str) -> str | None:
+    return _CONSTANTS.get(re.sub(r"\\[a-z]+|[{}]", "", letter))
 
 
 class Names:
@@ -62,7 +68,7 @@ class Names:
         """The identity, zeros or ones that an array's name stands for, unless an assumption defines it."""
         base, *sizes = atom.args if atom.op == "index" else (atom,)
         letter, _, label = base.name.partition("_")
-        op = _CONSTANTS.get(re.sub(r"\\[a-z]+|[{}]", "", letter))
+        op = _constant_named(letter)
         if (
             not op
             or atom in self._defined

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from verify.core.claims import Claim
-from verify.core.terms import Term
+from verify.core.terms import Term, walk
 
 SQUARE_PROPERTIES = frozenset(
     {"square", "symmetric", "skew_symmetric", "hermitian", "orthogonal", "idempotent"}
@@ -31,41 +32,46 @@ MATRIX_LAWS = frozenset({"matrix_normal", "wishart"})
 # Assumed where shapes are known well enough that a side which does not fit them is false, not just unclear.
 SHAPES_ARE_KNOWN = Term("property", (), "shapes_are_known")
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "eq", "ne", "approx", "fn"})
+_MAY_SHOW_ARRAYS = MATRIX_OPERATORS | {"distribution", "property", "index"}
 ARROWS = (r"\vec", r"\overrightarrow")
 _ARRAY_FONTS = (r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb", *ARROWS)
 
 
+@lru_cache(maxsize=4096)
 def has_array_font(name: str) -> bool:
     return len(name) > 4 and any(font + "{" in name.partition("_")[0] for font in _ARRAY_FONTS)
 
 
 def subscripted_size(atom: Term) -> tuple[Term, ...]:
     """The rows and columns in `V_{n \\times m}`."""
-    match atom:
-        case Term("index", (_, Term("mul", (_, _) as sizes, "times"))):
-            return sizes
-    return ()
+    below = atom.args[-1] if atom.op == "index" and len(atom.args) == 2 else atom
+    is_size = below is not atom and below.op == "mul" and below.name == "times" and len(below.args) == 2
+    return below.args if is_size else ()
 
 
 def shows_arrays(terms: Iterable[Term]) -> bool:
-    pending = list(terms)
-    while pending:
-        term = pending.pop()
-        op = term.op
-        if op == "sym":
-            found = has_array_font(term.name)
-        elif op in _ARITHMETIC:
-            found = "tuple" in [arg.op for arg in term.args]
-        elif op == "distribution":
-            found = term.name in VECTOR_LAWS or term.name in MATRIX_LAWS
-        elif op == "property":
-            found = term.name in ARRAY_PROPERTIES or term.name == "vector"
-        else:
-            found = op in MATRIX_OPERATORS or (op == "index" and bool(subscripted_size(term)))
-        if found:
+    for whole in terms:
+        parts, has_lists = walk(whole), False
+        for term in parts:
+            op = term.op
+            if op == "sym":
+                if len(term.name) > 4 and has_array_font(term.name):
+                    return True
+            elif op in _MAY_SHOW_ARRAYS and _shows_an_array(term):
+                return True
+            elif op == "tuple":
+                has_lists = True
+        if has_lists and any(a.op == "tuple" for part in parts if part.op in _ARITHMETIC for a in part.args):
             return True
-        pending += term.args
     return False
+
+
+def _shows_an_array(term: Term) -> bool:
+    if term.op == "distribution":
+        return term.name in VECTOR_LAWS or term.name in MATRIX_LAWS
+    if term.op == "property":
+        return term.name in ARRAY_PROPERTIES or term.name == "vector"
+    return term.op != "index" or bool(subscripted_size(term))
 
 
 def is_linear(claim: Claim) -> bool:

@@ -25,10 +25,11 @@ def is_unnamed(size: Term) -> bool:
 
 class Sizes:
     def __init__(self) -> None:
-        self._bound: dict[Term, Term] = {}
+        self._bound: dict[str, Term] = {}  # by the name of an unnamed size
         self._count = 0
         self._lengths: set[Term] = set()  # unnamed sizes that are not 1, or a vector would be a number
         self._fixed = -1  # the unnamed sizes up to this one are as good as named
+        self.is_frozen = False
         self.changes = 0
         self.forced: list[tuple[Term, Term]] = []  # named sizes that had to be taken as equal
 
@@ -44,12 +45,8 @@ class Sizes:
         """A copy in which the sizes so far are as good as named."""
         other = copy(self)
         other._bound, other._lengths, other.forced = dict(self._bound), set(self._lengths), []
-        other._fixed = self._count
+        other._fixed, other.is_frozen = self._count, True
         return other
-
-    @property
-    def is_frozen(self) -> bool:
-        return self._fixed >= 0
 
     def is_open(self, size: Term) -> bool:
         size = self.resolve(size)
@@ -59,8 +56,8 @@ class Sizes:
         if size.op == "num":
             return size
 
-        while size in self._bound:
-            size = self._bound[size]
+        while bound := self._bound.get(size.name):
+            size = bound
         if size.op not in ("add", "mul"):
             return size
         parts = [part for arg in size.args for part in _parts(self.resolve(arg), size.op)]
@@ -89,7 +86,7 @@ class Sizes:
                     return False
                 if open_ in self._lengths:
                     self._lengths.add(other)
-                self._bound[open_] = other
+                self._bound[open_.name] = other
                 return True
         left, right = _leftovers(first, second)
         if first.op == second.op and first.op in ("add", "mul") and len(left) == len(right):
