@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from verify.cli import audit
+from verify.core.edits import Edit
+from verify.core.results import Report, Result, Verdict
 from verify.project import fixes
 
 STORED = Path(__file__).parent / "stored"
@@ -159,3 +162,42 @@ def test_a_report_never_replaces_a_document_but_does_replace_a_report(book, cli)
         assert (outcome.code, (book / "square.md").read_bytes()) == (2, before)
         assert "not overwritten" in outcome.err
     assert [cli("audit", "-o", "report.md").code for _ in range(2)] == [1, 1]
+
+
+@pytest.mark.parametrize("option", ["--baseline", "--config"])
+def test_a_file_that_is_nested_too_deeply_is_refused(book, cli, option):
+    (book / "deep").write_text("a = " * (option == "--config") + "[" * 100_000)
+    outcome = cli("audit", option, "deep")
+    assert outcome.code == 2
+    assert outcome.err.startswith("deep:1:1: error:")
+
+
+@pytest.mark.parametrize("option", ["--baseline", "--write-baseline"])
+def test_a_report_never_replaces_the_baseline(book, cli, option):
+    cli("audit", "--write-baseline", "known.json")
+    before = (book / "known.json").read_bytes()
+    assert cli("audit", option, "known.json", "-o", "./known.json").code == 2
+    assert (book / "known.json").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("repairs", "fixed", "shown"),
+    [
+        # A doubtful repair collides with a certain one.
+        ([(1, 2, "?", False), (2, 3, "!", True)], "ab\n!d", "+!d"),
+        # One that collides is still the first on its line, so the next on that line is doubtful.
+        ([(1, 2, "?", False), (2, 3, "!", False), (2, 5, "*", True)], "ab\ncd", "review this repair"),
+    ],
+)
+def test_diff_and_fix_agree_on_what_is_certain(book, cli, monkeypatch, repairs, fixed, shown):
+    results = tuple(
+        Result("", "", Verdict.REFUTED, "", "a.md", line, edits=(Edit(at, at + 1, text),), fixable=fixable)
+        for line, at, text, fixable in repairs
+    )
+    monkeypatch.setattr(audit, "audit_files", lambda files, *_: [Report(results)] * len(files))
+    (book / "a.md").write_text("ab\ncd\n")
+    outcome = cli("audit", "a.md", "--diff")
+    assert shown in outcome.out + outcome.err
+    assert outcome.err.count("review this repair") == 2 * (fixed == "ab\ncd")
+    cli("audit", "a.md", "--fix")
+    assert (book / "a.md").read_text().strip() == fixed

@@ -22,10 +22,10 @@ def execute(arguments: Namespace, console: Console) -> int:
         raise Refusal("give one formula, in quotes, or else --batch FILE")
     if arguments.batch and arguments.assume:
         raise Refusal('--assume does not go with --batch; give each line its own "assume"')
+    protect_inputs(filter(None, [arguments.batch]), arguments)
     if arguments.batch is None:
         report = check_formula(arguments.latex, arguments.assume, settings_of(arguments))
         return _deliver(contents([report]), "check", arguments, console)
-    protect_inputs([arguments.batch], arguments)
     with nullcontext(sys.stdin.buffer) if arguments.batch == "-" else open(arguments.batch, "rb") as stream:
         lines = (line.decode("utf-8-sig", "surrogateescape") for line in stream)
         items = check_batch(lines, arguments.batch, settings_of(arguments))

@@ -45,8 +45,12 @@ def plan_outputs(options: Sequence[tuple[str, str]], *, with_patch: bool) -> lis
 
 
 def protect_inputs(inputs: Iterable[str], arguments: Namespace) -> None:
-    """Refuse to write over a file that is to be checked, unless it is an earlier report."""
-    written = [*(output.path for output in arguments.outputs), arguments.write_baseline or "-"]
+    """Refuse to write over the baseline, or a file that is to be checked unless it is an earlier report."""
+    reports = [output.path for output in arguments.outputs if output.path != "-"]
+    for baseline in filter(None, (arguments.baseline, arguments.write_baseline)):
+        if os.path.realpath(baseline) in map(os.path.realpath, reports):
+            raise Refusal(f"{baseline} is the baseline, so it is not overwritten by a report")
+    written = [*reports, arguments.write_baseline or "-"]
     existing = {os.path.realpath(path) for path in written if path != "-" and os.path.isfile(path)}
     for path in inputs if existing else ():
         if os.path.realpath(path) in existing and not Path(path).read_bytes().startswith(

@@ -29,12 +29,15 @@ def repaired(
     for event in weigh(contents(reports.values()), gate, arguments):
         if isinstance(event, Step) and event.needs_attention and event.result.edits:
             findings.setdefault(event.result.path, []).append(event.result)
-    changed = []
+    changed, any_doubtful = [], False
     for path, results in findings.items():
         try:
+            certain = fixes.unrivalled(results)
+            doubtful = [result for result in results if result not in certain]
+            any_doubtful |= bool(doubtful)
             if arguments.diff:
-                _show(path, digests[path], fixes.compatible(results), console)
-            elif certain := fixes.unrivalled(results):
+                _show(path, digests[path], certain, doubtful, console)
+            elif certain:
                 changes = fixes.fix(path, digests[path], certain)
                 changed.append(path)
                 for result, change in zip(certain, changes, strict=True):
@@ -44,15 +47,17 @@ def repaired(
             problem = Problem(path, 1, f"not repaired: {reason}", fatal=True)
             reports[path] = Report(reports[path].results, (*reports[path].problems, problem))
     reports.update(zip(changed, check(changed), strict=True))
-    if arguments.fix and any(fixes.unrivalled(results) != results for results in findings.values()):
+    if arguments.fix and any_doubtful:
         console.say("some repairs are not certain, so --fix leaves them; --diff shows them for review")
     return reports.values()
 
 
-def _show(path: str, digest: str | None, repairs: Sequence[Result], console: Console) -> None:
-    for line in fixes.patch(path, digest, repairs):
+def _show(
+    path: str, digest: str | None, certain: list[Result], doubtful: list[Result], console: Console
+) -> None:
+    """All that --fix would do, and the doubtful repairs that do not collide with it."""
+    shown = fixes.compatible(certain + doubtful)
+    for line in fixes.patch(path, digest, shown):
         console.write(printable(line.replace("\r\n", "\n")) if console.is_terminal else line)
-    certain = fixes.unrivalled(repairs)
-    for result in repairs:
-        if result not in certain:
-            console.say(f"{place(result)}: review this repair; it is not certain, so --fix leaves it")
+    for result in shown[len(certain) :]:
+        console.say(f"{place(result)}: review this repair; it is not certain, so --fix leaves it")

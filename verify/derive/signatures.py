@@ -12,7 +12,7 @@ import sympy
 from verify.core.terms import Term, fresh, node, num, rewrite, substitute, sym, walk
 from verify.derive.declarations import Declaration
 from verify.derive.domains import Domain, PositiveInteger
-from verify.derive.places import Misuse
+from verify.derive.places import Misuse, users_code
 from verify.latex.formulas import read_assumption
 from verify.latex.notation import Notation
 from verify.latex.parser import parse
@@ -148,10 +148,8 @@ def _stand_in(name: str, domain: Domain) -> Any:
 
 
 def signature_of(declaration: Declaration) -> Signature:
-    try:
+    with users_code(declaration.place):
         parameters = inspect.signature(declaration.function, eval_str=True).parameters
-    except NameError as error:
-        raise Misuse(f"in the signature of `{declaration.name}`: {error}", declaration.place) from None
     for name, parameter in parameters.items():
         if not isinstance(parameter.annotation, Domain):
             raise Misuse(f"the parameter `{name}` needs a domain, as in `{name}: Real`", declaration.place)

@@ -65,5 +65,5 @@ def _read(path: str) -> Counter[str]:
         return Counter(_key(e["path"], e["statement"], e["verdict"]) for e in stored["findings"])
     except FileNotFoundError as error:
         raise Refusal(f"there is no baseline {path}; {advice}") from error
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise Refusal(f"not a baseline; {advice}", path, getattr(error, "lineno", 1)) from error

@@ -43,7 +43,7 @@ def read_config(path: str) -> Config | None:
     try:
         text = Path(path).read_text("utf-8-sig")
         table = tomllib.loads(text)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
         raise Refusal(f"not valid TOML: {error}", path, int(line[1]) if line else 1) from error
     tools = table.get("tool")
