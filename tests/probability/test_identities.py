@@ -170,3 +170,20 @@ def test_a_counterexample_can_be_recomputed_from_its_table():
     assert sum(x * y * chance for x, y, chance in table) == Fraction(example.left)
     means = [sum(row[k] * row[2] for row in table) for k in (0, 1)]
     assert means[0] * means[1] == Fraction(example.right)
+
+
+@pytest.mark.parametrize(
+    ("latex", "assume", "constants"),
+    [
+        ("E[uv] = u E[v]", [], "u"),
+        (r"\mathrm{Var}(X + N) = \mathrm{Var}(X)", [], "N"),
+        ("E[aX + b] = a E[X] + b", [r"a \text{ constant}"], "b"),
+        (r"E[(X - m)^2] = E[X^2] - m^2", ["E[X] = m"], ""),
+        (r"E[u v \mid u] = u E[v \mid u]", [], ""),
+    ],
+)
+def test_a_proof_names_the_letters_that_it_takes_as_constants(latex, assume, constants):
+    result = verify.check(latex, assume)
+    assert result.verdict == Verdict.PROVED
+    assert "".join(condition[0] for condition in result.conditions) == constants
+    assert verify.check(latex, [*assume, *result.conditions]).conditions == ()

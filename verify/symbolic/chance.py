@@ -27,6 +27,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
+from verify.latex.printer import to_latex
 from verify.numeric.chance.definitions import (
     MOMENTS,
     given,
@@ -38,7 +39,14 @@ from verify.numeric.chance.definitions import (
     subscripts,
     unfold,
 )
-from verify.numeric.chance.roles import WHOLE_SPACE, complement_of, named_variables, properties, roles
+from verify.numeric.chance.roles import (
+    WHOLE_SPACE,
+    complement_of,
+    named_variables,
+    properties,
+    roles,
+    taken_as_constant,
+)
 from verify.numeric.linear.signs import is_linear
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.rational import prove_rational
@@ -72,7 +80,8 @@ def prove_chance(claim: Claim) -> Proof | None:
     if prove_rational(Claim(relation, tuple(hypotheses))) is None:
         return None
     with_moments = any(part.op in MOMENTS for part in parts)
-    return Proof("by the linearity of expectation" if with_moments else "by the rules of probability")
+    method = "by the linearity of expectation" if with_moments else "by the rules of probability"
+    return Proof(method, conditions=tuple(map(to_latex, taken_as_constant(claim))))
 
 
 class _Algebra:

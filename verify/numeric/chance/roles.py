@@ -71,6 +71,20 @@ def roles(claim: Claim) -> Roles:
     return Roles(frozenset(random.difference(values_of, definitions)), values_of, definitions)
 
 
+def taken_as_constant(claim: Claim) -> tuple[Term, ...]:
+    """For each letter under an expectation that nothing but its look makes a constant, that it is one."""
+    facts = claim.assumptions
+    stated = [subject for fact in properties(claim, "constant") for subject in fact.args]
+    stated += [fact.args[fact.op == "sim"] for fact in facts if fact.op in ("in", "sim")]
+    stated += [moment[1] for fact in facts if (moment := stated_moment(fact))]
+    names: set[str] = set()
+    for moment in (part for part in walk(claim.relation) if part.op in MOMENTS):
+        conditions = [condition for operand in moment.args for condition in split(operand)[1]]
+        names |= {name for body in _bodies(moment) for name in _outside(body)} - _names(conditions)
+    names = names.difference(roles(claim).varying, _counters(claim.relation), *[term.free for term in stated])
+    return tuple(Term("property", (sym(name),), "constant") for name in sorted(names & claim.relation.free))
+
+
 def _values_of(random: set[str], claim: Claim) -> dict[str, str]:
     """x and x' are values of X, and so is the k of P(X = k) unless something else decides it."""
     whole = Term("and", (claim.relation, *claim.assumptions))
