@@ -55,6 +55,7 @@ TRUE = [
     (r"\frac{d}{dx} \prod_{k=1}^n (x + k) = \prod_{k=1}^n (x + k) \sum_{j=1}^n \frac{1}{x + j}", "x > 0"),
     (r"\left[ -e^{-t} \right]_0^\infty = 1",),
     (r"\lim_{x \to -\infty} \arctan x = -\frac{\pi}{2}",),
+    (r"\lim_{n \to \infty} n \sin(\pi n) = 0",),
     (r"y^2 = 1", r"y \in \{-1, 1\}"),
     (r"x^2 \le x", r"x \in [0, 1]"),
 ]
@@ -104,6 +105,11 @@ FALSE = [
     (r"\frac{d}{dx} |x| = 1", r"x \ge 0"),
     (r"\sum_{k=-1}^1 |k| = 0", "k > 0"),
     (r"x = 1", "x > 1", "x < 0"),
+    # Letters that vary.
+    (r"\frac{d}{dt} (t + w) = 1", "w^3 + w = u", "u = 2t"),
+    (r"\int_0^2 w \, dt = 2w", "w^3 + w = t"),
+    (r"\lim_{t \to \infty} t \sin(\pi t) = 0",),
+    (r"\sum_{v \in S} \|B v\|^2 = \sum_{v \in S} \|v\|^2", "B v = -v"),
 ]
 
 

@@ -108,7 +108,8 @@ def _groupwise(name: str, groups: dict[Binder, Expr], rest: Expr, scope: Scope, 
         is_oriented = weak == "ge" and isinstance(key, Integrated) and len(key.limits) == 2
         if is_oriented and not scope.length(key) <= NONNEGATIVE:
             return False
-        inner, _, body = scope.inside(key.over(key.variable, body), whole=isinstance(key, Limited))
+        whole = isinstance(key, Limited) and scope.attempt.sequences
+        inner, _, body = scope.inside(key.over(key.variable, body), whole=whole)
         if not holds(proposition(weak, body, 0), inner, splits):
             return False
         is_nonempty = not isinstance(key, Limited) and len(key.limits) == 2 and scope.length(key) == POSITIVE

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 import sympy
 
 from verify.core.claims import Claim
-from verify.core.terms import const, walk
+from verify.core.terms import BINDERS, INFINITY, Term, const, walk
+from verify.numeric.limits import COUNTERS
 from verify.symbolic.atoms import (
     Binder,
     Expr,
@@ -38,6 +39,7 @@ class Goal:
     universals: tuple[tuple[Expr, Expr], ...] = ()  # an entry of a family, and what holds of every one
     lemmas: tuple[Lemma, ...] = ()
     over_reals: bool = False
+    sequences: bool = False  # every limit at infinity runs through the integers
 
     def assuming(self, *more: Expr) -> Goal:
         return replace(self, hypotheses=self.hypotheses + more)
@@ -64,6 +66,8 @@ class Goal:
 
 def goal_of(claim: Claim, defined: bool = True) -> Goal:
     """Besides the assumptions, the goal may use that both sides are `defined`. Raises OutOfReach."""
+    if _has_dependent_letter(claim):
+        raise OutOfReach
     relation = lower(claim.relation)
     if label_of(relation) == "approx":
         relation = proposition("eq", *relation.args)
@@ -86,7 +90,30 @@ def goal_of(claim: Claim, defined: bool = True) -> Goal:
             universals += [(entry, hypothesis) for entry in dict.fromkeys(entries) if is_universal]
             hypotheses += [] if is_universal else [hypothesis]
     hypotheses += implied(relation, over_reals) if defined else ()
-    return Goal(relation, tuple(dict.fromkeys(hypotheses)), tuple(universals), (), over_reals)
+    endless = [term.args[0] for term in terms if term.op == "limit" and INFINITY in walk(term.args[2])]
+    whole = [term.args[0] for term in terms if term.op == "in" and term.args[1].name in ("Z", "N")]
+    sequences = all(variable.name in COUNTERS or variable in whole for variable in endless)
+    return Goal(relation, tuple(dict.fromkeys(hypotheses)), tuple(universals), (), over_reals, sequences)
+
+
+def _has_dependent_letter(claim: Claim) -> bool:
+    """Whether equations tie a letter to the variable of an operator above it, as y = x² does in d(xy)/dx."""
+    equations = [part for fact in claim.assumptions for part in walk(fact) if part.op == "eq"]
+    ties = [_letters(equation) for equation in equations if equation.args[0].op not in ("index", "call")]
+    for operator in walk(claim.relation) if ties else ():
+        if operator.op in BINDERS or operator.op == "derivative":
+            variable, body = operator.args[:2]
+            tied = variable.free
+            for _ in ties:
+                tied = tied.union(*[tie for tie in ties if tie & tied])
+            if _letters(body) & tied - variable.free:
+                return True
+    return False
+
+
+def _letters(term: Term) -> frozenset[str]:
+    """The free symbols that are neither families nor functions."""
+    return term.free - {part.args[0].name for part in walk(term) if part.op in ("index", "call")}
 
 
 def _stands_for_all(entry: Expr, indices: set[Expr]) -> bool:
@@ -94,7 +121,7 @@ def _stands_for_all(entry: Expr, indices: set[Expr]) -> bool:
 
 
 def scope_of(goal: Goal, knowledge: Knowledge) -> Scope:
-    attempt = Attempt(normal_atom, knowledge, goal.over_reals, list(goal.universals))
+    attempt = Attempt(normal_atom, knowledge, goal.over_reals, goal.sequences, list(goal.universals))
     for statement in (goal.relation, *[lemma.relation for lemma in goal.lemmas], *goal.hypotheses):
         for part in parts_of(statement):
             if isinstance(part, Summed | Multiplied) and len(part.limits) == 2:

@@ -10,7 +10,22 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from verify.core.terms import ONE, ZERO, Term, add, fn, integer_value, mul, neg, node, num, walk
+from verify.core.terms import (
+    BINDERS,
+    CHANCE,
+    ONE,
+    OPERATORS_IN_A_VARIABLE,
+    ZERO,
+    Term,
+    add,
+    fn,
+    integer_value,
+    mul,
+    neg,
+    node,
+    num,
+    walk,
+)
 from verify.numeric.linear.givens import Givens, holder
 from verify.numeric.linear.inference import chained
 from verify.numeric.linear.sizes import Shape
@@ -21,6 +36,7 @@ MOST_STEPS = 4_000
 SYMMETRIC = frozenset({"symmetric", "positive_definite", "positive_semidefinite"})
 _INVERTIBLE = frozenset({"invertible", "positive_definite", "orthogonal", "involution"})
 _MINUS_ONE = num(-1)
+_VARYING = (BINDERS | OPERATORS_IN_A_VARIABLE | CHANCE) - {"sum", "prod"}  # those two only count
 
 
 class Letter(NamedTuple):
@@ -74,7 +90,7 @@ class Words:
             return fn("sqrt", self.number(node("inner", args[0], args[0])))
         if op == "det":
             return self._determinant(self.form(args[0]), self._shaped(args[0]))
-        if op in ("gradient", "derivative", "at", "expect", "var", "cov", "prob", "integral"):
+        if op in _VARYING:
             return term  # its letters vary, so no hypothesis about their values may be used inside
         return term.with_args(tuple(map(self._argument, args))) if args else term
 

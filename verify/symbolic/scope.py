@@ -85,6 +85,7 @@ class Attempt:
     normal_atom: Callable[[Expr, Scope], Expr]
     knowledge: Knowledge
     over_reals: bool
+    sequences: bool
     universals: list[tuple[Expr, Expr]] = field(default_factory=list)  # an entry, and what holds of every one
     ends: list[tuple[int, Expr]] = field(default_factory=list)  # each limit of a sum, and 1 for an upper one
     names: dict[tuple[Expr, ...], list[Expr]] = field(default_factory=dict)  # variables, by their limits
