@@ -76,7 +76,7 @@ def taken_as_constant(claim: Claim) -> tuple[Term, ...]:
     facts = claim.assumptions
     stated = [subject for fact in properties(claim, "constant") for subject in fact.args]
     stated += [fact.args[fact.op == "sim"] for fact in facts if fact.op in ("in", "sim")]
-    stated += [moment[1] for fact in facts if (moment := stated_moment(fact))]
+    stated += [value for _, value in filter(None, map(stated_moment, facts))]
     names: set[str] = set()
     for moment in (part for part in walk(claim.relation) if part.op in MOMENTS):
         conditions = [condition for operand in moment.args for condition in split(operand)[1]]
