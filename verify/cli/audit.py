@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from verify.cli.console import Console
-from verify.cli.delivery import deliver, settings_of, weigh
+from verify.cli.delivery import deliver, settings_of
 from verify.cli.outputs import protect_inputs
 from verify.cli.repairs import repaired
 from verify.core.results import Problem, Report
@@ -16,7 +16,6 @@ from verify.notes.documents import find_documents
 from verify.project.checks import audit_files
 from verify.project.config import Config, find_config, read_config
 from verify.project.files import Refusal
-from verify.project.gate import gate_for
 from verify.report.events import contents
 
 
@@ -26,7 +25,7 @@ def execute(arguments: Namespace, console: Console) -> int:
         raise Refusal("--diff and --fix go with neither standard input nor --write-baseline")
     config = _configuration(paths, arguments)
     arguments.baseline = arguments.baseline or config.baseline
-    gate = gate_for("audit", arguments.fail_on or config.fail_on)
+    arguments.fail_on = arguments.fail_on or config.fail_on
     files = find_documents(paths, config.include, config.exclude, config.root)
     protect_inputs(files, arguments)
     selected = set(map(os.path.realpath, files))
@@ -35,21 +34,18 @@ def execute(arguments: Namespace, console: Console) -> int:
             console.say(f"{path}: skipped, as the configuration or --exclude asks")
 
     def check(chosen: Sequence[str]) -> Iterator[Report]:
-        console.progress("files", 0, len(chosen))
         stream = audit_files(chosen, config, settings_of(arguments), arguments.cache)
-        for done, report in enumerate(stream, 1):
-            yield report
-            console.progress("files", done, len(chosen))
+        return console.counting(stream, "files", len(chosen))
 
     reports: Iterable[Report]
     # A hook may name only files that are excluded, but a folder with nothing to check is a mistake.
     if not files and any(map(os.path.isdir, paths)):
         reports = [Report((), (Problem("", 1, f"no document to check in {', '.join(paths)}", fatal=True),))]
     elif arguments.diff or arguments.fix:
-        reports = repaired(files, check, gate, arguments, console)
+        reports = repaired(files, check, arguments, console)
     else:
         reports = check(files)
-    return deliver(weigh(contents(reports), gate, arguments), "audit", gate, arguments, console)
+    return deliver(contents(reports), "audit", arguments, console)
 
 
 def _configuration(paths: Sequence[str], arguments: Namespace) -> Config:

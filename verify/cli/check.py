@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 
 from verify.cli.console import Console
-from verify.cli.delivery import deliver, settings_of, weigh
+from verify.cli.delivery import deliver, settings_of
 from verify.cli.outputs import protect_inputs
-from verify.core.results import Problem, Result
 from verify.engine.formulas import check_batch, check_formula
 from verify.project.files import Refusal
-from verify.project.gate import gate_for
 from verify.report.events import contents
 
 
@@ -25,19 +22,8 @@ def execute(arguments: Namespace, console: Console) -> int:
     protect_inputs(filter(None, [arguments.batch]), arguments)
     if arguments.batch is None:
         report = check_formula(arguments.latex, arguments.assume, settings_of(arguments))
-        return _deliver(contents([report]), "check", arguments, console)
+        return deliver(contents([report]), "check", arguments, console)
     with nullcontext(sys.stdin.buffer) if arguments.batch == "-" else open(arguments.batch, "rb") as stream:
         lines = (line.decode("utf-8-sig", "surrogateescape") for line in stream)
         items = check_batch(lines, arguments.batch, settings_of(arguments))
-        return _deliver(_counting(items, console), "batch", arguments, console)
-
-
-def _deliver(items: Iterable[Result | Problem], command: str, arguments: Namespace, console: Console) -> int:
-    gate = gate_for(command, arguments.fail_on)
-    return deliver(weigh(items, gate, arguments), command, gate, arguments, console)
-
-
-def _counting(items: Iterable[Result | Problem], console: Console) -> Iterator[Result | Problem]:
-    for done, item in enumerate(items, 1):
-        yield item
-        console.progress("formulas", done)
+        return deliver(console.counting(items, "formulas"), "batch", arguments, console)

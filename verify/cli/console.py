@@ -5,8 +5,12 @@ from __future__ import annotations
 import os
 import sys
 import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from verify.report.wording import one_line
+
+T = TypeVar("T")
 
 _BAR_WIDTH = 24
 _REDRAW_AFTER = 0.1  # seconds
@@ -43,6 +47,12 @@ class Console:
             count = f"{filled:·<{_BAR_WIDTH}} {done}/{total}" if total else done
             print(f"\r{count} {unit}\x1b[K", end="", file=sys.stderr, flush=True)
             self._drawn_at = now
+
+    def counting(self, items: Iterable[T], unit: str, total: int | None = None) -> Iterator[T]:
+        self.progress(unit, 0, total)
+        for done, item in enumerate(items, 1):
+            yield item
+            self.progress(unit, done, total)
 
     def erase(self) -> None:
         if self._drawn_at is not None:

@@ -9,7 +9,7 @@ from verify.cli.console import Console
 from verify.cli.outputs import Output, write_reports
 from verify.core.claims import Settings
 from verify.core.results import Problem, Result
-from verify.project.gate import Gate
+from verify.project.gate import Gate, gate_for
 from verify.report.events import Event, Tally, View, plural
 from verify.report.wording import problem_line
 
@@ -31,8 +31,9 @@ def weigh(items: Iterable[Result | Problem], gate: Gate, arguments: Namespace) -
     return events
 
 
-def deliver(events: Iterable[Event], command: str, gate: Gate, arguments: Namespace, console: Console) -> int:
-    outputs, tally = arguments.outputs, Tally()
+def deliver(items: Iterable[Result | Problem], command: str, arguments: Namespace, console: Console) -> int:
+    gate = gate_for(command, arguments.fail_on)
+    events, outputs, tally = weigh(items, gate, arguments), arguments.outputs, Tally()
 
     def counted() -> Iterator[Event]:
         for event in events:

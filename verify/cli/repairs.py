@@ -10,7 +10,7 @@ from verify.cli.delivery import weigh
 from verify.core.results import Problem, Report, Result
 from verify.project import fixes
 from verify.project.files import Refusal, fingerprint
-from verify.project.gate import Gate
+from verify.project.gate import gate_for
 from verify.report.events import Step, contents
 from verify.report.wording import place, printable
 
@@ -18,7 +18,6 @@ from verify.report.wording import place, printable
 def repaired(
     files: Sequence[str],
     check: Callable[[Sequence[str]], Iterable[Report]],
-    gate: Gate,
     arguments: Namespace,
     console: Console,
 ) -> Iterable[Report]:
@@ -26,7 +25,7 @@ def repaired(
     digests = {file: fingerprint(file) for file in files}
     reports = dict(zip(files, check(files), strict=True))
     findings: dict[str, list[Result]] = {}
-    for event in weigh(contents(reports.values()), gate, arguments):
+    for event in weigh(contents(reports.values()), gate_for("audit", arguments.fail_on), arguments):
         if isinstance(event, Step) and event.needs_attention and event.result.edits:
             findings.setdefault(event.result.path, []).append(event.result)
     changed, any_doubtful = [], False

@@ -9,13 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from verify.cli.console import Console
-from verify.cli.delivery import deliver, settings_of, weigh
+from verify.cli.delivery import deliver, settings_of
 from verify.cli.outputs import protect_inputs
 from verify.core.results import Problem, Result
 from verify.derive.runner import find_derivations
 from verify.project.checks import run_derivations
 from verify.project.files import Refusal
-from verify.project.gate import gate_for
 from verify.report.events import contents
 
 
@@ -39,8 +38,7 @@ def execute(arguments: Namespace, console: Console) -> int:
     )
     matching = f" matches `{arguments.keyword}`" if arguments.keyword else " was found"
     items = _or_else(contents(reports), f"no derivation{matching} in {', '.join(paths)}")
-    gate = gate_for("run", arguments.fail_on)
-    return deliver(weigh(items, gate, arguments), "run", gate, arguments, console)
+    return deliver(items, "run", arguments, console)
 
 
 def _bundled() -> str:

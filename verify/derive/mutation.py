@@ -11,11 +11,11 @@ from verify.core.results import Result, Verdict
 from verify.core.terms import BINDERS, ONE, Term, add, integer_value, mul, neg, walk
 from verify.derive.failures import sampled
 from verify.derive.plans import Statement
+from verify.symbolic.naming import ARITHMETIC
 
 USUAL_PERTURBATIONS = 4
 MOST_PERTURBATIONS = 24  # while none has been refuted
 
-_ARITHMETIC = {"add", "mul", "neg", "div", "pow", "fn"}
 _OPPOSITES = {"ne": "eq", "lt": "gt", "le": "gt", "gt": "lt", "ge": "lt"}
 
 
@@ -54,7 +54,7 @@ def _changes(term: Term) -> Iterator[Term]:
         changes = dict.fromkeys([add(body, ONE), *islice(_changes(body), MOST_PERTURBATIONS)])
         yield from (term.with_args((variable, changed, *limits)) for changed in changes)
         return
-    positions = range(len(term.args)) if term.op in _ARITHMETIC else ()
+    positions = range(len(term.args)) if term.op in ARITHMETIC else ()
     yield (term.args[0] if term.op == "neg" else neg(term)) if positions else add(term, ONE)
     yield from filter(None, chain(*zip_longest(*[_within(term, position) for position in positions])))
     if not positions and integer_value(term) != 0:

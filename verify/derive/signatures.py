@@ -21,6 +21,7 @@ from verify.latex.probability import speaks_of_chance
 from verify.latex.reading import interpret
 from verify.latex.tokens import tokenize
 from verify.symbolic.lift import symbol_name
+from verify.symbolic.naming import ARITHMETIC
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +124,7 @@ def _entry(value: Term, subscripts: list[Term], families: frozenset[str]) -> Ter
     """One entry of an expression that works entry by entry."""
     if value.op == "sym":
         return node("index", value, *subscripts) if value.name in families else value
-    if value.op in ("add", "mul", "neg", "div", "pow", "fn"):
+    if value.op in ARITHMETIC:
         return value.with_args(tuple(_entry(argument, subscripts, families) for argument in value.args))
     return value
 

@@ -25,7 +25,8 @@ from verify.engine.limits import CRASHED
 from verify.project.files import fingerprint, replacing
 from verify.report.json import encode
 
-Checker = Callable[[Sequence[str]], Iterable[tuple[Report, Sequence[str]]]]
+Checked = Iterable[tuple[Report, Sequence[str]]]  # each report with the files that it depends on
+Checker = Callable[[Sequence[str]], Checked]
 _LIFETIME = 30 * 24 * 3600  # seconds since an entry was last used
 
 

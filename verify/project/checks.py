@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from verify.core.claims import Settings
 from verify.core.results import Report
-from verify.project.cache import Checker, cached_reports
+from verify.project.cache import Checked, Checker, cached_reports
 from verify.project.config import Config
-
-Checked = Iterable[tuple[Report, Sequence[str]]]
 
 
 def audit_files(files: Sequence[str], config: Config, settings: Settings, cache: bool) -> Iterator[Report]:

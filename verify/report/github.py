@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
 
 from verify.core.results import Problem, Result
@@ -31,7 +30,7 @@ def render(events: Iterable[Event], view: View) -> Iterator[str]:
 def _command(level: str, title: str, where: Problem | Result, message: str) -> str:
     properties: dict[str, object] = {"title": title}
     if where.path not in {"", "-"}:
-        path = wording.relative(where.path, os.environ.get("GITHUB_WORKSPACE") or ".")
-        properties |= {"file": wording.printable(path), "line": where.line, "col": where.column}
+        path = wording.printable(wording.in_repository(where.path))
+        properties |= {"file": path, "line": where.line, "col": where.column}
     listed = ",".join(f"{name}={str(value).translate(_IN_PROPERTY)}" for name, value in properties.items())
     return f"::{level} {listed}::{message.translate(_IN_MESSAGE)}\n"

@@ -64,7 +64,7 @@ def _entry(level: str, text: str, where: Result | Problem) -> dict[str, Any]:
 
 
 def _file(path: str) -> dict[str, str]:
-    relative = wording.relative(path, os.environ.get("GITHUB_WORKSPACE") or ".")
+    relative = wording.in_repository(path)
     if relative.startswith("../") or os.path.isabs(relative):
         return {"uri": Path(os.path.abspath(path)).as_uri()}
     return {"uri": quote(os.fsencode(relative))}

@@ -31,14 +31,8 @@ def render(events: Iterable[Event], view: View) -> Iterator[str]:
             gap = "\n"
     heading = _paint("Not as declared:", _RED, view) + "\n\n" if surprises else ""
     yield "".join([gap, heading, *surprises, _paint(str(tally), _BOLD, view), "\n"])
-    if view.command == "run" and tally.verdicts:
-        yield (
-            f"{len(surprises)} not as declared\n"
-            if surprises
-            else ""
-            if tally.errors
-            else "all as declared\n"
-        )
+    if view.command == "run" and tally.verdicts and (surprises or not tally.errors):
+        yield f"{len(surprises)} not as declared\n" if surprises else "all as declared\n"
 
 
 def _describe(result: Result, view: View) -> str:

@@ -60,6 +60,10 @@ def relative(path: str, folder: str) -> str:
     return path.replace(os.sep, "/")
 
 
+def in_repository(path: str) -> str:
+    return relative(path, os.environ.get("GITHUB_WORKSPACE") or ".")
+
+
 def _position(where: Result | Problem) -> str:
     # A build log takes a line that starts with `::` for a command.
     prefix = "./" if where.path.lstrip().startswith(":") else ""

@@ -106,6 +106,15 @@ class Binder(sympy.Expr):
     def is_bounded(self) -> bool:
         return not any(map(is_infinite, self.limits))
 
+    def at(self, value: Expr) -> Expr:
+        """The body, with `value` for the variable."""
+        return put(self.body, {self.variable: value})
+
+    def reaches(self, value: Expr) -> list[Expr]:
+        """That `value` lies within those of the two limits that are finite."""
+        ends = zip(("ge", "le"), self.limits, strict=True)
+        return [proposition(name, value, end) for name, end in ends if not is_infinite(end)]
+
     def over(self, variable: Expr, body: Expr) -> Binder:
         return type(self)(variable, body, *self.limits)
 
@@ -156,6 +165,10 @@ def parts_of(expr: Expr, into_binders: bool = True) -> Iterator[Expr]:
         pending += (part.limits if isinstance(part, Binder) and not into_binders else part.args)[::-1]
 
 
+def size_of(expr: Expr) -> int:
+    return sum(1 for _ in parts_of(expr))
+
+
 def rebuilt(expr: Expr, arguments: list[Expr]) -> Expr:
     """Unevaluated, because SymPy would turn 0/(e⁰ - 1) into 0 before anything saw the zero below."""
     if all(new is old for new, old in zip(arguments, expr.args, strict=True)):
@@ -182,6 +195,11 @@ def closed(binder: Binder, variable: Expr, body: Expr) -> Binder:
     """`binder` around `body`, its variable named by its height so that equal binders are identical."""
     name = sympy.Symbol(f"#{_height(body) + 1}")
     return binder.over(name, body.xreplace({variable: name}))
+
+
+def is_inner(expr: Expr) -> bool:
+    """Whether `expr` has a variable of a closed binder, and so no meaning outside it."""
+    return any(symbol.name[0] == "#" for symbol in free(expr))
 
 
 def _height(expr: Expr) -> int:

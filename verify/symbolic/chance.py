@@ -1,7 +1,6 @@
 """Proofs by the linearity of expectation and the rules of probability.
 
-Each side becomes a rational function of mixed moments, joint probabilities and joint entropies. Those are
-treated as unrelated numbers, which is sound, and `prove_rational` compares the results.
+Each side becomes a rational function of mixed moments, joint probabilities and joint entropies.
 """
 
 from __future__ import annotations
@@ -49,7 +48,7 @@ from verify.numeric.chance.roles import (
 )
 from verify.numeric.linear.signs import is_linear
 from verify.symbolic.field import OutOfReach
-from verify.symbolic.rational import prove_rational
+from verify.symbolic.naming import ARITHMETIC, follows_by_algebra
 
 MOST_MONOMIALS = 400
 DEEPEST_EVENT = 30
@@ -58,7 +57,6 @@ MOST_INTERSECTIONS = 2000
 # Products of random factors, each with its constant coefficient.
 Polynomial: TypeAlias = dict[tuple[Term, ...], Term]
 
-_ARITHMETIC = frozenset({"add", "mul", "neg", "div", "pow", "fn"})
 _UNSAFE = frozenset({"dots", "order", "pm", "mp"})
 
 
@@ -72,12 +70,11 @@ def prove_chance(claim: Claim) -> Proof | None:
         equations += [node("eq", node("cov", *fact.args), ZERO)] if len(fact.args) == 2 else []
     try:
         relation, *hypotheses = (
-            node("eq", *[algebra.named(algebra.normal(side)) for side in equation.args])
-            for equation in (claim.relation, *equations)
+            node("eq", *map(algebra.normal, equation.args)) for equation in (claim.relation, *equations)
         )
     except OutOfReach:
         return None
-    if prove_rational(Claim(relation, tuple(hypotheses))) is None:
+    if not follows_by_algebra(relation, hypotheses):
         return None
     with_moments = any(part.op in MOMENTS for part in parts)
     method = "by the linearity of expectation" if with_moments else "by the rules of probability"
@@ -89,14 +86,7 @@ class _Algebra:
         self.roles = roles(claim)
         groups = [fact.args for fact in properties(claim, "independent", "iid")]
         self.independent = [{s.name for s in group} for group in groups if all(s.op == "sym" for s in group)]
-        self.names: dict[Term, Term] = {}
         self.intersections = 0
-
-    def named(self, term: Term) -> Term:
-        """With a symbol in place of all that is not arithmetic."""
-        if term.op in _ARITHMETIC or not term.args:
-            return term.with_args(tuple(map(self.named, term.args)))
-        return self.names.setdefault(term, sym(f"#{len(self.names)}"))
 
     def normal(self, term: Term) -> Term:
         match term.op, term.args:
@@ -126,7 +116,7 @@ class _Algebra:
                 return sub(joint, Term("entropy", _ordered(conditions), term.name)) if conditions else joint
             case "var" | "cov" | "corr" | "mutual_information", _ if (meaning := unfold(term, ZERO)) != term:
                 return self.normal(rewrite(meaning, lambda t: t.args[0] if t.op == "turned" else t))
-        return term.with_args(tuple(map(self.normal, term.args))) if term.op in _ARITHMETIC else term
+        return term.with_args(tuple(map(self.normal, term.args))) if term.op in ARITHMETIC else term
 
     def joint(self, head: Term, events: tuple[Term, ...], depth: int = 0) -> Term:
         """The probability that all events happen, in terms of intersections of the simplest ones."""
@@ -172,7 +162,7 @@ class _Algebra:
         """The random symbols on which a normal term depends; an unconditional expectation has none."""
         if term.op == "expect" and len(term.args) == 1 and term.args[0].free.isdisjoint(self.roles.values_of):
             return frozenset().union(*map(self.variables, split(term.args[0])[1]))
-        if term.op in _ARITHMETIC:
+        if term.op in ARITHMETIC:
             return frozenset().union(*map(self.variables, term.args))
         return term.free & self.roles.varying
 

@@ -15,11 +15,12 @@ from verify.symbolic.atoms import (
     Power,
     When,
     free,
+    is_inner,
     label_of,
     parts_of,
     proposition,
-    put,
     role_of,
+    size_of,
 )
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.polynomials import atoms_of, canonical, coefficients, fraction, vanishes_modulo
@@ -86,7 +87,7 @@ def _termwise(name: str, gap: Expr, scope: Scope, splits: int) -> bool:
             rest += term
         else:
             key = binder.over(variable, sympy.S.Zero)
-            groups[key] = groups.get(key, 0) + term / binder * put(binder.body, {binder.variable: variable})
+            groups[key] = groups.get(key, 0) + term / binder * binder.at(variable)
     if not groups or name == "ne":
         return False
     if _groupwise(name, groups, rest, scope, splits):
@@ -122,7 +123,7 @@ def _by_raising(gap: Expr, scope: Scope, splits: int) -> bool:
     """A root equals whatever is not negative and has the same power."""
     top, _ = fraction(gap)
     roots = [atom for atom in atoms_of(top) if atom.func == Power and atom.args[1].is_Rational]
-    root = max(roots, key=lambda atom: sum(1 for _ in parts_of(atom)), default=None)
+    root = max(roots, key=size_of, default=None)
     by_degree = {} if root is None else coefficients(top, root)
     if root is None or set(by_degree) != {0, 1} or not scope.nonzero(by_degree[1]):
         return False
@@ -132,7 +133,7 @@ def _by_raising(gap: Expr, scope: Scope, splits: int) -> bool:
 
 def _by_cases(claim: Expr, gap: Expr, scope: Scope, splits: int) -> bool:
     conditions = [part.args[0] for part in parts_of(gap) if part.func == When]
-    open_to_us = [c for c in conditions if not any(symbol.name[0] == "#" for symbol in free(c))]
+    open_to_us = [condition for condition in conditions if not is_inner(condition)]
     # The innermost first: deciding it makes the others simpler.
     choices = [*scope.choices, *sorted(open_to_us, key=lambda condition: condition.has(When))]
     return bool(choices) and all(holds(claim, branch, splits) for branch in scope.branches(choices[0]))

@@ -23,6 +23,7 @@ from verify.symbolic.atoms import (
     parts_of,
     proposition,
     put,
+    size_of,
     unbound,
 )
 from verify.symbolic.closing import holds
@@ -64,7 +65,7 @@ def by_closed_forms(goal: Goal, knowledge: Knowledge) -> Proof | None:
 
 def _evaluated(binder: Binder, scope: Scope) -> Iterator[tuple[Expr, str]]:
     alone, x = Goal(proposition("eq", binder, 0)), unbound(binder.variable)
-    if len(binder.limits) != 2 or sum(1 for _ in parts_of(binder.body)) > LARGEST_BODY:
+    if len(binder.limits) != 2 or size_of(binder.body) > LARGEST_BODY:
         return
     if isinstance(binder, Summed) and not binder.is_bounded:
         variable, ratio = growth(binder, scope)

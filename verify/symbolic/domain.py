@@ -50,7 +50,7 @@ def all_of(*claims: Expr) -> Expr:
 def implied(expr: Expr, over_reals: bool) -> Iterator[Expr]:
     """Propositions that hold wherever `expr` is defined."""
     if isinstance(expr, Derived) and expr.limits[1].is_Symbol:
-        yield from implied(put(expr.body, {expr.variable: expr.limits[1]}), over_reals)
+        yield from implied(expr.at(expr.limits[1]), over_reals)
     elif isinstance(expr, Binder):
         # By convention, whatever limits a sum or product is an integer.
         variables = {part.variable for part in parts_of(expr) if isinstance(part, Binder)}

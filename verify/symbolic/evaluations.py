@@ -73,7 +73,7 @@ def _factors_outside(expr: Expr, binder: Binder) -> Iterator[Expr]:
 
 def _multiple(goal: Goal, binder: Binder, pattern: Expr, x: Expr, inner: Scope, what: str) -> Expr:
     """The body over `pattern`. It is 1, unless the pattern takes in the constant that stands outside."""
-    body = put(binder.body, {binder.variable: x})
+    body = binder.at(x)
     if holds(proposition("eq", body, pattern), inner):
         return S.One
     require(inner.normal(pattern) != 0, what)
@@ -155,7 +155,7 @@ def series_by_recurrence(goal: Goal, scope: Scope, n: Expr, _start: Expr, *weigh
         require(all(scope.decide(regular(weight)) for weight in weights), "the coefficients are defined")
 
         def excess(index: Expr, count: int) -> Expr:
-            terms = [put(series.body, {series.variable: index - back}) for back in range(count + 1)]
+            terms = [series.at(index - back) for back in range(count + 1)]
             return terms[0] - sympy.Add(*[c * term for c, term in zip(weights, terms[1:], strict=False)])
 
         inner, k, _ = scope.inside(Summed(series.variable, S.Zero, low + len(weights) - 1, high))
@@ -210,7 +210,7 @@ def _changed_variable(old: Binder, new: Binder, value: Expr, scope: Scope) -> Ex
 
     sign = 1 if agree(old.limits) else -1
     require(sign == 1 or agree(old.limits[::-1]), "the new limits are mapped to the old")
-    return sign * new.over(x, put(old.body, {old.variable: change}) * slope)
+    return sign * new.over(x, old.at(change) * slope)
 
 
 def _changed_index(old: Binder, new: Binder, value: Expr, scope: Scope) -> Expr:
@@ -234,8 +234,7 @@ def _changed_index(old: Binder, new: Binder, value: Expr, scope: Scope) -> Expr:
         require(fits, "the new limits are mapped to the old")
     require(old.is_bounded or stride > 0, "the series keeps its order")
     for offset in range(1, abs(stride)):
-        ends = zip(("ge", "le"), old.limits, strict=True)
-        within = [proposition(name, index + offset, end) for name, end in ends if not is_infinite(end)]
-        skipped = proposition("eq", put(old.body, {old.variable: index + offset}), 0)
-        require(holds(skipped, anywhere.assuming(*within)), "the terms that are skipped vanish")
-    return new.over(j, put(old.body, {old.variable: index}))
+        within = anywhere.assuming(*old.reaches(index + offset))
+        skipped = proposition("eq", old.at(index + offset), 0)
+        require(holds(skipped, within), "the terms that are skipped vanish")
+    return new.over(j, old.at(index))

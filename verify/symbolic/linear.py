@@ -15,9 +15,8 @@ from verify.numeric.values import Unsupported
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.linear_entries import LONGEST_WRITTEN_OUT, Entries
 from verify.symbolic.linear_words import Words
-from verify.symbolic.rational import prove_rational
+from verify.symbolic.naming import follows_by_algebra
 
-_ARITHMETIC = frozenset({"num", "sym", "const", "add", "mul", "neg", "div", "pow", "fn"})
 _NOT_REAL_ARRAYS = (const("i"), Term("set", (), "C"), const("inf"))
 _NOT_ONE_VALUE = frozenset({"dots", "order", "pm", "mp", "antiderivative"})
 
@@ -93,22 +92,9 @@ class _Argument:
         )
 
     def is_zero(self, number: Term) -> bool:
-        """By scalar algebra, in which each trace, entry or sum is just a name."""
         if (value := integer_value(number)) is not None:
             return value == 0
-        names: dict[Term, Term] = {}
-
-        def named(term: Term) -> Term:
-            if term.op in _ARITHMETIC or term.op == "eq":
-                return term.with_args(tuple(map(named, term.args))) if term.args else term
-            return names.setdefault(term, sym(f"#{len(names)}#"))
-
-        return (
-            prove_rational(Claim(node("eq", named(number), ZERO), tuple(map(named, self.known)))) is not None
-        )
-
-    def _has(self, array: Term, *properties: str) -> bool:
-        return array.op == "sym" and not self.givens.properties.get(array.name, set()).isdisjoint(properties)
+        return follows_by_algebra(node("eq", number, ZERO), self.known)
 
     def _is_nonnegative(self, term: Term) -> bool:
         op, args = term.op, term.args
@@ -123,7 +109,7 @@ class _Argument:
         if op == "pow":
             return (integer_value(args[1]) or 1) % 2 == 0
         if op == "entry":
-            return self._has(args[0], "positive", "nonnegative")
+            return self.entries.has(args[0], "positive", "nonnegative")
         if (
             op == "trace"
             and args[0].op == "product"
@@ -131,7 +117,7 @@ class _Argument:
         ):
             middle = args[0].args[1:-1]
             return not middle or (
-                len(middle) == 1 and self._has(middle[0], "positive_definite", "positive_semidefinite")
+                len(middle) == 1 and self.entries.has(middle[0], "positive_definite", "positive_semidefinite")
             )
         return op in ("num", "norm") or (op == "inner" and args[0] == args[1])
 

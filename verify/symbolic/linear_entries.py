@@ -155,11 +155,9 @@ class Entries:
             case "matrix" if (
                 place[0] and place[1] and not any(self.shape(e) for row in args for e in row.args)
             ):
-                value = (
-                    args[place[0] - 1].args[place[1] - 1]
-                    if place[0] <= len(args) and place[1] <= len(args[0].args)
-                    else _give_up()
-                )
+                if not (0 < place[0] <= len(args) and 0 < place[1] <= len(args[0].args)):
+                    raise OutOfReach
+                value = args[place[0] - 1].args[place[1] - 1]
             case "cross" if place[0]:
                 second, third = num(place[0] % 3 + 1), num((place[0] + 1) % 3 + 1)
                 value = sub(
@@ -182,14 +180,14 @@ class Entries:
                 )
                 value = node("div", neg(minor) if (place[0] + place[1]) % 2 else minor, node("det", args[0]))
             case _:
-                cell = node("cell", array, i, i if self._has(array, "diagonal") else j)
+                cell = node("cell", array, i, i if self.has(array, "diagonal") else j)
                 # Past its shorter side a diagonal matrix counts as zero, so either size will do.
                 return [
-                    Monomial((_delta(i, j, rows, columns), cell) if self._has(array, "diagonal") else (cell,))
+                    Monomial((_delta(i, j, rows, columns), cell) if self.has(array, "diagonal") else (cell,))
                 ]
         return self._expanded(value)
 
-    def _has(self, array: Term, *properties: str) -> bool:
+    def has(self, array: Term, *properties: str) -> bool:
         return array.op == "sym" and not self.givens.properties.get(array.name, set()).isdisjoint(properties)
 
     def _is_diagonal(self, array: Term) -> bool:
@@ -197,7 +195,7 @@ class Entries:
             return self._is_diagonal(self.givens.definitions[array.name])
         return (
             array.op == "diag"
-            or self._has(array, "diagonal")
+            or self.has(array, "diagonal")
             or (array.op == "power" and self._is_diagonal(array.args[0]))
         )
 
@@ -218,7 +216,7 @@ class Entries:
     def _slopes(self, monomial: Monomial, variable: Term, i: Term, j: Term) -> Iterator[Monomial]:
         """The product rule, by entry (i, j) of the variable."""
         rows, columns = self._shaped(variable)
-        if self._has(variable, "diagonal", "hollow", *SYMMETRIC):
+        if self.has(variable, "diagonal", "hollow", *SYMMETRIC):
             raise OutOfReach  # its entries cannot vary one at a time
         for place, factor in enumerate(monomial.factors):
             if variable.name in self.givens.needs(factor):
@@ -237,7 +235,7 @@ class Entries:
             if (
                 factor.op == "cell"
                 and factor.args[1] == factor.args[2]
-                and self._has(factor.args[0], "hollow")
+                and self.has(factor.args[0], "hollow")
             ):
                 return None
             if factor.op != "delta":
@@ -294,13 +292,9 @@ class Entries:
     def _ordered(self, factor: Term) -> Term:
         if factor.op == "delta":
             return node("delta", *sorted(factor.args[:2], key=repr))
-        if factor.op == "cell" and self._has(factor.args[0], *SYMMETRIC):
+        if factor.op == "cell" and self.has(factor.args[0], *SYMMETRIC):
             return node("cell", factor.args[0], *sorted(factor.args[1:], key=repr))
         return factor
-
-
-def _give_up() -> Term:
-    raise OutOfReach
 
 
 def _delta(i: Term, j: Term, *sizes: Term) -> Term:

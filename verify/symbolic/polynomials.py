@@ -11,7 +11,7 @@ from typing import Any
 import sympy
 from flint import fmpq
 
-from verify.symbolic.atoms import Expr, Power, Turn, parts_of
+from verify.symbolic.atoms import Expr, Power, Turn, parts_of, size_of
 from verify.symbolic.field import Field, OutOfReach, Polynomial, Quotient
 
 MOST_TERMS = 2000  # turning more than this back into an expression takes longer than a proof is worth
@@ -125,7 +125,7 @@ class _Ring:
         self.periods: list[tuple[Polynomial, int]] = []
         # The order must not depend on which other atoms are present, and a root outranks its radicand.
         wholes = sorted(self.degrees, key=in_order)
-        wholes.sort(key=lambda whole: 0 if _radicand(whole) is None else sum(1 for _ in parts_of(whole)))
+        wholes.sort(key=lambda whole: 0 if _radicand(whole) is None else size_of(whole))
         for whole in wholes:
             self._generate(whole)
         self.wholes = wholes[::-1]

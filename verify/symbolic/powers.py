@@ -77,6 +77,10 @@ def _simplest(value: Expr) -> Expr:
     return value
 
 
+def _base_and_exponent(atom: Expr) -> tuple[Expr, Expr]:
+    return atom.args if atom.func == Power else (sympy.S.NegativeOne, *atom.args)
+
+
 def _plain_power(base: Expr, exponent: Expr, scope: Scope) -> Expr:
     """A power of one factor, to one monomial."""
     coefficient, unit = exponent.as_coeff_Mul()
@@ -87,7 +91,7 @@ def _plain_power(base: Expr, exponent: Expr, scope: Scope) -> Expr:
     if base is sympy.I:
         return _plain_power(sympy.S.NegativeOne, exponent / 2, scope)
     if base.func in (Power, Turn):
-        root, inner = base.args if base.func == Power else (sympy.S.NegativeOne, *base.args)
+        root, inner = _base_and_exponent(base)
         if scope.integer(exponent) or (scope.signs(root) <= NONNEGATIVE and scope.real(inner)):
             return power(root, canonical(inner * exponent), scope)
     if base == EULER:
@@ -135,7 +139,7 @@ def _conjugate_atom(atom: Expr, scope: Scope) -> Expr:
     if is_known(atom, "conjugate"):
         return atom.args[0]
     if atom.func in (Power, Turn):
-        base, exponent = atom.args if atom.func == Power else (sympy.S.NegativeOne, *atom.args)
+        base, exponent = _base_and_exponent(atom)
         if base == -1 or scope.signs(base) == POSITIVE:
             return power(base, conjugate(-exponent if base == -1 else exponent, scope), scope)
     if atom.func in (sympy.sin, sympy.cos):

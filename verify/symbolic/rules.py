@@ -124,7 +124,7 @@ def _attempt(goal: Goal, rules: list[tuple[Rule, list[Expr]]], knowledge: Knowle
     ):
         left, right = goal.relation.args
         scope, variable, body = scope.inside(left)
-        goal = replace(goal, relation=proposition("eq", body, put(right.body, {right.variable: variable})))
+        goal = replace(goal, relation=proposition("eq", body, right.at(variable)))
         rules = [(rule, [put(a, {unbound(left.variable): variable}) for a in given]) for rule, given in rules]
     values = []
     for rule, arguments in rules:

@@ -32,6 +32,7 @@ from verify.symbolic.atoms import (
     put,
     rebuilt,
     role_of,
+    size_of,
     unbound,
 )
 from verify.symbolic.domain import Throughout
@@ -205,7 +206,7 @@ class Scope(Facts):
             scope._apply([new for new, old in zip(scope.lemmas, self.lemmas, strict=True) if new is not old])
             self.children[key] = scope, variable
         scope, variable = self.children[key]
-        return scope, variable, put(binder.body, {binder.variable: variable})
+        return scope, variable, binder.at(variable)
 
     def _range(self, binder: Binder, whole: bool) -> list[Expr]:
         x = binder.variable
@@ -332,7 +333,7 @@ class Scope(Facts):
         atoms = [atom for atom in dict.fromkeys(atoms_of(polynomial)) if not _is_algebraic(atom)]
         for atom in sorted(
             atoms,
-            key=lambda atom: (atom.func == sympy.log, atom not in preferred, -sum(1 for _ in parts_of(atom))),
+            key=lambda atom: (atom.func == sympy.log, atom not in preferred, -size_of(atom)),
         ):
             by_degree = coefficients(polynomial, atom)
             if max(by_degree) != 1 or any(atom in parts_of(part) for part in by_degree.values()):

@@ -25,6 +25,7 @@ from verify.symbolic.atoms import (
     closed,
     free,
     is_infinite,
+    is_inner,
     label_of,
     parts_of,
     proposition,
@@ -65,10 +66,6 @@ def large_operator(binder: Binder, scope: Scope) -> Expr:
     return (_split_product if isinstance(binder, Multiplied) else _split_linear)(binder, scope)
 
 
-def _term(binder: Binder, index: Expr) -> Expr:
-    return put(binder.body, {binder.variable: index})
-
-
 def _oriented(binder: Binder, scope: Scope) -> Expr | None:
     low, high = binder.limits
     length = scope.length(binder)
@@ -83,9 +80,7 @@ def _written_out(binder: Binder, scope: Scope) -> list[Expr] | None:
     count = scope.normal(high - low + 1) if binder.is_bounded else None
     if count is None or not (count.is_Integer and 0 <= count <= MOST_WRITTEN_OUT and scope.integer(low)):
         return None
-    return [_term(binder, low + k) for k in range(count)] or [
-        S.One if isinstance(binder, Multiplied) else S.Zero
-    ]
+    return [binder.at(low + k) for k in range(count)] or [S.One if isinstance(binder, Multiplied) else S.Zero]
 
 
 def _peeled(binder: Binder, scope: Scope) -> list[Expr] | None:
@@ -100,7 +95,7 @@ def _peeled(binder: Binder, scope: Scope) -> list[Expr] | None:
         excess = scope.normal(end - other if is_upper else other - end)
         if excess.is_Integer and 0 < excess <= MOST_PEELED:
             shorter = (low, high - 1) if is_upper else (low + 1, high)
-            return [_term(binder, end), type(binder)(binder.variable, binder.body, *shorter)]
+            return [binder.at(end), type(binder)(binder.variable, binder.body, *shorter)]
     return None
 
 
@@ -113,15 +108,11 @@ def _sifted(binder: Binder, scope: Scope) -> Expr | None:
             continue
         by_degree = coefficients(part.args[0].args[0], binder.variable)
         index = canonical(-by_degree.get(0, 0) / by_degree[1]) if by_degree.get(1) in (1, -1) else None
-        if index is None or max(by_degree) > 1 or any(symbol.name[0] == "#" for symbol in free(index)):
-            continue
-        if binder.variable in free(index):
+        if index is None or max(by_degree) > 1 or binder.variable in free(index) or is_inner(index):
             continue
         usual, special = (put(binder.body, {part.args[0]: truth}) for truth in (FALSE, TRUE))
         usual_there, special_there = (put(body, {binder.variable: index}) for body in (usual, special))
-        ends = zip(("ge", "le"), binder.limits, strict=True)
-        needs = [proposition(name, index, end) for name, end in ends if not is_infinite(end)]
-        needs += [proposition("Z", index), regular(usual_there)]
+        needs = [*binder.reaches(index), proposition("Z", index), regular(usual_there)]
         if isinstance(binder, Multiplied):
             needs.append(proposition("ne", usual_there, 0))
         if all(map(scope.decide, needs)):

@@ -8,7 +8,8 @@ import re
 from verify.core.edits import Edit
 from verify.latex.definitions import DEFINERS
 from verify.latex.macros import find_definitions
-from verify.notes.readers.marks import DISPLAYS, Mark, Scanner, reads_as_prose, scope_kind
+from verify.notes.readers.marks import Mark, scope_kind
+from verify.notes.readers.scanner import DISPLAYS, Scanner, reads_as_prose
 
 # These are formulas with their \begin and \end, which a display's are not.
 _BARE = "aligned|alignedat|split|gathered|cases|array|[pbBvV]?matrix|subequations"

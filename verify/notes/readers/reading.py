@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from verify.core.edits import Edit
-from verify.core.results import Problem
 from verify.latex.macros import Macros
 from verify.notes.directives import read_directives
 from verify.notes.readers.assembly import Assembler
@@ -50,12 +49,8 @@ def read(path: str, macro_files: Sequence[str], text: str | None) -> Document:
     ignores, complaints = read_directives(
         source, marks, [block for block in blocks if isinstance(block, Math)]
     )
-    in_order = sorted([*problems, *complaints], key=_position)
+    in_order = sorted([*problems, *complaints], key=lambda problem: (problem.line, problem.column))
     return Document(path, source, blocks, ignores, tuple(in_order), tuple(dict.fromkeys(dependencies)))
-
-
-def _position(problem: Problem) -> tuple[int, int]:
-    return problem.line, problem.column
 
 
 def _apparent_format(text: str) -> str:

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from verify.latex.definitions import DEFINERS
 from verify.latex.macros import Macros, find_definitions
 from verify.latex.tokens import spelling
-from verify.notes.readers.marks import DISPLAYS, Mark, Scanner, reads_as_prose, scope_kind
+from verify.notes.readers.marks import Mark, scope_kind
+from verify.notes.readers.scanner import DISPLAYS, Scanner, reads_as_prose
 
 _VERBATIM = (
     r"[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|tikzpicture|tikzcd|p?s?picture|axis|asy"
