@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from verify.core.claims import Settings
@@ -16,7 +16,8 @@ from verify.notes.documents import find_documents, read_document
 from verify.notes.parts import Checked, Options, Part, check_part
 from verify.notes.results import in_order
 
-PART_BYTES = 40_000  # a file is shared out only if each process gets at least this much of it
+SMALLEST_PART = 8_000  # bytes
+PARTS_AHEAD = 3  # for each job: a part is no more than this share of what is left, so that all end together
 
 
 def audit(
@@ -50,8 +51,8 @@ def audit_documents(
     log_base: str = "e",
 ) -> Iterator[tuple[Report, tuple[str, ...]]]:
     """For each file in turn, its report and the other files that the report depends on."""
-    options = Options(settings, tuple(macros), imaginary_unit, str(log_base))
-    plans = [_parts(path, options) for path in paths]
+    options = Options(settings, tuple(macros), imaginary_unit, str(log_base), os.urandom(8))
+    plans = list(_plans(paths, options))
     answers = run_tasks(
         check_part, (part for plan in plans if isinstance(plan, list) for part in plan), settings
     )
@@ -63,18 +64,30 @@ def audit_documents(
     next(answers, None)  # lets the workers go
 
 
-def _parts(path: str, options: Options) -> list[Part] | tuple[Problem, ...]:
-    if path == "-":
-        # Standard input can be read once, and only by this process.
-        document = read_document(path, options.macros)
-        if any(problem.fatal for problem in document.problems):
-            return document.problems
-        text, length = document.source.stored, len(document.source.stored)
-    else:
-        text, length = None, os.path.getsize(path) if os.path.isfile(path) else 0
-    jobs = job_count(options.settings)
-    count = max(1, min(length // PART_BYTES, 3 * jobs if jobs > 1 else 1))
-    return [Part(path, text, number, count, options) for number in range(count)]
+def _plans(paths: Sequence[str], options: Options) -> Iterator[list[Part] | tuple[Problem, ...]]:
+    """For each file, its parts, or why it has none."""
+    # Standard input can be read once, and only by this process.
+    piped = read_document("-", options.macros) if "-" in paths else None
+    text = piped.source.stored if piped else None
+    lengths = [len(text or "") if path == "-" else _length(path) for path in paths]
+    left, jobs = sum(lengths), job_count(options.settings)
+    for path, length in zip(paths, lengths, strict=True):
+        if piped and path == "-" and any(problem.fatal for problem in piped.problems):
+            yield piped.problems
+            continue
+        cuts = [0]
+        while jobs > 1:
+            cut = cuts[-1] + max(SMALLEST_PART, (left - cuts[-1]) // (PARTS_AHEAD * jobs))
+            if cut + SMALLEST_PART > length:
+                break
+            cuts.append(cut)
+        shares = pairwise([*[cut / max(length, 1) for cut in cuts], 1])
+        yield [Part(path, text if path == "-" else None, *share, options) for share in shares]
+        left -= length
+
+
+def _length(path: str) -> int:
+    return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
 def _joined(path: str, answers: Sequence[Checked | Abandoned]) -> tuple[Report, tuple[str, ...]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from verify.core.claims import Settings
 from verify.core.results import Problem
@@ -14,12 +15,14 @@ from verify.latex.tokens import Unreadable
 from verify.notes.context import Context, assumption
 from verify.notes.directives import apply_ignores
 from verify.notes.documents import read_document
-from verify.notes.readers.blocks import Document, Math
+from verify.notes.readers.blocks import Document, Math, Prose
 from verify.notes.results import Placed, slip_result, step_result
 from verify.notes.scopes import Realm, enclosing, realms
 from verify.notes.slips import find_slips
 from verify.notes.steps import Chain, read_chains
 from verify.notes.verdicts import settle
+
+Blocks = list[tuple[Prose | Math, Realm]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +31,15 @@ class Options:
     macros: tuple[str, ...]
     imaginary_unit: str
     log_base: str
+    run: bytes = b""  # tells one audit from the next, before which a file may have changed
 
 
 @dataclass(frozen=True, slots=True)
 class Part:
     path: str
     text: str | None  # of standard input
-    number: int
-    count: int
+    first: float  # its formulas are those between these shares of all
+    last: float
     options: Options
 
 
@@ -49,12 +53,10 @@ class Checked:
 
 def check_part(part: Part) -> Checked:
     options = part.options
-    document = read_document(part.path, options.macros, part.text)
+    document, blocks = _document(part.path, part.text, options)
     formulas = document.formulas
-    own = formulas[
-        len(formulas) * part.number // part.count : len(formulas) * (part.number + 1) // part.count
-    ]
-    placed = list(_steps(document, set(own), options))
+    own = formulas[int(len(formulas) * part.first) : int(len(formulas) * part.last)]
+    placed = list(_steps(blocks, set(own), options))
     placed += map(slip_result, find_slips(document, own))
     results, unused = apply_ignores(document, [each.result for each in placed])
     return Checked(
@@ -65,6 +67,13 @@ def check_part(part: Part) -> Checked:
     )
 
 
+@lru_cache(maxsize=1)
+def _document(path: str, text: str | None, options: Options) -> tuple[Document, Blocks]:
+    """A worker often takes several parts of one file in a row."""
+    document = read_document(path, options.macros, text)
+    return document, list(zip(document.blocks, realms(document.blocks), strict=True))
+
+
 def _problems(formula: Math) -> Iterator[Problem]:
     if formula.error:
         yield formula.error
@@ -73,8 +82,7 @@ def _problems(formula: Math) -> Iterator[Problem]:
             yield formula.source.problem(directive.start, f"this assumption cannot be read: {said.message}")
 
 
-def _steps(document: Document, own: set[Math], options: Options) -> Iterator[Placed]:
-    blocks = list(zip(document.blocks, realms(document.blocks), strict=True))
+def _steps(blocks: Blocks, own: set[Math], options: Options) -> Iterator[Placed]:
     heard = {outer for block, realm in blocks if block in own for outer in enclosing(realm)}
     blocks = [(block, realm) for block, realm in blocks if realm in heard]
     log_base = None if options.log_base == "e" else Term("num", (), options.log_base)
