@@ -4,12 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from flint import acb, arb, fmpq, fmpz
 
 # Whole-number arguments up to this size are evaluated exactly; beyond it, as balls.
 EXACT_LIMIT = 3000
+
+
+@lru_cache(maxsize=4096)
+def literal(text: str) -> fmpq:
+    """The exact value of digits, with or without a decimal point."""
+    whole, _, decimals = text.partition(".")
+    return fmpq(fmpz(whole + decimals), fmpz(10) ** len(decimals))
 
 
 def method(name: str) -> Callable[..., Any]:

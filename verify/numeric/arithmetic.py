@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from flint import acb, arb, fmpq, fmpz
 
 from verify.core.terms import ZERO, Term, node
 from verify.functions import FUNCTIONS, Function
-from verify.functions.numbers import exact_root
+from verify.functions.numbers import exact_root, literal
 from verify.numeric.points import Operator, Point
 from verify.numeric.turns import PERIODIC, at_turn, vanishes
 from verify.numeric.values import (
@@ -41,12 +40,6 @@ _CONSTANTS = {
     "inf": lambda: INFINITY,
     "euler_gamma": arb.const_euler,
 }
-
-
-@lru_cache(maxsize=4096)
-def literal(text: str) -> fmpq:
-    whole, _, decimals = text.partition(".")
-    return fmpq(fmpz(whole + decimals), fmpz(10) ** len(decimals))
 
 
 def _symbol(term: Term, point: Point) -> Value:

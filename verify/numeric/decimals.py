@@ -5,7 +5,7 @@ from __future__ import annotations
 from flint import fmpq
 
 from verify.core.terms import Term, integer_value, node, rewrite
-from verify.numeric.arithmetic import literal
+from verify.functions.numbers import literal
 from verify.numeric.comparison import order
 from verify.numeric.values import Value, as_term, real
 

@@ -131,11 +131,24 @@ class _Pattern:
         except ZeroDivisionError:
             return None
 
+    def gives(self, body: Term, place: Term, by: int, term: Term) -> bool:
+        """Whether `body` at `place + by` is the term. Nearly every guess fails at the first point."""
+        places, wanted = self.values(place), self.values(term)
+        if places is None or wanted is None:
+            return False
+        try:
+            for point, at, value in zip(self.points, places, wanted, strict=True):
+                if fingerprint(body, {**point, self.index.name: at + by}) != value:
+                    return False
+        except ZeroDivisionError:
+            return False
+        return True
+
     def matches(self, body: Term, place: Term, step: int, terms: Sequence[Term]) -> int:
         """How many of the terms are `body` at `place`, `place + step` and so on."""
         count = 0
         for term in terms[:_NEIGHBOURS]:
-            if (value := self.values(term)) is None or self.at(body, place, step * count) != value:
+            if not self.gives(body, place, step * count, term):
                 break
             count += 1
         return count
@@ -187,11 +200,10 @@ class _Pattern:
             if part.op in _COUNTING and part.free and part.free <= INDEX_LETTERS
         ]
         starts = [*map(num, range(-1, _NEIGHBOURS)), *dict.fromkeys(counts)]
-        wanted = self.values(previous)
         for name in sorted(tail[0].free)[:6] if tail else ():
             for body in self.generalised(tail[0], name):
                 for start in starts:
-                    if name not in start.free and self.at(body, start) == wanted:
+                    if name not in start.free and self.gives(body, start, 0, previous):
                         yield _Guess(body, start, sym(name))
 
     def generalised(self, term: Term, name: str) -> Iterator[Term]:

@@ -10,6 +10,7 @@ from flint import fmpq
 
 from verify.core.terms import Term
 from verify.functions import FUNCTIONS
+from verify.functions.numbers import literal
 
 # Larger numbers are hashed instead of being worked out.
 _BITS = 20_000
@@ -22,13 +23,13 @@ def fingerprint(term: Term, values: Mapping[str, fmpq]) -> fmpq:
     """
     op = term.op
     if op == "num":
-        whole, _, decimals = term.name.partition(".")
-        return fmpq(int(whole + decimals), 10 ** len(decimals))
+        return literal(term.name)
     if op == "sym" and term.name in values:
         return values[term.name]
-    parts = [fingerprint(arg, values) for arg in term.args]
-    size = sum([part.height_bits() for part in parts])
-    value = None
+    parts, size, value = [], 0, None
+    for arg in term.args:
+        parts.append(part := fingerprint(arg, values))
+        size += part.height_bits()
     if size > _BITS:
         parts = [fmpq(part.p % 1_000_003) for part in parts]
     elif op in ("add", "neg"):
