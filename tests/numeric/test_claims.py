@@ -32,6 +32,8 @@ def test_the_verdict_is_right(truth, claim):
         (r"\lim_{n \to \infty} a_n = 0", [], "unknown sequence"),
         (r"f''(x) = k^2 f(x)", ["f'(x) = k f(x)"], "no model"),
         (r"\sqrt{-1 - x^2} = 1", [], "both sides are defined"),
+        (r"g(-2) = -4", ["g(t) = 2t", "t > 0"], "both sides are defined"),
+        (r"b_0 = 0", ["b_k = 3k", r"k \ge 1"], "both sides are defined"),
         (r"x = 1", ["x > 2", "x < 1"], "meets the assumptions"),
     ],
 )
@@ -50,6 +52,10 @@ def test_what_sampling_cannot_settle_is_undecided_and_says_why(latex, assume, re
         (r"e^{\ln x} = x", [], ["x > 0"]),
         (r"\frac{x \sin x}{x} = \sin x", [], [r"x \ne 0"]),
         (r"\frac{x \sin x}{x} = \sin x", ["x > 0"], []),
+        (r"\sum_{j=0}^m \binom{m}{j} (-1)^j = 0", [r"m \in \mathbb{N}"], [r"m \ge 1"]),
+        (r"\sum_{j=0}^m \binom{m}{j} = 2^m", [r"m \in \mathbb{N}"], []),
+        (r"\sum_{j=1}^m 2 = 2m", [r"m \in \mathbb{Z}"], [r"m \ge 1"]),
+        (r"(-1)^{4t} = 1", [r"t \in \mathbb{R}"], ["both sides are defined"]),
         (r"\sum_{k=0}^\infty \frac{t^{2k}}{(2k)!} = \cosh t", [], []),
     ],
 )

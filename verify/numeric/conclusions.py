@@ -48,7 +48,7 @@ def _refuted(inquiry: Inquiry, trial: Trial) -> Evidence:
 
 
 def _confirmed(inquiry: Inquiry) -> Evidence:
-    first, narrowed = inquiry.held[0], conditions(inquiry.space, inquiry.held, inquiry.silent)
+    first, narrowed = inquiry.held[0], conditions(inquiry.space, inquiry.held, inquiry.silent, inquiry.needs)
     bits = min(trial.bits for trial in [t for t in inquiry.held if not t.tied] or inquiry.held)
     accuracy = f" to {bits * 3 // 10} digits" if bits < EXACT else ""
     remark = _CONFIRMATIONS.get(first.note)

@@ -47,9 +47,12 @@ def _cancelled(space: Space, point: Point) -> Iterator[Term]:
             yield node("ne", term, ZERO)
 
 
-def conditions(space: Space, held: Sequence[Trial], silent: Sequence[Trial]) -> tuple[str, ...]:
+def conditions(
+    space: Space, held: Sequence[Trial], silent: Sequence[Trial], needs: Sequence[Term]
+) -> tuple[str, ...]:
     naturals = Term("set", (), "N")
     terms = [node("in", sym(name), naturals) for name in space.inferred if name in space.relevant]
+    terms += needs
     terms += [condition for models in space.models for condition in models.conditions]
     for trial in silent:
         condition = trial.failure.condition if isinstance(trial.failure, Undefined) else None
@@ -62,4 +65,7 @@ def conditions(space: Space, held: Sequence[Trial], silent: Sequence[Trial]) -> 
     if divergent := [trial for trial in silent if isinstance(trial.failure, Divergent)]:
         found = region(space, held, divergent)
         texts.append(to_latex(found) if found else "both sides converge")
+    # Isolated poles go without saying, but whole stretches where a side has no value do not.
+    if not texts and 4 * sum(type(trial.failure) is Undefined for trial in silent) > len(held):
+        texts.append("both sides are defined")
     return tuple(texts)

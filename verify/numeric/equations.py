@@ -15,6 +15,7 @@ from verify.core.terms import (
     mul,
     neg,
     node,
+    operators,
     rewrite,
     sub,
     substitute,
@@ -27,7 +28,7 @@ from verify.numeric.survey import Survey
 # Symbols of our own start with this, which no LaTeX name does; they are never shown.
 HIDDEN = "#"
 # Letters for fixed places: f(a) = 0 is about one value of f, while f(x) = 0 is about all.
-_PLACES = frozenset({*"abc", *[f"{letter}_{{{k}}}" for letter in "xt" for k in "01"]})
+PLACES = frozenset({*"abc", *[f"{letter}_{{{k}}}" for letter in "xt" for k in "01"]})
 ROOT_CHOICE = HIDDEN + "root"
 
 
@@ -87,6 +88,11 @@ def _pattern(term: Term) -> tuple[str, dict[str, Term]] | None:
     return term.args[0].name, variables
 
 
+def _limits(condition: Term, names: Set[str]) -> bool:
+    """Whether it is about one of these variables itself, and not about the values of something at it."""
+    return not condition.free.isdisjoint(names) and operators(condition).isdisjoint(("call", "index"))
+
+
 class Solutions:
     """Definitions that meet the equations. `turn` picks among the unknowns that an equation could fix."""
 
@@ -109,8 +115,9 @@ class Solutions:
         self.branches = 1  # how many turns it takes to reach every kind of solution
         self.survey, self._whole, self._reserved, self._turn = survey, whole, reserved, turn
 
-    def solve(self, equations: list[Term]) -> None:
-        implicit = [equation for equation in equations if not self._define(equation)]
+    def solve(self, equations: list[Term], ranges: list[Term], claimed: Set[str]) -> None:
+        """A rule holds only within those `ranges` of its variables that are not about `claimed` symbols."""
+        implicit = [equation for equation in equations if not self._define(equation, ranges, claimed)]
         self.unsolved = [equation for equation in implicit if not self._solve(equation)]
 
     def expand(self, term: Term) -> Term:
@@ -139,7 +146,7 @@ class Solutions:
             self._sources[term] = sorted(names), plain
         return self._sources[term]
 
-    def _define(self, equation: Term) -> bool:
+    def _define(self, equation: Term, ranges: list[Term], claimed: Set[str]) -> bool:
         for target, value in (equation.args[:2], equation.args[1::-1]):
             name = target.name if target.op == "sym" else literal_entry(target)
             if name and name not in self._reserved:
@@ -157,9 +164,12 @@ class Solutions:
                 # A sequence may lean on its own earlier entries; nothing else may be circular.
                 recurs = len(variables) == 1 and target.op == "index" and target not in walk(value)
                 others = _without(body, head) if recurs else body
-                if target.op == "call" and variables.keys() <= _PLACES - value.free:
+                if target.op == "call" and variables.keys() <= PLACES - value.free:
                     continue
                 if head not in rules and head not in self._reserved and head not in self.reach(others):
+                    own = variables.keys() - claimed
+                    limits = [substitute(each, variables) for each in ranges if _limits(each, own)]
+                    body = node("cases", body, node("and", *limits)) if limits else body
                     rules[head] = Rule(parameters(len(variables)), body)
                     return True
         return False
@@ -197,7 +207,7 @@ class Solutions:
         # An equation that holds for every i has an amount of its own for each i.
         outer = {a.name: sym(p) for p, a in zip(names, uses[0].args[1:], strict=True) if a.free & gap.free}
         if rules is self.functions:
-            if not outer.keys() <= _PLACES:
+            if not outer.keys() <= PLACES:
                 return False
             outer = {}
         if outer and (len(outer) == len(names) or len(set(uses)) > 1 or "" in outer):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from flint import acb, arb, fmpq
 
+from verify.core.terms import ONE, Term, node, sym
 from verify.numeric import search
 from verify.numeric.comparison import EXACT, agreement, order
 from verify.numeric.convergence import between_edges
@@ -35,6 +36,7 @@ class Inquiry:
         self.held: list[Trial] = []
         self.generic = 0  # how many of those have nothing special about them
         self.silent: list[Trial] = []
+        self.needs: list[Term] = []  # what the assumptions may or may not be taken to say
         self.doubt = ""  # why the points that held are not enough
         self.refutation: Trial | None = None
         self.suspect: Trial | None = None
@@ -195,7 +197,18 @@ class Inquiry:
                 self._run((style, {}) for style in (Style.POSITIVE, Style.UNIT, Style.MIXED) * 5)
             self._run(search.thresholds(space))
         self._run(arithmetic_plans(space, point))
+        self._try_zero()
         self.doubt = self.doubt or escapes_sampling(space, point)
+
+    def _try_zero(self) -> None:
+        """Whether 0 is a natural number is a matter of taste, so failing there makes a condition."""
+        for variable in self.space.free if not self._over else ():
+            if variable.is_natural and not variable.bounds and not variable.is_size:
+                variable.least = 0
+                trial = self.examiner.trial(Style.POSITIVE, {variable.name: fmpq(0)}, 0, self._allowance)
+                variable.least = 1
+                if trial.holds is False:
+                    self.needs.append(node("ge", sym(variable.name), ONE))
 
     def _try_landmarks(self, point: Point) -> None:
         space, features = self.space, self.space.survey.features

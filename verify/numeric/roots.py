@@ -32,7 +32,7 @@ def _solutions(term: Term, point: Point) -> list[Value]:
         if not parts or rounded:
             raise Unsupported("the complex solutions of an equation are not known")
         return [tidy(root) for root, _ in parts[0].complex_roots()]
-    found = zeros(gap, unknown.name, point, most=3)
+    found = zeros(gap, unknown.name, point, most=3, farthest=True)
     if fraction(gap, unknown.name, point, rounded) and not rounded:
         return found
     function = curve(gap, unknown.name, point)

@@ -83,7 +83,10 @@ def styles(space: Space, thorough: bool) -> list[Style]:
     if costly:
         return [*GENERIC, *_ENDS[: 2 * (whole or bounded)], *WIDE]
     if not is_rough(space):
-        return [*GENERIC[1:], Style.HIGHEST, *WIDE] if whole else list(GENERIC[:3])
+        closed = any(bound.closed for v in free if v.kind != "Z" for bound in v.bounds)
+        if whole:
+            return [*GENERIC[1:], *_ENDS[not closed :], *WIDE]
+        return [*GENERIC[:3], *_ENDS[: 2 * closed]]
     size = len(free) + 3 * len(space.families) + 2 * len(space.survey.functions)
     more = [Style.EQUAL, *[Style.MIXED, Style.ANY, Style.ANY] * min(3 * size - 3, 10)] if size > 1 else []
     if space.relation.op == "eq" and features.isdisjoint(KINKS):

@@ -10,7 +10,7 @@ from flint import fmpq
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, integer_value, neg, node, rewrite, sub, substitute, sym, walk
 from verify.numeric.comparison import agreement
-from verify.numeric.equations import ROOT_CHOICE, Solutions, literal_entry, parameters, split_linear
+from verify.numeric.equations import PLACES, ROOT_CHOICE, Solutions, literal_entry, parameters, split_linear
 from verify.numeric.evaluation import OPERATORS
 from verify.numeric.extensions import extend
 from verify.numeric.logic import GRANTED, interval_bounds
@@ -76,6 +76,11 @@ def _direction(constraint: Term) -> str:
 
 def _name_of(subject: Term) -> str:
     return subject.name if subject.op == "sym" else subject.args[0].name if subject.op == "index" else ""
+
+
+def _is_general(call: Term) -> bool:
+    """f(x) stands for every value of f, while f(1), f(a) and f(x^2) do not."""
+    return all(part.op == "sym" for part in call.args) and PLACES.isdisjoint([x.name for x in call.args[1:]])
 
 
 def _moves(over_complex: bool, term: Term, name: str) -> bool:
@@ -144,7 +149,8 @@ class Setting:
         solutions.complexes = {name for name, variable in self.variables.items() if variable.kind == "C"}
         constraints = [a for a in stated if a.op != "eq"]
         if len(constraints) < len(stated):
-            solutions.solve([a for a in stated if a.op == "eq"])
+            ranges = [a for a in constraints if a.op in ORDERINGS or a.op in ("ne", "in")]
+            solutions.solve([a for a in stated if a.op == "eq"], ranges, self.relation.free)
             constraints = [*map(solutions.expand, constraints + solutions.unsolved), *self._drop_defined()]
             self.relevant = solutions.reach(self.relation)
         else:
@@ -171,7 +177,7 @@ class Setting:
                 return args[1].name in "RC" and args[0].op == "call"
             variable.kind = max(variable.kind, _KINDS[args[1].name], key=" CRZ".find)
             if args[1].name == "N":
-                variable.least = 1  # whether 0 is a natural number is a matter of taste
+                variable.least, variable.is_natural = 1, True
             return True
         if op == "property" and assumption.name in ("even", "odd", "prime"):
             for subject in args:
@@ -190,7 +196,7 @@ class Setting:
                 return True
         if op in ORDERINGS:
             small, large = args if op in ("lt", "le") else args[::-1]
-            if small == ZERO and large.op == "call" and large.args[0].op == "sym":
+            if small == ZERO and large.op == "call" and _is_general(large):
                 self.traits.setdefault(large.args[0].name, set()).add("positive")
         return False
 
@@ -295,7 +301,7 @@ class Setting:
         calls = [
             part for part in parts if part.op == "call" and part.args[0].name not in self.solutions.functions
         ]
-        if calls and any(arg.free for call in calls for arg in call.args[1:]):
+        if calls and any(arg.free - PLACES for call in calls for arg in call.args[1:]):
             positive = all("positive" in self.traits.get(call.args[0].name, ()) for call in calls)
             if constraint.op not in ("ne", "in") and not (positive and ZERO in constraint.args):
                 raise Unsupported("no model of the unknown functions is known to meet the assumptions")

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from verify.core.terms import Term, size, sym, walk
+from verify.core.terms import Term, node, size, sym, walk
 from verify.functions import FUNCTIONS
 from verify.numeric.arithmetic import apply
 from verify.numeric.comparison import order
@@ -60,7 +60,7 @@ def _over_range(term: Term, point: Point) -> Value:
     start, stop = whole(low), whole(high) + 1
     # Conventions differ on a range that runs backwards, but inner sums are often empty on purpose.
     if stop < start and not point.bound and (term.args[2].free or term.args[3].free):
-        raise Undefined()
+        raise Undefined(node("ge", term.args[3], term.args[2]))
     if stop - start > _LONGEST:
         return long_range(term, start, stop - 1, point)
     point.spend(max(0, stop - start) * _weight(body))

@@ -50,6 +50,7 @@ class Variable:
         self.name = name
         self.kind = ""  # "Z", "R" or "C"
         self.least: int | None = None  # applies where no lower bound is stated
+        self.is_natural = False  # and so perhaps meant to include 0
         self.is_count = False
         self.headroom = 140  # the most by which a count is made to exceed its least value
         self.is_size = False

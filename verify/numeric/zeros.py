@@ -173,7 +173,7 @@ def _depth(left: arb, middle: arb, right: arb) -> float:
     return abs(1 - (a - c) * (a - c) / (8 * (a + c - 2))) / (a + c) if a + c > 2 else 1
 
 
-def scan(function: Curve, places: list[arb], most: int) -> list[Value]:
+def scan(function: Curve, places: list[arb], most: int, farthest: bool = False) -> list[Value]:
     height = heights(function)
     samples = [(x, y) for x in places if (y := height(x)) is not None]
     # A dip towards zero may touch it or cross it between two samples.
@@ -188,7 +188,7 @@ def scan(function: Curve, places: list[arb], most: int) -> list[Value]:
     samples.sort(key=lambda sample: sample[0])
     brackets = [(a, b) for a, b in pairwise(samples) if a[1] * b[1] < 0]
     brackets.sort(key=lambda bracket: abs(bracket[0][0]))
-    crossings = [_crossing(height, *a, *b) for a, b in brackets[:most]]
+    crossings = [_crossing(height, *a, *b) for a, b in brackets[:most] + brackets[most:][-1:] * farthest]
     return [x for x, y in samples if y == 0][:most] + [x for x in crossings if x is not None]
 
 
@@ -211,8 +211,9 @@ def zeros(
     high: Value = None,
     cells: int = 48,
     most: int = _MOST_ZEROS,
+    farthest: bool = False,
 ) -> list[Value]:
-    """Real zeros, as far as a scan of the range finds them; all of them for a polynomial."""
+    """All real zeros of a polynomial; else the `most` nearest that a scan finds, and maybe the last."""
     if parts := fraction(term, name, point, []):
         return real_roots(parts[0])
     if is_costly(term):
@@ -225,7 +226,7 @@ def zeros(
             places
             + [x for x in moved if not (low is not None and x < low) and not (high is not None and x > high)]
         )
-    return scan(quick_curve(term, name, point), places, most)
+    return scan(quick_curve(term, name, point), places, most, farthest)
 
 
 def _inner_line(term: Term, name: str, point: Point) -> fmpq_poly | None:
