@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from verify.core.terms import BINDERS, ONE, OPERATORS_IN_A_VARIABLE, RELATIONS, Term, walk
@@ -56,28 +57,35 @@ def _print(term: Term) -> Printed:
 
 def _fitting(templates: Sequence[str], term: Term) -> str:
     """The last template that asks for no more arguments than there are."""
-    fitting = [
-        text for text in templates[1:] if all(int(n) <= len(term.args) for _, n in _SLOTS.findall(text))
-    ]
-    return fitting[-1] if fitting else templates[0]
+    for text in templates[:0:-1]:
+        if all(int(number) <= len(term.args) for _, _, number, _ in _slots(text)[0]):
+            return text
+    return templates[0]
+
+
+@lru_cache(maxsize=1024)
+def _slots(template: str) -> tuple[list[tuple[str, str, str, bool]], str]:
+    """For each slot the text before it, its sign, its number and whether brackets grow; then the rest."""
+    pieces = _SLOTS.split(template)
+    return [
+        (pieces[at], pieces[at + 1], pieces[at + 2], "‹" in "".join(pieces[: at + 1]))
+        for at in range(0, len(pieces) - 1, 3)
+    ], pieces[-1]
 
 
 def _fill(template: str, term: Term) -> str:
-    used, is_tall = 0, False
-
-    def argument(slot: re.Match[str]) -> str:
-        nonlocal used, is_tall
-        if slot[2] == "*":
+    (slots, rest), filled, used, is_tall = _slots(template), "", 0, False
+    for before, sign, number, is_fenced in slots:
+        if number == "*":
             text = _listed(term.args[used:])
         else:
-            used = int(slot[2])
+            used = int(number)
             part = term.args[used - 1]
-            is_bare = part.op == "tuple" and slot[1] == "#" and term.op in _LISTING
-            text = _listed(part.args) if is_bare else _at_least(SLOT_LEVELS[slot[1]], part)
-        is_tall |= "‹" in template[: slot.start()] and _TALL.search(text) is not None
-        return text
-
-    text = _SLOTS.sub(argument, template)
+            is_bare = part.op == "tuple" and sign == "#" and term.op in _LISTING
+            text = _listed(part.args) if is_bare else _at_least(SLOT_LEVELS[sign], part)
+        is_tall = is_tall or (is_fenced and _TALL.search(text) is not None)
+        filled += before + text
+    text = filled + rest
     return (
         text.replace("‹", r"\left" * is_tall).replace("›", r"\right" * is_tall) if "‹" in template else text
     )

@@ -26,6 +26,10 @@ _SIGNS_OF_EVENTS = ("=", "<", ">", r"\le", r"\ge", r"\cap", r"\cup")
 _RANDOM = frozenset({"X", "Y", "Z", r"\xi", r"\eta"})
 _NOT_AVERAGED = frozenset({*"wtkmn", r"\theta", r"\omega"})
 _COORDINATES = _NOT_AVERAGED | {*"xyzsf"}
+_MARKS_OF_CHANCE = re.compile(
+    r"\\(?:Pr|mathbb\{[EP]\}|mathrm\{E\}|sim(?:\\math|N\(|\\text|\\operatorname))|Var|Cov|KL|random|independent|E\["
+)
+_LETTERS_OF_CHANCE = re.compile(r"[EpPqHI](?:\\left|\})*\(")
 _BARS = frozenset({"|", r"\mid", r"\vert"})
 # The elliptic integrals E(φ|m), F(φ|m) and Π(n|m) have a bar too.
 _CONDITIONED = frozenset({"p", "q", "P", "Q", "f", "g", "pi", "Pr", "Prob"})
@@ -42,20 +46,10 @@ NAMES = WORDS | _FAMILY_WORDS | _DEVIATIONS | _CONDITIONED | {"langle", "ex-Gaus
 def speaks_of_chance(tokens: Sequence[Token]) -> bool:
     """Whether a formula has notation that only probability uses, so that a plain `p(x)` is a density."""
     text = "".join(["|" if token.text in _BARS else token.text for token in tokens])
-    marks = (
-        r"\Pr",
-        r"\mathbb{E}",
-        r"\mathbb{P}",
-        r"\mathrm{E}",
-        "Var",
-        "Cov",
-        "KL",
-        "random",
-        "independent",
-        "E[",
-    )
-    if any(mark in text for mark in (*marks, r"\sim\math", r"\simN(", r"\sim\text", r"\sim\operatorname")):
+    if _MARKS_OF_CHANCE.search(text):
         return True
+    if not _LETTERS_OF_CHANCE.search(text):
+        return False
     text = text.replace(r"\left", "").replace("}", "").replace(";", "|")
     if re.search(r"E\([^()=]*[XYZ]|P\([ABX][,)]|H\([XYZ][,)]", text):
         return True

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verify.core.claims import Claim, Proof
-from verify.core.terms import CHANCE, walk
+from verify.core.terms import CHANCE, operators
 from verify.numeric.linear.signs import is_linear
 from verify.symbolic.rational import prove_rational
 
@@ -15,7 +15,7 @@ def prove_cheaply(claim: Claim) -> Proof | None:
         from verify.symbolic.linear import prove_linear
 
         return prove_linear(claim)
-    if any(term.op in CHANCE for term in walk(claim.relation)):
+    if not CHANCE.isdisjoint(operators(claim.relation)):
         from verify.symbolic.chance import prove_chance
 
         return prove_chance(claim)

@@ -7,7 +7,7 @@ from functools import cache
 from math import comb
 from typing import Any
 
-from flint import fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly_ctx
 
 Polynomial = Any  # flint.fmpq_mpoly
 
@@ -32,12 +32,28 @@ def _product(left: Polynomial, right: Polynomial) -> Polynomial:
 def _power(base: Polynomial, exponent: int) -> Polynomial:
     if exponent == 1 or base.is_one():
         return base
-    bits = max([coefficient.height_bits() for coefficient in base.coeffs()], default=1)
+    bits = max(map(fmpq.height_bits, base.coeffs()), default=1)
     if exponent * bits > MOST_BITS or (len(base) > 1 and exponent > 500):
         raise OutOfReach
     if exponent > 1 and comb(len(base) + exponent - 1, exponent) > MOST_TERMS:
         raise OutOfReach
     return base**exponent
+
+
+class _Key:
+    """Two polynomials in a dictionary. FLINT compares them at once, but listing their terms is slow."""
+
+    __slots__ = ("_hash", "polynomials")
+
+    def __init__(self, top: Polynomial, bottom: Polynomial) -> None:
+        self.polynomials = top, bottom
+        self._hash = hash((len(top), len(bottom), top.leading_coefficient().p, top.total_degree()))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is _Key and self.polynomials == other.polynomials
 
 
 class Quotient:
@@ -66,6 +82,8 @@ class Quotient:
     def __truediv__(self, other: Quotient) -> Quotient:
         if other.top.is_zero():
             raise OutOfReach
+        if other.top.is_constant() and other.bottom.is_one():
+            return Quotient(self.top / other.top, self.bottom)
         return self * Quotient(other.bottom, other.top)
 
     def __pow__(self, exponent: int) -> Quotient:
@@ -86,7 +104,7 @@ class Quotient:
 
     def key(self) -> Hashable:
         lowest = self.lowest()
-        return tuple(lowest.top.terms()), tuple(lowest.bottom.terms())
+        return _Key(lowest.top, lowest.bottom)
 
     def constant(self) -> Any | None:
         """The value as a flint.fmpq, if it is one."""
@@ -118,11 +136,11 @@ class Field:
         return Quotient(value, self.unit)
 
     def generator(self, key: Hashable) -> Quotient:
-        if key not in self.named:
+        if (found := self.named.get(key)) is None:
             if not self.spare:
                 raise OutOfGenerators
-            self.named[key] = Quotient(self.spare.pop(), self.unit)
-        return self.named[key]
+            found = self.named[key] = Quotient(self.spare.pop(), self.unit)
+        return found
 
     def root(self, key: Hashable, radicand: Quotient, degree: int) -> Quotient:
         """A generator of which nothing is known but that its `degree`-th power is `radicand`."""

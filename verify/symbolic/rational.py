@@ -14,14 +14,18 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from verify.core.claims import Claim, Proof
-from verify.core.terms import INFINITY, Term, const, fn, neg, substitute, walk
+from verify.core.terms import INFINITY, Term, const, fn, neg, operators, substitute, walk
+from verify.functions.numbers import literal
 from verify.numeric.linear.signs import is_linear
+from verify.numeric.values import exact_key
 from verify.symbolic.field import Field, OutOfGenerators, OutOfReach, Polynomial, Quotient
 from verify.symbolic.unfolding import UNFOLDED, unfold
 
 GENERATOR_COUNTS = (8, 32, 256)
 LONGEST_SHIFT = 200
 
+_E = const("e")
+_INFINITIES = (INFINITY, neg(INFINITY))
 _HOLD_WHEN_EQUAL = frozenset({"eq", "approx", "le", "ge"})
 _NOT_ONE_NUMBER = frozenset({"dots", "formal", "order", "pm", "mp"})
 # Each is a quotient of sine, cosine and 1, or of their hyperbolic kin.
@@ -31,7 +35,7 @@ _CIRCULAR = {"sin": "s1", "cos": "c1", "tan": "sc", "cot": "cs", "sec": "1c", "c
 def prove_rational(claim: Claim) -> Proof | None:
     if claim.relation.op not in _HOLD_WHEN_EQUAL or is_linear(claim):
         return None
-    if any(term.op in UNFOLDED for term in walk(claim.relation)):
+    if not UNFOLDED.isdisjoint(operators(claim.relation)):
         claim = Claim(unfold(claim), claim.assumptions)
     left, right, equations = _eliminate_definitions(claim)
     for count in GENERATOR_COUNTS:
@@ -94,15 +98,12 @@ class _Normaliser:
         if op == "sym":
             return self.field.generator(term.name)
         if op == "num":
-            whole, _, decimals = term.name.partition(".")
-            if not decimals:
-                return self.field.number(fmpz(whole))
-            return self.field.number(fmpq(fmpz(whole + decimals), fmpz(10) ** len(decimals)))
+            return self.field.number(literal(term.name))
         if op == "add":
             return reduce(add, map(self.form, args))
         if op == "neg":
             return -self.form(args[0])
-        if op in _NOT_ONE_NUMBER or term == INFINITY:
+        if op in _NOT_ONE_NUMBER or (op == "const" and term == INFINITY):
             raise OutOfReach
         if op == "mul":
             return reduce(mul, map(self.form, args))
@@ -110,7 +111,7 @@ class _Normaliser:
             return self.form(args[0]) / self.form(args[1])
         if op == "pow":
             exponent = self.form(args[1])
-            return self.exp(exponent) if args[0] == const("e") else self.power(self.form(args[0]), exponent)
+            return self.exp(exponent) if args[0] == _E else self.power(self.form(args[0]), exponent)
         if op == "const" and term.name in "ei":
             return self.exp(self.one) if term.name == "e" else self.imaginary_unit()
         if op == "fn" and term.name == "log" and len(args) == 2:
@@ -121,7 +122,7 @@ class _Normaliser:
         return known or self.opaque(term)
 
     def opaque(self, term: Term) -> Quotient:
-        keys = [arg if arg in (INFINITY, neg(INFINITY)) else self.form(arg).key() for arg in term.args]
+        keys = [arg if arg in _INFINITIES else self.form(arg).key() for arg in term.args]
         return self.field.generator((term.op, term.name, *keys))
 
     def function(self, name: str, argument: Quotient) -> Quotient | None:
@@ -134,15 +135,21 @@ class _Normaliser:
         if name == "log" and (value := argument.constant()) is not None and value >= 0:
             if value == 0:
                 raise OutOfReach
-            logs = (self.field.generator(("log", p)) * self.field.number(n) for p, n in _factors(value))
+            logs = (
+                self.field.generator(("log", exact_key(fmpq(p)))) * self.field.number(n)
+                for p, n in _factors(value)
+            )
             return reduce(add, logs, self.field.number(0))
         if quotient := _CIRCULAR.get(name.removesuffix("h")):
             turn = self.one if name.endswith("h") else self.imaginary_unit()
             up = self.exp(turn * argument)
             # All three times 2 * up, which cancels.
             square = up * up
-            parts = {"s": (square - self.one) / turn, "c": square + self.one, "1": up + up}
-            return parts[quotient[0]] / parts[quotient[1]]
+            top, bottom = (
+                (square - self.one) / turn if part == "s" else square + self.one if part == "c" else up + up
+                for part in quotient
+            )
+            return top / bottom
         return None
 
     def imaginary_unit(self) -> Quotient:
@@ -189,12 +196,18 @@ class _Normaliser:
             elif coefficient.q == 2 and base == "exp" and unit.key() == self.half_turn():
                 root = self.imaginary_unit()
             else:
-                root = self.field.root((base, unit.key(), coefficient.q), raised(unit), int(coefficient.q))
+                root = self.field.root(
+                    (base, unit.key(), int(coefficient.q)), raised(unit), int(coefficient.q)
+                )
             result *= root ** int(coefficient.p)
         return result
 
     def terms(self, value: Quotient) -> Iterator[tuple[Any, Quotient]]:
         value = Quotient(self.field.reduce(value.top), value.bottom).lowest()
+        if len(value.top) == 1:  # the usual case, in which the slow listing of terms can be skipped
+            coefficient = value.top.leading_coefficient()
+            yield coefficient, Quotient(value.top / coefficient, value.bottom)
+            return
         for powers, coefficient in value.top.terms():
             yield coefficient, Quotient(self.field.ring.term(1, powers), value.bottom).lowest()
 
