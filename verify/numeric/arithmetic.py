@@ -14,6 +14,7 @@ from verify.numeric.turns import PERIODIC, at_turn, vanishes
 from verify.numeric.values import (
     INFINITY,
     NOT_A_VALUE,
+    NUMBERS,
     STATEMENTS,
     Imprecise,
     Infinite,
@@ -31,7 +32,6 @@ from verify.numeric.values import (
 
 # Exact powers larger than this many bits become balls.
 EXACT_BITS = 20_000
-_NUMBERS = frozenset({fmpq, arb, acb})
 _EXP = FUNCTIONS["exp"]
 _CONSTANTS = {
     "pi": arb.pi,
@@ -77,7 +77,7 @@ def whole_power(base: Value, exponent: fmpz) -> Value:
 
 def power(base: Value, exponent: Value, point: Point) -> Value:
     """base ** exponent under the point's conventions."""
-    if type(exponent) is not fmpq or type(base) not in _NUMBERS:
+    if type(exponent) is not fmpq or type(base) not in NUMBERS:
         if isinstance(base, Structure) or isinstance(exponent, Structure):
             return base**exponent
         if type(base) in STATEMENTS or type(exponent) in STATEMENTS:

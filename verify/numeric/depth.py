@@ -7,19 +7,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from flint import acb, arb, fmpq
+from flint import fmpq
 
 from verify.core.terms import Term
 from verify.numeric.points import PRECISION, Operator, Point
 from verify.numeric.trials import RUNGS, Examiner, Trial
-from verify.numeric.values import Value, ball, magnitude
+from verify.numeric.values import NUMBERS, Value, ball, magnitude
 
 _HIGHEST_PRECISION = 1 << 14
 # These come closer to a constant than any fixed precision can tell.
 _SATURATING = frozenset(
     {"tanh", "coth", "erf", "erfc", "normal_cdf", "sigmoid", "softplus", "zeta", "sinh", "cosh"}
 )
-_NUMBERS = (fmpq, arb, acb)
 
 
 class _Watch(Mapping[str, Operator]):
@@ -42,14 +41,14 @@ class _Watch(Mapping[str, Operator]):
 
     def _watched(self, term: Term, point: Point) -> Value:
         value = self.seen[id(term)] = self.operators[term.op](term, point)
-        if type(value) not in _NUMBERS or not ball(value).is_finite():
+        if type(value) not in NUMBERS or not ball(value).is_finite():
             return value
         if not ball(value).contains(0):
             size = abs(magnitude(value))
             # No precision is a match for a tower of powers, which loses nothing unless it is added to.
             self.span = max(self.span, size if size < _HIGHEST_PRECISION else PRECISION)
         if type(value) is not fmpq and (term.op == "add" or term.name in _SATURATING):
-            inputs = [abs(ball(x)) for arg in term.args if type(x := self.seen.get(id(arg))) in _NUMBERS]
+            inputs = [abs(ball(x)) for arg in term.args if type(x := self.seen.get(id(arg))) in NUMBERS]
             if term.op == "add":
                 self.lost |= any(0 < size < value.rad() * (1 << 32) for size in inputs)
             elif inputs and inputs[0] > 8:

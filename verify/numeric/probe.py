@@ -32,11 +32,12 @@ _EFFORT = 100_000  # for all together
 class _Remembering(Point):
     """Keeps the values of terms outside every binder; variants share most of theirs."""
 
-    __slots__ = ("known",)
+    __slots__ = ("known", "origin")
 
     def __init__(self, point: Point) -> None:
         for name in Point.__slots__:
             setattr(self, name, getattr(point, name))
+        self.origin = point  # models hold on to it, and spend its steps
         self.known: dict[Term, tuple[Value, bool]] = {}
 
     def value(self, term: Term) -> Value:
@@ -86,7 +87,7 @@ class Probe:
         for trial in self.trials:
             trial.point = _Remembering(trial.point)
 
-    def _translated(self, term: Term) -> Term:
+    def translated(self, term: Term) -> Term:
         for models in self.space.models:
             term = models.translate(term) if models.translate else term
         return term
@@ -96,13 +97,15 @@ class Probe:
         if not self.trials or self.effort.steps <= 0:
             return None
         outer = ctx.prec
+        self.effort.steps -= self.space.survey.size // 8
         try:
-            relation = self._translated(restate(relation) if self.space.restated else relation)
+            relation = self.translated(restate(relation) if self.space.restated else relation)
             for trial in self.trials:
+                trial.point.origin.steps = self._allowance
                 verdict = self.examiner.judge(
                     relation, trial.point, trial.style, (PRECISION, 4 * PRECISION), self._allowance
                 ).holds
-                self.effort.steps -= self._allowance - trial.point.steps + self.space.survey.size // 8
+                self._charge(trial.point)
                 if verdict is False or (verdict is None and trial is self.trials[0]):
                     return verdict
         except NoValue:
@@ -116,9 +119,12 @@ class Probe:
         if not self.trials or self.effort.steps <= 0:
             raise Unsettled("no point was found, or the effort is spent")
         point = self.trials[0].point
-        point.steps = self._allowance
+        point.steps = point.origin.steps = self._allowance
         with working_precision():
             try:
-                return point.value(self._translated(term))
+                return point.value(self.translated(term))
             finally:
-                self.effort.steps -= self._allowance - point.steps
+                self._charge(point)
+
+    def _charge(self, point: _Remembering) -> None:
+        self.effort.steps -= 2 * self._allowance - point.steps - point.origin.steps

@@ -12,6 +12,7 @@ from flint import fmpq
 from verify.core.claims import Claim
 from verify.core.terms import Term, node, sym
 from verify.numeric.comparison import agreement
+from verify.numeric.equations import HIDDEN
 from verify.numeric.logic import FiniteSet
 from verify.numeric.points import PRECISION, STEP_BUDGET, Point
 from verify.numeric.ranges import Style
@@ -61,6 +62,12 @@ class Space(Setting):
                 self.spent += STEP_BUDGET - point.steps
         self._rejections += 1
         raise Rejected()
+
+    def sibling(self, point: Point, style: Style, names: frozenset[str]) -> Point:
+        """A point that differs from this one in these symbols alone, if it has the same number."""
+        drawn = point.unknowns.drawn.items()
+        kept = {n: v for n, v in drawn if n not in names and n.lstrip(HIDDEN).partition("_{")[0] not in names}
+        return self.point(style, point.number, kept, names)
 
     def _fill(self, point: Point, style: Style, fixed: Mapping[str, Value], scan: bool) -> None:
         values = point.values

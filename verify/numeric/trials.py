@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Set
 from typing import Any
 
-from flint import acb, arb, ctx, fmpq
+from flint import arb, ctx, fmpq
 
 from verify.core.terms import INFINITY, Term, walk
 from verify.numeric.comparison import EXACT, SIGNS, agreement, order, parts
@@ -16,6 +16,7 @@ from verify.numeric.ranges import FAR, Style
 from verify.numeric.space import Space
 from verify.numeric.values import (
     NOT_A_VALUE,
+    NUMBERS,
     STATEMENTS,
     Divergent,
     Imprecise,
@@ -34,7 +35,6 @@ RUNGS = (PRECISION, 4 * PRECISION, 20 * PRECISION)
 # The agreement, in bits, that makes a point count for an equality.
 _RIGOROUS_BITS = 80
 _ESTIMATED_BITS = 34
-_NUMBERS = (fmpq, arb, acb)
 _ROUGHLY = fmpq(1, 100)
 
 
@@ -195,8 +195,8 @@ class Examiner:
             bits is None
             and point.estimated
             and not point.second_opinion
-            and type(left) in _NUMBERS
-            and type(right) in _NUMBERS
+            and type(left) in NUMBERS
+            and type(right) in NUMBERS
         ):
             # An estimated error bound is no basis for so fine a distinction.
             bits = agreement(blur(left, 100 * ball(left - right).rad()), right)
@@ -248,19 +248,14 @@ class Examiner:
         point, verdicts = trial.point, []
         here = [point.value(side) for side in relation.args[:2]]
         for names in _varying(relation):
-            kept = {
-                n: v
-                for n, v in point.unknowns.drawn.items()
-                if n not in names and n.lstrip("#").partition("_{")[0] not in names
-            }
             if (sibling := point.models.get(names)) is None:
-                sibling = point.models[names] = self.space.point(trial.style, point.number, kept, names)
+                sibling = point.models[names] = self.space.sibling(point, trial.style, names)
             if sibling.number != point.number:
                 continue
             there = [sibling.value(side) for side in relation.args[:2]]
             self.space.confirm(sibling, True)
             point.estimated |= sibling.estimated
-            if any(type(value) not in _NUMBERS for value in (*here, *there)):
+            if any(type(value) not in NUMBERS for value in (*here, *there)):
                 raise Unsupported("only numbers are tested for proportion")
             if any(ball(value).contains(0) for value in (*here, *there)):
                 raise Undefined()

@@ -12,6 +12,7 @@ from verify.core.terms import Term, add, const, mul, neg, node
 # An `fmpq` (never a Python int), an `arb`, an `acb`, an `Infinite` or a `Structure`.
 Value: TypeAlias = Any
 
+NUMBERS = frozenset({fmpq, arb, acb})
 SHOWN_DIGITS = 6
 # What a proposition evaluates to, and what arithmetic on propositions alone makes of that.
 STATEMENTS = (bool, int, float)

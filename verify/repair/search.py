@@ -15,6 +15,7 @@ from operator import attrgetter
 from verify.core.claims import Claim
 from verify.core.edits import Edit, apply_edits
 from verify.core.terms import Term, const, size, walk
+from verify.numeric.leverage import Leverage
 from verify.numeric.linear.signs import is_linear
 from verify.numeric.points import Effort
 from verify.numeric.probe import Probe
@@ -53,6 +54,7 @@ LARGEST_RELATION = 600  # nodes
 MOST_SYMBOLS = 10
 MOST_CHECKS = 10
 SCREENINGS = 2500  # of one edit, and as many again of two
+UNAIDED = 40  # screenings, after which it pays to find out which terms cannot be at fault
 ANALYSIS_WEIGHT = 25  # screenings that one costs if it has to integrate, sum or take a limit afresh
 FITTED_FROM = 1.9  # solving takes several evaluations a site, so it waits until cheaper guesses have failed
 LONGEST_HINT = 40
@@ -107,6 +109,7 @@ class _Search:
     ) -> None:
         self.claim, self.source, self.reread, self.seed = claim, source, reread, seed
         self.probe = Probe(claim, seed, Effort(effort))
+        self.leverage = Leverage(self.probe, claim.relation)
         self.materials = Materials(source, claim.relation, _symbols(claim.relation), is_linear(claim))
         self.sites = [site for site in find_sites(claim.relation, sides) if site.written]
         once = list(self.mutations(self.sites))
@@ -140,6 +143,8 @@ class _Search:
     def verified(self, changes: Iterable[Change]) -> Iterator[Repair]:
         budget, found = SCREENINGS, set[object]()
         for change in changes:
+            if budget < SCREENINGS - UNAIDED and len(change) == 1 and self.is_hopeless(change[0]):
+                continue
             budget -= max(_weight(mutation.site) for mutation in change)
             if budget < 0 or self.probe.effort.steps <= 0 or self.checks >= MOST_CHECKS:
                 return
@@ -156,6 +161,17 @@ class _Search:
             if repair := self.written(change, relation):
                 found.add(identity)
                 yield repair
+
+    def is_hopeless(self, mutation: Mutation) -> bool:
+        if len(mutation.site.paths) > 1:
+            return False
+        side, *path = mutation.site.paths[0]
+        summand = self.claim.relation.args[side]
+        for position in path:
+            if summand.op not in ("add", "neg"):
+                break
+            summand = summand.args[position]
+        return not self.leverage.may_close(summand, mutation.new)
 
     def effect(self, relation: Term) -> tuple[str, ...]:
         try:
