@@ -7,17 +7,40 @@ from typing import TypeAlias
 
 from flint import acb, arb, fmpq
 
-from verify.core.terms import BINDERS, Term, add, const, integer_value, mul, num, size, substitute, walk
+from verify.core.terms import (
+    BINDERS,
+    Term,
+    add,
+    const,
+    integer_value,
+    mul,
+    num,
+    operators,
+    size,
+    substitute,
+    walk,
+)
 from verify.functions import FUNCTIONS, Function
 from verify.numeric.arithmetic import power, whole_power
 from verify.numeric.derivatives import differentiate
 from verify.numeric.points import Point
-from verify.numeric.values import INFINITY, STATEMENTS, NoValue, Structure, Unsupported, Value, ball, tidy
+from verify.numeric.values import (
+    INFINITY,
+    NUMBERS,
+    STATEMENTS,
+    NoValue,
+    Structure,
+    Unsupported,
+    Value,
+    ball,
+    tidy,
+)
 
 Curve: TypeAlias = Callable[[Value], Value]
 
 _NAN = acb(arb.nan())
 _UNROLLED = frozenset({"sum", "prod", "derivative"})
+_OF_NUMBERS = frozenset({"num", "sym", "const", "add", "neg", "mul", "div", "pow", "fn"})
 _SHORT = 30
 _E = const("e")
 
@@ -67,25 +90,25 @@ def _carried_out(term: Term, point: Point) -> Term:
     return term if any(part.op == "slope" for part in walk(result)) else result
 
 
+def _unrolled(term: Term, name: str, point: Point) -> Term:
+    if not term.args or (name not in term.free and term.op in BINDERS):
+        return term
+    if term.op in ("sum", "prod") and term.args[0].op == "sym":
+        dummy, body, *ends = term.args
+        low, high = (INFINITY if name in end.free else point.value(end) for end in ends)
+        if type(low) is type(high) is fmpq and low.q == high.q == 1 and 0 <= high - low < _SHORT:
+            terms = [substitute(body, {dummy.name: num(k)}) for k in range(int(low), int(high) + 1)]
+            return (add if term.op == "sum" else mul)(*terms)
+    if term.op in BINDERS and term.op != "at":
+        return term
+    return _carried_out(term.with_args(tuple([_unrolled(arg, name, point) for arg in term.args])), point)
+
+
 def written_out(term: Term, name: str, point: Point) -> Term:
     """The term without definitions, and with short sums, products and derivatives carried out."""
-
-    def unrolled(part: Term) -> Term:
-        if not part.args or (name not in part.free and part.op in BINDERS):
-            return part
-        if part.op in ("sum", "prod") and part.args[0].op == "sym":
-            dummy, body, *ends = part.args
-            low, high = (INFINITY if name in end.free else point.value(end) for end in ends)
-            if type(low) is type(high) is fmpq and low.q == high.q == 1 and 0 <= high - low < _SHORT:
-                terms = [substitute(body, {dummy.name: num(k)}) for k in range(int(low), int(high) + 1)]
-                return (add if part.op == "sum" else mul)(*terms)
-        if part.op in BINDERS and part.op != "at":
-            return part
-        return _carried_out(part.with_args(tuple(map(unrolled, part.args))), point)
-
     with point.binding(name, fmpq(0)):
         term = point.expand(term)
-    return unrolled(term) if any(part.op in _UNROLLED for part in walk(term)) else term
+    return term if _UNROLLED.isdisjoint(operators(term)) else _unrolled(term, name, point)
 
 
 def quick_curve(term: Term, name: str, point: Point, off_cuts: bool = False) -> Curve:
@@ -93,13 +116,13 @@ def quick_curve(term: Term, name: str, point: Point, off_cuts: bool = False) -> 
 
     With `off_cuts` the term must be analytic, and the value is NaN on any ball that touches a branch cut.
     """
-    return _Compiler(name, point, off_cuts).compile(written_out(term, name, point))
+    return _compiled(written_out(term, name, point), name, point, off_cuts)
 
 
 def curve(term: Term, name: str, point: Point) -> Curve:
     """A function from balls to balls. Parts without the variable are evaluated once and for all."""
     term = written_out(term, name, point)
-    quick = _Compiler(name, point, False).compile(term)
+    quick = _compiled(term, name, point, False)
 
     def function(x: Value) -> Value:
         value = quick(x)
@@ -125,17 +148,24 @@ def _interpreted(term: Term, name: str, point: Point) -> Curve:
     return function
 
 
+def _compiled(term: Term, name: str, point: Point, off_cuts: bool) -> Curve:
+    """Beside models of matrices or chance, a part may be no number, or depend on the variable unseen."""
+    if "extended" in point.models and not (
+        operators(term) <= _OF_NUMBERS
+        and all(type(point.values.get(n)) in NUMBERS for n in term.free - {name})
+    ):
+        return _interpreted(term, name, point)
+    return _Compiler(name, point, off_cuts).compile(term)
+
+
 class _Compiler:
     def __init__(self, name: str, point: Point, off_cuts: bool) -> None:
         self.name, self.point, self.off_cuts = name, point, off_cuts
-        self.extended = bool(point.models.get("extended"))
 
     def compile(self, term: Term) -> Curve:
         op, args = term.op, term.args
         if op == "sym" and term.name == self.name:
             return lambda x: x
-        if self.extended:
-            return _interpreted(term, self.name, self.point)
         if self.name not in term.free:
             constant = number(self.point.value(term))
             return lambda _x: constant

@@ -106,26 +106,29 @@ def whole_range(variable: Variable, point: Point, most: int) -> tuple[list[int],
     return sorted(range(-(most // 2), most - most // 2), key=abs), False
 
 
+def _combinations(
+    fixed: dict[str, Value], rest: list[Variable], point: Point, each: int
+) -> Iterator[dict[str, Value]]:
+    """The range of one integer may depend on those before it."""
+    if not rest:
+        yield fixed
+        return
+    point.values.update(fixed)
+    try:
+        values, _ = whole_range(rest[0], point, each)
+    except NoValue:
+        return
+    for value in values:
+        yield from _combinations({**fixed, rest[0].name: fmpq(value)}, rest[1:], point, each)
+
+
 def small_integers(space: Space, point: Point, most: int, styles: tuple[Style, ...] = ()) -> Iterator[Plan]:
     whole = [v for v in space.free if v.kind == "Z" and not v.choices]
     if not whole:
         return
     each = max(2, round(most ** (1 / len(whole))))
-
-    def extend(fixed: dict[str, Value], rest: list[Variable]) -> Iterator[dict[str, Value]]:
-        if not rest:
-            yield fixed
-            return
-        point.values.update(fixed)
-        try:
-            values, _ = whole_range(rest[0], point, each)
-        except NoValue:
-            return
-        for value in values:
-            yield from extend({**fixed, rest[0].name: fmpq(value)}, rest[1:])
-
     saved = dict(point.values)
-    found = list(islice(extend({}, whole), 2 * most))
+    found = list(islice(_combinations({}, whole, point, each), 2 * most))
     point.values.update(saved)
     yield from ((style, fixed) for k, fixed in enumerate(found) for style in styles or (GENERIC[k % 4],))
 
