@@ -24,6 +24,10 @@ FOLLOWS = {
     ),
     "circle": (r"On the circle, $x^2 + y^2 = 4$.", r"(x + y)^2 = 4 + 2xy"),
     "condition": (r"Suppose $x < 0$.", r"\sqrt{x^2} = -x"),
+    "later case": (
+        r"If $t > 5$, the graph is a straight line, and nothing is left to do. But now let $t < -1$.",
+        r"|t + 1| + t = -1",
+    ),
 }
 
 

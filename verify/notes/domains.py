@@ -8,6 +8,7 @@ from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, const, node, sym, walk
 from verify.notes.context import Condition
 
+_ONE_CASE = 60  # characters, within which bounds are stated together
 _INTEGER_LETTERS = frozenset({*"ijklmnKMN", r"\ell"})
 
 
@@ -44,6 +45,10 @@ def positive(claim: Claim) -> tuple[Term, ...]:
     return tuple(node("gt", variable, ZERO) for variable in variables(claim))
 
 
+def _stated(bounds: Sequence[Condition]) -> tuple[tuple[Term, ...], list[int]]:
+    return tuple(each.proposition for each in bounds), [each.place for each in bounds]
+
+
 def domains(claim: Claim, stated: Sequence[Condition]) -> Iterator[tuple[tuple[Term, ...], list[int]]]:
     """Ever narrower assumptions to try, each with the places at which the document states them."""
     yield (), []
@@ -55,7 +60,11 @@ def domains(claim: Claim, stated: Sequence[Condition]) -> Iterator[tuple[tuple[T
         and each.proposition != claim.relation
     ]
     if bounds:
-        yield tuple(each.proposition for each in bounds), [each.place for each in bounds]
+        yield _stated(bounds)
+        # In a proof by cases, the bounds of one case contradict those of the case before.
+        latest = max(each.place for each in bounds)
+        if len(own := [each for each in bounds if each.place > latest - _ONE_CASE]) < len(bounds):
+            yield _stated(own)
     if claim.relation.op == "eq":
         yield positive(claim), []
         yield tuple(node("in", each, Term("interval", (ZERO, ONE), "()")) for each in variables(claim)), []

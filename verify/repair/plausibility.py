@@ -8,7 +8,14 @@ from verify.core.terms import BINDERS, ONE, Term, integer_value, neg, walk
 def is_degenerate(edited: Term, original: Term, kind: str) -> bool:
     if kind in ("order", "function") and edited.args[0] == edited.args[1]:
         return True
-    return sum(map(_is_pointless, walk(edited))) > sum(map(_is_pointless, walk(original)))
+    return any(
+        sum(map(fault, walk(edited))) > sum(map(fault, walk(original)))
+        for fault in (_is_pointless, _binds_nothing)
+    )
+
+
+def _binds_nothing(term: Term) -> bool:
+    return term.op in BINDERS and term.args[0].free.isdisjoint(term.args[1].free)
 
 
 def _is_pointless(term: Term) -> bool:
@@ -27,4 +34,4 @@ def _is_pointless(term: Term) -> bool:
             return exponent == ONE
         case Term("mul", (first_factor, *_)):
             return first_factor == ONE
-    return term.op in BINDERS and term.args[0].free.isdisjoint(term.args[1].free)
+    return False
