@@ -24,7 +24,7 @@ def log_loss() -> Calc:
     return (
         calc(r"-\log P(u, v \mid x)")
         .needs(
-            r"u, v \text{ independent}",
+            r"u \perp v \mid x",
             why="Without it, two copies of one fair coin give ln 2 on the left and ln 4 on the right.",
             named="the samples are independent given the inputs",
         )

@@ -30,6 +30,8 @@ def stated(text):
             {"iid(index(X, i))", "eq(expect(index(X, i)), m)"},
         ),
         ("Take the mean vector and $n$ more, with $A$ square.", set()),
+        ("Let $B$ be a block diagonal matrix.", {"matrix(B)"}),
+        ("$X$ and $Y$ are pairwise independent.", {"uncorrelated(X, Y)"}),
         ("The draws are independent.", {"independent"}),
         ("Suppose $n$ is a positive even integer.", {"gt(n, 0)", "even(n)", "in(n, Z)"}),
         ("设$A$是$n$阶实对称矩阵。", {"in(A, space(R, n, n))", "symmetric(A)", "matrix(A)"}),
@@ -45,6 +47,8 @@ def test_what_words_state(text, expected):
     "text",
     [
         "Here $A$ is not symmetric.",
+        "Here $A$ is nearly symmetric, and $m$ is a half-integer.",
+        "Let $x$ be positive or negative.",
         "The determinant of $B$ is positive.",
         "$A$ is invertible if and only if its rows span.",
         "Note that $u$ and $v$ are linearly independent.",

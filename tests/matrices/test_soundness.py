@@ -1,6 +1,7 @@
 """Random matrix expressions: the prover and the models must never contradict each other, or NumPy."""
 
 import numpy
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -61,3 +62,18 @@ def test_verdicts_agree_with_floating_point(first, second, claim):
     true = numpy.allclose(*claim[1](first[1], second[1]))
     assert verify.check(latex, assume=ASSUME).verdict in (("proved", "tested") if true else ("refuted",))
     assert true or prove_linear(read_formula(latex, ASSUME).steps[0]) is None
+
+
+@pytest.mark.parametrize(
+    ("latex", "entries", "holds"),
+    [
+        ("A^T = A", r"A_{ij} = 0, i \ne j", True),
+        ("A^T = A", "A_{ij} = 0, i > j", False),
+        (r"\operatorname{tr} A = 0", r"A_{ij} = 0, i \ne j", False),
+        (r"\operatorname{tr} A \ge 0", r"A_{ij} \ge 0, i < j", False),
+        ("A^T = A", r"A_{ij} = A_{ji}; i, j = 1, \dots, n", True),
+        ("A^T = A", "A_{ij} > 0", False),
+    ],
+)
+def test_a_statement_about_entries_says_no_more_than_it_does(latex, entries, holds):
+    assert (verify.check(latex, [ASSUME[0], entries]).verdict in ("proved", "tested")) == holds

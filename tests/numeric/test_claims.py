@@ -86,3 +86,8 @@ def test_a_counterexample_names_its_model_of_an_unknown_function():
 def test_a_verdict_does_not_depend_on_what_was_checked_before():
     latex = r"\int_0^\infty \frac{\sin^2 t}{t^2} dt = \frac{\pi}{3}"
     assert check(latex) == check(latex)
+
+
+def test_a_telescoping_series_needs_its_sequence_to_vanish():
+    result = check(r"\sum_{m=2}^\infty (c_m - c_{m+1}) = c_2")
+    assert result.conditions == (r"\lim_{m \to \infty} c_{m} = 0",)

@@ -43,6 +43,10 @@ CASES = [
     (r"p(\theta|y,m) = \frac{p(y|\theta,m) p(\theta|m)}{p(y|m)}", [], r"p(y|\theta,m)", "p(y|m)"),
     (r"p(x) = \int p(x|z) p(z) dz", [], "p(z) dz", "p(x|z) dz"),
     (r"\sum_x p(x \mid y) = 1", [], r"x \mid y", "x, y"),
+    (r"P(A) = P(A \mid B) P(B) + P(A \mid \bar B) P(\bar B)", [], r"P(\bar B)", "P(B)"),
+    (r"E[X] = E[X \mid B] P(B) + E[X \mid \bar B] P(\bar B)", [], r"\mid \bar B", r"\mid B"),
+    (r"E[E[y \mid t]] = E[y]", [], "E[y]", r"E[y \mid t]"),
+    (r"E[X_1 X_2 Y_1 Y_2] = E[X_1 X_2] E[Y_1 Y_2]", [r"X \perp Y"], "Y_1 Y_2", "Y_1] E[Y_2"),
     (r"p(x \mid y, z) = p(x \mid z)", [r"x \perp y \mid z"], r"x \mid z)", "x)"),
     (
         r"p(a, b, c) = p(a) p(b) p(c \mid a, b)",
@@ -134,6 +138,9 @@ def test_what_only_an_unusual_distribution_breaks(formula):
         (r"E[(\sum_{i=1}^n X_i)^2] = n^2", [r"X_i \sim \mathcal{N}(0, 1)"]),
         (r"E[XYZ] = E[X] E[Y] E[Z]", [r"X, Y, Z \text{ uncorrelated}"]),
         (r"H(X) \le 5", []),
+        (r"E[X] \le 10^{12}", []),
+        (r"E[XYZ] = E[X] E[Y] E[Z]", ["X, Y, Z pairwise independent"]),
+        (r"p(x, w \mid z) = p(x \mid z) p(w \mid z)", [r"x \perp y \mid z"]),
         (r"\frac{d}{dx} \Pr(X \le x) = p(x)", []),
         (r"\mathrm{h}(2X) = \mathrm{h}(X) + \log 2", [r"X \text{ random}"]),
     ],
@@ -162,6 +169,19 @@ def test_no_near_miss_is_proved_even_without_the_numeric_veto(formula, assume, o
     assert prove_chance(read_formula(head + new + tail, assume).steps[0]) is None
 
 
+@pytest.mark.parametrize(
+    ("formula", "pair", "condition"),
+    [
+        (r"P(A \cap B \mid C) = P(A \mid C) P(B \mid C)", r"A \perp B", "C"),
+        (r"p(u \mid v, w) = p(u \mid w)", r"u \perp v", "w"),
+    ],
+)
+def test_independence_does_not_outlast_a_condition(formula, pair, condition):
+    assert verify.check(formula, [pair]).verdict is Verdict.REFUTED
+    assert verify.check(formula, [rf"{pair} \mid {condition}"]).verdict is Verdict.PROVED
+    assert verify.check(formula, [rf"{pair} \mid {condition}, t"]).verdict not in CONFIRMED
+
+
 def test_a_counterexample_can_be_recomputed_from_its_table():
     example = verify.check("E[XY] = E[X] E[Y]").counterexample
     rows = re.findall(r"\((\S+), (\S+)\): ([\d/]+)", example.at["p(X, Y)"])
@@ -180,10 +200,12 @@ def test_a_counterexample_can_be_recomputed_from_its_table():
         ("E[aX + b] = a E[X] + b", [r"a \text{ constant}"], "b"),
         (r"E[(X - m)^2] = E[X^2] - m^2", ["E[X] = m"], ""),
         (r"E[u v \mid u] = u E[v \mid u]", [], ""),
+        (r"E[\sqrt{u^2 X^2}] = |u| E[|X|]", [], "u"),
+        (r"p(u \mid v, M) = p(u \mid M)", [r"u \perp v"], "M"),
     ],
 )
-def test_a_proof_names_the_letters_that_it_takes_as_constants(latex, assume, constants):
+def test_a_verdict_names_the_letters_that_it_takes_as_constants(latex, assume, constants):
     result = verify.check(latex, assume)
-    assert result.verdict == Verdict.PROVED
+    assert result.verdict in CONFIRMED
     assert "".join(condition[0] for condition in result.conditions) == constants
     assert verify.check(latex, [*assume, *result.conditions]).conditions == ()

@@ -144,7 +144,7 @@ def _attribute(before: str) -> str:
 def _predicated(subjects: Sequence[Term], rest: str, formulas: Sequence[Term]) -> Iterator[Term]:
     predicate = _patterns().breaks.split(rest)[0]
     rest = rest[len(predicate) :]
-    if not _patterns().denial.search(predicate) and not re.match(r"(?:if|when|whenever|only)\b", rest):
+    if not _patterns().denial.search(predicate) and not re.match(r"(?:if|when|whenever|only|or)\b", rest):
         partner = re.match(rf"(?:of|from) ({_SUBJECT})", rest)
         others = _subjects(formulas[ord(partner[1]) - _FIRST_MARK]) if partner else []
         yield from _described(subjects, predicate, formulas, others)

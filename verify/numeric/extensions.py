@@ -6,24 +6,11 @@ from collections.abc import Set
 from importlib import import_module
 
 from verify.core.claims import Claim
+from verify.core.terms import CHANCE
 from verify.numeric.linear.signs import is_linear
 from verify.numeric.points import Models
 
-_CHANCE = frozenset(
-    {
-        "expect",
-        "var",
-        "cov",
-        "corr",
-        "prob",
-        "entropy",
-        "kl",
-        "mutual_information",
-        "density",
-        "distribution",
-        "sim",
-    }
-)
+_CHANCE = CHANCE | {"density", "distribution", "sim"}
 
 
 def extend(claim: Claim, features: Set[str]) -> tuple[Claim, list[Models]]:

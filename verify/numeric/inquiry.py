@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import combinations
 
 from flint import acb, arb, fmpq
 
-from verify.core.terms import ONE, Term, node, sym
+from verify.core.terms import INFINITY, ONE, ZERO, Term, node, sym, walk
 from verify.numeric import search
 from verify.numeric.comparison import EXACT, agreement, order
 from verify.numeric.convergence import between_edges
@@ -64,6 +65,7 @@ class Inquiry:
                 self._run((style, {}) for style in (*search.WIDE, *search.EXTREME))
         if self.thorough and self.held and not self._over:
             self._look_deeper()
+            self.needs += _vanishing_tails(self.space)
             if not self.closed and self.space.relation.op != "propto":
                 self._on_purpose()
 
@@ -184,6 +186,18 @@ class Inquiry:
                 self.doubt = "the sides change places, so they may be equal between the points tried"
         if self._ordering and not self._over:
             self._close_the_gap()
+            if space.models and self._stays_far_below_a_number():
+                self.doubt = "the models are too small to come near the bound"
+
+    def _stays_far_below_a_number(self) -> bool:
+        """As E[X] does below 10^9, which is no bound on it."""
+        left, right = self.space.relation.args
+        if left.free and right.free:
+            return False
+        pairs = [(t.left, t.right) if left.free else (t.right, t.left) for t in self.held]
+        numbers = [pair for pair in pairs if all(type(value) in (fmpq, arb) for value in pair)]
+        shares = sorted((arb(value) / bound).mid() for value, bound in numbers if abs(bound) > 1)
+        return bool(shares) and shares[0] < shares[-1] and 0 < shares[-1] < 0.5
 
     def _try_integers(self, point: Point) -> None:
         space = self.space
@@ -244,6 +258,19 @@ class Inquiry:
                     return
             if descent.touched and op in ("lt", "gt", "ne"):
                 self.doubt = "the two sides seem to meet at a point that could not be pinned down"
+
+
+def _vanishing_tails(space: Space) -> Iterator[Term]:
+    """Sequences in a series are drawn tending to 0, on which a telescoping one depends."""
+    for total in space.survey.ranges:
+        index, body, _, last = total.args
+        if total.op == "sum" and last == INFINITY and body.op == "add":
+            entries = [part for part in walk(body) if part.op == "index" and index.name in part.free]
+            for first, second in combinations(dict.fromkeys(entries), 2):
+                if first.args[0] == second.args[0]:
+                    yield node(
+                        "eq", node("limit", index, node("index", first.args[0], index), INFINITY), ZERO
+                    )
 
 
 def _is_lopsided(trial: Trial) -> bool:

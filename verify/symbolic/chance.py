@@ -84,8 +84,14 @@ def prove_chance(claim: Claim) -> Proof | None:
 class _Algebra:
     def __init__(self, claim: Claim) -> None:
         self.roles = roles(claim)
-        groups = [fact.args for fact in properties(claim, "independent", "iid")]
-        self.independent = [{s.name for s in group} for group in groups if all(s.op == "sym" for s in group)]
+        # The names of each independent group, and what it is independent given.
+        self.independent: list[tuple[set[str], tuple[Term, ...]]] = []
+        for fact in properties(claim, "independent", "iid"):
+            if fact.args:
+                last, conditions = split(fact.args[-1])
+                members = (*fact.args[:-1], last)
+                if all(part.op == "sym" for part in (*members, *conditions)):
+                    self.independent.append(({member.name for member in members}, _ordered(conditions)))
         self.intersections = 0
 
     def normal(self, term: Term) -> Term:
@@ -144,14 +150,24 @@ class _Algebra:
                 return sub(instead(), instead(opposite))
             if event == Term("finite_set"):
                 return ZERO
-        atoms = [node("prob", head, *g) for g in self.apart(_ordered(events))]
-        return mul(*atoms)
+        return self.factorised(head, _ordered(events))
 
-    def apart(self, parts: tuple[Term, ...]) -> list[tuple[Term, ...]]:
-        """The parts, grouped by variable if their variables are independent."""
+    def factorised(self, head: Term, events: tuple[Term, ...]) -> Term:
+        for _, conditions in self.independent:
+            rest = tuple([event for event in events if event not in conditions])
+            groups = self.apart(rest, conditions)
+            if conditions and set(conditions) <= set(events) and len(groups) > 1:
+                prior = self.factorised(head, conditions)
+                joints = [self.factorised(head, _ordered((*group, *conditions))) for group in groups]
+                return mul(prior, *[node("div", joint, prior) for joint in joints])
+        return mul(*[node("prob", head, *group) for group in self.apart(events)])
+
+    def apart(self, parts: tuple[Term, ...], conditions: tuple[Term, ...] = ()) -> list[tuple[Term, ...]]:
+        """The parts, grouped by variable if their variables are independent given just these conditions."""
         variables = [self.variables(part) for part in parts]
         everything = frozenset().union(*variables)
-        if all(len(v) == 1 for v in variables) and any(everything <= group for group in self.independent):
+        independent = any(everything <= names and conditions == known for names, known in self.independent)
+        if independent and all(len(v) == 1 for v in variables):
             return [
                 tuple([p for p, v in zip(parts, variables, strict=True) if name in v])
                 for name in sorted(everything)

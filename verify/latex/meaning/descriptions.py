@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import combinations
 
 from verify.core.terms import ZERO, Term, const
 from verify.latex.syntax.trees import (
@@ -60,6 +61,10 @@ def described(subjects: Sequence[Term], text: Sequence[str], place: Term) -> lis
         word = word if word in _FILLERS else word.removesuffix("s")
         if name := _PROPERTIES.get(word):
             groups = [subjects] if name in _JOINT_PROPERTIES else [[subject] for subject in subjects]
+            if name == "independent" and "pairwise" in text:
+                if len(subjects) < 2 or any(subject.op == "dots" for subject in subjects):
+                    raise fault(place, "pairwise independence needs its variables listed")
+                groups = [list(pair) for pair in combinations(subjects, 2)]
             facts += [placed(place, "property", *group, name=name) for group in groups]
         elif word in _SETS:
             facts += [placed(place, "in", subject, Term("set", (), _SETS[word])) for subject in subjects]
@@ -78,18 +83,7 @@ def is_descriptive(text: str) -> bool:
         _PROPERTIES,
         _SETS,
         _SIGNS,
-        (
-            "or",
-            "imaginary",
-            "non",
-            "semi",
-            "definite",
-            "semidefinite",
-            "skew",
-            "upper",
-            "lower",
-            "triangular",
-        ),
+        words("or imaginary non semi definite semidefinite skew upper lower triangular"),
     )
     return word not in ("a", "an") and any(
         word in group or word.removesuffix("s") in group for group in known

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from verify.core.terms import RELATIONS, ZERO, Term
+from itertools import groupby, pairwise
+
+from verify.core.terms import INFINITY, ONE, RELATIONS, ZERO, Term, flattened, fn, integer_value, node, walk
 from verify.latex import probability
 from verify.latex.meaning.calls import chance
 from verify.latex.meaning.context import Context
@@ -151,11 +153,11 @@ def _stated(context: Context, subjects: list[Term], part: Term, pending: list[Te
     if (
         part.op == "eq"
         and bare
-        and not subjects
-        and (closing is EMPTY or any(item.op == "dots" for item in bare))
+        and (any(item.op == "dots" for item in bare) or (closing is EMPTY and not subjects))
     ):
         del pending[-count:]
-        return _enumerated(context, part, bare)
+        firsts = [part.with_args((subject, part.args[1])) for subject in (*subjects, part.args[0])]
+        return [fact for first in firsts for fact in _enumerated(context, first, bare)]
     is_lower = part.op in ("lt", "le") and not part.args[0].free and part.args[1].op == "sym" and not subjects
     if is_lower and closing.op in ("lt", "le") and not closing.args[1].free and closing.args[0].op == "sym":
         # `0 < x, y < 1`
@@ -171,9 +173,32 @@ def _stated(context: Context, subjects: list[Term], part: Term, pending: list[Te
 def _enumerated(context: Context, first: Term, more: list[Term]) -> list[Term]:
     """`k = 1, 2, \\dots, n` and `x = 1, 2`."""
     subject, *values = context.read_all([*first.args, *more])
-    steps = [int(value.name) for value in values[:2] if value.op == "num" and value.name.isdigit()]
-    is_counting = len(steps) < 2 or steps[1] == steps[0] + 1
-    if not is_counting or not any(value.op == "dots" for value in values):
-        return [placed(first, "in", subject, spanning("finite_set", values))]
-    facts = [placed(first, "in", subject, Term("set", (), "Z")), placed(first, "ge", subject, values[0])]
-    return facts if values[-1].op == "dots" else [*facts, placed(first, "le", subject, values[-1])]
+    listed = [placed(first, "in", subject, spanning("finite_set", values))]
+    runs = [list(run) for is_gap, run in groupby(values, lambda value: value.op == "dots") if not is_gap]
+    if len(runs) == 1 and len(runs[0]) == len(values):
+        return listed
+    facts = [placed(first, "in", subject, Term("set", (), "Z"))]
+    if values[0] == ZERO and values[1] == node("pm", ONE) and _is_counting([_size(v) for v in runs[0]]):
+        ends = [] if values[-1].op == "dots" else [_size(values[-1])]
+        return facts + [placed(first, "le", fn("abs", subject), end) for end in ends]
+    if not all(map(_is_counting, runs)):
+        return listed
+    ends_given = [(op, end) for op, end in (("ge", values[0]), ("le", values[-1])) if end.op != "dots"]
+    return facts + [placed(first, op, subject, end) for op, end in ends_given]
+
+
+def _size(value: Term) -> Term:
+    return value.args[0] if value.op == "pm" else value
+
+
+def _is_counting(values: list[Term]) -> bool:
+    """Whether they may be whole numbers, each one more than the last, as `n - 1, n` are."""
+    places = []
+    for value in values:
+        parts = walk(value)
+        if any(part.op in ("const", "pm", "mp") or "." in part.name for part in parts) and value != INFINITY:
+            return False
+        addends = flattened(value, "add")
+        offset = sum(integer_value(addend) or 0 for addend in addends)
+        places.append(([addend for addend in addends if integer_value(addend) is None], offset))
+    return all(following == (base, offset + 1) for (base, offset), following in pairwise(places))

@@ -19,8 +19,11 @@ _MARKS = {
     **dict.fromkeys(("+", "+ +", "> 0"), "gt"),
     **dict.fromkeys(("0", r"\ge 0", r"\geq 0"), "ge"),
     **dict.fromkeys(("-", "< 0"), "lt"),
+    **dict.fromkeys((r"\le 0", r"\leq 0"), "le"),
     **dict.fromkeys(("*", r"\ast", r"\times"), "ne"),
 }
+# One mark gives the side, and the other says whether zero belongs.
+_PAIRS = {("ge", "gt"): "ge", ("ge", "lt"): "le", ("gt", "ne"): "gt", ("lt", "ne"): "lt"}
 
 
 def membership(context: Context, term: Term) -> Term:
@@ -32,6 +35,11 @@ def membership(context: Context, term: Term) -> Term:
         mark = marks[0]
         bound = mark.args[1] if len(mark.args) == 2 and mark.args[1].op == "num" else ZERO
         sign = _MARKS.get(mark.name if bound is ZERO else mark.args[0].name + " 0")
+        if len(marks) > 1:
+            one, other = sorted([_MARKS.get(each.name, "") for each in marks])
+            sign = _PAIRS.get((one, other))
+        elif (numbers, sign) == ("N", "ne"):
+            sign = "gt"
         if sign is None or len(marks) < (below is not EMPTY) + (above is not EMPTY):
             raise fault(mark, "this set is not understood")
         inside = placed(term, "in", subject, placed(base, "set", name="Z" if numbers == "N" else numbers))

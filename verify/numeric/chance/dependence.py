@@ -41,6 +41,8 @@ def dependent(variables: Variables, atom: Atom, marginal: Marginal, measure: Mea
     def is_later_entry(among: list[Term]) -> bool:
         return any(variables.is_member(atom, group) and _is_later_entry(atom, group) for group in among)
 
+    # A vector's own covariance differs from layer to layer, so two that took turns would vary together.
+    vectors = any(variables.is_family(s.name) for g in apart if g.args[1:] for s in g.args if s.op == "sym")
     strength = fmpq(1, 2) if point.simple else fmpq(63, 64)
     tilts = []
     for turn in range(
@@ -48,7 +50,7 @@ def dependent(variables: Variables, atom: Atom, marginal: Marginal, measure: Mea
     ):
         held_back = not _leads(variables, atom, uncorrelated, turn) or is_later_entry(uncorrelated)
         tilt = marginals.tilt(marginal, random, held_back, strength)
-        tilts.append(tilt if _leads(variables, atom, apart, turn) else [])
+        tilts.append(tilt if _leads(variables, atom, apart, point.number if vectors else turn) else [])
     # Independent entries have a coin each, which they share with the same entries of other such families.
     coin = atom[1] if is_later_entry(apart) else None
     return replace(marginal, tilts=tilts, coin=coin)
@@ -73,4 +75,5 @@ def _is_later_entry(atom: Atom, group: Term) -> bool:
     """Whether the group holds a whole family, and this is an entry of it other than the first."""
     own = [subject for subject in group.args if root(subject).name == atom[0]]
     single = own and all(s.args and None not in map(integer_value, s.args[1:]) for s in own)
-    return not single and bool(set(atom[1]) - {1})
+    as_a_whole = own and len(group.args) > 1 and not any(s.args for s in own)  # X ⊥ Y, of vectors
+    return not (single or as_a_whole) and bool(set(atom[1]) - {1})

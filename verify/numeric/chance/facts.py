@@ -8,7 +8,18 @@ from functools import cached_property
 from itertools import combinations, permutations
 
 from verify.core.claims import Claim
-from verify.core.terms import CHANCE, INFINITY, OPERATORS_IN_A_VARIABLE, RELATIONS, ZERO, Term, num, sym, walk
+from verify.core.terms import (
+    CHANCE,
+    INFINITY,
+    OPERATORS_IN_A_VARIABLE,
+    RELATIONS,
+    ZERO,
+    Term,
+    num,
+    operators,
+    sym,
+    walk,
+)
 from verify.numeric.chance.definitions import (
     INDEXED,
     INFORMATION,
@@ -123,6 +134,9 @@ def _obstacle(
     sides = [{part.op for part in walk(side)} for side in claim.relation.args[:2] if side != ZERO]
     if len(separators) > 1 or any(c.op != "sym" for c in separators):
         return "independence is modelled given one variable only"
+    # Given the separator, a model has all variables independent, not only those that are said to be.
+    if separators and not any(roles.random <= g.free for g in groups if "given" in operators(g)):
+        return "independence given a variable is modelled only where it covers all the others"
     if any(a & b and not any(a | b <= c for c in apart) for a, b in combinations(apart, 2)):
         return "independence is modelled as mutual, and here it is stated only in pairs"
     uncorrelated = {subject for group in groups if group.name == "uncorrelated" for subject in group.args}

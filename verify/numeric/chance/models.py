@@ -17,7 +17,7 @@ from verify.numeric.chance.events import probability
 from verify.numeric.chance.expectations import expectation
 from verify.numeric.chance.facts import Facts, gather
 from verify.numeric.chance.laws import law_of
-from verify.numeric.chance.roles import ANY_VARIABLE, complement_of, roles
+from verify.numeric.chance.roles import ANY_VARIABLE, complement_of, roles, taken_as_constant
 from verify.numeric.chance.space import Space, Varying
 from verify.numeric.chance.tables import describe
 from verify.numeric.chance.totals import OVER_ALL_VALUES, over_values
@@ -46,6 +46,7 @@ def models(claim: Claim) -> Models:
         draw,
         _sizes(facts),
         lambda point: describe(point.models[Space]),
+        conditions=taken_as_constant(stated),
     )
 
 

@@ -16,6 +16,7 @@ from verify.numeric.chance.definitions import (
     is_measure,
     items,
     letter,
+    listed,
     root,
     split,
     subscripts,
@@ -51,8 +52,10 @@ def roles(claim: Claim) -> Roles:
         if a.op == "eq" and a.args[0].op == "sym" and a.args[0].name not in a.args[1].free
     }
     random = _names(variable for part in walk(whole) for variable in _variables(part, claim)) - constant
+    random |= _may_tie(claim) - constant
     bodies = [body for part in walk(whole) for body in _bodies(part)]
     outside = constant | _outside(claim.relation)
+    random |= {name for part in walk(whole) for name in _averaged_conditions(part)} - outside
     random |= _guessed(bodies, equations, outside, random, whole) - constant
     random |= {
         name
@@ -72,26 +75,62 @@ def roles(claim: Claim) -> Roles:
 
 
 def taken_as_constant(claim: Claim) -> tuple[Term, ...]:
-    """For each letter under an expectation that nothing but its look makes a constant, that it is one."""
+    """For each letter that is a constant by its look alone, where that matters, that it is one."""
     facts = claim.assumptions
     stated = [subject for fact in properties(claim, "constant") for subject in fact.args]
     stated += [fact.args[fact.op == "sim"] for fact in facts if fact.op in ("in", "sim")]
     stated += [value for _, value in filter(None, map(stated_moment, facts))]
-    names: set[str] = set()
+    names = _conditions(claim.relation) if properties(claim, "independent", "iid") else set()
     for moment in (part for part in walk(claim.relation) if part.op in MOMENTS):
-        conditions = [condition for operand in moment.args for condition in split(operand)[1]]
-        names |= {name for body in _bodies(moment) for name in _outside(body)} - _names(conditions)
+        names |= {name for body in _bodies(moment) for name in _outside(body)} - _names(_given(moment))
     names = names.difference(roles(claim).varying, _counters(claim.relation), *[term.free for term in stated])
     return tuple(Term("property", (sym(name),), "constant") for name in sorted(names & claim.relation.free))
 
 
+def _may_tie(claim: Claim) -> set[str]:
+    """Independent A and B need not be so given C. A condition that is written like them is no parameter."""
+    members = [m for fact in properties(claim, "independent", "iid") for m in items(listed(fact.args))]
+    return {
+        name
+        for alphabet in ("[A-Z]", "[a-z]")
+        if any(member.op == "sym" and re.fullmatch(alphabet, letter(member)) for member in members)
+        for name in _conditions(claim.relation)
+        if re.fullmatch(alphabet, letter(sym(name)))
+    }
+
+
+def _averaged_conditions(moment: Term) -> set[str]:
+    """The N of E[E[X | N]]: were it a constant, the outer operator would have nothing to average."""
+    if moment.op not in MOMENTS:
+        return set()
+    inner = [part for body in _bodies(moment) for part in walk(body) if part.op in MOMENTS]
+    return _names(c for part in inner for c in _given(part)) - _names(_given(moment))
+
+
+def _given(moment: Term) -> list[Term]:
+    return [condition for operand in moment.args for condition in split(operand)[1]]
+
+
+def _conditions(term: Term) -> set[str]:
+    """The symbols that stand after a bar."""
+    return _names(event for part in walk(term) if part.op == "given" for event in events(part.args[1]))
+
+
 def _values_of(random: set[str], claim: Claim) -> dict[str, str]:
-    """x and x' are values of X, and so is the k of P(X = k) unless something else decides it."""
+    """x and x' are values of X, and so is the k of P(X = k) unless something else decides it.
+
+    The opposite of an event is its other value.
+    """
     whole = Term("and", (claim.relation, *claim.assumptions))
     values_of = {name: name.upper() for name in sorted(random) if name.islower() and name.upper() in random}
     for name in sorted(random):
         if name.endswith("'") and (plain := name.rstrip("'")) in random:
             values_of[name] = values_of.get(plain, plain)
+    for bar in (part for part in walk(whole) if part.op == "given"):
+        for condition in items(bar.args[1]):
+            opposite = complement_of(condition) if root(condition).op == "sym" else None
+            if opposite and root(opposite).name in random and _stands_as_event(opposite, whole):
+                values_of[root(condition).name] = root(opposite).name
     pinned = frozenset().union(*[a.free for a in claim.assumptions if a.op not in ("property", "sim")])
     for event in (part for prob in walk(whole) if prob.op in CHANCE for part in walk(prob)):
         if event.op == "eq" and event.args[1].op == "sym" and root(event.args[0]).name in random:
@@ -99,6 +138,11 @@ def _values_of(random: set[str], claim: Claim) -> dict[str, str]:
             if value not in random and value not in pinned and value not in _counters(whole):
                 values_of.setdefault(value, root(event.args[0]).name)
     return values_of
+
+
+def _stands_as_event(symbol: Term, whole: Term) -> bool:
+    """Unlike an X whose bar makes a sample mean."""
+    return any(part.op == "prob" and symbol in events(part.args[1]) for part in walk(whole))
 
 
 def properties(claim: Claim, *names: str) -> list[Term]:
@@ -147,6 +191,8 @@ def complement_of(term: Term) -> Term | None:
         return term.args[0]
     if term.op == "sym" and term.name.endswith("'") and letter(sym(term.name[:-1])).isupper():
         return sym(term.name[:-1])
+    if term.op == "index" and (family := complement_of(term.args[0])):
+        return term.with_args((family, *term.args[1:]))
     for accent in (r"\bar{", r"\overline{"):
         if term.op == "sym" and term.name.startswith(accent) and term.name[len(accent) : -1].isupper():
             return sym(term.name[len(accent) : -1])
@@ -166,6 +212,8 @@ def _variables(term: Term, claim: Claim) -> Iterable[Term]:
             return items(split(subject)[0])
         case "eq", _ if term in claim.assumptions and (stated := stated_moment(term)):
             return stated[0].args
+        case "eq", (Term("intersection") as both, Term("finite_set", ())):
+            return events(both)
         case "prob", (head, operand):
             before, conditions = split(operand)
             combined = [event for c in conditions for event in events(c) if event != c]

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, RELATIONS, TWO, ZERO, Term, integer_value, neg, node, sym, walk
+from verify.core.terms import ONE, RELATIONS, TWO, ZERO, Term, integer_value, neg, node, operators, sym, walk
 from verify.numeric.linear.gaps import tabulated
 from verify.numeric.linear.inference import Inference
 from verify.numeric.linear.signs import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN
@@ -17,6 +17,12 @@ from verify.numeric.values import Unsupported
 _ENTRIES = {"R": (), "Q": (), "C": ("complex",), "Z": ("integer",), "N": ("integer", "nonnegative")}
 _SIGNS = {"gt": "positive", "ge": "nonnegative"}
 _TURNED = {"lt": "gt", "le": "ge"}
+# By the relation between the subscripts of the zeros, and whether the row comes first in it.
+_ZEROS_AT = {
+    **dict.fromkeys((("ne", True), ("ne", False)), "diagonal"),
+    **dict.fromkeys((("gt", True), ("lt", False)), "upper_triangular"),
+    **dict.fromkeys((("lt", True), ("gt", False)), "lower_triangular"),
+}
 
 
 def conjuncts(propositions: Iterable[Term]) -> Iterator[Term]:
@@ -50,13 +56,6 @@ class Givens:
         self.rest: list[Term] = []
         for assumption in conjuncts(claim.assumptions):
             spelled = shapes.spell(assumption).term
-            if (
-                spelled.op == "eq"
-                and spelled.args[1] == ZERO
-                and _is_any_diagonal_entry(spelled.args[0], claim)
-            ):
-                self._grant(spelled.args[0].args[0], "hollow")
-                continue
             counters = sorted(spelled.free & shapes.positions.keys() - claim.relation.free)
             if (
                 spelled.op in RELATIONS
@@ -64,7 +63,12 @@ class Givens:
                 and any(p.op == "entry" for p in walk(spelled))
             ):
                 ranges = [(sym(name), shapes.sizes.resolve(shapes.positions[name])) for name in counters]
-                spelled = spelled.with_args(tuple([tabulated(side, ranges) for side in spelled.args]))
+                limits = _limits(dict(ranges), claim)
+                if pattern := _pattern_of_zeros(spelled, dict(ranges), limits):
+                    self._grant(spelled.args[0].args[0], pattern)
+                    continue
+                sides = _restricted(spelled, limits)
+                spelled = spelled.with_args(tuple([tabulated(side, ranges) for side in sides]))
             self._take(spelled, assumption)
 
     def needs(self, term: Term) -> frozenset[str]:
@@ -114,7 +118,8 @@ class Givens:
                 pass
             case Term("gt" | "ge", (subject, Term("zeros", (rows, columns)))):
                 self._grant(subject, _SIGNS[spelled.op])
-                if spelled.op == "gt" and rows == columns:  # a model for both meanings of A > 0
+                # A model for both meanings of A > 0.
+                if spelled.op == "gt" and rows == columns and written.free.isdisjoint(self.shapes.positions):
                     self._grant(subject, "positive_definite")
             case Term("eq", (left, right)) if not spelled.free.isdisjoint(self.arrays):
                 if not any(self._settles(*sides) for sides in ((left, right), (right, left))):
@@ -146,11 +151,43 @@ class Givens:
         return True
 
 
-def _is_any_diagonal_entry(term: Term, claim: Claim) -> bool:
-    if term.op != "entry" or len(term.args) != 3:
-        return False
-    _, row, column = term.args
-    return row == column and row.op == "sym" and row.name not in claim.relation.free
+def _limits(sizes: dict[Term, Term], claim: Claim) -> list[Term]:
+    """Beside `i > j`, a statement about `A_{ij}` is one about the entries below the diagonal."""
+    names = {counter.name for counter in sizes}
+    whole = [
+        fact
+        for counter, size in sizes.items()
+        for fact in (node("ge", counter, ONE), node("le", ONE, counter), node("le", counter, size))
+    ]
+    return [
+        fact
+        for fact in conjuncts(claim.assumptions)
+        if fact.op in RELATIONS and fact not in whole and "index" not in operators(fact)
+        if fact.free & names and fact.free & {"i", "j"} <= names
+    ]
+
+
+def _pattern_of_zeros(relation: Term, counters: Iterable[Term], limits: list[Term]) -> str | None:
+    match relation:
+        case Term("eq", (Term("entry", (_, row, column)), zero)) if zero == ZERO and {row, column} == {
+            *counters
+        }:
+            if row == column:
+                return None if limits else "hollow"
+            for fact in limits if len(limits) == 1 else ():
+                if fact.args in ((row, column), (column, row)):
+                    return _ZEROS_AT.get((fact.op, fact.args[0] == row))
+    return None
+
+
+def _restricted(relation: Term, limits: list[Term]) -> tuple[Term, ...]:
+    """Its sides, made 0 where it says nothing."""
+    if limits and relation.op not in ("eq", "le", "ge"):
+        raise Unsupported("a strict condition on only some entries is not modelled")
+    return tuple(
+        node("cases", side, node("and", *limits), ZERO, node("true")) if limits and side != ZERO else side
+        for side in relation.args
+    )
 
 
 def _property_stated(left: Term, right: Term, array: Term) -> str | None:
