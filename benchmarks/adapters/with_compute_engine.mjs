@@ -6,6 +6,22 @@ const { ComputeEngine } = createRequire(`${process.argv[2]}/`)("@cortex-js/compu
 const TIME_LIMIT_MS = 500; // only its median is compared, which this does not touch
 const engine = new ComputeEngine();
 
+// Its parser stops at a thin space before a bracket, and knows these functions by their full names alone.
+const SPELLINGS = [
+  [/\\!/g, ""],
+  [/\\log(?!_)/g, "\\ln"],
+  [/\\psi\^\{\((\w+)\)\}((?:\\left)?\()/g, "\\operatorname{PolyGamma}$2$1, "],
+  [/\\psi('+)((?:\\left)?\()/g, (_, primes, opener) => `\\operatorname{PolyGamma}${opener}${primes.length}, `],
+  [/\\psi(?=\\left\(|\()/g, "\\operatorname{Digamma}"],
+  [/\\mathrm\{B\}/g, "\\operatorname{Beta}"],
+  [/\bF_\{([^{}]*)\}/g, "\\operatorname{Fibonacci}($1)"],
+  [/\bB_\{([^{}]*)\}(?!\\left\(|\()/g, "\\operatorname{BernoulliB}($1)"],
+];
+
+function respelt(latex) {
+  return SPELLINGS.reduce((text, [pattern, spelling]) => text.replace(pattern, spelling), latex);
+}
+
 function decide({ left, right, assume }) {
   for (const assumption of assume) {
     try {
@@ -14,22 +30,23 @@ function decide({ left, right, assume }) {
       // It goes on without an assumption that it cannot hold.
     }
   }
-  const sides = [left, right].map((side) => engine.parse(side.replaceAll("\\log", "\\ln").replaceAll("\\ln_", "\\log_")));
+  const sides = [left, right].map((side) => engine.parse(side));
   if (!sides.every((side) => side.isValid)) return null;
   const [first, second] = sides.map((side) => side.evaluate());
-  return first.isIdenticallyEqual(second) ?? differ(first, second);
+  return first.isIdenticallyEqual(second) ?? agree(first, second);
 }
 
-// It never says that sides with variables differ, so they are tried at small positive integers.
-function differ(first, second) {
+// Where it cannot tell, as whenever sides with variables differ, they are tried at small positive integers.
+function agree(first, second) {
   const names = [...new Set([...first.unknowns, ...second.unknowns])];
   const point = Object.fromEntries(names.map((name, index) => [name, engine.number(index + 2)]));
   const gap = first.subs(point).N().sub(second.subs(point).N()).abs().N().re;
-  return Number.isFinite(gap) && gap > 1e-6 ? false : null;
+  return Number.isFinite(gap) ? gap < 1e-6 : null;
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
-  const problem = JSON.parse(line);
+  const given = JSON.parse(line);
+  const problem = { ...given, left: respelt(given.left), right: respelt(given.right) };
   const [usage, started] = [process.cpuUsage(), performance.now()];
   let holds = null;
   engine.pushScope();
