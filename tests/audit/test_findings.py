@@ -32,6 +32,22 @@ MISTAKES = {
     "between integrals": r"$$\int_a^b (f(x) + 2g(x))\,dx = \int_a^b f(x)\,dx «-|+» 2\int_a^b g(x)\,dx$$",
     "value of a function": "Let $h(t) = t^3 + t$. Then $h(3) = «31|30»$.",
     "direction": r"$$7 - 2x < 3y + 1 \implies x «<|>» 3 - \frac{3y}{2}$$",
+    "logarithmic derivative": r"Recall that $\frac{d}{dt} «|\log »g(t) = \frac{g'(t)}{g(t)}$.",
+    "limit in the wrong letter": r"$$g'(t) = \lim_{«t|s» \to 0} \frac{g(t+s) - g(t-s)}{2s}$$",
+    "in a limit that most edits ruin": r"$$g''(t) = \lim_{s \to 0} \frac{g(t+2s) - 2g(t+s) + g(t)}{s«|^2»}$$",
+    "letter lost from an argument": r"$$\sin(2«| k» x) = 2 \sin(kx) \cos(kx)$$",
+    "differential": r"Put $w = \sqrt{c}\,t$, $dw = «c|\sqrt{c}»\,dt$.",
+    "event": r"$$P(U=1 \mid V=2) = \frac{P(U=1, V=2)}{P(«U=1|V = 2»)}$$",
+    "defined name": "Let $r_1 = t + 1$ and $r_2 = t - 3$.\n\n"
+    + aligned("S &= r_1 (r_«1|2» + r_1)", "&= (t+1)(2t-2)", "&= 2t^2 - 2"),
+    "defined function": "Let $g(s) = h(2s + c)$.\n\n"
+    + aligned("D &= g(1) - 3g(0)", "&= h(2 + c) - 3«g|h»(c)"),
+    "name from the page": r"Let $\bar u = \frac{a+b}{2}$, $\bar v = \frac{a-b}{2}$ and $\bar w = ab$."
+    + "\n\n"
+    + aligned(r"a^2 - b^2 + ab &= 4 «\bar u|\bar{v}» \bar u + ab", "&= (a+b)(a-b) + ba"),
+    "index outside its sum": r"Take $\sum_{j=1}^m j$. Then"
+    + "\n\n"
+    + aligned(r"T &= \frac{m(m+1)}{2} + m + 1", r"&= \frac{(«j+1)(j|m+1)(m»+2)}{2}"),
     "theorem": "**Theorem:** $$V = \\frac{(a+b)^2}{3} «+|-» ab$$\n\n**Proof:**\n"
     + aligned(r"V &= \frac{a^2 - ab + b^2}{3}", r"&= \frac{a^2 + b^2}{3} - \frac{ab}{3}"),
 }
@@ -58,6 +74,27 @@ def test_a_row_that_no_small_edit_mends_is_found_by_its_neighbours(audited):
     text = aligned("(x+1)^3 &= (x+1)(x^2+2x+1)", r"&= \sin x + 7x^5 - e^x", "&= x^3 + 3x^2 + 3x + 1")
     (finding,) = audited(text).findings
     assert (finding.line, finding.correction) == (3, None)
+
+
+def test_a_row_that_follows_from_a_miscopied_one_is_found(audited):
+    text = aligned("(x+2)(x-5) + 3x &= x^2 - 5x + 2x - 10 + 3x", "&= (x + 5)^2 - 35")
+    (finding,) = audited(text).findings
+    assert finding.line == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$(u+3)(u+v) = u^2 + 3u + uv «=|+» 3v$$",
+        aligned("(a+b)^3 &= a^3 + 3a^2 b", r"&\quad «|+ »3ab^2 + b^3"),
+        aligned("(a+b)^3 &= a^3 + 3a^2 b", r"«|+ »3ab^2 & + b^3"),
+    ],
+)
+def test_a_sign_between_terms_that_is_lost_or_mistyped_is_a_slip(audited, text):
+    printed, right = versions(text)
+    (finding,) = audited(printed).findings
+    assert finding.verdict is Verdict.SLIP
+    assert apply_edits(printed, finding.edits) == right
 
 
 def test_only_a_repair_without_rivals_is_fixable(audited):
@@ -105,6 +142,30 @@ FINE = {
     "series": aligned(r"S &= (1 - x + \cdots) + (x^2 - x^3 + \cdots)", r"&= 1 - x + x^2 - x^3 - \cdots"),
     "independent signs": r"$$T = 8 (\pm 1)(\pm \frac12) = \pm 4$$",
     "solving for a constant": r"At the origin, $$0 = 0 \cdot \sin 0 - \frac12 \log 1 + C = C$$",
+    "boundary values": aligned(r"T &= -T_0 && \text{on } A", r"T &= T_0 && \text{on } B"),
+    "list of solutions": aligned("y &= 3", "y &= -3"),
+    "list of cases": aligned(r"v &= 2t + 1 && \text{at } z = 0", r"v &= 2t - 1 && \text{at } z = 1"),
+    "boundary condition": "At the walls $w_{0,j} = w_{nx,j} = w_{i,ny} = 0$.",
+    "letter of a constant": "The orbit has $e = 0.0167$.",
+    "angle in degrees": r"So $\arctan(0.75) = 36.9$.",
+    "decibels": r"The loss is $10 \log 2 = 3$.",
+    "up to scale": r"Up to a factor, $(2x + 2)^2 = x^2 + 2x + 1$.",
+    "option with a chain": "Pick one.\n\nC. $\\sqrt{25+144} = 5 + 12 = 17$",
+    "differential in another letter": r"Put $w = x - t$, $dw = -dt$.",
+    "total differential": r"Put $w = xy$, $dw = y\,dx + x\,dy$.",
+    "differential of a volume": r"For an invertible matrix $M$, $d(Mz) = \lvert M \rvert\,dz$.",
+    "constant function": r"Take $g(x) = c$ at $x = a$."
+    + aligned(r"g'(a) &= \lim_{h \to 0} \frac{g(a+h) - g(a)}{h}", r"&= \lim_{h \to 0} \frac{c - c}{h}"),
+    "equation set to zero": "With $v = 0$, $a + b = b + a = v$.",
+    "letter explained in words": r"Take $\sum_{j=1}^m j$, and let $j$ be the last index. Then"
+    + aligned(r"T &= \frac{m(m+1)}{2} + m + 1", r"&= \frac{(j+1)(j+2)}{2}"),
+    "derivative written as a differential": "Let $w = x^3$, $dw = 3x^2$.",
+    "element of volume": r"Let $\mathbf{w} = c\mathbf{z}$, $d\mathbf{w} = c^3 d\mathbf{z}$.",
+    "constant dropped": "Dropping the constant factor,\n"
+    + aligned(r"\frac12 (y - w)^2 &= \frac12 (y^2 - 2wy + w^2)", "&= y^2 - 2wy + w^2"),
+    "sign dropped": "Taking magnitudes,\n" + aligned("x - x(1+d) &= x(1 - 1 - d)", "&= dx"),
+    "antisymmetry": "It is antisymmetric, so\n" + aligned("P &= F_{ij} v_i + G_j", "&= -F_{ji} v_i + G_j"),
+    "letter in plain text": r"We have $\sum_{n=1}^N n$. For the last term n we get $$2N + 1 = n + n + 1$$",
     "question": "True or false: $(a+b)^2 = a^2 - 2ab + b^2$.",
     "warning": "A common mistake is to write $(a-b)^2 = a^2 - 2ab - b^2$.",
 }
@@ -117,10 +178,23 @@ def test_what_only_looks_false_is_no_finding(audited, text):
 
 @pytest.mark.parametrize(
     "kind",
-    ["sample mean", "product rule", "call or product", "antiderivatives", "rounding", "modulus", "integers"],
+    [
+        "sample mean",
+        "product rule",
+        "call or product",
+        "antiderivatives",
+        "rounding",
+        "modulus",
+        "integers",
+    ],
 )
 def test_what_holds_in_its_own_terms_is_confirmed(audited, kind):
     assert {result.verdict for result in audited(FINE[kind])} <= CONFIRMED
+
+
+@pytest.mark.parametrize("kind", ["total differential", "differential in another letter"])
+def test_a_differential_is_taken_in_the_letters_that_vary(audited, kind):
+    assert list(audited(FINE[kind]))[-1].verdict in CONFIRMED
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,11 @@ def repaired(text):
         (r"$z_{ij}$, $z_{ij} > 0$, $z_{ij} < 1$. $s = \sum_i \sum_j z_i^2$", "z_i^", "z_{ij}^"),
         (r"$c_j$, $c_j > 0$, $c_j < 9$. $s = c + \sum_{j=1}^m m_j!$", "m_j", "c_j"),
         (r"$g(t) = A e^{2t}$, so $g(t) = 3 e^{2x}$", "2x", "2t"),
+        (
+            r"$\sum_{j=1}^n z_i w_i = z_i w_1 + z_i w_2 + \cdots + r$",
+            "w_i",
+            "w_j",
+        ),
         (r"$\ln 5 - \ln 0 = \ln 5$", "0", "1"),
         (r"$y = \begin{cases} 0 & x < 2 \\ x & x \ge 3 \end{cases}$", "3", "2"),
     ],
@@ -51,6 +56,11 @@ def test_slips_come_with_repairs(text, wrong, right):
     [
         r"$A = [0, 1) \cup (2, 3]$",
         r"$A = ]0, 1[$",
+        r"It grows on $]0, 1]$.",
+        r"$x_1 = \Sexpr{f(0, x1)}$",
+        r"$$\begin{aligned} a &= b + \\ &+ c \\ &= d \end{aligned}$$",
+        r"$\sum_{j=1}^n a_{ij} x_j = a_{1i} x_1 + a_{2i} x_2 + \dots + a_{ni} x_n$",
+        r"$\sum_{j=1}^n a_{ij} x_j = a_{k1} x_1 + a_{k2} x_2 + \dots + a_{kn} x_n$",
         r"$I = x^2 \Big]_0^1$",
         r"$f = \left\{ \begin{array}{l} 1 \\ 2 \end{array} \right.$",
         r"$$a = \left( b \right. \\ \left. + c \right)$$",
@@ -83,6 +93,7 @@ def test_what_only_looks_like_a_slip(text):
     ("text", "message"),
     [
         (r"$\sum_{k=1}^n k a_k = 1 a_1 + \dots + 1 a_1$", "same as the first"),
+        (r"$$\begin{aligned} a &= b + \\ &= c \end{aligned}$$", "nothing follows"),
         (r"$X \sim \mathcal{N}(0, 1, 5)$", "two parameters"),
     ],
 )

@@ -12,10 +12,10 @@ from verify.latex.formulas import read_assumption
 from verify.latex.reading import Notation
 from verify.latex.tokens import Unreadable
 from verify.notes.definitions import Definition, define, is_name, key, quantities, same_head
-from verify.notes.intent import explains_previous
+from verify.notes.intent import explains_previous, names_in_words
 from verify.notes.prose import hypotheses
 from verify.notes.readers.blocks import Math, Prose
-from verify.notes.scopes import Realm, Register, within
+from verify.notes.scopes import Realm, Register, enclosing, within
 from verify.notes.steps import EQUALITIES, INEQUALITIES, Chain, Step
 from verify.notes.surroundings import Surroundings
 from verify.numeric.chance.roles import stated_moment
@@ -55,6 +55,7 @@ class Context:
         self._labelled: dict[tuple[Realm, str], list[Fact]] = {}
         self._conclusions: dict[tuple[Realm, Term], Fact] = {}
         self._printed: dict[tuple[Realm, Term], list[Chain]] = {}
+        self._chains: Register[Chain] = Register()
         reach = 0
         for chain in chains:
             previous = chain.previous
@@ -70,6 +71,7 @@ class Context:
 
     def _record(self, chain: Chain, reach: int) -> None:
         """`reach` is an earlier place from which the chain holds, if it explains what went before."""
+        self._chains.add(chain.realm, None, chain.start, chain)
         if not chain.links and chain.terms[0] and chain.terms[0].args:
             self._formulas.add(chain.realm, None, chain.start, chain.terms[0])
         for definition in _definitions(chain):
@@ -153,6 +155,24 @@ class Context:
         """The other chains of the step's realm that have this very side."""
         return [each for each in self._printed.get((step.chain.realm, side), ()) if each is not step.chain]
 
+    def is_dummy(self, step: Step, letter: str) -> bool:
+        """Whether the formulas around a step have this letter only as a bound variable or a parameter."""
+        chain, dummy = step.chain, False
+        if names_in_words(step, letter) or any(
+            term and letter in term.free for term in chain.terms[: step.left]
+        ):
+            return False
+        for realm in enclosing(chain.realm):
+            for other in self._chains.around(realm, None, chain.start, NEARBY_FORMULAS):
+                # A side that is printed twice has its typos twice.
+                if other is chain or not _mentions(other, letter) or chain.terms[step.right] in other.terms:
+                    continue
+                free = any(term is None or letter in term.free for term in other.terms)
+                if free and letter not in _parameters(other):
+                    return False
+                dummy = True
+        return dummy
+
     def conclusion(self, step: Step) -> Fact | None:
         """For a step of a theorem, where its proof ends up."""
         head = step.chain.terms[step.left]
@@ -230,6 +250,19 @@ def assumption(text: str) -> tuple[Term, ...] | Unreadable:
 
 def _place(condition: Condition) -> int:
     return condition.place
+
+
+def _mentions(chain: Chain, letter: str) -> bool:
+    return any(token.text == letter for side in chain.sides for token in side.tokens)
+
+
+def _parameters(chain: Chain) -> frozenset[str]:
+    """Those of a function that is named or given a formula: `F(a, b)`, `F(a, b) = …`."""
+    head = chain.terms[0]
+    if not (head and head.op in ("call", "fn") and all(link.op in EQUALITIES for link in chain.links)):
+        return frozenset()
+    arguments = head.args[head.op == "call" :]
+    return frozenset(arg.name for arg in arguments if all(each.op == "sym" for each in arguments))
 
 
 def _may_rearrange(chain: Chain, previous: Chain) -> bool:

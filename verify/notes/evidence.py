@@ -6,7 +6,7 @@ from verify.core.terms import Term, operators, size, walk
 from verify.notes import chance, intent
 from verify.notes.context import Context
 from verify.notes.definitions import quantities
-from verify.notes.fairness import is_in_argument
+from verify.notes.fairness import is_differential_of_substitution, is_in_argument
 from verify.notes.mends import Mend
 from verify.notes.steps import INEQUALITIES, likeliest
 from verify.notes.trials import Attempt
@@ -31,7 +31,7 @@ def dearest_edit(attempt: Attempt, supported: bool) -> float:
     step = attempt.step
     if len(attempt.places) > FEW_DEFINITIONS or (step.link.references and not attempt.places):
         return SIGN
-    if _is_being_solved(attempt):
+    if _is_being_solved(attempt) or is_differential_of_substitution(attempt):
         return ONE_TOKEN
     if not attempt.places and chance.imbalance(attempt.claim) == 0:
         return SMALL_EDIT  # every part of it has a standard meaning
@@ -61,6 +61,8 @@ def is_evasive(mend: Mend) -> bool:
         for part in parts
     ):
         return True
+    if is_announced(mend):
+        return True
     if repair.kind in ("sign", "exponent"):
         return False
     if mended.op == "approx" or (attempt.is_formal and any(part.op == "dots" for part in parts)):
@@ -73,6 +75,12 @@ def is_evasive(mend: Mend) -> bool:
     old = attempt.step.block.source.text[edit.start : edit.end]
     zero = "0" in (edit.text.strip("{} "), old.strip("{} ")) and bool(printed.free)
     return zero or _drops_a_name(mend) or _renames(mend)
+
+
+def is_announced(mend: Mend) -> bool:
+    """Whether the words around the step say that it drops a factor, say, or uses a symmetry."""
+    unknowns = not operators(mend.attempt.expansion.relation).isdisjoint({"call", "index", "prob"})
+    return mend.repair.kind in intent.announced_changes(mend.attempt.step, unknowns)
 
 
 def _drops_a_name(mend: Mend) -> bool:
@@ -107,13 +115,15 @@ def _renames(mend: Mend) -> bool:
     return sum(not dropped.isdisjoint(quantities(part)) for part in nearby) > FEW_DEFINITIONS
 
 
-def _is_idle(mend: Mend) -> bool:
+def is_idle(mend: Mend) -> bool:
     """Whether the edit only makes the step say again what has been said, or empties it."""
     attempt, repair = mend.attempt, mend.repair
     printed, mended = attempt.claim.relation, repair.claim.relation
     step = attempt.step
     restates = attempt.places and step.left == 0 and not is_in_argument(step)
-    if len(set(mended.args[:2] if restates else mend.sides(step))) == 1:
+    # A name can be spelt in several ways, so it is the readings that show whether the sides became one.
+    renamed = repair.kind in ("symbol", "index") and not attempt.places
+    if len(set(mended.args[:2] if restates or renamed else mend.sides(step))) == 1:
         return True
     if any(set(mended.args) == set(given.args) for given in repair.claim.assumptions):
         return True
@@ -133,7 +143,7 @@ def is_corroborated(mend: Mend, context: Context) -> bool:
         return False
     used = set(mend.attempt.places)
     chains = context.printed_elsewhere(step, new)
-    return any(used.isdisjoint(link.start for link in each.links) for each in chains) and not _is_idle(mend)
+    return any(used.isdisjoint(link.start for link in each.links) for each in chains) and not is_idle(mend)
 
 
 def is_telling(mend: Mend, supported: bool, evaluated: bool) -> bool:
@@ -145,13 +155,15 @@ def is_telling(mend: Mend, supported: bool, evaluated: bool) -> bool:
     step, mended = attempt.step, repair.claim.relation
     opens = step.left == 0
     supported = supported or _is_being_solved(attempt)
-    if _is_idle(mend) or (opens and not supported and not evaluated):
+    if is_idle(mend) or (opens and not supported and not evaluated):
         return False
     dearest = min(dearest_edit(attempt, supported), ANY_EDIT if evaluated else SLIP_OF_THE_PEN)
     misplaced_bracket = (
         repair.kind.startswith("bracket") and dearest >= ONE_TOKEN and evaluated and not attempt.places
     )
-    if repair.cost > dearest and not (misplaced_bracket or repair.kind == "relation" or _drops_stray(mend)):
+    if repair.cost > dearest and not (
+        misplaced_bracket or repair.kind == "relation" or _drops_stray(mend) or _completes_argument(mend)
+    ):
         return False
     doubt = (
         3
@@ -162,6 +174,25 @@ def is_telling(mend: Mend, supported: bool, evaluated: bool) -> bool:
     )
     said = (*mended.args[:2], *(attempt.premise.proposition.args if attempt.premise else ()))
     return sum(map(size, said)) >= doubt + 2 * repair.cost
+
+
+def _completes_argument(mend: Mend) -> bool:
+    """Whether it gives the argument of a function a letter that the later side has throughout.
+
+    Putting in a value takes a letter out of a calculation, and never brings one in.
+    """
+    attempt = mend.attempt
+    left, right = attempt.claim.relation.args[:2]
+    mended = mend.repair.claim.relation.args[0]
+    if (
+        mend.repair.kind != "factor"
+        or mend.repair.cost > ONE_TOKEN
+        or attempt.places
+        or mended.free != right.free
+    ):
+        return False
+    uses = sum(part.op == "sym" and part.name in right.free - left.free for part in walk(right))
+    return left.op == mended.op and left.op in ("fn", "pow") and uses > 1
 
 
 def _drops_stray(mend: Mend) -> bool:

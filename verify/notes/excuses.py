@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import math
+from itertools import pairwise
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, integer_value, walk
+from verify.latex.printer import to_latex
 from verify.notes import intent
+from verify.notes.steps import Step
 from verify.notes.trials import Attempt
 from verify.numeric.probe import Probe
 from verify.numeric.values import NoValue, Structure, ball
@@ -14,6 +17,8 @@ from verify.numeric.values import NoValue, Structure, ball
 # What a change of unit multiplies by, besides powers of ten.
 _SCALES = (1, 60, 3600, 1024, 1024**2, 1024**3, 180 / math.pi)
 _TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
+_ANGLES = frozenset({"asin", "acos", "atan"})
+ANOTHER_QUANTITY = 0.2  # relative error
 ROUGH = 0.002  # relative error, as of 3.14 for π
 
 
@@ -37,11 +42,24 @@ def is_excused(attempt: Attempt, supported: bool, seed: int) -> bool:
     exact, printed = (_value(attempt.claim, side, seed) for side in relation.args[:2])
     if not exact or not printed:
         return False
+    if relation.args[0].op == "const" and not math.isclose(exact, printed, rel_tol=ANOTHER_QUANTITY):
+        return True  # the letter stands for something else, as e does for an eccentricity
     whole = math.isclose(exact, round(exact))
     if abs(exact - printed) < max(1 if printed == round(printed) else 0, ROUGH * abs(exact)):
         return not whole  # rounded
     ratios = [exact / printed * factor for scale in _SCALES for factor in (scale, 1 / scale)]
-    return any(ratio > 0 and abs(math.remainder(math.log10(ratio), 1)) < ROUGH / 2 for ratio in ratios)
+    if any(ratio > 0 and abs(math.remainder(math.log10(ratio), 1)) < ROUGH / 2 for ratio in ratios):
+        return True
+    # An angle in degrees, or a level in decibels, rounded as it is printed.
+    names = {part.name for part in walk(relation.args[0])}
+    factors = [180 / math.pi] * bool(names & _ANGLES) + [1 / math.log(10)] * _has_baseless_logarithm(step)
+    digits = len(to_latex(relation.args[1]).partition(".")[2])
+    return any(round(exact * factor, digits) == printed for factor in factors)
+
+
+def _has_baseless_logarithm(step: Step) -> bool:
+    tokens = step.chain.sides[step.left].tokens
+    return any(one.text == r"\log" and other.text != "_" for one, other in pairwise(tokens))
 
 
 def _has_telling_brackets(syntax: Term) -> bool:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from verify.core.terms import const, operators, walk
+from verify.core.terms import Term, const, operators, walk
 from verify.notes import chance, intent, views
 from verify.notes.context import Context
-from verify.notes.definitions import NAMED, is_name
+from verify.notes.definitions import NAMED, is_name, key
 from verify.notes.scopes import within
 from verify.notes.steps import INEQUALITIES, Step
 from verify.notes.trials import Attempt
+from verify.numeric.linear.signs import is_linear
 
 MOST_IMBALANCE = 2
 
@@ -48,9 +49,18 @@ def is_fair(attempt: Attempt, context: Context) -> bool:
     if unknowns and not all(side.free for side in relation.args[:2]):
         return False  # it gives something a value, as `x^2 + y^2 = 1` does, or a number its unit
     opens_with_names = step.left == 0 and (definitions or any(side.op in NAMED for side in relation.args[:2]))
-    # Var(X), or the density of a named law, is not the author's to define.
-    standard = not definitions and chance.imbalance(attempt.claim) is not None
+    # Var(X), f'(x) or the density of a named law is not the author's to define.
+    standard = not definitions and (
+        chance.imbalance(attempt.claim) is not None or _is_derivative_as_limit(attempt)
+    )
     return not opens_with_names or standard or _is_consequence(attempt)
+
+
+def _is_derivative_as_limit(attempt: Attempt) -> bool:
+    left, right = attempt.expansion.relation.args[:2]
+    return (
+        left.op == "call" and left.args[0].op == "prime" and right.op == "limit" and key(left) in right.free
+    )
 
 
 def _is_consequence(attempt: Attempt) -> bool:
@@ -60,7 +70,7 @@ def _is_consequence(attempt: Attempt) -> bool:
     named = subject is not None and is_name(subject)
     if intent.is_imposed(step) and not named:
         return False
-    if is_in_argument(step) and step.block.display:
+    if (is_in_argument(step) and step.block.display) or is_differential_of_substitution(attempt):
         return True
     if any(definition.head == subject for definition in attempt.expansion.definitions):
         # The limit of a_n / b_n is another quantity once a_n is another sequence.
@@ -73,6 +83,20 @@ def _is_consequence(attempt: Attempt) -> bool:
     )
 
 
+def is_differential_of_substitution(attempt: Attempt) -> bool:
+    """`du = …` right after `u = …`, which leaves it no choice."""
+    chain, definitions = attempt.step.chain, attempt.expansion.definitions
+    subject, previous = chain.terms[0], chain.previous
+    if not (subject and previous and subject.op == "differential" and len(definitions) == 1):
+        return False
+    follows = definitions[0].place == previous.links[-1].start and not attempt.imbalance
+    # With vectors it is an element of volume, and with no differential on the right a derivative.
+    scalar = not is_linear(attempt.claim) and all(
+        "differential" in operators(t) for t in chain.terms[:2] if t
+    )
+    return follows and scalar and subject.args == (definitions[0].head,)
+
+
 def _is_rearrangement(attempt: Attempt) -> bool:
     chain, previous = attempt.step.chain, attempt.step.chain.previous
     if not (previous and attempt.premise and attempt.premise.place == previous.links[-1].start):
@@ -80,10 +104,19 @@ def _is_rearrangement(attempt: Attempt) -> bool:
     # A constant of integration absorbs whatever is done to it.
     if attempt.premise.alone or any(map(views.has_constant_of_integration, walk(attempt.expansion.relation))):
         return False
+    # Rows that each give one name a plain value list its cases or solutions.
+    rows = (attempt.premise.proposition, attempt.expansion.relation.args[1])
+    if rows[0].args[0] == rows[1].args[0] and all(_gives_plain_value(row) for row in rows):
+        return False
     next_row = (
         previous.blocks[-1] is chain.blocks[0] and chain.statement.column == previous.statement.column == 0
     )
     return chain.statement.connective in ("implies", "iff") or (next_row and attempt.step.link.op == "eq")
+
+
+def _gives_plain_value(equation: Term) -> bool:
+    name, value = equation.args[:2]
+    return name.op in NAMED and operators(value) <= NAMED | {"num", "neg", "tuple", "matrix"}
 
 
 def is_plain_failure(attempt: Attempt) -> bool:

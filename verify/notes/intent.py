@@ -24,6 +24,17 @@ _DOUBTED = _cues(
 _OFFERED = _cues(
     "true_or_false wrong incorrect mistake", r"\bwhich (?:of|is|are|one)\b[^.]*\?", "下列|以下哪|错|选项"
 )
+_OPTION = re.compile(r"\n\W*[A-E][.)、．]\W*\Z")
+_RESCALED = _cues(
+    "up_to_(?:an?_)?(?:scal*|constant|factor|multipl*|normali*) absorb* in_units volume_element",
+    r"\b(?:drop|ignor|omit|discard|neglect)\w* (?:\w+ ){0,3}(?:constants?|factors?)\b",
+    "相差一个|忽略常|去掉常|省略常",
+)
+_UNSIGNED = _cues(
+    "up_to_(?:an?_)?(?:sign|phase) (?:taking|in)_(?:magnitudes?|absolute_values?) anti_?commut*", "取绝对值"
+)
+_RENAMED = _cues("renam* relabel* shorthand", "换个字母|改记")
+_SYMMETRIC = _cues("symmetr* anti_?symmetr* skew equally_likely exchangeab* reciproc*", "对称")
 _ESTIMATED = _cues(
     "approximat* estimat* roughly about round* neglig* neglect* ignor* first_order trapezoid*_rule "
     "midpoint_rule simpson'?s?_rule",
@@ -67,7 +78,10 @@ def _passage(step: Step, before: int, after: int) -> str:
 def is_doubted(step: Step) -> bool:
     """Whether it is asked about, or shown as an error."""
     asked = step.block.after.rstrip().endswith(("?", "？")) or "?" in step.link.remark
-    asked = asked or re.fullmatch(r"\W*[A-E][.)、．]\s*", step.block.before) is not None  # an option
+    asked = (
+        asked
+        or _OPTION.search(step.block.source.text, max(0, step.block.start - 12), step.block.start) is not None
+    )
     if len(step.chain.links) == 1 and not asked:
         # An option of a question, or a pupil's wrong line, is not in the sentence that says what it is.
         asked = "whether" in step.block.before or _says(_OFFERED, _passage(step, 300, 120))
@@ -102,7 +116,8 @@ def is_concluded(step: Step) -> bool:
 
 def is_restricted(step: Step) -> bool:
     """Whether words beside it say when it holds: "for even f"."""
-    return re.match(r"\W*(?:for|if|when|provided)\b(?! (?:all|any|every)\b)", step.link.remark) is not None
+    words = r"\W*(?:(?:for|if|when|provided|on|at|along|otherwise)\b(?! (?:all|any|every)\b)|in\W*\$|当)"
+    return re.match(words, step.link.remark) is not None
 
 
 def has_other_arithmetic(step: Step, widely: bool = False) -> bool:
@@ -115,6 +130,24 @@ def has_other_arithmetic(step: Step, widely: bool = False) -> bool:
 def is_estimate(step: Step) -> bool:
     """Whether it is announced as approximate, though written with an equals sign."""
     return _says(_ESTIMATED, _sentence(step))
+
+
+def announced_changes(step: Step, has_unknowns: bool) -> set[str]:
+    """The kinds of edit that its sentence says were made on purpose. `has_unknowns`: functions or entries."""
+    kinds = {
+        _RESCALED: "factor number",
+        _UNSIGNED: "sign",
+        _RENAMED: "symbol index name",
+        _SYMMETRIC: "sign index name order condition" if has_unknowns else "",
+    }
+    sentence = _sentence(step)
+    return {kind for cues, listed in kinds.items() if _says(cues, sentence) for kind in listed.split()}
+
+
+def names_in_words(step: Step, letter: str) -> bool:
+    """Whether its sentence has this letter outside any formula."""
+    words = re.sub(r"\$[^$]*\$", " ", _sentence(step))
+    return re.search(rf"(?<![a-zA-Z']){re.escape(letter)}(?![a-zA-Z])", words) is not None
 
 
 def explains_previous(chain: Chain) -> bool:

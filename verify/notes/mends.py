@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -13,6 +14,7 @@ from verify.notes.domains import positive
 from verify.notes.layout.signs import RELATIONS
 from verify.notes.steps import Parsed, Step, parsed
 from verify.notes.trials import Attempt
+from verify.numeric.sampling import examine, glance
 from verify.repair.search import Repair, find_repairs
 
 SHORT_STEP = 30  # nodes
@@ -36,23 +38,39 @@ class Mend(Change):
     repair: Repair
 
 
+def change_by(step: Step, edits: Sequence[Edit]) -> Change | None:
+    if step.link.start <= edits[0].start < step.link.end:
+        return Change(step.right, step.syntax[1])
+    for side in (step.left, step.right):
+        span = step.chain.sides[side]
+        if span.start <= edits[0].start and edits[-1].end <= span.end:
+            tokens = step.chain.blocks[side].reread(span, edits)
+            return Change(side, parsed(tokens)) if tokens else None
+    return None
+
+
+def holding(attempt: Attempt, sides: Sequence[Parsed], seed: int) -> Claim | None:
+    """The claim that other sides make when taken in the same way, if it holds."""
+    try:
+        claim = attempt.again(sides)
+    except Unreadable:
+        return None
+    if claim is None or not glance(claim, seed):
+        return None
+    claim = claim.assuming(*positive(claim))
+    return claim if examine(claim, seed + 1).holds else None
+
+
 def find_mends(attempt: Attempt, dearest: float, leniently: bool, seed: int) -> list[Mend]:
     """Smallest first. `leniently`: they need hold only where roots and logarithms are safe."""
-    step, chain = attempt.step, attempt.step.chain
+    step = attempt.step
 
     def narrowed(claim: Claim) -> Claim:
         return claim.assuming(*positive(claim)) if leniently and claim.relation.op == "eq" else claim
 
     @cache
     def changed(edits: tuple[Edit, ...]) -> Change | None:
-        if step.link.start <= edits[0].start < step.link.end:
-            return Change(step.right, step.syntax[1])
-        for side in (step.left, step.right):
-            span = chain.sides[side]
-            if span.start <= edits[0].start and edits[-1].end <= span.end:
-                tokens = chain.blocks[side].reread(span, edits)
-                return Change(side, parsed(tokens)) if tokens else None
-        return None
+        return change_by(step, edits)
 
     def reread(edits: tuple[Edit, ...]) -> Claim | None:
         if step.link.start <= edits[0].start < step.link.end:

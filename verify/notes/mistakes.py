@@ -10,9 +10,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from verify.core.claims import Settings
+from verify.core.claims import Claim, Settings
 from verify.core.terms import CHANCE, operators
 from verify.latex.tokens import Unreadable
+from verify.notes.borrowing import borrowed_mends, renamings, repair_by
 from verify.notes.chance import is_informed
 from verify.notes.context import Context
 from verify.notes.definitions import ARITHMETIC
@@ -25,13 +26,16 @@ from verify.notes.evidence import (
     SLIP_OF_THE_PEN,
     copies_neighbour,
     dearest_edit,
+    is_announced,
     is_corroborated,
     is_evasive,
+    is_idle,
     is_telling,
 )
 from verify.notes.excuses import is_excused
 from verify.notes.fairness import is_asserted, is_calculation, is_fair, is_in_argument, is_plain_failure
-from verify.notes.mends import Mend, find_mends
+from verify.notes.joints import lost_sign, sign_for_equals
+from verify.notes.mends import Change, Mend, change_by, find_mends
 from verify.notes.steps import Chain, Step
 from verify.notes.trials import Attempt, Trial, try_step
 from verify.numeric.sampling import glance
@@ -39,6 +43,8 @@ from verify.repair.search import Repair
 
 ATTEMPTS_REPAIRED = 2
 RIVALRY = 0.35
+
+_MENDS_BOTH = "and so is the step beside it"
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +74,14 @@ class Inquiry:
 
     def is_supported(self, at: int) -> bool:
         return self.holds(at - 1) or self.holds(at + 1)
+
+    def is_open_to_doubt(self, mend: Mend) -> bool:
+        """A side that the step before it vouches for, and does not just quote, is not the one to change."""
+        at = mend.attempt.step.left
+        if mend.side > at or not self.holds(at - 1):
+            return True
+        used = self.trials[at - 1].attempts[-1].expansion.definitions
+        return any((each.head, each.value) == tuple(self.chain.terms[at - 1 : at + 1]) for each in used)
 
     def suspects(self, at: int) -> list[Attempt]:
         """The failed attempts at a step that come closest to what its author can have meant."""
@@ -112,12 +126,13 @@ class Inquiry:
         mends = find_mends(attempt, dearest, not self.trials[at].holds_somewhere, self.settings.seed)
         return [mend for mend in mends if not is_evasive(mend)]
 
-    def _holds_with(self, at: int, mend: Mend) -> bool:
+    def _confirmed_with(self, at: int, change: Change) -> Claim | None:
         step = Step(self.chain, at, at + 1)
         try:
-            return try_step(step, self.context, self.settings, mend.sides(step)).confirmation is not None
+            trial = try_step(step, self.context, self.settings, change.sides(step))
         except Unreadable:
-            return False
+            return None
+        return trial.attempts[-1].claim if trial.confirmation else None
 
     def _refutation(self, attempt: Attempt) -> Attempt | None:
         """The same attempt with everything in it evaluated, if that fails too."""
@@ -132,7 +147,7 @@ class Inquiry:
             return None
         for own, other in ((at, at + 1), (at + 1, at)):
             twice = [
-                mend for mend in self.mends(own) if mend.side == at + 1 and self._holds_with(other, mend)
+                mend for mend in self.mends(own) if mend.side == at + 1 and self._confirmed_with(other, mend)
             ]
             # A side that is its neighbour and a little more may owe that little to something said in words.
             if any(map(copies_neighbour, twice)):
@@ -140,26 +155,46 @@ class Inquiry:
             if twice:
                 best = twice[0]
                 shown = self._refutation(best.attempt) or best.attempt
-                return Mistake(
-                    shown, best.repair, "and so is the step beside it", _is_certain(best, twice), other
-                )
-        around = [self._refutation(each) for own in (at, at + 1) for each in self.suspects(own)[:1]]
-        if len(around) < 2 or not all(each and is_plain_failure(each) for each in around):
+                return Mistake(shown, best.repair, _MENDS_BOTH, _is_certain(best, twice), other)
+        return self._odd_row(at)
+
+    def _odd_row(self, at: int) -> Mistake | None:
+        """The side after step `at`, if its neighbours agree with each other."""
+        if any(self.trials[own].holds_somewhere for own in (at, at + 1)):
             return None
-        if any(self.trials[own].holds_somewhere for own in (at, at + 1)) or not all(
-            map(_is_plainly_read, around)
-        ):
+        before, after = (
+            [self._plain_refutation(each) for each in self.suspects(own)] for own in (at, at + 1)
+        )
+        shown = next(filter(None, before), None)
+        if not (shown and any(after)):
             return None
-        if around[0] and try_step(Step(self.chain, at, at + 2), self.context, self.settings).confirmation:
-            why = "the sides before and after it are equal, and it differs from both"
-            return Mistake(around[0], None, why, also_breaks=at + 1)
+        if not try_step(Step(self.chain, at, at + 2), self.context, self.settings).confirmation:
+            return None
+        if repair := self._renaming(shown):
+            return Mistake(shown, repair, _MENDS_BOTH, also_breaks=at + 1)
+        why = "the sides before and after it are equal, and it differs from both"
+        return Mistake(shown, None, why, also_breaks=at + 1) if before[0] and after[0] else None
+
+    def _plain_refutation(self, attempt: Attempt) -> Attempt | None:
+        shown = self._refutation(attempt)
+        return shown if shown and is_plain_failure(shown) and _is_plainly_read(shown) else None
+
+    def _renaming(self, attempt: Attempt) -> Repair | None:
+        """Another of the page's names, with which a wrong right side agrees with both of its neighbours."""
+        step, at = attempt.step, attempt.step.left
+        for mutation in renamings(step, self.trials[at].reading.term, self.context):
+            for edits in mutation.spell()[:1]:
+                change = change_by(step, edits)
+                mended = change and self._confirmed_with(at, change)
+                if change and mended and self._confirmed_with(at + 1, change):
+                    return repair_by(step, mutation, edits, mended)
         return None
 
     def wrong_step(self, at: int) -> Mistake | None:
         suspects = self.suspects(at)
         if not suspects or not is_asserted(suspects[0].step):
             return None
-        mistake = self._mended_step(at) or self._wrong_number(at)
+        mistake = self._mended_step(at) or self._wrong_name(at) or self._wrong_number(at)
         numbers = mistake and not mistake.attempt.claim.relation.free
         return (
             None
@@ -174,16 +209,49 @@ class Inquiry:
             if is_corroborated(mend, self.context)
             or is_telling(mend, self.is_supported(at), self._refutation(mend.attempt) is not None)
         ]
-        # A side that the step before it vouches for is not the one to change.
-        fitting = [mend for mend in mends if mend.side > at or not self.holds(at - 1)]
+        fitting = list(filter(self.is_open_to_doubt, mends))
         if not fitting:
-            return None
+            return self._miscopied(mends[0]) if mends else None
         blamed = at if at and not self.holds(at - 1) and self.holds(at + 1) else at + 1
         best = min(fitting, key=lambda mend: mend.repair.cost + (mend.side != blamed))
+        if best.side != blamed and (renamed := self._wrong_name(at)):
+            return renamed
         # Anywhere but in a last row, the other side may be at fault, or the author carried the mistake on.
         last = best.side > at and self.holds(at - 1) and at + 1 not in self.trials
         certain = last and best.repair.cost <= SLIP_OF_THE_PEN and _is_certain(best, fitting)
         return Mistake(self._refutation(best.attempt) or best.attempt, best.repair, certain=certain)
+
+    def _miscopied(self, mend: Mend) -> Mistake | None:
+        """The right side follows from a left side that is slightly different from the printed one."""
+        shown = self._plain_refutation(mend.attempt)
+        if shown is None or shown.places or self.trials[shown.step.left].holds_somewhere:
+            return None
+        return Mistake(shown, None, "it is what the side before it would give after one small change")
+
+    def _wrong_name(self, at: int) -> Mistake | None:
+        trial = self.trials[at]
+        for attempt in self.suspects(at) if not trial.holds_somewhere else ():
+            shown = self._refutation(attempt)
+            if shown and not attempt.reading and not attempt.premise and attempt.step.link.op == "eq":
+                for mend in borrowed_mends(attempt, trial.reading.term, self.context, self.settings.seed):
+                    if not (is_idle(mend) or is_announced(mend)) and self.is_open_to_doubt(mend):
+                        return Mistake(shown, mend.repair)
+        return None
+
+    def wrong_joint(self, at: int) -> tuple[Repair, int] | None:
+        """A sign that belongs between two rows of a side, or in place of an equals sign; and its step."""
+        if not self.fails(at) or not is_asserted(step := Step(self.chain, at, at + 1)):
+            return None
+        seed = self.settings.seed
+        for attempt in self.trials[at].failures[:ATTEMPTS_REPAIRED] if step.broken else ():
+            if repair := lost_sign(attempt, seed):
+                return repair, at
+        for own, other in ((at + 1, at), (at, at + 1), (at, at - 1)):
+            if self.fails(own) and (self.holds(other) or (self.fails(other) and other >= at)):
+                beside = self.trials[other].attempts[-1 if self.holds(other) else 0]
+                if repair := sign_for_equals(Step(self.chain, own, own + 1), beside, seed):
+                    return repair, own
+        return None
 
     def _wrong_number(self, at: int) -> Mistake | None:
         attempt = self._refutation(self.suspects(at)[0])
@@ -192,7 +260,7 @@ class Inquiry:
         left, right = (side.args[0] if side.op == "neg" else side for side in attempt.claim.relation.args)
         if left == right:
             return None  # the same number on both sides but for a sign, which words have dropped
-        repairs = [mend.repair for mend in self.mends(at) if mend.side > at or not self.holds(at - 1)]
+        repairs = [mend.repair for mend in self.mends(at) if self.is_open_to_doubt(mend)]
         if repairs and repairs[0].cost <= ONE_TOKEN:
             return Mistake(attempt, repairs[0])
         # With no edit to show that it was read aright, it has to stand in a calculation that was.
@@ -201,11 +269,9 @@ class Inquiry:
         return Mistake(attempt, None, why) if self.is_supported(at) and arithmetic else None
 
 
-def _is_plainly_read(attempt: Attempt | None) -> bool:
+def _is_plainly_read(attempt: Attempt) -> bool:
     """With no edit to vouch for a reading, there must be no doubt about what an operator ranges over."""
-    return attempt is not None and operators(attempt.claim.relation).isdisjoint(
-        CHANCE | {"sum_over", "prod_over"}
-    )
+    return operators(attempt.claim.relation).isdisjoint(CHANCE | {"sum_over", "prod_over"})
 
 
 def _remoteness(attempt: Attempt) -> tuple[bool, float]:

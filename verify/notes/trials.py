@@ -71,9 +71,11 @@ class Attempt:
     def again(self, syntax: Sequence[Parsed]) -> Claim | None:
         """The claim that other sides would make. Raises `Unreadable`."""
         reading = next(islice(self.step.readings(syntax), self.reading, None), None)
-        if reading is None:
-            return None
-        relation = written_out(_inference(self.premise, reading.term), self.expansion.definitions)
+        return self.taking(reading.term) if reading else None
+
+    def taking(self, relation: Term) -> Claim | None:
+        """The claim that another relation would make."""
+        relation = written_out(_inference(self.premise, relation), self.expansion.definitions)
         models = _models(views.explicit(relation), self.view, self.surroundings)
         return next(islice(models, self.model, None), None)
 

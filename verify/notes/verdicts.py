@@ -73,6 +73,11 @@ def _conclude(step: Step, inquiry: Inquiry, settings: Settings) -> dict[int, Out
     at, trial = step.left, inquiry.trials[step.left]
     if trial.confirmation:
         return {at: trial.confirmation}
+    if joint := inquiry.wrong_joint(at):
+        repair, own = joint
+        why = f"with this change the step is {verdict_of_repair(repair.claim, settings)}"
+        slip = Outcome(Judgement(Verdict.SLIP, "a plus or minus sign belongs here"), repair=repair, why=why)
+        return {each: _FOLLOWS_A_FINDING for each in (at, at + 1) if inquiry.fails(each)} | {own: slip}
     row = inquiry.wrong_row(at)
     if row and row.also_breaks is not None and (finding := _finding(row, settings)):
         return {

@@ -11,6 +11,7 @@ from verify.core.terms import (
     TWO,
     ZERO,
     Term,
+    add,
     integer_value,
     mul,
     node,
@@ -70,16 +71,20 @@ def _with_arguments(term: Term, arguments: dict[Term, tuple[Term, ...]]) -> Term
 
 
 def _total_differentials(relation: Term) -> Term:
-    """d(x^2) as 2x dx, with dx a symbol of its own."""
+    """d(x^2) as 2x dx, with dx a symbol of its own. What varies is what the relation has differentials of."""
+    bodies = [part.args[0] for part in walk(relation) if part.op == "differential"]
+    varying = {body.name for body in bodies if body.op == "sym"}
 
     def expand(term: Term) -> Term:
         if term.op != "differential":
             return term
         (body,) = term.args
-        name = likeliest_variable(body.free)
-        if body.op == "sym" or name is None:
-            return sym(to_latex(term))
-        return mul(Term("derivative", (sym(name), body, ONE), "d"), expand(node("differential", sym(name))))
+        names = sorted(body.free & varying) or filter(None, [likeliest_variable(body.free)])
+        letters = [sym(name) for name in names if body.op != "sym"]
+        parts = [
+            mul(Term("derivative", (x, body, ONE), "d"), expand(node("differential", x))) for x in letters
+        ]
+        return add(*parts) if parts else sym(to_latex(term))
 
     return rewrite(relation, expand)
 

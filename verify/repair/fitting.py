@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import isfinite
 
-from verify.core.terms import Term, mul, node, num, size, walk
+from verify.core.terms import INFINITY, Term, add, mul, neg, node, num, size, substitute, walk
 from verify.latex.printer import to_latex
 from verify.numeric.probe import Probe
 from verify.numeric.values import NoValue, Structure, ball
@@ -17,6 +17,9 @@ LARGEST_FACTOR = 1000
 LARGEST_SUBTERM = 7
 CLOSE = 1e-7  # only proposes a candidate, which is then checked like any other
 
+_NEAR = node("div", num(1), num(10**12))
+_HUGE = 1e9
+
 
 def _number(probe: Probe, term: Term) -> complex | None:
     try:
@@ -24,6 +27,17 @@ def _number(probe: Probe, term: Term) -> complex | None:
     except NoValue:
         return None
     return None if value is None or isinstance(value, Structure | bool) else complex(ball(value))
+
+
+def blows_up(relation: Term, probe: Probe) -> bool:
+    """Whether a side is the limit of something huge near its point. To evaluate that would take long."""
+    for side in relation.args if INFINITY not in walk(relation) else ():
+        if side.op == "limit" and side.args[0].op == "sym":
+            variable, body, point = side.args
+            near = add(point, neg(_NEAR) if side.name == "-" else _NEAR)
+            if abs(_number(probe, substitute(body, {variable.name: near})) or 0) > _HUGE:
+                return True
+    return False
 
 
 def _solve(

@@ -7,6 +7,7 @@ from functools import partial
 
 from verify.core.terms import (
     ONE,
+    RELATIONS,
     TWO,
     Term,
     add,
@@ -24,6 +25,7 @@ from verify.repair.mutations import (
     is_value,
     is_whole_product,
     kept,
+    replacement,
     rewritten,
     surrounded,
 )
@@ -117,6 +119,10 @@ def conditions(site: Site, materials: Materials) -> Iterator[Mutation]:
         for other in dict.fromkeys(arg for bar in bars for arg in bar.args if arg.free.isdisjoint(term.free)):
             spell = partial(_conditioned, term, other, source)
             yield Mutation(site, node("given", term, other), "condition", 1.7, spell)
+        # To divide by the probability of the wrong event.
+        for bar in bars if site.role[0] == "prob" and term.op in RELATIONS else ():
+            if term in bar.args:
+                yield replacement(site, bar.args[term == bar.args[0]], "condition", 1.8, source)
 
 
 def _conditioned(term: Term, condition: Term, source: str) -> Sequence[Edits]:

@@ -175,6 +175,9 @@ def functions(site: Site, materials: Materials) -> Iterator[Mutation]:
             yield Mutation(site, new, "function", 1.9, partial(renamed, new))
     elif is_value(site) and term.op not in ("neg", "const") and term.name not in ("0", "1"):
         for name, before, after in (("factorial", "", "!"), ("sqrt", r"\sqrt{", "}"), ("abs", "|", "|")):
-            yield Mutation(
-                site, fn(name, term), "function", 2.6, partial(surrounded, term, source, before, after)
-            )
+            new = fn(name, term)
+            cost = 1.9 if new in materials.roots else 2.6
+            yield Mutation(site, new, "function", cost, partial(surrounded, term, source, before, after))
+    if site.role == ("derivative", 1) and site.parent and site.parent.written and term.name != "log":
+        # No other edit has a like effect, so it does not fit by chance.
+        yield Mutation(site, fn("log", term), "function", 1.5, partial(surrounded, term, source, r"\log "))

@@ -32,6 +32,7 @@ class Materials:
     relation: Term
     symbols: tuple[Term, ...]  # what may have been mistyped or left out
     matrices: bool
+    roots: frozenset[Term]  # the square roots in the relation
 
 
 def is_value(site: Site) -> bool:

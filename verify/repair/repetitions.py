@@ -22,9 +22,9 @@ def repeated(mutations: Sequence[Mutation], relation: Term) -> Iterator[Mutation
             alike.setdefault((mutation.site.side, mutation.site.term, mutation.new), []).append(mutation)
     for group in alike.values():
         if len(group) > 1:
-            yield _together(group)
+            yield together(group)
         if 2 < len(group) <= MOST_PLACES and group[0].kind == "exponent":
-            yield from map(_together, combinations(group, 2))
+            yield from map(together, combinations(group, 2))
 
 
 def _renames(mutation: Mutation, relation: Term) -> bool:
@@ -34,7 +34,7 @@ def _renames(mutation: Mutation, relation: Term) -> bool:
     return mutation.kind in ("symbol", "index") and is_free_letter and is_new
 
 
-def _together(group: Sequence[Mutation]) -> Mutation:
+def together(group: Sequence[Mutation]) -> Mutation:
     first, paths = group[0], [path for mutation in group for path in mutation.site.paths]
     everywhere = Site(first.site.term, None, 0, first.site.side, (), paths)
     return Mutation(everywhere, first.new, first.kind, first.cost + EXTRA_COST, partial(spellings, group))

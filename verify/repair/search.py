@@ -22,7 +22,7 @@ from verify.numeric.probe import Probe
 from verify.numeric.sampling import examine
 from verify.numeric.values import NoValue, show
 from verify.repair.brackets import brackets
-from verify.repair.fitting import fitted_factors, fitted_numbers, known_values
+from verify.repair.fitting import blows_up, fitted_factors, fitted_numbers, known_values
 from verify.repair.miscounted import conditions, factors, inner_factors, shifts, surplus
 from verify.repair.misordered import orders
 from verify.repair.mistyped import exponents, functions, numbers, signs, symbols
@@ -110,11 +110,13 @@ class _Search:
         self.claim, self.source, self.reread, self.seed = claim, source, reread, seed
         self.probe = Probe(claim, seed, Effort(effort))
         self.leverage = Leverage(self.probe, claim.relation)
-        self.materials = Materials(source, claim.relation, _symbols(claim.relation), is_linear(claim))
+        roots = frozenset(part for part in walk(claim.relation) if part.name == "sqrt")
+        self.materials = Materials(source, claim.relation, _symbols(claim.relation), is_linear(claim), roots)
         self.sites = [site for site in find_sites(claim.relation, sides) if site.written]
         once = list(self.mutations(self.sites))
         self.guesses = sorted([*once, *repeated(once, claim.relation)], key=_rank)
         self.checks = 0
+        self.has_limits = any(side.op == "limit" for side in claim.relation.args)
 
     def mutations(self, sites: Iterable[Site]) -> Iterator[Mutation]:
         return (found for site in sites for kind in KINDS for found in kind(site, self.materials))
@@ -151,6 +153,8 @@ class _Search:
             relation = self.claim.relation
             for mutation in change:
                 relation = applied(relation, mutation.site, mutation.new)
+            if self.has_limits and blows_up(relation, self.probe):
+                continue
             if not self.probe.holds(relation) or is_degenerate(relation, self.claim.relation, change[0].kind):
                 continue
             effect = self.effect(relation)
@@ -192,7 +196,7 @@ class _Search:
             if not examine(claim, self.seed + 1).holds:
                 return None
             cost, kind = sum(m.cost for m in change), "+".join(m.kind for m in change)
-            return Repair(edits, claim, cost, _hint(self.source, edits, change), kind)
+            return Repair(edits, claim, cost, hint(self.source, edits, change), kind)
         return None
 
     def reversed_relation(self) -> Iterator[Repair]:
@@ -237,7 +241,7 @@ def _weight(site: Site | None) -> int:
     return 1
 
 
-def _hint(source: str, edits: Sequence[Edit], change: Change) -> str:
+def hint(source: str, edits: Sequence[Edit], change: Change) -> str:
     first = edits[0]
     old, new = source[first.start : first.end].strip(), first.text.strip()
     if all((source[e.start : e.end].strip(), e.text.strip()) == (old, new) for e in edits):

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from verify.core.edits import Edit
-from verify.core.terms import BINDERS, OPERATORS_IN_A_VARIABLE, Term
+from verify.core.terms import BINDERS, OPERATORS_IN_A_VARIABLE, RELATIONS, Term
 
 Path = tuple[int, ...]
 Edits = tuple[Edit, ...]
@@ -72,7 +72,14 @@ def applied(relation: Term, site: Site, new: Term) -> Term:
 
 
 def text_of(term: Term, source: str) -> str:
-    return source[term.start : term.end]
+    return source[slice(*_extent(term))]
+
+
+def _extent(term: Term) -> tuple[int, int]:
+    """The span of a relation, such as the event `X = 1`, is only that of its sign."""
+    if term.op in RELATIONS and 0 <= term.args[0].start < term.start < term.args[-1].end:
+        return term.args[0].start, term.args[-1].end
+    return term.start, term.end
 
 
 def edit(source: str, start: int, end: int, text: str) -> Edit:
@@ -107,7 +114,7 @@ def keep_only(term: Term, part: Term, source: str) -> Edits:
 
 def _inside_braces(term: Term, source: str) -> tuple[int, int, str, str]:
     """The span within the term's own braces, and the braces that it needs in order to grow."""
-    start, end = term.start, term.end
+    start, end = _extent(term)
     if source[start : start + 1] == "{" and _closes_last(source[start:end]):
         return start + 1, end - 1, "", ""
     if _BARE_ARGUMENT.search(source, max(0, start - 40), start):

@@ -14,10 +14,11 @@ from verify.notes.slips.arguments import (
 from verify.notes.slips.bound_variables import unused_variables
 from verify.notes.slips.brackets import unbalanced_braces, unbalanced_brackets
 from verify.notes.slips.cases import mismatched_cases
-from verify.notes.slips.dots import equal_ends
+from verify.notes.slips.dots import equal_ends, misfit_general_terms
 from verify.notes.slips.look_alikes import look_alikes, lost_subscripts
 from verify.notes.slips.names import misspelt_names
 from verify.notes.slips.nearby import Nearby
+from verify.notes.slips.operands import dangling_signs
 from verify.notes.slips.subscripts import misfit_subscripts
 
 _FINDERS = (
@@ -33,6 +34,8 @@ _FINDERS = (
     logarithms_of_zero,
     missing_arguments,
     equal_ends,
+    misfit_general_terms,
+    dangling_signs,
     mismatched_cases,
 )
 

@@ -103,6 +103,8 @@ def _brackets(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
 def _faults(tokens: Sequence[Token]) -> list[tuple[int, str]]:
     """The brackets at fault, each with the closer that belongs there if it is of the wrong kind."""
     found = list(_brackets(tokens))
+    if _is_outward_interval(found):
+        return []
     surplus = sum((text in _OPENER) - (text in _PAIRS) for _, text in found)
     faults: list[tuple[int, str]] = []
     stack: list[tuple[int, str]] = []
@@ -128,6 +130,11 @@ def _faults(tokens: Sequence[Token]) -> list[tuple[int, str]]:
     if len(faults) > MAX_SLIPS or (len(faults) > 1 and len(faults) != abs(surplus)):
         return []
     return [] if any(_stands_alone(tokens, index) for index, _ in faults) else faults
+
+
+def _is_outward_interval(found: Sequence[tuple[int, str]]) -> bool:
+    """`]0, 1]` and `[0, 1[`, whose brackets face outwards at an open end."""
+    return "".join([text for _, text in found]).replace(";", ",") in ("],]", "[,[")
 
 
 def _stands_alone(tokens: Sequence[Token], index: int) -> bool:

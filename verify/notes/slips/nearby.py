@@ -58,9 +58,9 @@ class Nearby:
         return tuple([term for term in terms if term])
 
     def is_in_words(self, offset: int) -> bool:
-        """Whether an offset lies in a `\\text`, a label or a reference."""
+        """Whether an offset lies in a `\\text`, a label, a reference or code."""
         before = self.text[max(0, offset - 200) : offset]
-        return bool(re.search(r"\\(?:text\w*|[mh]box|label|tag|\w*ref)\{[^{}]*\Z", before))
+        return bool(re.search(r"\\(?:text\w*|[mh]box|label|tag|code|Sexpr|\w*ref)\{[^{}]*\Z", before))
 
     def is_written(self, token: Token) -> bool:
         """Whether a token stands in the text as it is, and comes from no macro."""

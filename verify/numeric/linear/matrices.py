@@ -14,6 +14,7 @@ from verify.numeric.values import (
     Unsettled,
     Unsupported,
     Value,
+    real,
     show,
     tidy,
     whole,
@@ -138,7 +139,7 @@ class Matrix(Structure):
     __rpow__ = __rtruediv__
 
     def __pow__(self, exponent: Value) -> Matrix:
-        exponent, size = tidy(exponent), self.side
+        exponent, size = tidy(real(exponent)), self.side
         if type(exponent) is not fmpq or exponent.q != 1:
             return self.spectral(
                 lambda value: value if value == 0 and exponent > 0 else value ** arb(exponent)

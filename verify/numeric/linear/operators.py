@@ -124,6 +124,8 @@ def _entrywise(term: Term, point: Point) -> Matrix:
 
 
 def _cross(a: Matrix, b: Matrix) -> Matrix:
+    if not a.shape == b.shape == (3, 1):
+        raise Undefined()
     return column([a[j, 0] * b[k, 0] - a[k, 0] * b[j, 0] for j, k in ((1, 2), (2, 0), (0, 1))])
 
 
