@@ -33,6 +33,7 @@ from verify.notes.evidence import (
     is_telling,
 )
 from verify.notes.excuses import is_excused
+from verify.notes.expansions import Expansion
 from verify.notes.fairness import is_asserted, is_calculation, is_fair, is_in_argument, is_plain_failure
 from verify.notes.joints import lost_sign, sign_for_equals
 from verify.notes.mends import Change, Mend, change_by, find_mends
@@ -86,7 +87,7 @@ class Inquiry:
     def suspects(self, at: int) -> list[Attempt]:
         """The failed attempts at a step that come closest to what its author can have meant."""
         if at not in self._suspects:
-            failures = self.trials[at].failures if self.fails(at) else []
+            failures = _unexcused(self.trials[at]) if self.fails(at) else []
             fair = sorted((each for each in failures if is_fair(each, self.context)), key=_remoteness)
             chosen = fair[: ATTEMPTS_REPAIRED + any(each.is_formal for each in fair[:1])]
             if all(each.expansion is chosen[0].expansion for each in chosen):
@@ -272,6 +273,18 @@ class Inquiry:
 def _is_plainly_read(attempt: Attempt) -> bool:
     """With no edit to vouch for a reading, there must be no doubt about what an operator ranges over."""
     return operators(attempt.claim.relation).isdisjoint(CHANCE | {"sum_over", "prod_over"})
+
+
+def _unexcused(trial: Trial) -> list[Attempt]:
+    """Its failures, but for those that only give a less likely meaning to what held somewhere."""
+    held: list[Expansion] = []
+    failures = []
+    for attempt in trial.attempts:
+        if attempt.holds:
+            held.append(attempt.expansion)
+        elif attempt.holds is False and not any(attempt.expansion is each for each in held):
+            failures.append(attempt)
+    return failures
 
 
 def _remoteness(attempt: Attempt) -> tuple[bool, float]:
