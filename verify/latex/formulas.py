@@ -105,9 +105,10 @@ def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Te
 
 def _means(term: Term, facts: Sequence[Term]) -> dict[str, Term]:
     """`\\bar x` is the mean of the `x_i` that a sum runs over, unless an assumption speaks of it."""
-    names = {name for name in term.free if name.startswith(r"\bar{")} - node("tuple", *facts).free
-    means = {}
-    for total in [part for part in walk(term) if part.op == "sum" and part.args[2] == ONE] if names else ():
+    if not (names := {name for name in term.free if name.startswith(r"\bar{")}):
+        return {}
+    names, means = names - node("tuple", *facts).free, {}
+    for total in [part for part in walk(term) if part.op == "sum" and part.args[2] == ONE]:
         variable, body, lower, upper = total.args
         for entry in walk(body):
             if (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 from random import Random
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from verify.numeric.values import Rejected
 _GRID = 1 << 20
 
 
-class Style(Enum):
+class Style(IntEnum):
     UNIT = auto()  # generic, between 0 and 1
     POSITIVE = auto()
     NEGATIVE = auto()
@@ -35,6 +35,7 @@ class Style(Enum):
 
 
 MODERATE = (Style.UNIT, Style.POSITIVE, Style.NEGATIVE, Style.MIXED)
+ENDS = (Style.LOWEST, Style.HIGHEST)
 FAR = (Style.FAR_LOW, Style.FAR_HIGH, Style.VAST)
 BLEND = (
     *MODERATE,
@@ -89,20 +90,22 @@ def pick_real(style: Style, random: Random, low: End | None, high: End | None) -
         if low.inner > high.inner or not (low.closed and high.closed):
             raise Rejected()
         style = Style.LOWEST
-    if style in (Style.LOWEST, Style.HIGHEST):
+    if style in ENDS:
         end = (low or high) if style is Style.LOWEST else (high or low)
         if end and end.closed:
             return end.exact or end.inner
         style = Style.SPECIAL
     listed = _LISTED.get(style)
     value = random.choice(listed) if listed else _uniform(random, _SPANS[style][0])
-    fits, end = _within(value, low, high), low or high
+    if not (end := low or high):
+        return value
+    fits = _within(value, low, high)
     if low and high:
         if fits and (listed or (style in MODERATE and high.inner - low.inner > 8)):
             return value
         share = fmpq(random.choice((1, 2, 2, 3)), 4) if listed else _uniform(random, _SPANS[style][1])
         return low.inner + (high.inner - low.inner) * share
-    if fits or end is None:
+    if fits:
         return value
     inward = 1 if low else -1
     if listed:
@@ -124,7 +127,7 @@ def whole_ends(low: End | None, high: End | None) -> tuple[int | None, int | Non
 def pick_integer(style: Style, random: Random, low: int | None, high: int | None) -> int:
     if low is not None and high is not None and low > high:
         raise Rejected()
-    if style in (Style.LOWEST, Style.HIGHEST):
+    if style in ENDS:
         for end in (low, high) if style is Style.LOWEST else (high, low):
             if end is not None:
                 return end

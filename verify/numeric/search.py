@@ -12,7 +12,7 @@ from verify.functions import FUNCTIONS
 from verify.numeric.comparison import SIGNS
 from verify.numeric.equations import ROOT_CHOICE, split_linear, zero_of
 from verify.numeric.points import Point
-from verify.numeric.ranges import Style
+from verify.numeric.ranges import ENDS, Style
 from verify.numeric.space import Space
 from verify.numeric.values import NoValue, Value
 from verify.numeric.variables import Variable
@@ -29,7 +29,6 @@ _REGIONAL = (KINKS | _CUTS | {"max_over", "min_over", "argmax", "argmin"}) - {"l
 _BRANCHING = _REGIONAL | {"log", "limit", "integral", "inf", "finite_set", "alternatives"}
 
 GENERIC = (Style.UNIT, Style.MIXED, Style.POSITIVE, Style.NEGATIVE)
-_ENDS = (Style.LOWEST, Style.HIGHEST)
 WIDE = (Style.HIGH, Style.LOW)
 EXTREME = (Style.FAR_HIGH, Style.FAR_LOW, Style.TINY)
 FALLBACK = (*WIDE, Style.WHOLE, *EXTREME, *[Style.ANY, Style.MIXED, Style.UNIT, Style.WHOLE] * 6)
@@ -70,7 +69,7 @@ def styles(space: Space, thorough: bool) -> list[Style]:
     if space.relation.op == "propto":
         return list(GENERIC)
     if not thorough:
-        return [*GENERIC[: 1 if costly else 2], *_ENDS[: whole + 2 * bounded]]
+        return [*GENERIC[: 1 if costly else 2], *ENDS[: whole + 2 * bounded]]
     if space.survey.nested_integrals:
         return [*GENERIC[:1], *GENERIC[2:]]
     if space.models:
@@ -81,17 +80,17 @@ def styles(space: Space, thorough: bool) -> list[Style]:
             else [*some, *GENERIC, *[Style.SIMPLE] * 8, *[Style.ANY] * 8]
         )
     if costly:
-        return [*GENERIC, *_ENDS[: 2 * (whole or bounded)], *WIDE]
+        return [*GENERIC, *ENDS[: 2 * (whole or bounded)], *WIDE]
     if not is_rough(space):
         closed = any(bound.closed for v in free if v.kind != "Z" for bound in v.bounds)
         if whole:
-            return [*GENERIC[1:], *_ENDS[not closed :], *WIDE]
-        return [*GENERIC[:3], *_ENDS[: 2 * closed]]
+            return [*GENERIC[1:], *ENDS[not closed :], *WIDE]
+        return [*GENERIC[:3], *ENDS[: 2 * closed]]
     size = len(free) + 3 * len(space.families) + 2 * len(space.survey.functions)
     more = [Style.EQUAL, *[Style.MIXED, Style.ANY, Style.ANY] * min(3 * size - 3, 10)] if size > 1 else []
     if space.relation.op == "eq" and features.isdisjoint(KINKS):
         more = more[: 3 * size]
-    return [*GENERIC, *WIDE, *EXTREME, *_ENDS[: 2 * (whole or bounded)], *more]
+    return [*GENERIC, *WIDE, *EXTREME, *ENDS[: 2 * (whole or bounded)], *more]
 
 
 def whole_range(variable: Variable, point: Point, most: int) -> tuple[list[int], bool]:
@@ -153,7 +152,7 @@ def special_values(space: Space, point: Point) -> Iterator[Plan]:
         for _ in range(12 if space.complex and not features.isdisjoint(_CUTS) else 3):
             yield Style.ANY, {name: space.random.choice(values) for name, values in lists.items()}
     if space.complex and not costly:
-        yield from ((style, {}) for style in (*_ENDS, *_ENDS) if any(v.bounds for v in space.free))
+        yield from ((style, {}) for style in (*ENDS, *ENDS) if any(v.bounds for v in space.free))
 
 
 def _subject(space: Space, variable: Variable) -> Term:

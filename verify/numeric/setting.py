@@ -142,6 +142,10 @@ class Setting:
         self._infer_kinds(sizes)
         if self.complex:
             stated = [a for a in stated if not self._fixes_a_part(a)]
+            # Only real numbers are greater or less than others.
+            for side in (side for a in stated if a.op in ORDERINGS for side in a.args if side.op == "sym"):
+                if side.name in self.variables and self.variables[side.name].kind == "C":
+                    self.variables[side.name].kind = "R"
         whole = {v.name for v in (*self.variables.values(), *self.families.values()) if v.kind == "Z"}
         if not all(_is_whole(exponent, whole | bound) for exponent, bound in survey.powers):
             survey.features.add("fractional power")

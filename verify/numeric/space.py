@@ -44,7 +44,7 @@ class Space(Setting):
     ) -> Point:
         """A point in that style, but for the `fixed` values. Raises `NoValue` if none is found."""
         attempts = 3 if fixed or self._rejections > 2 else _ATTEMPTS
-        if fixed.keys() >= self.variables.keys() and not self.late:
+        if len(fixed) >= len(self.variables) and fixed.keys() >= self.variables.keys() and not self.late:
             attempts = 1
         for attempt in range(attempts):
             point = Point(self.operators, self.seed, number + 1000 * attempt, self.complex)
@@ -72,9 +72,10 @@ class Space(Setting):
     def _fill(self, point: Point, style: Style, fixed: Mapping[str, Value], scan: bool) -> None:
         values = point.values
         point.unknowns = unknowns = Unknowns(self.solutions, self.families, self.traits, style, self.random)
-        values.update(self.solutions.symbols)
-        values.update(fixed)
-        unknowns.drawn.update(fixed)
+        values |= self.solutions.symbols
+        if fixed:
+            values |= fixed
+            unknowns.drawn |= fixed
         point.models["whole"] = self.whole_dummies
         for name, variable in self.variables.items():
             if name in fixed:
@@ -94,7 +95,7 @@ class Space(Setting):
         for models in self.models:
             point.models["extended"] = True
             models.draw(point)
-        if not _hold(self.late, point):
+        if self.late and not _hold(self.late, point):
             raise Rejected()
         # An equation is not met where its solution has no value, even if the relation does not use it.
         for name in self.solutions.symbols:

@@ -11,11 +11,12 @@ from flint import acb, fmpq
 from verify.core.terms import ONE, ZERO, Term, add, const, fn, mul, neg, node, sub
 from verify.numeric.equations import split_linear
 from verify.numeric.points import Point
-from verify.numeric.ranges import BLEND, End, Style, pick_integer, pick_real, whole_ends
+from verify.numeric.ranges import BLEND, ENDS, End, Style, pick_integer, pick_real, whole_ends
 from verify.numeric.values import Rejected, Value, as_term, is_infinite, rational, real, sign, tidy
 
 ORDERINGS = frozenset({"lt", "le", "gt", "ge"})
 PARTS = ("re", "im", "abs")
+_EXACT_STYLES = frozenset({*ENDS, Style.SPECIAL, Style.SIMPLE, Style.WHOLE})
 _MARGIN = fmpq(1, 1 << 30)
 
 
@@ -58,6 +59,7 @@ class Variable:
         self.bounds: list[Bound] = []
         self.bounding: list[Term] = []  # the assumptions that the bounds stand for
         self.checks: list[Term] = []  # the others that can be judged once it has its value
+        self._ends: dict[str, tuple[End | None, End | None]] = {}  # where they are the same at every point
 
     def restrict(self, assumption: Term, target: Term) -> bool:
         """Takes in an assumption about `target`; returns whether every value drawn will now meet it."""
@@ -85,10 +87,10 @@ class Variable:
     def ends(
         self, point: Point, part: str = "", indices: tuple[Value, ...] = ()
     ) -> tuple[End | None, End | None]:
+        if part in self._ends:
+            return self._ends[part]
         low = high = None
-        for bound in self.bounds:
-            if bound.part != part:
-                continue
+        for bound in (bounds := [bound for bound in self.bounds if bound.part == part]):
             upper, end = _end(bound, point) if not bound.subscripts else _entry_end(bound, point, indices)
             if end is None:
                 continue
@@ -96,6 +98,8 @@ class Variable:
                 high = end
             elif not upper and (low is None or (end.inner, not end.closed) > (low.inner, not low.closed)):
                 low = end
+        if not any(bound.edge.free or bound.subscripts or isinstance(bound.slope, Term) for bound in bounds):
+            self._ends[part] = low, high
         return low, high
 
     def whole_ends(self, point: Point, indices: tuple[Value, ...] = ()) -> tuple[int | None, int | None]:
@@ -131,7 +135,7 @@ class Variable:
 
     def _complex(self, style: Style, random: Random, point: Point, indices: tuple[Value, ...]) -> Value:
         inner, outer = self.ends(point, "abs", indices)
-        exact = style in (Style.LOWEST, Style.HIGHEST, Style.SPECIAL, Style.SIMPLE, Style.WHOLE)
+        exact = style in _EXACT_STYLES
         if outer:
             radius = pick_real(style, random, inner or End(fmpq(0), True), outer)
             if exact or isinstance(radius, Term) or radius == outer.inner:

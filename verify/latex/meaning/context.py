@@ -60,6 +60,8 @@ class Context:
         """The meaning of a syntax tree. Rules may ask twice: the work is done once."""
         if term.op == "num":
             return term
+        if term.op == "sym":  # too quickly read to be worth remembering
+            return self.rules["sym"](self, term)
         if done := self._read.get(id(term)):
             if isinstance(done[1], Unreadable):
                 raise done[1]

@@ -14,6 +14,8 @@ from verify.latex.vocabulary import SIGNS
 # Python itself refuses to convert integers of more than 4300 digits.
 DIGIT_LIMIT = 4000
 _DIGITS = frozenset("0123456789")
+# Most numbers are one digit before one of these, and need no closer look.
+_AFTER_A_WHOLE_NUMBER = frozenset({"", *"+-=/)^abkmnrstxyz", r"\right", r"\left", r"\pi"})
 _MARKS = frozenset({".", ",", r"\,", r"\;", "\\ ", "~"})
 
 
@@ -62,6 +64,9 @@ def _literal(stream: Stream, index: int) -> tuple[str, int]:
 
 def _number(stream: Stream, index: int) -> int:
     token = stream.tokens[index]
+    if token.text != "." and not stream.font and stream.text_at(index + 1) in _AFTER_A_WHOLE_NUMBER:
+        stream.emit("num", token.text, token)
+        return index + 1
     text, stop = _literal(stream, index)
     if len(text) > DIGIT_LIMIT:
         raise token.error(f"a number has more than {DIGIT_LIMIT} digits")
