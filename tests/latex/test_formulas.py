@@ -69,6 +69,7 @@ def test_standard_meanings_are_shown_and_can_be_overridden():
 
 def test_conventions_that_may_surprise_are_shown():
     assert read_formula("AB = BA").reading == ("A and B are numbers, so they commute",)
+    assert "no meaning" in read_formula(r"\mathrm{Var}(X) = \sigma_X^2").reading[0]
     assert read_formula(r"\Re(z) = z").reading == ("z is real",)
     assert read_formula(r"\Re(z) = z", [r"z \in \mathbb{C}"]).reading == ()
     assert read_formula(r"\frac{d}{dx} y^2 = 0").reading == ("y does not depend on x",)

@@ -91,3 +91,8 @@ def test_a_verdict_does_not_depend_on_what_was_checked_before():
 def test_a_telescoping_series_needs_its_sequence_to_vanish():
     result = check(r"\sum_{m=2}^\infty (c_m - c_{m+1}) = c_2")
     assert result.conditions == (r"\lim_{m \to \infty} c_{m} = 0",)
+
+
+@pytest.mark.parametrize("latex", [r"[u] + [u + 1/2] = [2u]", r"\{u\} < 1", "C(m, 2) = m(m - 1)/2"])
+def test_a_schoolbook_notation_is_not_refuted(latex):
+    assert check(latex).verdict != "refuted"

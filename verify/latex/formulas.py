@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, RELATIONS, Term, node, substitute, walk
+from verify.core.terms import ONE, RELATIONS, Term, fresh, node, rewrite, substitute, sym, walk
 from verify.latex.assumptions import (
     UnreadableAssumption,
     declared,
@@ -26,6 +26,7 @@ from verify.latex.notation import Notation, Reading
 from verify.latex.parser import parse_tokens
 from verify.latex.probability import speaks_of_chance
 from verify.latex.reading import readings, statements
+from verify.latex.shorthand import written_out
 from verify.latex.syntax.trees import (
     EMPTY,
     core,
@@ -87,7 +88,8 @@ def _setting(
 
 def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Term, ...]) -> Formula:
     means = _means(reading.term, facts)
-    term, *assumptions = with_dependence((substitute(reading.term, means), *facts))
+    term = rewrite(reading.term, lambda part: _of_the_first(part, means)) if means else reading.term
+    term, *assumptions = with_dependence((substitute(term, means), *written_out(facts, reading.term)))
     if not syntax.free.isdisjoint(D_LETTERS) and not any(fact.op == "eq" for fact in facts):
         term = with_total_differentials(term)
     steps, pending = [], [term]
@@ -104,22 +106,44 @@ def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Te
 
 
 def _means(term: Term, facts: Sequence[Term]) -> dict[str, Term]:
-    """`\\bar x` is the mean of the `x_i` that a sum runs over, unless an assumption speaks of it."""
+    """`\\bar x` is the mean of the `x_i`, unless an assumption speaks of it."""
     if not (names := {name for name in term.free if name.startswith(r"\bar{")}):
         return {}
-    names, means = names - node("tuple", *facts).free, {}
+    names -= node("tuple", *facts).free
+    means = {}
+    # A sample that only the assumptions speak of has n members, or as many as the m of `X_1, \dots, X_m`.
+    averaged = [part for part in walk(term) if part.op in ("expect", "var", "cov")]
+    entries = [part for fact in facts for part in walk(fact) if part.op == "index"] if averaged else []
+    for entry in sorted(entries, key=_is_last):
+        if (name := rf"\bar{{{entry.args[0].name}}}") in names & node("tuple", *averaged).free:
+            count = entry.args[1] if _is_last(entry) else sym("n")
+            means[name] = _mean(entry.args[0], fresh("i", term.free), count)
     for total in [part for part in walk(term) if part.op == "sum" and part.args[2] == ONE]:
-        variable, body, lower, upper = total.args
+        variable, body, _, upper = total.args
         for entry in walk(body):
             if (
                 entry.op == "index"
                 and entry.args[1:] == (variable,)
                 and (name := rf"\bar{{{entry.args[0].name}}}") in names
             ):
-                means[name] = node(
-                    "div", node("sum", variable, node("index", *entry.args), lower, upper), upper
-                )
+                means[name] = _mean(entry.args[0], variable, upper)
     return means
+
+
+def _is_last(entry: Term) -> bool:
+    return entry.args[1].op == "sym" and entry.args[1].name not in "ijk"
+
+
+def _mean(family: Term, index: Term, count: Term) -> Term:
+    return node("div", node("sum", index, node("index", family, index), ONE, count), count)
+
+
+def _of_the_first(term: Term, means: dict[str, Term]) -> Term:
+    """`\\bar X_m` is the mean of the first m."""
+    if term.op != "index" or len(term.args) != 2 or term.args[0].name not in means:
+        return term
+    entry = means[term.args[0].name].args[0].args[1]
+    return _mean(entry.args[0], fresh("i", term.free), term.args[1])
 
 
 def _is_claim(term: Term) -> bool:

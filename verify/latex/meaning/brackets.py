@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.core.terms import ZERO, Term, add, fn, num, walk
+from verify.core.terms import ZERO, Term, add, fn, neg, num, walk
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.differentials import as_derivative
 from verify.latex.meaning.propositions import proposition
@@ -56,8 +56,12 @@ def group(context: Context, term: Term) -> Term:
         kinds, count = value.args
         return placed(term, "fn", add(kinds, count, num(-1)), count, name="binomial")
     is_quotient = brackets == "[]" and value.op == "div" and value.free <= _WHOLE
-    if is_quotient and context.decide(False, "square brackets are the floor", close=True):
+    may_round = is_quotient or (brackets == "[]" and context.notation.strict)
+    if may_round and context.decide(False, "square brackets are the floor", close=True):
         return placed(term, "fn", value, name="floor")
+    is_idle = brackets == "braces" and context.notation.strict and value.op == "sym"  # they group nothing
+    if is_idle and context.decide(False, "braces are the fractional part", close=True):
+        return placed(term, "add", value, neg(fn("floor", value)))
     if brackets in ("()", "[]", "{}", "braces"):
         return moved(value, term)
     if brackets == "‖‖":

@@ -141,7 +141,8 @@ def propositions(context: Context, term: Term) -> list[Term]:
         else:
             subjects.append(part)
     # `\forall x` says nothing more.
-    if subjects and not (members(term)[0].op == "condition" and all(map(symbol_name, subjects))):
+    is_quantified = any(member.op == "condition" for member in members(term))
+    if subjects and not (is_quantified and all(map(symbol_name, subjects))):
         raise fault(subjects[0], "this is not a condition")
     return [step for fact in facts for step in (fact.args if fact.op == "and" else (fact,))]
 

@@ -50,6 +50,11 @@ def takes_meaning(context: Context, letter: str, meaning: str, likely: bool, clo
 
 def standard(context: Context, name: str, sub: Term, arguments: tuple[Term, ...]) -> Term | None:
     """The special function that a letter with this subscript and these arguments stands for, if any."""
+    counts = len(arguments) == 2 and all(count.free <= INDEX_LETTERS | {"r"} for count in arguments)
+    is_choice = (name, sub) == ("C", EMPTY) and counts and context.notation.standard
+    if is_choice and not _is_taken(context, name, FUNCTIONS["binomial"]):
+        context.note("C is the binomial coefficient")
+        return Term("fn", arguments, "binomial")
     for row in _lettered().get(name, ()):
         fits = (sub is EMPTY) == (not row.subscripts) and row.arity[0] <= row.subscripts + len(
             arguments
@@ -87,7 +92,8 @@ def _is_taken(context: Context, name: str, row: Function) -> bool:
 
 def _suits(context: Context, row: Function, name: str, sub: Term, arguments: tuple[Term, ...]) -> bool:
     """Whether nothing speaks for a free symbol."""
-    if name in _OFTEN_FACTORS and context.notation.chance:
+    is_event = name in ("B", "C") and not arguments
+    if (name in _OFTEN_FACTORS or is_event) and context.notation.chance:
         return False
     if name in context.survey.bare and "gamma" not in row.name:
         return False

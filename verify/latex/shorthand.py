@@ -1,0 +1,100 @@
+"""Assumptions that say more than they spell: `x \\ne \\pm 1`, `x \\ne k\\pi`, `f > 0`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from verify.core.terms import (
+    ONE,
+    ZERO,
+    Term,
+    fresh,
+    neg,
+    node,
+    operators,
+    rewrite,
+    sub,
+    substitute,
+    sym,
+    walk,
+)
+
+_SIGNS = frozenset({"pm", "mp"})
+_INTEGERS = Term("set", (), "Z")
+
+
+def written_out(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
+    if not facts:
+        return ()
+    whole = node("and", claim, *facts)
+    calls = [part for part in walk(claim) if part.op == "call"]
+    heads = [(call.args[0].args[0] if call.args[0].op == "prime" else call.args[0], call) for call in calls]
+    arities = {head.name: len(call.args) - 1 for head, call in heads if head.op == "sym"}
+    counters = [f.args[0] for f in facts if f.op == "in" and f.args[1] == _INTEGERS and f.args[0].op == "sym"]
+    counters = [k for k in counters if k.name not in claim.free and sum(k.name in f.free for f in facts) == 2]
+    facts = [_for_every_multiple(_of_values(fact, arities, whole.free), counters) for fact in facts]
+    return _with_both_signs(facts, linked=not _SIGNS.isdisjoint(operators(claim)))
+
+
+def _of_values(fact: Term, arities: dict[str, int], taken: frozenset[str]) -> Term:
+    """What is said of a function is said of all its values."""
+    names = fact.free & arities.keys()
+    if not names or not operators(fact).isdisjoint(("call", "prime", "derivative", "space")):
+        return fact
+    points = [sym(letter) for letter in "tsuvwxyz" if letter not in taken]
+    values = {name: node("call", sym(name), *points[: arities[name]]) for name in names}
+    if fact.op in ("lt", "le", "gt", "ge"):
+        return substitute(fact, values)
+    if fact.op == "property" and (value := values.get(fact.args[0].name)):
+        mirrored = substitute(value, {point.name: neg(point) for point in points})
+        constant = fresh(fact.args[0].name + "_{0}", taken)
+        sides = {"constant": (value, constant), "even": (mirrored, value), "odd": (mirrored, neg(value))}
+        return node("eq", *sides[fact.name]) if fact.name in sides else fact
+    return fact
+
+
+def _for_every_multiple(fact: Term, counters: Sequence[Term]) -> Term:
+    """`x ≠ a + kb`, for a whole k that nothing else mentions, excludes every such point."""
+    for counter in counters if fact.op == "ne" else ():
+        subject, points = fact.args
+        if counter.name not in subject.free and _is_linear(points, counter):
+            first, second = (substitute(points, {counter.name: value}) for value in (ZERO, ONE))
+            return node("not", node("in", node("div", sub(subject, first), sub(second, first)), _INTEGERS))
+    return fact
+
+
+def _is_linear(term: Term, variable: Term) -> bool:
+    inner = [part for part in term.args if variable.name in part.free]
+    passes = term.op in ("add", "mul", "neg") or (term.op == "div" and inner == [term.args[0]])
+    return term == variable or (passes and len(inner) == 1 and _is_linear(inner[0], variable))
+
+
+def _with_both_signs(facts: Sequence[Term], linked: bool) -> tuple[Term, ...]:
+    """An equation with ± offers a choice, unless the claim's ± follows it. Other facts hold with both."""
+    kept: list[Term] = []
+    choices: list[Term] = []
+    for fact in [rewrite(fact, _both_members) for fact in facts]:
+        if _SIGNS.isdisjoint(operators(fact)) or (linked and fact.op == "eq"):
+            kept.append(fact)
+        elif fact.op == "eq":
+            choices.append(fact)
+        else:
+            kept += _signed(fact)
+    either = [node("or", *_signed(node("and", *choices) if choices[1:] else choices[0]))] if choices else []
+    return (*kept, *either)
+
+
+def _both_members(term: Term) -> Term:
+    if term.op != "finite_set":
+        return term
+    return term.with_args(tuple(dict.fromkeys(each for member in term.args for each in _signed(member))))
+
+
+def _signed(term: Term) -> list[Term]:
+    """With the upper signs, and with the lower."""
+
+    def chosen(plus: str, part: Term) -> Term:
+        return part if part.op not in _SIGNS else part.args[0] if part.op == plus else neg(part.args[0])
+
+    return [rewrite(term, partial(chosen, plus)) for plus in ("pm", "mp")]
