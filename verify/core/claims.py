@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from verify.core.terms import Term
+from verify.core.terms import Term, walk
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,11 @@ class Claim:
     @property
     def right(self) -> Term:
         return self.relation.args[1]
+
+    @property
+    def parts(self) -> list[Term]:
+        """Every subterm, those of the assumptions included."""
+        return [part for term in (self.relation, *self.assumptions) for part in walk(term)]
 
     def assuming(self, *more: Term) -> Claim:
         return Claim(self.relation, self.assumptions + more)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 # In a binder, args[0] is the variable, args[1] its scope, and the rest lie outside the scope.
 BINDERS = frozenset(
@@ -11,7 +11,8 @@ BINDERS = frozenset(
 )
 # Laid out like binders, but their variable stays free.
 OPERATORS_IN_A_VARIABLE = frozenset({"derivative", "antiderivative", "gradient", "hessian"})
-RELATIONS = frozenset({"eq", "ne", "lt", "le", "gt", "ge", "approx", "propto", "congruent"})
+ORDERINGS = frozenset({"lt", "le", "gt", "ge"})
+RELATIONS = ORDERINGS | {"eq", "ne", "approx", "propto", "congruent"}
 CHANCE = frozenset({"expect", "var", "cov", "corr", "prob", "entropy", "kl", "mutual_information"})
 
 
@@ -157,6 +158,10 @@ def walk(term: Term) -> list[Term]:
 
 def operators(term: Term) -> set[str]:
     return {part.op for part in walk(term)}
+
+
+def free_in(terms: Iterable[Term]) -> frozenset[str]:
+    return frozenset().union(*[term.free for term in terms])
 
 
 def size(term: Term) -> int:

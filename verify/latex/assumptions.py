@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 
-from verify.core.terms import TWO, Term, const, fn, node, num, sym
+from verify.core.terms import ORDERINGS, TWO, Term, const, fn, node, num, sym
 from verify.latex.macros import expand
 from verify.latex.meaning.descriptions import MATRIX_PROPERTIES, is_descriptive
 from verify.latex.meaning.propositions import STATEMENTS
@@ -19,7 +19,6 @@ from verify.latex.syntax.trees import core, is_bracket, items_of, symbol_name
 from verify.latex.syntax.words import is_word
 from verify.latex.tokens import Token, Unreadable, refuse_escapes, tokenize
 
-_ORDERS = ("lt", "le", "gt", "ge")
 _CONSTANTS = ("e", r"\pi", r"\infty")
 _WORD = r"(?<![\\\w])[A-Za-z][a-z.-]+(?![\w(])(?: an?\b)?"
 _DELIMITERS = r"(?s)\s*(?:\$\$?([^$]*)\$\$?|\\[\[(](.*)\\[\])])[\s.,]*"
@@ -93,7 +92,7 @@ def declared(trees: Iterable[Term], notation: Notation) -> Notation:
     """A letter that an assumption is about has no standard meaning."""
     variables, functions = set(), set()
     for fact in [fact for tree in trees for fact in _facts(tree)]:
-        sides = fact.args if fact.op in _ORDERS else fact.args[:1] if fact.op in STATEMENTS else (fact,)
+        sides = fact.args if fact.op in ORDERINGS else fact.args[:1] if fact.op in STATEMENTS else (fact,)
         for side in sides:
             first, *rest = [x for x in items_of(side) if x.op != "sign" and not is_word(x.name)] or [side]
             name = symbol_name(core(first))

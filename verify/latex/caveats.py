@@ -6,14 +6,14 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from verify.core.terms import CHANCE, Term, node, operators, walk
+from verify.core.terms import CHANCE, Term, free_in, operators, walk
 
 _COMPLEX_PARTS = frozenset({"re", "im", "arg", "conjugate"})
 
 
 def caveats(term: Term, facts: Sequence[Term]) -> list[str]:
     """`Re(z)` of a real z, `d/dx` of a constant y, `AB` of mere numbers, and an undefined σ_X."""
-    unstated = term.free - node("tuple", *facts).free
+    unstated = term.free - free_in(facts)
     has_capitals = sum(map(str.isupper, unstated)) > 1
     words: list[str] = []
     products: list[tuple[str, str]] = []

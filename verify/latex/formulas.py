@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, RELATIONS, Term, fresh, node, rewrite, substitute, sym, walk
+from verify.core.terms import ONE, RELATIONS, Term, free_in, fresh, node, rewrite, substitute, sym, walk
 from verify.latex.assumptions import (
     UnreadableAssumption,
     declared,
@@ -109,13 +109,13 @@ def _means(term: Term, facts: Sequence[Term]) -> dict[str, Term]:
     """`\\bar x` is the mean of the `x_i`, unless an assumption speaks of it."""
     if not (names := {name for name in term.free if name.startswith(r"\bar{")}):
         return {}
-    names -= node("tuple", *facts).free
+    names -= free_in(facts)
     means = {}
     # A sample that only the assumptions speak of has n members, or as many as the m of `X_1, \dots, X_m`.
     averaged = [part for part in walk(term) if part.op in ("expect", "var", "cov")]
     entries = [part for fact in facts for part in walk(fact) if part.op == "index"] if averaged else []
     for entry in sorted(entries, key=_is_last):
-        if (name := rf"\bar{{{entry.args[0].name}}}") in names & node("tuple", *averaged).free:
+        if (name := rf"\bar{{{entry.args[0].name}}}") in names & free_in(averaged):
             count = entry.args[1] if _is_last(entry) else sym("n")
             means[name] = _mean(entry.args[0], fresh("i", term.free), count)
     for total in [part for part in walk(term) if part.op == "sum" and part.args[2] == ONE]:

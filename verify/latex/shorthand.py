@@ -7,6 +7,7 @@ from functools import partial
 
 from verify.core.terms import (
     ONE,
+    ORDERINGS,
     ZERO,
     Term,
     fresh,
@@ -44,7 +45,7 @@ def _of_values(fact: Term, arities: dict[str, int], taken: frozenset[str]) -> Te
         return fact
     points = [sym(letter) for letter in "tsuvwxyz" if letter not in taken]
     values = {name: node("call", sym(name), *points[: arities[name]]) for name in names}
-    if fact.op in ("lt", "le", "gt", "ge"):
+    if fact.op in ORDERINGS:
         return substitute(fact, values)
     if fact.op == "property" and (value := values.get(fact.args[0].name)):
         mirrored = substitute(value, {point.name: neg(point) for point in points})

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from flint import acb, arb, fmpq
 
-from verify.core.terms import INFINITY, ONE, ZERO, Term, node, sym, walk
+from verify.core.terms import INFINITY, ONE, ORDERINGS, ZERO, Term, node, sym, walk
 from verify.numeric import search
 from verify.numeric.comparison import EXACT, agreement, order
 from verify.numeric.convergence import between_edges
@@ -20,7 +20,6 @@ from verify.numeric.ranges import Style
 from verify.numeric.space import Space
 from verify.numeric.trials import Examiner, Trial
 from verify.numeric.values import Divergent, Rejected, Undefined, Unsupported, Value
-from verify.numeric.variables import ORDERINGS
 
 _PARTICULAR = (Style.WHOLE, Style.LOWEST, Style.HIGHEST, Style.ANY, Style.SIMPLE)
 _LOST_TERM = "a term is too small beside the others for its effect to be seen"

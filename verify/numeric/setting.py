@@ -8,7 +8,20 @@ from functools import partial
 from flint import fmpq
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, ZERO, Term, integer_value, neg, node, rewrite, sub, substitute, sym, walk
+from verify.core.terms import (
+    ONE,
+    ORDERINGS,
+    ZERO,
+    Term,
+    integer_value,
+    neg,
+    node,
+    rewrite,
+    sub,
+    substitute,
+    sym,
+    walk,
+)
 from verify.numeric.comparison import agreement
 from verify.numeric.equations import PLACES, ROOT_CHOICE, Solutions, literal_entry, parameters, split_linear
 from verify.numeric.evaluation import OPERATORS
@@ -19,7 +32,7 @@ from verify.numeric.restating import RESTATED, restate
 from verify.numeric.sums import UNSAID
 from verify.numeric.survey import Survey
 from verify.numeric.values import NoValue, Unsupported, as_term
-from verify.numeric.variables import ORDERINGS, PARTS, Bound, Variable
+from verify.numeric.variables import PARTS, Bound, Variable
 
 _UNSAID_RANGES = frozenset({"sum_over", "prod_over", "max_over", "min_over", "argmax", "argmin"})
 _NO_VARIABLES = ("", *parameters(9))

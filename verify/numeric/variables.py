@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from flint import acb, fmpq
 
-from verify.core.terms import ONE, ZERO, Term, add, const, fn, mul, neg, node, sub
+from verify.core.terms import ONE, ORDERINGS, ZERO, Term, add, const, fn, mul, neg, node, sub
 from verify.numeric.equations import split_linear
 from verify.numeric.points import Point
 from verify.numeric.ranges import BLEND, ENDS, End, Style, pick_integer, pick_real, whole_ends
 from verify.numeric.values import Rejected, Value, as_term, is_infinite, rational, real, sign, tidy
 
-ORDERINGS = frozenset({"lt", "le", "gt", "ge"})
 PARTS = ("re", "im", "abs")
 _EXACT_STYLES = frozenset({*ENDS, Style.SPECIAL, Style.SIMPLE, Style.WHOLE})
 _MARGIN = fmpq(1, 1 << 30)

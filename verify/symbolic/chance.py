@@ -17,6 +17,7 @@ from verify.core.terms import (
     Term,
     add,
     fn,
+    free_in,
     integer_value,
     mul,
     neg,
@@ -61,7 +62,7 @@ _UNSAFE = frozenset({"dots", "order", "pm", "mp"})
 
 
 def prove_chance(claim: Claim) -> Proof | None:
-    parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
+    parts = claim.parts
     if claim.relation.op != "eq" or is_linear(claim) or any(part.op in _UNSAFE for part in parts):
         return None
     algebra = _Algebra(claim)
@@ -186,7 +187,7 @@ class _Algebra:
         # A subscript or a condition that is an event hides which letters are averaged over.
         plain = not subscript and all(c.op == "sym" and c.name in self.roles.random for c in conditions)
         known = frozenset([c.name for c in conditions]) if plain else frozenset()
-        hidden = frozenset().union(*[s.free for s in subscript]) if subscript else frozenset()
+        hidden = free_in(subscript)
         terms = []
         for factors, coefficient in self.expanded(body, known, hidden).items():
             inner = [f for f in factors if f.op == "expect" and len(f.args) == 1 and split(f.args[0])[1]]

@@ -9,7 +9,7 @@ from dataclasses import replace
 import sympy
 
 from verify.core.claims import Claim, Proof
-from verify.core.terms import CHANCE, Term, node, walk
+from verify.core.terms import CHANCE, ORDERINGS, Term, node, walk
 from verify.latex.printer import to_latex
 from verify.numeric.linear.signs import is_linear
 from verify.symbolic.atoms import (
@@ -87,7 +87,7 @@ def _in_real_parts(goal: Goal) -> Goal:
 
 def _tangents(relation: Expr) -> Iterator[Lemma]:
     """log u ≤ u − 1 for each logarithm in an inequality, before the normal form takes u apart."""
-    parts = list(parts_of(relation)) if label_of(relation) in ("lt", "le", "gt", "ge") else []
+    parts = list(parts_of(relation)) if label_of(relation) in ORDERINGS else []
     names = {part.variable: unbound(part.variable) for part in parts if isinstance(part, Binder)}
     for logarithm in dict.fromkeys(put(part, names) for part in parts if part.func == sympy.log):
         (u,) = logarithm.args

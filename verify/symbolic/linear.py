@@ -6,8 +6,19 @@ from collections.abc import Iterator
 from itertools import product
 
 from verify.core.claims import Claim, Proof
-from verify.core.terms import ONE, ZERO, Term, const, integer_value, node, num, sub, substitute, sym, walk
-from verify.numeric.linear.extents import free_in
+from verify.core.terms import (
+    ONE,
+    ZERO,
+    Term,
+    const,
+    free_in,
+    integer_value,
+    node,
+    num,
+    sub,
+    substitute,
+    sym,
+)
 from verify.numeric.linear.givens import Givens
 from verify.numeric.linear.sizes import Shape
 from verify.numeric.linear.spelling import Spelling
@@ -22,7 +33,7 @@ _NOT_ONE_VALUE = frozenset({"dots", "order", "pm", "mp", "antiderivative"})
 
 
 def prove_linear(claim: Claim) -> Proof | None:
-    parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
+    parts = claim.parts
     if any(
         part in _NOT_REAL_ARRAYS or part.op in _NOT_ONE_VALUE or part.name == "hermitian" for part in parts
     ):

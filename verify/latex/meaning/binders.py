@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.core.terms import INFINITY, ONE, ZERO, Term, node, sym, walk
+from verify.core.terms import INFINITY, ONE, ZERO, Term, free_in, node, sym, walk
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.items import first_mention, is_prefix
 from verify.latex.meaning.propositions import proposition
@@ -133,7 +133,7 @@ def _ranged(context: Context, items: Sequence[Term], body: Term) -> Term | None:
 def _unnamed(context: Context, item: Term, body: Term) -> tuple[list[Range], list[Term]] | None:
     """`\\sum x_i` runs over its one index."""
     entries = [index for part in walk(body) if part.op == "index" for index in part.args[1:]]
-    names = sorted(node("tuple", *entries).free & body.free)
+    names = sorted(free_in(entries) & body.free)
     if len(names) != 1 or core(item).name not in ("sum", "prod") or scripts(item)[2] is not EMPTY:
         return None
     context.note(f"a {core(item).name} without a range runs over {names[0]}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.core.terms import ONE, Term
+from verify.core.terms import ONE, Term, free_in
 from verify.latex import probability
 from verify.latex.meaning.binders import binder
 from verify.latex.meaning.calls import applied, arguments, chance
@@ -334,7 +334,7 @@ class _Product:
 
     def takes_factor(self, word: str, factors: list[Term]) -> bool:
         item, recent = self.next, factors[-4:]
-        names = frozenset().union(*[factor.free for factor in recent])
+        names = free_in(recent)
         is_coefficient = not names or (names <= _COEFFICIENTS and item.op == "sym")
         if is_coefficient and word not in LOGARITHMS and (word in _TRIGONOMETRIC or item.op == "sym"):
             return True

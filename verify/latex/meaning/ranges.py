@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.core.terms import INFINITY, ONE, Term, add, neg, rewrite, sub
+from verify.core.terms import INFINITY, ONE, ORDERINGS, Term, add, neg, rewrite, sub
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.items import mentions
 from verify.latex.syntax.trees import (
@@ -20,7 +20,6 @@ from verify.latex.syntax.trees import (
 )
 
 Range = tuple[Term, tuple[Term, ...]]  # a variable with its two limits, its set, or neither
-_ORDERS = ("lt", "le", "gt", "ge")
 
 
 def ranges(context: Context, items: Sequence[Term]) -> tuple[list[Range], list[Term]] | None:
@@ -55,7 +54,7 @@ def ranges(context: Context, items: Sequence[Term]) -> tuple[list[Range], list[T
         elif (limits := _limits(context, part, upper, is_counted)) is not None:
             found |= dict.fromkeys(waiting + subjects, limits)
             waiting = []
-        elif part.op in ("ne", *_ORDERS) and is_counted:
+        elif part.op in ("ne", *ORDERINGS) and is_counted:
             waiting += subjects + _partner(context, items, part)
             conditions.append(context.read(part))
         else:
@@ -90,7 +89,7 @@ def _listed(context: Context, parts: list[Term]) -> tuple[list[Range], list[Term
 
 
 def _limits(context: Context, part: Term, upper: Term | None, is_counted: bool) -> tuple[Term, ...] | None:
-    if part.op not in ("in", "eq", *_ORDERS) or (fact := context.read(part)).op != part.op:
+    if part.op not in ("in", "eq", *ORDERINGS) or (fact := context.read(part)).op != part.op:
         return None
     value = fact.args[1]
     if part.op == "in":
@@ -119,7 +118,7 @@ def _partner(context: Context, items: Sequence[Term], part: Term) -> list[Term]:
 
 
 def _is_pair(part: Term) -> bool:
-    is_compared = part.op in ("ne", *_ORDERS)
+    is_compared = part.op in ("ne", *ORDERINGS)
     return is_compared and part.args[1].name in ("j", "k", "l") and part.args[1].name > part.args[0].name
 
 

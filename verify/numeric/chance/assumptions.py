@@ -50,7 +50,7 @@ def restored(claim: Claim) -> Claim:
 
 def _implied(claim: Claim, found: Roles) -> Iterator[Term]:
     """Parameters are in range, and the points at which densities are taken lie in their supports."""
-    parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
+    parts = claim.parts
     uses = [part.args for part in parts if part.op == "density"]
     uses += [(part.args[1], split(part.args[0])[0]) for part in parts if part.op == "sim"]
     uses += [(law, sym(name)) for law, at in uses for name, of in found.values_of.items() if of == at.name]

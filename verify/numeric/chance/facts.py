@@ -79,7 +79,7 @@ class Facts:
 
 
 def gather(claim: Claim, roles: Roles) -> Facts:
-    parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
+    parts = claim.parts
     sims = [fact for fact in claim.assumptions if fact.op == "sim"]
     moments = [stated for fact in claim.assumptions if (stated := stated_moment(fact))]
     groups = properties(claim, "independent", "iid", "uncorrelated", "disjoint", "partition")
@@ -128,7 +128,7 @@ def _obstacle(
     claim: Claim, roles: Roles, groups: list[Term], laws: list[Statement], ranges: list[Term]
 ) -> str | None:
     """Why finite models could pass or fail the claim wrongly."""
-    parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
+    parts = claim.parts
     separators = {c for group in groups for subject in group.args for c in split(subject)[1]}
     apart = [{root(s) for s in g.args} for g in groups if g.name in ("independent", "iid") and g.args[1:]]
     sides = [{part.op for part in walk(side)} for side in claim.relation.args[:2] if side != ZERO]

@@ -54,7 +54,7 @@ def _undrawn(claim: Claim, facts: Facts) -> frozenset[str]:
     """The symbols that need no value of their own: the p and c of p(A^c), and variables read off a table."""
     lawful = {root(law.subject).name for law in facts.laws}
     observed = {name for name in observed_symbols(claim.relation) if facts.variable(name) in lawful}
-    parts = [part for term in (claim.relation, *claim.assumptions) for part in walk(term)]
+    parts = claim.parts
     operands = [part for prob in parts if prob.op == "prob" for part in walk(prob.args[1])]
     heads = Counter(root(part.args[0]).name for part in parts if part.op == "prob")
     heads.update(part.args[1].name for part in operands if part.op == "pow" and complement_of(part))

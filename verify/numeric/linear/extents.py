@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
-from verify.core.terms import ONE, ZERO, Term, integer_value, node, num
+from verify.core.terms import ONE, ZERO, Term, free_in, integer_value, node, num
 from verify.numeric.linear.matrices import MAX_SIZE, TOO_LARGE
 from verify.numeric.linear.sizes import SIZED, Shape, is_unnamed, leaves
 from verify.numeric.linear.spelling import Spelling
@@ -19,10 +19,6 @@ _SIMPLE_SIZES = ((2,), (2, 2, 1), (1,), (2, 1), (2, 3))
 _LARGE_SIZES = {13: 10, 21: 32}  # a constant in an inequality may depend on the size
 _ATTEMPTS = 48
 _LARGEST_IN_A_FAMILY = num(4)
-
-
-def free_in(terms: Iterable[Term]) -> frozenset[str]:
-    return frozenset().union(*[term.free for term in terms])
 
 
 def measured(shape: Shape, point: Point) -> tuple[int, int]:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self, TypeAlias
 
 from verify.core.terms import (
     ONE,
+    ORDERINGS,
     RELATIONS,
     ZERO,
     Term,
@@ -285,9 +286,7 @@ class Inference:
                 spelled.append(part.term)
             elif part.term == ZERO:
                 spelled.append(node("zeros", *shape))
-            elif whole.op in ("lt", "le", "gt", "ge") or (
-                whole.op == "add" and ONE in (self.resolved(shape) or ())
-            ):
+            elif whole.op in ORDERINGS or (whole.op == "add" and ONE in (self.resolved(shape) or ())):
                 spelled.append(mul(part.term, node("ones", *shape)))  # the number goes with each entry
             else:
                 raise Misfit(whole, why.format(describe(self.resolved(shape)), describe(None)))

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, node, substitute, sym, walk
+from verify.core.terms import Term, free_in, node, substitute, sym, walk
 from verify.numeric.linear.equations import meet_assumptions
-from verify.numeric.linear.extents import Extents, free_in, measured
+from verify.numeric.linear.extents import Extents, measured
 from verify.numeric.linear.families import Family
 from verify.numeric.linear.operators import OPERATORS
 from verify.numeric.linear.properties import oddity_of, random_array
