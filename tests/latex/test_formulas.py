@@ -46,7 +46,7 @@ def test_steps_and_conditions(latex, steps, conditions):
         (r"a = 0, \pm 1, \pm 2, \dots", [r"a \in \mathbb{Z}"]),
         (r"a = m, m + 1, \dots", [r"a \in \mathbb{Z}", r"a \ge m"]),
         (r"a = 0, \pi, \dots", [r"a \in \lbrace 0, \pi, \dots\rbrace"]),
-        (r"a = 0, -1, \dots", [r"a \in \lbrace 0, -1, \dots\rbrace"]),
+        (r"a = 0, -1, \dots", [r"a \in \mathbb{Z}", r"a \le 0"]),
         (r"a \in (0, 1]", [r"a \in (0, 1]"]),
         ("$a$ is a positive integer", ["a > 0", r"a \in \mathbb{Z}"]),
         ("A, B are matrices", [r"A \text{ matrix}", r"B \text{ matrix}"]),

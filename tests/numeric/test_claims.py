@@ -34,6 +34,7 @@ def test_the_verdict_is_right(truth, claim):
         (r"\sqrt{-1 - x^2} = 1", [], "both sides are defined"),
         (r"g(-2) = -4", ["g(t) = 2t", "t > 0"], "both sides are defined"),
         (r"b_0 = 0", ["b_k = 3k", r"k \ge 1"], "both sides are defined"),
+        (r"\lim_{m \to \infty} \cos(2 \pi t\, m!) = 1", [], "rational points"),
         (r"x = 1", ["x > 2", "x < 1"], "meets the assumptions"),
     ],
 )

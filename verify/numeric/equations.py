@@ -88,6 +88,10 @@ def _pattern(term: Term) -> tuple[str, dict[str, Term]] | None:
     return term.args[0].name, variables
 
 
+def _is_of_divisors(term: Term) -> bool:
+    return term.op == "fn" and term.name in ("gcd", "lcm", "mod")
+
+
 def _limits(condition: Term, names: Set[str]) -> bool:
     """Whether it is about one of these variables itself, and not about the values of something at it."""
     return not condition.free.isdisjoint(names) and operators(condition).isdisjoint(("call", "index"))
@@ -179,6 +183,8 @@ class Solutions:
         survey = Survey([gap])
         if not self._reserved.isdisjoint(gap.free) or survey.features & {"derivative", "antiderivative"}:
             return False
+        if survey.scalars.keys() <= self._whole and any(map(_is_of_divisors, walk(gap))):
+            return False  # whole numbers are drawn until they meet it
         if survey.functions:
             return any(self._adjust(gap, name, self.functions) for name in survey.functions)
         if survey.families:

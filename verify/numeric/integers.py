@@ -7,12 +7,13 @@ from collections.abc import Iterator
 
 from flint import arb, fmpq, fmpq_poly, fmpz_mod_poly_ctx
 
-from verify.core.terms import BINDERS, INFINITY, Term, walk
+from verify.core.terms import BINDERS, INFINITY, Term, const, flattened, walk
 from verify.numeric.points import Point
 from verify.numeric.polynomials import polynomial
 from verify.numeric.ranges import Style
 from verify.numeric.search import Plan, small_integers, whole_range
 from verify.numeric.space import Space
+from verify.numeric.turns import PERIODIC
 from verify.numeric.values import NoValue, rational
 from verify.numeric.zeros import convergents
 
@@ -141,7 +142,7 @@ def escapes_sampling(space: Space, point: Point) -> str:
 
 
 def rounds_without_end(space: Space) -> str:
-    """Why agreement to many digits is too little for a series, if it is."""
+    """Why agreement to many digits is too little for a series or a limit, if it is."""
     for series in space.survey.ranges:
         if INFINITY in series.args[2:]:
             for part in _irregular_parts(series.args[1], series.args[0].free):
@@ -149,4 +150,18 @@ def rounds_without_end(space: Space) -> str:
                     t.op in ("fn", "const") for t in walk(part.args[0])
                 ):
                     return "a series that rounds irrational numbers may go astray too far out to see"
+    for part in walk(space.relation):
+        is_endless = part.op in ("limit", "sum", "prod") and INFINITY in part.args[2:]
+        if is_endless and any(_clears_denominators(t, part.args[0].name, space) for t in walk(part.args[1])):
+            return "it may hold at rational points alone, which are the only ones tried"
     return ""
+
+
+def _clears_denominators(term: Term, counter: str, space: Space) -> bool:
+    """Whether it is like sin(n! π x), which settles down for every rational x and for few others."""
+    if term.op != "fn" or term.name not in (*PERIODIC - {"exp"}, "floor", "ceiling", "mod"):
+        return False
+    factors = flattened(term.args[0], "mul")
+    grows = any(counter in f.args[-1].free for f in factors if f.op == "pow" or f.name == "factorial")
+    is_turn = term.name not in PERIODIC or const("pi") in factors
+    return grows and is_turn and any(v.kind != "Z" and v.name in term.free for v in space.free)

@@ -132,9 +132,10 @@ def interval_bounds(member: Term, interval: Term) -> list[Term]:
 
 def _member(term: Term, point: Point) -> bool:
     member, collection = term.args
-    if collection.op == "interval":
-        return all(map(point.value, interval_bounds(member, collection)))
     value = point.value(member)
+    if collection.op == "interval":
+        is_real = type(value) is not acb or value.imag.contains(0)
+        return is_real and all(map(point.value, interval_bounds(member, collection)))
     if collection.op != "set":
         return any(compare("eq", value, other) for other in members(collection, point))
     if isinstance(value, Structure):

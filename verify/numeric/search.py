@@ -132,6 +132,11 @@ def small_integers(space: Space, point: Point, most: int, styles: tuple[Style, .
     yield from ((style, fixed) for k, fixed in enumerate(found) for style in styles or (GENERIC[k % 4],))
 
 
+def _closed_ends(variable: Variable, point: Point) -> list[Value]:
+    """Where all variables are at their ends together, a zero among them may hide what another does."""
+    return [end.exact or end.inner for end in variable.ends(point) if end and end.closed]
+
+
 def special_values(space: Space, point: Point) -> Iterator[Plan]:
     """Zero, ±1, right angles and points on branch cuts: for each variable alone, and for all together."""
     features = space.survey.features
@@ -148,6 +153,8 @@ def special_values(space: Space, point: Point) -> Iterator[Plan]:
     for name, values in list(lists.items())[:5]:
         yield from ((Style.MIXED, {name: value}) for value in values)
     if len(lists) > 1 and not costly:
+        for variable in [v for v in space.free if v.kind == "R" and v.bounds][:5]:
+            yield from ((Style.MIXED, {variable.name: end}) for end in _closed_ends(variable, point))
         yield from ((Style.MIXED, dict.fromkeys(lists, value)) for value in reals[:3])
         for _ in range(12 if space.complex and not features.isdisjoint(_CUTS) else 3):
             yield Style.ANY, {name: space.random.choice(values) for name, values in lists.items()}

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from verify.core.terms import BINDERS, OPERATORS_IN_A_VARIABLE, Term, walk
+from verify.core.terms import BINDERS, INFINITY, OPERATORS_IN_A_VARIABLE, Term, neg, walk
 from verify.functions import FUNCTIONS
 
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow"})
+_INFINITIES = frozenset({INFINITY, neg(INFINITY)})
 _OVER_A_SET = frozenset({"sum_over", "prod_over", "max_over", "min_over", "argmax", "argmin"})
 
 
@@ -83,6 +84,11 @@ class Survey:
             self.features.add("i")
         elif op == "or" and args[0].op != "true":
             self.features.add("alternatives")
+        elif op == "in" and args[1].op == "interval":
+            # A range without end makes nothing costly to evaluate.
+            return (args[0], *[end for end in args[1].args if end not in _INFINITIES])
+        elif op in ("lt", "gt") and not _INFINITIES.isdisjoint(args):
+            return tuple([side for side in args if side not in _INFINITIES])
         elif op == "propto":
             return args[:2]
         elif op == "congruent":

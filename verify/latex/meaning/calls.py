@@ -13,7 +13,7 @@ from verify.latex.meaning.names import DOTS
 from verify.latex.meaning.partials import derivative_at, differentiated, stand_in, subscript_derivative
 from verify.latex.meaning.powers import finish, may_transpose
 from verify.latex.meaning.scripts import INDICATORS, named_value
-from verify.latex.meaning.standard import standard
+from verify.latex.meaning.standard import counted, standard
 from verify.latex.meaning.subscripts import INDEX_LETTERS, subscripted
 from verify.latex.notation import Use
 from verify.latex.syntax.trees import (
@@ -67,9 +67,11 @@ def applied(context: Context, head: Term, bracket: Term) -> Term | None:
 
 
 def _notational(context: Context, head: Term, group: Term, values: tuple[Term, ...]) -> Term | None:
-    """Indicators, orders of growth and transforms."""
+    """Counts of selections, indicators, orders of growth and transforms."""
     base, sub, sup = scripts(head)
     name = base.name
+    if len(values) == 2 and head is base and group.name == "()":
+        return counted(context, name, *values)
     if len(values) > 1:
         return None
     if name in INDICATORS and values[0].op in PROPOSITIONS:

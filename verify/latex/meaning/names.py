@@ -68,7 +68,11 @@ def _is_golden(context: Context, name: str) -> bool:
 
 def _constant(context: Context, name: str) -> str:
     notation, survey = context.notation, context.survey
-    if name in survey.bound or name in survey.differentials:
+    # In `c + di` the d is a number, but in `di/dt` the i is a current.
+    is_varied = name in survey.differentials and (
+        survey.calculus or (len(set(survey.differentials)) > 1 and "d" not in survey.lone)
+    )
+    if name in survey.bound or is_varied:
         return ""
     if name == "e":
         is_certain = "e" not in survey.bare or bool(survey.exponents) or notation.strict

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from itertools import groupby, pairwise
-
-from verify.core.terms import INFINITY, ONE, RELATIONS, ZERO, Term, flattened, fn, integer_value, node, walk
+from verify.core.terms import RELATIONS, ZERO, Term
 from verify.latex import probability
 from verify.latex.meaning.calls import chance
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.descriptions import described, description
+from verify.latex.meaning.listings import enumerated
 from verify.latex.syntax.trees import (
     EMPTY,
     content,
@@ -157,8 +156,8 @@ def _stated(context: Context, subjects: list[Term], part: Term, pending: list[Te
         and (any(item.op == "dots" for item in bare) or (closing is EMPTY and not subjects))
     ):
         del pending[-count:]
-        firsts = [part.with_args((subject, part.args[1])) for subject in (*subjects, part.args[0])]
-        return [fact for first in firsts for fact in _enumerated(context, first, bare)]
+        named, values = context.read_all([*subjects, part.args[0]]), context.read_all([part.args[1], *bare])
+        return [fact for subject in named for fact in enumerated(part, subject, values)]
     is_lower = part.op in ("lt", "le") and not part.args[0].free and part.args[1].op == "sym" and not subjects
     if is_lower and closing.op in ("lt", "le") and not closing.args[1].free and closing.args[0].op == "sym":
         # `0 < x, y < 1`
@@ -169,37 +168,3 @@ def _stated(context: Context, subjects: list[Term], part: Term, pending: list[Te
     first = part.args[0] if part.op == "and" else part
     shared = [first.with_args((subject, first.args[1])) for subject in subjects if subject.op != "dots"]
     return list(context.read_all([*shared, part]))
-
-
-def _enumerated(context: Context, first: Term, more: list[Term]) -> list[Term]:
-    """`k = 1, 2, \\dots, n` and `x = 1, 2`."""
-    subject, *values = context.read_all([*first.args, *more])
-    listed = [placed(first, "in", subject, spanning("finite_set", values))]
-    runs = [list(run) for is_gap, run in groupby(values, lambda value: value.op == "dots") if not is_gap]
-    if len(runs) == 1 and len(runs[0]) == len(values):
-        return listed
-    facts = [placed(first, "in", subject, Term("set", (), "Z"))]
-    if values[0] == ZERO and values[1] == node("pm", ONE) and _is_counting([_size(v) for v in runs[0]]):
-        ends = [] if values[-1].op == "dots" else [_size(values[-1])]
-        return facts + [placed(first, "le", fn("abs", subject), end) for end in ends]
-    if not all(map(_is_counting, runs)):
-        return listed
-    ends_given = [(op, end) for op, end in (("ge", values[0]), ("le", values[-1])) if end.op != "dots"]
-    return facts + [placed(first, op, subject, end) for op, end in ends_given]
-
-
-def _size(value: Term) -> Term:
-    return value.args[0] if value.op == "pm" else value
-
-
-def _is_counting(values: list[Term]) -> bool:
-    """Whether they may be whole numbers, each one more than the last, as `n - 1, n` are."""
-    places = []
-    for value in values:
-        parts = walk(value)
-        if any(part.op in ("const", "pm", "mp") or "." in part.name for part in parts) and value != INFINITY:
-            return False
-        addends = flattened(value, "add")
-        offset = sum(integer_value(addend) or 0 for addend in addends)
-        places.append(([addend for addend in addends if integer_value(addend) is None], offset))
-    return all(following == (base, offset + 1) for (base, offset), following in pairwise(places))

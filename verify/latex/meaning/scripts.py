@@ -8,7 +8,7 @@ from verify.latex.meaning.context import Context
 from verify.latex.meaning.evaluation import evaluated
 from verify.latex.meaning.names import is_conjugated, operation
 from verify.latex.meaning.powers import STARS, may_transpose, raised, scripted
-from verify.latex.meaning.standard import standard
+from verify.latex.meaning.standard import counted, standard
 from verify.latex.meaning.subscripts import INDEX_LETTERS, indices, pattern, subscripted, subscripts
 from verify.latex.notation import Use
 from verify.latex.syntax.trees import (
@@ -26,6 +26,7 @@ from verify.latex.syntax.trees import (
 from verify.latex.syntax.words import is_word, plain, upright
 from verify.latex.vocabulary import GREEK, SLOT
 
+_COUNTS = ("sym", "num", "add")
 INDICATORS = frozenset({r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathrm{I}", r"\chi"})
 
 
@@ -44,6 +45,13 @@ def script(context: Context, term: Term) -> Term:
         return scripted(context, term, named)
     if named.name in ("C", r"\mathrm{C}") and _is_binomial(context, sub, sup):
         return placed(term, "fn", context.read(sub), context.read(sup), name="binomial")
+    is_plain = sub.op in _COUNTS and sup.op in _COUNTS and not may_transpose(sup) and not term.name
+    if (
+        named.name in ("A", "P")
+        and is_plain
+        and (count := counted(context, named.name, *context.read_all((sub, sup))))
+    ):
+        return moved(count, term)
     if named.name in INDICATORS and sub.op in PROPOSITIONS:
         return raised(context, term, placed(term, "indicator", context.read(sub)))
     if _is_tensor(context, term):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from verify.core.terms import ZERO, Term
+from verify.core.terms import ZERO, Term, flattened
 from verify.latex.meaning.context import Context
+from verify.latex.meaning.listings import enumerated
 from verify.latex.syntax.trees import (
     EMPTY,
     content,
@@ -22,6 +23,7 @@ _MARKS = {
     **dict.fromkeys((r"\le 0", r"\leq 0"), "le"),
     **dict.fromkeys(("*", r"\ast", r"\times"), "ne"),
 }
+_OPERATIONS = ("union", "intersection", "setminus")
 # One mark gives the side, and the other says whether zero belongs.
 _PAIRS = {("ge", "gt"): "ge", ("ge", "lt"): "le", ("gt", "ne"): "gt", ("lt", "ne"): "lt"}
 
@@ -45,8 +47,28 @@ def membership(context: Context, term: Term) -> Term:
         inside = placed(term, "in", subject, placed(base, "set", name="Z" if numbers == "N" else numbers))
         fact = placed(term, "and", inside, placed(term, sign, subject, bound))
     else:
-        fact = placed(term, "in", subject, as_set(context, place))
+        fact = _within(term, subject, as_set(context, place))
     return fact if term.op == "in" else placed(term, "not", fact)
+
+
+def _within(term: Term, subject: Term, place: Term) -> Term:
+    """Among sets of numbers, a union is an `or` and a difference an `and not`."""
+    if place.op == "finite_set" and any(member.op == "dots" for member in place.args):
+        facts = enumerated(term, subject, place.args)
+        return placed(term, "and", *facts) if len(facts) > 1 else facts[0]
+    if place.op not in _OPERATIONS or not _is_of_numbers(place):
+        return placed(term, "in", subject, place)
+    first, second = (_within(term, subject, part) for part in place.args)
+    if place.op == "union":
+        return placed(term, "or", first, second)
+    second = placed(term, "not", second) if place.op == "setminus" else second
+    return placed(term, "and", *flattened(first, "and"), *flattened(second, "and"))
+
+
+def _is_of_numbers(place: Term) -> bool:
+    if place.op in _OPERATIONS:
+        return all(map(_is_of_numbers, place.args))
+    return place.op in ("set", "interval", "finite_set")
 
 
 def _number_set(term: Term) -> str:
@@ -66,7 +88,7 @@ def as_set(context: Context, term: Term) -> Term:
             return numbers
         sizes = context.read(above)
         return placed(term, "space", numbers, *(sizes.args if sizes.name == "times" else (sizes,)))
-    if term.op in ("union", "intersection", "setminus"):
+    if term.op in _OPERATIONS:
         return placed(term, term.op, *[as_set(context, part) for part in term.args])
     if term.op == "group" and content(term).op != "given":
         values = context.read_all(members(content(term)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from verify.core.terms import Term
+from verify.core.terms import Term, walk
 from verify.functions import FUNCTIONS, Function
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.subscripts import INDEX_LETTERS, indices, subscripts
@@ -29,6 +29,7 @@ _MEANINGS = {
 _FAMOUS = frozenset({"gamma", "uppergamma", "lowergamma", "beta", "zeta", "kronecker"})
 
 
+_SELECTIONS = {"C": ("binomial", "combinations"), **dict.fromkeys("AP", ("ff", "arrangements"))}
 _OFTEN_FACTORS = frozenset({r"\sigma", r"\mu", "K", "W"})
 
 
@@ -75,6 +76,20 @@ def standard(context: Context, name: str, sub: Term, arguments: tuple[Term, ...]
     return None
 
 
+def counted(context: Context, name: str, among: Term, taken: Term) -> Term | None:
+    """`C(n, k)`, `P(n, k)` and `A_n^k` count selections, where factorials or binomials stand beside them."""
+    if name not in _SELECTIONS or context.is_value(name) or name in context.notation.functions:
+        return None
+    if not among.free | taken.free <= INDEX_LETTERS or {among.op, taken.op} & {"neg", "div", "call", "index"}:
+        return None
+    function, words = _SELECTIONS[name]
+    beside = any(part.op == "binom" or part.name == "!" for part in walk(context.root))
+    if not beside and (name != "C" or not context.notation.strict):
+        return None
+    is_count = context.decide(beside, f"{name} is the number of {words}", close=True)
+    return Term("fn", (among, taken), function) if is_count else None
+
+
 def _picks(context: Context, name: str, sub: Term, count: int) -> list[Term]:
     if count == 1 and sub.op == "sym" and context.notation.standard and not is_upright(sub.name):
         return [sub]
@@ -96,6 +111,9 @@ def _suits(context: Context, row: Function, name: str, sub: Term, arguments: tup
     if (name in _OFTEN_FACTORS or is_event) and context.notation.chance:
         return False
     if name in context.survey.bare and "gamma" not in row.name:
+        return False
+    is_also_a_sequence = any(other.arity[0] == other.subscripts for other in _lettered()[name])
+    if arguments and row.subscripts and name + "_" in context.survey.bare and not is_also_a_sequence:
         return False
     if not row.subscripts:
         return not row.discrete or arguments[0].free <= INDEX_LETTERS | {"d"}

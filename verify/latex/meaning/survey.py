@@ -20,7 +20,7 @@ from verify.latex.syntax.trees import (
     symbol_name,
     unsigned,
 )
-from verify.latex.vocabulary import BINDING
+from verify.latex.vocabulary import BINDING, INTEGRALS
 
 D_LETTERS = ("d", r"\mathrm{d}")
 _PREFIXES = frozenset({*D_LETTERS, r"\Delta", r"\delta"})
@@ -46,6 +46,7 @@ class Survey:
     leading: set[str] = field(default_factory=set)  # starts a term or a side
     bases: set[str] = field(default_factory=set)  # has an exponent with a letter in it
     touching_d: bool = False  # as in `dx`
+    calculus: bool = False  # there is an integral, or a fraction with a d above and below
     primed: set[str] = field(default_factory=set)  # has a prime and no bracket after it
     primed_bracket: bool = False  # as in `(uv)'`
 
@@ -61,16 +62,19 @@ def survey(terms: Iterable[Term]) -> Survey:
         elif term.op in ("sym", "script", "accent"):
             _item(found, term, EMPTY, pending)
         else:
-            pending += _operands(term)
+            pending += _operands(term, found)
             if term.op == "add" or term.op in RELATIONS:
                 found.leading.update([core(items_of(unsigned(arg))[0]).name for arg in term.args])
     return found
 
 
-def _operands(term: Term) -> tuple[Term, ...]:
+def _operands(term: Term, found: Survey) -> tuple[Term, ...]:
     """The lone d over the bar of `\\frac{d}{dx}` is no operand."""
-    if term.op == "frac" and core(term.args[0]).name == core(items_of(term.args[1])[0]).name == "d":
-        return term.args[1:]
+    if term.op == "operator":
+        found.calculus |= term.name in INTEGRALS
+    elif term.op == "frac" and all(core(items_of(part)[0]).name in D_LETTERS for part in term.args):
+        found.calculus = True
+        return term.args[core(term.args[0]).name == "d" :]
     return term.args
 
 
@@ -82,7 +86,7 @@ def _item(found: Survey, item: Term, following: Term, pending: list[Term]) -> No
     if not name:
         if base.name == "exp":
             found.exponents |= following.free
-        pending += _operands(base)
+        pending += _operands(base, found)
         return
     if name in _PREFIXES and sub is EMPTY:
         variable = symbol_name(core(following))
