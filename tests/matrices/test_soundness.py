@@ -73,7 +73,11 @@ def test_verdicts_agree_with_floating_point(first, second, claim):
         (r"\operatorname{tr} A \ge 0", r"A_{ij} \ge 0, i < j", False),
         ("A^T = A", r"A_{ij} = A_{ji}; i, j = 1, \dots, n", True),
         ("A^T = A", "A_{ij} > 0", False),
+        ("A = 0", "A_{ij} = 0, i even", False),
+        ("B_1^T = B_1", r"B_k \in \mathbb{R}^{n \times n}, B_k symmetric, k > 1", False),
+        ("A^T = A", "A hermitian", False),
+        (r"(u + v)^T u = u^T u", "u, v orthogonal", True),
     ],
 )
-def test_a_statement_about_entries_says_no_more_than_it_does(latex, entries, holds):
+def test_an_assumption_says_no_more_than_it_does(latex, entries, holds):
     assert (verify.check(latex, [ASSUME[0], entries]).verdict in ("proved", "tested")) == holds

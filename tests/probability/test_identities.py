@@ -142,6 +142,7 @@ def test_what_only_an_unusual_distribution_breaks(formula):
         (r"E[XYZ] = E[X] E[Y] E[Z]", [r"X, Y, Z \text{ uncorrelated}"]),
         (r"H(X) \le 5", []),
         (r"E[X] \le 10^{12}", []),
+        ("E[X_1] = m", ["E[X_k] = m", "k > 1"]),
         (r"E[XYZ] = E[X] E[Y] E[Z]", ["X, Y, Z pairwise independent"]),
         (r"p(x, w \mid z) = p(x \mid z) p(w \mid z)", [r"x \perp y \mid z"]),
         (r"\frac{d}{dx} \Pr(X \le x) = p(x)", []),

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from dataclasses import dataclass
 
-from verify.core.terms import Term, walk
+from verify.core.terms import ONE, ZERO, Term, flattened, operators, walk
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +28,26 @@ class Claim:
         """Every subterm, those of the assumptions included."""
         return [part for term in (self.relation, *self.assumptions) for part in walk(term)]
 
+    def limits_on(self, counters: Set[str], sizes: Set[Term] = frozenset()) -> list[Term]:
+        """The assumptions that make a statement about `x_k` one about fewer than all of them.
+
+        Where no `sizes` are known, any last subscript is taken for the end of the family.
+        """
+        facts = [fact for assumption in self.assumptions for fact in flattened(assumption, "and")]
+        about = [fact for fact in facts if fact.free & counters and "index" not in operators(fact)]
+        return [fact for fact in about if not _spans_a_family(fact, counters, sizes)]
+
     def assuming(self, *more: Term) -> Claim:
         return Claim(self.relation, self.assumptions + more)
+
+
+def _spans_a_family(fact: Term, counters: Set[str], sizes: Set[Term]) -> bool:
+    """As `1 ≤ k`, `k ≤ n` and `k ∈ Z` do."""
+    if fact.op in ("le", "ge"):
+        low, high = fact.args if fact.op == "le" else fact.args[::-1]
+        is_last = high in sizes if sizes else high.free.isdisjoint(counters)
+        return low in (ZERO, ONE) or (low.name in counters and is_last)
+    return fact.op == "in" and (fact.args[1].op == "set" or (not sizes and ONE in fact.args[1].args[:1]))
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import combinations
 
-from verify.core.terms import ZERO, Term, const
+from verify.core.terms import ZERO, Term, const, node
 from verify.latex.syntax.trees import (
     fault,
     is_sign,
@@ -59,7 +59,11 @@ def described(subjects: Sequence[Term], text: Sequence[str], place: Term) -> lis
     facts = []
     for word in text:
         word = word if word in _FILLERS else word.removesuffix("s")
-        if name := _PROPERTIES.get(word):
+        if word in ("orthogonal", "orthonormal") and _are_vectors(subjects):
+            facts += [placed(place, "eq", node("inner", *pair), ZERO) for pair in combinations(subjects, 2)]
+            kind = "unit" if word == "orthonormal" else "vector"
+            facts += [placed(place, "property", subject, name=kind) for subject in subjects]
+        elif name := _PROPERTIES.get(word):
             groups = [subjects] if name in _JOINT_PROPERTIES else [[subject] for subject in subjects]
             if name == "independent" and "pairwise" in text:
                 if len(subjects) < 2 or any(subject.op == "dots" for subject in subjects):
@@ -73,6 +77,11 @@ def described(subjects: Sequence[Term], text: Sequence[str], place: Term) -> lis
         elif word not in _FILLERS:
             raise fault(place, f"the word `{word}` is not understood")
     return facts
+
+
+def _are_vectors(subjects: Sequence[Term]) -> bool:
+    """Several small letters are orthogonal to each other, where capitals are each an orthogonal matrix."""
+    return len(subjects) > 1 and all(s.op == "sym" and s.name.islower() for s in subjects)
 
 
 def is_descriptive(text: str) -> bool:

@@ -15,6 +15,7 @@ from verify.core.terms import (
     RELATIONS,
     ZERO,
     Term,
+    free_in,
     num,
     operators,
     sym,
@@ -144,6 +145,10 @@ def _obstacle(
         return "a product of three uncorrelated variables is not modelled"
     if any(fact.op == "eq" or len(fact.free & roles.varying) > 1 for fact in ranges):
         return "a condition that ties random variables together is not modelled"
+    moments = [moment for moment, _ in filter(None, map(stated_moment, claim.assumptions))]
+    entries = [law.subject for law in laws] + [m.args[0] for m in moments if not _is_between_two(m)]
+    if claim.limits_on(free_in(at for entry in entries for at in entry.args[1:]) - claim.relation.free):
+        return "a condition on only some variables of a family is not modelled"
     if any(root(law.subject).name not in roles.random for law in laws):
         return "the distribution of an expression is not modelled"
     if laws:

@@ -6,7 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, RELATIONS, TWO, ZERO, Term, integer_value, neg, node, operators, sym, walk
+from verify.core.terms import (
+    ONE,
+    RELATIONS,
+    TWO,
+    ZERO,
+    Term,
+    free_in,
+    integer_value,
+    neg,
+    node,
+    sym,
+    walk,
+)
 from verify.numeric.linear.gaps import tabulated
 from verify.numeric.linear.inference import Inference
 from verify.numeric.linear.signs import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN
@@ -63,12 +75,18 @@ class Givens:
                 and any(p.op == "entry" for p in walk(spelled))
             ):
                 ranges = [(sym(name), shapes.sizes.resolve(shapes.positions[name])) for name in counters]
-                limits = _limits(dict(ranges), claim)
+                # Beside `i > j`, a statement about `A_{ij}` is one about the entries below the diagonal.
+                others = shapes.positions.keys() - counters
+                limits = claim.limits_on({*counters}, {size for _, size in ranges})
+                limits = [fact for fact in limits if fact.free.isdisjoint(others)]
                 if pattern := _pattern_of_zeros(spelled, dict(ranges), limits):
                     self._grant(spelled.args[0].args[0], pattern)
                     continue
                 sides = _restricted(spelled, limits)
                 spelled = spelled.with_args(tuple([tabulated(side, ranges) for side in sides]))
+            subscripts = free_in(at for p in walk(spelled) if p.op == "member" for at in p.args[1:])
+            if claim.limits_on(subscripts - claim.relation.free):
+                raise Unsupported("a condition on only some arrays of a family is not modelled")
             self._take(spelled, assumption)
 
     def needs(self, term: Term) -> frozenset[str]:
@@ -113,7 +131,7 @@ class Givens:
                     self._grant(part, *_ENTRIES[entries.name])
             case Term("property", subjects, name) if name in ARRAY_PROPERTIES:
                 for subject in subjects:
-                    self._grant(subject, name)
+                    self._grant(subject, name, *["complex"] * (name == "hermitian"))
             case Term("property", _, "vector" | "scalar" | SHAPES_ARE_KNOWN.name):
                 pass
             case Term("gt" | "ge", (subject, Term("zeros", (rows, columns)))):
@@ -149,22 +167,6 @@ class Givens:
         else:
             return False
         return True
-
-
-def _limits(sizes: dict[Term, Term], claim: Claim) -> list[Term]:
-    """Beside `i > j`, a statement about `A_{ij}` is one about the entries below the diagonal."""
-    names = {counter.name for counter in sizes}
-    whole = [
-        fact
-        for counter, size in sizes.items()
-        for fact in (node("ge", counter, ONE), node("le", ONE, counter), node("le", counter, size))
-    ]
-    return [
-        fact
-        for fact in conjuncts(claim.assumptions)
-        if fact.op in RELATIONS and fact not in whole and "index" not in operators(fact)
-        if fact.free & names and fact.free & {"i", "j"} <= names
-    ]
 
 
 def _pattern_of_zeros(relation: Term, counters: Iterable[Term], limits: list[Term]) -> str | None:
