@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.core.terms import ONE, ZERO, Term, const, neg, num, sym, walk
+from verify.core.terms import ONE, ZERO, Term, const, neg, num, operators, sym
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.evaluation import likely_variable, variables_in
 from verify.latex.meaning.subscripts import indices, subscripts
@@ -102,10 +102,9 @@ def _primed(context: Context, term: Term, value: Term) -> Term:
     if not value.free and value.op != "matrix" and term.args[0].op != "group":
         raise fault(term, "a prime on a number is not understood")
     if term.name == "'" and may_be_matrix(context, value):
-        likely = value.free.isdisjoint(("x", "t")) or not any(
-            part.op in ("call", "fn", "pow") for part in walk(value)
-        )
-        if context.is_matrix(value) or context.decide(likely, "a prime is a transpose"):
+        is_product = operators(value).isdisjoint(("call", "fn", "pow"))
+        likely = is_product or (value.free.isdisjoint(("x", "t")) and value.op != "fn")
+        if context.is_matrix(value) or context.decide(likely, "a prime is a transpose", close=not is_product):
             return Term("transpose", (value,), "", value.start, term.end)
     # Where other letters have primes, they are functions, and their variable need not be in sight.
     dependent = context.survey.primed
