@@ -6,7 +6,19 @@ from collections.abc import Iterator
 
 from flint import ctx, fmpq
 
-from verify.numeric.values import Imprecise, Structure, Value, ball, is_infinite, magnitude, real, sign
+from verify.numeric.values import (
+    NOT_A_VALUE,
+    STATEMENTS,
+    Imprecise,
+    Structure,
+    Unsupported,
+    Value,
+    ball,
+    is_infinite,
+    magnitude,
+    real,
+    sign,
+)
 
 EXACT = 1 << 30  # the agreement, in bits, of values that are exactly equal
 SIGNS = {"eq": (0,), "ne": (-1, 1), "lt": (-1,), "le": (-1, 0), "gt": (1,), "ge": (0, 1)}
@@ -30,6 +42,8 @@ def parts(left: Value, right: Value) -> Iterator[tuple[Value, Value] | None]:
 def _agreement(left: Value, right: Value) -> int | None:
     if type(left) is fmpq and type(right) is fmpq:
         return EXACT if left == right else None
+    if type(left) in STATEMENTS or type(right) in STATEMENTS:
+        raise Unsupported(NOT_A_VALUE)
     left, right = ball(left), ball(right)
     if not (left.is_finite() and right.is_finite()):
         if not all(side.is_finite() or is_infinite(side) for side in (left, right)):

@@ -11,7 +11,7 @@ from flint import acb, fmpq, fmpz
 from verify.core.terms import ZERO, Term, node, sub
 from verify.numeric.comparison import SIGNS, agreement, compare
 from verify.numeric.points import Operator, Point
-from verify.numeric.turns import vanishes
+from verify.numeric.turns import cancels, vanishes
 from verify.numeric.values import (
     Imprecise,
     Structure,
@@ -73,6 +73,7 @@ def are_the_same(left: Term, right: Term, point: Point) -> bool:
     """Whether two terms are equal here by their very form, which balls can never show."""
     return (
         point.close(left) == point.close(right)
+        or cancels(sub(left, right), point)
         or vanishes(sub(left, right), point)
         or (right == ZERO and vanishes(left, point))
     )

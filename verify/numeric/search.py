@@ -14,8 +14,8 @@ from verify.numeric.equations import ROOT_CHOICE, split_linear, zero_of
 from verify.numeric.points import Point
 from verify.numeric.ranges import ENDS, Style
 from verify.numeric.space import Space
-from verify.numeric.values import NoValue, Value
-from verify.numeric.variables import Variable
+from verify.numeric.values import NoValue, Value, as_term
+from verify.numeric.variables import AXES, Variable
 from verify.numeric.zeros import around, closed_form, landmarks, switches
 
 Plan = tuple[Style, dict[str, Value]]
@@ -160,6 +160,10 @@ def special_values(space: Space, point: Point) -> Iterator[Plan]:
             yield Style.ANY, {name: space.random.choice(values) for name, values in lists.items()}
     if space.complex and not costly:
         yield from ((style, {}) for style in (*ENDS, *ENDS) if any(v.bounds for v in space.free))
+        for variable in [v for v in space.free if v.kind == "C"][:5]:
+            if (rim := variable.ends(point, "abs")[1]) and rim.closed:
+                radius = rim.exact or as_term(rim.inner)
+                yield from ((Style.MIXED, {variable.name: mul(radius, axis)}) for axis in AXES)
 
 
 def _subject(space: Space, variable: Variable) -> Term:
@@ -191,7 +195,9 @@ def across_landmarks(space: Space, point: Point, cells: int) -> Iterator[Plan]:
             values = [fmpq(n) for mark in marks for n in (mark.ceil() - 1, mark.ceil(), mark.floor() + 1)]
         else:
             values = [mark if mark.height_bits() < 100 else closed_form(mark) for mark in marks]
-            values += around(marks, space.random)
+            # The stretch between a mark and an end of the range may be very short.
+            ends = [end for end in (low, high) if marks and end is not None]
+            values += around(marks + ends, space.random)
             if jumps and not space.complex and any(type(value) is not fmpq for value in values):
                 sharp = [
                     s for s, is_sharp in switches(subject, name).items() if is_sharp and s.free <= kept.keys()

@@ -24,11 +24,20 @@ def _product(left: _Form, right: _Form) -> _Form:
     return total
 
 
+def _part(name: str, form: _Form) -> _Form | None:
+    if name == "abs":
+        return {(pis, 0): abs(factor) for (pis, _), factor in form.items()} if len(form) < 2 else None
+    return {(pis, 0): factor for (pis, i), factor in form.items() if i == (name == "im")}
+
+
 def _form(term: Term, point: Point) -> _Form | None:
     if term.op == "const":
         return {"pi": {(1, 0): fmpq(1)}, "i": {(0, 1): fmpq(1)}}.get(term.name)
     if term.op == "sym" and type(point.values.get(term.name)) is Term:
         return _form(point.values[term.name], point)
+    if term.op == "fn" and term.name in ("re", "im", "abs"):
+        inner = _form(term.args[0], point)
+        return None if inner is None else _part(term.name, {key: x for key, x in inner.items() if x})
     if term.op not in ("add", "neg", "mul", "div"):
         value = point.value(term) if term.op in ("num", "sym", "pow", "index") else None
         return {(0, 0): value} if type(value) is fmpq else None
@@ -65,6 +74,11 @@ def at_turn(name: str, argument: Term, point: Point) -> Value | None:
     if bottom == 0:
         raise Undefined()
     return top / bottom
+
+
+def cancels(term: Term, point: Point) -> bool:
+    """Whether it is zero as a polynomial in π and i."""
+    return (form := _form(term, point)) is not None and not any(form.values())
 
 
 def vanishes(term: Term, point: Point) -> bool:

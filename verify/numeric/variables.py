@@ -138,7 +138,7 @@ class Variable:
         if outer:
             radius = pick_real(style, random, inner or End(fmpq(0), True), outer)
             if exact or isinstance(radius, Term) or radius == outer.inner:
-                return mul(as_term(radius), random.choice(_AXES) if exact else _rational_direction(random))
+                return mul(as_term(radius), random.choice(AXES) if exact else _rational_direction(random))
             angle = random.uniform(-math.pi, math.pi)
             return acb(float(radius) * math.cos(angle), float(radius) * math.sin(angle))
         x = pick_real(style, random, *self.ends(point, "re", indices))
@@ -153,7 +153,7 @@ class Variable:
 
 
 _I = const("i")
-_AXES = (ONE, neg(ONE), _I, neg(_I))
+AXES = (ONE, neg(ONE), _I, neg(_I))
 
 
 def _rational_direction(random: Random) -> Term:
