@@ -7,9 +7,10 @@ that pass are written into the text, read again and checked at fresh points.
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from operator import attrgetter
 
 from verify.core.claims import Claim
@@ -35,20 +36,12 @@ from verify.repair.sites import Edits, Site, applied, find_sites
 Reread = Callable[[Edits], Claim | None]
 Change = tuple[Mutation, ...]
 
-KINDS = (
-    signs,
-    numbers,
-    exponents,
-    symbols,
-    shifts,
-    factors,
-    inner_factors,
-    surplus,
-    functions,
-    orders,
-    conditions,
-    brackets,
-)
+# By the least that their edits cost. Most searches end before they need the dearer kinds.
+KINDS = {
+    1.0: (signs, orders),
+    1.3: (numbers, exponents, surplus, functions),
+    1.6: (symbols, shifts, factors, inner_factors, conditions, brackets),
+}
 
 LARGEST_RELATION = 600  # nodes
 MOST_SYMBOLS = 10
@@ -113,19 +106,30 @@ class _Search:
         roots = frozenset(part for part in walk(claim.relation) if part.name == "sqrt")
         self.materials = Materials(source, claim.relation, _symbols(claim.relation), is_linear(claim), roots)
         self.sites = [site for site in find_sites(claim.relation, sides) if site.written]
-        once = list(self.mutations(self.sites))
-        self.guesses = sorted([*once, *repeated(once, claim.relation)], key=_rank)
         self.checks = 0
         self.has_limits = any(side.op == "limit" for side in claim.relation.args)
 
-    def mutations(self, sites: Iterable[Site]) -> Iterator[Mutation]:
-        return (found for site in sites for kind in KINDS for found in kind(site, self.materials))
+    def guesses(self, sites: Sequence[Site], dearest: float, together: bool = False) -> Iterator[Mutation]:
+        """Best first. `together`: with the same edit in several places too."""
+        waiting: list[Mutation] = []
+        for least, following in pairwise([*KINDS, math.inf]):
+            kinds = KINDS[least] if least <= dearest else ()
+            made = [found for site in sites for kind in kinds for found in kind(site, self.materials)]
+            made += list(repeated(made, self.claim.relation)) if together else []
+            waiting = sorted([*waiting, *[guess for guess in made if guess.cost <= dearest]], key=_rank)
+            ready = bisect_left(waiting, following, key=_rank)
+            yield from waiting[:ready]
+            del waiting[:ready]
 
     def single_edits(self, dearest: float) -> Iterator[Change]:
-        yield from ((guess,) for guess in self.guesses if guess.cost < FITTED_FROM and guess.cost <= dearest)
+        relation, later = self.claim.relation, []
+        for guess in self.guesses(self.sites, dearest, together=True):
+            if guess.cost < FITTED_FROM:
+                yield (guess,)
+            else:
+                later.append(guess)
         if dearest < FITTED_FROM:
             return
-        relation, later = self.claim.relation, [guess for guess in self.guesses if guess.cost >= FITTED_FROM]
         if relation.op in ("eq", "approx"):
             known = known_values(relation, self.probe, self.materials.symbols)
             for site in (site for site in self.sites if _weight(site) == 1):
@@ -135,12 +139,12 @@ class _Search:
 
     def double_edits(self) -> Iterator[Change]:
         """A bracket or a sign, and then any of the likelier edits."""
-        for kind, dearest in (("bracket", 1.75), ("sign", 1.45)):
-            for first in (guess for guess in self.guesses if guess.kind == kind and guess.cost <= 1.6):
+        firsts = list(self.guesses(self.sites, 1.6))
+        for kind, dearest in (("bracket", 1.74), ("sign", 1.44)):
+            for first in (guess for guess in firsts if guess.kind == kind):
                 relation = applied(self.claim.relation, first.site, first.new)
                 sites = [site for site in find_sites(relation, (first.site.side,)) if site.written]
-                seconds = [second for second in self.mutations(sites) if second.cost < dearest]
-                yield from ((first, second) for second in sorted(seconds, key=_rank))
+                yield from ((first, second) for second in self.guesses(sites, dearest))
 
     def verified(self, changes: Iterable[Change]) -> Iterator[Repair]:
         budget, found = SCREENINGS, set[object]()
