@@ -166,6 +166,12 @@ FINE = {
     "sign dropped": "Taking magnitudes,\n" + aligned("x - x(1+d) &= x(1 - 1 - d)", "&= dx"),
     "antisymmetry": "It is antisymmetric, so\n" + aligned("P &= F_{ij} v_i + G_j", "&= -F_{ji} v_i + G_j"),
     "letter in plain text": r"We have $\sum_{n=1}^N n$. For the last term n we get $$2N + 1 = n + n + 1$$",
+    "anticommuting letters": r"Here $\theta_1 \theta_2 = -\theta_2 \theta_1$.",
+    "braiding": r"$$s_1 s_2 s_1 = s_2 s_1 s_2$$",
+    "involution": r"$$(K^m)^* = K^{-m}$$",
+    "rule of an algebra": "The generators obey these rules.\n\n$$(x + y)^2 = x^2 - 2xy + y^2$$",
+    "letter of a constant, worked out": r"The profit is $\pi = 10 \cdot 4 - 25 = 15$.",
+    "small angle": r"For small angles, $T = mg \sin\theta \cdot l = mgl\theta$.",
     "question": "True or false: $(a+b)^2 = a^2 - 2ab + b^2$.",
     "warning": "A common mistake is to write $(a-b)^2 = a^2 - 2ab - b^2$.",
 }

@@ -108,6 +108,7 @@ def test_some_slips_have_no_one_repair(text, message):
         r"$m = \sum_i b_i$. $q = \sum_i b_i^2 / b_i$. For each $j$, $s = \sum_i a_i b_j$",
         r"$m = \sum_i b_i$. $q = \sum_i b_i^2 / b_i$. $s_j = \sum_i a_i b_j$",
         r"$z_{ij}$, $z_{ij} > 0$, $z_{ij} < 1$. $s = \sum_i \sum_j (z_{ij} - z_i)^2$",
+        r"$z_{ij}$, $z_{ij} > 0$, $z_{ij} < 1$, and a total $z_i$. $s = \sum_i \sum_j z_i^2$",
         r"With $x = 2t$ and $g(t) = e^{2t}$, $g(t) = e^x$",
         r"$\ln 5 - \ln 0 = \infty$",
         r"$\sin^2 + \cos^2 = 1$",

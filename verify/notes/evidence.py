@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Hashable
+
 from verify.core.terms import Term, operators, size, walk
 from verify.notes import chance, intent
 from verify.notes.context import Context
@@ -125,9 +128,26 @@ def is_idle(mend: Mend) -> bool:
     renamed = repair.kind in ("symbol", "index") and not attempt.places
     if len(set(mended.args[:2] if restates or renamed else mend.sides(step))) == 1:
         return True
+    # Nobody prints a mere reordering as an identity. Printed otherwise, it says how symbols commute.
+    if len(step.chain.links) == 1 and not attempt.places and len(set(map(_unordered, mended.args[:2]))) == 1:
+        return True
     if any(set(mended.args) == set(given.args) for given in repair.claim.assumptions):
         return True
     return repair.kind != "symbol" and quantities(mended) < quantities(printed)
+
+
+def _unordered(term: Term) -> Hashable:
+    """A product without its order, its brackets, the place of its sign and any conjugation."""
+    factors: Counter[Term] = Counter()
+    pending, negative = [term], False
+    while pending:
+        part = pending.pop()
+        negative ^= part.op == "neg"
+        if part.op in ("mul", "neg") or part.name == "conjugate":
+            pending += part.args
+        else:
+            factors[part] += 1
+    return negative, frozenset(factors.items())
 
 
 def copies_neighbour(mend: Mend) -> bool:

@@ -18,7 +18,8 @@ from verify.numeric.values import NoValue, Structure, ball
 _SCALES = (1, 60, 3600, 1024, 1024**2, 1024**3, 180 / math.pi)
 _TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
 _ANGLES = frozenset({"asin", "acos", "atan"})
-ANOTHER_QUANTITY = 0.2  # relative error
+_PLAIN = frozenset({"num", "add", "neg", "mul", "div", "pow"})
+ANOTHER_QUANTITY = 0.02  # relative error
 ROUGH = 0.002  # relative error, as of 3.14 for π
 
 
@@ -37,13 +38,13 @@ def is_excused(attempt: Attempt, supported: bool, seed: int) -> bool:
         return True  # degrees
     if not supported and any(isinstance(side, Term) and _has_telling_brackets(side) for side in step.syntax):
         return True
+    if step.left == 0 and _gives_letter_a_value(attempt.claim, seed):
+        return True
     if step.right < len(step.chain.links) or relation.args[1].op not in ("num", "neg"):
         return False
     exact, printed = (_value(attempt.claim, side, seed) for side in relation.args[:2])
     if not exact or not printed:
         return False
-    if relation.args[0].op == "const" and not math.isclose(exact, printed, rel_tol=ANOTHER_QUANTITY):
-        return True  # the letter stands for something else, as e does for an eccentricity
     whole = math.isclose(exact, round(exact))
     if abs(exact - printed) < max(1 if printed == round(printed) else 0, ROUGH * abs(exact)):
         return not whole  # rounded
@@ -55,6 +56,15 @@ def is_excused(attempt: Attempt, supported: bool, seed: int) -> bool:
     factors = [180 / math.pi] * bool(names & _ANGLES) + [1 / math.log(10)] * _has_baseless_logarithm(step)
     digits = len(to_latex(relation.args[1]).partition(".")[2])
     return any(round(exact * factor, digits) == printed for factor in factors)
+
+
+def _gives_letter_a_value(claim: Claim, seed: int) -> bool:
+    """Whether e or π stands for something else, such as an eccentricity, that is worked out by arithmetic."""
+    letter, value = claim.relation.args[:2]
+    if letter.op != "const" or not all(part.op in _PLAIN or part.name == "sqrt" for part in walk(value)):
+        return False
+    usual, given = (_value(claim, side, seed) or 0 for side in (letter, value))
+    return not math.isclose(usual, given, rel_tol=ANOTHER_QUANTITY)
 
 
 def _has_baseless_logarithm(step: Step) -> bool:

@@ -21,7 +21,9 @@ def is_asserted(step: Step) -> bool:
     return (
         not estimated
         and not intent.is_doubted(step)
-        and not (alone and (intent.is_exercise(step) or intent.is_restricted(step)))
+        and not (
+            alone and (intent.is_exercise(step) or intent.is_restricted(step) or intent.is_laid_down(step))
+        )
     )
 
 

@@ -25,6 +25,10 @@ _OFFERED = _cues(
     "true_or_false wrong incorrect mistake", r"\bwhich (?:of|is|are|one)\b[^.]*\?", "下列|以下哪|错|选项"
 )
 _OPTION = re.compile(r"\n\W*[A-E][.)、．]\W*\Z")
+_AXIOMATIC = _cues(
+    "relations axioms? generators generated_by quaternion* octonion* non_commut* noncommut* commutators?",
+    "生成元|四元数|公理|对易",
+)
 _RESCALED = _cues(
     "up_to_(?:an?_)?(?:scal*|constant|factor|multipl*|normali*) absorb* in_units volume_element",
     r"\b(?:drop|ignor|omit|discard|neglect)\w* (?:\w+ ){0,3}(?:constants?|factors?)\b",
@@ -33,6 +37,7 @@ _RESCALED = _cues(
 _UNSIGNED = _cues(
     "up_to_(?:an?_)?(?:sign|phase) (?:taking|in)_(?:magnitudes?|absolute_values?) anti_?commut*", "取绝对值"
 )
+_LINEARISED = _cues("small lineari*", "很小|小角")
 _RENAMED = _cues("renam* relabel* shorthand", "换个字母|改记")
 _SYMMETRIC = _cues("symmetr* anti_?symmetr* skew equally_likely exchangeab* reciproc*", "对称")
 _ESTIMATED = _cues(
@@ -48,7 +53,8 @@ _IMPOSED = _cues(
 )
 _OTHER_ARITHMETIC = _cues(
     "[pb]?mod modulo modulus modular binary hexadecimal octal xor boolean floating GF CRC finite_field "
-    "field_with integer_division machine wrap*",
+    "field_with integer_division machine wrap* characteristic_(?:two|three) tropical semiring cardinal "
+    "ordinals? o'clock",
     r"\bbase[- ](?:\d|\$|two)|\bfloat\d|\w-digit|\\mathbb ?\{?[ZF]\}?_",
     "进制|取模|同余|余数",
 )
@@ -101,6 +107,11 @@ def is_imposed(step: Step) -> bool:
     return step.link.remark == "!" or _says(_IMPOSED, words)
 
 
+def is_laid_down(step: Step) -> bool:
+    """Whether it is a rule of some algebra, whose letters need not behave as numbers do."""
+    return _says(_AXIOMATIC, _passage(step, 250, 0))
+
+
 def is_concluded(step: Step) -> bool:
     """Whether it is brought in as a consequence, and not as something new."""
     chain = step.chain
@@ -137,6 +148,7 @@ def announced_changes(step: Step, has_unknowns: bool) -> set[str]:
     kinds = {
         _RESCALED: "factor number",
         _UNSIGNED: "sign",
+        _LINEARISED: "function",
         _RENAMED: "symbol index name",
         _SYMMETRIC: "sign index name order condition" if has_unknowns else "",
     }

@@ -109,6 +109,8 @@ def _too_few(entry: _Entry, block: Math, nearby: Nearby) -> Slip | None:
     ):
         return None
     start, end = entry.term.start, entry.term.end
+    if any(nearby.text[near.start : near.end].strip() == nearby.text[start:end] for near in nearby.within()):
+        return None  # the text introduces it
     meant = f"{entry.name}_{{{''.join(entry.bound)}}}"
     message = f"`{to_latex(entry.term)}` lacks a subscript: elsewhere it is `{meant}`"
     return Slip(block, start, end, message, (Edit(start, end, meant),))
