@@ -45,8 +45,8 @@ def is_fair(attempt: Attempt, context: Context) -> bool:
         return False
     if attempt.premise:
         return _is_rearrangement(attempt)
-    if all(side.op in NAMED for side in attempt.expansion.relation.args[:2]):
-        return False  # it ties two unknowns together, as a boundary condition does
+    if all(side.op == "index" for side in attempt.expansion.relation.args[:2]):
+        return False  # it ties two entries together, as a boundary condition does
     if relation.op in INEQUALITIES and relation.free and (definitions or len(step.chain.links) < 3):
         return False
     unknowns = attempt.imbalance or any(map(views.has_constant_of_integration, relation.args))
