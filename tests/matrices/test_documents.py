@@ -77,3 +77,9 @@ def test_terms_that_were_shown_to_vanish_may_be_dropped(audited):
 def test_a_letter_names_the_size_that_nothing_else_does(audited):
     results = audited("For the matrix $S$:", r"\log |c S| &= \log (c^n |S|)")
     assert results[-1].verdict in ("proved", "tested")
+
+
+def test_a_family_of_vectors_may_be_summed_over_its_counter(audited):
+    prose = r"Let $v_i \in \mathbb{R}^d$ and $M \in \mathbb{R}^{d \times d}$."
+    results = audited(prose, r"M^T \sum_{i=1}^n 2 v_i &= 2 \sum_{i=1}^n M^T v_i")
+    assert [result.verdict for result in results] == ["proved"]

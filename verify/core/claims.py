@@ -34,7 +34,8 @@ class Claim:
         Where no `sizes` are known, any last subscript is taken for the end of the family.
         """
         facts = [fact for assumption in self.assumptions for fact in flattened(assumption, "and")]
-        about = [fact for fact in facts if fact.free & counters and "index" not in operators(fact)]
+        about = [fact for fact in facts if fact.free & counters and fact.name != "scalar"]
+        about = [fact for fact in about if operators(fact).isdisjoint(("index", "space"))]
         return [fact for fact in about if not _spans_a_family(fact, counters, sizes)]
 
     def assuming(self, *more: Term) -> Claim:

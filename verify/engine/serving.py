@@ -23,7 +23,7 @@ def serve(requests_descriptor: int, answers_descriptor: int) -> NoReturn:
         confine()
         # Cycles are few. The young are searched while they are in the processor's cache, and the old seldom.
         gc.freeze()
-        gc.set_threshold(1000, 200)
+        gc.set_threshold(1000, 200, 50)
         # What a task prints or reads must not get mixed up with the report or the batch.
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)

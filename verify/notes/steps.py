@@ -133,7 +133,13 @@ def read_chains(formulas: Iterable[tuple[Math, Realm]], notation: Notation) -> l
     opened: dict[Statement, Chain] = {}
     latest: dict[Realm, Chain] = {}
 
-    def add(statement: Statement, block: Math, realm: Realm, explains: Link | None) -> None:
+    statements = [
+        (*found, block, realm)
+        for block, realm in formulas
+        for statement in block.statements
+        for found in _with_asides(statement, None)
+    ]
+    for statement, explains, block, realm in statements:
         chain = opened.pop(statement.continues, None) if statement.continues else None
         if chain is None or chain.realm != realm:
             first = statement.sides[0]
@@ -149,15 +155,16 @@ def read_chains(formulas: Iterable[tuple[Math, Realm]], notation: Notation) -> l
             chain.sides.append(side)
             chain.blocks.append(block)
             chain.syntax.append(parsed(side.tokens))
-        # A remark belongs to every sign of its row, and reaches back to the first.
-        first_signs: dict[Statement, Link] = {}
-        for link in statement.links:
-            for aside in link.asides:
-                first_signs.setdefault(aside, link)
-        for aside, link in first_signs.items():
-            add(aside, block, realm, link)
-
-    for block, realm in formulas:
-        for statement in block.statements:
-            add(statement, block, realm, None)
     return chains
+
+
+def _with_asides(statement: Statement, explains: Link | None) -> Iterator[tuple[Statement, Link | None]]:
+    """The statement, then those in its remarks, each with the sign that it explains."""
+    yield statement, explains
+    # A remark belongs to every sign of its row, and reaches back to the first.
+    first_signs: dict[Statement, Link] = {}
+    for link in statement.links:
+        for aside in link.asides:
+            first_signs.setdefault(aside, link)
+    for aside, link in first_signs.items():
+        yield from _with_asides(aside, link)

@@ -43,18 +43,18 @@ class Site:
 
 def find_sites(relation: Term, sides: Collection[int]) -> list[Site]:
     sites: dict[tuple[int, int, Term], Site] = {}
-
-    def visit(site: Site, path: Path) -> None:
+    pending: list[tuple[Site, Path]] = [
+        (Site(relation.args[side], None, side, side, ()), (side,)) for side in sorted(sides)
+    ]
+    while pending:
+        site, path = pending.pop()
         term = site.term
         if site.written:
             site = sites.setdefault((term.start, term.end, term), site)
         site.paths.append(path)
-        for position, arg in enumerate(term.args):
+        for position, arg in reversed(list(enumerate(term.args))):
             bound = (*site.bound, term.args[0]) if position == 1 and term.op in BINDERS else site.bound
-            visit(Site(arg, site, position, site.side, bound), (*path, position))
-
-    for side in sorted(sides, reverse=True):
-        visit(Site(relation.args[side], None, side, side, ()), (side,))
+            pending.append((Site(arg, site, position, site.side, bound), (*path, position)))
     return list(sites.values())
 
 

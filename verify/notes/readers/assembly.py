@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+import weakref
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -136,7 +137,7 @@ class Assembler:
         )
         block.previous = last if adjacent else self._last_display if display else None
         if block.previous and (adjacent or opening in "&+"):
-            block.previous.next = block
+            block.previous.next = weakref.proxy(block)
         self.blocks.append(block)
         self._last = block
         if display or (adjacent and last is self._last_display):

@@ -57,7 +57,7 @@ class Math:
     after: str = ""  # the rest of its sentence
     assumptions: tuple[Directive, ...] = ()  # the `assume` comments in force here
     previous: Math | None = field(default=None, repr=False)  # where a chain that it continues would be
-    next: Math | None = field(default=None, repr=False)
+    next: Math | None = field(default=None, repr=False)  # a weak proxy, so that a document is freed at once
     _statements: tuple[Statement, ...] | None = field(default=None, repr=False)
 
     @cached_property
