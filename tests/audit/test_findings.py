@@ -97,6 +97,11 @@ def test_a_sign_between_terms_that_is_lost_or_mistyped_is_a_slip(audited, text):
     assert apply_edits(printed, finding.edits) == right
 
 
+def test_a_wrong_row_whose_value_is_zero_is_no_mistyped_plus(audited):
+    (finding,) = audited("$$(a+b)^2 - (a-b)^2 = 2ab - 2ba = 4ab$$").findings
+    assert finding.verdict is Verdict.REFUTED
+
+
 def test_only_a_repair_without_rivals_is_fixable(audited):
     (middle,) = audited(versions(MISTAKES["middle row"])[0]).findings
     (either_side,) = audited("$$(a - b)^2 = a^2 + 2ab + b^2$$").findings

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
+from verify.core.claims import Claim
 from verify.core.edits import Edit
 from verify.core.terms import ZERO, walk
 from verify.latex.tokens import Token
 from verify.notes.definitions import quantities
 from verify.notes.layout.signs import OPERATORS
 from verify.notes.mends import holding
-from verify.notes.steps import Step, parsed
+from verify.notes.steps import Parsed, Step, parsed
 from verify.notes.trials import Attempt
 from verify.repair.search import Repair
 
@@ -41,10 +42,16 @@ def sign_for_equals(step: Step, beside: Attempt, seed: int) -> Repair | None:
         return None
     if any(place >= chain.start for place in beside.places):
         return None
+
+    def borne_out(side: Parsed) -> Claim | None:
+        return holding(
+            beside, (beside.step.syntax[0], side) if follows else (side, beside.step.syntax[1]), seed
+        )
+
     for sign in "+-":
         joined = parsed(_joined(chain.sides[step.left].tokens, sign, chain.sides[step.right].tokens))
-        sides = (beside.step.syntax[0], joined) if follows else (joined, beside.step.syntax[1])
-        if claim := holding(beside, sides, seed):
+        # If the far side alone will do, the near one is a wrong row whose value is 0.
+        if (claim := borne_out(joined)) and not borne_out(chain.syntax[far]):
             return Repair((Edit(link.start, link.end, sign),), claim, COST, f"did you mean `{sign}`?", "sign")
     return None
 
