@@ -87,7 +87,7 @@ FAMILIES = {
         "e^{m u + m^2 v/2}", _POSITIVE,
     ),
     "exponential": Family(
-        "Exp Exponential Expo", "a", "a > 0", "a e^{-a x}", r"\frac{1}{a}", r"\frac{1}{a^2}",
+        "Exp Exponential Expo E", "a", "a > 0", "a e^{-a x}", r"\frac{1}{a}", r"\frac{1}{a^2}",
         r"\frac{m!}{a^m}", _POSITIVE,
     ),
     "gamma": Family(

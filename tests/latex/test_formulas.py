@@ -69,7 +69,7 @@ def test_standard_meanings_are_shown_and_can_be_overridden():
 
 def test_conventions_that_may_surprise_are_shown():
     assert read_formula("AB = BA").reading == ("A and B are numbers, so they commute",)
-    assert "no meaning" in read_formula(r"\mathrm{Var}(X) = \sigma_X^2").reading[0]
+    assert read_formula(r"E[X] = \mu_X").reading == (r"\mu_{X} is \mathbb{E}[X]",)
     assert read_formula(r"\Re(z) = z").reading == ("z is real",)
     assert read_formula(r"\Re(z) = z", [r"z \in \mathbb{C}"]).reading == ()
     assert read_formula(r"\frac{d}{dx} y^2 = 0").reading == ("y does not depend on x",)
@@ -94,7 +94,7 @@ def test_i_is_imaginary_unless_it_is_an_index():
         (r"H_m(t + 1) = 1", "hermite(m, add(t, 1))"),
         (r"\psi_1(t) = 1", "polygamma(1, t)"),
         (r"\delta_{(k, m)} = 1", "kronecker(k, m)"),
-        (r"\delta[m] = 1", "indicator(eq(m, 0))"),
+        (r"\delta[m] = 1", "kronecker(m, 0)"),
         (r"\delta(t) = 1", r"formal:\delta(#1)(t)"),
     ],
 )

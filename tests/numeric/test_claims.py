@@ -35,6 +35,17 @@ def test_the_verdict_is_right(truth, claim):
         (r"g(-2) = -4", ["g(t) = 2t", "t > 0"], "both sides are defined"),
         (r"b_0 = 0", ["b_k = 3k", r"k \ge 1"], "both sides are defined"),
         (r"\lim_{m \to \infty} \cos(2 \pi t\, m!) = 1", [], "rational points"),
+        ("g(3) = 0", ["g(m) = 0", "m even"], "both sides are defined"),
+        ("g(-2) > 0", ["g(t) > 0", "t > 1"], "part of its domain"),
+        (r"t^2 \ne 3", [r"t \in \mathbb{Q}"], "change places"),
+        (r"B^{-1} B = E", [], "true if it means"),
+        (r"B^* B = |B| E", [], "true if it means"),
+        (r"r(B^T) = r(B)", [], "true if it means"),
+        (r"\operatorname{tr}(B) = B_{kk}", [], "true if it means"),
+        (r"\|B\|_2 = \sigma_{\max}(B)", [], "usual meaning"),
+        (r"\|v\|_2 \le \sqrt{n} \|v\|_\infty", [], "usual meaning"),
+        (r"E[(Y - \mu)^2] = \sigma^2", [], "true if it means"),
+        (r"\mathbf{j} \times \mathbf{k} = \mathbf{i}", [], "true if it means"),
         (r"x = 1", ["x > 2", "x < 1"], "meets the assumptions"),
     ],
 )
@@ -62,6 +73,10 @@ def test_what_sampling_cannot_settle_is_undecided_and_says_why(latex, assume, re
 )
 def test_a_narrower_domain_is_reported(latex, assume, conditions):
     assert list(check(latex, assume).conditions) == conditions
+
+
+def test_quantities_of_different_dimensions_are_not_ordered():
+    assert "dimensions" in check(r"3\,\text{kg} < 9\,\text{m}").method
 
 
 def test_a_counterexample_is_shrunk_to_simple_numbers():

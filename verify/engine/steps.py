@@ -13,6 +13,7 @@ from verify.core.edits import Edit, apply_edits
 from verify.core.results import CONFIRMED, Excerpt, Judgement, Result, Verdict
 from verify.engine.judge import judge, verdict_of_repair
 from verify.engine.limits import Abandoned, attempt, guarded
+from verify.latex.customs import customary
 from verify.latex.formulas import Formula, UnreadableAssumption, read_formula
 from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable
@@ -82,6 +83,12 @@ def _judged(formula: Formula, position: int, settings: Settings) -> Judgement:
         if judge(other, settings).verdict in CONFIRMED:
             meaning = to_latex(other.relation)
             return Judgement(Verdict.UNDECIDED, f"ambiguous: false as read, but true if it means `{meaning}`")
+    for other, meanings in customary(claim) if judgement.verdict is Verdict.REFUTED else ():
+        if (verdict := judge(other, settings).verdict) is not Verdict.REFUTED:
+            symbols = ", ".join(f"`{to_latex(symbol)}`" for symbol in meanings)
+            why = f"true if it means `{to_latex(other.relation)}`"
+            why = why if verdict in CONFIRMED else f"{symbols} may have a usual meaning that is not checked"
+            return Judgement(Verdict.UNDECIDED, f"ambiguous: false as read, but {why}")
     return judgement
 
 

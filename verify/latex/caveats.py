@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from verify.core.terms import CHANCE, Term, free_in, operators, walk
+from verify.core.terms import Term, free_in, walk
 
 _COMPLEX_PARTS = frozenset({"re", "im", "arg", "conjugate"})
 
 
 def caveats(term: Term, facts: Sequence[Term]) -> list[str]:
-    """`Re(z)` of a real z, `d/dx` of a constant y, `AB` of mere numbers, and an undefined σ_X."""
+    """`Re(z)` of a real z, `d/dx` of a constant y, and `AB` of mere numbers."""
     unstated = term.free - free_in(facts)
     has_capitals = sum(map(str.isupper, unstated)) > 1
     words: list[str] = []
@@ -27,9 +26,6 @@ def caveats(term: Term, facts: Sequence[Term]) -> list[str]:
             products += [
                 (a, b) for a, b in pairwise(bases) if a != b and (a + b).isupper() and {a, b} <= unstated
             ]
-    if not CHANCE.isdisjoint(operators(term)):
-        named = [name for name in sorted(unstated) if re.search(r"_\{[A-Z]+\}$", name) or name == "E"]
-        words += [f"{name} has no meaning unless an assumption gives it one" for name in named]
     if len(products) > 1:
         words.append(" and ".join(sorted(products[0])) + " are numbers, so they commute")
     return list(dict.fromkeys(words))

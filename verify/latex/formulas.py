@@ -18,15 +18,17 @@ from verify.latex.assumptions import (
     typed_tokens,
 )
 from verify.latex.caveats import caveats
+from verify.latex.customs import with_sure_meanings
 from verify.latex.dependence import with_dependence, with_total_differentials
 from verify.latex.meaning.propositions import divisibility_listed
 from verify.latex.meaning.survey import D_LETTERS
 from verify.latex.meaning.transposes import MAY_TRANSPOSE, transposed_names
 from verify.latex.notation import Notation, Reading
 from verify.latex.parser import parse_tokens
+from verify.latex.printer import to_latex
 from verify.latex.probability import speaks_of_chance
 from verify.latex.reading import readings, statements
-from verify.latex.shorthand import written_out
+from verify.latex.shorthand import within_bounds, written_out
 from verify.latex.syntax.trees import (
     EMPTY,
     core,
@@ -89,7 +91,9 @@ def _setting(
 def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Term, ...]) -> Formula:
     means = _means(reading.term, facts)
     term = rewrite(reading.term, lambda part: _of_the_first(part, means)) if means else reading.term
-    term, *assumptions = with_dependence((substitute(term, means), *written_out(facts, reading.term)))
+    term = within_bounds(substitute(term, means), facts)
+    terms, meanings = with_sure_meanings((term, *written_out(facts, reading.term)))
+    term, *assumptions = with_dependence(terms)
     if not syntax.free.isdisjoint(D_LETTERS) and not any(fact.op == "eq" for fact in facts):
         term = with_total_differentials(term)
     steps, pending = [], [term]
@@ -101,8 +105,9 @@ def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Te
             steps.append(Claim(part, tuple(assumptions)))
         else:
             raise fault(part, _NOT_CHECKED)
-    words = (*reading.choices, *[f"{name} is the mean" for name in means], *caveats(term, facts))
-    return Formula(tuple(steps), words, notation, syntax, facts)
+    words = [*reading.choices, *[f"{name} is the mean" for name in means], *caveats(term, facts)]
+    words += [f"{to_latex(symbol)} is {to_latex(meaning)}" for symbol, meaning in meanings.items()]
+    return Formula(tuple(steps), tuple(words), notation, syntax, facts)
 
 
 def _means(term: Term, facts: Sequence[Term]) -> dict[str, Term]:
@@ -118,15 +123,18 @@ def _means(term: Term, facts: Sequence[Term]) -> dict[str, Term]:
         if (name := rf"\bar{{{entry.args[0].name}}}") in names & free_in(averaged):
             count = entry.args[1] if _is_last(entry) else sym("n")
             means[name] = _mean(entry.args[0], fresh("i", term.free), count)
-    for total in [part for part in walk(term) if part.op == "sum" and part.args[2] == ONE]:
-        variable, body, _, upper = total.args
+    for total in [part for part in walk(term) if part.op in ("sum", "sum_over")]:
+        if total.args[2:3] not in ((), (ONE,)):
+            continue
+        variable, body = total.args[:2]
         for entry in walk(body):
             if (
                 entry.op == "index"
                 and entry.args[1:] == (variable,)
                 and (name := rf"\bar{{{entry.args[0].name}}}") in names
             ):
-                means[name] = _mean(entry.args[0], variable, upper)
+                count = total.args[3] if total.op == "sum" else total.with_args((variable, ONE))
+                means[name] = node("div", total.with_args((variable, entry, *total.args[2:])), count)
     return means
 
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from verify import distributions
-from verify.core.terms import RELATIONS, TWO, Term, fn, node, walk
+from verify.core.terms import ONE, RELATIONS, TWO, Term, fn, node, sym, walk
+from verify.latex.syntax.trees import placed
 
 if TYPE_CHECKING:
     from verify.latex.notation import Notation, Use
@@ -23,13 +24,21 @@ _FAMILY_WORDS = frozenset(
 )
 _EVENTS = RELATIONS | {"and", "or", "not", "in", "finite_set", "union", "intersection", "setminus"}
 _SIGNS_OF_EVENTS = ("=", "<", ">", r"\le", r"\ge", r"\cap", r"\cup")
-_RANDOM = frozenset({"X", "Y", "Z", r"\xi", r"\eta"})
+RANDOM = frozenset({"X", "Y", "Z", r"\xi", r"\eta"})
 _NOT_AVERAGED = frozenset({*"wtkmn", r"\theta", r"\omega"})
 _COORDINATES = _NOT_AVERAGED | {*"xyzsf"}
 _MARKS_OF_CHANCE = re.compile(
     r"\\(?:Pr|mathbb\{[EP]\}|mathrm\{E\}|sim(?:\\math|N\(|\\text|\\operatorname))|Var|Cov|KL|random|independent|E\["
 )
-_LETTERS_OF_CHANCE = re.compile(r"[EpPqHI](?:\\left|\})*\(")
+_LETTERS_OF_CHANCE = re.compile(r"[EDpPqHI](?:\\left|\})*\(|[ED](?:[XY]|\\xi)")
+_OF_AN_EVENT = re.compile(
+    r"E\([^()=]*[XYZ]|H\([XYZ][,)]|P\((?:[ABX][,)]|[AB]_\{?\w(?:\)|[AB\\])|AB[A-D]*\).*P\(|[A-H](?:_\{?\w)?\^\{?c"
+    r"|[A-D]?\\(?:bar|overline)\{?[A-H]|\\(?:Omega|emptyset|varnothing)\))"
+)
+_SHORT_MOMENT = re.compile(r"[ED](?:\([^()]*)?\|?(?:[XY]|\\xi|\\eta)")
+_OF_MATRICES = re.compile(r"\^\{?(?:T|\\top|-1)")
+_EVENT_NAME = re.compile(r"(?:\\bar\{)?[A-H](?![A-Za-z])|\\Omega")
+_OPERATIONS = {"mul": "intersection", "add": "union"}
 _BARS = frozenset({"|", r"\mid", r"\vert"})
 # The elliptic integrals E(φ|m), F(φ|m) and Π(n|m) have a bar too.
 _CONDITIONED = frozenset({"p", "q", "P", "Q", "f", "g", "pi", "Pr", "Prob"})
@@ -51,7 +60,7 @@ def speaks_of_chance(tokens: Sequence[Token]) -> bool:
     if not _LETTERS_OF_CHANCE.search(text):
         return False
     text = text.replace(r"\left", "").replace("}", "").replace(";", "|")
-    if re.search(r"E\([^()=]*[XYZ]|P\([ABX][,)]|H\([XYZ][,)]", text):
+    if _OF_AN_EVENT.search(text) or (len(_SHORT_MOMENT.findall(text)) > 1 and not _OF_MATRICES.search(text)):
         return True
     for opening in ("p(", "P(", "q(", "H(", "I("):
         for rest in text.split(opening)[1:]:
@@ -113,8 +122,32 @@ def _is_variable(term: Term) -> bool:
 
 
 def _is_event(term: Term) -> bool:
-    """As the factors of P(AB) are."""
-    return _is_variable(term) and any(name.startswith(tuple("ABCD")) for name in term.free)
+    if _is_variable(term):
+        return term.op == "dots" or any(map(_EVENT_NAME.match, term.free))
+    return term.op in ("not", "union", "intersection", "setminus")
+
+
+def _as_events(term: Term) -> Term:
+    """Within P(·), AB, A + B and A - B are operations on events, and a bar over them is the complement."""
+    if term.op == "sym" and (barred := re.fullmatch(r"\\bar\{([A-H](?: [A-H])+)\}", term.name)):
+        return placed(term, "not", node("intersection", *map(sym, barred[1].split())))
+    if term.op == "prime" and term.args[1] == ONE and _is_event(term):
+        return placed(term, "not", term.args[0])
+    is_barred = term.op == "formal" and term.name == r"\overline{#1}"
+    if not is_barred and term.op not in ("given", "tuple", "union", "intersection", "setminus", *_OPERATIONS):
+        return term
+    parts = [_as_events(part.args[0] if part.op == "neg" else part) for part in term.args]
+    is_taken = [part.op == "neg" for part in term.args]
+    if not is_barred and term.op not in _OPERATIONS:
+        return term if any(is_taken) else term.with_args(tuple(parts))
+    if not all(map(_is_event, parts)) or is_taken[0] or (any(is_taken) and term.op != "add"):
+        return term
+    if not any(is_taken):
+        return placed(term, "not" if is_barred else _OPERATIONS[term.op], *parts)
+    event = parts[0]
+    for part, taken in zip(parts[1:], is_taken[1:], strict=True):
+        event = placed(term, "setminus" if taken else "union", event, part)
+    return event
 
 
 def _is_operator(use: Use, notation: Notation) -> bool:
@@ -129,7 +162,9 @@ def _is_variance(use: Use, notation: Notation) -> bool:
     if use.name not in ("D", "V", r"\mathrm{D}", r"\mathrm{V}"):
         return use.name == r"\mathbb{V}"
     parts = [part for operand in use.args or () for part in walk(operand)]
-    random = use.bracket == "[" or (use.sub is None and any(part.name in _RANDOM for part in parts))
+    random = use.bracket == "[" or (
+        use.sub is None and any(part.name.removeprefix(r"\bar{").rstrip("}") in RANDOM for part in parts)
+    )
     return random and _is_operator(use, notation) and all(part.op != "transpose" for part in parts)
 
 
@@ -184,8 +219,8 @@ def _information(use: Use, notation: Notation) -> Term | None:
 def _probability(use: Use, notation: Notation) -> Term | None:
     assert use.args
     operand = use.args[0] if len(use.args) == 1 else Term("tuple", use.args)
-    if operand.op == "mul" and notation.chance and all(_is_event(factor) for factor in operand.args):
-        operand = Term("intersection", operand.args, "", operand.start, operand.end)
+    if notation.chance and (use.word in ("P", "Pr", "Prob") or operand.op == "mul"):
+        operand = _as_events(operand)
     letter = use.word in ("p", "q", "P", "Q") and use.name not in notation.matrices
     if (
         use.name in _CERTAINLY_PROBABILITY

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from verify.core.terms import (
+    INFINITY,
     ONE,
     ORDERINGS,
     ZERO,
     Term,
+    flattened,
     fresh,
     neg,
     node,
@@ -20,7 +22,9 @@ from verify.core.terms import (
     sym,
     walk,
 )
+from verify.latex.syntax.trees import formal
 
+_SEARCHES = frozenset({"max_over", "min_over", "argmax", "argmin", "limit"})
 _SIGNS = frozenset({"pm", "mp"})
 _INTEGERS = Term("set", (), "Z")
 
@@ -36,6 +40,49 @@ def written_out(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
     counters = [k for k in counters if k.name not in claim.free and sum(k.name in f.free for f in facts) == 2]
     facts = [_for_every_multiple(_of_values(fact, arities, whole.free), counters) for fact in facts]
     return _with_both_signs(facts, linked=not _SIGNS.isdisjoint(operators(claim)))
+
+
+def within_bounds(term: Term, facts: Sequence[Term]) -> Term:
+    """What is assumed of the x of `\\min_x` is its range, and `x > 0` gives `\\lim_{x \\to 0}` a side."""
+    if not facts or operators(term).isdisjoint(_SEARCHES):
+        return term
+    conjuncts = [part for fact in facts for part in flattened(fact, "and")]
+
+    def rule(part: Term) -> Term:
+        if part.op not in _SEARCHES or part.args[0].op != "sym" or part.args[0].name in term.free:
+            return part
+        variable = part.args[0]
+        about = [f for f in conjuncts if f.op != "eq" and variable in f.args and f.args[-1].name != "R"]
+        if not about:
+            return part
+        region = _region(variable, about)
+        if part.op == "limit":
+            ends = region.args if region and region.op == "interval" and not part.name else ()
+            side = (
+                "+-"[ends.index(part.args[2])]
+                if part.args[2] in ends and part.args[2].name != "inf" and part.args[2] != neg(INFINITY)
+                else part.name
+            )
+            return Term("limit", part.args, side, part.start, part.end)
+        if len(part.args) > 2:
+            return part
+        return part.with_args((*part.args, region)) if region else formal(part, "#1", part)
+
+    return rewrite(term, rule)
+
+
+def _region(variable: Term, facts: Sequence[Term]) -> Term | None:
+    """The set that one membership, or a bound on each side, leaves to a variable."""
+    if len(facts) == 1 and facts[0].op == "in":
+        return facts[0].args[1]
+    ends, brackets = [neg(INFINITY), INFINITY], ["(", ")"]
+    sides = [(fact.op in ("lt", "le")) == (fact.args[0] == variable) for fact in facts]
+    if len(set(sides)) < len(sides) or any(fact.op not in ORDERINGS for fact in facts):
+        return None
+    for is_upper, fact in zip(sides, facts, strict=True):
+        ends[is_upper] = fact.args[fact.args[0] == variable]
+        brackets[is_upper] = ("[]" if fact.op in ("le", "ge") else "()")[is_upper]
+    return Term("interval", tuple(ends), "".join(brackets))
 
 
 def _of_values(fact: Term, arities: dict[str, int], taken: frozenset[str]) -> Term:

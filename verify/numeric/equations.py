@@ -92,9 +92,13 @@ def _is_of_divisors(term: Term) -> bool:
     return term.op == "fn" and term.name in ("gcd", "lcm", "mod")
 
 
-def _limits(condition: Term, names: Set[str]) -> bool:
+def limits(condition: Term, names: Set[str]) -> bool:
     """Whether it is about one of these variables itself, and not about the values of something at it."""
     return not condition.free.isdisjoint(names) and operators(condition).isdisjoint(("call", "index"))
+
+
+def is_a_kind(condition: Term) -> bool:
+    return condition.op == "in" and condition.args[1].op == "set"
 
 
 class Solutions:
@@ -172,8 +176,10 @@ class Solutions:
                     continue
                 if head not in rules and head not in self._reserved and head not in self.reach(others):
                     own = variables.keys() - claimed
-                    limits = [substitute(each, variables) for each in ranges if _limits(each, own)]
-                    body = node("cases", body, node("and", *limits)) if limits else body
+                    # Subscripts are whole anyway.
+                    about = [each for each in ranges if target.op == "call" or not is_a_kind(each)]
+                    within = [substitute(each, variables) for each in about if limits(each, own)]
+                    body = node("cases", body, node("and", *within)) if within else body
                     rules[head] = Rule(parameters(len(variables)), body)
                     return True
         return False

@@ -9,6 +9,7 @@ from flint import ctx, fmpq
 
 from verify.core.terms import Term
 from verify.numeric.points import Operator, Point
+from verify.numeric.sums import UNSAID
 from verify.numeric.values import NoValue, Value, exact_key
 
 _CAPACITY = 512
@@ -56,6 +57,7 @@ def remembered(operator: Operator) -> Operator:
             return operator(term, point)
         sources, plain = point.unknowns.solutions.sources(term)
         entries = [name for name in point.bound if "_{" in name]
+        entries += [UNSAID] * (UNSAID in point.values)  # the length of sums without bounds
         values = [point.values.get(name) for name in (*sources, *entries)]
         kinds = set(map(type, values))
         if not kinds <= _KEYABLE:

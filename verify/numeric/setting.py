@@ -23,7 +23,16 @@ from verify.core.terms import (
     walk,
 )
 from verify.numeric.comparison import agreement
-from verify.numeric.equations import PLACES, ROOT_CHOICE, Solutions, literal_entry, parameters, split_linear
+from verify.numeric.equations import (
+    PLACES,
+    ROOT_CHOICE,
+    Solutions,
+    is_a_kind,
+    limits,
+    literal_entry,
+    parameters,
+    split_linear,
+)
 from verify.numeric.evaluation import OPERATORS
 from verify.numeric.extensions import extend
 from verify.numeric.logic import GRANTED, interval_bounds
@@ -89,6 +98,12 @@ def _direction(constraint: Term) -> str:
 
 def _name_of(subject: Term) -> str:
     return subject.name if subject.op == "sym" else subject.args[0].name if subject.op == "index" else ""
+
+
+def _is_a_range(assumption: Term) -> bool:
+    if is_a_kind(assumption):
+        return assumption.args[1].name not in "RC"
+    return assumption.op in ORDERINGS or assumption.op in ("ne", "in", "property")
 
 
 def _is_general(call: Term) -> bool:
@@ -164,9 +179,11 @@ class Setting:
             survey.features.add("fractional power")
         self.solutions = solutions = Solutions(survey, whole, self.reserved, turn, self._moves)
         solutions.complexes = {name for name, variable in self.variables.items() if variable.kind == "C"}
+        ranges = list(filter(_is_a_range, assumptions))
         constraints = [a for a in stated if a.op != "eq"]
+        if ranges and (survey.families or survey.functions):
+            constraints = [self._within(constraint, ranges) for constraint in constraints]
         if len(constraints) < len(stated):
-            ranges = [a for a in constraints if a.op in ORDERINGS or a.op in ("ne", "in")]
             solutions.solve([a for a in stated if a.op == "eq"], ranges, self.relation.free)
             constraints = [*map(solutions.expand, constraints + solutions.unsolved), *self._drop_defined()]
             self.relevant = solutions.reach(self.relation)
@@ -195,7 +212,7 @@ class Setting:
             variable.kind = max(variable.kind, _KINDS[args[1].name], key=" CRZ".find)
             if args[1].name == "N":
                 variable.least, variable.is_natural = 1, True
-            return True
+            return args[1].name != "Q"
         if op == "property" and assumption.name in ("even", "odd", "prime"):
             for subject in args:
                 name = subject.args[0].name if subject.op == "call" else subject.name
@@ -216,6 +233,18 @@ class Setting:
             if small == ZERO and large.op == "call" and _is_general(large):
                 self.traits.setdefault(large.args[0].name, set()).add("positive")
         return False
+
+    def _within(self, constraint: Term, ranges: list[Term]) -> Term:
+        """`a_n > 0` for n ≥ 2 says nothing about a_1."""
+        for use in (part for part in walk(constraint) if part.op in ("call", "index")):
+            own = {at.name for at in use.args[1:] if at.op == "sym"} - self.relation.free - PLACES
+            about = [each for each in ranges if limits(each, own)]
+            is_claimed = not use.args[0].free.isdisjoint(self.relation.free)
+            if use.op == "call" and about and is_claimed and constraint.op in ORDERINGS:
+                raise Unsupported("a bound on a function that holds on part of its domain is not modelled")
+            if use.op == "index" and (about := Claim(self.relation, tuple(about)).limits_on(own)):
+                return node("or", node("not", node("and", *about)), constraint)
+        return constraint
 
     def _fixes_a_part(self, assumption: Term) -> bool:
         """Takes in an equation such as |z| = 1 or Re z = 1/2, as two bounds."""

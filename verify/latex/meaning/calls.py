@@ -63,7 +63,28 @@ def applied(context: Context, head: Term, bracket: Term) -> Term | None:
             if is_argument_list(content(group)) or len(values[0].free) < 2
             else None
         )
+    if (
+        value
+        and value.op == "expect"
+        and bracket.op == "script"
+        and _takes_the_power(context, value, bracket)
+    ):
+        body = finish(context, bracket, moved(value.args[0], group))
+        return moved(value.with_args((body, *value.args[1:])), head, bracket)
     return value and finish(context, bracket, moved(value, head, group))
+
+
+def _takes_the_power(context: Context, mean: Term, bracket: Term) -> bool:
+    """`E(X - \\mu)^2` is the mean of a square. The square of the mean would mostly be 0."""
+    body, sup = mean.args[0], bracket.args[2]
+    if body.op != "add" or sup.op not in ("num", "sym") or may_transpose(sup):
+        return False
+    last = body.args[-1]
+    is_centred = last.op == "neg" and (
+        last.args[0].op == "expect" or last.args[0].name.startswith((r"\mu", r"\bar"))
+    )
+    words = [f"a power after the brackets of E is {side} it" for side in ("inside", "outside")]
+    return context.decide(is_centred, words[0], words[1], close=True)
 
 
 def _notational(context: Context, head: Term, group: Term, values: tuple[Term, ...]) -> Term | None:
@@ -79,7 +100,7 @@ def _notational(context: Context, head: Term, group: Term, values: tuple[Term, .
     if name in INDICATORS and name != "I" and (sub.op == "group" or sub.name.isupper()):
         return node("indicator", context.read(placed(head, "in", content(group), sub)))
     if name == r"\delta" and head is base and group.name == "[]" and name not in context.survey.bare:
-        return node("indicator", node("eq", values[0], ZERO))
+        return fn("kronecker", values[0], ZERO)
     if (
         name == r"\pi"
         and values[0].op == "num"
@@ -219,7 +240,7 @@ def _signal(context: Context, head: Term, argument: Term) -> Term | None:
         return formal(head, r"\delta(#1)", argument)
     if (
         head.name == "u"
-        and r"\infty" in context.root.free
+        and (context.notation.strict or r"\infty" in context.root.free)
         and context.decide(False, "u is the unit step", close=True)
     ):
         return node("indicator", node("ge", argument, ZERO))

@@ -6,8 +6,10 @@ from verify.core.terms import ONE, ZERO, Term, const, neg, num, operators, sym
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.evaluation import likely_variable, variables_in
 from verify.latex.meaning.subscripts import indices, subscripts
+from verify.latex.meaning.survey import has_an_order
 from verify.latex.syntax.trees import (
     EMPTY,
+    content,
     fault,
     formal,
     moved,
@@ -53,6 +55,10 @@ def scripted(context: Context, term: Term, value: Term) -> Term:
         value = _primed(context, term, value)
     if (sub := term.args[1]) is not EMPTY:
         value = moved(_lowered(context, term, value), value, sub)
+    elif context.notation.strict and has_an_order(term) and value.free:
+        order = context.read(content(term.args[2]))
+        if context.decide(True, "a superscript in brackets is the order of a derivative", close=True):
+            return _differentiated(context, term, value, order)
     return raised(context, term, value)
 
 
@@ -104,13 +110,19 @@ def _primed(context: Context, term: Term, value: Term) -> Term:
     if term.name == "'" and may_be_matrix(context, value):
         is_product = operators(value).isdisjoint(("call", "fn", "pow"))
         likely = is_product or (value.free.isdisjoint(("x", "t")) and value.op != "fn")
-        if context.is_matrix(value) or context.decide(likely, "a prime is a transpose", close=not is_product):
+        if context.is_matrix(value) or context.decide(
+            likely, "a prime is a transpose", close=context.notation.strict or not is_product
+        ):
             return Term("transpose", (value,), "", value.start, term.end)
+    return _differentiated(context, term, value, num(len(term.name)))
+
+
+def _differentiated(context: Context, term: Term, value: Term, order: Term) -> Term:
     # Where other letters have primes, they are functions, and their variable need not be in sight.
     dependent = context.survey.primed
     names = variables_in(value) - dependent - {"f", "g"}
     variable = likely_variable(context, names & {"x", "t"} if dependent else names, "a prime is a derivative")
-    return Term("derivative", (variable or sym("x"), value, num(len(term.name))), "d", value.start, term.end)
+    return Term("derivative", (variable or sym("x"), value, order), "d", value.start, term.end)
 
 
 def raised(context: Context, term: Term, value: Term) -> Term:

@@ -252,7 +252,28 @@ class _Product:
                 item,
                 operand,
             )
+        elif base.name in ("E", "D") and self.is_short_moment(item):
+            factors = [context.read(self.take())]
+            while core(self.next).name in probability.RANDOM:
+                factors.append(context.read(self.take()))
+            return Term(
+                "expect" if base.name == "E" else "var", (_product(factors),), "", item.start, factors[-1].end
+            )
         return context.read(item)
+
+    def is_short_moment(self, item: Term) -> bool:
+        """`EX^2` and `DX`, without brackets. On a page these letters may be matrices."""
+        notation, name = self.context.notation, item.name
+        operand = core(self.next)
+        is_random = operand.name in probability.RANDOM or (
+            operand.name == "||" and bool(operand.free & probability.RANDOM)
+        )
+        if item.op != "sym" or not notation.strict or not is_random:
+            return False
+        if self.context.is_value(name) or self.context.is_matrix(self.next):
+            return False
+        meaning = "the expectation" if name == "E" else "the variance"
+        return self.context.decide(notation.chance, f"{name} is {meaning}", close=True)
 
     def operation(self, item: Term) -> Term:
         base = core(item)

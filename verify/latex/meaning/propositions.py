@@ -69,6 +69,8 @@ def distributed(context: Context, term: Term) -> Term:
 def ordered(context: Context, term: Term) -> Term:
     """`A \\succ 0` and `X \\perp Y`."""
     left, right = context.read_all(term.args)
+    if term.op == "perp" and any(name.startswith(r"\vec") for name in left.free):
+        return placed(term, "eq", placed(term, "inner", left, right), ZERO)
     if term.op == "perp":
         return placed(term, "property", left, right, name="independent")
     if right.name not in ("0", r"\mathbf{0}"):

@@ -141,6 +141,8 @@ def _is_tensor(context: Context, term: Term) -> bool:
 def named_value(context: Context, term: Term, named: Term) -> tuple[Term, bool]:
     """A symbol with its subscript, primes and labels, and whether these have used up its superscript."""
     _, sub, sup = term.args
+    if sup.name == "()" and sub is EMPTY and _is_dependent(context, named.name, content(sup)):
+        return placed(term, "prime", named, context.read(content(sup))), True
     label, slots = _label(context, named.name, sub, sup) if sup.op not in ("empty", "num") else ("", [])
     role = _role_of_primes(context, named.name, term.name) if term.name else ""
     if sub is EMPTY and not label and role != "label":
@@ -160,14 +162,28 @@ def named_value(context: Context, term: Term, named: Term) -> tuple[Term, bool]:
     return value, sup is EMPTY or label != ""
 
 
+def _is_dependent(context: Context, name: str, order: Term) -> bool:
+    """Whether `y^{(n)}` is a derivative: y is defined, or primed, or stands beside `(uv)^{(n)}`."""
+    if not context.notation.strict or order.op not in ("sym", "num", "add") or order.free - {"n", "m", "k"}:
+        return False
+    survey = context.survey
+    likely = name in ("y", "u", "v", "f", "g") and (
+        name in context.notation.variables or name in survey.primed or survey.high_order
+    )
+    return likely and context.decide(True, f"a superscript in brackets on {name} is a derivative", close=True)
+
+
 def _role_of_primes(context: Context, name: str, marks: str) -> str:
     notation, survey = context.notation, context.survey
     if marks == "'" and name in notation.matrices:
         return "transpose"
     is_variable = name in survey.bound or name in survey.differentials or name in INDEX_LETTERS | {"x"}
+    is_capital = marks == "'" and (plain(name).isupper() or name.startswith(r"\mathbf"))
+    if is_capital and notation.strict and survey.primed_bracket and context.root.free.isdisjoint("xt"):
+        # As the prime on the brackets is read.
+        return "transpose" if context.decide(True, "a prime is a transpose", close=True) else "derivative"
     if name in notation.functions or ((survey.primed_bracket or notation.strict) and not is_variable):
         return "derivative"
-    is_capital = marks == "'" and (plain(name).isupper() or name.startswith(r"\mathbf"))
     return "transpose" if is_capital and context.decide(False, "a prime is a transpose") else "label"
 
 

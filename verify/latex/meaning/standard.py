@@ -84,7 +84,7 @@ def counted(context: Context, name: str, among: Term, taken: Term) -> Term | Non
         return None
     function, words = _SELECTIONS[name]
     beside = any(part.op == "binom" or part.name == "!" for part in walk(context.root))
-    if not beside and (name != "C" or not context.notation.strict):
+    if not beside and not context.notation.strict:
         return None
     is_count = context.decide(beside, f"{name} is the number of {words}", close=True)
     return Term("fn", (among, taken), function) if is_count else None

@@ -49,6 +49,7 @@ class Survey:
     calculus: bool = False  # there is an integral, or a fraction with a d above and below
     primed: set[str] = field(default_factory=set)  # has a prime and no bracket after it
     primed_bracket: bool = False  # as in `(uv)'`
+    high_order: bool = False  # as in `(uv)^{(n)}`
 
 
 def survey(terms: Iterable[Term]) -> Survey:
@@ -123,10 +124,18 @@ def _scripts(found: Survey, item: Term, pending: list[Term]) -> None:
     elif sub.op == "sym" or (sub.op == "num" and len(sub.name) == 1):
         found.single.add(base.name)
     found.primed_bracket |= base.op == "group" and item.name != ""
+    found.high_order |= has_an_order(item)
     if base.name in ("e", r"\mathrm{e}"):
         found.exponents |= sup.free
     elif sup.op == "group":
         found.subscripts |= sup.free
+
+
+def has_an_order(item: Term) -> bool:
+    """As `(\\sin x)^{(n)}` and `(uv)^{(4)}` have."""
+    base, _, sup = item.args
+    is_order = sup.name == "()" and (content(sup).op == "num" or content(sup).name in ("n", "m", "k"))
+    return is_order and is_bracket(base)
 
 
 def _subject(side: Term) -> list[str]:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 
 from flint import fmpq
 
-from verify.core.terms import ONE, RELATIONS, Term, mul, rewrite, walk
+from verify.core.terms import ONE, ORDERINGS, RELATIONS, Term, integer_value, mul, rewrite, walk
 from verify.latex.meaning.context import Context
-from verify.latex.syntax.measures import unit_size
+from verify.latex.syntax.measures import dimension, unit_size
 from verify.latex.syntax.trees import (
     EMPTY,
     core,
@@ -157,6 +158,15 @@ def _converted(part: Term) -> Term:
     return _number(_size(part)) if part.op == "unit" else part
 
 
+def _dimension(term: Term) -> fmpq:
+    if term.op == "unit":
+        return dimension(_size(term))
+    first, *rest = [_dimension(arg) for arg in term.args] or [fmpq(1)]
+    if term.op == "pow" and abs(exponent := integer_value(term.args[1]) or 1) < _LONGEST_RUN:
+        return first**exponent
+    return first / rest[0] if term.op == "div" else math.prod(rest if term.op == "mul" else (), start=first)
+
+
 def _left_out(part: Term) -> Term:
     if not any(arg.op == "unit" for arg in part.args):
         return part
@@ -179,6 +189,8 @@ def resolved(context: Context, term: Term) -> Term:
     ):
         context.note("units are left out")
         return rewrite(term, _left_out)
+    if term.op in ORDERINGS and _dimension(sides[0]) != _dimension(sides[1]):
+        raise fault(term, "the sides have different dimensions, so neither is greater")
     last = sides[1]
     while last.op in ("mul", "neg"):
         last = last.args[-1]

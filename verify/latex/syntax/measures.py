@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import re
 from functools import cache
 
 from flint import fmpq
 
-# Each base unit has a size of its own, so that a relation between different dimensions fails.
-_BASES = {"m": 7, "g": 11, "s": 13, "A": 17, "K": 19, "mol": 23, "B": 29, "dB": 41, "rad": 1}
+# Each base unit has a prime for its size, so that an equation between different dimensions fails. No
+# factor below has any of these primes, so a size shows its dimension.
+_BASES = {"m": 13, "g": 17, "s": 23, "A": 29, "K": 31, "mol": 37, "B": 41, "dB": 43, "rad": 1}
 # Names, then the size in earlier units. A star marks those that take prefixes.
 _DERIVED = """
 *m *meter *metre = m; *g *gram = g; *s *second sec = s; *A *ampere = A; K kelvin = K; *mol *mole = mol;
@@ -42,6 +44,11 @@ def _sizes() -> dict[str, fmpq]:
                 for spelling in (spelled, spelled + "s")[: 1 + (len(spelled) > 2 or name in ("hr", "lb"))]:
                     sizes.setdefault(spelling, size * fmpq(10) ** exponent)
     return sizes
+
+
+def dimension(size: fmpq) -> fmpq:
+    """The part of a size that comes from the base units."""
+    return fmpq(*[part.gcd(math.prod(_BASES.values()) ** _LONGEST) for part in (size.p, size.q)])
 
 
 def unit_size(text: str) -> fmpq | None:

@@ -11,8 +11,6 @@ from verify.core.terms import (
     TWO,
     ZERO,
     Term,
-    fn,
-    mul,
     node,
     num,
     rewrite,
@@ -21,6 +19,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
+from verify.latex.statistics import function_of
 from verify.notes.chance.stated import parts_of, subject
 from verify.notes.chance.statistics import extent_of
 from verify.notes.surroundings import Surroundings
@@ -35,7 +34,6 @@ from verify.numeric.chance.definitions import (
 from verify.numeric.chance.roles import events, named_variables
 from verify.numeric.sums import UNSAID
 
-_P = sym("P")
 _STANDARDISED = {"Skew": 3, "Kurt": 4}
 
 
@@ -76,7 +74,7 @@ def written_out(relation: Term, laws: Sequence[Term], surroundings: Surroundings
             case "call", (head, at) if len(below := named_variables(head)) == 1 and head.op == "sym":
                 if letter(head) == "f" and (density := named(below[0], "p", at)):
                     return density
-                return _function_of(letter(head), below[0], at)
+                return function_of(letter(head), below[0], at)
             case "call", (head, *places) if letter(head) == "f" and len(named_variables(head)) == len(places):
                 return node("prob", head, listed(tuple(places)))
             case "call", (head, variable) if letter(head) in _STANDARDISED:
@@ -114,19 +112,6 @@ def _measures(terms: tuple[Term, ...]) -> frozenset[Term]:
 
 def _is_of_a_variable(head: Term) -> bool:
     return bool(named_variables(head)) or letter(head) in _STANDARDISED
-
-
-def _function_of(name: str, variable: Term, at: Term) -> Term | None:
-    match name:
-        case "f":
-            return node("prob", _P, node("eq", variable, at))
-        case "F":
-            return node("prob", _P, node("le", variable, at))
-        case "M":
-            return node("expect", fn("exp", mul(at, variable)))
-        case "G":
-            return node("expect", node("pow", at, variable))
-    return None
 
 
 def exhaustive(relation: Term) -> list[Term]:

@@ -9,6 +9,7 @@ from verify.core.terms import CHANCE, ONE, TWO, Term, fn, mul, node, sub, sym, w
 from verify.latex.notation import Notation
 from verify.latex.parser import parse
 from verify.latex.reading import interpret
+from verify.latex.statistics import moment_of
 from verify.latex.vocabulary import SLOT
 from verify.notes.definitions import apply, define
 from verify.notes.surroundings import Surroundings
@@ -111,16 +112,9 @@ def _means(symbol: Term, barred: re.Match[str], terms: Sequence[Term]) -> Iterat
 
 def _statistics(symbol: Term, terms: Sequence[Term]) -> Iterator[Term]:
     name, below = letter(symbol), subscripts(symbol)
-    if named_variables(symbol) and any(part.op in CHANCE for part in walk(terms[0])):
-        match name, len(below):
-            case r"\mu", 1:
-                yield node("expect", *below)
-            case r"\sigma", 1:
-                yield fn("sqrt", node("var", *below))
-            case r"\sigma" | r"\Sigma", 2:
-                yield node("cov", *below)
-            case r"\rho", 2:
-                yield node("corr", *below)
+    is_of_chance = named_variables(symbol) and any(part.op in CHANCE for part in walk(terms[0]))
+    if is_of_chance and (moment := moment_of(name, below)):
+        yield moment
     if name not in ("s", "S", "r") or not 0 < len(below) < 3 or not all(b.name in "xyzXYZ" for b in below):
         return
     ranges = _sample(below[0].name, terms)

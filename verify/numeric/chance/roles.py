@@ -28,7 +28,8 @@ PROPERTIES = frozenset(
 SET_OPERATIONS = frozenset({"and", "or", "not", "union", "intersection", "setminus"})
 ANY_VARIABLE = sym(r"\omega")  # what the P of H(P) is a distribution of, where nothing says
 WHOLE_SPACE = frozenset({r"\Omega", r"\mathcal{S}"})
-_USUALLY_RANDOM = frozenset({*"UVWXYZ", r"\varepsilon", r"\epsilon"})
+_EPSILONS = frozenset({r"\varepsilon", r"\epsilon"})
+_USUALLY_RANDOM = frozenset("UVWXYZ") | _EPSILONS
 
 
 @dataclass(frozen=True)
@@ -246,9 +247,20 @@ def _bodies(term: Term) -> list[Term]:
         found = [event for operand in term.args[term.op == "prob" :] for event in events(operand)]
         found = [event for event in found if _is_event(event) or term.op != "prob"]
         return [
-            e.args[0] if e.op in ("eq", "in") else e for e in found if not is_measure(e) and e.op != "density"
+            e.args[0] if e.op in ("eq", "in") or _has_a_tolerance(e) else e
+            for e in found
+            if not is_measure(e) and e.op != "density"
         ]
     return []
+
+
+def _has_a_tolerance(event: Term) -> bool:
+    """The ε of P(|X| > ε) is no noise."""
+    return (
+        event.op in RELATIONS
+        and bool(event.args[1].free & _EPSILONS)
+        and event.args[1].free.isdisjoint(_USUALLY_RANDOM - _EPSILONS)
+    )
 
 
 def _is_event(term: Term) -> bool:

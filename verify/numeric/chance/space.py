@@ -168,7 +168,8 @@ class Space:
         key = (
             key,
             ctx.prec,
-            self.point.second_opinion,
+            point.second_opinion,
+            point.models.get("pm"),
             *[
                 (name, exact_key(value) if type(value) is fmpq else id(value))
                 for name, value in values.items()

@@ -10,6 +10,7 @@ from verify.core.terms import Term
 from verify.numeric.linear.signs import has_array_font
 
 ATOMS = frozenset({"sym", "index", "call"})
+MEMBER_ENTRY = "of a member"  # the name of an `index` that picks an entry of the vector x_i
 SERIES = frozenset({"sum", "prod", "sum_over", "prod_over"})
 # The operators whose value has the shape of one argument, and the place of that argument.
 SHAPED_LIKE = {
@@ -53,7 +54,8 @@ def axis(atom: Term) -> str:
 
 
 def is_atom(term: Term) -> bool:
-    return term.op == "sym" or (term.op in ATOMS and head(term).op == "sym")
+    is_of_a_member = term.op == "index" and term.name == MEMBER_ENTRY
+    return term.op == "sym" or (term.op in ATOMS and head(term).op == "sym" and not is_of_a_member)
 
 
 def factors(product: Term) -> list[Term]:

@@ -51,7 +51,7 @@ class Kinds:
     def __init__(self, terms: Sequence[Term]) -> None:
         parts = [part for term in terms for part in walk(term)]
         indices = {name for part in parts if part.op in BINDERS for name in part.args[0].free}
-        indices |= {"i", "j"}
+        indices |= {"i", "j"} | ({"k"} - terms[0].free if terms else set())
         self._families = {
             (part.args[0], len(part.args))
             for part in parts

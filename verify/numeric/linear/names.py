@@ -22,6 +22,10 @@ def _constant_named(letter: str) -> str | None:
     return _CONSTANTS.get(re.sub(r"\\[a-z]+|[{}]", "", letter))
 
 
+def plain_name(symbol: Term) -> str:
+    return _FONT.sub(r"\1", symbol.name)
+
+
 class Names:
     """Gives every array a symbol of its own, so that `x`, `x_0` and `x_i` may be three different things."""
 
@@ -38,7 +42,7 @@ class Names:
         spellings: dict[tuple[str, int], Term] = {}
         for key, kind in kinds.arrays.items():
             if key.op == "sym":
-                plain = _FONT.sub(r"\1", key.name)
+                plain = plain_name(key)
                 for name in (key.name, plain, *([plain.lower()] if kind is MATRIX else [])):
                     spellings.setdefault((name, 3 if kind is MATRIX else 2), key)
         self._owners = {

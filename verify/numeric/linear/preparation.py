@@ -5,7 +5,10 @@ from __future__ import annotations
 from verify.core.claims import Claim
 from verify.core.terms import Term, rewrite, substitute, sym, walk
 from verify.latex.printer import to_latex
+from verify.numeric.linear.atoms import MEMBER_ENTRY
 from verify.numeric.linear.givens import conjuncts
+from verify.numeric.linear.kinds import COLUMN, ROW, Kinds
+from verify.numeric.linear.names import plain_name
 from verify.numeric.linear.signs import shows_arrays
 from verify.numeric.linear.sizes import SIZED, leaves
 
@@ -21,6 +24,7 @@ class Preparation:
         sizes += [part.args[1] for part in parts if part.op == "index" and part.args[0].name == "I"]
         subscripted = [leaf for size in sizes for leaf in leaves(size) if leaf.op == "index"]
         self._sizes = {size: sym(to_latex(size)) for size in subscripted if size.args[0] not in families}
+        self._entries = _entries_of_members([claim.relation, *assumptions], parts)
         primed = {part.args[0] for part in parts if part.op == "prime"}
         self._functions: dict[Term, Term] = {}
         kept = []
@@ -33,7 +37,7 @@ class Preparation:
         self.claim = Claim(self(claim.relation), tuple(map(self, kept)))
 
     def __call__(self, term: Term) -> Term:
-        return rewrite(term, self._rewritten) if self._sizes or self._functions else term
+        return rewrite(term, self._rewritten) if self._sizes or self._functions or self._entries else term
 
     def _rewritten(self, term: Term) -> Term:
         if term.op == "call" and term.args[0] in self._functions:
@@ -42,7 +46,38 @@ class Preparation:
                 return substitute(
                     body, {p.name: a for p, a in zip(head.args[1:], term.args[1:], strict=True)}
                 )
-        return self._sizes.get(term, term)
+        return self._sizes.get(term) or self._entries.get(term, term)
+
+
+def _entries_of_members(terms: list[Term], parts: list[Term]) -> dict[Term, Term]:
+    """Where x_i or x^{(i)} is a vector, x_{ij} and x^{(i)}_j are its entries."""
+    uses = [part for part in parts if part.op == "index" and part.args[0].op == "sym"]
+    members = [use for use in uses if len(use.args) == 2 and use.args[1].op == "sym"]
+    pairs = [
+        (member, entry)
+        for entry in dict.fromkeys(uses)
+        for member in dict.fromkeys(members if len(entry.args) == 3 else ())
+        if plain_name(member.args[0]) == plain_name(entry.args[0])
+        and entry.args[1:].count(member.args[1]) == 1
+    ]
+    if not pairs:
+        return {}
+    kinds, names = Kinds(terms), {plain_name(part) for part in parts if part.op == "sym"}
+    found: dict[Term, Term] = {}
+    for member, entry in pairs:
+        name = plain_name(member.args[0])
+        if (
+            kinds.known(member) in (COLUMN, ROW)
+            and not entry.args[0].name.startswith("\\math")
+            and name.upper() not in names
+        ):
+            # In x^{(i)}_j the member's subscript comes last, and in x_{ij} mostly first.
+            place = entry.args.index(member.args[1], 1)
+            if entry not in found or place == 1 + ("^" in name):
+                found[entry] = Term(
+                    "index", (member, entry.args[3 - place]), MEMBER_ENTRY, entry.start, entry.end
+                )
+    return found
 
 
 def _defines_a_function(assumption: Term) -> bool:

@@ -12,7 +12,7 @@ from verify.numeric.points import Point
 from verify.numeric.values import Value
 
 # By the number of the point, round and round: generic arrays first, then each way of being degenerate.
-_ODDITIES = ("",) * 8 + ("sparse", "rank one", "", "zero", "single entry", "flat", "equal", "") * 4
+_ODDITIES = ("",) * 8 + ("sparse", "rank one", "", "zero", "single entry", "flat", "equal", "opposite") * 4
 _SELF_ADJOINT = frozenset({"symmetric", "hermitian", "positive_definite", "positive_semidefinite"})
 _NO_STRUCTURE = frozenset({"matrix", "square"})
 _SPECTRA = {"idempotent": (1, 0), "involution": (1, -1)}
@@ -31,7 +31,7 @@ def oddity_of(point: Point) -> str:
 def random_array(name: str, shape: tuple[int, int], properties: Set[str], point: Point) -> Matrix:
     """Built to have the properties where they are usual together; `has` tells whether it does."""
     oddity = oddity_of(point)
-    random = point.random("" if oddity == "equal" else name)
+    random = point.random("" if oddity in ("equal", "opposite") else name)
     rows, columns = shape
 
     def entry(i: int, j: int) -> Value:
@@ -51,6 +51,9 @@ def random_array(name: str, shape: tuple[int, int], properties: Set[str], point:
     if oddity in ("rank one", "zero") and properties <= _NO_STRUCTURE and random.random() < 0.75:
         outer = Matrix.tabulate(rows, 1, entry) * Matrix.tabulate(1, columns, entry)
         return outer * fmpq(int(oddity == "rank one"))
+    if oddity == "opposite" and properties <= _NO_STRUCTURE:
+        signs = point.models.setdefault("signs", {})
+        return Matrix.tabulate(rows, columns, entry) * fmpq(signs.setdefault(name, (-1) ** len(signs)))
     if "orthonormal_rows" in properties:
         return random_array(name, (columns, rows), {"orthonormal_columns"}, point).T
     if "unit" in properties:

@@ -71,6 +71,8 @@ def _shows_an_array(term: Term) -> bool:
         return term.name in VECTOR_LAWS or term.name in MATRIX_LAWS
     if term.op == "property":
         return term.name in ARRAY_PROPERTIES or term.name == "vector"
+    if term.op == "index" and term.args[0].op == "mul":
+        return any(map(str.isupper, term.args[0].free))  # (AB)_{ij}
     return term.op != "index" or bool(subscripted_size(term))
 
 

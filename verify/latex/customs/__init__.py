@@ -1,0 +1,75 @@
+"""Symbols that a field uses without defining them, where `check` would otherwise see free ones.
+
+A few can mean nothing else, and get their meaning at once. The others only stand in the way of a
+refutation: a step that is false with `E` as any matrix may be true with `E` as the identity.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from verify.core.claims import Claim
+from verify.core.terms import Term
+from verify.latex.customs import analysis, arrays, chance
+from verify.latex.customs.scene import Custom, Scene, head_of
+from verify.latex.syntax.trees import moved
+
+# These agree with what the assumptions say of the symbol.
+_OF_STATED = (analysis.partial_derivative, arrays.between_points)
+# Those of one row go together, and the rows exclude each other.
+_ALTERNATIVES: tuple[tuple[Custom, ...], ...] = (
+    (arrays.of_vectors, chance.of_the_variable, chance.of_a_sample, analysis.of_analysis),
+    (arrays.marked,),
+    (arrays.adjugate,),
+    (arrays.inner_product,),
+    (arrays.summed,),
+    (arrays.of_its_shape,),
+)
+_HEADED = ("call", "index", "prime", "prob")
+
+
+def _applied(customs: Sequence[Custom], scene: Scene, found: dict[Term, Term]) -> list[Term]:
+    """The scene's terms with the customs applied, outermost first. What was replaced goes into `found`."""
+
+    def visit(term: Term) -> Term:
+        is_free = head_of(term).name not in scene.stated
+        for custom in customs:
+            if (is_free or custom in _OF_STATED) and (meaning := custom(term, scene)) is not None:
+                found[term] = meaning
+                return moved(meaning, term)
+        kept = term.args[: term.op in _HEADED and head_of(term.args[0]).op == "sym"]
+        return term.with_args((*kept, *map(visit, term.args[len(kept) :]))) if term.args else term
+
+    return [visit(term) for term in scene.terms]
+
+
+def with_sure_meanings(terms: Sequence[Term]) -> tuple[Sequence[Term], dict[Term, Term]]:
+    """A relation and its assumptions with the symbols that can mean but one thing, and what these mean."""
+    found: dict[Term, Term] = {}
+    is_defined = any(fact.op == "eq" for fact in terms[1:])
+    if not is_defined and not any(name[-1] == "}" for name in terms[0].free):
+        return terms, found
+    scene = Scene(terms)
+    needed: dict[Custom, bool] = {
+        chance.statistic: scene.has_chance,
+        analysis.partial_derivative: bool(scene.definitions),
+        analysis.one_gamma: r"\gamma" in scene.names,
+        arrays.between_points: any(map(arrays.BETWEEN_POINTS.fullmatch, scene.names)),
+    }
+    customs = [custom for custom, is_needed in needed.items() if is_needed]
+    meant = _applied(customs, scene, found) if customs else terms
+    return meant if found else terms, found
+
+
+def customary(claim: Claim) -> Iterator[tuple[Claim, dict[Term, Term]]]:
+    """The claim as some field would take it, with the symbols that have a meaning there."""
+    scene = Scene((claim.relation, *claim.assumptions))
+    rows = [*_ALTERNATIVES, *[(arrays.of_matrices, *row) for row in _ALTERNATIVES]]
+    rows = [(analysis.of_analysis,)] if scene.is_plain else rows
+    seen: list[dict[Term, Term]] = [{}]
+    for customs in rows:
+        found: dict[Term, Term] = {}
+        relation, *assumptions = _applied(customs, scene, found)
+        if found not in seen:
+            seen.append(found)
+            yield Claim(relation, tuple(assumptions)), found

@@ -1,0 +1,75 @@
+"""The customs of calculus, physics and number theory."""
+
+from __future__ import annotations
+
+from verify.core.terms import (
+    ONE,
+    TWO,
+    Term,
+    const,
+    fn,
+    free_in,
+    mul,
+    node,
+    sym,
+    walk,
+)
+from verify.latex.customs.scene import (
+    PARTIAL,
+    Scene,
+    unknown,
+    when,
+)
+
+
+def one_gamma(term: Term, _scene: Scene) -> Term | None:
+    """Where γ is a variable in the formula or in an assumption, it is one in both."""
+    return sym(r"\gamma") if term == const("euler_gamma") else None
+
+
+def partial_derivative(term: Term, scene: Scene) -> Term | None:
+    """u_{xx}, u_t and z'_x, where an assumption gives u or z in terms of those variables."""
+    entry = term.args[0] if term.op == "prime" else term
+    if entry.op == "index" and all(part.op == "sym" for part in entry.args):
+        name, letters = entry.args[0].name, [part.name for part in entry.args[1:]]
+    elif entry.op == "sym" and (found := PARTIAL.fullmatch(entry.name)):
+        name, letters = found[1], list(found[2])
+    else:
+        return None
+    value = scene.definitions.get(name)
+    if value is None or entry in walk(value) or not set(letters) <= value.free & set("xyzt"):
+        return None
+    for letter in letters:
+        value = Term("derivative", (sym(letter), value, ONE), "partial")
+    return value
+
+
+def of_analysis(term: Term, scene: Scene) -> Term | None:
+    match term:
+        case Term("fn", (x,), "sinc"):
+            return fn("sinc", mul(const("pi"), x))
+        case Term("sym", _, r"\hbar") if "h" in scene.names:
+            return node("div", sym("h"), mul(TWO, const("pi")))
+        case Term("sym", _, name) if name.split(" ")[0] == r"\Delta":
+            # An operator before brackets, or the change in something that an assumption defines.
+            acts = any(p.op == "mul" and p.args[0] == term and p.args[1].args for p in scene.parts)
+            is_change = name.partition(" ")[2] in scene.definitions
+            return when(is_change or (acts and name == r"\Delta"), unknown(term))
+        case Term("index", (Term("sym", _, r"\epsilon" | r"\varepsilon"), _, _, _)):
+            return unknown(term)
+        case Term("call", (Term("sym", _, r"\phi" | r"\varphi"), _)):
+            return when(any(part.name == "normal_cdf" for part in scene.parts), unknown(term))
+        case Term("fn", (x,), "max" | "min") if x.op not in ("finite_set", "tuple"):
+            return unknown(term)  # over a variable that goes unsaid
+        case Term("sym", _, name) if name.endswith((r"_{\mathrm{max}}", r"_{\mathrm{min}}")):
+            return when(name.partition("_")[0] in scene.stated, unknown(term))
+        case Term("call", (Term("sym", _, "N"), x)):
+            return fn("normal_cdf", x)
+        case Term("fn", (x,), "sigmoid"):
+            is_whole = any(fact.name == "prime" and fact.free & x.free for fact in scene.terms[1:])
+            return when(is_whole or (x.op == "num" and scene.terms[0].args[1].name.isdigit()), unknown(term))
+        case Term("derivative", (x, Term("mul") as body, _)) if x.free.isdisjoint(body.free):
+            # In `PV = nRT`, the product varies with T although neither letter is said to.
+            equations = [fact for fact in scene.terms[1:] if fact.op == "eq" and body in fact.args]
+            return when(x.free <= free_in(equations), unknown(term))
+    return None

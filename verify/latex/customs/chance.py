@@ -1,0 +1,92 @@
+"""The customs of probability and statistics."""
+
+from __future__ import annotations
+
+import re
+
+from verify.core.terms import (
+    TWO,
+    Term,
+    fn,
+    node,
+    sym,
+)
+from verify.latex.customs.scene import (
+    Scene,
+    has_capital,
+    head_of,
+    unknown,
+    when,
+)
+from verify.latex.probability import RANDOM
+from verify.latex.statistics import function_of, moment_of
+
+_OF_VARIABLES = re.compile(r"(.+)_\{([A-Z]{1,2})\}")
+_OF_A_SAMPLE = re.compile(r"[sSl]_\{[xy]{1,2}\}|\\(?:bar|overline)\{[xyXY].*")
+_INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\chi")
+_OPERATORS = {"P": "prob", "E": "expect"}
+
+
+def statistic(term: Term, scene: Scene) -> Term | None:
+    """σ_X, F_X(x), and the indicator 1_A under E."""
+    match term:
+        case Term("sym") if found := _OF_VARIABLES.fullmatch(term.name):
+            return moment_of(found[1], [sym(letter) for letter in found[2]])
+        case Term("index", (Term("sym") as letter, Term("add") as total)) if has_capital(total):
+            return moment_of(letter.name, [total]) if total.free & RANDOM else None
+        case Term("call", (Term("index", (Term("sym") as letter, Term("add") as total)), at)):
+            return function_of(letter.name, total, at) if total.free & RANDOM and letter.name != "f" else None
+        case Term("call", (Term("sym") as head, at)) if found := _OF_VARIABLES.fullmatch(head.name):
+            # f_X is a density or a mass function, and the two differ.
+            is_known = found[1] != "f" and len(found[2]) == 1
+            return function_of(found[1], sym(found[2]), at) if is_known else None
+        case Term("expect", (Term("sym") as body,)) if found := _OF_VARIABLES.fullmatch(body.name):
+            is_indicator = found[1] in _INDICATORS and len(found[2]) == 1 and body.name not in scene.stated
+            return node("prob", sym("P"), sym(found[2])) if is_indicator else None
+    return None
+
+
+def of_the_variable(term: Term, scene: Scene) -> Term | None:
+    """μ, σ, F(x), f(x) and p_i beside one random variable, and whatever else has one below it."""
+    name = head_of(term).name if head_of(term).op == "sym" else ""
+    if name == r"\rho" and term.op == "call" and len(term.args) == 3 and has_capital(term):
+        return node("corr", *term.args[1:])
+    if (meaning := statistic(term, scene)) is not None:
+        return meaning
+    is_of_a_sum = (
+        term.op == "call"
+        and name in ("M", r"\varphi", r"\phi")
+        and has_capital(node("tuple", *term.args[0].args[1:]))
+    )
+    if is_of_a_sum or (scene.has_chance and _OF_VARIABLES.fullmatch(name)):
+        return unknown(term)
+    if term.op == "expect" and term.args[0].op == "prob" and term.args[0].args[1].op == "given":
+        return unknown(term)  # the mean of P(A | X) over X alone
+    if term.op in ("call", "sym") and name in ("P", "E") and _OPERATORS[name] in scene.operators:
+        return unknown(term)  # the operator, on something that was not understood
+    if (
+        term.op == "entropy"
+        and not any(part.name == "log" for part in scene.parts)
+        and scene.terms[0].args[1].op == "num"
+    ):
+        return node("div", term, fn("log", TWO))  # in bits
+    if scene.random is None:
+        return None
+    if term.op == "call" and len(term.args) == 2 and name in ("F", "M", "f"):
+        is_plain = name != "f" and term.args[0].op == "sym"
+        is_density = name != "f" or not scene.operators.isdisjoint(("integral", "integral_over"))
+        return function_of(name, scene.random, term.args[1]) if is_plain else when(is_density, unknown(term))
+    if term.op == "index" and name == "p":
+        return unknown(term)
+    return moment_of(name, [scene.random]) if term.op == "sym" else None
+
+
+def of_a_sample(term: Term, scene: Scene) -> Term | None:
+    """The variance s², the sums of squares S_{xx}, and a bar as a mean where nothing is complex."""
+    if not scene.has_a_sample:
+        return None
+    if term.op == "fn" and term.name == "conjugate":
+        is_complex = any(p.op in ("const", "set") and p.name in ("i", "C") for p in scene.parts)
+        return when(not is_complex, unknown(term))
+    is_variance = term.op == "pow" and head_of(term.args[0]).name in ("s", "S") and term.args[1] == TWO
+    return when(is_variance or (term.op == "sym" and bool(_OF_A_SAMPLE.fullmatch(term.name))), unknown(term))

@@ -1,0 +1,115 @@
+"""What a formula and its assumptions show of their subject."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from verify.core.terms import (
+    CHANCE,
+    ONE,
+    Term,
+    free_in,
+    neg,
+    sym,
+    walk,
+)
+from verify.latex.probability import RANDOM
+from verify.latex.syntax.trees import formal
+
+IN_A_FONT = re.compile(r"\\(?:mathbf|boldsymbol|vec|hat)\{(.+)\}")
+PARTIAL = re.compile(r"(.+)_\{([xyzt]+)\}")
+OF_MATRICES = frozenset({"transpose", "adjoint", "trace", "det", "rank", "norm", "matrix", "space"})
+_NOT_PLAIN = OF_MATRICES | CHANCE | {"index", "tuple", "ones"}
+_MINUS_ONE = neg(ONE)
+
+
+class Scene:
+    """A relation with its assumptions, and the signs of what it is about."""
+
+    def __init__(self, terms: Sequence[Term]) -> None:
+        self.terms = terms
+        self.parts = [part for term in terms for part in walk(term)]
+        self.operators = {part.op for part in self.parts}
+        self.names = free_in(terms)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether there are only numbers and functions of them, in small letters."""
+        return self.operators.isdisjoint(_NOT_PLAIN) and all(n.islower() and n[-1] != "}" for n in self.names)
+
+    @cached_property
+    def stated(self) -> frozenset[str]:
+        """The names to which an assumption gives a value, a law or a shape."""
+        facts = self.terms[1:]
+        named = [head_of(fact.args[0]) for fact in facts if fact.op in ("eq", "in", "property") and fact.args]
+        laws = [fact for fact in facts if fact.op == "sim" or (fact.op == "eq" and fact.args[0].op in CHANCE)]
+        return free_in([term for term in named if term.op in ("sym", "tuple")] + laws)
+
+    @cached_property
+    def definitions(self) -> dict[str, Term]:
+        equations = [fact.args for fact in self.terms[1:] if fact.op == "eq"]
+        return {left.name: right for left, right in equations if left.op == "sym"}
+
+    @cached_property
+    def has_chance(self) -> bool:
+        return not CHANCE.isdisjoint(self.operators) or any(
+            fact.op == "sim" or fact.name in ("independent", "iid", "random") for fact in self.terms[1:]
+        )
+
+    @cached_property
+    def has_matrices(self) -> bool:
+        return (
+            not OF_MATRICES.isdisjoint(self.operators)
+            or {"E", "O"} <= self.names
+            or any(p.op == "pow" and p.args[1] == _MINUS_ONE and has_capital(p) for p in self.parts)
+            or any(p.op == "property" and has_capital(p) for p in self.parts) > self.has_chance
+        )
+
+    @cached_property
+    def has_determinants(self) -> bool:
+        bars = [part for part in self.parts if part.name == "abs" and has_capital(part)]
+        return "det" in self.operators or (bool(bars) and not self.has_chance)
+
+    @cached_property
+    def has_a_sample(self) -> bool:
+        return any(
+            p.op == "index" and p.args[0].name in ("x", "X", "y", "Y") and p.args[1].free for p in self.parts
+        )
+
+    @cached_property
+    def letters(self) -> set[str]:
+        return {IN_A_FONT.sub(r"\1", name) for name in self.names}
+
+    @cached_property
+    def vectors(self) -> dict[str, Term]:
+        """Those in a font of their own, by their plain letters."""
+        found = [IN_A_FONT.fullmatch(name) for name in sorted(self.names) if "hat" not in name]
+        return {each[1]: sym(each[0]) for each in found if each}
+
+    @cached_property
+    def random(self) -> Term | None:
+        """The random variable, if there is just one."""
+        names = self.names & RANDOM if self.has_chance else ()
+        return sym(min(names)) if len(names) == 1 and min(names) not in self.stated else None
+
+
+Custom = Callable[[Term, Scene], Term | None]
+
+
+def head_of(term: Term) -> Term:
+    return head_of(term.args[0]) if term.op in ("call", "index", "prime") else term
+
+
+def has_capital(term: Term) -> bool:
+    return any(re.fullmatch(r"(\\[a-z]+\{)?[A-Z](\W.*|_.*)?", name) for name in term.free)
+
+
+def unknown(term: Term) -> Term:
+    """For a meaning that is not computed."""
+    return formal(term, "#1", term)
+
+
+def when(condition: bool, term: Term) -> Term | None:
+    return term if condition else None
