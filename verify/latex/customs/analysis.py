@@ -46,8 +46,6 @@ def partial_derivative(term: Term, scene: Scene) -> Term | None:
 
 def of_analysis(term: Term, scene: Scene) -> Term | None:
     match term:
-        case Term("fn", (x,), "sinc"):
-            return fn("sinc", mul(const("pi"), x))
         case Term("sym", _, r"\hbar") if "h" in scene.names:
             return node("div", sym("h"), mul(TWO, const("pi")))
         case Term("sym", _, name) if name.split(" ")[0] == r"\Delta":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.core.terms import TWO, Term, node, num
+from verify.core.terms import TWO, Term, const, node, num
 from verify.functions import BY_WORD
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.partials import differentiated
@@ -40,6 +40,8 @@ def named_function(context: Context, item: Term, values: tuple[Term, ...], last:
             return Term("fn", values, row.inverse)
         else:
             value = Term("fn", values, row.name, item.start, max(item.end, (last or values[-1]).end))
+    if value.name == "sinc" and context.decide(False, "sinc x is sin(πx)/(πx)", close=True):
+        value = value.with_args((node("mul", const("pi"), *values),))
     is_derivative = sup.op == "group" and sup.name == "()"
     if (primes(item) or is_derivative) and value.op != "fn":
         raise fault(item, f"a derivative of `{word}` is not understood")

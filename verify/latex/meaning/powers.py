@@ -152,6 +152,9 @@ def _marked(context: Context, value: Term, mark: Term) -> Term:
             return value
         return Term("mul", (value, Term("div", (const("pi"), num(180)))))
     if mark.name in STARS:
+        is_on_a_page = context.is_matrix(value) and not context.notation.strict
+        if is_on_a_page and context.decide(False, "a star on a matrix is its adjugate", close=True):
+            return Term("adj", (value,))
         return Term("adjoint", (value,)) if context.is_matrix(value) else Term("fn", (value,), "conjugate")
     if mark.name == "+" and context.is_matrix(value):
         return Term("pinv", (value,))
