@@ -12,7 +12,6 @@ from verify.notes import intent
 from verify.notes.steps import Step
 from verify.notes.trials import Attempt
 from verify.numeric.probe import Probe
-from verify.numeric.values import NoValue, Structure, ball
 
 # What a change of unit multiplies by, besides powers of ten.
 _SCALES = (1, 60, 3600, 1024, 1024**2, 1024**3, 180 / math.pi)
@@ -81,11 +80,5 @@ def _has_telling_brackets(syntax: Term) -> bool:
 
 
 def _value(claim: Claim, term: Term, seed: int) -> float | None:
-    try:
-        value = Probe(claim, seed).value(term)
-    except NoValue:
-        return None
-    if value is None or isinstance(value, Structure | bool):
-        return None
-    number = complex(ball(value)).real
+    number = (Probe(claim, seed).number(term) or 0).real
     return number if 1e-100 < abs(number) < 1e100 else None

@@ -11,7 +11,7 @@ from verify.numeric.ranges import Style
 from verify.numeric.restating import restate
 from verify.numeric.space import Space
 from verify.numeric.trials import Examiner, Trial
-from verify.numeric.values import Divergent, NoValue, Unsettled, Unsupported, Value
+from verify.numeric.values import Divergent, NoValue, Structure, Unsettled, Unsupported, Value, ball
 
 _STYLES = (
     Style.POSITIVE,
@@ -125,6 +125,14 @@ class Probe:
                 return point.value(self.translated(term))
             finally:
                 self._charge(point)
+
+    def number(self, term: Term) -> complex | None:
+        """The term's value at the first point, roughly; None if that is no number."""
+        try:
+            value = self.value(term)
+        except NoValue:
+            return None
+        return None if value is None or isinstance(value, Structure | bool) else complex(ball(value))
 
     def _charge(self, point: _Remembering) -> None:
         self.effort.steps -= 2 * self._allowance - point.steps - point.origin.steps

@@ -8,7 +8,6 @@ from math import isfinite
 from verify.core.terms import INFINITY, Term, add, mul, neg, node, num, size, substitute, walk
 from verify.latex.printer import to_latex
 from verify.numeric.probe import Probe
-from verify.numeric.values import NoValue, Structure, ball
 from verify.repair.miscounted import factor
 from verify.repair.mutations import Mutation, is_whole_product, replacement
 from verify.repair.sites import Site, applied, surround
@@ -21,21 +20,13 @@ _NEAR = node("div", num(1), num(10**12))
 _HUGE = 1e9
 
 
-def _number(probe: Probe, term: Term) -> complex | None:
-    try:
-        value = probe.value(term)
-    except NoValue:
-        return None
-    return None if value is None or isinstance(value, Structure | bool) else complex(ball(value))
-
-
 def blows_up(relation: Term, probe: Probe) -> bool:
     """Whether a side is the limit of something huge near its point. To evaluate that would take long."""
     for side in relation.args if INFINITY not in walk(relation) else ():
         if side.op == "limit" and side.args[0].op == "sym":
             variable, body, point = side.args
             near = add(point, neg(_NEAR) if side.name == "-" else _NEAR)
-            if abs(_number(probe, substitute(body, {variable.name: near})) or 0) > _HUGE:
+            if abs(probe.number(substitute(body, {variable.name: near})) or 0) > _HUGE:
                 return True
     return False
 
@@ -46,7 +37,7 @@ def _solve(
     """Where the gap vanishes, if it is a quotient of linear functions of the value given to `build`."""
     gaps = []
     for value in (near, near + 1, near + 2):
-        left, right = (_number(probe, side) for side in applied(relation, site, build(value)).args[:2])
+        left, right = (probe.number(side) for side in applied(relation, site, build(value)).args[:2])
         if left is None or right is None:
             return None
         gaps.append(left - right)
@@ -80,7 +71,7 @@ def known_values(relation: Term, probe: Probe, extras: Sequence[Term]) -> dict[T
     """The small terms that an author may have dropped, by their value."""
     parts = [part for side in relation.args for part in walk(side) if part.op != "neg"]
     small = [part for part in parts if part.free <= relation.free and size(part) <= LARGEST_SUBTERM]
-    return {term: value for term in dict.fromkeys([*extras, *small]) if (value := _number(probe, term))}
+    return {term: value for term in dict.fromkeys([*extras, *small]) if (value := probe.number(term))}
 
 
 def fitted_factors(

@@ -9,6 +9,7 @@ from verify.core.terms import BINDERS, INFINITY, Term, walk
 from verify.latex.tokens import Token
 from verify.notes.layout.statements import Side, Statement
 from verify.notes.readers.blocks import Math, Slip
+from verify.notes.scopes import within
 from verify.notes.slips.nearby import Nearby
 
 _OPERATORS = {r"\sum": "sum", r"\prod": "product", r"\lim": "limit", r"\int": "integral"}
@@ -27,7 +28,7 @@ _VARIABLES = frozenset({"x", "t", "h", "n", "u", "s", r"\theta"})
 def unused_variables(block: Math, nearby: Nearby) -> Iterator[Slip]:
     if _OPERATORS.keys().isdisjoint([token.text for token in block.tokens]):
         return
-    if any(scope.kind == "exercise" for scope in block.scopes):
+    if within(block, "exercise"):
         return
     for statement in block.statements:
         own = statement.sides[statement.continues is not None :]

@@ -8,6 +8,7 @@ from verify.core.edits import Edit
 from verify.core.terms import Term, walk
 from verify.latex.printer import to_latex
 from verify.notes.readers.blocks import Math, Slip
+from verify.notes.scopes import within
 from verify.notes.slips.nearby import Nearby
 
 _OPPOSITES = {
@@ -22,9 +23,7 @@ _OPPOSITES = {
 
 
 def mismatched_cases(block: Math, nearby: Nearby) -> Iterator[Slip]:
-    if not any(token.text == r"\begin" for token in block.tokens) or any(
-        scope.kind == "exercise" for scope in block.scopes
-    ):
+    if not any(token.text == r"\begin" for token in block.tokens) or within(block, "exercise"):
         return
     text = nearby.text[block.start : block.end]
     for statement in block.statements if "cases" in text or "array" in text else ():
