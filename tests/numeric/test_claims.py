@@ -46,6 +46,8 @@ def test_the_verdict_is_right(truth, claim):
         (r"\|v\|_2 \le \sqrt{n} \|v\|_\infty", [], "usual meaning"),
         (r"E[(Y - \mu)^2] = \sigma^2", [], "true if it means"),
         (r"\mathbf{j} \times \mathbf{k} = \mathbf{i}", [], "true if it means"),
+        ("E[Y] = s_0", [r"Y \sim \mathrm{Exp}(s_0)"], "another usual meaning"),
+        (r"\sum_z q(z) = 1", [], "ambiguous"),
         (r"x = 1", ["x > 2", "x < 1"], "meets the assumptions"),
     ],
 )

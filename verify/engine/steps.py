@@ -86,8 +86,12 @@ def _judged(formula: Formula, position: int, settings: Settings) -> Judgement:
     for other, meanings in customary(claim) if judgement.verdict is Verdict.REFUTED else ():
         if (verdict := judge(other, settings).verdict) is not Verdict.REFUTED:
             symbols = ", ".join(f"`{to_latex(symbol)}`" for symbol in meanings)
-            why = f"true if it means `{to_latex(other.relation)}`"
-            why = why if verdict in CONFIRMED else f"{symbols} may have a usual meaning that is not checked"
+            if verdict not in CONFIRMED:
+                why = f"{symbols} may have a usual meaning that is not checked"
+            elif (meaning := to_latex(other.relation)) == to_latex(claim.relation):
+                why = f"true with another usual meaning of {symbols}"
+            else:
+                why = f"true if it means `{meaning}`"
             return Judgement(Verdict.UNDECIDED, f"ambiguous: false as read, but {why}")
     return judgement
 

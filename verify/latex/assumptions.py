@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 
-from verify.core.terms import ORDERINGS, TWO, Term, const, fn, node, num, sym
+from verify.core.terms import ONE, ORDERINGS, TWO, Term, const, fn, node, num, sym
 from verify.latex.macros import expand
 from verify.latex.meaning.descriptions import MATRIX_PROPERTIES, is_descriptive
 from verify.latex.meaning.propositions import STATEMENTS
@@ -99,9 +99,15 @@ def declared(trees: Iterable[Term], notation: Notation) -> Notation:
             if len(rest) == 1 and is_bracket(rest[0]) and fact.op == "eq":
                 functions.add(name)
             # `x < e` and `\pi > 3` are about the constants, but `e \in \mathbb{R}` is not.
-            elif not rest and (name not in _CONSTANTS or (first.op == "sym" and fact.op in ("in", "eq"))):
+            elif not rest and (name not in _CONSTANTS or (first.op == "sym" and _frees(fact, side))):
                 variables.add(name)
     return replace(notation, variables=frozenset(variables - {""}), functions=frozenset(functions - {""}))
+
+
+def _frees(fact: Term, constant: Term) -> bool:
+    """Neither e nor π is below 1, as an eccentricity or a probability is."""
+    is_below_one = fact.op in ("lt", "le") and fact.args[0] is constant and fact.args[1] == ONE
+    return is_below_one or fact.op in ("in", "eq")
 
 
 def _facts(tree: Term) -> list[Term]:

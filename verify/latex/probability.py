@@ -28,7 +28,7 @@ RANDOM = frozenset({"X", "Y", "Z", r"\xi", r"\eta"})
 _NOT_AVERAGED = frozenset({*"wtkmn", r"\theta", r"\omega"})
 _COORDINATES = _NOT_AVERAGED | {*"xyzsf"}
 _MARKS_OF_CHANCE = re.compile(
-    r"\\(?:Pr|mathbb\{[EP]\}|mathrm\{E\}|sim(?:\\math|N\(|\\text|\\operatorname))|Var|Cov|KL|random|independent|E\["
+    r"\\(?:Pr|mathbb\{[EP]\}|mathrm\{E\}|sim(?:\\math|N\(|\\text|\\operatorname))|Var|Cov|KL|random|independent|E(?:_(?:t|\\theta))?\["
 )
 _LETTERS_OF_CHANCE = re.compile(r"[EDpPqHI](?:\\left|\})*\(|[ED](?:[XY]|\\xi)")
 _OF_AN_EVENT = re.compile(

@@ -46,8 +46,8 @@ def _applied(customs: Sequence[Custom], scene: Scene, found: dict[Term, Term]) -
 def with_sure_meanings(terms: Sequence[Term]) -> tuple[Sequence[Term], dict[Term, Term]]:
     """A relation and its assumptions with the symbols that can mean but one thing, and what these mean."""
     found: dict[Term, Term] = {}
-    is_defined = any(fact.op == "eq" for fact in terms[1:])
-    if not is_defined and not any(name[-1] == "}" for name in terms[0].free):
+    is_stated = any(fact.op == "eq" or r"\gamma" in fact.free for fact in terms[1:])
+    if not is_stated and not any(name[-1] == "}" for name in terms[0].free):
         return terms, found
     scene = Scene(terms)
     needed: dict[Custom, bool] = {
@@ -66,6 +66,7 @@ def customary(claim: Claim) -> Iterator[tuple[Claim, dict[Term, Term]]]:
     scene = Scene((claim.relation, *claim.assumptions))
     rows = [*_ALTERNATIVES, *[(arrays.of_matrices, *row) for row in _ALTERNATIVES]]
     rows = [(analysis.of_analysis,)] if scene.is_plain else rows
+    rows += [(chance.other_parameters,)] * ("distribution" in scene.operators)
     seen: list[dict[Term, Term]] = [{}]
     for customs in rows:
         found: dict[Term, Term] = {}
@@ -73,3 +74,5 @@ def customary(claim: Claim) -> Iterator[tuple[Claim, dict[Term, Term]]]:
         if found not in seen:
             seen.append(found)
             yield Claim(relation, tuple(assumptions)), found
+    if design := chance.design_matrix(scene):
+        yield claim.assuming(Term("property", (design,), "constant")), {design: design}

@@ -53,6 +53,12 @@ def of_analysis(term: Term, scene: Scene) -> Term | None:
             acts = any(p.op == "mul" and p.args[0] == term and p.args[1].args for p in scene.parts)
             is_change = name.partition(" ")[2] in scene.definitions
             return when(is_change or (acts and name == r"\Delta"), unknown(term))
+        case Term("sym", _, "y'"):
+            return when("derivative" in scene.operators or r"\mathrm{d}y" in scene.names, unknown(term))
+        case Term("sym", _, name) if found := PARTIAL.fullmatch(name):
+            is_mixed = found[1] in "fuz" and len(found[2]) > 1
+            is_beside_one = found[1] in scene.names and "derivative" in scene.operators
+            return when(is_mixed or is_beside_one, unknown(term))
         case Term("index", (Term("sym", _, r"\epsilon" | r"\varepsilon"), _, _, _)):
             return unknown(term)
         case Term("call", (Term("sym", _, r"\phi" | r"\varphi"), _)):

@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 
 from verify.core.terms import (
+    INFINITY,
     TWO,
     Term,
     fn,
+    free_in,
     node,
     sym,
+    walk,
 )
 from verify.latex.customs.scene import (
     Scene,
@@ -24,7 +27,14 @@ from verify.latex.statistics import function_of, moment_of
 _OF_VARIABLES = re.compile(r"(.+)_\{([A-Z]{1,2})\}")
 _OF_A_SAMPLE = re.compile(r"[sSl]_\{[xy]{1,2}\}|\\(?:bar|overline)\{[xyXY].*")
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\chi")
-_OPERATORS = {"P": "prob", "E": "expect"}
+_OF_A_PAIR = re.compile(r"[fFp]_\{[XYZ],?[XYZ]\}")
+# Families whose parameters have no settled meaning, and the other one.
+_RIVALS = {
+    "exponential": "exponential_scale",
+    "gamma": "gamma_scale",
+    "geometric": "geometric_failures",
+    "negative_binomial": "",
+}
 
 
 def statistic(term: Term, scene: Scene) -> Term | None:
@@ -58,11 +68,18 @@ def of_the_variable(term: Term, scene: Scene) -> Term | None:
         and name in ("M", r"\varphi", r"\phi")
         and has_capital(node("tuple", *term.args[0].args[1:]))
     )
-    if is_of_a_sum or (scene.has_chance and _OF_VARIABLES.fullmatch(name)):
+    if is_of_a_sum or _OF_A_PAIR.fullmatch(name) or (scene.has_chance and _OF_VARIABLES.fullmatch(name)):
         return unknown(term)
     if term.op == "expect" and term.args[0].op == "prob" and term.args[0].args[1].op == "given":
         return unknown(term)  # the mean of P(A | X) over X alone
-    if term.op in ("call", "sym") and name in ("P", "E") and _OPERATORS[name] in scene.operators:
+    if term.op == "expect" and _is_given_the_past(term):
+        return unknown(term)
+    if term.op == "call" and term.args[0].name in ("p", "q") and any(map(_sums_a_density, scene.parts)):
+        return node(
+            "prob", term.args[0], term.args[1] if len(term.args) == 2 else Term("tuple", term.args[1:])
+        )
+    is_measure = any(part.op == "prob" and part.args[0].name == name for part in scene.parts)
+    if term.op in ("call", "sym") and (is_measure or (name == "E" and "expect" in scene.operators)):
         return unknown(term)  # the operator, on something that was not understood
     if (
         term.op == "entropy"
@@ -79,6 +96,41 @@ def of_the_variable(term: Term, scene: Scene) -> Term | None:
     if term.op == "index" and name == "p":
         return unknown(term)
     return moment_of(name, [scene.random]) if term.op == "sym" else None
+
+
+def _is_given_the_past(mean: Term) -> bool:
+    """E_t[·] and E[· | F_t]."""
+    is_dated = (
+        len(mean.args) > 1 and mean.args[1].free == {"t"} and "t" not in mean.args[0].free - _subscripts(mean)
+    )
+    return is_dated or r"\mathcal{F}" in mean.free
+
+
+def _subscripts(term: Term) -> frozenset[str]:
+    return free_in([at for part in walk(term) if part.op == "index" for at in part.args[1:]])
+
+
+def _sums_a_density(total: Term) -> bool:
+    """A plain p(x) or q(x), over all x."""
+    if total.op not in ("sum_over", "integral", "integral_over", "antiderivative"):
+        return False
+    variable, body, *ends = total.args
+    calls = [part for part in walk(body) if part.op == "call" and variable in part.args]
+    return (not ends or ends[-1] == INFINITY) and any(call.args[0].name in ("p", "q") for call in calls)
+
+
+def other_parameters(term: Term, _scene: Scene) -> Term | None:
+    """A scale for a rate that is not called λ or b, and failures for trials."""
+    if term.op != "distribution" or term.name not in _RIVALS or term.args[-1].name in (r"\lambda", "b"):
+        return None
+    return Term(term.op, term.args, _RIVALS[term.name]) if _RIVALS[term.name] else unknown(term)
+
+
+def design_matrix(scene: Scene) -> Term | None:
+    """The X of a regression, which is mostly held fixed."""
+    design = sym("X")
+    has_noise = not scene.names.isdisjoint((r"\epsilon", r"\varepsilon", "y"))
+    return when(scene.has_chance and has_noise and node("transpose", design) in scene.parts, design)
 
 
 def of_a_sample(term: Term, scene: Scene) -> Term | None:

@@ -21,7 +21,7 @@ from verify.latex.syntax.trees import formal
 IN_A_FONT = re.compile(r"\\(?:mathbf|boldsymbol|vec|hat)\{(.+)\}")
 PARTIAL = re.compile(r"(.+)_\{([xyzt]+)\}")
 OF_MATRICES = frozenset({"transpose", "adjoint", "trace", "det", "rank", "norm", "matrix", "space"})
-_NOT_PLAIN = OF_MATRICES | CHANCE | {"index", "tuple", "ones"}
+_NOT_PLAIN = OF_MATRICES | CHANCE | {"index", "tuple", "ones", "call"}
 _MINUS_ONE = neg(ONE)
 
 

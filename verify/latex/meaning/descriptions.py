@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import combinations
 
-from verify.core.terms import ZERO, Term, const, node
+from verify.core.terms import ZERO, Term, const, free_in, node
 from verify.latex.syntax.trees import (
     fault,
     is_sign,
@@ -36,7 +36,23 @@ _PROPERTIES = {
         "const": "constant",
     },
 }
-_FILLERS = words("is are a an the be both all and any let mutually pairwise arbitrary variable number scalar")
+_FILLERS = words(
+    "is are a an the be both all and any let mutually pairwise arbitrary variable number scalar function"
+)
+_SMOOTHNESS = words("continuous differentiable smooth")
+_CHINESE = dict(
+    pair.split(":")
+    for pair in words(
+        "为:is 是:is 均:all 都:all 任意:any 相互:mutually 两两:pairwise 数:number 变量:variable 正:positive "
+        "负:negative 非负:nonnegative 非正:nonpositive 非零:nonzero 整:integer 自然:natural 有理:rational "
+        "实:real 复:complex 偶:even 奇:odd 素:prime 质:prime 常:constant 随机:random 独立:independent "
+        "独立同分布:iid 不相关:uncorrelated 互斥:disjoint 互不相容:disjoint 事件:event 矩阵:matrix "
+        "方阵:square 向量:vector 对称:symmetric 反对称:skewsymmetric 正交:orthogonal 可逆:invertible "
+        "对角:diagonal 正定:positivedefinite 半正定:psd 连续:continuous 可导:differentiable "
+        "可微:differentiable 函数:function"
+    )
+)
+_CHINESE_WORD = re.compile("|".join(sorted(_CHINESE, key=lambda word: (-len(word), word))))
 
 
 def description(term: Term) -> tuple[Term, list[str]] | None:
@@ -50,6 +66,7 @@ def description(term: Term) -> tuple[Term, list[str]] | None:
     text = re.sub(
         r"\.|-|(?<=non) |(?<=positive) (?=semi|def)|(?<=semi) |(?<=skew) |(?<=upper) |(?<=lower) ", "", text
     )
+    text = text if text.isascii() else _CHINESE_WORD.sub(lambda word: f" {_CHINESE[word[0]]} ", text)
     return joined(items[first:last]), text.replace(",", " ").split()
 
 
@@ -58,6 +75,11 @@ def described(subjects: Sequence[Term], text: Sequence[str], place: Term) -> lis
         return [placed(place, "eq", subject, const("i")) for subject in subjects]
     facts = []
     for word in text:
+        if word in _SMOOTHNESS:
+            # The models of functions are smooth already, but those of random variables are discrete.
+            if "random" in text or any(map(str.isupper, free_in(subjects) - {"F", "G"})):
+                raise fault(place, f"a variable that is just said to be {word} is not modelled")
+            continue
         word = word if word in _FILLERS else word.removesuffix("s")
         if word in ("orthogonal", "orthonormal") and _are_vectors(subjects):
             facts += [placed(place, "eq", node("inner", *pair), ZERO) for pair in combinations(subjects, 2)]
@@ -92,6 +114,7 @@ def is_descriptive(text: str) -> bool:
         _PROPERTIES,
         _SETS,
         _SIGNS,
+        _SMOOTHNESS,
         words("or imaginary non semi definite semidefinite skew upper lower triangular"),
     )
     return word not in ("a", "an") and any(

@@ -77,7 +77,7 @@ def _constant(context: Context, name: str) -> str:
     if name == "e":
         is_certain = "e" not in survey.bare or bool(survey.exponents) or notation.strict
         return "e" if is_certain or context.decide(True, "", "e is a variable") else ""
-    if name == r"\gamma" and name in survey.bases:
+    if name == r"\gamma" and (name in survey.bases or {r"\alpha", r"\beta"} <= context.root.free):
         return ""
     if name == r"\gamma":
         is_euler = name not in survey.called and takes_meaning(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from verify.core.terms import Term, walk
+from verify.core.terms import ONE, Term, walk
 from verify.functions import FUNCTIONS, Function
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.subscripts import INDEX_LETTERS, indices, subscripts
@@ -67,13 +67,36 @@ def standard(context: Context, name: str, sub: Term, arguments: tuple[Term, ...]
         )
         if not likely and sub.op == "num" and name not in context.notation.special:
             continue
+        is_doubtful = likely and sub.op == "num" and (labels := _labels(context, name, arguments))
+        if is_doubtful and labels == {"0"} and not arguments:
+            continue
         picks = _picks(context, name, sub, row.subscripts)
         meaning = _MEANINGS.get(row.name, f"the {row.name} function")
         if len(picks) == row.subscripts and takes_meaning(
-            context, name, meaning, likely, name in _OFTEN_FACTORS
+            context, name, meaning, likely and not is_doubtful, name in _OFTEN_FACTORS or bool(is_doubtful)
         ):
             return Term("fn", (*picks, *arguments), row.name)
     return None
+
+
+def _labels(context: Context, name: str, arguments: tuple[Term, ...]) -> set[str]:
+    """The subscripts of a letter, if they look like labels: as in a force F_0 or a price P_0(1 + r)."""
+    below = {
+        part.args[1].name for part in walk(context.root) if part.op == "script" and part.args[0].name == name
+    }
+    if name not in "BFHLPTU" or not context.notation.strict:
+        return set()
+    if arguments:
+        is_growth = arguments[0].op == "add" and arguments[0].args[0] == ONE
+        return below if is_growth and below <= {"0", "1"} else set()
+    others = (
+        context.root.free
+        - {name, "e", r"\pi", r"\infty", r"\zeta", r"\gamma", r"\psi"}
+        - INDEX_LETTERS
+        - context.survey.bound
+    )
+    has_others = bool(others) or not context.root.free.isdisjoint(("t", "r", "m", "s"))
+    return below if has_others and below <= {"0", "1", "2"} else set()
 
 
 def counted(context: Context, name: str, among: Term, taken: Term) -> Term | None:
