@@ -9,6 +9,7 @@ from verify.core.terms import (
     INFINITY,
     ONE,
     ORDERINGS,
+    TWO,
     ZERO,
     Term,
     flattened,
@@ -123,7 +124,9 @@ def _with_both_signs(facts: Sequence[Term], linked: bool) -> tuple[Term, ...]:
     kept: list[Term] = []
     choices: list[Term] = []
     for fact in [rewrite(fact, _both_members) for fact in facts]:
-        if _SIGNS.isdisjoint(operators(fact)) or (linked and fact.op == "eq"):
+        if fact.op == "eq" and (pair := _pair(fact.args[0])) and not _SIGNS.isdisjoint(operators(fact)):
+            kept += [node("eq", *sides) for sides in zip(pair, _signed(fact.args[1]), strict=True)]
+        elif _SIGNS.isdisjoint(operators(fact)) or (linked and fact.op == "eq"):
             kept.append(fact)
         elif fact.op == "eq":
             choices.append(fact)
@@ -131,6 +134,13 @@ def _with_both_signs(facts: Sequence[Term], linked: bool) -> tuple[Term, ...]:
             kept += _signed(fact)
     either = [node("or", *_signed(node("and", *choices) if choices[1:] else choices[0]))] if choices else []
     return (*kept, *either)
+
+
+def _pair(name: Term) -> list[Term]:
+    """The two roots that `x_{1,2}` and `x_\\pm` name."""
+    if name.op == "index" and name.args[1:] == (ONE, TWO):
+        return [node("index", name.args[0], place) for place in (ONE, TWO)]
+    return [sym(name.name.replace(r"\pm", sign)) for sign in "+-" if name.name.endswith(r"_{\pm}")]
 
 
 def _both_members(term: Term) -> Term:

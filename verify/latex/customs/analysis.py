@@ -10,6 +10,7 @@ from verify.core.terms import (
     fn,
     free_in,
     mul,
+    neg,
     node,
     sym,
     walk,
@@ -53,6 +54,8 @@ def of_analysis(term: Term, scene: Scene) -> Term | None:
             acts = any(p.op == "mul" and p.args[0] == term and p.args[1].args for p in scene.parts)
             is_change = name.partition(" ")[2] in scene.definitions
             return when(is_change or (acts and name == r"\Delta"), unknown(term))
+        case Term("neg", (Term("fn", (x, modulus), "mod"),)):
+            return fn("mod", neg(x), modulus)
         case Term("sym", _, "y'"):
             return when("derivative" in scene.operators or r"\mathrm{d}y" in scene.names, unknown(term))
         case Term("sym", _, name) if found := PARTIAL.fullmatch(name):

@@ -86,7 +86,7 @@ def of_its_shape(term: Term, scene: Scene) -> Term | None:
         return unknown(term)
     if not (scene.has_matrices or scene.has_determinants):
         return None
-    if term.op == "sym" and term.name in ("n", "d", "N"):
+    if term.op == "sym" and term.name in ("n", "d", "N") and "matrix" not in scene.operators:
         tied = [
             p
             for p in scene.parts

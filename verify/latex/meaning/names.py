@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from verify.core.terms import ONE, TWO, Term, add, fn, num, sym
+from verify.core.terms import ONE, TWO, Term, add, fn, num, sym, walk
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.standard import takes_meaning
 from verify.latex.meaning.subscripts import subscripted
@@ -33,6 +33,7 @@ _SCALES = {
     for power, word in enumerate(("thousand", "million", "billion", "trillion"), 1)
 }
 _GOLDEN = (r"\phi", r"\varphi")
+_OFTEN_COMPLEX = frozenset({"z", r"\zeta", r"\psi", r"\Psi", r"\mathrm{i}"})
 _SPECIAL = frozenset({*_SCALES, *_GOLDEN, *_CONSTANTS, *_SETS, *_MARKS, "e", "i", "j", r"\gamma"})
 # These may stand alone without being variables.
 SPECIAL_LETTERS = _SPECIAL - {*_GOLDEN} | {"d", r"\mathrm{d}", "T", r"\Delta", r"\delta"}
@@ -148,6 +149,11 @@ def operation(context: Context, term: Term) -> Term | None:
     return None
 
 
+def _is_of_complex_numbers(part: Term) -> bool:
+    is_over_a_sum = part.op == "accent" and part.name == r"\bar" and part.args[0].op == "add"
+    return is_over_a_sum or part.name in ("Re", "Im", "re", "im")
+
+
 def is_conjugated(context: Context, name: str, sub: Term) -> bool:
     """Whether a bar or a star on this name is the complex conjugate."""
     notation = context.notation
@@ -157,4 +163,13 @@ def is_conjugated(context: Context, name: str, sub: Term) -> bool:
         name != "z" and not notation.strict
     ):
         return False
-    return context.decide(notation.strict, f"a bar or star on {name} is its conjugate", close=True)
+    # A real x is its own conjugate, so anything about a mean or an optimum x would pass.
+    is_complex = (
+        name.isupper()
+        or bool(notation.complexes)
+        or not context.root.free.isdisjoint(_OFTEN_COMPLEX)
+        or "i" in context.survey.bare - context.survey.subscripts - context.survey.bound
+        or any(map(_is_of_complex_numbers, walk(context.root)))
+    )
+    likely = notation.strict and is_complex
+    return context.decide(likely, f"a bar or star on {name} is its conjugate", close=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.core.terms import ONE, ZERO, Term, const, neg, num, operators, sym
+from verify.core.terms import ONE, ZERO, Term, const, neg, num, operators, sym, walk
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.evaluation import likely_variable, variables_in
 from verify.latex.meaning.subscripts import indices, subscripts
@@ -172,7 +172,27 @@ def _transposes(context: Context, value: Term, sup: Term) -> bool:
     if not is_matrix and (sup.name == "t" or not (value.free or value.op == "tuple" or value.name == "e")):
         return False
     survey = context.survey
-    is_number = context.is_value(sup.name) or any(
-        sup.name in names for names in (survey.bound, survey.subscripts, survey.powers)
+    is_number = (
+        _grows(context, value)
+        or context.is_value(sup.name)
+        or any(sup.name in names for names in (survey.bound, survey.subscripts, survey.powers))
     )
     return context.decide(is_matrix or not is_number, "", f"{sup.name} is an exponent, not a transpose")
+
+
+def _grows(context: Context, value: Term) -> bool:
+    """As the factors 1 + r and γ do over T periods, where a sum has γ^t."""
+    if value.op == "add":
+        return (
+            value.args[0] == ONE
+            and value.args[-1].op in ("sym", "const")
+            and not may_be_matrix(context, value)
+        )
+    return (
+        value.op == "sym"
+        and "t" in context.survey.bound
+        and any(
+            part.op == "script" and part.args[0] == value and "t" in part.args[2].free
+            for part in walk(context.root)
+        )
+    )

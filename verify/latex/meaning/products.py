@@ -178,6 +178,10 @@ class _Product:
 
     def run(self) -> Term:
         """Neighbours with no sign between them, and the slashes among them."""
+        if self.next.name == "[]" and self.takes_a_coefficient():
+            bracket = self.take()
+            power, series = self.context.read(content(bracket)), self.run()
+            return spanning("formal", (moved(power, bracket), series), "[#1] @2")
         factors = [self.signed_factor()]
         while (item := self.next) is not EMPTY:
             if item.op != "sign":
@@ -192,6 +196,14 @@ class _Product:
             else:
                 break
         return _product(factors)
+
+    def takes_a_coefficient(self) -> bool:
+        """As `[x^n]` does before a series."""
+        base, sub, sup = scripts(content(self.next))
+        is_power = (
+            base.name in ("x", "z", "t", "q") and sub is EMPTY and sup is not EMPTY and not may_transpose(sup)
+        )
+        return is_power and base.name in item_at(self.items, self.place + 1).free
 
     def check_number(self, item: Term) -> None:
         before = self.items[self.place - 1]

@@ -33,6 +33,8 @@ _COMPLETE = STATEMENTS | {"and", "or", "not", "true"}
 
 def relation(context: Context, term: Term) -> Term:
     left, right = term.args
+    if left.op == "modulo" and right.op != "modulo" and term is context.root and context.notation.strict:
+        left = placed(left, "read", placed(left, "fn", *context.read_all(left.args), name="mod"))
     left = left.args[0] if left.op == "modulo" else left
     items = items_of(right)
     if term.name == "equiv" and len(items) > 2 and is_sign(items[-2], "mod"):

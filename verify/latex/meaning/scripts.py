@@ -43,7 +43,17 @@ def script(context: Context, term: Term) -> Term:
     named = base if base.op == "sym" and base.name else context.read(base)
     if named.op != "sym" or base.name in ("()", "[]"):
         return scripted(context, term, named)
-    if named.name in ("C", r"\mathrm{C}") and _is_binomial(context, sub, sup):
+    is_choice = named.name in ("C", r"\mathrm{C}")
+    is_top_first = (
+        is_choice
+        and sub.op in _COUNTS
+        and sup.op in _COUNTS
+        and sup.start < sub.start
+        and context.notation.strict
+    )
+    if is_top_first and context.decide(False, "the upper script of C is the total", close=True):
+        return placed(term, "fn", context.read(sup), context.read(sub), name="binomial")
+    if is_choice and _is_binomial(context, sub, sup):
         return placed(term, "fn", context.read(sub), context.read(sup), name="binomial")
     is_plain = sub.op in _COUNTS and sup.op in _COUNTS and not may_transpose(sup) and not term.name
     if (
