@@ -72,7 +72,7 @@ def test_conventions_that_may_surprise_are_shown():
     assert read_formula(r"E[X] = \mu_X").reading == (r"\mu_{X} is \mathbb{E}[X]",)
     assert read_formula(r"\Re(z) = z").reading == ("z is real",)
     assert read_formula(r"\Re(z) = z", [r"z \in \mathbb{C}"]).reading == ()
-    assert read_formula(r"\frac{d}{dx} y^2 = 0").reading == ("y does not depend on x",)
+    assert read_formula(r"\frac{\partial}{\partial x} y^2 = 0").reading == ("y does not depend on x",)
 
 
 def test_i_is_imaginary_unless_it_is_an_index():

@@ -4,17 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.core.terms import ONE, Term, add, mul, node, rewrite, sym, walk
+from verify.core.terms import ONE, Term, add, free_in, mul, node, operators, rewrite, sym, walk
 from verify.latex.syntax.lexemes import NESTING_LIMIT
 from verify.latex.syntax.trees import fault, formal, moved, placed
 
 _CONSTANTS = frozenset("abcknC")  # in `\frac{d}{dx} c`
+_FUNCTIONS = frozenset({*"fguvpLJZ", r"\ell", r"\mathcal{L}"})
+_COORDINATES = frozenset({*"xyzwrq", r"\theta"})  # they vary along a path, though not with each other
+_ACTIVATIONS = frozenset("ahz")  # with subscripts
+_CALCULUS = frozenset(
+    {"derivative", "prime", "gradient", "integral", "antiderivative", "max_over", "min_over"}
+)
 Inputs = dict[str, dict[Term, None]]  # the variables of each letter, in order
 
 
-def with_dependence(terms: Sequence[Term]) -> Sequence[Term]:
-    """The terms with `y` as `y(x)` throughout, if they speak of `dy/dx` or of `y'`."""
-    inputs = _inputs([part for term in terms for part in walk(term) if part.op in ("derivative", "prime")])
+def with_dependence(terms: Sequence[Term], stands_alone: bool = False) -> Sequence[Term]:
+    """The terms with `y` as `y(x)` throughout, if they speak of `dy/dx` or of `y'`.
+
+    Where the first `stands_alone` with its assumptions, nothing else can say what `d(uv)/dx` means.
+    """
+    parts = [part for term in terms for part in walk(term) if part.op in _CALCULUS]
+    if not parts:
+        return terms
+    inputs = _inputs([part for part in parts if part.op in ("derivative", "prime")])
+    if stands_alone and (idle := _idle(parts, free_in(terms[1:]).union(inputs))):
+        inputs |= {name: {part.args[0]: None} for part, names in idle.items() for name in sorted(names)}
+        if any(_has_entries(part, names) for part, names in idle.items()):
+            return [rewrite(term, lambda t: formal(t, "#1", t) if t in idle else t) for term in terms]
     return [_explicit(term, inputs, frozenset(inputs)) for term in terms] if inputs else terms
 
 
@@ -36,6 +52,33 @@ def with_total_differentials(term: Term) -> Term:
         return moved(add(*[mul(*pair) for pair in rates]), part)
 
     return rewrite(term, rule) if variables else term
+
+
+def _idle(parts: Sequence[Term], stated: frozenset[str]) -> dict[Term, frozenset[str]]:
+    """The operators whose variable is not in their operand, with the letters there that look like functions.
+
+    Taken as constants, those would make both sides 0, whatever they say.
+    """
+    idle = {}
+    for part in parts:
+        variable, body = part.args[:2]
+        if part.op == "prime" or body.free & (variable.free | stated) or "call" in operators(body):
+            continue
+        if part.op in ("derivative", "gradient"):
+            names = body.free & (_FUNCTIONS | _COORDINATES if part.name == "d" else _FUNCTIONS)
+            names |= {entry.args[0].name for entry in walk(body) if entry.op == "index"} & _ACTIVATIONS
+        else:
+            # One integral of f may be that of a constant force.
+            is_repeated = sum(other.op == part.op and "f" in other.free for other in parts) > 1
+            names = body.free & {"f", "g"} if is_repeated else frozenset()
+        if names:
+            idle[part] = names
+    return idle
+
+
+def _has_entries(operator: Term, names: frozenset[str]) -> bool:
+    is_subscripted = any(part.op == "index" and part.args[0].name in names for part in walk(operator))
+    return is_subscripted or operator.op == "gradient" or operator.args[0].op != "sym"
 
 
 def _inputs(derivatives: Sequence[Term]) -> Inputs:

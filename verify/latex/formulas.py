@@ -93,7 +93,7 @@ def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Te
     term = rewrite(reading.term, lambda part: _of_the_first(part, means)) if means else reading.term
     term = within_bounds(substitute(term, means), facts)
     terms, meanings = with_sure_meanings((term, *written_out(facts, reading.term)))
-    term, *assumptions = with_dependence(terms)
+    term, *assumptions = with_dependence(terms, stands_alone=True)
     if not syntax.free.isdisjoint(D_LETTERS) and not any(fact.op == "eq" for fact in facts):
         term = with_total_differentials(term)
     steps, pending = [], [term]

@@ -146,6 +146,15 @@ class Solutions:
                 pending += [rules[name].body for rules in (self.families, self.functions) if name in rules]
         return names
 
+    def is_explicit(self, use: Term) -> bool:
+        """Whether an entry or a value is given by a formula, with no unknown sequence or function in it."""
+        ruled = self.families.keys() | self.functions.keys()
+        if use.args[0].name not in ruled:
+            return False
+        names = self.sources(use.args[0])[0]
+        unknown = (self.survey.families.keys() | self.survey.functions.keys()) - ruled
+        return not any(name in unknown or name.lstrip(HIDDEN) in ruled - {name} for name in names)
+
     def sources(self, term: Term) -> tuple[list[str], bool]:
         """The names that a term rests on, in order, and whether none is a family or a function."""
         if term not in self._sources:

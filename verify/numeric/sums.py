@@ -74,7 +74,10 @@ def _is_finite(term: Term, point: Point) -> bool:
     variable, body, *collection = term.args
     if collection:
         return collection[0].op not in ("set", "interval")
-    labels = (part.args[1:] for part in walk(body) if part.op in ("index", "call"))
+    uses = [part for part in walk(body) if part.op in ("index", "call")]
+    labels = (
+        use.args[1:] for use in uses if not point.unknowns or not point.unknowns.solutions.is_explicit(use)
+    )
     return variable.free.isdisjoint(body.free) or any(
         variable.free & arg.free for args in labels for arg in args
     )

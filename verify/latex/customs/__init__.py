@@ -19,12 +19,14 @@ _OF_STATED = (analysis.partial_derivative, arrays.between_points)
 # Those of one row go together, and the rows exclude each other.
 _ALTERNATIVES: tuple[tuple[Custom, ...], ...] = (
     (arrays.of_vectors, chance.of_the_variable, chance.of_a_sample, analysis.of_analysis),
+    (analysis.over_everything,),
     (arrays.marked,),
     (arrays.adjugate,),
     (arrays.inner_product,),
     (arrays.summed,),
     (arrays.of_its_shape,),
 )
+_AXES = frozenset({r"\hat{i}", r"\hat{j}", r"\hat{k}"})
 _HEADED = ("call", "index", "prime", "prob")
 
 
@@ -54,6 +56,7 @@ def with_sure_meanings(terms: Sequence[Term]) -> tuple[Sequence[Term], dict[Term
         chance.statistic: scene.has_chance,
         analysis.partial_derivative: bool(scene.definitions),
         analysis.one_gamma: r"\gamma" in scene.names,
+        arrays.axis: len(scene.names & _AXES) > 1 and any(part.name == "times" for part in scene.parts),
         arrays.between_points: any(map(arrays.BETWEEN_POINTS.fullmatch, scene.names)),
     }
     customs = [custom for custom, is_needed in needed.items() if is_needed]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from verify.core.terms import (
+    BINDERS,
     ONE,
     TWO,
     Term,
@@ -21,6 +22,8 @@ from verify.latex.customs.scene import (
     unknown,
     when,
 )
+
+_OVER_A_RANGE = frozenset({"sum_over", "max_over", "min_over", "argmax", "argmin"})
 
 
 def one_gamma(term: Term, _scene: Scene) -> Term | None:
@@ -45,6 +48,31 @@ def partial_derivative(term: Term, scene: Scene) -> Term | None:
     return value
 
 
+def over_everything(term: Term, scene: Scene) -> Term | None:
+    """A sum or an extreme with no range is modelled from 1 to n, which neither f(x + 1) nor f(y) respects."""
+    if term.op not in _OVER_A_RANGE or len(term.args) > 2:
+        return None
+    variable, body = term.args
+    bound = free_in([part.args[0] for part in scene.parts if part.op in BINDERS])
+    for use in (part for part in walk(body) if part.op in ("call", "index")):
+        name = use.args[0].name
+        for place, at in enumerate(use.args[1:], 1):
+            if variable.free.isdisjoint(at.free):
+                continue
+            calls = [p for p in walk(scene.terms[0]) if p.op == "call" and p.args[0] == use.args[0]]
+            others = [other for call in calls for other in call.args[place : place + 1]]
+            is_fixed = any(not other.free or other.free - (bound - scene.terms[0].free) for other in others)
+            if at.op != "sym" or is_fixed or rf"{name}_{{y}}" in scene.names:
+                return unknown(term)
+    return None
+
+
+def _is_whole(term: Term, scene: Scene) -> bool:
+    """Whether a function of it may be one of number theory."""
+    is_counted = term.name.isdigit() and scene.terms[0].args[1].name.isdigit()
+    return is_counted or any(fact.name == "prime" and fact.free & term.free for fact in scene.terms[1:])
+
+
 def of_analysis(term: Term, scene: Scene) -> Term | None:
     match term:
         case Term("sym", _, r"\hbar") if "h" in scene.names:
@@ -66,15 +94,18 @@ def of_analysis(term: Term, scene: Scene) -> Term | None:
             return unknown(term)
         case Term("call", (Term("sym", _, r"\phi" | r"\varphi"), _)):
             return when(any(part.name == "normal_cdf" for part in scene.parts), unknown(term))
-        case Term("fn", (x,), "max" | "min") if x.op not in ("finite_set", "tuple"):
-            return unknown(term)  # over a variable that goes unsaid
         case Term("sym", _, name) if name.endswith((r"_{\mathrm{max}}", r"_{\mathrm{min}}")):
             return when(name.partition("_")[0] in scene.stated, unknown(term))
+        case Term("call", (Term("sym", _, "S" | "s"), total, parts)):
+            return when("n" in total.free and parts.free <= {"k", "m"}, unknown(term))  # Stirling's numbers
+        case Term(
+            "call", (Term("sym", _, "d" | r"\tau") | Term("index", (Term("sym", _, "v" | r"\nu"), _)), x)
+        ):
+            return when(_is_whole(x, scene), unknown(term))
         case Term("call", (Term("sym", _, "N"), x)):
             return fn("normal_cdf", x)
         case Term("fn", (x,), "sigmoid"):
-            is_whole = any(fact.name == "prime" and fact.free & x.free for fact in scene.terms[1:])
-            return when(is_whole or (x.op == "num" and scene.terms[0].args[1].name.isdigit()), unknown(term))
+            return when(_is_whole(x, scene), unknown(term))  # the sum of divisors
         case Term("derivative", (x, Term("mul") as body, _)) if x.free.isdisjoint(body.free):
             # In `PV = nRT`, the product varies with T although neither letter is said to.
             equations = [fact for fact in scene.terms[1:] if fact.op == "eq" and body in fact.args]

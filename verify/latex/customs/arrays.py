@@ -38,6 +38,14 @@ def between_points(term: Term, _scene: Scene) -> Term | None:
     return sub(*[sym(rf"\vec{{{point}}}") for point in (found[2], found[1])]) if found else None
 
 
+def axis(term: Term, _scene: Scene) -> Term | None:
+    found = IN_A_FONT.fullmatch(term.name) if term.op == "sym" else None
+    letter = IN_A_FONT.sub(r"\1", found[1]) if found else ""
+    return when(
+        letter in ("i", "j", "k"), node("tuple", *[ONE if each == letter else ZERO for each in "ijk"])
+    )
+
+
 def of_vectors(term: Term, scene: Scene) -> Term | None:
     """The axes i, j and k; the length v and the coordinate v_x of a vector; the angle between two."""
     if term.op == "fn" and term.name in ("sin", "cos") and len(scene.vectors) > 1:
@@ -51,9 +59,8 @@ def of_vectors(term: Term, scene: Scene) -> Term | None:
         return node("norm", sub(*[scene.vectors[point.name] for point in term.args]))
     if term.op != "sym":
         return None
-    found = IN_A_FONT.fullmatch(term.name)
-    if found and (letter := IN_A_FONT.sub(r"\1", found[1])) in ("i", "j", "k"):
-        return node("tuple", *[ONE if axis == letter else ZERO for axis in "ijk"])
+    if (vector := axis(term, scene)) is not None:
+        return vector
     if (found := PARTIAL.fullmatch(term.name)) and found[1] in scene.vectors:
         return unknown(term)
     return node("norm", scene.vectors[term.name]) if term.name in scene.vectors else None

@@ -70,7 +70,11 @@ def of_the_variable(term: Term, scene: Scene) -> Term | None:
     )
     if is_of_a_sum or _OF_A_PAIR.fullmatch(name) or (scene.has_chance and _OF_VARIABLES.fullmatch(name)):
         return unknown(term)
-    if term.op == "expect" and term.args[0].op == "prob" and term.args[0].args[1].op == "given":
+    if (
+        term.op == "expect"
+        and [part.op for part in term.args] == ["prob"]
+        and has_capital(term.args[0].args[1])
+    ):
         return unknown(term)  # the mean of P(A | X) over X alone
     if term.op == "expect" and _is_given_the_past(term):
         return unknown(term)
@@ -141,4 +145,4 @@ def of_a_sample(term: Term, scene: Scene) -> Term | None:
         is_complex = any(p.op in ("const", "set") and p.name in ("i", "C") for p in scene.parts)
         return when(not is_complex, unknown(term))
     is_variance = term.op == "pow" and head_of(term.args[0]).name in ("s", "S") and term.args[1] == TWO
-    return when(is_variance or (term.op == "sym" and bool(_OF_A_SAMPLE.fullmatch(term.name))), unknown(term))
+    return when(is_variance or bool(_OF_A_SAMPLE.fullmatch(head_of(term).name)), unknown(term))

@@ -103,7 +103,7 @@ def head_of(term: Term) -> Term:
 
 
 def has_capital(term: Term) -> bool:
-    return any(re.fullmatch(r"(\\[a-z]+\{)?[A-Z](\W.*|_.*)?", name) for name in term.free)
+    return any(re.fullmatch(r"(\\[a-z]+\{)?([A-Z]|\\Sigma|\\Lambda)(\W.*|_.*)?", name) for name in term.free)
 
 
 def unknown(term: Term) -> Term:

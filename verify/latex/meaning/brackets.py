@@ -17,6 +17,7 @@ from verify.latex.syntax.trees import (
     moved,
     placed,
     spanning,
+    unsigned,
 )
 
 _FUNCTIONS = {"||": "abs", "⌊⌋": "floor", "⌈⌉": "ceiling"}
@@ -55,6 +56,8 @@ def group(context: Context, term: Term) -> Term:
     ):
         kinds, count = value.args
         return placed(term, "fn", add(kinds, count, num(-1)), count, name="binomial")
+    if brackets == "()" and _is_legendre_symbol(context, term):
+        return formal(term, r"\left(#1\right)", value)
     is_quotient = brackets == "[]" and value.op == "div" and value.free <= _WHOLE
     may_round = is_quotient or (brackets == "[]" and context.notation.strict)
     if may_round and context.decide(False, "square brackets are the floor", close=True):
@@ -74,6 +77,15 @@ def group(context: Context, term: Term) -> Term:
         mean = averaged(context, term)
         return moved(mean, term) if mean else formal(term, r"\langle #1 \rangle", value)
     raise fault(term, "these brackets do not match")
+
+
+def _is_legendre_symbol(context: Context, term: Term) -> bool:
+    """Brackets round a whole side would be idle, were it a mere fraction."""
+    inside = term.args[0]
+    if inside.op != "frac" or not context.notation.strict or not context.is_side(term, term):
+        return False
+    is_sign = any(unsigned(side).name == "1" for side in context.root.args)
+    return inside.args[1].name in ("p", "q") or (inside.args[1].op == "num" and is_sign)
 
 
 def _listing(context: Context, term: Term, values: tuple[Term, ...]) -> Term:

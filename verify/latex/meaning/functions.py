@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from verify.core.terms import TWO, Term, const, node, num
+from verify.core.terms import TWO, Term, const, free_in, node, num, operators, sym, walk
 from verify.functions import BY_WORD
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.partials import differentiated
+from verify.latex.meaning.powers import may_be_matrix
 from verify.latex.meaning.subscripts import subscripted
 from verify.latex.syntax.trees import (
     EMPTY,
@@ -38,6 +39,8 @@ def named_function(context: Context, item: Term, values: tuple[Term, ...], last:
         elif sup.op == "neg" and sup.args[0].name == "1" and row.inverse and word not in LOGARITHMS:
             context.note(f"{word}^{{-1}} is the inverse function")
             return Term("fn", values, row.inverse)
+        elif row.name in ("max", "min") and len(values) == 1 and _is_one_number(context, values[0]):
+            value = _extreme(context, item, row.name, values[0])
         else:
             value = Term("fn", values, row.name, item.start, max(item.end, (last or values[-1]).end))
     if value.name == "sinc" and context.decide(False, "sinc x is sin(πx)/(πx)", close=True):
@@ -50,6 +53,24 @@ def named_function(context: Context, item: Term, values: tuple[Term, ...], last:
     if is_derivative:
         return differentiated(value, context.read(sup))
     return value if sup is EMPTY else node("pow", value, context.read(sup))
+
+
+def _is_one_number(context: Context, value: Term) -> bool:
+    """As opposed to a set or a vector, whose greatest member may be meant."""
+    is_named = value.op == "sym" and value.name not in ("f", "g")
+    is_listed = not operators(value).isdisjoint(("finite_set", "tuple", "matrix"))
+    return bool(value.free) and not (is_named or is_listed or may_be_matrix(context, value))
+
+
+def _extreme(context: Context, item: Term, word: str, value: Term) -> Term:
+    """`\\max f(x)` and `\\max(a_i + b_i)` are over a variable that goes unsaid."""
+    parts = walk(value)
+    inner = free_in([arg for part in parts if part.op in ("call", "index") for arg in part.args[1:]])
+    names = inner or value.free & {"x", "t"}
+    if len(names) != 1 or not context.notation.strict:
+        return formal(item, rf"\{word} @1", value)
+    context.note(f"{word} is over {min(names)}")
+    return Term(word + "_over", (sym(min(names)), value), "", item.start, value.end)
 
 
 def _with_subscript(
