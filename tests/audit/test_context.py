@@ -123,3 +123,24 @@ def test_an_assumption_that_cannot_be_read_is_a_problem(audited):
     (problem,) = audited("<!-- verify: assume a = = -->\n$$a + a = 2a$$").problems
     assert problem.line == 1
     assert "cannot be read" in problem.message
+
+
+def test_an_adjective_stays_with_its_own_subject(audited):
+    *_, step = audited("Here $Q$ is orthogonal and $S$ is diagonal.\n\n$$S^T S + Q = I + Q$$")
+    assert step.verdict not in CONFIRMED
+
+
+def test_a_plural_verb_speaks_of_each_subject(audited):
+    said = "The stiffness $K$ and the lumped mass $M$ are symmetric."
+    *_, step = audited(said + "\n\n$$(K + 2M)^T = K + 2M$$")
+    assert step.verdict in CONFIRMED
+
+
+def test_a_row_is_not_confirmed_by_way_of_what_its_chain_sets_out_to_show(audited):
+    *_, wrong = audited("We claim that $V = c$.\n\nIndeed, $$V = g(1) - h(2) = c + c - c$$")
+    assert wrong.verdict not in CONFIRMED
+
+
+def test_letters_of_matrices_are_numbers_in_a_denominator(audited):
+    *_, step = audited(r"Let $S = A^T B A$. In one dimension, $$1 - \frac{A}{A+B} = \frac{B}{A+B}$$")
+    assert step.verdict in CONFIRMED

@@ -1,5 +1,7 @@
 """Wrong rows are found once, at the right token; what only looks false is left alone."""
 
+from fractions import Fraction
+
 import pytest
 
 from verify.core.edits import apply_edits
@@ -37,6 +39,8 @@ MISTAKES = {
     "in a limit that most edits ruin": r"$$g''(t) = \lim_{s \to 0} \frac{g(t+2s) - 2g(t+s) + g(t)}{s«|^2»}$$",
     "letter lost from an argument": r"$$\sin(2«| k» x) = 2 \sin(kx) \cos(kx)$$",
     "differential": r"Put $w = \sqrt{c}\,t$, $dw = «c|\sqrt{c}»\,dt$.",
+    "gradient": r"Let $J(w) = (w - a)^2 + c w^2$. Then $$\frac{dJ}{dw} = 2(w - a) + «|2 »c w$$",
+    "order of matrices": r"Let $M = A^T B$. Then $$N = M - A B M = (I - «B A|A B») M$$",
     "event": r"$$P(U=1 \mid V=2) = \frac{P(U=1, V=2)}{P(«U=1|V = 2»)}$$",
     "defined name": "Let $r_1 = t + 1$ and $r_2 = t - 3$.\n\n"
     + aligned("S &= r_1 (r_«1|2» + r_1)", "&= (t+1)(2t-2)", "&= 2t^2 - 2"),
@@ -100,6 +104,22 @@ def test_a_sign_between_terms_that_is_lost_or_mistyped_is_a_slip(audited, text):
 def test_a_wrong_row_whose_value_is_zero_is_no_mistyped_plus(audited):
     (finding,) = audited("$$(a+b)^2 - (a-b)^2 = 2ab - 2ba = 4ab$$").findings
     assert finding.verdict is Verdict.REFUTED
+
+
+def test_a_sign_that_breaks_the_pattern_of_a_sum_is_a_slip(audited):
+    text = r"$$c \sum_{k=0}^m c^k = c + c^2 - c^3 + c^4 + \dots + c^{m+1}$$"
+    (finding,) = audited(text).findings
+    assert apply_edits(text, finding.edits) == text.replace("- c", "+ c")
+
+
+def test_a_gradient_may_drop_a_factor_of_the_whole(audited):
+    assert not audited(r"Let $J(w) = (w - a)^2 + c w^2$. Then $$\frac{dJ}{dw} = (w - a) + c w$$").findings
+
+
+def test_a_counterexample_lies_within_the_stated_bounds(audited):
+    text = "Let $t > 40$.\n\n$$y = (t - 1)^2 + 1 = t^2 - 2t + 2 = t(t + 2) + 2$$"
+    (finding,) = audited(text).findings
+    assert Fraction(finding.counterexample.at["t"]) > 40
 
 
 def test_only_a_repair_without_rivals_is_fixable(audited):

@@ -44,6 +44,13 @@ def repaired(text):
             "w_j",
         ),
         (r"$\ln 5 - \ln 0 = \ln 5$", "0", "1"),
+        (r"$w = \frac{\partial^2 g}{\partial y} + 1$", "y}", "y^2}"),
+        (r"$w = \frac{\partial g}{\partial y \partial z}$", r"\partial g", r"\partial^2 g"),
+        (
+            r"$\frac{\partial^2 g}{\partial y^2} = 2 \frac{\partial h}{\partial y^2}$",
+            r"\partial h",
+            r"\partial^2 h",
+        ),
         (r"$y = \begin{cases} 0 & x < 2 \\ x & x \ge 3 \end{cases}$", "3", "2"),
     ],
 )
@@ -118,4 +125,17 @@ def test_some_slips_have_no_one_repair(text, message):
     ],
 )
 def test_what_only_resembles_these_slips_is_left_alone(text):
+    assert repaired(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$\frac{\partial^2 l}{\partial \sigma^2} < \frac{\partial l}{\partial \sigma^2}$",
+        r"$\frac{\partial^2 g}{\partial y^2}=\frac{\partial}{\partial y^1} \frac{\partial g}{\partial y^2}$",
+        r"$w = \frac{\partial g}{\partial y^2}$",
+        r"$w = \frac{\partial^2 g}{\partial y \partial z^i} + \frac{dN}{dy\,dz}$",
+    ],
+)
+def test_a_superscript_below_the_bar_need_not_be_an_order(text):
     assert repaired(text) == []

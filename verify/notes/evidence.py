@@ -34,7 +34,7 @@ def dearest_edit(attempt: Attempt, supported: bool) -> float:
     step = attempt.step
     if len(attempt.places) > FEW_DEFINITIONS or (step.link.references and not attempt.places):
         return SIGN
-    if _is_being_solved(attempt) or is_differential_of_substitution(attempt):
+    if _is_being_solved(attempt) or is_differential_of_substitution(attempt) or _is_worked_out(attempt):
         return ONE_TOKEN
     if not attempt.places and chance.imbalance(attempt.claim) == 0:
         return SMALL_EDIT  # every part of it has a standard meaning
@@ -50,6 +50,20 @@ def dearest_edit(attempt: Attempt, supported: bool) -> float:
 def _is_being_solved(attempt: Attempt) -> bool:
     """An equation in one unknown leaves no room for a second, so the row after it has to follow from it."""
     return attempt.premise is not None and len(attempt.premise.proposition.free) == 1
+
+
+def _is_worked_out(attempt: Attempt) -> bool:
+    """The derivative of a function that the page defines leaves nothing to be said in words."""
+    subject = attempt.step.chain.terms[attempt.step.left]
+    is_derivative = subject is not None and subject.op in ("derivative", "gradient", "hessian")
+    unknown = attempt.imbalance or attempt.premise or "call" in operators(attempt.expansion.relation)
+    return is_derivative and len(attempt.places) == 1 and not unknown
+
+
+def _rescales(mend: Mend) -> bool:
+    """Whether it multiplies a whole side, as one may a gradient that is set to zero or scaled by a rate."""
+    pairs = zip(mend.attempt.claim.relation.args, mend.repair.claim.relation.args, strict=True)
+    return any(old != new and not old.op == new.op == "add" for old, new in pairs)
 
 
 def is_evasive(mend: Mend) -> bool:
@@ -68,6 +82,8 @@ def is_evasive(mend: Mend) -> bool:
         return True
     if repair.kind in ("sign", "exponent"):
         return False
+    if repair.cost > SLIP_OF_THE_PEN and _is_worked_out(attempt) and _rescales(mend):
+        return True
     if mended.op == "approx" or (attempt.is_formal and any(part.op == "dots" for part in parts)):
         return True
     if chance.may_be_assumed(attempt.claim, edit.start):

@@ -7,6 +7,7 @@ function holds for the real operators too, and is as quick to check as any algeb
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 from verify.core.terms import (
@@ -48,6 +49,11 @@ def formal(relation: Term) -> Term | None:
         return None
     position = _Position({})
     return relation.with_args(tuple([_formal(side, position) for side in relation.args]))
+
+
+def in_words(condition: str) -> str:
+    """A condition on the point at which an integrand was taken, without our name for that point."""
+    return re.sub(r"\\xi_\{\\mathrm\{\d+\}\}", r"\\text{the bound variable}", condition)
 
 
 def _is_linear(term: Term) -> bool:

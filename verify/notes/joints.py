@@ -1,4 +1,4 @@
-"""Typos between the parts of a chain: `=` typed for `+` or `-`, and a sign lost where a row breaks."""
+"""Typos between the parts of a chain: `=` for `+` or `-`, a sign lost at a row break or out of pattern."""
 
 from __future__ import annotations
 
@@ -8,18 +8,21 @@ from itertools import islice, pairwise
 
 from verify.core.claims import Claim
 from verify.core.edits import Edit
-from verify.core.terms import ZERO, walk
+from verify.core.terms import ZERO, Term, walk
 from verify.latex.tokens import Token
+from verify.latex.vocabulary import SIGNS
 from verify.notes.definitions import quantities
 from verify.notes.layout.signs import OPERATORS
-from verify.notes.mends import holding
-from verify.notes.steps import Parsed, Step, parsed
+from verify.notes.mends import Change, change_by, holding
+from verify.notes.steps import Parsed, Step, likeliest, parsed
 from verify.notes.trials import Attempt
 from verify.repair.search import Repair
 
 COST = 1.0
 MOST_BREAKS = 3
+MOST_SIGNS = 16
 
+_OTHER_SIGN = {"+": "-", "-": "+"}
 _BARE_BREAK = re.compile(r"[^+-]*\\\\[^+-]*")
 
 
@@ -72,6 +75,32 @@ def lost_sign(attempt: Attempt, seed: int) -> Repair | None:
                 (sign, claim), start = found.popitem(), tokens[cut].start
                 return Repair((Edit(start, start, sign + " "),), claim, COST, f"insert `{sign}`?", "sign")
     return None
+
+
+def regular_signs(step: Step) -> Iterator[tuple[Edit, Change]]:
+    """Each change of one sign after which more of the terms before an ellipsis follow one rule."""
+    chain = step.chain
+    for at in (step.right, step.left):
+        tokens, printed = chain.sides[at].tokens, chain.terms[at]
+        if printed is None or not any(SIGNS.get(token.text) == "dots" for token in tokens):
+            continue
+        signs = [token for token in tokens if token.text in _OTHER_SIGN]
+        for token in signs if _loose_terms(printed) > 1 and len(signs) <= MOST_SIGNS else ():
+            edit = Edit(token.start, token.end, _OTHER_SIGN[token.text])
+            change = change_by(step, (edit,))
+            edited = change and likeliest(change.syntax, chain.notation)
+            if change and edited and _loose_terms(edited) < _loose_terms(printed):
+                yield edit, change
+
+
+def _loose_terms(term: Term) -> int:
+    """Those that stand beside an ellipsis, or beside the sum that was made of the rest."""
+    sums = [part.args for part in walk(term) if part.op == "add"]
+    return sum(len(terms) for terms in sums if any(map(_stands_for_many, terms)))
+
+
+def _stands_for_many(term: Term) -> bool:
+    return _stands_for_many(term.args[0]) if term.op == "neg" else term.op in ("dots", "sum")
 
 
 def _loose_row(step: Step, at: int) -> Sequence[Token]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from verify.core.claims import Claim, Settings
 from verify.core.terms import CHANCE, operators
@@ -35,7 +36,7 @@ from verify.notes.evidence import (
 from verify.notes.excuses import is_excused
 from verify.notes.expansions import Expansion
 from verify.notes.fairness import is_asserted, is_calculation, is_fair, is_in_argument, is_plain_failure
-from verify.notes.joints import lost_sign, sign_for_equals
+from verify.notes.joints import lost_sign, regular_signs, sign_for_equals
 from verify.notes.mends import Change, Mend, change_by, find_mends
 from verify.notes.steps import Chain, Step
 from verify.notes.trials import Attempt, Trial, try_step
@@ -240,13 +241,16 @@ class Inquiry:
         return None
 
     def wrong_joint(self, at: int) -> tuple[Repair, int] | None:
-        """A sign that belongs between two rows of a side, or in place of an equals sign; and its step."""
+        """A sign that is lost between two rows, out of pattern, or mistyped as `=`; and its step."""
         if not self.fails(at) or not is_asserted(step := Step(self.chain, at, at + 1)):
             return None
         seed = self.settings.seed
         for attempt in self.trials[at].failures[:ATTEMPTS_REPAIRED] if step.broken else ():
             if repair := lost_sign(attempt, seed):
                 return repair, at
+        for edit, change in islice(regular_signs(step), ATTEMPTS_REPAIRED) if self.suspects(at) else ():
+            if (change.side > at or not self.holds(at - 1)) and (claim := self._confirmed_with(at, change)):
+                return Repair((edit,), claim, SIGN, f"did you mean `{edit.text}`?", "pattern"), at
         for own, other in ((at + 1, at), (at, at + 1), (at, at - 1)):
             if self.fails(own) and (self.holds(other) or (self.fails(other) and other >= at)):
                 beside = self.trials[other].attempts[-1 if self.holds(other) else 0]

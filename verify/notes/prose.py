@@ -38,6 +38,8 @@ _VERB = (
     r"\s*,?\s*(?:(?:which |must |will |to )?(?:is|are|be|being)|denotes?|represents?)\b"
     r"|\s*(?:都|均|分别|也)?(?:[是为]|表示|(?=相互|互相|彼此|独立|不相关|互斥|可逆|对称|正定))"
 )
+# What stands between the first subject and its verb in "the gain K and the noise covariance R are".
+_FELLOWS = rf"^(?:\s*(?:,\s*and|,|and) the (?:(?!{_BREAK})[a-z -])+{_SUBJECT})+(?= are\b)"
 _OWNER = r"(?:\b(?:of|in|on|for|at|to|by|from|with)(?: the| an?)?|的) ?$"
 _WITH = r"(?:\b(?:with|and|has|having)|[,的，、])\s*(?:an? |the )?(?:known |unknown |finite |common )*"
 _CLAUSE = r"[,;，；]\s*(?![a-z-]+ (?:matri|vector))"  # but not the comma between two adjectives
@@ -125,7 +127,7 @@ def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
         yield from _described(_subjects(marked[0]) if singular else subjects, attribute, formulas)
         # In "the trace of A is positive", the verb is not about A.
         owned = re.search(_OWNER, before[: len(before) - len(attribute)])
-        after = sentence[match.end() : match.end() + _REACH]
+        after = re.sub(_FELLOWS, "", sentence[match.end() : match.end() + _REACH], count=1)
         if (verb := patterns.verb.match(after)) and not (owned and not re.search("which|to", verb[0])):
             yield from _predicated(subjects, after[verb.end() :], formulas)
 
@@ -134,7 +136,9 @@ def _attribute(before: str) -> str:
     """The noun phrase that ends just before a symbol."""
     phrase = re.split(r"\b(?:an?|the)\b|[、和与及]", _patterns().breaks.split(before)[-1])[-1]
     first, _, last = phrase.rpartition(" and ")
-    if _patterns().words.sub("", first).strip(" ,") or _NOUNS & {*_meanings(first)}:
+    # In "U is orthogonal and D is diagonal", the first adjective belongs to U.
+    is_taken = not last.strip() or re.search(r"\b(?:is|are|be)$", before[: len(before) - len(phrase)])
+    if is_taken or _patterns().words.sub("", first).strip(" ,") or _NOUNS & {*_meanings(first)}:
         phrase = last  # "vectors and matrices", unlike "symmetric and idempotent"
     # In Chinese, which has no spaces, the noun has to be one that is known.
     ends = [match.end() for match in _patterns().words.finditer(phrase)]

@@ -133,9 +133,14 @@ def _relevant(term: Term, facts: Mapping[Term, Term]) -> tuple[Term, ...]:
 def _plain_uses(term: Term) -> tuple[set[Term], set[Term]]:
     """What it transposes, and what it takes for numbers."""
     parts = list(walk(term))
-    numbers = {part.args[1] for part in parts if part.op == "div"}
-    numbers |= {part.args[0] for part in parts if part.op == "pow" and not is_capital(part.args[0])}
+    numbers = {each for part in parts if part.op == "div" for each in _summands(part.args[1])}
+    bases = [each for part in parts if part.op == "pow" for each in _summands(part.args[0])]
+    numbers |= {base for base in bases if not is_capital(base)}
     return {part.args[0] for part in parts if part.op == "transpose"}, numbers
+
+
+def _summands(term: Term) -> list[Term]:
+    return [each for arg in term.args for each in _summands(arg)] if term.op in ("add", "neg") else [term]
 
 
 @lru_cache(maxsize=1024)

@@ -18,11 +18,12 @@ from verify.notes.context import Condition, Context
 from verify.notes.definitions import CONVENTION, NAMED, Definition, define, key, keys, quantities
 from verify.notes.domains import as_integers, domains
 from verify.notes.expansions import Expansion, expansions, imbalance, written_out
-from verify.notes.formal import formal, with_unknowns
+from verify.notes.formal import formal, in_words, with_unknowns
 from verify.notes.outcomes import Outcome
 from verify.notes.shapes import shaped
 from verify.notes.steps import Parsed, Step
 from verify.notes.surroundings import Surroundings
+from verify.numeric.linear.signs import is_linear
 from verify.numeric.points import Effort
 from verify.numeric.sampling import glance
 
@@ -60,7 +61,11 @@ class Attempt:
     def imbalance(self) -> int:
         """A variable's law accounts for the parameters that stand on the other side alone."""
         informed = chance.imbalance(self.claim)
-        return self.expansion.imbalance if informed is None else informed
+        if informed is not None:
+            return informed
+        # Among matrices, I is no unknown.
+        left, right = ("I" in side.free for side in self.expansion.relation.args[:2])
+        return max(0, self.expansion.imbalance - (left != right and is_linear(self.claim)))
 
     @property
     def places(self) -> list[int]:
@@ -157,7 +162,8 @@ def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcom
         if judgement.verdict in CONFIRMED:
             counted = as_integers(claim.relation) if attempt.view is _for_integers else ()
             unstated = map(to_latex, counted if places else counted + assumptions)
-            judgement = replace(judgement, conditions=(*unstated, *judgement.conditions))
+            needed = tuple(map(in_words, (*unstated, *judgement.conditions)))
+            judgement = replace(judgement, conditions=needed)
             return Outcome(judgement, (*attempt.places, *places), attempt.choices)
     return None
 
@@ -182,13 +188,17 @@ def _expansions(
     usual = [
         each for equation in meanings if (each := define(equation.args[0], equation.args[1], CONVENTION))
     ]
-    conclusion = context.conclusion(step)
+    conclusion, written = context.conclusion(step), keys(relation)
 
     @cache
     def definitions_of(name: Hashable) -> list[Definition]:
         facts = [*context.facts(step, name), *filter(None, [conclusion])]
         given = [
-            fact.definition for fact in facts if not premise or fact.chain.links[-1].start != premise.place
+            fact.definition
+            for fact in facts
+            if not premise or fact.chain.links[-1].start != premise.place
+            # By way of another equation for its opening name, any row of a chain would equal the last.
+            if fact.chain is not step.chain or name in written
         ]
         return [each for each in (*given, *usual) if key(each.head) == name]
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from verify.core.claims import Claim, Settings
 from verify.core.results import CONFIRMED, Judgement, Verdict
-from verify.core.terms import size
+from verify.core.terms import ZERO, size
 from verify.engine.hypotheses import missing_hypothesis
 from verify.engine.judge import judge, verdict_of_repair
 from verify.engine.limits import Abandoned, guarded
@@ -16,7 +16,7 @@ from verify.latex.tokens import Unreadable
 from verify.notes import intent
 from verify.notes.context import Context
 from verify.notes.definitions import NAMED, is_name
-from verify.notes.domains import positive
+from verify.notes.domains import domains, positive
 from verify.notes.fairness import is_plain_failure
 from verify.notes.mistakes import Inquiry, Mistake
 from verify.notes.outcomes import Outcome
@@ -26,6 +26,10 @@ from verify.notes.trials import Trial, try_step
 
 SHORTEST_CONDITIONAL = 7  # nodes
 
+_JOINTS = {
+    "sign": "a plus or minus sign belongs here",
+    "pattern": "this sign breaks the pattern of the terms around it",
+}
 _FOLLOWS_A_FINDING = Outcome(
     Judgement(Verdict.UNDECIDED, "one of its sides stands in a step that is reported")
 )
@@ -76,10 +80,10 @@ def _conclude(step: Step, inquiry: Inquiry, settings: Settings) -> dict[int, Out
     if joint := inquiry.wrong_joint(at):
         repair, own = joint
         why = f"with this change the step is {verdict_of_repair(repair.claim, settings)}"
-        slip = Outcome(Judgement(Verdict.SLIP, "a plus or minus sign belongs here"), repair=repair, why=why)
+        slip = Outcome(Judgement(Verdict.SLIP, _JOINTS[repair.kind]), repair=repair, why=why)
         return {each: _FOLLOWS_A_FINDING for each in (at, at + 1) if inquiry.fails(each)} | {own: slip}
     row = inquiry.wrong_row(at)
-    if row and row.also_breaks is not None and (finding := _finding(row, settings)):
+    if row and row.also_breaks is not None and (finding := _finding(row, inquiry.context, settings)):
         return {
             row.attempt.step.left: finding,
             row.also_breaks: _FOLLOWS_A_FINDING,
@@ -89,7 +93,7 @@ def _conclude(step: Step, inquiry: Inquiry, settings: Settings) -> dict[int, Out
     plain = mistake and mistake.repair and mistake.repair.kind in ("sign", "exponent")
     if not plain and (conditional := _conditional(trial, settings)):
         return {at: conditional}
-    if mistake and (finding := _finding(mistake, settings)):
+    if mistake and (finding := _finding(mistake, inquiry.context, settings)):
         return {at: finding, **({at + 1: _FOLLOWS_A_FINDING} if inquiry.fails(at + 1) else {})}
     return {at: _misfit(step, trial, inquiry.context) or _unconfirmed(step, trial)}
 
@@ -131,13 +135,17 @@ def _conditional(trial: Trial, settings: Settings) -> Outcome | None:
     return None
 
 
-def _finding(mistake: Mistake, settings: Settings) -> Outcome | None:
+def _finding(mistake: Mistake, context: Context, settings: Settings) -> Outcome | None:
     attempt, repair, why = mistake.attempt, mistake.repair, mistake.why
     if repair:
         why = f"with this change the step is {verdict_of_repair(repair.claim, settings)}" + (
             why and f", {why}"
         )
-    for claim in (attempt.claim.assuming(*positive(attempt.claim)), attempt.claim):
+    # A counterexample is most convincing within the bounds that the document states.
+    stated = context.conditions(attempt.step, attempt.claim.relation.free, 2)
+    bounded = [attempt.claim.assuming(*bounds) for bounds, places in domains(attempt.claim, stated) if places]
+    inside = [claim.assuming(*positive(claim)) for claim in (*bounded[-1:], attempt.claim)]
+    for claim in (*inside, attempt.claim):
         judgement = judge(claim, settings)
         example = judgement.counterexample
         # An estimate that disagrees is believed once a repair matches it.
@@ -170,6 +178,8 @@ def _unconfirmed(step: Step, trial: Trial) -> Outcome:
         return _open("it holds for some values, but was not confirmed for all")
     if not trial.failures:
         return _open("its sides could not be evaluated")
-    if alone or (step.left == 0 and intent.is_imposed(step)):
+    opening = step.chain.terms[0]
+    is_set_to_zero = sides[1] == ZERO and opening and opening.op in ("derivative", "gradient")
+    if alone or (step.left == 0 and intent.is_imposed(step)) or (is_set_to_zero and step.left > 0):
         return _given("an equation that is imposed, or cited")
     return _open("it does not follow from what was understood of the document, and no small edit mends it")

@@ -31,6 +31,8 @@ def orders(site: Site, materials: Materials) -> Iterator[Mutation]:
         yield exchange(site, 2, "bound", 2.0, source)
     elif term.op in ("pow", "given", "cross") or (term.op == "fn" and len(term.args) == 2):
         yield exchange(site, 0, "order", 2.5, source)
+    elif term.op == "kl":
+        yield exchange(site, 0, "order", 1.45, source)
     elif term.op == "index" and len(term.args) == 3:
         yield exchange(site, 1, "index", 1.9, source)
     elif term.op == "mul" and materials.matrices:

@@ -117,6 +117,8 @@ def exponents(site: Site, materials: Materials) -> Iterator[Mutation]:
         yield Mutation(site, term.args[0], "exponent", 1.4, without_exponent)
     elif is_value(site) and site.role != ("pow", 0) and term.name not in ("0", "1") and term.op != "neg":
         bracketed = source[term.end - 1 : term.end] in ")]|"
+        if term.op == "fn" and term.name in ("exp", "sqrt"):
+            return  # nobody squares these: a factor inside says the same
         if bracketed or term.op not in ("add", "mul", "div"):
             yield Mutation(
                 site,

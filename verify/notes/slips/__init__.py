@@ -19,6 +19,7 @@ from verify.notes.slips.look_alikes import look_alikes, lost_subscripts
 from verify.notes.slips.names import misspelt_names
 from verify.notes.slips.nearby import Nearby
 from verify.notes.slips.operands import dangling_signs
+from verify.notes.slips.orders import unequal_orders
 from verify.notes.slips.subscripts import misfit_subscripts
 
 _FINDERS = (
@@ -36,6 +37,7 @@ _FINDERS = (
     equal_ends,
     misfit_general_terms,
     dangling_signs,
+    unequal_orders,
     mismatched_cases,
 )
 

@@ -9,12 +9,12 @@ from functools import cached_property
 from itertools import takewhile
 
 from verify.core.terms import Term
-from verify.latex.parser import parse_tokens
-from verify.latex.reading import Notation, interpret
-from verify.latex.tokens import Token, Unreadable
+from verify.latex.reading import Notation
+from verify.latex.tokens import Token
 from verify.notes.layout.chains import sides_in
 from verify.notes.layout.statements import Side, Statement
 from verify.notes.readers.blocks import Math
+from verify.notes.steps import Parsed, likeliest, parsed
 
 REACH = 25  # formulas on either side
 
@@ -24,6 +24,7 @@ class Nearby:
     text: str
     everywhere: Sequence[Math]
     index: int
+    _syntax: dict[Side, Parsed | None] = field(default_factory=dict)
     _terms: dict[Side, Term | None] = field(default_factory=dict)
 
     def within(self, reach: int = REACH) -> Sequence[Math]:
@@ -43,13 +44,16 @@ class Nearby:
         close = self.within()
         return self.text[close[0].start : close[-1].end]
 
+    def syntax(self, side: Side) -> Term | None:
+        if side not in self._syntax:
+            self._syntax[side] = None if side.broken else parsed(side.tokens)
+        return found if isinstance(found := self._syntax[side], Term) else None
+
     def term(self, side: Side) -> Term | None:
         """The likeliest reading of a side, without context."""
         if side not in self._terms:
-            try:
-                self._terms[side] = None if side.broken else interpret(parse_tokens(side.tokens), Notation())
-            except Unreadable:
-                self._terms[side] = None
+            syntax = self.syntax(side)
+            self._terms[side] = syntax and likeliest(syntax, Notation())
         return self._terms[side]
 
     def terms(self, statement: Statement) -> tuple[Term, ...]:
@@ -69,7 +73,4 @@ class Nearby:
 
 
 def is_readable(tokens: Sequence[Token] | None) -> bool:
-    try:
-        return tokens is not None and parse_tokens(list(tokens)) is not None
-    except Unreadable:
-        return False
+    return tokens is not None and isinstance(parsed(tokens), Term)
