@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 
-from verify.core.terms import ONE, ORDERINGS, TWO, Term, const, fn, node, num, sym
+from verify.core.terms import ONE, ORDERINGS, TWO, Term, const, fn, node, num, sym, walk
 from verify.latex.macros import expand
 from verify.latex.meaning.descriptions import MATRIX_PROPERTIES, is_descriptive
 from verify.latex.meaning.propositions import STATEMENTS
@@ -126,6 +126,8 @@ def implied(facts: Iterable[Term], notation: Notation) -> Notation:
             name = (subject.args[0] if subject.op == "index" else subject).name
             if place.op == "space" or place.name == "C":
                 (matrices if place.op == "space" else complexes).add(name)
+        elif fact.op == "eq" and fact.args[0].op == "sym" and const("i") in walk(fact.args[1])[1:]:
+            complexes.add(fact.args[0].name)
         elif (fact.op == "property" and fact.name in MATRIX_PROPERTIES) or (
             fact.args[1:] and fact.args[1].op == "matrix"
         ):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -27,7 +28,7 @@ from verify.latex.notation import Notation, Reading
 from verify.latex.parser import parse_tokens
 from verify.latex.printer import to_latex
 from verify.latex.probability import speaks_of_chance
-from verify.latex.reading import readings, statements
+from verify.latex.reading import has_units, readings, statements
 from verify.latex.shorthand import within_bounds, written_out
 from verify.latex.syntax.trees import (
     EMPTY,
@@ -44,6 +45,7 @@ from verify.latex.syntax.trees import (
 __all__ = ["Formula", "UnreadableAssumption", "read_assumption", "read_formula", "with_dependence"]
 
 _CHECK = Notation(standard=True, strict=True)
+_MAY_HAVE_UNITS = re.compile(r"\\(?:text|mathrm|SI|si|qty|unit)\b")
 _RIVAL_LIMIT = 8
 _NOT_CHECKED = "only equations and inequalities can be checked"
 
@@ -71,7 +73,11 @@ def read_formula(latex: str, assume: Iterable[str] = ()) -> Formula:
     chance = speaks_of_chance(tokens) or any(mark in text for text in texts for mark in ("random", r"\sim"))
     # Conditions within the formula have spans, which the cache would not tell apart.
     setting = _setting.__wrapped__ if conditions else _setting
-    notation, facts = setting(texts, tuple(conditions), chance)
+    notation, facts = setting(texts, tuple(conditions), replace(_CHECK, chance=True) if chance else _CHECK)
+    if facts and _MAY_HAVE_UNITS.search(latex) and has_units(claims, notation):
+        trees = [*map(parse_assumption, texts), *conditions]
+        if any(has_units(tree, notation) for tree in trees):
+            notation, facts = setting(texts, tuple(conditions), replace(_CHECK, chance=chance, measured=True))
     if MAY_TRANSPOSE.search(latex):
         notation = replace(notation, matrices=notation.matrices | transposed_names([claims]))
     return _formula(next(readings(claims, notation)), notation, claims, facts)
@@ -79,10 +85,10 @@ def read_formula(latex: str, assume: Iterable[str] = ()) -> Formula:
 
 @lru_cache(maxsize=256)
 def _setting(
-    texts: tuple[str, ...], conditions: tuple[Term, ...], chance: bool
+    texts: tuple[str, ...], conditions: tuple[Term, ...], base: Notation
 ) -> tuple[Notation, tuple[Term, ...]]:
     """The notation that the assumptions set, and what they say."""
-    notation = declared([*map(parse_assumption, texts), *conditions], replace(_CHECK, chance=chance))
+    notation = declared([*map(parse_assumption, texts), *conditions], base)
     facts = [fact for text in texts for fact in read_assumption(text, notation)]
     facts += [fact for tree in conditions for fact in statements(tree, notation)]
     return implied(facts, notation), tuple(facts)

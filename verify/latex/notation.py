@@ -26,6 +26,7 @@ class Notation:
     standard: bool = False  # `T_n(x)`, `F_n`, `\gamma` and the like have their standard meanings
     special: frozenset[str] = frozenset()  # these letters have them even if the others do not
     chance: bool = False  # probability is spoken of, so that `p(x)` and `E(X)` belong to it
+    measured: bool = False  # the formula and its assumptions both have units, so all are converted
     strict: bool = False  # refuse what could only be read as a symbol or function of unknown meaning
 
 

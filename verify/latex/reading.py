@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from verify.core.terms import RELATIONS, Term
@@ -15,7 +16,7 @@ from verify.latex.notation import Notation, Reading
 from verify.latex.syntax.trees import core, fault, formal, placed, symbol_name
 from verify.latex.tokens import Unreadable
 
-__all__ = ["Notation", "Reading", "interpret", "learn", "readings", "statements"]
+__all__ = ["Notation", "Reading", "has_units", "interpret", "learn", "readings", "statements"]
 
 # At most this many combinations of choices are tried.
 READING_LIMIT = 24
@@ -125,6 +126,14 @@ def statements(term: Term, notation: Notation) -> tuple[Term, ...]:
     context = Context(term, notation, _RULES, frozenset())
     facts = propositions.propositions(context, term)
     return tuple([units.resolved(context, fact) for fact in facts] if context.has_units else facts)
+
+
+def has_units(term: Term, notation: Notation) -> bool:
+    """Whether a relation has some."""
+    context = Context(term, notation, _RULES, frozenset())
+    with suppress(Unreadable):
+        context.read(term)
+    return context.has_units
 
 
 def learn(terms: Iterable[Term], notation: Notation) -> Notation:

@@ -12,8 +12,11 @@ from verify.core.terms import (
     TWO,
     ZERO,
     Term,
+    add,
     flattened,
+    free_in,
     fresh,
+    mul,
     neg,
     node,
     operators,
@@ -40,6 +43,9 @@ def written_out(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
     counters = [f.args[0] for f in facts if f.op == "in" and f.args[1] == _INTEGERS and f.args[0].op == "sym"]
     counters = [k for k in counters if k.name not in claim.free and sum(k.name in f.free for f in facts) == 2]
     facts = [_for_every_multiple(_of_values(fact, arities, whole.free), counters) for fact in facts]
+    if any(part.op == "index" for part in walk(claim)):
+        facts = [_as_recurrence(_over_the_range(_of_entries(fact, claim, facts), claim)) for fact in facts]
+        facts = [_for_each_entry(fact, claim) for fact in facts]
     return _with_both_signs(facts, linked=not _SIGNS.isdisjoint(operators(claim)))
 
 
@@ -101,6 +107,82 @@ def _of_values(fact: Term, arities: dict[str, int], taken: frozenset[str]) -> Te
         sides = {"constant": (value, constant), "even": (mirrored, value), "odd": (mirrored, neg(value))}
         return node("eq", *sides[fact.name]) if fact.name in sides else fact
     return fact
+
+
+def _of_entries(fact: Term, claim: Term, facts: Sequence[Term]) -> Term:
+    """`x ≥ 0` is about each x_i, where x itself occurs nowhere else."""
+    is_a_range = fact.op in ORDERINGS or (fact.op == "in" and fact.args[1].op != "space")
+    if not is_a_range or len(fact.free) != 1 or not (subjects := [s for s in fact.args if s.op == "sym"]):
+        return fact
+    others = [other for other in facts if other.op not in ORDERINGS and other is not fact]
+    parts = [part for term in (claim, *others) for part in walk(term)]
+    entries = [part for part in parts if part.op == "index" and part.args[0] == subjects[0]]
+    is_general = any(entry.args[1].free for entry in entries)  # v and v_0 are two things
+    if (
+        not is_general
+        or {len(entry.args) for entry in entries} != {2}
+        or len(entries) != parts.count(subjects[0])
+    ):
+        return fact
+    each = node("index", subjects[0], fresh("i", free_in((claim, *facts))))
+    return substitute(fact, {subjects[0].name: each})
+
+
+def _over_the_range(fact: Term, claim: Term) -> Term:
+    """A sum with no range is over the entries that the claim sums."""
+
+    def rule(part: Term) -> Term:
+        if part.op != "sum_over" or len(part.args) > 2:
+            return part
+        if not (places := _places(*part.args)):
+            return part
+        sums = [total for total in walk(claim) if total.op in ("sum", "sum_over")]
+        alike = {total.args[2:] for total in sums if places & _places(*total.args[:2])}
+        ends = alike.pop() if len(alike) == 1 else ()
+        is_usable = len(ends) == 2 and free_in(ends) <= claim.free
+        return Term("sum", part.args + ends, "", part.start, part.end) if is_usable else part
+
+    return rewrite(fact, rule)
+
+
+def _places(variable: Term, body: Term) -> set[tuple[Term, int]]:
+    """The families that have this subscript, and where."""
+    uses = [part for part in walk(body) if part.op == "index"]
+    return {
+        (use.args[0], place) for use in uses for place, at in enumerate(use.args) if place and at == variable
+    }
+
+
+def _for_each_entry(fact: Term, claim: Term) -> Term:
+    """`a_i / b_i = k`, for an i that the claim does not have, gives each a_i rather than k."""
+    for name, value in (fact.args, fact.args[::-1]) if fact.op == "eq" else ():
+        entry, *divisor = value.args if value.op == "div" else (value,)
+        if name.op != "sym" or entry.op != "index" or entry.args[0].name not in claim.free - free_in(divisor):
+            continue
+        if all(at.op == "sym" and at.name not in claim.free for at in entry.args[1:]):
+            return fact.with_args((entry, mul(name, *divisor)))
+    return fact
+
+
+def _as_recurrence(fact: Term) -> Term:
+    """`a_{n+1} - a_n = d` gives each entry, and is no mere definition of d."""
+    match fact:
+        case Term("eq", (Term("add", (later, Term("neg", (earlier,)))), step)):
+            value = add(earlier, step)
+        case Term("eq", (Term("div", (later, earlier)), step)):
+            value = mul(step, earlier)
+        case _:
+            return fact
+    are_entries = later.op == earlier.op == "index" and len(later.args) == len(earlier.args) == 2
+    if not are_entries or later.free != earlier.free or len(later.free) != 2:
+        return fact
+    is_forward = (
+        later.args[1].op == "add" and later.args[1].args[-1].op == "num" and earlier.args[1].op == "sym"
+    )
+    is_backward = (
+        later.args[1].op == "sym" and earlier.args[1].op == "add" and earlier.args[1].args[-1].op == "neg"
+    )
+    return fact.with_args((later, value)) if is_forward or is_backward else fact
 
 
 def _for_every_multiple(fact: Term, counters: Sequence[Term]) -> Term:

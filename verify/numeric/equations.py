@@ -28,7 +28,9 @@ from verify.numeric.survey import Survey
 # Symbols of our own start with this, which no LaTeX name does; they are never shown.
 HIDDEN = "#"
 # Letters for fixed places: f(a) = 0 is about one value of f, while f(x) = 0 is about all.
-PLACES = frozenset({*"abc", *[f"{letter}_{{{k}}}" for letter in "xt" for k in "01"]})
+PLACES = frozenset(
+    {*"abcLNRT", r"\xi", r"\alpha", "x^{*}", *[f"{letter}_{{{k}}}" for letter in "xt" for k in "012"]}
+)
 ROOT_CHOICE = HIDDEN + "root"
 
 
@@ -183,6 +185,8 @@ class Solutions:
                 others = _without(body, head) if recurs else body
                 if target.op == "call" and variables.keys() <= PLACES - value.free:
                     continue
+                if not value.free and not PLACES.isdisjoint(variables):
+                    continue  # a condition at a boundary, as in u(L, t) = 0 and a_N = 0
                 if head not in rules and head not in self._reserved and head not in self.reach(others):
                     own = variables.keys() - claimed
                     # Subscripts are whole anyway.

@@ -126,7 +126,9 @@ class Space(Setting):
             # Entries that were freely drawn are within their bounds already.
             unsure = all_bounds or name in self.solutions.families or name in self.traits
             for entry, constraint in (d.args for d in family.checks + (family.bounding if unsure else [])):
-                for indices in list(point.unknowns.used.get(name, {}).values()):
+                # An equation such as Σ p_i = 1 uses the entries of a hidden family, of which p is a multiple.
+                used = point.unknowns.used
+                for indices in [*used.get(name, {}).values(), *used.get(HIDDEN + name, {}).values()]:
                     if len(indices) == len(entry.args) - 1:
                         with point.bindings(
                             {s.name: at for s, at in zip(entry.args[1:], indices, strict=True)}

@@ -74,6 +74,8 @@ def _is_finite(term: Term, point: Point) -> bool:
     variable, body, *collection = term.args
     if collection:
         return collection[0].op not in ("set", "interval")
+    if point.unknowns and term.op not in ("sum_over", "prod_over"):
+        body = point.unknowns.solutions.expand(body)
     uses = [part for part in walk(body) if part.op in ("index", "call")]
     labels = (
         use.args[1:] for use in uses if not point.unknowns or not point.unknowns.solutions.is_explicit(use)

@@ -73,9 +73,9 @@ class Unknowns:
         value = point.values.get(name)
         rule = self.solutions.families.get(family)
         defined = rule and len(rule.parameters) == len(indices)
-        self.used.setdefault(family, {})[name] = indices
         if value is None and rule and defined:
             value = self._follow(family, rule, indices, point)
+        self.used.setdefault(family, {})[name] = indices
         traits = self.traits.get(family, ())
         if value is None and "fading" in traits and (beyond := self._beyond(indices)):
             del self.used[family][name]

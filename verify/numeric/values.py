@@ -144,6 +144,8 @@ def real(value: Value) -> Value:
         raise Imprecise("a value may not be real") if value.imag.contains(0) else Undefined()
     if isinstance(value, Structure):
         raise Unsupported("a number is needed where there is none")
+    if type(value) is bool:
+        raise Unsupported(NOT_A_VALUE)
     return value
 
 

@@ -15,7 +15,7 @@ from verify.latex.customs.scene import Custom, Scene, head_of
 from verify.latex.syntax.trees import moved
 
 # These agree with what the assumptions say of the symbol.
-_OF_STATED = (analysis.partial_derivative, arrays.between_points)
+_OF_STATED = (analysis.partial_derivative, analysis.at_its_variables, arrays.between_points)
 # Those of one row go together, and the rows exclude each other.
 _ALTERNATIVES: tuple[tuple[Custom, ...], ...] = (
     (arrays.of_vectors, chance.of_the_variable, chance.of_a_sample, analysis.of_analysis),
@@ -55,6 +55,7 @@ def with_sure_meanings(terms: Sequence[Term]) -> tuple[Sequence[Term], dict[Term
     needed: dict[Custom, bool] = {
         chance.statistic: scene.has_chance,
         analysis.partial_derivative: bool(scene.definitions),
+        analysis.at_its_variables: bool(scene.calls),
         analysis.one_gamma: r"\gamma" in scene.names,
         arrays.axis: len(scene.names & _AXES) > 1 and any(part.name == "times" for part in scene.parts),
         arrays.between_points: any(map(arrays.BETWEEN_POINTS.fullmatch, scene.names)),

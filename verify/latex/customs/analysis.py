@@ -5,6 +5,7 @@ from __future__ import annotations
 from verify.core.terms import (
     BINDERS,
     ONE,
+    OPERATORS_IN_A_VARIABLE,
     TWO,
     Term,
     const,
@@ -13,6 +14,7 @@ from verify.core.terms import (
     mul,
     neg,
     node,
+    num,
     sym,
     walk,
 )
@@ -31,9 +33,38 @@ def one_gamma(term: Term, _scene: Scene) -> Term | None:
     return sym(r"\gamma") if term == const("euler_gamma") else None
 
 
+def at_its_variables(term: Term, scene: Scene) -> Term | None:
+    """A bare f or f', where an assumption gives f(x, y) or f(t)."""
+    head = term.args[0] if term.op == "prime" else term
+    call = scene.calls.get(head.name) if head.op == "sym" else None
+    if call is None or (head is not term and len(call.args) > 2):
+        return None
+    is_a_variable = any(p.op in BINDERS | OPERATORS_IN_A_VARIABLE and p.args[0] == head for p in scene.parts)
+    is_of_x = (
+        len(call.args) == 2 and any(p.name == "x" for p in walk(scene.terms[0])) and "x" not in call.free
+    )
+    is_plain = not scene.has_chance and not scene.has_matrices and call.args[1].name not in ("a", "b", "c")
+    return when(is_plain and not (is_a_variable or is_of_x), call.with_args((term, *call.args[1:])))
+
+
+def _rate(term: Term, scene: Scene) -> Term | None:
+    """y' and r', where an assumption gives y or r in terms of t or θ."""
+    if term.op == "prime" and term.args[0].op == "sym":
+        name, order = term.args[0].name, term.args[1]
+    elif term.op == "sym" and term.name.endswith("'") and term.name not in scene.stated:
+        name, order = term.name.rstrip("'"), num(term.name.count("'"))
+    else:
+        return None
+    value = scene.definitions.get(name)
+    times = value.free & {"t", r"\theta"} if value and "x" not in scene.names else ()
+    return Term("derivative", (sym(min(times)), value, order), "d") if value and len(times) == 1 else None
+
+
 def partial_derivative(term: Term, scene: Scene) -> Term | None:
     """u_{xx}, u_t and z'_x, where an assumption gives u or z in terms of those variables."""
     entry = term.args[0] if term.op == "prime" else term
+    if (rate := _rate(term, scene)) is not None:
+        return rate
     if entry.op == "index" and all(part.op == "sym" for part in entry.args):
         name, letters = entry.args[0].name, [part.name for part in entry.args[1:]]
     elif entry.op == "sym" and (found := PARTIAL.fullmatch(entry.name)):
@@ -59,7 +90,8 @@ def over_everything(term: Term, scene: Scene) -> Term | None:
         for place, at in enumerate(use.args[1:], 1):
             if variable.free.isdisjoint(at.free):
                 continue
-            calls = [p for p in walk(scene.terms[0]) if p.op == "call" and p.args[0] == use.args[0]]
+            calls = [p for p in walk(scene.terms[0]) if p.op == use.op and p.args[0] == use.args[0]]
+            calls = [p for p in calls if p.op == "call" or not free_in(p.args[1:])]
             others = [other for call in calls for other in call.args[place : place + 1]]
             is_fixed = any(not other.free or other.free - (bound - scene.terms[0].free) for other in others)
             if at.op != "sym" or is_fixed or rf"{name}_{{y}}" in scene.names:
@@ -84,6 +116,12 @@ def of_analysis(term: Term, scene: Scene) -> Term | None:
             return when(is_change or (acts and name == r"\Delta"), unknown(term))
         case Term("neg", (Term("fn", (x, modulus), "mod"),)):
             return fn("mod", neg(x), modulus)
+        case Term("mul", (Term("sym", _, name), Term("num")), "") | Term(
+            "fn", (Term("sym", _, name),), "max" | "min"
+        ):
+            return when(name in scene.definitions, unknown(term))  # y(0) and min y
+        case Term("sym", _, "j") if "index" not in scene.operators and "j" in free_in(scene.terms[1:]):
+            return when(not scene.names.isdisjoint("zZs"), const("i"))
         case Term("sym", _, "y'"):
             return when("derivative" in scene.operators or r"\mathrm{d}y" in scene.names, unknown(term))
         case Term("sym", _, name) if found := PARTIAL.fullmatch(name):

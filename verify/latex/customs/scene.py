@@ -50,7 +50,16 @@ class Scene:
     @cached_property
     def definitions(self) -> dict[str, Term]:
         equations = [fact.args for fact in self.terms[1:] if fact.op == "eq"]
-        return {left.name: right for left, right in equations if left.op == "sym"}
+        named = [(self.calls.get(head_of(left).name) == left, left, right) for left, right in equations]
+        return {
+            head_of(left).name: right for is_called, left, right in named if is_called or left.op == "sym"
+        }
+
+    @cached_property
+    def calls(self) -> dict[str, Term]:
+        """The f(x, y) of each function that an assumption defines."""
+        sides = [fact.args[0] for fact in self.terms[1:] if fact.op == "eq" and fact.args[0].op == "call"]
+        return {side.args[0].name: side for side in sides if all(part.op == "sym" for part in side.args)}
 
     @cached_property
     def has_chance(self) -> bool:

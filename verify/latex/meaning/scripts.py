@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.core.terms import Term, num
+from verify.core.terms import ONE, Term, num
 from verify.latex import probability
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.evaluation import evaluated
@@ -41,6 +41,9 @@ def script(context: Context, term: Term) -> Term:
             return raised(context, term, value)
         base = placed(base, "sym", name=symbol_name(base))
     named = base if base.op == "sym" and base.name else context.read(base)
+    event = content(sub) if sub.op == "group" else sub
+    if (named.name in INDICATORS or named == ONE) and event.op in PROPOSITIONS:
+        return raised(context, term, placed(term, "indicator", context.read(event)))
     if named.op != "sym" or base.name in ("()", "[]"):
         return scripted(context, term, named)
     is_choice = named.name in ("C", r"\mathrm{C}")
@@ -62,8 +65,6 @@ def script(context: Context, term: Term) -> Term:
         and (count := counted(context, named.name, *context.read_all((sub, sup))))
     ):
         return moved(count, term)
-    if named.name in INDICATORS and sub.op in PROPOSITIONS:
-        return raised(context, term, placed(term, "indicator", context.read(sub)))
     if _is_tensor(context, term):
         below = () if sub is EMPTY else (context.read(sub),)
         return formal(term, "#1^{#2}" + "_{#3}" * len(below), named, context.read(sup), *below)

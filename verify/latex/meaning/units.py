@@ -184,6 +184,8 @@ def resolved(context: Context, term: Term) -> Term:
     left, right = [[part for part in walk(side) if part.op == "unit"] for side in sides]
     is_one_unit = len({unit.name for unit in left + right}) == 1
     needs_converting = left and right and not (is_one_unit and (len(left) == 1 or not _is_sized(left[0])))
+    if context.notation.measured and all(map(_is_sized, left + right)):
+        needs_converting = True
     if not needs_converting or not context.decide(
         True, "units are converted", close=not context.notation.strict
     ):
