@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.core.terms import ONE, Term, add, free_in, mul, node, operators, rewrite, sym, walk
+from verify.core.terms import ONE, ZERO, Term, add, free_in, mul, node, operators, rewrite, sym, walk
 from verify.latex.syntax.lexemes import NESTING_LIMIT
 from verify.latex.syntax.trees import fault, formal, moved, placed
 
@@ -29,7 +29,8 @@ def with_dependence(terms: Sequence[Term], stands_alone: bool = False) -> Sequen
     inputs = _inputs([part for part in parts if part.op in ("derivative", "prime")])
     if stands_alone and (idle := _idle(parts, free_in(terms[1:]).union(inputs))):
         inputs |= {name: {part.args[0]: None} for part, names in idle.items() for name in sorted(names)}
-        if any(_has_entries(part, names) for part, names in idle.items()):
+        # That one of them is 0 may be just what is meant.
+        if ZERO in terms[0].args or any(_has_entries(part, names) for part, names in idle.items()):
             return [rewrite(term, lambda t: formal(t, "#1", t) if t in idle else t) for term in terms]
     return [_explicit(term, inputs, frozenset(inputs)) for term in terms] if inputs else terms
 

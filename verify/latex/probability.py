@@ -36,7 +36,7 @@ _OF_AN_EVENT = re.compile(
     r"|[A-D]?\\(?:bar|overline)\{?[A-H]|\\(?:Omega|emptyset|varnothing)\))"
 )
 _SHORT_MOMENT = re.compile(r"[ED](?:\([^()]*)?\|?(?:[XY]|\\xi|\\eta)")
-_OF_MATRICES = re.compile(r"\^\{?(?:T|\\top|-1)")
+_OF_MATRICES = re.compile(r"\^\{?(?:T|\\top|-1)|\\\||det|tr|rank")
 _EVENT_NAME = re.compile(r"(?:\\bar\{)?[A-H](?![A-Za-z])|\\Omega")
 _OPERATIONS = {"mul": "intersection", "add": "union"}
 _BARS = frozenset({"|", r"\mid", r"\vert"})
@@ -154,7 +154,8 @@ def _is_operator(use: Use, notation: Notation) -> bool:
     """E and H are also energies, Hamiltonians and elliptic integrals."""
     if use.name.startswith(r"\mathbb"):
         return True
-    return notation.chance and use.name not in notation.matrices
+    is_a_value = use.name in notation.matrices or (notation.strict and use.name in notation.variables)
+    return notation.chance and not is_a_value
 
 
 def _is_variance(use: Use, notation: Notation) -> bool:

@@ -49,7 +49,7 @@ def with_sure_meanings(terms: Sequence[Term]) -> tuple[Sequence[Term], dict[Term
     """A relation and its assumptions with the symbols that can mean but one thing, and what these mean."""
     found: dict[Term, Term] = {}
     is_stated = any(fact.op == "eq" or r"\gamma" in fact.free for fact in terms[1:])
-    if not is_stated and not any(name[-1] == "}" for name in terms[0].free):
+    if not is_stated and not any(name[-1] == "}" or name == "X" for name in terms[0].free):
         return terms, found
     scene = Scene(terms)
     needed: dict[Custom, bool] = {

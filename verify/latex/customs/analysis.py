@@ -144,6 +144,8 @@ def of_analysis(term: Term, scene: Scene) -> Term | None:
             return fn("normal_cdf", x)
         case Term("fn", (x,), "sigmoid"):
             return when(_is_whole(x, scene), unknown(term))  # the sum of divisors
+        case Term("derivative", (x, _, _)) if x.name in scene.calls:
+            return unknown(term)  # along a curve that has another parameter
         case Term("derivative", (x, Term("mul") as body, _)) if x.free.isdisjoint(body.free):
             # In `PV = nRT`, the product varies with T although neither letter is said to.
             equations = [fact for fact in scene.terms[1:] if fact.op == "eq" and body in fact.args]

@@ -41,7 +41,17 @@ def statistic(term: Term, scene: Scene) -> Term | None:
     """σ_X, F_X(x), and the indicator 1_A under E."""
     match term:
         case Term("sym") if found := _OF_VARIABLES.fullmatch(term.name):
-            return moment_of(found[1], [sym(letter) for letter in found[2]])
+            are_random = RANDOM.union(scene.names).issuperset(found[2])  # the A of σ_A may be an asset
+            return moment_of(found[1], [sym(letter) for letter in found[2]]) if are_random else None
+        case Term(
+            "mul",
+            (
+                Term("expect", (Term("add", (_, Term("neg", (Term("expect"),)))) as first,)),
+                Term("add") as second,
+            ),
+            "",
+        ):
+            return node("expect", node("mul", first, second))  # the mean of the first alone is 0
         case Term("index", (Term("sym") as letter, Term("add") as total)) if has_capital(total):
             return moment_of(letter.name, [total]) if total.free & RANDOM else None
         case Term("call", (Term("index", (Term("sym") as letter, Term("add") as total)), at)):
@@ -52,7 +62,8 @@ def statistic(term: Term, scene: Scene) -> Term | None:
             return function_of(found[1], sym(found[2]), at) if is_known else None
         case Term("expect", (Term("sym") as body,)) if found := _OF_VARIABLES.fullmatch(body.name):
             is_indicator = found[1] in _INDICATORS and len(found[2]) == 1 and body.name not in scene.stated
-            return node("prob", sym("P"), sym(found[2])) if is_indicator else None
+            is_alone = scene.parts.count(body) == scene.parts.count(term)
+            return node("prob", sym("P"), sym(found[2])) if is_indicator and is_alone else None
     return None
 
 

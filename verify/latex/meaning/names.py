@@ -78,11 +78,12 @@ def _constant(context: Context, name: str) -> str:
     if name == "e":
         is_certain = "e" not in survey.bare or bool(survey.exponents) or notation.strict
         return "e" if is_certain or context.decide(True, "", "e is a variable") else ""
-    if name == r"\gamma" and (name in survey.bases or {r"\alpha", r"\beta"} <= context.root.free):
+    if name == r"\gamma" and name in survey.bases:
         return ""
     if name == r"\gamma":
+        is_third = notation.standard and {r"\alpha", r"\beta"} <= context.root.free
         is_euler = name not in survey.called and takes_meaning(
-            context, name, "Euler's constant", notation.standard
+            context, name, "Euler's constant", notation.standard and not is_third, is_third
         )
         return "euler_gamma" if is_euler else ""
     is_engineers = name == "j" and "i" not in survey.bare

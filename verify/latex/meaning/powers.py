@@ -59,6 +59,8 @@ def scripted(context: Context, term: Term, value: Term) -> Term:
         order = context.read(content(term.args[2]))
         if context.decide(True, "a superscript in brackets is the order of a derivative", close=True):
             return _differentiated(context, term, value, order)
+        if context.decide(False, "a superscript in brackets makes a rising factorial", close=True):
+            return Term("fn", (value, order), "rf", value.start, term.end)
     return raised(context, term, value)
 
 
