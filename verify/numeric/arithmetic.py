@@ -197,6 +197,13 @@ def _cases(term: Term, point: Point) -> Value:
     raise Undefined()
 
 
+def _indicator(term: Term, point: Point) -> Value:
+    holds = point.value(term.args[0])
+    if type(holds) is not bool:
+        raise Unsupported("a value stands where a statement should")
+    return fmpq(int(holds))
+
+
 OPERATORS: dict[str, Operator] = {
     "num": lambda term, _point: literal(term.name),
     "const": lambda term, _point: _CONSTANTS[term.name](),
@@ -211,5 +218,5 @@ OPERATORS: dict[str, Operator] = {
     "mp": lambda term, point: -point.models.get("pm", 1) * point.value(term.args[0]),
     "give_or_take": lambda term, point: blur(*map(point.value, term.args)),
     "cases": _cases,
-    "indicator": lambda term, point: fmpq(int(point.value(term.args[0]))),
+    "indicator": _indicator,
 }
