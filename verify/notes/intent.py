@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from verify.notes.scopes import within
 from verify.notes.steps import Chain, Step
@@ -66,6 +67,7 @@ _CONCLUDING = _cues(
 _DEFINING = _cues("let set defin* choos* take try consider put use using with substitut* if", "设|令|定义|记")
 
 
+@lru_cache(maxsize=64)
 def _says(cues: str, words: str) -> bool:
     return re.search(cues, words, re.IGNORECASE) is not None
 

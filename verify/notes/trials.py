@@ -32,6 +32,7 @@ View = Callable[[Term], Term | None]
 MOST_READINGS = 4
 EXPANSIONS_TRIED = 8
 MOST_MODELS = 8
+MOST_ATTEMPTS = 30
 EFFORT = 30_000  # evaluations of a node, for all attempts at a step
 FAR_APART = 2  # unknowns on one side only, past which a step seldom stands alone
 MOST_FALSE_DAWNS = 2  # attempts that hold at a glance and cannot be confirmed
@@ -122,13 +123,18 @@ def try_step(step: Step, context: Context, settings: Settings, syntax: Sequence[
             if repeated := _repetition(expansion, premise, reading.term):
                 repeats = repeats or (repeated if repeated < step.chain.start else None)
                 continue
+            if number and expansion.imbalance > FAR_APART:
+                continue  # a less likely reading has to earn its place
             for attempt in _attempts(
                 step, number, reading, premise, expansion, context, settings.seed, effort
             ):
                 attempts.append(attempt)
                 if attempt.holds and (confirmation := _confirmed(attempt, context, settings)):
                     return Trial(first, tuple(attempts), confirmation)
-            if sum(bool(each.holds) for each in attempts) >= MOST_FALSE_DAWNS:
+            if (
+                sum(bool(each.holds) for each in attempts) >= MOST_FALSE_DAWNS
+                or len(attempts) >= MOST_ATTEMPTS
+            ):
                 return Trial(first, tuple(attempts))
         if repeats:
             break

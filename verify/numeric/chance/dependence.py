@@ -61,13 +61,16 @@ def _leads(variables: Variables, atom: Atom, groups: list[Term], turn: int) -> b
     facts = variables.facts
     everyone = tuple(map(sym, sorted(facts.roles.random)))
     members = [group.args or everyone for group in groups]
+    own = [member for group in members for member in group if fits(member, atom, facts)]
+    if not own:
+        return True
     order = list(dict.fromkeys(member for group in members for member in group))
-    leaders = [order.pop(turn % len(order))] if order else []
-    variables.point.random(f"leaders {turn}").shuffle(order)
+    leaders = [order.pop(turn % len(order))]
+    if len(order) > 1:
+        variables.point.random(f"leaders {turn}").shuffle(order)
     for member in order:
         if not any(member in group and leader in group for group in members for leader in leaders):
             leaders.append(member)
-    own = [member for group in members for member in group if fits(member, atom, facts)]
     return all(member in leaders for member in own)
 
 
