@@ -22,6 +22,8 @@ FOLLOWS = {
         r"Suppose $\sum_{i=1}^n w_i = 1$.",
         r"\sum_{i=1}^n w_i (x_i - m) = \sum_{i=1}^n w_i x_i - m",
     ),
+    "order in braces": (r"Let $u = t^3$.", r"\frac{\partial^{2}u}{\partial{t^2}} = 6t"),
+    "inner product": (r"Let $z_k = -c\,g_k$.", r"\langle g_k, z_k \rangle = -c \|g_k\|^2"),
     "circle": (r"On the circle, $x^2 + y^2 = 4$.", r"(x + y)^2 = 4 + 2xy"),
     "condition": (r"Suppose $x < 0$.", r"\sqrt{x^2} = -x"),
     "later case": (
@@ -144,3 +146,14 @@ def test_a_row_is_not_confirmed_by_way_of_what_its_chain_sets_out_to_show(audite
 def test_letters_of_matrices_are_numbers_in_a_denominator(audited):
     *_, step = audited(r"Let $S = A^T B A$. In one dimension, $$1 - \frac{A}{A+B} = \frac{B}{A+B}$$")
     assert step.verdict in CONFIRMED
+
+
+def test_a_hypothesis_that_words_may_state_is_not_called_missing(audited):
+    step = r"$$\sum_{i=1}^n w_i (x_i - m) = \sum_{i=1}^n w_i x_i - m$$"
+    assert [result.verdict for result in audited(step)] == [Verdict.CONDITIONAL]
+    assert [result.verdict for result in audited("The weights sum to one.\n\n" + step)] == [Verdict.UNDECIDED]
+
+
+def test_a_dagger_may_be_a_pseudo_inverse(audited):
+    (step,) = audited(r"With the pseudo-inverse, $$(B^T B)^{-1} B^T c = B^\dagger c$$")
+    assert step.verdict in (Verdict.UNDECIDED, Verdict.PREMISE)

@@ -21,6 +21,7 @@ def is_asserted(step: Step) -> bool:
     return (
         not estimated
         and not intent.is_doubted(step)
+        and not intent.has_pseudo_inverse(step)
         and not (
             alone and (intent.is_exercise(step) or intent.is_restricted(step) or intent.is_laid_down(step))
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from verify.core.terms import Term
 from verify.notes.scopes import within
 from verify.notes.steps import Chain, Step
 
@@ -30,6 +31,12 @@ _AXIOMATIC = _cues(
     "relations axioms? generators generated_by quaternion* octonion* non_commut* noncommut* commutators?",
     "生成元|四元数|公理|对易",
 )
+_PSEUDO_INVERSE = _cues("pseudo_?invers* generali[sz]ed_inverse* penrose", "伪逆|广义逆")
+_NORMALISED = _cues(
+    "one_hot simplex probability_vectors? convex_combination* (?:sums?|add_up|adds_up)_to_(?:one|1|unity)",
+    "独热|和为 ?[1一]|凸组合",
+)
+_ALIKE = _cues("stationary same_distribution identically", "平稳|同分布")
 _RESCALED = _cues(
     "up_to_(?:an?_)?(?:scal*|constant|factor|multipl*|normali*) absorb* in_units volume_element",
     r"\b(?:drop|ignor|omit|discard|neglect)\w* (?:\w+ ){0,3}(?:constants?|factors?)\b",
@@ -138,6 +145,20 @@ def has_other_arithmetic(step: Step, widely: bool = False) -> bool:
     titles = " ".join(scope.title for scope in step.block.scopes)
     words = f"{titles} {_passage(step, 1500, 200)}" if widely else _sentence(step)
     return _says(_OTHER_ARITHMETIC, words)
+
+
+def has_pseudo_inverse(step: Step) -> bool:
+    """Whether its dagger may be that, and no adjoint."""
+    sides = step.chain.sides[step.left : step.right + 1]
+    has_dagger = any(token.text in (r"\dagger", r"\dag") for side in sides for token in side.tokens)
+    return has_dagger and _says(_PSEUDO_INVERSE, _passage(step, 1500, 400))
+
+
+def may_state(step: Step, hypothesis: Term) -> bool:
+    """Whether words near it, which are not tied to any symbol, may say just this."""
+    is_total = hypothesis.op == "eq" and hypothesis.args[0].op in ("sum", "sum_over")
+    cues = _NORMALISED if is_total else _ALIKE if hypothesis.name == "iid" else ""
+    return bool(cues) and _says(cues, _passage(step, 800, 200))
 
 
 def is_estimate(step: Step) -> bool:

@@ -128,6 +128,8 @@ def _conditional(trial: Trial, settings: Settings) -> Outcome | None:
                     if narrowed.verdict in CONFIRMED
                     else None
                 )
+            if all(intent.may_state(attempt.step, each) for each in hypothesis):
+                return _open(f"it needs {' and '.join(needs)}, which the words around it may say")
             refutation = judge(attempt.claim, settings).counterexample
             method = "it needs a hypothesis that the document does not state"
             judgement = Judgement(Verdict.CONDITIONAL, method, refutation, needs)

@@ -22,6 +22,7 @@ from verify.latex.syntax.trees import (
 
 _FUNCTIONS = {"||": "abs", "⌊⌋": "floor", "⌈⌉": "ceiling"}
 _WHOLE = frozenset("abkmnpN")
+_COUNTERS = frozenset("ijkmnt")  # x_k is one of many vectors, and x_1 or f_y a component
 _DIRAC = {"ket": r"\lvert #1 \rangle", "bra": r"\langle #1 \rvert"}
 _STIRLING = {"[]": "brack", "braces": "brace"}
 
@@ -109,9 +110,11 @@ def _is_inner_product(context: Context, values: tuple[Term, ...]) -> bool:
     ):
         return True
     parts = [part for value in values for part in walk(value)]
+    subscripts = {arg for part in parts if part.op == "index" for arg in part.args[1:]}
     has_scalars = any(
-        part.op in ("fn", "index", "pow", "prime")
-        or (part.op == "add" and not all(arg.free for arg in part.args))
+        part.op in ("fn", "pow", "prime")
+        or (part.op == "index" and part.args[-1].free.isdisjoint(_COUNTERS))
+        or (part.op == "add" and part not in subscripts and not all(arg.free for arg in part.args))
         for part in parts
     )
     words = "angle brackets are an inner product", "angle brackets are a vector"

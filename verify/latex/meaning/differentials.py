@@ -105,7 +105,7 @@ def as_derivative(context: Context, fraction: Term) -> Term | None:
         elif not variables:
             return None
         elif not is_sign(item, "space"):
-            variables[-1].append(item)
+            variables[-1].append(content(item) if item.op == "group" and item.name == "{}" else item)
     if not all(parts and parts[-1].op != "sign" and parts[0] is not EMPTY for parts in variables):
         return None
     if (
