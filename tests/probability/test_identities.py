@@ -141,6 +141,8 @@ def test_what_only_an_unusual_distribution_breaks(formula):
         (r"E[(\sum_{i=1}^n X_i)^2] = n^2", [r"X_i \sim \mathcal{N}(0, 1)"]),
         (r"E[XYZ] = E[X] E[Y] E[Z]", [r"X, Y, Z \text{ uncorrelated}"]),
         (r"H(X) \le 5", []),
+        (r"P(A \cup B) > 0", []),
+        ("E[X^4] > 0", []),
         (r"E[X] \le 10^{12}", []),
         ("E[X_1] = m", ["E[X_k] = m", "k > 1"]),
         (r"E[XYZ] = E[X] E[Y] E[Z]", ["X, Y, Z pairwise independent"]),

@@ -12,6 +12,7 @@ BINDERS = frozenset(
 # Laid out like binders, but their variable stays free.
 OPERATORS_IN_A_VARIABLE = frozenset({"derivative", "antiderivative", "gradient", "hessian"})
 ORDERINGS = frozenset({"lt", "le", "gt", "ge"})
+STRICT = frozenset({"lt", "gt", "ne"})
 RELATIONS = ORDERINGS | {"eq", "ne", "approx", "propto", "congruent"}
 CHANCE = frozenset({"expect", "var", "cov", "corr", "prob", "entropy", "kl", "mutual_information"})
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from flint import acb, arb, fmpq
 
+from verify.core.terms import CHANCE, ORDERINGS, STRICT, Term
+from verify.numeric.space import Space
 from verify.numeric.trials import Examiner, Trial
 from verify.numeric.values import Structure, Value, ball, magnitude, rational
 from verify.numeric.zeros import closed_form, minimise
 
 _BUDGET = 90
 _STEPS = 3000
+_VANISHING = 1e-5
 
 _Direction = dict[str, Value]
 
@@ -31,6 +34,31 @@ def gap(trial: Trial, op: str) -> arb | None:
     room = abs(right - left) if op == "ne" else right - left if op in ("lt", "le") else left - right
     smaller = abs(left).min(abs(right))
     return (room / smaller if smaller > 0 else room).mid() if room.is_finite() else None
+
+
+def beyond_the_models(space: Space, held: Sequence[Trial]) -> str:
+    """Why an inequality that holds in every model may fail in one that cannot be made."""
+    op = space.relation.op
+    if op in ORDERINGS and _stays_far_below_a_number(space.relation, held):
+        return "the models are too small to come near the bound"
+    if op in STRICT and not space.is_strictly_bounded and not CHANCE.isdisjoint(space.survey.features):
+        rooms = [room for trial in held if (room := gap(trial, op)) is not None]
+        # No model has an impossible event, and few have one that is nearly so.
+        least = 1 if "prob" in space.survey.features else _VANISHING
+        if "distribution" not in space.survey.features and any(room < least for room in rooms):
+            return "the sides may be equal for a degenerate distribution"
+    return ""
+
+
+def _stays_far_below_a_number(relation: Term, held: Sequence[Trial]) -> bool:
+    """As E[X] does below 10^9, which is no bound on it."""
+    left, right = relation.args
+    if left.free and right.free:
+        return False
+    pairs = [(t.left, t.right) if left.free else (t.right, t.left) for t in held]
+    numbers = [pair for pair in pairs if all(type(value) in (fmpq, arb) for value in pair)]
+    shares = sorted((arb(value) / bound).mid() for value, bound in numbers if abs(bound) > 1)
+    return bool(shares) and shares[0] < shares[-1] and 0 < shares[-1] < 0.5
 
 
 class Descent:

@@ -13,7 +13,7 @@ from verify.numeric.comparison import EXACT, agreement, order
 from verify.numeric.convergence import between_edges
 from verify.numeric.counterexamples import difference
 from verify.numeric.depth import is_tie, look_deeper
-from verify.numeric.gaps import Descent, gap
+from verify.numeric.gaps import Descent, beyond_the_models, gap
 from verify.numeric.integers import arithmetic_plans, escapes_sampling, rounds_without_end
 from verify.numeric.points import DEEP_BITS, PRECISION, STEP_BUDGET, Point
 from verify.numeric.ranges import Style
@@ -185,18 +185,8 @@ class Inquiry:
                 self.doubt = "the sides change places, so they may be equal between the points tried"
         if self._ordering and not self._over:
             self._close_the_gap()
-            if space.models and self._stays_far_below_a_number():
-                self.doubt = "the models are too small to come near the bound"
-
-    def _stays_far_below_a_number(self) -> bool:
-        """As E[X] does below 10^9, which is no bound on it."""
-        left, right = self.space.relation.args
-        if left.free and right.free:
-            return False
-        pairs = [(t.left, t.right) if left.free else (t.right, t.left) for t in self.held]
-        numbers = [pair for pair in pairs if all(type(value) in (fmpq, arb) for value in pair)]
-        shares = sorted((arb(value) / bound).mid() for value, bound in numbers if abs(bound) > 1)
-        return bool(shares) and shares[0] < shares[-1] and 0 < shares[-1] < 0.5
+        if space.models and not self._over:
+            self.doubt = beyond_the_models(space, self.held) or self.doubt
 
     def _try_integers(self, point: Point) -> None:
         space = self.space

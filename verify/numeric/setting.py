@@ -11,6 +11,7 @@ from verify.core.claims import Claim
 from verify.core.terms import (
     ONE,
     ORDERINGS,
+    STRICT,
     ZERO,
     Term,
     integer_value,
@@ -153,6 +154,7 @@ class Setting:
         self.inferred: list[str] = []  # symbols that are taken to be whole although nothing says so
         self.whole_dummies: set[str] = set()  # said to be whole, which matters if a limit binds them
         self.length = ""  # the variable that counts the terms of sums without bounds
+        self.is_strictly_bounded = any(each.op in STRICT for each in _conjuncts(stated.assumptions))
         self._arrange(list(_conjuncts(claim.assumptions)), turn)
         # The scalars that the relation depends on, and whether it is about fixed numbers alone.
         self.free = [variable for name, variable in self.variables.items() if name in self.relevant]
