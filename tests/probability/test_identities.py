@@ -215,3 +215,30 @@ def test_a_verdict_names_the_letters_that_it_takes_as_constants(latex, assume, c
     assert result.verdict in CONFIRMED
     assert "".join(condition[0] for condition in result.conditions) == constants
     assert verify.check(latex, [*assume, *result.conditions]).conditions == ()
+
+
+@pytest.mark.parametrize(
+    ("formula", "right", "wrong", "givens"),
+    [
+        (r"P(A \cup B) = ", "0.44", "0.5", ["P(A) = 0.2", "P(B) = 0.3", "A, B independent"]),
+        (r"P(A \cup B) = ", "0.5", "0.44", ["P(A) = 0.2", "P(B) = 0.3", "A, B disjoint"]),
+        (
+            r"P(S \mid T) = ",
+            r"\frac13",
+            r"\frac12",
+            ["P(S) = 0.1", r"P(T \mid S) = 0.9", r"P(T \mid S^c) = 0.2"],
+        ),
+        (r"P(A \cap B) \ge ", "0.5", "0.501", ["P(A) = 0.9", "P(B) = 0.6"]),
+        (r"P(A \cap \bar B) \le ", "0.35", "0.349", ["P(A) = 0.35"]),
+        (r"P(B \mid A) = ", "P(B)", "P(A)", [r"P(A \mid B) = P(A)"]),
+    ],
+)
+def test_probabilities_of_events_may_be_given(formula, right, wrong, givens):
+    assert verify.check(formula + right, assume=givens).verdict in CONFIRMED
+    assert verify.check(formula + wrong, assume=givens).verdict is Verdict.REFUTED
+
+
+def test_a_bound_that_fails_in_a_corner_is_not_confirmed_by_samples():
+    givens = ["P(A) = 0.8", "P(B) = 0.8", "P(C) = 0.8"]
+    assert verify.check(r"P(A \cap B \cap C) \ge 0.42", assume=givens).verdict not in CONFIRMED
+    assert verify.check(r"P(A) \le 0.99", assume=[r"P(A \mid B) = 0.5"]).verdict not in CONFIRMED

@@ -15,6 +15,11 @@ _CHANCE = CHANCE | {"density", "distribution", "sim"}
 
 def extend(claim: Claim, features: Set[str]) -> tuple[Claim, list[Models]]:
     """The claim as the extensions leave it, and their models. `features` are its operators and properties."""
+    if "prob" in features and claim.assumptions:
+        from verify.numeric.chance import venn
+
+        if events := venn.models(claim):
+            return events.claim, [events]
     found = []
     chance = not _CHANCE.isdisjoint(features)
     extensions = {"chance.assumptions": chance, "linear.models": is_linear(claim), "chance.models": chance}
