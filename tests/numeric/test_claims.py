@@ -38,6 +38,7 @@ def test_the_verdict_is_right(truth, claim):
         ("g(3) = 0", ["g(m) = 0", "m even"], "both sides are defined"),
         ("g(-2) > 0", ["g(t) > 0", "t > 1"], "part of its domain"),
         (r"t^2 \ne 3", [r"t \in \mathbb{Q}"], "change places"),
+        ("A^5 = A", ["A^2 = I"], "usual meaning"),
         (r"B^{-1} B = E", [], "true if it means"),
         (r"B^* B = |B| E", [], "true if it means"),
         (r"r(B^T) = r(B)", [], "true if it means"),

@@ -328,3 +328,4 @@ _ROWS = (
 
 FUNCTIONS = {row.name: row for row in _ROWS}
 BY_WORD = {word: row for row in _ROWS for word in row.words}
+TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})

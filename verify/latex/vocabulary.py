@@ -267,3 +267,6 @@ PROSE_KINDS = {
         "if",
     ),
 }
+
+# The letters that are likelier variables than parameters, likeliest first.
+USUAL_VARIABLES = (*"xtu", r"\theta", *"yzsrvw", r"\varphi", r"\phi", r"\rho", r"\tau")

@@ -22,6 +22,7 @@ from verify.core.terms import (
     walk,
 )
 from verify.latex.syntax.trees import moved
+from verify.latex.vocabulary import USUAL_VARIABLES
 
 ARITHMETIC = frozenset(
     {"num", "const", "add", "neg", "mul", "div", "pow", "pm", "mp", "fn", "tuple", "matrix"}
@@ -217,9 +218,6 @@ def substituted_antiderivative(term: Term, value: Term) -> Term | None:
         return None
     slope = Term("derivative", (sym(name), value, ONE), "d")
     return node("antiderivative", sym(name), mul(substitute(body, {old.name: value}), slope))
-
-
-USUAL_VARIABLES = ("x", "t", "u", r"\theta", "y", "z", "v", "w", "s", "r")
 
 
 def likeliest_variable(names: frozenset[str]) -> str | None:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, integer_value, walk
+from verify.functions import TRIGONOMETRIC
 from verify.latex.printer import to_latex
 from verify.notes import intent
 from verify.notes.steps import Step
@@ -15,7 +16,6 @@ from verify.numeric.probe import Probe
 
 # What a change of unit multiplies by, besides powers of ten.
 _SCALES = (1, 60, 3600, 1024, 1024**2, 1024**3, 180 / math.pi)
-_TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
 _ANGLES = frozenset({"asin", "acos", "atan"})
 _PLAIN = frozenset({"num", "add", "neg", "mul", "div", "pow"})
 ANOTHER_QUANTITY = 0.02  # relative error
@@ -31,7 +31,7 @@ def is_excused(attempt: Attempt, supported: bool, seed: int) -> bool:
     if step.left == 0 and not attempt.places and intent.is_estimate(step):
         return True
     if any(
-        part.op == "fn" and part.name in _TRIGONOMETRIC and (integer_value(part.args[0]) or 0) > 9
+        part.op == "fn" and part.name in TRIGONOMETRIC and (integer_value(part.args[0]) or 0) > 9
         for part in walk(relation)
     ):
         return True  # degrees

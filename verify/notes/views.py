@@ -25,7 +25,8 @@ from verify.core.terms import (
 from verify.latex.formulas import with_dependence
 from verify.latex.printer import to_latex
 from verify.latex.syntax.trees import moved
-from verify.notes.definitions import USUAL_VARIABLES, key, likeliest_variable, substituted_antiderivative
+from verify.latex.vocabulary import USUAL_VARIABLES
+from verify.notes.definitions import key, likeliest_variable, substituted_antiderivative
 
 _CONSTANTS_OF_INTEGRATION = frozenset({"C", "c", "D", "K"})
 

@@ -8,6 +8,7 @@ from itertools import combinations
 from flint import acb, arb, fmpq
 
 from verify.core.terms import INFINITY, ONE, ORDERINGS, ZERO, Term, node, sym, walk
+from verify.functions import TRIGONOMETRIC
 from verify.numeric import search
 from verify.numeric.comparison import EXACT, agreement, order
 from verify.numeric.convergence import between_edges
@@ -221,7 +222,7 @@ class Inquiry:
         # Zeros of polynomials come cheaply; others take a scan, and a long one for an inequality of waves.
         alone = self._ordering and self._cheap and len(space.free) == 1
         cells = 48 if alone or space.survey.numbers or (kinked and not space.complex) else 0
-        if alone and not features.isdisjoint(search.TRIGONOMETRY):
+        if alone and not features.isdisjoint(TRIGONOMETRIC):
             cells = 1000
         self._run(search.across_landmarks(space, point, cells))
         if len(space.free) > 1 and (kinked or self._ordering):

@@ -8,7 +8,7 @@ from itertools import islice
 from flint import acb, fmpq
 
 from verify.core.terms import TWO, ZERO, Term, const, mul, neg, node, num, sub, sym
-from verify.functions import FUNCTIONS
+from verify.functions import FUNCTIONS, TRIGONOMETRIC
 from verify.numeric.comparison import SIGNS
 from verify.numeric.equations import ROOT_CHOICE, split_linear, zero_of
 from verify.numeric.points import Point
@@ -49,7 +49,6 @@ _SPECIAL_COMPLEX = (
     mul(_PI, const("i")),
 )
 _JUMPS = frozenset({"sign", "heaviside", "cases", "indicator"})
-TRIGONOMETRY = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
 
 
 def is_rough(space: Space) -> bool:
@@ -142,7 +141,7 @@ def special_values(space: Space, point: Point) -> Iterator[Plan]:
     features = space.survey.features
     costly = not features.isdisjoint(COSTLY)
     reals = () if space.survey.nested_integrals else _SPECIAL_REALS
-    if not costly and (not features.isdisjoint(TRIGONOMETRY) or space.complex):
+    if not costly and (not features.isdisjoint(TRIGONOMETRIC) or space.complex):
         reals += _SPECIAL_ANGLES[: 4 if space.relation.op != "eq" or not features.isdisjoint(KINKS) else 0]
     lists = {
         v.name: reals + (_SPECIAL_COMPLEX if v.kind == "C" and not costly else ())

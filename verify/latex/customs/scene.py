@@ -71,7 +71,7 @@ class Scene:
     def has_matrices(self) -> bool:
         return (
             not OF_MATRICES.isdisjoint(self.operators)
-            or {"E", "O"} <= self.names
+            or any({*pair} <= self.names for pair in ("EO", "AI"))
             or any(p.op == "pow" and p.args[1] == _MINUS_ONE and has_capital(p) for p in self.parts)
             or any(p.op == "property" and has_capital(p) for p in self.parts) > self.has_chance
         )

@@ -14,23 +14,8 @@ from verify.latex.syntax.trees import (
     members,
     scripts,
 )
+from verify.latex.vocabulary import USUAL_VARIABLES
 
-_USUAL_VARIABLES = [
-    "x",
-    "t",
-    "u",
-    r"\theta",
-    "y",
-    "z",
-    "s",
-    "r",
-    "v",
-    "w",
-    r"\varphi",
-    r"\phi",
-    r"\rho",
-    r"\tau",
-]
 _CANDIDATES = 4
 
 
@@ -38,7 +23,7 @@ def likely_variable(
     context: Context, names: frozenset[str], purpose: str, unlikely: frozenset[str] = frozenset()
 ) -> Term | None:
     """One of the names: that of a differential nearby, or else the most usual."""
-    usual = [*context.survey.differentials, *_USUAL_VARIABLES] if len(names) > 1 else []
+    usual = [*context.survey.differentials, *USUAL_VARIABLES] if len(names) > 1 else []
     ranked = sorted(names, key=lambda name: (name in unlikely, [*usual, name].index(name), name))[
         :_CANDIDATES
     ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.core.terms import ONE, Term, free_in
+from verify.functions import TRIGONOMETRIC
 from verify.latex import probability
 from verify.latex.meaning.binders import binder
 from verify.latex.meaning.calls import applied, arguments, chance
@@ -41,7 +42,6 @@ from verify.latex.syntax.words import plain
 from verify.latex.vocabulary import BINDING, INTEGRALS
 
 _UNARY = {"-": "neg", "pm": "pm", "mp": "mp", "+": ""}
-_TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
 _UPRIGHT = (r"\mathrm", r"\mathbb", r"\mathcal")
 _COEFFICIENTS = frozenset({"k", "m", "n", r"\omega"})
 # Each takes the items and the place of its operator, and gives the place after its reach too.
@@ -315,7 +315,7 @@ class _Product:
 
     def takes_scripts(self, word: str, bracket: Term) -> bool:
         """Whether what follows the brackets is inside the function: `\\ln(1 + x)^2`, but not `\\sin(x)^2`."""
-        if may_transpose(scripts(bracket)[2]) or (word not in LOGARITHMS and word not in _TRIGONOMETRIC):
+        if may_transpose(scripts(bracket)[2]) or (word not in LOGARITHMS and word not in TRIGONOMETRIC):
             return may_transpose(scripts(bracket)[2]) and word in ("tr", "det")
         is_simple = content(bracket).op in ("sym", "num")
         likely = word in LOGARITHMS and (not is_simple or bracket.op == "postfix")
@@ -325,7 +325,7 @@ class _Product:
     def goes_on(self, word: str, inside: Term) -> bool:
         """Whether the argument goes on after its brackets, as in `\\cos(n + 1)\\theta`."""
         following = item_at(self.items, self.place + 1)
-        if word not in _TRIGONOMETRIC or inside.op != "add" or following.op != "sym":
+        if word not in TRIGONOMETRIC or inside.op != "add" or following.op != "sym":
             return False
         likely = inside.free <= INDEX_LETTERS - {"t", "s", "r"} and following.name not in inside.free
         return self.context.decide(likely, f"the argument of {word} goes on after its brackets", close=likely)
@@ -369,7 +369,7 @@ class _Product:
         item, recent = self.next, factors[-4:]
         names = free_in(recent)
         is_coefficient = not names or (names <= _COEFFICIENTS and item.op == "sym")
-        if is_coefficient and word not in LOGARITHMS and (word in _TRIGONOMETRIC or item.op == "sym"):
+        if is_coefficient and word not in LOGARITHMS and (word in TRIGONOMETRIC or item.op == "sym"):
             return True
         likely = self.looks_like_more(recent)
         words = (
