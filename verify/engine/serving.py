@@ -21,9 +21,9 @@ def serve(requests_descriptor: int, answers_descriptor: int) -> NoReturn:
     try:
         requests, answers = os.fdopen(requests_descriptor, "rb"), os.fdopen(answers_descriptor, "wb")
         confine()
-        # Cycles are few. The young are searched while they are in the processor's cache, and the old seldom.
+        # The young are searched while in the processor's cache, the old often enough to free past documents.
         gc.freeze()
-        gc.set_threshold(1000, 200, 50)
+        gc.set_threshold(1000, 200, 3)
         # What a task prints or reads must not get mixed up with the report or the batch.
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
