@@ -41,6 +41,7 @@ MISTAKES = {
     "differential": r"Put $w = \sqrt{c}\,t$, $dw = «c|\sqrt{c}»\,dt$.",
     "gradient": r"Let $J(w) = (w - a)^2 + c w^2$. Then $$\frac{dJ}{dw} = 2(w - a) + «|2 »c w$$",
     "order of matrices": r"Let $M = A^T B$. Then $$N = M - A B M = (I - «B A|A B») M$$",
+    "factor of an exponent": r"$$\frac{d}{dt} (5 e^{2w} \sin t) = 5 e^{«|2 »w} \cos t$$",
     "event": r"$$P(U=1 \mid V=2) = \frac{P(U=1, V=2)}{P(«U=1|V = 2»)}$$",
     "defined name": "Let $r_1 = t + 1$ and $r_2 = t - 3$.\n\n"
     + aligned("S &= r_1 (r_«1|2» + r_1)", "&= (t+1)(2t-2)", "&= 2t^2 - 2"),

@@ -67,6 +67,8 @@ def factors(site: Site, materials: Materials) -> Iterator[Mutation]:
         parts = product.args if product.op == "mul" else (product,)
         bases = [part.args[0] for part in parts if part.op == "pow" and not materials.matrices]
         for extra in dict.fromkeys((TWO, *site.bound, *materials.symbols)):
+            if extra == site.term and site.role == ("pow", 0):
+                continue  # (a a)^n is better written as a^{2n}
             cost = 2.2 if extra in bases else 1.7 + 0.3 * (site.term.op == "add")
             yield factor(site, extra, cost, materials.source)
 
