@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Set
 from dataclasses import dataclass
 
-from verify.core.terms import ONE, ZERO, Term, flattened, operators, walk
+from verify.core.terms import ONE, ZERO, Term, conjuncts, operators, walk
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class Claim:
 
         Where no `sizes` are known, any last subscript is taken for the end of the family.
         """
-        facts = [fact for assumption in self.assumptions for fact in flattened(assumption, "and")]
+        facts = conjuncts(self.assumptions)
         about = [fact for fact in facts if fact.free & counters and fact.name != "scalar"]
         about = [fact for fact in about if operators(fact).isdisjoint(("index", "space"))]
         return [fact for fact in about if not _spans_a_family(fact, counters, sizes)]

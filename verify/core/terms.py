@@ -183,6 +183,10 @@ def flattened(term: Term, op: str) -> list[Term]:
     return [part for arg in term.args for part in flattened(arg, op)] if term.op == op else [term]
 
 
+def conjuncts(propositions: Iterable[Term]) -> list[Term]:
+    return [part for proposition in propositions for part in flattened(proposition, "and")]
+
+
 def unplaced(term: Term) -> Term:
     """The same term without spans, so that no repair edits it."""
     return Term(term.op, tuple([unplaced(arg) for arg in term.args]) if term.args else (), term.name)
@@ -203,7 +207,7 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     if term.op in BINDERS and term.args[0].op == "sym":
         variable, body, *outside = term.args
         inner = {name: value for name, value in values.items() if name != variable.name and name in body.free}
-        incoming = frozenset().union(*[value.free for value in inner.values()])
+        incoming = free_in(inner.values())
         if variable.name in incoming:
             renamed = fresh(variable.name, incoming | body.free)
             inner[variable.name], variable = renamed, renamed
@@ -213,7 +217,7 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
         others = [value for name, value in values.items() if name != variable.name and name in term.free]
         if variable.name in values:
             # The operator acts first; only then does its variable take the value.
-            stand_in = fresh(variable.name, frozenset().union(*[value.free for value in others]) | term.free)
+            stand_in = fresh(variable.name, free_in(others) | term.free)
             inner = {**values, variable.name: stand_in}
             acted = term.with_args(tuple([substitute(arg, inner) for arg in term.args]))
             return Term("at", (stand_in, acted, values[variable.name]), "", term.start, term.end)

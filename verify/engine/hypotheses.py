@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.core.claims import Claim, Settings
-from verify.core.terms import CHANCE, ONE, ZERO, Term, node, sym, walk
+from verify.core.terms import CHANCE, ONE, ZERO, Term, free_in, node, sym, walk
 from verify.engine.limits import attempt
 from verify.numeric.linear.signs import is_linear
 from verify.numeric.sampling import examine, glance
@@ -36,7 +36,7 @@ def _search(claim: Claim, seed: int) -> Hypothesis | None:
 
 
 def _candidates(claim: Claim) -> Iterator[Hypothesis]:
-    terms = list(walk(claim.relation))
+    terms = walk(claim.relation)
     by_chance, linear = any(term.op in CHANCE for term in terms), is_linear(claim)
     if by_chance:
         from verify.numeric.chance import hypotheses as of_chance
@@ -65,5 +65,5 @@ def _of_numbers(claim: Claim, terms: list[Term]) -> Iterator[Hypothesis]:
     yield tuple(node("gt", variable, ZERO) for variable in variables)
     yield tuple(node("in", variable, Term("interval", (ZERO, ONE), "()")) for variable in variables)
     # A bounded variable may have only one whole value, and that would be no hypothesis.
-    bounded = frozenset().union(*[fact.free for fact in claim.assumptions if fact.op != "in"])
+    bounded = free_in(fact for fact in claim.assumptions if fact.op != "in")
     yield tuple(node("in", v, Term("set", (), "Z")) for v in variables if v.free.isdisjoint(bounded))

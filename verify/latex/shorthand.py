@@ -13,7 +13,7 @@ from verify.core.terms import (
     ZERO,
     Term,
     add,
-    flattened,
+    conjuncts,
     free_in,
     fresh,
     mul,
@@ -53,13 +53,13 @@ def within_bounds(term: Term, facts: Sequence[Term]) -> Term:
     """What is assumed of the x of `\\min_x` is its range, and `x > 0` gives `\\lim_{x \\to 0}` a side."""
     if not facts or operators(term).isdisjoint(_SEARCHES):
         return term
-    conjuncts = [part for fact in facts for part in flattened(fact, "and")]
+    said = conjuncts(facts)
 
     def rule(part: Term) -> Term:
         if part.op not in _SEARCHES or part.args[0].op != "sym" or part.args[0].name in term.free:
             return part
         variable = part.args[0]
-        about = [f for f in conjuncts if f.op != "eq" and variable in f.args and f.args[-1].name != "R"]
+        about = [f for f in said if f.op != "eq" and variable in f.args and f.args[-1].name != "R"]
         if not about:
             return part
         region = _region(variable, about)

@@ -32,7 +32,7 @@ def variables(claim: Claim) -> list[Term]:
         if each.op in ("sim", "property") or (each.op == "in" and each.args[1].op == "space")
         for name in (each.free if each.op == "property" else each.args[0].free)
     }
-    terms = list(walk(claim.relation))
+    terms = walk(claim.relation)
     taken |= {name for term in terms if term.op in ("call", "prime", "prob") for name in term.args[0].free}
     taken |= {term.args[2].name for term in terms if term.op.endswith("_over") and term.args[2:]}  # sets
     entries = [term for term in terms if term.op == "index" and term.args[0].op == "sym"]

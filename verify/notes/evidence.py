@@ -70,7 +70,7 @@ def is_evasive(mend: Mend) -> bool:
     """Whether the edit does what something said in words might have done, and so shows no typo."""
     attempt, repair = mend.attempt, mend.repair
     printed, mended, edit = attempt.claim.relation, repair.claim.relation, repair.edits[0]
-    parts = list(walk(attempt.expansion.relation))
+    parts = walk(attempt.expansion.relation)
     if mended.op in INEQUALITIES:
         return mended.op[0] == printed.op[0]  # it weakens the sign instead of turning it round
     if any(

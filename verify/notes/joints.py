@@ -10,9 +10,8 @@ from verify.core.claims import Claim
 from verify.core.edits import Edit
 from verify.core.terms import ZERO, Term, walk
 from verify.latex.tokens import Token
-from verify.latex.vocabulary import SIGNS
 from verify.notes.definitions import quantities
-from verify.notes.layout.signs import OPERATORS
+from verify.notes.layout.signs import OPERATORS, has_dots
 from verify.notes.mends import Change, change_by, holding
 from verify.notes.steps import Parsed, Step, likeliest, parsed
 from verify.notes.trials import Attempt
@@ -82,7 +81,7 @@ def regular_signs(step: Step) -> Iterator[tuple[Edit, Change]]:
     chain = step.chain
     for at in (step.right, step.left):
         tokens, printed = chain.sides[at].tokens, chain.terms[at]
-        if printed is None or not any(SIGNS.get(token.text) == "dots" for token in tokens):
+        if printed is None or not has_dots(tokens):
             continue
         signs = [token for token in tokens if token.text in _OTHER_SIGN]
         for token in signs if _loose_terms(printed) > 1 and len(signs) <= MOST_SIGNS else ():

@@ -132,7 +132,7 @@ def _relevant(term: Term, facts: Mapping[Term, Term]) -> tuple[Term, ...]:
 @lru_cache(maxsize=1024)
 def _plain_uses(term: Term) -> tuple[set[Term], set[Term]]:
     """What it transposes, and what it takes for numbers."""
-    parts = list(walk(term))
+    parts = walk(term)
     numbers = {each for part in parts if part.op == "div" for each in _summands(part.args[1])}
     bases = [each for part in parts if part.op == "pow" for each in _summands(part.args[0])]
     numbers |= {base for base in bases if not is_capital(base)}

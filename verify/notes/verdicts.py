@@ -23,6 +23,7 @@ from verify.notes.outcomes import Outcome
 from verify.notes.shapes import misfit
 from verify.notes.steps import INEQUALITIES, Chain, Step
 from verify.notes.trials import Trial, try_step
+from verify.repair.search import Repair
 
 SHORTEST_CONDITIONAL = 7  # nodes
 
@@ -79,7 +80,7 @@ def _conclude(step: Step, inquiry: Inquiry, settings: Settings) -> dict[int, Out
         return {at: trial.confirmation}
     if joint := inquiry.wrong_joint(at):
         repair, own = joint
-        why = f"with this change the step is {verdict_of_repair(repair.claim, settings)}"
+        why = _effect(repair, settings)
         slip = Outcome(Judgement(Verdict.SLIP, _JOINTS[repair.kind]), repair=repair, why=why)
         return {each: _FOLLOWS_A_FINDING for each in (at, at + 1) if inquiry.fails(each)} | {own: slip}
     row = inquiry.wrong_row(at)
@@ -96,6 +97,10 @@ def _conclude(step: Step, inquiry: Inquiry, settings: Settings) -> dict[int, Out
     if mistake and (finding := _finding(mistake, inquiry.context, settings)):
         return {at: finding, **({at + 1: _FOLLOWS_A_FINDING} if inquiry.fails(at + 1) else {})}
     return {at: _misfit(step, trial, inquiry.context) or _unconfirmed(step, trial)}
+
+
+def _effect(repair: Repair, settings: Settings) -> str:
+    return f"with this change the step is {verdict_of_repair(repair.claim, settings)}"
 
 
 def _misfit(step: Step, trial: Trial, context: Context) -> Outcome | None:
@@ -140,9 +145,7 @@ def _conditional(trial: Trial, settings: Settings) -> Outcome | None:
 def _finding(mistake: Mistake, context: Context, settings: Settings) -> Outcome | None:
     attempt, repair, why = mistake.attempt, mistake.repair, mistake.why
     if repair:
-        why = f"with this change the step is {verdict_of_repair(repair.claim, settings)}" + (
-            why and f", {why}"
-        )
+        why = _effect(repair, settings) + (why and f", {why}")
     # A counterexample is most convincing within the bounds that the document states.
     stated = context.conditions(attempt.step, attempt.claim.relation.free, 2)
     bounded = [attempt.claim.assuming(*bounds) for bounds, places in domains(attempt.claim, stated) if places]

@@ -154,13 +154,17 @@ class Setting:
         self.inferred: list[str] = []  # symbols that are taken to be whole although nothing says so
         self.whole_dummies: set[str] = set()  # said to be whole, which matters if a limit binds them
         self.length = ""  # the variable that counts the terms of sums without bounds
-        self.is_strictly_bounded = any(each.op in STRICT for each in _conjuncts(stated.assumptions))
+        self._assumptions = stated.assumptions
         self._arrange(list(_conjuncts(claim.assumptions)), turn)
         # The scalars that the relation depends on, and whether it is about fixed numbers alone.
         self.free = [variable for name, variable in self.variables.items() if name in self.relevant]
         self.closed = not self.relevant.difference(
             self.solutions.symbols, self.solutions.functions, _NO_VARIABLES
         )
+
+    @property
+    def is_strictly_bounded(self) -> bool:
+        return any(each.op in STRICT for each in _conjuncts(self._assumptions))
 
     def _arrange(self, assumptions: list[Term], turn: int) -> None:
         survey = self.survey
@@ -341,7 +345,7 @@ class Setting:
 
     def _place(self, constraint: Term) -> None:
         """Files an assumption under the first moment at which it can be judged."""
-        parts = list(walk(constraint)) if self.survey.families or self.survey.functions else []
+        parts = walk(constraint) if self.survey.families or self.survey.functions else []
         plain = not any(part.op in ("index", "call") for part in parts)
         if plain and constraint.free and constraint.free <= self.variables.keys():
             self._place_on_scalar(constraint)

@@ -53,7 +53,7 @@ def _unfolded(term: Term) -> Term:
 
 
 def _is_elementary(term: Term) -> bool:
-    parts = list(walk(term))
+    parts = walk(term)
     return len(parts) < 300 and all(
         t.op in _ARITHMETIC or (t.op == "fn" and t.name in _CONTINUOUS) for t in parts
     )

@@ -106,7 +106,7 @@ def _is_convolution(context: Context, left: Term, right: Term) -> bool:
 
     def times(term: Term) -> frozenset[str]:
         parts = term.args if term.op == "mul" else (term,)
-        return frozenset().union(*[part.free for part in parts if part.op in ("call", "sum", "formal")])
+        return free_in(part for part in parts if part.op in ("call", "sum", "formal"))
 
     if all(side.name in ("f", "g", "h") or side.name in context.notation.functions for side in (left, right)):
         return True

@@ -20,7 +20,7 @@ def imbalance(claim: Claim) -> int | None:
 
     None unless the notation of probability, with the stated laws, fixes what the claim means.
     """
-    parts = list(walk(claim.relation))
+    parts = walk(claim.relation)
     if not any(part.op in CHANCE or part.op in ("law", "density") for part in parts):
         return None
     found, laws = roles(claim), list(filter(is_law, claim.assumptions))
@@ -63,7 +63,7 @@ def may_be_assumed(claim: Claim, place: int) -> bool:
     Which variables matter there is a fact of the author's model. Only in a plain quotient of probabilities,
     such as Bayes' rule, is it evidence.
     """
-    parts = list(walk(claim.relation))
+    parts = walk(claim.relation)
     around = [p for p in parts if p.op == "prob" and p.start <= place < p.end]
     of_variables = any(all(part.op not in RELATIONS for part in walk(prob)) for prob in around)
     return of_variables and any(part.op in BINDERS or part.op in MOMENTS | INFORMATION for part in parts)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from verify.core.claims import Claim
-from verify.core.terms import CHANCE, Term, rewrite, sym, walk
+from verify.core.terms import CHANCE, Term, free_in, rewrite, sym, walk
 from verify.distributions import VARIANTS, called, words
 from verify.notes.chance import stated
 from verify.notes.chance.constants import up_to_a_constant
@@ -76,7 +76,7 @@ def _derived_law(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         return
     if root(subject).op in ("sym", "given", "tuple") or law_of(distribution) is None:
         return
-    random = frozenset().union(*[fact.free for fact in stated.kinds(said) if fact.name == "random"])
+    random = free_in(fact for fact in stated.kinds(said) if fact.name == "random")
     families = {root(entry).name for entry in stated.parts_of([subject], "index")}
     for laws in map(stated.one_each, stated.laws(subject, said)):
         others = subject.free - {stated.subject(law).name for law in laws}

@@ -11,6 +11,7 @@ from verify.core.terms import (
     TWO,
     ZERO,
     Term,
+    free_in,
     node,
     num,
     rewrite,
@@ -86,7 +87,7 @@ def written_out(relation: Term, laws: Sequence[Term], surroundings: Surroundings
                 density = named(at, measure_name(head), at) if at.op == "sym" else None
                 if density and conditions:
                     # p(θ | y) is not the law that the page gave θ.
-                    needed = frozenset().union(*[condition.free for condition in conditions])
+                    needed = free_in(conditions)
                     return density if needed - {"m"} <= density.free and needed - {"m"} else None
                 return density if density and len(density.free & by_subject.keys() - at.free) == 0 else None
             case "kl", (first, second) if rivals and (letter(first).lower(), letter(second).lower()) == (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from verify.core.terms import ZERO, Term, node, walk
+from verify.core.terms import ZERO, Term, free_in, node, walk
 from verify.notes.surroundings import Surroundings
 from verify.numeric.chance.assumptions import symbolic_factors
 from verify.numeric.chance.definitions import MOMENTS, items, letter, root, split
@@ -63,7 +63,7 @@ def definitions(relation: Term, stated: Sequence[Term]) -> list[Term]:
         below = [equation for source in sources for equation in leading_to_a_law(source, (*path, name))]
         return [equations[name], *below] if below or not lawful.isdisjoint(sources) else []
 
-    averaged = frozenset().union(*[part.free for part in walk(relation) if part.op in MOMENTS])
+    averaged = free_in(part for part in walk(relation) if part.op in MOMENTS)
     return [equation for name in sorted(averaged) for equation in leading_to_a_law(name, ())]
 
 

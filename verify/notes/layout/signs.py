@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from verify.latex import vocabulary
+from verify.latex.tokens import Token
+from verify.latex.vocabulary import SIGNS
 from verify.notes.layout.statements import Connective
 
 
@@ -61,3 +64,7 @@ def introduction(words: str) -> str:
     """How words bring in what follows them: as a connective, as a `condition`, or (empty) in no known way."""
     match = re.match(_INTRODUCTIONS, words, re.IGNORECASE)
     return match.lastgroup or "" if match else ""
+
+
+def has_dots(tokens: Iterable[Token]) -> bool:
+    return any(SIGNS.get(token.text) == "dots" for token in tokens)

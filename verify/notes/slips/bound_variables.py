@@ -91,7 +91,7 @@ def _is_idle(binder: Term) -> bool:
     variable, body, *bounds = binder.args
     if variable.name not in body.free:
         return not any(variable.name in _letters(term) for term in walk(body))
-    parts = list(walk(body))
+    parts = walk(body)
     in_subscript = any(term.op == "index" and variable.name in term.free for term in parts)
     waves = [
         term for term in parts if term.op == "pow" and term.args[0].name == "e" and variable.name in term.free

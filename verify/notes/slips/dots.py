@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 from verify.core.edits import Edit
 from verify.core.terms import Term, node, num, rewrite, size, walk
 from verify.latex.printer import to_latex
-from verify.latex.vocabulary import SIGNS
+from verify.notes.layout.signs import has_dots
 from verify.notes.readers.blocks import Math, Slip
 from verify.notes.slips.nearby import Nearby
 
@@ -17,7 +17,7 @@ _OPERATORS = {"add": "sum", "mul": "prod"}
 
 
 def equal_ends(block: Math, nearby: Nearby) -> Iterator[Slip]:
-    if not any(SIGNS.get(token.text) == "dots" for token in block.tokens):
+    if not has_dots(block.tokens):
         return
     for statement in block.statements:
         for before, written in pairwise(nearby.terms(statement)):
@@ -31,7 +31,7 @@ def equal_ends(block: Math, nearby: Nearby) -> Iterator[Slip]:
 
 def misfit_general_terms(block: Math, nearby: Nearby) -> Iterator[Slip]:
     """`\\sum_j a_{ij} x_i = a_{i1} x_1 + a_{i2} x_2 + …`: the same term, but for its subscripts."""
-    if not any(SIGNS.get(token.text) == "dots" for token in block.tokens):
+    if not has_dots(block.tokens):
         return
     for statement in block.statements:
         for one, other in pairwise(nearby.terms(statement)):

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.core.claims import Claim
-from verify.core.terms import ZERO, Term, node, rewrite, sym, walk
+from verify.core.terms import ZERO, Term, conjuncts, node, rewrite, sym, walk
 from verify.numeric.chance.definitions import MOMENTS, root, split
 from verify.numeric.chance.facts import is_met
 from verify.numeric.chance.laws import law_of
 from verify.numeric.chance.roles import Roles, roles, stated_moment
 from verify.numeric.linear.atoms import has_capital
-from verify.numeric.linear.givens import conjuncts
 from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import is_linear
 from verify.numeric.points import Models

@@ -16,7 +16,7 @@ MOST_VARIABLES = 4
 
 def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
     """The weakest first."""
-    random, parts = roles(claim).random, list(walk(claim.relation))
+    random, parts = roles(claim).random, walk(claim.relation)
     joint = any(part.op == "prob" and len(list(events(split(part.args[1])[0]))) > 1 for part in parts)
     if not (
         joint or is_about_dependence(claim.relation) or any(part.op in CHANCE - {"prob"} for part in parts)

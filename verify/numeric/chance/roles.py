@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from verify.core.claims import Claim
-from verify.core.terms import BINDERS, CHANCE, RELATIONS, ZERO, Term, node, sym, walk
+from verify.core.terms import BINDERS, CHANCE, RELATIONS, ZERO, Term, free_in, node, sym, walk
 from verify.numeric.chance.definitions import (
     INDEXED,
     INFORMATION,
@@ -132,7 +132,7 @@ def _values_of(random: set[str], claim: Claim) -> dict[str, str]:
             opposite = complement_of(condition) if root(condition).op == "sym" else None
             if opposite and root(opposite).name in random and _stands_as_event(opposite, whole):
                 values_of[root(condition).name] = root(opposite).name
-    pinned = frozenset().union(*[a.free for a in claim.assumptions if a.op not in ("property", "sim")])
+    pinned = free_in(a for a in claim.assumptions if a.op not in ("property", "sim"))
     for event in (part for prob in walk(whole) if prob.op in CHANCE for part in walk(prob)):
         if event.op == "eq" and event.args[1].op == "sym" and root(event.args[0]).name in random:
             value = event.args[1].name

@@ -11,12 +11,26 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from verify.core.claims import Claim
-from verify.core.terms import CHANCE, ONE, ZERO, Term, add, mul, neg, node, num, operators, rewrite, sym
+from verify.core.terms import (
+    CHANCE,
+    ONE,
+    ZERO,
+    Term,
+    add,
+    conjuncts,
+    free_in,
+    mul,
+    neg,
+    node,
+    num,
+    operators,
+    rewrite,
+    sym,
+)
 from verify.latex.printer import to_latex
 from verify.numeric.chance.definitions import measure_name, split
 from verify.numeric.chance.roles import SET_OPERATIONS, WHOLE_SPACE, complement_of
 from verify.numeric.linear.atoms import letter
-from verify.numeric.linear.givens import conjuncts
 from verify.numeric.points import Models
 from verify.numeric.values import Unsupported
 
@@ -27,7 +41,7 @@ _NOTHING = node("finite_set")
 
 
 def models(claim: Claim) -> Models | None:
-    facts = list(conjuncts(claim.assumptions))
+    facts = conjuncts(claim.assumptions)
     chances = [part for part in claim.parts if part.op in CHANCE]
     heads = {
         measure_name(part.args[0]) if part.op == "prob" and not part.args[0].args else "" for part in chances
@@ -78,7 +92,7 @@ class _Diagram:
         self.events = list(dict.fromkeys(event for operand in operands for event in _events(operand)))
         if not 0 < len(self.events) <= MOST_EVENTS:
             raise Unsupported("there are too many events to go through")
-        self.names = frozenset().union(*[event.free for event in self.events])
+        self.names = free_in(self.events)
         apart = [group for fact in facts for group in _exclusive(fact)]
         every = (group for size in range(len(self.events) + 1) for group in combinations(self.events, size))
         self.regions = [frozenset(group) for group in every if not any(each <= {*group} for each in apart)]

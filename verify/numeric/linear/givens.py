@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from verify.core.claims import Claim
 from verify.core.terms import (
@@ -12,6 +12,7 @@ from verify.core.terms import (
     TWO,
     ZERO,
     Term,
+    conjuncts,
     free_in,
     integer_value,
     neg,
@@ -35,11 +36,6 @@ _ZEROS_AT = {
     **dict.fromkeys((("gt", True), ("lt", False)), "upper_triangular"),
     **dict.fromkeys((("lt", True), ("gt", False)), "lower_triangular"),
 }
-
-
-def conjuncts(propositions: Iterable[Term]) -> Iterator[Term]:
-    for proposition in propositions:
-        yield from conjuncts(proposition.args) if proposition.op == "and" else (proposition,)
 
 
 def holder(term: Term) -> Term | None:

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, node, sym, walk
+from verify.core.terms import Term, conjuncts, node, sym, walk
 from verify.numeric.linear.atoms import factors, is_atom, letter
-from verify.numeric.linear.givens import conjuncts
 from verify.numeric.linear.kinds import ARRAYS, MATRIX
 from verify.numeric.linear.shapes import Shapes
 from verify.numeric.linear.signs import is_linear
@@ -24,7 +23,7 @@ def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
     """Weakest and likeliest first. A matrix is never made square just to give it a property."""
     if not is_linear(claim):
         return
-    assumptions = list(conjuncts(claim.assumptions))
+    assumptions = conjuncts(claim.assumptions)
     shapes = Shapes([claim.relation, *assumptions])
     defined = {term.args[0] for term in assumptions if term.op == "eq"}
     parts = [part for term in (claim.relation, *assumptions) if term.op != "in" for part in walk(term)]

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, walk
+from verify.core.terms import Term, conjuncts, walk
 from verify.numeric.linear.atoms import is_atom, is_capital
-from verify.numeric.linear.givens import conjuncts
 from verify.numeric.linear.inference import Misfit
 from verify.numeric.linear.kinds import ARRAYS
 from verify.numeric.linear.shapes import Shapes
@@ -21,7 +20,7 @@ def certain_misfit(claim: Claim, by_name: bool = False) -> Misfit | None:
     """
     if not is_linear(claim):
         return None
-    assumptions = list(conjuncts(claim.assumptions))
+    assumptions = conjuncts(claim.assumptions)
     declarations = [term for term in assumptions if term.op == "in"]
     equated = frozenset().union(
         *[term.free for term in assumptions if term.op == "eq" and not is_linear(Claim(term))]

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, rewrite, substitute, sym, walk
+from verify.core.terms import Term, conjuncts, rewrite, substitute, sym, walk
 from verify.latex.printer import to_latex
 from verify.numeric.linear.atoms import MEMBER_ENTRY
-from verify.numeric.linear.givens import conjuncts
 from verify.numeric.linear.kinds import COLUMN, ROW, Kinds
 from verify.numeric.linear.names import plain_name
 from verify.numeric.linear.signs import shows_arrays
@@ -17,7 +16,7 @@ class Preparation:
     """Writes out the functions that are defined on arrays, and gives sizes such as p_1 plain symbols."""
 
     def __init__(self, claim: Claim) -> None:
-        assumptions = list(conjuncts(claim.assumptions))
+        assumptions = conjuncts(claim.assumptions)
         parts = [part for term in (claim.relation, *assumptions) for part in walk(term)]
         families = {part.args[0] for part in parts if part.op == "index" and part.args[-1].op != "num"}
         sizes = [size for part in parts if part.op == "space" or part.op in SIZED for size in part.args]

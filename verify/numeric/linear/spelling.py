@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, node, rewrite, walk
+from verify.core.terms import Term, conjuncts, node, rewrite, walk
 from verify.numeric.linear.degrees import degree
-from verify.numeric.linear.givens import Givens, conjuncts
+from verify.numeric.linear.givens import Givens
 from verify.numeric.linear.inference import Misfit
 from verify.numeric.linear.preparation import Preparation
 from verify.numeric.linear.shapes import Shapes
