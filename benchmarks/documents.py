@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks import samples
 from benchmarks.measuring import VERIFY, Cost, Goal, duration, measure, memory_goal, quickest, table
-from verify.notes.documents import find_documents
+from verify.documents.loading import find_documents
 
 FORMATS = ("text", "json", "markdown", "html", "sarif", "junit", "github")
 _HEADER = ("Run", "CPU", "Elapsed", "Peak MB")

@@ -11,8 +11,8 @@ from typing import Any
 
 from benchmarks.measuring import VERIFY, Cost, Goal, duration, measure, memory_goal, quickest, table
 from benchmarks.peers import ADAPTERS
+from verify.documents.layout.chains import lay_out
 from verify.latex.tokens import tokenize
-from verify.notes.layout.chains import lay_out
 
 CASES = Path(__file__).with_name("cases.jsonl")
 Case = dict[str, Any]

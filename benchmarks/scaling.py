@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks import samples
 from benchmarks.measuring import VERIFY, Goal, duration, measure, memory_goal, table
 
-MOST_GROWTH = 15
+MAX_GROWTH = 15
 _AUDIT, _BATCH = ("audit",), ("check", "--batch")
 # What grows, its usual size, the command, and how to make an input of a given size.
 _DIMENSIONS = (
@@ -35,7 +35,7 @@ def tenfold(scratch: Path) -> list[Goal]:
             )
             # The least run stands for start-up: if time is linear, these differences are as 10 to 1.
             growth = (large.cpu - usual.cpu) / max(usual.cpu - least.cpu, 1e-3)
-            goals.append(Goal(f"ten times the {name}: growth of time", growth, MOST_GROWTH, at_most=True))
+            goals.append(Goal(f"ten times the {name}: growth of time", growth, MAX_GROWTH, at_most=True))
             goals.append(memory_goal(f"ten times the {name}", [large]))
             yield (
                 name,

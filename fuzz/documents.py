@@ -11,12 +11,12 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["verify.notes"]):
-    import verify.notes.readers.reading  # noqa: F401
+with atheris.instrument_imports(include=["verify.documents"]):
+    import verify.documents.readers.reading  # noqa: F401
     from verify.core.edits import apply_edits
-    from verify.notes.documents import read_document
-    from verify.notes.layout.chains import sides_in
-    from verify.notes.slips import find_slips
+    from verify.documents.layout.chains import sides_in
+    from verify.documents.loading import read_document
+    from verify.documents.slips import find_slips
 
 # An empty project, so that \input finds nothing to read.
 PROJECT = tempfile.TemporaryDirectory()

@@ -8,10 +8,14 @@ __all__ = ["audit", "check", "run"]
 
 if TYPE_CHECKING:
     from verify.derive.runner import run
+    from verify.documents.auditor import audit
     from verify.engine.formulas import check
-    from verify.notes.auditor import audit
 
-_HOMES = {"audit": "verify.notes.auditor", "check": "verify.engine.formulas", "run": "verify.derive.runner"}
+_HOMES = {
+    "audit": "verify.documents.auditor",
+    "check": "verify.engine.formulas",
+    "run": "verify.derive.runner",
+}
 
 
 def __getattr__(name: str) -> object:

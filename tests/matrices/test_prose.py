@@ -2,10 +2,10 @@
 
 import pytest
 
+from verify.documents.prose import hypotheses
 from verify.latex.notation import Notation
 from verify.latex.parser import parse
 from verify.latex.reading import interpret
-from verify.notes.prose import hypotheses
 
 
 def stated(text):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import verify
 from verify.latex.formulas import read_formula
-from verify.symbolic.linear import prove_linear
+from verify.symbolic.matrices import prove_linear
 
 ASSUME = [
     r"A \in \mathbb{R}^{n \times n}",

@@ -1,4 +1,4 @@
-"""The quick ways in: screening variants, a glance, satisfiability and plots."""
+"""The quick ways in: screening variants, a quick_check, satisfiability and plots."""
 
 import math
 
@@ -7,7 +7,7 @@ import pytest
 from verify.latex.formulas import read_formula
 from verify.numeric.plots import plot
 from verify.numeric.probe import Probe
-from verify.numeric.sampling import glance, satisfiable
+from verify.numeric.sampling import quick_check, satisfiable
 
 
 def claim(latex, *assume):
@@ -34,7 +34,7 @@ def test_a_probe_tells_the_right_variant_from_wrong_ones():
     ],
 )
 def test_a_glance_asks_whether_a_claim_holds_anywhere(latex, assume, expected):
-    assert glance(claim(latex, *assume), 0) is expected
+    assert quick_check(claim(latex, *assume), 0) is expected
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ import verify
 from verify.core.results import CONFIRMED
 from verify.core.terms import Term, num
 from verify.distributions import FAMILIES, VARIANTS
-from verify.numeric.chance.laws import law_of
-from verify.numeric.evaluation import OPERATORS
-from verify.numeric.points import Point
+from verify.numeric.evaluation.points import Point
+from verify.numeric.models.operators import OPERATORS
+from verify.numeric.probability.laws import law_of
 
 UNIVARIATE = {
     "bernoulli": ([0.3], stats.bernoulli(0.3)),

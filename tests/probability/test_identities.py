@@ -8,7 +8,7 @@ import pytest
 import verify
 from verify.core.results import CONFIRMED, Verdict
 from verify.latex.formulas import read_formula
-from verify.symbolic.chance import prove_chance
+from verify.symbolic.probability import prove_chance
 
 NORMAL = r"X \sim \mathcal{N}(\mu, \sigma^2)"
 IID = [r"X_i \text{ i.i.d.}", r"E[X_i] = \mu", r"\mathrm{Var}(X_i) = \sigma^2"]

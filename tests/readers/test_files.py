@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import verify
-from verify.notes.documents import find_documents
-from verify.notes.readers import files
+from verify.documents.loading import find_documents
+from verify.documents.readers import files
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WRONG = "$$(a + b)^2 = (a + b)(a + b) = a^2 - 2ab + b^2$$"

@@ -3,8 +3,8 @@
 import pytest
 
 from verify.core.edits import Edit
+from verify.documents.loading import read_document
 from verify.latex.tokens import spelling
-from verify.notes.documents import read_document
 
 
 def statements(text, path="page.md"):

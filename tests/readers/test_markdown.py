@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from verify.notes.documents import read_document
+from verify.documents.loading import read_document
 
 
 def read(text, path="page.md"):

@@ -1,8 +1,8 @@
 import pytest
 
 from verify.core.edits import apply_edits
-from verify.notes.documents import read_document
-from verify.notes.slips import find_slips
+from verify.documents.loading import read_document
+from verify.documents.slips import find_slips
 
 
 def repaired(text):

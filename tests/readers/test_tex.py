@@ -1,7 +1,7 @@
 import pytest
 
+from verify.documents.loading import find_documents, read_document
 from verify.latex.tokens import spelling
-from verify.notes.documents import find_documents, read_document
 
 ROOT = "\\documentclass{book}\n%s\n\\begin{document}\n%s\n\\end{document}\n"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import verify
-from verify.notes import auditor
+from verify.documents import auditor
 
 
 @pytest.fixture

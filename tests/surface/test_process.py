@@ -118,4 +118,4 @@ def test_a_first_verdict_imports_nothing_heavy(start):
     log = start("check", "x + x = 2x", env=environment, stdout=subprocess.DEVNULL).communicate()[1].decode()
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "flint" in imported
-    assert not imported & {"sympy", "numpy", "mpmath", "jinja2", "tomllib", "pathspec", "verify.notes"}
+    assert not imported & {"sympy", "numpy", "mpmath", "jinja2", "tomllib", "pathspec", "verify.documents"}

@@ -12,7 +12,7 @@ from verify.cli.delivery import deliver, settings_of
 from verify.cli.outputs import protect_inputs
 from verify.cli.repairs import repaired
 from verify.core.results import Problem, Report
-from verify.notes.documents import find_documents
+from verify.documents.loading import find_documents
 from verify.project.checks import audit_files
 from verify.project.config import Config, find_config, read_config
 from verify.project.files import Refusal

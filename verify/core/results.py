@@ -25,6 +25,7 @@ class Verdict(StrEnum):
 
 CONFIRMED = frozenset({Verdict.PROVED, Verdict.TESTED})
 FINDINGS = frozenset({Verdict.REFUTED, Verdict.SLIP})
+SUSPECT = 0.25  # the confidence from which a step that is no finding is a suspect
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +103,7 @@ class Result:
     plot: Plot | None = None
     edits: tuple[Edit, ...] = ()  # the repair, as offsets into the file's text exactly as it is stored
     fixable: bool = False  # the edits are verified, and no other repair competes with them
+    confidence: float | None = None  # `audit` only: the chance that the step is a mistake
     derivation: str | None = None
     title: str | None = None
     as_declared: bool = True  # `run` only: false where a step is not what its derivation says it is

@@ -14,7 +14,9 @@ OPERATORS_IN_A_VARIABLE = frozenset({"derivative", "antiderivative", "gradient",
 ORDERINGS = frozenset({"lt", "le", "gt", "ge"})
 STRICT = frozenset({"lt", "gt", "ne"})
 RELATIONS = ORDERINGS | {"eq", "ne", "approx", "propto", "congruent"}
-CHANCE = frozenset({"expect", "var", "cov", "corr", "prob", "entropy", "kl", "mutual_information"})
+PROBABILITY_OPERATORS = frozenset(
+    {"expect", "var", "cov", "corr", "prob", "entropy", "kl", "mutual_information"}
+)
 
 
 class Term:

@@ -12,7 +12,7 @@ from verify.engine.limits import attempt
 from verify.engine.steps import Question, check_steps
 from verify.latex.formulas import read_formula
 from verify.latex.printer import to_latex
-from verify.numeric.linear.misfits import certain_misfit
+from verify.numeric.matrices.misfits import certain_misfit
 from verify.numeric.sampling import examine, satisfiable
 
 

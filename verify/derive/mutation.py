@@ -14,7 +14,7 @@ from verify.derive.plans import Statement
 from verify.symbolic.naming import ARITHMETIC
 
 USUAL_PERTURBATIONS = 4
-MOST_PERTURBATIONS = 24  # while none has been refuted
+MAX_PERTURBATIONS = 24  # while none has been refuted
 
 _OPPOSITES = {"ne": "eq", "lt": "gt", "le": "gt", "gt": "lt", "ge": "lt"}
 
@@ -25,7 +25,7 @@ def mutated(result: Result, statement: Statement, settings: Settings) -> Result:
         why = "Its sides are identical: SymPy may have evaluated one, which `inert` or LaTeX prevents."
         return replace(result, as_declared=False, why=why)
     refuted: list[bool] = []
-    for relation in islice(_perturbations(statement.claim.relation), MOST_PERTURBATIONS):
+    for relation in islice(_perturbations(statement.claim.relation), MAX_PERTURBATIONS):
         judgement = sampled(Claim(relation, statement.claim.assumptions), settings)
         refuted.append(judgement.verdict == Verdict.REFUTED)
         if len(refuted) >= USUAL_PERTURBATIONS and any(refuted):
@@ -51,7 +51,7 @@ def _changes(term: Term) -> Iterator[Term]:
     if term.op in BINDERS:
         # Changed from within, a sum or integral over nothing stays the same.
         variable, body, *limits = term.args
-        changes = dict.fromkeys([add(body, ONE), *islice(_changes(body), MOST_PERTURBATIONS)])
+        changes = dict.fromkeys([add(body, ONE), *islice(_changes(body), MAX_PERTURBATIONS)])
         yield from (term.with_args((variable, changed, *limits)) for changed in changes)
         return
     positions = range(len(term.args)) if term.op in ARITHMETIC else ()

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.core.claims import Claim, Settings
-from verify.core.terms import CHANCE, ONE, ZERO, Term, free_in, node, sym, walk
+from verify.core.terms import ONE, PROBABILITY_OPERATORS, ZERO, Term, free_in, node, sym, walk
 from verify.engine.limits import attempt
-from verify.numeric.linear.signs import is_linear
-from verify.numeric.sampling import examine, glance
+from verify.numeric.matrices.signs import has_arrays
+from verify.numeric.sampling import examine, quick_check
 
 Hypothesis = tuple[Term, ...]
 
-MOST_VARIABLES = 8
+MAX_VARIABLES = 8
 
 
 def missing_hypothesis(claim: Claim, settings: Settings) -> Hypothesis | None:
@@ -23,7 +23,7 @@ def missing_hypothesis(claim: Claim, settings: Settings) -> Hypothesis | None:
 def _search(claim: Claim, seed: int) -> Hypothesis | None:
     def suffices(hypothesis: Hypothesis) -> bool:
         narrowed = claim.assuming(*hypothesis)
-        return bool(glance(narrowed, seed) and examine(narrowed, seed).holds)
+        return bool(quick_check(narrowed, seed) and examine(narrowed, seed).holds)
 
     for hypothesis in _candidates(claim):
         if hypothesis and suffices(hypothesis):
@@ -37,13 +37,13 @@ def _search(claim: Claim, seed: int) -> Hypothesis | None:
 
 def _candidates(claim: Claim) -> Iterator[Hypothesis]:
     terms = walk(claim.relation)
-    by_chance, linear = any(term.op in CHANCE for term in terms), is_linear(claim)
+    by_chance, linear = any(term.op in PROBABILITY_OPERATORS for term in terms), has_arrays(claim)
     if by_chance:
-        from verify.numeric.chance import hypotheses as of_chance
+        from verify.numeric.probability import hypotheses as of_chance
 
         yield from of_chance.usual_hypotheses(claim)
     if linear:
-        from verify.numeric.linear import hypotheses as of_matrices
+        from verify.numeric.matrices import hypotheses as of_matrices
 
         yield from of_matrices.usual_hypotheses(claim)
     if not by_chance and not linear:
@@ -61,7 +61,7 @@ def _of_numbers(claim: Claim, terms: list[Term]) -> Iterator[Hypothesis]:
         return
     families = {term.args[0]: term for term in terms if term.op in ("index", "call", "prime")}
     variables = [families.get(sym(name), sym(name)) for name in sorted(claim.relation.free)]
-    variables = [variable for variable in variables if variable.op in ("sym", "index")][:MOST_VARIABLES]
+    variables = [variable for variable in variables if variable.op in ("sym", "index")][:MAX_VARIABLES]
     yield tuple(node("gt", variable, ZERO) for variable in variables)
     yield tuple(node("in", variable, Term("interval", (ZERO, ONE), "()")) for variable in variables)
     # A bounded variable may have only one whole value, and that would be no hypothesis.

@@ -17,7 +17,7 @@ from verify.latex.customs import customary
 from verify.latex.formulas import Formula, UnreadableAssumption, read_formula
 from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable
-from verify.numeric.linear.signs import is_linear
+from verify.numeric.matrices.signs import has_arrays
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,8 +73,8 @@ def _read_and_judge(question: Question) -> list[Result]:
 def _judged(formula: Formula, position: int, settings: Settings) -> Judgement:
     claim = formula.steps[position]
     judgement = judge(claim, settings)
-    if judgement.verdict is Verdict.UNDECIDED and is_linear(claim):
-        from verify.numeric.linear.misfits import certain_misfit
+    if judgement.verdict is Verdict.UNDECIDED and has_arrays(claim):
+        from verify.numeric.matrices.misfits import certain_misfit
 
         misfit = certain_misfit(claim)
         return Judgement(Verdict.SLIP, misfit.message) if misfit else judgement

@@ -24,7 +24,7 @@ from verify.engine.serving import send, serve
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
-MOST_ATTEMPTS = 12
+MAX_ATTEMPTS = 12
 TASKS_AHEAD = 64  # for each job: enough that one slow task idles nobody, few enough to stream
 _BOOTSTRAP = (
     "import os, sys; sys.path[:] = sys.argv[1:]; "
@@ -101,7 +101,7 @@ class _Job:
         # Announcing each guarded call is slow, so it starts only once an attempt has died.
         lost: dict[int, str] | None = None
         self.busy = True
-        for _ in range(MOST_ATTEMPTS):
+        for _ in range(MAX_ATTEMPTS):
             call = 1
             try:
                 send(self.worker.requests, (task, os.getcwd(), self.timeout, lost))

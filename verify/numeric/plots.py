@@ -9,11 +9,11 @@ from flint import fmpq
 from verify.core.claims import Claim
 from verify.core.results import Plot
 from verify.core.terms import Term
-from verify.numeric.points import Point, working_precision
-from verify.numeric.search import COSTLY, GENERIC
-from verify.numeric.space import Space
-from verify.numeric.trials import Examiner
-from verify.numeric.values import NoValue, ball, real
+from verify.numeric.evaluation.points import Point, working_precision
+from verify.numeric.evaluation.values import NoValue, ball, real
+from verify.numeric.models.space import Space
+from verify.numeric.search.candidates import COSTLY, GENERIC
+from verify.numeric.search.trials import Examiner
 
 _REACH = 4
 

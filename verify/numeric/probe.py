@@ -6,12 +6,20 @@ from flint import ctx
 
 from verify.core.claims import Claim
 from verify.core.terms import Term
-from verify.numeric.points import PRECISION, STEP_BUDGET, Effort, Point, working_precision
-from verify.numeric.ranges import Style
-from verify.numeric.restating import restate
-from verify.numeric.space import Space
-from verify.numeric.trials import Examiner, Trial
-from verify.numeric.values import Divergent, NoValue, Structure, Unsettled, Unsupported, Value, ball
+from verify.numeric.assumptions.ranges import Style
+from verify.numeric.calculus.restating import restate
+from verify.numeric.evaluation.points import PRECISION, STEP_BUDGET, Effort, Point, working_precision
+from verify.numeric.evaluation.values import (
+    Divergent,
+    NoValue,
+    Structure,
+    Unsettled,
+    Unsupported,
+    Value,
+    ball,
+)
+from verify.numeric.models.space import Space
+from verify.numeric.search.trials import Examiner, Trial
 
 _STYLES = (
     Style.POSITIVE,

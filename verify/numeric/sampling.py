@@ -6,17 +6,17 @@ from collections.abc import Iterable
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, node
-from verify.numeric import search
-from verify.numeric.conclusions import conclude
+from verify.numeric.assumptions.ranges import Style
+from verify.numeric.evaluation.points import Effort, working_precision
+from verify.numeric.evaluation.values import NoValue, Unsupported
 from verify.numeric.evidence import Evidence
-from verify.numeric.inquiry import Inquiry
-from verify.numeric.points import Effort, working_precision
-from verify.numeric.ranges import Style
-from verify.numeric.space import Space
-from verify.numeric.trials import Examiner, Trial
-from verify.numeric.values import NoValue, Unsupported
+from verify.numeric.models.space import Space
+from verify.numeric.search import candidates
+from verify.numeric.search.conclusions import conclude
+from verify.numeric.search.inquiry import Inquiry
+from verify.numeric.search.trials import Examiner, Trial
 
-_MOST_BRANCHES = 4
+_MAX_BRANCHES = 4
 _GLANCES = (Style.UNIT, Style.POSITIVE, Style.NEGATIVE, Style.HIGH, Style.WHOLE)
 _GLANCE_STEPS = 20_000
 
@@ -34,7 +34,7 @@ def examine(claim: Claim, seed: int, thorough: bool = True) -> Evidence:
             space = Space(claim, seed)
             evidence = _examine(space, thorough)
             # An equation such as xy = 0 has solutions of several kinds.
-            for turn in range(1, min(space.solutions.branches, _MOST_BRANCHES)):
+            for turn in range(1, min(space.solutions.branches, _MAX_BRANCHES)):
                 if evidence.holds is not False:
                     other = _examine(Space(claim, seed, turn), thorough and evidence.vacuous)
                     evidence = other if other.holds is False or evidence.vacuous else evidence
@@ -50,7 +50,7 @@ def _is_degenerate(space: Space, trial: Trial) -> bool:
     return any(variable.is_count and trial.point.values[variable.name] == 1 for variable in space.free)
 
 
-def glance(claim: Claim, seed: int, effort: Effort | None = None) -> bool | None:
+def quick_check(claim: Claim, seed: int, effort: Effort | None = None) -> bool | None:
     """True if the claim holds at some generic point, False if it fails at all tried. Estimates count."""
     effort = effort or Effort(_GLANCE_STEPS)
     if effort.steps <= 0:
@@ -71,7 +71,7 @@ def glance(claim: Claim, seed: int, effort: Effort | None = None) -> bool | None
             verdict = trial.holds if verdict is None or trial.holds is False else verdict
             if isinstance(trial.failure, Unsupported) or effort.steps <= enough:
                 break
-            if verdict is False and (style is Style.NEGATIVE or not search.has_regions(space)):
+            if verdict is False and (style is Style.NEGATIVE or not candidates.has_regions(space)):
                 break
             if not trial.point and style is Style.NEGATIVE:
                 break
@@ -85,7 +85,9 @@ def satisfiable(assumptions: Iterable[Term], seed: int) -> bool | None:
             space = Space(Claim(node("eq", ONE, ONE), tuple(assumptions)), seed)
         except Unsupported:
             return None
-        for number, style in enumerate((*search.GENERIC, Style.LOWEST, Style.HIGHEST, *search.FALLBACK)):
+        for number, style in enumerate(
+            (*candidates.GENERIC, Style.LOWEST, Style.HIGHEST, *candidates.FALLBACK)
+        ):
             try:
                 space.point(style, number)
             except Unsupported:

@@ -13,7 +13,7 @@ from verify.project.config import Config
 
 def audit_files(files: Sequence[str], config: Config, settings: Settings, cache: bool) -> Iterator[Report]:
     def check(paths: Sequence[str]) -> Checked:
-        from verify.notes.auditor import audit_documents
+        from verify.documents.auditor import audit_documents
 
         for report, depends in audit_documents(
             paths,

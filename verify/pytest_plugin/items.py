@@ -12,7 +12,7 @@ import pytest
 
 from verify.core.claims import Settings
 from verify.core.results import Problem, Report
-from verify.notes.documents import find_documents
+from verify.documents.loading import find_documents
 from verify.project.baseline import apply_baseline
 from verify.project.checks import audit_files, run_derivations
 from verify.project.config import Config, find_config

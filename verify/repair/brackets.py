@@ -11,7 +11,7 @@ from verify.repair.mutations import Materials, Mutation
 from verify.repair.sites import Edits, Path, Site, edit, put
 
 COST = 1.6
-MOST_TERMS_MOVED = 6
+MAX_TERMS_MOVED = 6
 
 _CLOSERS = re.compile(r"(?:\s*(?:\\right|\\[bB]igg?r?)?(?:[)\]}|]|\\\}))+")
 
@@ -56,14 +56,14 @@ def brackets(site: Site, materials: Materials) -> Iterator[Mutation]:
         if term.op != op and site.role[0] != "neg" and (op == "mul" or site.role[0] != "mul"):
             # The closing bracket comes too late: its last terms or factors belong outside.
             for inner, path in _right_edge(term):
-                for cut in range(1, len(inner.args))[-MOST_TERMS_MOVED:] if inner.op == op else ():
+                for cut in range(1, len(inner.args))[-MAX_TERMS_MOVED:] if inner.op == op else ():
                     new = join(put(term, path, join(*inner.args[:cut])), *inner.args[cut:])
                     spell = partial(_moved, source, _content_end(inner), term.end, inner.args[cut - 1].end)
                     yield Mutation(site, new, "bracket", COST, spell)
         # It comes too early, or the pair is missing: the next terms or factors belong inside.
         for first, outer in enumerate(term.args[:-1]) if term.op == op else ():
             for inner, path in _right_edge(outer):
-                for stop in range(first + 2, len(term.args) + 1)[:MOST_TERMS_MOVED]:
+                for stop in range(first + 2, len(term.args) + 1)[:MAX_TERMS_MOVED]:
                     grown = put(outer, path, join(inner, *term.args[first + 1 : stop]))
                     new = join(*term.args[:first], grown, *term.args[stop:])
                     spell = partial(_closed_later, source, inner, outer, term.args[stop - 1])
@@ -77,7 +77,7 @@ def _opened_sooner(site: Site, source: str) -> Iterator[Mutation]:
     args, join = site.term.args, add if site.term.op == "add" else mul
     for stop, outer in enumerate(args):
         if outer.op == "pow" or outer.name == "factorial" or (outer.op == "mul" and site.term.op == "add"):
-            for first in range(stop)[-MOST_TERMS_MOVED:]:
+            for first in range(stop)[-MAX_TERMS_MOVED:]:
                 grown = put(outer, (0,), join(*args[first:stop], outer.args[0]))
                 spell = partial(_bracketed, source, args[first].start, outer.args[0].end, ["()"])
                 yield Mutation(

@@ -15,7 +15,7 @@ from verify.repair.sites import Edits, Site, overwrite, text_of
 NAME_COST = 1.8
 PART_COST = 2.4
 LARGEST_PART = 9  # nodes
-MOST_DIFFERENCES = 2
+MAX_DIFFERENCES = 2
 
 _FONT = re.compile(r"\\(?:math[a-z]+|operatorname|boldsymbol)|[{}]")
 _ACCENTED = re.compile(r"(\\[a-z]+)\{(.+)\}")
@@ -97,7 +97,7 @@ def without_strays(
     for site in sites:
         if site.term.args and site.term.free.issuperset(strays) and size(site.term) <= LARGEST_PART:
             for part in parts:
-                if _differences(site.term, part) <= MOST_DIFFERENCES or _head(site.term) == _head(part) != "":
+                if _differences(site.term, part) <= MAX_DIFFERENCES or _head(site.term) == _head(part) != "":
                     yield Mutation(site, part, "symbol", PART_COST, partial(_copied, site.term, part, source))
 
 

@@ -17,7 +17,7 @@ from verify.core.terms import (
     walk,
 )
 from verify.latex.printer import to_latex
-from verify.numeric.linear.atoms import is_capital
+from verify.numeric.matrices.atoms import is_capital
 from verify.repair.misordered import exchange
 from verify.repair.mutations import (
     Materials,

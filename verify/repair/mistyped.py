@@ -9,7 +9,7 @@ from functools import partial
 from verify.core.edits import Edit
 from verify.core.terms import (
     BINDERS,
-    CHANCE,
+    PROBABILITY_OPERATORS,
     TWO,
     Term,
     fn,
@@ -152,7 +152,7 @@ def symbols(site: Site, materials: Materials) -> Iterator[Mutation]:
 
 def _is_the_subject(site: Site) -> bool:
     outer = site.parent
-    while outer and outer.term.op not in CHANCE:
+    while outer and outer.term.op not in PROBABILITY_OPERATORS:
         outer = outer.parent
     return (
         outer is not None and outer.term.op != "prob" and len(outer.term.free) == 1 and site.term.op == "sym"

@@ -11,7 +11,7 @@ from verify.repair.mutations import Mutation
 from verify.repair.sites import Edits, Site
 
 EXTRA_COST = 0.9
-MOST_PLACES = 4  # among which pairs are tried
+MAX_PLACES = 4  # among which pairs are tried
 
 
 def repeated(mutations: Sequence[Mutation], relation: Term) -> Iterator[Mutation]:
@@ -23,7 +23,7 @@ def repeated(mutations: Sequence[Mutation], relation: Term) -> Iterator[Mutation
     for group in alike.values():
         if len(group) > 1:
             yield together(group)
-        if 2 < len(group) <= MOST_PLACES and group[0].kind == "exponent":
+        if 2 < len(group) <= MAX_PLACES and group[0].kind == "exponent":
             yield from map(together, combinations(group, 2))
 
 

@@ -16,12 +16,12 @@ from operator import attrgetter
 from verify.core.claims import Claim
 from verify.core.edits import Edit, apply_edits
 from verify.core.terms import Term, const, size, walk
-from verify.numeric.leverage import Leverage
-from verify.numeric.linear.signs import is_linear
-from verify.numeric.points import Effort
+from verify.numeric.evaluation.points import Effort
+from verify.numeric.evaluation.values import NoValue, show
+from verify.numeric.matrices.signs import has_arrays
 from verify.numeric.probe import Probe
+from verify.numeric.pruning import Leverage
 from verify.numeric.sampling import examine
-from verify.numeric.values import NoValue, show
 from verify.repair.brackets import brackets
 from verify.repair.fitting import blows_up, fitted_factors, fitted_numbers, known_values
 from verify.repair.miscounted import conditions, factors, inner_factors, shifts, surplus
@@ -44,8 +44,8 @@ KINDS = {
 }
 
 LARGEST_RELATION = 600  # nodes
-MOST_SYMBOLS = 10
-MOST_CHECKS = 10
+MAX_SYMBOLS = 10
+MAX_CHECKS = 10
 SCREENINGS = 2500  # of one edit, and as many again of two
 UNAIDED = 40  # screenings, after which it pays to find out which terms cannot be at fault
 ANALYSIS_WEIGHT = 25  # screenings that one costs if it has to integrate, sum or take a limit afresh
@@ -72,10 +72,10 @@ def find_repairs(
     sides: Collection[int] = (0, 1),
     most_edits: int = 2,
     most: int = 3,
-    dearest: float = math.inf,
+    max_cost: float = math.inf,
     effort: int = 60_000,
 ) -> list[Repair]:
-    """Up to `most` repairs of different effect, smallest first; no single edit costs over `dearest`.
+    """Up to `most` repairs of different effect, smallest first; no single edit costs over `max_cost`.
 
     The claim's spans are offsets into `source`, and `reread` gives the claim that edits of it would make.
     Only `sides` are edited. `effort` bounds the steps of evaluation that screening may take.
@@ -83,7 +83,7 @@ def find_repairs(
     if size(claim.relation) > LARGEST_RELATION:
         return []
     search = _Search(claim, source, reread, seed, sides, effort)
-    repairs = list(islice(search.verified(search.single_edits(dearest)), most))
+    repairs = list(islice(search.verified(search.single_edits(max_cost)), most))
     if not repairs and most_edits > 1:
         repairs = list(islice(search.verified(search.double_edits()), 1))
     repairs += search.reversed_relation()
@@ -104,47 +104,47 @@ class _Search:
         self.probe = Probe(claim, seed, Effort(effort))
         self.leverage = Leverage(self.probe, claim.relation)
         roots = frozenset(part for part in walk(claim.relation) if part.name == "sqrt")
-        self.materials = Materials(source, claim.relation, _symbols(claim.relation), is_linear(claim), roots)
+        self.materials = Materials(source, claim.relation, _symbols(claim.relation), has_arrays(claim), roots)
         self.sites = [site for site in find_sites(claim.relation, sides) if site.written]
         self.checks = 0
         self.has_limits = any(side.op == "limit" for side in claim.relation.args)
 
-    def guesses(self, sites: Sequence[Site], dearest: float, together: bool = False) -> Iterator[Mutation]:
+    def guesses(self, sites: Sequence[Site], max_cost: float, together: bool = False) -> Iterator[Mutation]:
         """Best first. `together`: with the same edit in several places too."""
         waiting: list[Mutation] = []
         for least, following in pairwise([*KINDS, math.inf]):
-            kinds = KINDS[least] if least <= dearest else ()
+            kinds = KINDS[least] if least <= max_cost else ()
             made = [found for site in sites for kind in kinds for found in kind(site, self.materials)]
             made += list(repeated(made, self.claim.relation)) if together else []
-            waiting = sorted([*waiting, *[guess for guess in made if guess.cost <= dearest]], key=_rank)
+            waiting = sorted([*waiting, *[guess for guess in made if guess.cost <= max_cost]], key=_rank)
             ready = bisect_left(waiting, following, key=_rank)
             yield from waiting[:ready]
             del waiting[:ready]
 
-    def single_edits(self, dearest: float) -> Iterator[Change]:
+    def single_edits(self, max_cost: float) -> Iterator[Change]:
         relation, later = self.claim.relation, []
-        for guess in self.guesses(self.sites, dearest, together=True):
+        for guess in self.guesses(self.sites, max_cost, together=True):
             if guess.cost < FITTED_FROM:
                 yield (guess,)
             else:
                 later.append(guess)
-        if dearest < FITTED_FROM:
+        if max_cost < FITTED_FROM:
             return
         if relation.op in ("eq", "approx"):
             known = known_values(relation, self.probe, self.materials.symbols)
             for site in (site for site in self.sites if _weight(site) == 1):
                 later += fitted_numbers(relation, self.probe, site, self.source)
                 later += fitted_factors(relation, self.probe, site, self.source, known)
-        yield from ((guess,) for guess in sorted(later, key=_rank) if guess.cost <= dearest)
+        yield from ((guess,) for guess in sorted(later, key=_rank) if guess.cost <= max_cost)
 
     def double_edits(self) -> Iterator[Change]:
         """A bracket or a sign, and then any of the likelier edits."""
         firsts = list(self.guesses(self.sites, 1.6))
-        for kind, dearest in (("bracket", 1.74), ("sign", 1.44)):
+        for kind, max_cost in (("bracket", 1.74), ("sign", 1.44)):
             for first in (guess for guess in firsts if guess.kind == kind):
                 relation = applied(self.claim.relation, first.site, first.new)
                 sites = [site for site in find_sites(relation, (first.site.side,)) if site.written]
-                yield from ((first, second) for second in self.guesses(sites, dearest))
+                yield from ((first, second) for second in self.guesses(sites, max_cost))
 
     def verified(self, changes: Iterable[Change]) -> Iterator[Repair]:
         budget, found = SCREENINGS, set[object]()
@@ -152,7 +152,7 @@ class _Search:
             if budget < SCREENINGS - UNAIDED and len(change) == 1 and self.is_hopeless(change[0]):
                 continue
             budget -= max(_weight(mutation.site) for mutation in change)
-            if budget < 0 or self.probe.effort.steps <= 0 or self.checks >= MOST_CHECKS:
+            if budget < 0 or self.probe.effort.steps <= 0 or self.checks >= MAX_CHECKS:
                 return
             relation = self.claim.relation
             for mutation in change:
@@ -221,7 +221,7 @@ def _symbols(relation: Term) -> tuple[Term, ...]:
         or (term.op == "index" and term.free <= relation.free)
     ]
     heads = {term.args[0] for term in walk(relation) if term.op in ("index", "call", "prime", "prob")}
-    found = [term for term in dict.fromkeys(own) if term not in heads][:MOST_SYMBOLS]
+    found = [term for term in dict.fromkeys(own) if term not in heads][:MAX_SYMBOLS]
     return tuple(dict.fromkeys([*found, const("pi")]))
 
 

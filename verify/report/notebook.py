@@ -6,13 +6,13 @@ from verify.core.results import Report
 from verify.report.events import Step, gather
 from verify.report.html import TEMPLATES
 
-_MOST_STEPS = 50  # of each kind, findings and the rest: a whole book belongs in the HTML report
+_MAX_STEPS = 50  # of each kind, findings and the rest: a whole book belongs in the HTML report
 
 
 def render(report: Report) -> str:
     steps, problems, tally = gather([*report.problems, *(Step(r, not r.as_declared) for r in report)])
-    findings = [step for step in steps if step.needs_attention][:_MOST_STEPS]
-    others = [step for step in steps if not step.needs_attention][:_MOST_STEPS]
+    findings = [step for step in steps if step.needs_attention][:_MAX_STEPS]
+    others = [step for step in steps if not step.needs_attention][:_MAX_STEPS]
     return TEMPLATES.get_template("notebook.html").render(
         findings=findings,
         others=others,

@@ -35,7 +35,7 @@ from verify.symbolic.scope import Knowledge, Scope
 from verify.symbolic.signs import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO
 
 HIGHEST_ORDER = 12
-MOST_CANCELLED = 6  # the order of a zero that l'Hôpital's rule is followed to
+MAX_CANCELLED = 6  # the order of a zero that l'Hôpital's rule is followed to
 
 _ASYMPTOTES = {sympy.atan: sympy.pi / 2, head("known", "erf"): S.One}
 
@@ -178,7 +178,7 @@ class _Approach:
 
     def of_quotient(self, expr: Expr) -> Expr | None:
         top, bottom = fraction(expr)
-        for _ in range(MOST_CANCELLED):
+        for _ in range(MAX_CANCELLED):
             above, below = self.at_zero(top), self.at_zero(bottom)
             if above is None or below is None:
                 break

@@ -28,11 +28,11 @@ from verify.symbolic.scope import ACCEPTED, Scope
 from verify.symbolic.signs import NONNEGATIVE, POSITIVE
 from verify.symbolic.sums import measure
 
-MOST_SPLITS = 6
+MAX_SPLITS = 6
 ENDS = (-1, 0, 1)
 
 
-def holds(claim: Expr, scope: Scope, splits: int = MOST_SPLITS) -> bool:
+def holds(claim: Expr, scope: Scope, splits: int = MAX_SPLITS) -> bool:
     name = label_of(claim)
     try:
         if name == "propto":

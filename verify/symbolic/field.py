@@ -11,8 +11,8 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 Polynomial = Any  # flint.fmpq_mpoly
 
-MOST_TERMS = 20_000
-MOST_BITS = 100_000
+MAX_TERMS = 20_000
+MAX_BITS = 100_000
 
 
 class OutOfReach(Exception):
@@ -24,7 +24,7 @@ class OutOfGenerators(Exception):
 
 
 def _product(left: Polynomial, right: Polynomial) -> Polynomial:
-    if len(left) * len(right) > MOST_TERMS:
+    if len(left) * len(right) > MAX_TERMS:
         raise OutOfReach
     return left * right
 
@@ -33,9 +33,9 @@ def _power(base: Polynomial, exponent: int) -> Polynomial:
     if exponent == 1 or base.is_one():
         return base
     bits = max(map(fmpq.height_bits, base.coeffs()), default=1)
-    if exponent * bits > MOST_BITS or (len(base) > 1 and exponent > 500):
+    if exponent * bits > MAX_BITS or (len(base) > 1 and exponent > 500):
         raise OutOfReach
-    if exponent > 1 and comb(len(base) + exponent - 1, exponent) > MOST_TERMS:
+    if exponent > 1 and comb(len(base) + exponent - 1, exponent) > MAX_TERMS:
         raise OutOfReach
     return base**exponent
 

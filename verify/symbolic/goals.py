@@ -9,7 +9,7 @@ import sympy
 
 from verify.core.claims import Claim
 from verify.core.terms import BINDERS, INFINITY, Term, const, walk
-from verify.numeric.limits import COUNTERS
+from verify.numeric.calculus.limits import COUNTERS
 from verify.symbolic.atoms import (
     Binder,
     Expr,

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-MOST_ROWS = 400
+MAX_ROWS = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ class Row:
 def contradictory(given: Iterable[Row]) -> bool:
     """True only if no values satisfy every row."""
     rows = list(given)
-    while len(rows) <= MOST_ROWS:
+    while len(rows) <= MAX_ROWS:
         if any(not row.terms and (row.constant < 0 or (row.strict and not row.constant)) for row in rows):
             return True
         uses: dict[Hashable, tuple[list[Row], list[Row]]] = {}

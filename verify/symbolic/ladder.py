@@ -9,9 +9,9 @@ from dataclasses import replace
 import sympy
 
 from verify.core.claims import Claim, Proof
-from verify.core.terms import CHANCE, ORDERINGS, Term, node, walk
+from verify.core.terms import ORDERINGS, PROBABILITY_OPERATORS, Term, node, walk
 from verify.latex.printer import to_latex
-from verify.numeric.linear.signs import is_linear
+from verify.numeric.matrices.signs import has_arrays
 from verify.symbolic.atoms import (
     Binder,
     Expr,
@@ -41,7 +41,7 @@ _METHODS = {
 
 
 def prove(claim: Claim) -> Proof | None:
-    return prove_cheaply(claim) or (None if is_linear(claim) else _prove_for_numbers(claim))
+    return prove_cheaply(claim) or (None if has_arrays(claim) else _prove_for_numbers(claim))
 
 
 def _prove_for_numbers(claim: Claim) -> Proof | None:
@@ -98,7 +98,7 @@ def prove_by(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
     """A proof from these reasons and routine algebra alone. Raises Misapplied."""
     instances = [reason for reason in reasons if isinstance(reason, Instance)]
     failure = Misapplied("rules apply to steps about numbers only")
-    if not any(map(is_linear, [claim, *[instance.claim for instance in instances]])):
+    if not any(map(has_arrays, [claim, *[instance.claim for instance in instances]])):
         try:
             return justify(claim, reasons)
         except OutOfReach:
@@ -114,7 +114,7 @@ def prove_by(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
 
 
 def _has_chance(claim: Claim) -> bool:
-    return any(term.op in CHANCE for term in walk(claim.relation))
+    return any(term.op in PROBABILITY_OPERATORS for term in walk(claim.relation))
 
 
 def _assume_instances(claim: Claim, instances: Sequence[Instance]) -> None:
@@ -136,7 +136,7 @@ def _assume_instances(claim: Claim, instances: Sequence[Instance]) -> None:
 
 def may_be_narrower(claim: Claim) -> bool:
     """Whether the assumptions may allow values at which a side is not defined."""
-    if is_linear(claim) or _has_chance(claim):
+    if has_arrays(claim) or _has_chance(claim):
         return False
     with suppress(OutOfReach):
         goal = goal_of(claim, defined=False)

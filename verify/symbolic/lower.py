@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import sympy
 
-from verify.core.terms import BINDERS, CHANCE, RELATIONS, Term, integer_value, sym, walk
+from verify.core.terms import BINDERS, PROBABILITY_OPERATORS, RELATIONS, Term, integer_value, sym, walk
 from verify.functions import FUNCTIONS
 from verify.symbolic.atoms import (
     EULER,
@@ -46,7 +46,7 @@ ELEMENTARY = {
 _CONSTANTS = {"pi": sympy.pi, "e": EULER, "i": sympy.I, "inf": sympy.oo, "euler_gamma": sympy.EulerGamma}
 _RANGED = {"sum": Summed, "prod": Multiplied, "integral": Integrated}
 # Numbers about which only their spelling is known here.
-_OPAQUE = CHANCE | {"density"}
+_OPAQUE = PROBABILITY_OPERATORS | {"density"}
 _SIDES = {"+": 1, "-": -1, "": 0}
 
 

@@ -14,7 +14,7 @@ from flint import fmpq
 from verify.symbolic.atoms import Expr, Power, Turn, parts_of, size_of
 from verify.symbolic.field import Field, OutOfReach, Polynomial, Quotient
 
-MOST_TERMS = 2000  # turning more than this back into an expression takes longer than a proof is worth
+MAX_TERMS = 2000  # turning more than this back into an expression takes longer than a proof is worth
 HIGHEST_FACTORED = 120  # degree
 
 in_order = cmp_to_key(sympy.Basic.compare)
@@ -177,7 +177,7 @@ class _Ring:
         return value.lowest()
 
     def expression(self, polynomial: Polynomial, *more: Expr) -> Expr:
-        if len(polynomial) > MOST_TERMS:
+        if len(polynomial) > MAX_TERMS:
             raise OutOfReach
         return sympy.Add(
             *[

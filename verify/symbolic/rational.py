@@ -16,8 +16,8 @@ from flint import fmpq, fmpz
 from verify.core.claims import Claim, Proof
 from verify.core.terms import INFINITY, Term, const, fn, neg, operators, substitute, walk
 from verify.functions.numbers import literal
-from verify.numeric.linear.signs import is_linear
-from verify.numeric.values import exact_key
+from verify.numeric.evaluation.values import exact_key
+from verify.numeric.matrices.signs import has_arrays
 from verify.symbolic.field import Field, OutOfGenerators, OutOfReach, Polynomial, Quotient
 from verify.symbolic.unfolding import UNFOLDED, unfold
 
@@ -33,7 +33,7 @@ _CIRCULAR = {"sin": "s1", "cos": "c1", "tan": "sc", "cot": "cs", "sec": "1c", "c
 
 
 def prove_rational(claim: Claim) -> Proof | None:
-    if claim.relation.op not in _HOLD_WHEN_EQUAL or is_linear(claim):
+    if claim.relation.op not in _HOLD_WHEN_EQUAL or has_arrays(claim):
         return None
     if not UNFOLDED.isdisjoint(operators(claim.relation)):
         claim = Claim(unfold(claim), claim.assumptions)

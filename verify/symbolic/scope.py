@@ -40,7 +40,7 @@ from verify.symbolic.field import OutOfReach
 from verify.symbolic.polynomials import atoms_of, canonical, coefficients, factors, fraction, is_arithmetic
 from verify.symbolic.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, REAL, ZERO, Facts, Signs, linear
 
-MOST_ATOMS = 20_000
+MAX_ATOMS = 20_000
 FEW_TERMS = 2
 LARGE = 100  # "eventually", in a limit at infinity
 
@@ -121,7 +121,7 @@ class Scope(Facts):
             return rebuilt(expr, [self._assembled(argument) for argument in expr.args])
         if expr not in self.forms:
             self.attempt.work += 1
-            if self.attempt.work > MOST_ATOMS:
+            if self.attempt.work > MAX_ATOMS:
                 raise OutOfReach
             form = self.attempt.normal_atom(expr, self)
             self.forms[expr] = form

@@ -38,8 +38,8 @@ from verify.symbolic.polynomials import canonical, coefficients, factors, in_ord
 from verify.symbolic.scope import Knowledge, Scope
 from verify.symbolic.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
 
-MOST_WRITTEN_OUT = 120
-MOST_PEELED = 4
+MAX_WRITTEN_OUT = 120
+MAX_PEELED = 4
 
 
 def large_operator(binder: Binder, scope: Scope) -> Expr:
@@ -78,7 +78,7 @@ def _oriented(binder: Binder, scope: Scope) -> Expr | None:
 def _written_out(binder: Binder, scope: Scope) -> list[Expr] | None:
     low, high = binder.limits
     count = scope.normal(high - low + 1) if binder.is_bounded else None
-    if count is None or not (count.is_Integer and 0 <= count <= MOST_WRITTEN_OUT and scope.integer(low)):
+    if count is None or not (count.is_Integer and 0 <= count <= MAX_WRITTEN_OUT and scope.integer(low)):
         return None
     return [binder.at(low + k) for k in range(count)] or [S.One if isinstance(binder, Multiplied) else S.Zero]
 
@@ -93,7 +93,7 @@ def _peeled(binder: Binder, scope: Scope) -> list[Expr] | None:
         if is_infinite(end):
             continue
         excess = scope.normal(end - other if is_upper else other - end)
-        if excess.is_Integer and 0 < excess <= MOST_PEELED:
+        if excess.is_Integer and 0 < excess <= MAX_PEELED:
             shorter = (low, high - 1) if is_upper else (low + 1, high)
             return [binder.at(end), type(binder)(binder.variable, binder.body, *shorter)]
     return None
@@ -188,7 +188,7 @@ def _elementary_integral(binder: Binder, scope: Scope) -> Expr | None:
         return None
     x, powers = binder.variable, powers_in(binder.body)
     degree = powers.pop(x, 0)
-    if not 0 <= degree <= MOST_WRITTEN_OUT or any(b.func != Power or free(b.args[0]) for b in powers):
+    if not 0 <= degree <= MAX_WRITTEN_OUT or any(b.func != Power or free(b.args[0]) for b in powers):
         return None
     inner, _, _ = scope.inside(binder)
     wave = binder.body / x**degree

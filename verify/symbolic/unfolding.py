@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, add, integer_value, mul, num, rewrite, sub, substitute, walk
-from verify.numeric.derivatives import differentiate
+from verify.numeric.calculus.derivatives import differentiate
 
 UNFOLDED = frozenset({"derivative", "antiderivative", "between", "at", "sum", "prod"})
-MOST_TERMS = 12
+MAX_TERMS = 12
 HIGHEST_ORDER = 4
 
 _ARITHMETIC = frozenset({"num", "sym", "const", "add", "neg", "mul", "div", "pow"})
@@ -43,7 +43,7 @@ def _unfolded(term: Term) -> Term:
     match term.op, numbers:
         case "derivative", [int(order)] if 0 <= order <= HIGHEST_ORDER and _is_elementary(body):
             return differentiate(body, variable, order) if variable.name in body.free else term
-        case "sum" | "prod", [int(low), int(high)] if 0 <= high - low < MOST_TERMS and _is_elementary(body):
+        case "sum" | "prod", [int(low), int(high)] if 0 <= high - low < MAX_TERMS and _is_elementary(body):
             terms = [substitute(body, {variable.name: num(k)}) for k in range(low, high + 1)]
             return add(*terms) if term.op == "sum" else mul(*terms)
         case "between" | "at", _ if _is_elementary(body):

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from verify.core.claims import Claim
 from verify.core.terms import Term
-from verify.latex.customs import analysis, arrays, chance
+from verify.latex.customs import analysis, arrays, probability
 from verify.latex.customs.scene import Custom, Scene, head_of
 from verify.latex.syntax.trees import moved
 
@@ -18,7 +18,7 @@ from verify.latex.syntax.trees import moved
 _OF_STATED = (analysis.partial_derivative, analysis.at_its_variables, arrays.between_points)
 # Those of one row go together, and the rows exclude each other.
 _ALTERNATIVES: tuple[tuple[Custom, ...], ...] = (
-    (arrays.of_vectors, chance.of_the_variable, chance.of_a_sample, analysis.of_analysis),
+    (arrays.of_vectors, probability.of_the_variable, probability.of_a_sample, analysis.of_analysis),
     (analysis.over_everything,),
     (arrays.marked,),
     (arrays.adjugate,),
@@ -53,7 +53,7 @@ def with_sure_meanings(terms: Sequence[Term]) -> tuple[Sequence[Term], dict[Term
         return terms, found
     scene = Scene(terms)
     needed: dict[Custom, bool] = {
-        chance.statistic: scene.has_chance,
+        probability.statistic: scene.has_chance,
         analysis.partial_derivative: bool(scene.definitions),
         analysis.at_its_variables: bool(scene.calls),
         analysis.one_gamma: r"\gamma" in scene.names,
@@ -70,7 +70,7 @@ def customary(claim: Claim) -> Iterator[tuple[Claim, dict[Term, Term]]]:
     scene = Scene((claim.relation, *claim.assumptions))
     rows = [*_ALTERNATIVES, *[(arrays.of_matrices, *row) for row in _ALTERNATIVES]]
     rows = [(analysis.of_analysis,)] if scene.is_plain else rows
-    rows += [(chance.other_parameters,)] * ("distribution" in scene.operators)
+    rows += [(probability.other_parameters,)] * ("distribution" in scene.operators)
     seen: list[dict[Term, Term]] = [{}]
     for customs in rows:
         found: dict[Term, Term] = {}
@@ -78,5 +78,5 @@ def customary(claim: Claim) -> Iterator[tuple[Claim, dict[Term, Term]]]:
         if found not in seen:
             seen.append(found)
             yield Claim(relation, tuple(assumptions)), found
-    if design := chance.design_matrix(scene):
+    if design := probability.design_matrix(scene):
         yield claim.assuming(Term("property", (design,), "constant")), {design: design}

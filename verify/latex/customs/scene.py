@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from verify.core.terms import (
-    CHANCE,
     ONE,
+    PROBABILITY_OPERATORS,
     Term,
     free_in,
     neg,
@@ -21,7 +21,7 @@ from verify.latex.syntax.trees import formal
 IN_A_FONT = re.compile(r"\\(?:mathbf|boldsymbol|vec|hat)\{(.+)\}")
 PARTIAL = re.compile(r"(.+)_\{([xyzt]+)\}")
 OF_MATRICES = frozenset({"transpose", "adjoint", "trace", "det", "rank", "norm", "matrix", "space"})
-_NOT_PLAIN = OF_MATRICES | CHANCE | {"index", "tuple", "ones", "call"}
+_NOT_PLAIN = OF_MATRICES | PROBABILITY_OPERATORS | {"index", "tuple", "ones", "call"}
 _MINUS_ONE = neg(ONE)
 
 
@@ -44,7 +44,11 @@ class Scene:
         """The names to which an assumption gives a value, a law or a shape."""
         facts = self.terms[1:]
         named = [head_of(fact.args[0]) for fact in facts if fact.op in ("eq", "in", "property") and fact.args]
-        laws = [fact for fact in facts if fact.op == "sim" or (fact.op == "eq" and fact.args[0].op in CHANCE)]
+        laws = [
+            fact
+            for fact in facts
+            if fact.op == "sim" or (fact.op == "eq" and fact.args[0].op in PROBABILITY_OPERATORS)
+        ]
         return free_in([term for term in named if term.op in ("sym", "tuple")] + laws)
 
     @cached_property
@@ -63,7 +67,7 @@ class Scene:
 
     @cached_property
     def has_chance(self) -> bool:
-        return not CHANCE.isdisjoint(self.operators) or any(
+        return not PROBABILITY_OPERATORS.isdisjoint(self.operators) or any(
             fact.op == "sim" or fact.name in ("independent", "iid", "random") for fact in self.terms[1:]
         )
 

@@ -1,0 +1,305 @@
+"""What a document has said by the time it reaches a step. It rests on the text alone, never on a verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+
+from verify.core.terms import Term, unplaced
+from verify.documents.definitions import Definition, define, is_name, key, quantities, same_head
+from verify.documents.intent import explains_previous, names_in_words
+from verify.documents.prose import hypotheses
+from verify.documents.readers.blocks import Math, Prose
+from verify.documents.scopes import Register, ScopePath, enclosing, within
+from verify.documents.steps import EQUALITIES, INEQUALITIES, Chain, Step
+from verify.documents.surroundings import Surroundings
+from verify.latex.formulas import read_assumption
+from verify.latex.reading import Notation
+from verify.latex.tokens import Unreadable
+from verify.numeric.probability.roles import stated_moment
+
+DEFINITIONS_OF_A_NAME = 8
+STATEMENTS_OF_A_NAME = 6
+MAX_CONSTRAINTS = 2
+NEARBY_FORMULAS = 32
+PREMISE_REACH = 400  # characters between an equation and its rearrangement
+VALUE_REACH = 1200  # characters
+WHERE_REACH = 500  # characters between a formula and a "where" clause that explains it
+
+_OF_CHANCE = frozenset({"random", "independent", "iid", "uncorrelated", "disjoint"})
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """A definition, with the chain that gives it."""
+
+    definition: Definition
+    chain: Chain
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    proposition: Term
+    place: int
+    claimed: bool = False  # it stands in a theorem
+    alone: bool = False  # it is no part of a longer chain
+
+
+class Context:
+    def __init__(self, chains: Sequence[Chain], blocks: Iterable[tuple[Prose | Math, ScopePath]]) -> None:
+        self._facts: Register[Fact] = Register()
+        self._conditions: Register[Condition] = Register()
+        self._formulas: Register[Term] = Register()
+        self._labelled: dict[tuple[ScopePath, str], list[Fact]] = {}
+        self._conclusions: dict[tuple[ScopePath, Term], Fact] = {}
+        self._printed: dict[tuple[ScopePath, Term], list[Chain]] = {}
+        self._chains: Register[Chain] = Register()
+        reach = 0
+        for chain in chains:
+            previous = chain.previous
+            if chain.explains:
+                reach = chain.explains.start - 1
+            elif previous and explains_previous(chain) and chain.start - previous.sides[-1].end < WHERE_REACH:
+                reach = min(reach or previous.start, previous.start)
+            elif chain.links:
+                reach = 0
+            self._record(chain, reach)
+            reach = 0 if chain.explains else reach
+        self._read_prose(chains, blocks)
+
+    def _record(self, chain: Chain, reach: int) -> None:
+        """`reach` is an earlier place from which the chain holds, if it explains what went before."""
+        self._chains.add(chain.realm, None, chain.start, chain)
+        if not chain.links and chain.terms[0] and chain.terms[0].args:
+            self._formulas.add(chain.realm, None, chain.start, chain.terms[0])
+        for definition in _definitions(chain):
+            fact = Fact(definition, chain)
+            self._facts.add(chain.realm, key(definition.head), reach or definition.place, fact)
+            for label in chain.labels:
+                self._labelled.setdefault((chain.realm, label), []).append(fact)
+            if within(chain.blocks[0], "proof"):
+                self._conclusions[chain.realm, definition.head] = fact
+        for term in filter(None, chain.terms):
+            self._printed.setdefault((chain.realm, term), []).append(chain)
+        for at, link in enumerate(chain.links):
+            if relation := chain.relation(at):
+                self._formulas.add(chain.realm, None, link.start, relation)
+                if relation.op == "sim" and within(chain.blocks[0], "proof"):
+                    law = Definition(unplaced(relation.args[0]), unplaced(relation.args[1]), (), link.start)
+                    self._conclusions[chain.realm, Term("sim", (law.head,))] = Fact(law, chain)
+                if relation.op in (*INEQUALITIES, "ne", "in", "sim", "eq"):
+                    condition = Condition(
+                        unplaced(relation), link.start, _is_claimed(chain), len(chain.links) == 1
+                    )
+                    self._state(condition, chain.realm, reach or link.start)
+
+    def _state(self, condition: Condition, realm: ScopePath, reach: int) -> None:
+        proposition = condition.proposition
+        # A law gives meaning to symbols that it does not mention: X ~ N(0, 1) to f_X(x).
+        general = proposition.op == "sim" or proposition.name in _OF_CHANCE or stated_moment(proposition)
+        for subject in (
+            [None] if general else [(name, proposition.op == "eq") for name in sorted(proposition.free)]
+        ):
+            self._conditions.add(realm, subject, reach, condition)
+
+    def _read_prose(self, chains: Sequence[Chain], blocks: Iterable[tuple[Prose | Math, ScopePath]]) -> None:
+        formulas: dict[Math, list[Term]] = {}
+        for chain in chains:
+            whole = (chain.links and chain.relation(0)) or chain.terms[0]
+            if whole and not chain.explains:
+                formulas.setdefault(chain.blocks[0], []).append(whole)
+        for (_, realm), group in groupby(blocks, lambda pair: (pair[0].paragraph, pair[1])):
+            paragraph = [block for block, _ in group]
+            passage = [
+                piece
+                for block in paragraph
+                for piece in ([block.words] if isinstance(block, Prose) else formulas.get(block, []))
+            ]
+            for proposition in hypotheses(passage):
+                self._formulas.add(realm, None, paragraph[0].start, proposition)
+                self._state(Condition(unplaced(proposition), paragraph[0].start), realm, paragraph[0].start)
+
+    def facts(self, step: Step, name: Hashable) -> list[Fact]:
+        """The definitions of a name that a step may use: those that it cites, then the nearest."""
+        chain = step.chain
+        cited = [
+            fact
+            for label in step.link.references
+            for fact in self._labelled.get((chain.realm, label), ())
+            if key(fact.definition.head) == name and fact.definition.place < step.link.start
+        ]
+        nearest = self._facts.before(chain.realm, name, step.link.start, DEFINITIONS_OF_A_NAME)
+        facts = dict.fromkeys(cited + nearest)
+        return [
+            fact
+            for fact in facts
+            if not (fact.chain is chain and fact.definition.place >= step.link.start)
+            if not (_is_claimed(fact.chain) and _is_goal(fact.definition.head, step))
+        ]
+
+    def is_current(self, step: Step, definition: Definition) -> bool:
+        """Whether a definition is the last word on its head, and was said in the step's own realm."""
+        rivals = [f for f in self.facts(step, key(definition.head)) if same_head(f.definition, definition)]
+        own = next((fact for fact in rivals if fact.definition is definition), None)
+        if own is None:
+            return True
+        # A number given to a letter, as in "if k = 2" or as a solution of an equation, is soon forgotten.
+        passing = own.chain.statement.connective or step.chain.start - definition.place > VALUE_REACH
+        if passing and not definition.value.free:
+            return False
+        return own.chain is rivals[0].chain and own.chain.realm == step.chain.realm
+
+    def printed_elsewhere(self, step: Step, side: Term) -> list[Chain]:
+        """The other chains of the step's realm that have this very side."""
+        return [each for each in self._printed.get((step.chain.realm, side), ()) if each is not step.chain]
+
+    def is_dummy(self, step: Step, letter: str) -> bool:
+        """Whether the formulas around a step have this letter only as a bound variable or a parameter."""
+        chain, dummy = step.chain, False
+        if names_in_words(step, letter) or any(
+            term and letter in term.free for term in chain.terms[: step.left]
+        ):
+            return False
+        for realm in enclosing(chain.realm):
+            for other in self._chains.around(realm, None, chain.start, NEARBY_FORMULAS):
+                # A side that is printed twice has its typos twice.
+                if other is chain or not _mentions(other, letter) or chain.terms[step.right] in other.terms:
+                    continue
+                free = any(term is None or letter in term.free for term in other.terms)
+                if free and letter not in _parameters(other):
+                    return False
+                dummy = True
+        return dummy
+
+    def conclusion(self, step: Step) -> Fact | None:
+        """For a step of a theorem, where its proof ends up."""
+        head = step.chain.terms[step.left]
+        if head and step.link.op == "sim":  # a law is a conclusion only for a statistic that has been defined
+            head = (
+                Term("sim", (head,))
+                if self._facts.before(step.chain.realm, key(head), step.link.start, 1)
+                else None
+            )
+        return self._conclusions.get((step.chain.realm, head)) if head and _is_claimed(step.chain) else None
+
+    def premises(self, step: Step) -> Iterator[Condition]:
+        """The two relations before a chain, as far as each may be a rearrangement of the one before it."""
+        chain = step.chain
+        for _ in range(0 if step.left or step.link.modulus else 2):
+            if chain.previous is None or not _may_rearrange(chain, chain.previous):
+                return
+            chain = chain.previous
+            kinds = {"eq" if link.op in EQUALITIES else link.op for link in chain.links}
+            both = kinds | {"eq" if step.link.op in EQUALITIES else step.link.op}
+            first, last = chain.terms[0], chain.terms[-1]
+            if first and last and len(kinds) == 1 and (both == {"eq"} or both <= INEQUALITIES):
+                yield Condition(unplaced(Term(min(kinds), (first, last))), chain.links[-1].start)
+
+    def constraints(self, step: Step, relation: Term) -> list[Condition]:
+        """Equations that tie some of a step's unknowns together without defining any."""
+        unknowns = quantities(relation) if relation.op == "eq" else set()
+        tying = [
+            each
+            for each in self.equations(step, relation.free)
+            if each.alone and all(side.op == "pow" or not is_name(side) for side in each.proposition.args)
+            if len(tied := quantities(each.proposition)) > 1 and tied <= unknowns
+        ]
+        return sorted(tying, key=_place, reverse=True)[:MAX_CONSTRAINTS]
+
+    def conditions(
+        self, step: Step, names: Iterable[str], most: int = STATEMENTS_OF_A_NAME
+    ) -> list[Condition]:
+        """What has been stated about these names, equations apart; the latest first for each."""
+        return self._stated(step, [(name, False) for name in sorted(names)], most)
+
+    def equations(self, step: Step, names: Iterable[str]) -> list[Condition]:
+        return self._stated(step, [(name, True) for name in sorted(names)], STATEMENTS_OF_A_NAME)
+
+    def _stated(self, step: Step, subjects: Iterable[Hashable], most: int) -> list[Condition]:
+        realm, place = step.chain.realm, step.link.start
+        found = (c for subject in subjects for c in self._conditions.before(realm, subject, place, most))
+        return [
+            each
+            for each in dict.fromkeys(found)
+            if not place <= each.place <= step.chain.links[-1].start
+            and not (each.claimed and _is_goal(each.proposition.args[0], step))
+        ]
+
+    def surroundings(self, step: Step, names: Iterable[str]) -> Surroundings:
+        laws = self._stated(step, [None], NEARBY_FORMULAS)
+        stated = sorted([*laws, *self.conditions(step, names), *self.equations(step, names)], key=_place)
+        nearby = self._formulas.around(step.chain.realm, None, step.link.start, NEARBY_FORMULAS)
+        said = [assumption(directive.argument) for directive in step.block.assumptions]
+        return Surroundings(
+            tuple(condition.proposition for condition in stated),
+            tuple(nearby),
+            tuple(term for each in said if not isinstance(each, Unreadable) for term in each),
+        )
+
+
+@lru_cache(maxsize=256)
+def assumption(text: str) -> tuple[Term, ...] | Unreadable:
+    """What a `verify: assume` comment says."""
+    try:
+        return tuple(map(unplaced, read_assumption(text, Notation())))
+    except Unreadable as error:
+        return error
+
+
+def _place(condition: Condition) -> int:
+    return condition.place
+
+
+def _mentions(chain: Chain, letter: str) -> bool:
+    return any(token.text == letter for side in chain.sides for token in side.tokens)
+
+
+def _parameters(chain: Chain) -> frozenset[str]:
+    """Those of a function that is named or given a formula: `F(a, b)`, `F(a, b) = …`."""
+    head = chain.terms[0]
+    if not (head and head.op in ("call", "fn") and all(link.op in EQUALITIES for link in chain.links)):
+        return frozenset()
+    arguments = head.args[head.op == "call" :]
+    return frozenset(arg.name for arg in arguments if all(each.op == "sym" for each in arguments))
+
+
+def _may_rearrange(chain: Chain, previous: Chain) -> bool:
+    if chain.explains or chain.statement.braced or explains_previous(chain):
+        return False
+    one, other = previous.blocks[-1], chain.blocks[0]
+    near = chain.start - previous.sides[-1].end <= PREMISE_REACH
+    return one is other or (
+        near and one.display and other.display and _is_claimed(previous) == _is_claimed(chain)
+    )
+
+
+def _is_claimed(chain: Chain) -> bool:
+    return within(chain.blocks[0], "theorem") and not within(chain.blocks[0], "proof")
+
+
+def _is_goal(head: Term, step: Step) -> bool:
+    """Whether a theorem's equation for this head is what the step sets out to prove, and so may not use."""
+    terms = step.chain.terms
+    return head in (terms[step.left], terms[step.right]) and within(step.block, "proof")
+
+
+def _definitions(chain: Chain) -> Iterator[Definition]:
+    """In each run of equalities, the first side and every name stand for the second side and the last."""
+    for equal, run in groupby(range(len(chain.links)), lambda at: chain.links[at].op in EQUALITIES):
+        links = list(run)
+        if not equal or any(chain.links[at].modulus for at in links):
+            continue
+        first, last = links[0], links[-1] + 1
+        for at in range(first, last + 1):
+            head = chain.terms[at]
+            if head is None or not (at == first or is_name(head)):
+                continue
+            others = (at + 1, last - 1, last) if at < last else (first, at - 1)
+            for other in dict.fromkeys(others):
+                value = chain.terms[other]
+                if value and other != at and not (chain.sides[at].broken or chain.sides[other].broken):
+                    definition = define(head, value, chain.links[max(at, other) - 1].start)
+                    if definition:
+                        yield definition

@@ -1,0 +1,225 @@
+"""An equation of the document, used as a rule that replaces its head by its value."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from operator import is_
+
+from verify.core.terms import (
+    BINDERS,
+    ONE,
+    PROBABILITY_OPERATORS,
+    Term,
+    integer_value,
+    mul,
+    node,
+    num,
+    substitute,
+    sym,
+    unplaced,
+    walk,
+)
+from verify.latex.syntax.trees import moved
+from verify.latex.vocabulary import USUAL_VARIABLES
+
+ARITHMETIC = frozenset(
+    {"num", "const", "add", "neg", "mul", "div", "pow", "pm", "mp", "fn", "tuple", "matrix"}
+)
+CONVENTION = -1  # the place of a definition that the document takes for granted
+NAMED = frozenset({"sym", "index", "call", "prime"})
+
+
+@dataclass(frozen=True)
+class Definition:
+    """`head = value` for all values of the parameters. `place` is the offset of its equals sign."""
+
+    head: Term
+    value: Term
+    parameters: tuple[str, ...]
+    place: int
+
+    @cached_property
+    def fixed(self) -> frozenset[str]:
+        """The symbols of the head that are no parameters, which every use of it must have."""
+        return self.head.free.difference(self.parameters)
+
+
+def define(head: Term, value: Term, place: int) -> Definition | None:
+    """None where the equation cannot serve as a rule: `2 = x`, `x = x + 1`."""
+    if (not head.free and head.op in ARITHMETIC) or any(part == head for part in walk(value)):
+        return None
+    parameters: list[str] = []
+    if head.op in ("call", "index") and key(head) not in keys(value):
+        parameters = [arg.name for arg in head.args[1:] if arg.op == "sym" and arg.name in value.free]
+    return Definition(unplaced(head), unplaced(value), tuple(dict.fromkeys(parameters)), place)
+
+
+def same_head(one: Definition, other: Definition) -> bool:
+    """f(x) and f(t) are one head; f(x), f'(x) and f(2) are three."""
+    if one.parameters and other.parameters:
+        return one.head.args[0] == other.head.args[0]
+    return one.head == other.head
+
+
+def key(term: Term) -> Hashable:
+    """What a definition is filed under: f, f(x), f'(2) and f_1 share a key."""
+    while term.op in NAMED and term.args:
+        term = term.args[0]
+    return term.name if term.op == "sym" else term
+
+
+def keys(term: Term) -> dict[Hashable, None]:
+    """The keys of all subterms, outermost first."""
+    return dict.fromkeys(
+        [
+            part.name if part.op == "sym" else key(part)
+            for part in walk(term)
+            if part.op not in ("num", "const")
+        ]
+    )
+
+
+def is_name(term: Term) -> bool:
+    """Whether the term names a quantity instead of computing one: x, f(2), E[X], dy/dx, log p(x), s^2."""
+    match term.op:
+        case "derivative" | "gradient" | "hessian":
+            return is_name(term.args[1])
+        case "pow":
+            return is_name(term.args[0]) and integer_value(term.args[1]) is not None
+        case "fn" | "norm":
+            return len(term.args) == 1 and is_name(term.args[0])
+    return term.op not in ARITHMETIC and term.op not in BINDERS and term.op not in ("antiderivative", "cases")
+
+
+def quantities(term: Term) -> set[Hashable]:
+    """The unknowns that a term's value depends on, as a reader would list them."""
+    found: set[Hashable] = set()
+    _gather_quantities(term, frozenset(), found)
+    return found
+
+
+def _gather_quantities(term: Term, bound: frozenset[str], found: set[Hashable]) -> None:
+    args = term.args
+    if term.op == "sym":
+        if term.name not in bound:
+            found.add(term.name)
+    elif term.op == "index":
+        found.add(term if all(arg.op == "num" for arg in args[1:]) else key(term))
+    elif args:
+        if term.op in BINDERS:
+            _gather_quantities(args[1], bound | args[0].free, found)
+            args = args[2:]
+        elif term.op in PROBABILITY_OPERATORS:
+            found.add(term.op)
+        for arg in args:
+            _gather_quantities(arg, bound, found)
+
+
+def apply(definition: Definition, term: Term) -> Term:
+    """`term` with the definition written out wherever it applies; `term` itself if it applies nowhere."""
+    if not term.free >= definition.fixed:
+        return term
+    head, value = definition.head, definition.value
+    replacement = _instance(definition, term)
+    if replacement is not None:
+        # The name can still be squared, or given a sign, as a whole.
+        return moved(replacement, term)
+    args = term.args
+    if term.op == "differential" and not value.free:
+        return term
+    if term.op in ("index", "call", "prime", "prob"):
+        args = (args[0], *[apply(definition, arg) for arg in args[1:]])
+    elif head.op == "sym" and args and args[0] == head and term.op in ("antiderivative", "derivative", "at"):
+        return _change_variable(definition, term)
+    elif term.op in BINDERS and args[0].op == "sym":
+        inside = args[0].name in definition.fixed
+        # In a sum over i, a definition that mentions i means that index; one of i itself does not reach in.
+        body = args[1] if inside and head.op == "sym" else apply(definition, args[1])
+        args = (args[0], body, *[apply(definition, arg) for arg in args[2:]])
+    else:
+        args = tuple([apply(definition, arg) for arg in args])
+        if term.op == head.op and term.op in ("add", "mul"):
+            args = _replace_run(args, head.args, value)
+    return term if len(args) == len(term.args) and all(map(is_, args, term.args)) else term.with_args(args)
+
+
+def _replace_run(args: tuple[Term, ...], run: tuple[Term, ...], value: Term) -> tuple[Term, ...]:
+    for first in range(len(args) - len(run) + 1):
+        if args[first : first + len(run)] == run:
+            return (*args[:first], value, *_replace_run(args[first + len(run) :], run, value))
+    return args
+
+
+def _instance(definition: Definition, term: Term) -> Term | None:
+    head, value = definition.head, definition.value
+    if term == head:
+        return value
+    if term.op not in NAMED or head.op not in NAMED or key(term) != key(head):
+        return None
+    if head.op == "index" == term.op:
+        return _bind(definition, value, head.args, term.args)
+    function, order, arguments = _application(term)
+    defined, defined_order, parameters = _application(head)
+    if function != defined or order is None or defined_order is None or order < defined_order:
+        return None
+    if head.op != "call":
+        # y = x^2 also gives y' and y(3).
+        if len(value.free) != 1 or len(arguments) > 1:
+            return None
+        parameters = (sym(min(value.free)),)
+        definition = Definition(head, value, (parameters[0].name,), definition.place)
+    if order > defined_order:
+        if len(parameters) != 1 or parameters[0].op != "sym":
+            return None
+        value = Term("derivative", (parameters[0], value, num(order - defined_order)), "d")
+    return _bind(definition, value, parameters, arguments or parameters)
+
+
+def _application(term: Term) -> tuple[Term, int | None, tuple[Term, ...]]:
+    """The function, the number of its primes and the arguments."""
+    function, *arguments = term.args if term.op == "call" else (term,)
+    if function.op == "prime":
+        return function.args[0], integer_value(function.args[1]), tuple(arguments)
+    return function, 0, tuple(arguments)
+
+
+def _bind(
+    definition: Definition, value: Term, patterns: tuple[Term, ...], arguments: tuple[Term, ...]
+) -> Term | None:
+    if len(patterns) != len(arguments):
+        return None
+    values: dict[str, Term] = {}
+    for pattern, argument in zip(patterns, arguments, strict=True):
+        if pattern.op == "sym" and pattern.name in definition.parameters:
+            pattern = values.setdefault(pattern.name, argument)
+        if pattern != argument:
+            return None
+    return substitute(
+        value, {name: apply(definition, new) for name, new in values.items() if new != sym(name)}
+    )
+
+
+def _change_variable(definition: Definition, term: Term) -> Term:
+    """The operator's own variable is the one defined."""
+    if term.op == "at":
+        return term.with_args((*term.args[:2], apply(definition, term.args[2])))
+    if term.op == "derivative":
+        return substitute(term, {definition.head.name: definition.value})
+    return substituted_antiderivative(term, definition.value) or term
+
+
+def substituted_antiderivative(term: Term, value: Term) -> Term | None:
+    """∫ f(u) du at u = g(x), as ∫ f(g(x)) g'(x) dx."""
+    old, body = term.args
+    name = likeliest_variable(value.free)
+    if name is None:
+        return None
+    slope = Term("derivative", (sym(name), value, ONE), "d")
+    return node("antiderivative", sym(name), mul(substitute(body, {old.name: value}), slope))
+
+
+def likeliest_variable(names: frozenset[str]) -> str | None:
+    """Which of these names is a variable, the rest being parameters."""
+    return min(names) if len(names) == 1 else next((name for name in USUAL_VARIABLES if name in names), None)

@@ -1,0 +1,114 @@
+"""Which of the document's definitions to write out in a step.
+
+A step that leans on a definition nearly always shows it: the defined name stands on one side and not on the
+other. So the search is for the definitions that leave the two sides with the same unknowns.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from heapq import heappop, heappush
+
+from verify.core.terms import Term, size
+from verify.documents.definitions import (
+    CONVENTION,
+    NAMED,
+    Definition,
+    apply,
+    key,
+    keys,
+    quantities,
+    same_head,
+)
+from verify.documents.views import without_constant
+
+MAX_EXPANSIONS = 30
+MAX_DEFINITIONS = 8  # in one expansion
+LARGEST_EXPANSION = 1500  # nodes
+NEAR = 8000  # characters, within which a name that both sides keep may still be written out
+
+
+@dataclass(frozen=True, slots=True)
+class Expansion:
+    relation: Term
+    definitions: tuple[Definition, ...] = ()
+    imbalance: int = 0  # how many unknowns stand on one side only
+
+
+def written_out(relation: Term, definitions: tuple[Definition, ...]) -> Term:
+    for definition in definitions:
+        relation = relation.with_args(tuple([apply(definition, side) for side in relation.args]))
+    return relation
+
+
+def imbalance(relation: Term) -> int:
+    if relation.op == "sim":  # the laws of the variables on its left hold the parameters on its right
+        return 0
+    left, right = (quantities(without_constant(side)) for side in relation.args[:2])
+    return len(left ^ right)
+
+
+def expansions(
+    relation: Term, definitions_of: Callable[[Hashable], list[Definition]], place: int
+) -> list[Expansion]:
+    """The relation with some definitions written out, best balanced first, and then least changed."""
+    found = [Expansion(relation, (), imbalance(relation))]
+    seen = {relation}
+    queue = [(0, 0)]
+    while queue and len(found) < MAX_EXPANSIONS:
+        current = found[heappop(queue)[1]]
+        for definition, expanded in _successors(current, definitions_of, place):
+            if expanded not in seen and size(expanded) <= LARGEST_EXPANSION:
+                seen.add(expanded)
+                found.append(Expansion(expanded, (*current.definitions, definition), imbalance(expanded)))
+                if len(current.definitions) + 1 < MAX_DEFINITIONS and expanded.free:
+                    heappush(queue, (found[-1].imbalance, len(found) - 1))
+    worst = min(max(found[0].imbalance - 1, 0), min(each.imbalance for each in found) + 1)
+    # Where nothing balances the sides better, one definition may still be what the step needs.
+    found = [
+        each
+        for each in found
+        if each.imbalance <= worst or (len(each.definitions) <= 1 and each.imbalance <= found[0].imbalance)
+    ]
+    return sorted(found[1:], key=lambda expansion: (expansion.imbalance, len(expansion.definitions)))
+
+
+def _successors(
+    current: Expansion, definitions_of: Callable[[Hashable], list[Definition]], place: int
+) -> Iterator[tuple[Definition, Term]]:
+    left, right, *rest = current.relation.args
+    on_left, on_right = keys(left), keys(right)
+    # While one side is a name that the other lacks, nothing else is worth writing out.
+    lone = [
+        key(side)
+        for side, other in ((left, on_right), (right, on_left))
+        if side.op in NAMED and key(side) not in other
+    ]
+    for name in [each for each in lone if definitions_of(each)] or on_left | on_right:
+        for definition in definitions_of(name):
+            if any(_rivals(definition, earlier) for earlier in current.definitions):
+                continue
+            new_left = apply(definition, left) if name in on_left else left
+            new_right = apply(definition, right) if name in on_right else right
+            changed = (new_left is not left) + (new_right is not right)
+            near = definition.place == CONVENTION or definition.place > place - NEAR
+            if changed == 1 or (changed == 2 and near and _relates(definition, current.relation)):
+                yield definition, current.relation.with_args((new_left, new_right, *rest))
+
+
+def _relates(definition: Definition, relation: Term) -> bool:
+    """Whether writing out a name that both sides keep tells how it is tied to the rest.
+
+    To put 0 or another letter for it would only narrow the step to a special case, where anything may hold.
+    """
+    if definition.value.op in NAMED and definition.head.op in ("sym", "index"):
+        return False
+    return not (definition.value.free - set(definition.parameters)).isdisjoint(relation.free) or bool(
+        definition.parameters and definition.head.op == "call"
+    )
+
+
+def _rivals(one: Definition, other: Definition) -> bool:
+    """Two values of one name may contradict each other, and a definition and its converse undo each other."""
+    return same_head(one, other) or one.place == other.place != CONVENTION

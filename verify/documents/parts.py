@@ -1,0 +1,117 @@
+"""Checks a stretch of one document. A step's result is the same wherever the document is cut."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from verify.core.claims import Settings
+from verify.core.results import Problem
+from verify.core.terms import Term
+from verify.documents.context import Context, assumption
+from verify.documents.directives import apply_ignores
+from verify.documents.loading import read_document
+from verify.documents.readers.blocks import Document, Math, Prose
+from verify.documents.results import Placed, slip_result, step_result
+from verify.documents.scopes import ScopePath, enclosing, realms
+from verify.documents.slips import find_slips
+from verify.documents.steps import Chain, read_chains
+from verify.documents.verdicts import settle
+from verify.latex.probability import speaks_of_chance
+from verify.latex.reading import Notation, learn
+from verify.latex.tokens import Unreadable
+
+Blocks = list[tuple[Prose | Math, ScopePath]]
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    settings: Settings
+    macros: tuple[str, ...]
+    imaginary_unit: str
+    log_base: str
+    run: bytes = b""  # tells one audit from the next, before which a file may have changed
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    path: str
+    text: str | None  # of standard input
+    first: float  # its formulas are those between these shares of all
+    last: float
+    options: Options
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    results: list[Placed]
+    problems: list[Problem]
+    unused_ignores: list[Problem]
+    dependencies: tuple[str, ...]
+
+
+def check_part(part: Part) -> Checked:
+    options = part.options
+    document, blocks = _document(part.path, part.text, options)
+    formulas = document.formulas
+    own = formulas[int(len(formulas) * part.first) : int(len(formulas) * part.last)]
+    placed = list(_steps(blocks, set(own), options))
+    placed += map(slip_result, find_slips(document, own))
+    results, unused = apply_ignores(document, [each.result for each in placed])
+    return Checked(
+        [replace(each, result=result) for each, result in zip(placed, results, strict=True)],
+        [*document.problems, *[problem for formula in own for problem in _problems(formula)]],
+        unused,
+        document.dependencies,
+    )
+
+
+@lru_cache(maxsize=1)
+def _document(path: str, text: str | None, options: Options) -> tuple[Document, Blocks]:
+    """A worker often takes several parts of one file in a row."""
+    document = read_document(path, options.macros, text)
+    return document, list(zip(document.blocks, realms(document.blocks), strict=True))
+
+
+def _problems(formula: Math) -> Iterator[Problem]:
+    if formula.error:
+        yield formula.error
+    for directive in formula.assumptions:
+        if isinstance(said := assumption(directive.argument), Unreadable):
+            yield formula.source.problem(directive.start, f"this assumption cannot be read: {said.message}")
+
+
+def _steps(blocks: Blocks, own: set[Math], options: Options) -> Iterator[Placed]:
+    heard = {outer for block, realm in blocks if block in own for outer in enclosing(realm)}
+    blocks = [(block, realm) for block, realm in blocks if realm in heard]
+    log_base = None if options.log_base == "e" else Term("num", (), options.log_base)
+    notation = Notation(imaginary=options.imaginary_unit, log_base=log_base)
+    chains = read_chains([(block, realm) for block, realm in blocks if isinstance(block, Math)], notation)
+    _interpret(chains, notation)
+    context = Context(chains, blocks)
+    for chain in chains:
+        if chain.blocks[0] in own:
+            for step, outcome in settle(chain, context, options.settings):
+                yield step_result(step, outcome, options.settings)
+
+
+def _interpret(chains: Sequence[Chain], configured: Notation) -> None:
+    """Read each side in the notation of its realm: its own usage, added to that of the realm around it."""
+    members: dict[ScopePath, list[Chain]] = {}
+    for chain in chains:
+        members.setdefault(chain.realm, []).append(chain)
+    notations: dict[ScopePath, Notation] = {}
+    for realm, own in sorted(members.items()):
+        outer = next((notations[each] for each in enclosing(realm) if each in notations), configured)
+        local = learn([side for chain in own for side in chain.syntax if isinstance(side, Term)], configured)
+        notations[realm] = replace(
+            local,
+            functions=local.functions | (outer.functions - local.variables),
+            matrices=local.matrices | outer.matrices,
+            indices=local.indices | outer.indices,
+            chance=outer.chance
+            or any(speaks_of_chance(block.tokens) for block in {c.blocks[0] for c in own}),
+        )
+        for chain in own:
+            chain.interpret(notations[realm])

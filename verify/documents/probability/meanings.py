@@ -1,0 +1,109 @@
+"""The claims that a step about probability may stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from verify.core.claims import Claim
+from verify.core.terms import PROBABILITY_OPERATORS, Term, free_in, rewrite, sym, walk
+from verify.distributions import VARIANTS, called, words
+from verify.documents.probability import stated
+from verify.documents.probability.constants import up_to_a_constant
+from verify.documents.probability.notation import exhaustive, without_settings, written_out
+from verify.documents.probability.statistics import with_means
+from verify.documents.surroundings import Surroundings
+from verify.numeric.probability.comparison import as_equation
+from verify.numeric.probability.definitions import root
+from verify.numeric.probability.laws import law_of
+from verify.numeric.probability.roles import stated_moment
+
+_STATISTICS = (r"\bar", r"\overline", r"\hat")
+
+
+def modelled(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
+    """The claim in each way that the page may mean it, likeliest first."""
+    claim = claim.assuming(*stated.ranges(claim.relation, surroundings))
+    if claim.relation.op == "sim":
+        yield from _derived_law(claim, surroundings)
+        return
+    seen = set()
+    for meaning in _meanings(claim, surroundings):
+        for meant in up_to_a_constant(meaning, claim.relation, surroundings):
+            if meant not in seen:
+                seen.add(meant)
+                yield meant.assuming(*stated.interior(meant.relation))
+
+
+def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
+    said, relation = surroundings.stated, claim.relation
+    general = written_out(relation, (), surroundings)
+    if not any(part.op in PROBABILITY_OPERATORS or part.op == "density" for part in walk(general)):
+        yield claim
+        yield Claim(with_means(relation, surroundings), claim.assumptions)
+        return
+    kinds, relating, defining = stated.kinds(said), stated.relations(said), stated.definitions(general, said)
+    moments = {found[0]: f for f in said if set(f.args) != set(relation.args) and (found := stated_moment(f))}
+
+    def assuming(meant: Term, *facts: Term) -> Claim:
+        return Claim(
+            meant, tuple(dict.fromkeys([*claim.assumptions, *stated.relevant(meant, [*kinds, *facts])]))
+        )
+
+    plain = assuming(relation)
+    yield plain
+    lawful = [
+        assuming(written_out(relation, laws, surroundings), *relating, *defining, *stated.one_each(laws))
+        for laws in stated.laws(Term("and", (general, *defining)), said)
+    ]
+    for each in lawful[:1]:
+        yield each.assuming(*stated.case(each.relation, said))
+    yield assuming(general, *relating, *moments.values())
+    yield from lawful[1:]
+    for each in (plain, *lawful[:1]):
+        yield from _reparametrised(each)
+    if cases := exhaustive(general):
+        yield assuming(general, *relating).assuming(*cases)
+    yield assuming(without_settings(general), *relating)
+
+
+def _derived_law(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
+    """`aX + b ~ D` is a claim once X has a law. Of a mere name it is a premise."""
+    relation, said = claim.relation, surroundings.stated
+    subject, distribution = relation.args
+    if subject.op == "distribution":  # a row that simplifies the parameters
+        yield Claim(Term("eq", relation.args, "", relation.start, relation.end), claim.assumptions)
+        return
+    if root(subject).op in ("sym", "given", "tuple") or law_of(distribution) is None:
+        return
+    random = free_in(fact for fact in stated.kinds(said) if fact.name == "random")
+    families = {root(entry).name for entry in stated.parts_of([subject], "index")}
+    for laws in map(stated.one_each, stated.laws(subject, said)):
+        others = subject.free - {stated.subject(law).name for law in laws}
+        if others != subject.free and not any(
+            name in random or name.startswith(_STATISTICS) for name in others
+        ):
+            constant = Term("property", tuple(map(sym, sorted(others - families))), "constant")
+            facts = stated.relevant(subject, [*stated.relations(said), *laws])
+            meant = Claim(as_equation(relation), (*claim.assumptions, *facts, constant))
+            yield meant
+            yield from _reparametrised(meant)
+
+
+def _reparametrised(claim: Claim) -> Iterator[Claim]:
+    """Gamma(a, b) has a rate in some books and a scale in others. But σ² and Σ are always variances."""
+    distributions = stated.parts_of((claim.relation, *claim.assumptions), "distribution")
+    for name, count in dict.fromkeys((each.name, len(each.args)) for each in distributions):
+        lasts = [each.args[-1] for each in distributions if each.name == name]
+        settled = stated.parts_of(lasts, "pow") or any(r"\Sigma" in last.free for last in lasts)
+        for other in called(words(name)[0], count):
+            if other != name and not (settled and other in VARIANTS):
+                rule = partial(_renamed, name, other)
+                yield Claim(
+                    rewrite(claim.relation, rule), tuple([rewrite(a, rule) for a in claim.assumptions])
+                )
+
+
+def _renamed(old: str, new: str, term: Term) -> Term:
+    is_old = term.op == "distribution" and term.name == old
+    return Term(term.op, term.args, new, term.start, term.end) if is_old else term

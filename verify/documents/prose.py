@@ -1,0 +1,208 @@
+"""What English and Chinese prose says about the formulas in it, as propositions.
+
+A passage is flattened to text with a mark for each formula. Two constructions are understood, and nothing
+else is guessed at: words before a symbol ("the symmetric n × n matrix A", 对称矩阵 A), and words that a verb
+ties to it ("A and B are symmetric", A 是对称矩阵).
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from verify.core.terms import TWO, ZERO, Term, node
+from verify.documents.prose_words import JOINT, MOMENTS, WORDS
+from verify.numeric.matrices.atoms import is_capital
+from verify.numeric.matrices.signs import MATRIX_PROPERTIES
+
+_FIRST_MARK = 0xF0000  # private use
+_MARK = "[\U000f0000-\U000ffffd]"
+_MAX_FORMULAS = 0xFFFD
+_REACH = 100  # characters of description on either side of a symbol
+_SIZE = "\ue000"  # goes before the mark of a formula that gives a size
+_SUBJECT = f"(?<!{_SIZE}){_MARK}"
+_SUBJECTS = rf"{_SUBJECT}(?:\s*(?:,\s*and|,|and|、|，|和|与|及)\s*{_SUBJECT})*"
+# Words that end a description: what lies beyond them is about something else.
+_BREAK = (
+    r"\b(?:of|for|with|in|on|at|to|by|from|as|if|that|which|where|whose|when|then|than|since|because|so|such|"
+    r"is|are|be|has|have|let|given|under|between|into|over|about|times|or|but|while|we|it|each|every|whether)\b"
+    rf"|[.;:!?()=。；：！？（），]|{_SUBJECT}"
+)
+_DENIAL = (
+    r"\b(?:not|no|never|neither|nor|unless|whether|iff|only if|non)\b(?!-?\s?(?:neg|pos|zero|sing|rand))|n't"
+    r"|不是|不一定|并非|未必|是否|不必|当且仅当"
+)
+_VERB = (
+    r"\s*,?\s*(?:(?:which |must |will |to )?(?:is|are|be|being)|denotes?|represents?)\b"
+    r"|\s*(?:都|均|分别|也)?(?:[是为]|表示|(?=相互|互相|彼此|独立|不相关|互斥|可逆|对称|正定))"
+)
+# What stands between the first subject and its verb in "the gain K and the noise covariance R are".
+_FELLOWS = rf"^(?:\s*(?:,\s*and|,|and) the (?:(?!{_BREAK})[a-z -])+{_SUBJECT})+(?= are\b)"
+_OWNER = r"(?:\b(?:of|in|on|for|at|to|by|from|with)(?: the| an?)?|的) ?$"
+_WITH = r"(?:\b(?:with|and|has|having)|[,的，、])\s*(?:an? |the )?(?:known |unknown |finite |common )*"
+_CLAUSE = r"[,;，；]\s*(?![a-z-]+ (?:matri|vector))"  # but not the comma between two adjectives
+_SIZE_OPERATORS = ("num", "sym", "index", "add")
+_NOUNS = frozenset({"matrix", "vector", "scalar", "random", "constant", "event"})
+
+
+class _Patterns(NamedTuple):
+    subjects: re.Pattern[str]
+    words: re.Pattern[str]
+    moments: re.Pattern[str]
+    breaks: re.Pattern[str]
+    verb: re.Pattern[str]
+    denial: re.Pattern[str]
+
+
+@cache
+def _patterns() -> _Patterns:
+    def table(rows: Sequence[str]) -> str:
+        return "(?<![a-z])(?:" + "|".join(f"({row})" for row in rows) + ")(?![a-z])"
+
+    moments = rf"{_WITH}{table(list(MOMENTS))}\s*[为是]?\s*({_SUBJECT})"
+    return _Patterns(*map(re.compile, (_SUBJECTS, table(list(WORDS)), moments, _BREAK, _VERB, _DENIAL)))
+
+
+def hypotheses(passage: Sequence[str | Term]) -> list[Term]:
+    """The propositions that a paragraph's words state. Its formulas' own relations are not among them."""
+    formulas = [piece for piece in passage if isinstance(piece, Term)][:_MAX_FORMULAS]
+    found: list[Term] = []
+    patterns = _patterns()
+    for sentence in re.split(r"(?<!\.[a-z])[.!?]\s|[。！？]", _flattened(passage)):
+        if not (_SIZE in sentence or patterns.words.search(sentence) or patterns.moments.search(sentence)):
+            continue
+        stated = list(_stated(sentence, formulas))
+        found += stated
+        if not patterns.denial.search(sentence):
+            named = {term.name for term in stated}
+            found += [Term("property", (), m) for m in _meanings(sentence) if m in JOINT and m not in named]
+    return list(dict.fromkeys(found))
+
+
+def _flattened(passage: Sequence[str | Term]) -> str:
+    pieces, count = [], 0
+    for piece in passage:
+        if isinstance(piece, str):
+            pieces.append(re.sub(f"{_MARK}|{_SIZE}", " ", piece).lower())
+        elif count < _MAX_FORMULAS:
+            pieces.append(_SIZE * bool(_sizes(piece)) + chr(_FIRST_MARK + count))
+            count += 1
+    text = re.sub(r"\]\([^()\s]*\)|\\[a-z]+|[\[\]{}*_`]", "", " ".join(pieces))  # links and emphasis
+    text = re.sub(r"\bi\. ?i\. ?d\b(?:\.(?= [a-z]))?", "iid", text)
+    text = re.sub(rf"({_SUBJECT})\s*-?\s*(?:dimensional|(?=-?vector)|维|阶)", rf"{_SIZE}\1 ", text)
+    return re.sub(r"[\s~]+", " ", text)
+
+
+def _sizes(formula: Term) -> tuple[Term, ...]:
+    plain = formula.op == "mul" and formula.name == "times" and len(formula.args) == 2
+    return formula.args if plain and all(size.op in _SIZE_OPERATORS for size in formula.args) else ()
+
+
+def _meanings(words: str) -> list[str]:
+    rows = list(WORDS.values())
+    matches = _patterns().words.finditer(words)
+    return [
+        meaning for match in matches for meaning in rows[(match.lastindex or 0) - 1].split(",") if meaning
+    ]
+
+
+def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
+    patterns = _patterns()
+    topic: list[Term] = []
+    moments = {match.start(match.lastindex or 0): match for match in patterns.moments.finditer(sentence)}
+    for match in patterns.subjects.finditer(sentence):
+        marked = [formulas[ord(mark) - _FIRST_MARK] for mark in re.findall(_MARK, match[0])]
+        subjects = [subject for formula in marked for subject in _subjects(formula)]
+        before = re.split(_CLAUSE, sentence[max(0, match.start() - _REACH) : match.start()])[-1]
+        if moment := moments.get(match.start()):
+            yield from _moment(moment, topic, marked[0])
+        else:
+            topic = subjects
+        if patterns.denial.search(before):
+            continue
+        attribute = _attribute(before)
+        singular = re.search(r"[a-rt-z] ?$", attribute)
+        yield from _described(_subjects(marked[0]) if singular else subjects, attribute, formulas)
+        # In "the trace of A is positive", the verb is not about A.
+        owned = re.search(_OWNER, before[: len(before) - len(attribute)])
+        after = re.sub(_FELLOWS, "", sentence[match.end() : match.end() + _REACH], count=1)
+        if (verb := patterns.verb.match(after)) and not (owned and not re.search("which|to", verb[0])):
+            yield from _predicated(subjects, after[verb.end() :], formulas)
+
+
+def _attribute(before: str) -> str:
+    """The noun phrase that ends just before a symbol."""
+    phrase = re.split(r"\b(?:an?|the)\b|[、和与及]", _patterns().breaks.split(before)[-1])[-1]
+    first, _, last = phrase.rpartition(" and ")
+    # In "U is orthogonal and D is diagonal", the first adjective belongs to U.
+    is_taken = not last.strip() or re.search(r"\b(?:is|are|be)$", before[: len(before) - len(phrase)])
+    if is_taken or _patterns().words.sub("", first).strip(" ,") or _NOUNS & {*_meanings(first)}:
+        phrase = last  # "vectors and matrices", unlike "symmetric and idempotent"
+    # In Chinese, which has no spaces, the noun has to be one that is known.
+    ends = [match.end() for match in _patterns().words.finditer(phrase)]
+    return phrase if re.search("[a-z] ?$", phrase) or len(phrase.rstrip()) in ends else ""
+
+
+def _predicated(subjects: Sequence[Term], rest: str, formulas: Sequence[Term]) -> Iterator[Term]:
+    predicate = _patterns().breaks.split(rest)[0]
+    rest = rest[len(predicate) :]
+    if not _patterns().denial.search(predicate) and not re.match(r"(?:if|when|whenever|only|or)\b", rest):
+        partner = re.match(rf"(?:of|from) ({_SUBJECT})", rest)
+        others = _subjects(formulas[ord(partner[1]) - _FIRST_MARK]) if partner else []
+        yield from _described(subjects, predicate, formulas, others)
+
+
+def _subjects(formula: Term) -> list[Term]:
+    """The symbols that a formula names: `A`, `A = …`, `A ∈ …`, or a list of them."""
+    if formula.op in ("eq", "in", "sim", "gt", "ge", "lt", "le"):
+        formula = formula.args[0]
+    if formula.op == "tuple":
+        members = [member for member in formula.args if member.op != "dots"]
+        if len(members) < len(formula.args) and members and members[0].op == "index":
+            return [node("index", members[0].args[0], Term("sym", (), "i"))]  # the whole family
+        return [subject for member in members for subject in _subjects(member)]
+    return [formula] if formula.op in ("sym", "index") else []
+
+
+def _described(
+    subjects: Sequence[Term], words: str, formulas: Sequence[Term], others: Sequence[Term] = ()
+) -> Iterator[Term]:
+    meanings = _meanings(words)
+    if size := re.search(f"{_SIZE}({_MARK})", words):
+        formula = formulas[ord(size[1]) - _FIRST_MARK]
+        square = {"square", "matrix"} & {*meanings} and "阶" not in words
+        sizes = _sizes(formula) or (
+            (formula, formula) if square else (formula,) if "vector" in meanings else ()
+        )
+        if sizes and all(part.op in _SIZE_OPERATORS for part in sizes):
+            yield from (
+                node("in", subject, node("space", Term("set", (), "R"), *sizes)) for subject in subjects
+            )
+    arrays = bool(size) or not {"matrix", "vector", "square"}.isdisjoint(meanings)
+    # Functions and distributions, too, are symmetric, orthogonal or invertible.
+    of_a_matrix = re.search("matri|covariance|阵", words) or (size and "vector" not in meanings)
+    bare = not re.sub(r"\b(?:and|also|both|real|[a-z]+ly)\b|[ ,的且实]", "", _patterns().words.sub("", words))
+    for meaning in meanings if subjects else ():
+        if meaning in JOINT:
+            if len(subjects) + len(others) > 1 or subjects[0].op == "index":
+                yield Term("property", (*subjects, *others), meaning)
+            continue
+        for subject in subjects:
+            if meaning in ("gt", "ge", "lt", "le", "ne"):
+                yield node(meaning, subject, ZERO)
+            elif meaning.startswith("in "):
+                yield from () if arrays else (node("in", subject, Term("set", (), meaning[-1])),)
+            elif meaning not in MATRIX_PROPERTIES or of_a_matrix or (bare and is_capital(subject)):
+                yield Term("property", (subject,), meaning)
+
+
+def _moment(match: re.Match[str], topic: Sequence[Term], value: Term) -> Iterator[Term]:
+    name = next(name for name, words in zip(MOMENTS.values(), match.groups(), strict=False) if words)
+    value = value.args[0] if value.op in ("eq", "in", "gt", "ge") else value
+    if name == "deviation":
+        name, value = "var", node("pow", value, TWO)
+    for subject in topic if len(topic) == 1 else ():
+        if value != node(name, subject):
+            yield node("eq", node(name, subject), value)

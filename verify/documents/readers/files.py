@@ -1,0 +1,56 @@
+"""From a path to its text."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+
+from verify.core.edits import Edit
+from verify.core.results import Problem
+from verify.documents.readers.source import Source
+
+MAX_BYTES = 10_000_000
+MAX_NOTEBOOK_BYTES = 64_000_000  # most of a notebook is its pictures
+_PLAIN = {"\r\n": "\n", "\r": "\n", "\ufeff": ""}
+
+
+class BadInput(Exception):
+    def __init__(self, path: str, message: str, line: int = 1, column: int = 1) -> None:
+        super().__init__(path, message, line, column)
+        self.problem = Problem(path, line, message, column, fatal=True)
+
+
+def read_text(path: str) -> str:
+    """A file as it is stored, or standard input for `-`."""
+    limit = MAX_NOTEBOOK_BYTES if path.lower().endswith(".ipynb") else MAX_BYTES
+    try:
+        if path == "-":
+            data = sys.stdin.buffer.read(limit + 1)
+        else:
+            with open(path, "rb") as file:
+                # Asking for the limit at once would set that much memory aside for every small file.
+                data = file.read((min(os.fstat(file.fileno()).st_size, limit) or limit) + 1)
+    except OSError as error:
+        raise BadInput(path, f"cannot be read: {error.strerror or error}") from error
+    if len(data) > limit:
+        raise BadInput(
+            path, f"is larger than the limit of {limit // 1_000_000} MB; split it into several files"
+        )
+    advice = "save the file with the UTF-8 encoding"
+    try:
+        text = data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInput(path, f"is not UTF-8 text (byte {data[error.start]:#04x}); {advice}", line) from error
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise BadInput(path, f"is not UTF-8 text (it holds a NUL byte); {advice}", line)
+    return text
+
+
+def normalise(source: Source) -> Source:
+    """Drop the byte-order mark, and make line ends and no-break spaces plain."""
+    odd = re.finditer("\r\n?|[\ufeff\u00a0\u202f]", source.text)
+    source.rewrite(Edit(*match.span(), _PLAIN.get(match[0], " ")) for match in odd)
+    return source

@@ -1,0 +1,285 @@
+"""Finds the formulas and the structure of Markdown, in its usual dialects, and of plain text."""
+
+from __future__ import annotations
+
+import html
+import re
+
+from verify.core.edits import Edit
+from verify.documents.readers.marks import Mark, scope_kind
+from verify.documents.readers.scanner import DISPLAYS, Scanner, reads_as_prose
+from verify.latex.definitions import DEFINERS
+from verify.latex.macros import find_definitions
+
+# These are formulas with their \begin and \end, which a display's are not.
+_BARE = "aligned|alignedat|split|gathered|cases|array|[pbBvV]?matrix|subequations"
+# Fenced MyST directives that hold Markdown, besides examples, theorems and their kin.
+_CONTAINERS = (
+    r"prf:.*|admonition|tip|important|attention|danger|error|seealso|margin|sidebar|dropdown|toggle|topic"
+    r"|epigraph|figure|table|list-table|tab-set|tab-item|tabbed|grid.*|card|div|only|aside|panels"
+)
+_INLINE = (
+    r"\n|`+|<!--|<(?:code|pre|script|style|tt)\b|\{% *(?:comment|highlight)\b|\]\([^\s()$]*\$|https?://[^\s$]*"
+    r"|\$\$?|\\\\?[(\[]|\\[a-zA-Z]+|\\."
+)
+_QUOTES = r"(?: {0,3}>[ \t]?)*"
+_PARAGRAPH = r"\n[ \t>]*\n"
+_BLOCK = r"\n[ \t>]*(?:#{1,6} |```|~~~)"
+_LABEL = r"[ \t]*(?:\(([\w:.-]+)\)(?=[ \t]*(?:\n|\Z))|\{#([^{}\s]+)\}|\n?:eqlabel:`([^`]+)`)"
+_LEAD = (
+    r"(?:(?:\*\*?|__?|<(?:b|strong)>)([^*_<\n$]{1,60})[*_<$]|([^\W\d]+ ?[\d.]*) ?[:：]|([^\W\d]+ ?\d[\d.]*))"
+)
+_MARKUP_IN_MATH = (
+    r"\\(?:text|math|operator)\w*\s*\{[^{}]*\}|&(?:lt|gt|amp|nbsp);|<br ?/?>|\\\\|\\[_*]|(?<=\d)%"
+)
+
+
+def scan_markdown(text: str, start: int, end: int, indented_code: bool) -> tuple[list[Mark], list[Edit]]:
+    """The marks of text[start:end], and edits that hide the Markdown within its formulas."""
+    scanner = _MarkdownScanner(text, start, end, indented_code)
+    scanner.scan()
+    return scanner.marks, scanner.masks
+
+
+class _MarkdownScanner(Scanner):
+    def __init__(self, text: str, start: int, end: int, indented_code: bool) -> None:
+        super().__init__(text, start, end)
+        self.indented_code = indented_code
+        self.masks: list[Edit] = []
+        self.indented: list[tuple[int, str]] = []  # open items and admonitions, with their content's indent
+        self.fenced: list[tuple[str, str]] = []  # open directives, with their fences
+        self.quotes = 0
+        self.in_paragraph = False
+
+    def scan(self) -> None:
+        position = self.line(self.front_matter())
+        pattern = re.compile(_INLINE)
+        while found := pattern.search(self.text, position, self.end):
+            position = self.line(found.end()) if found[0] == "\n" else self.inline(found[0], *found.span())
+        self.marks += [Mark("close", self.end, self.end, name) for _, name in [*self.indented, *self.fenced]]
+
+    def front_matter(self) -> int:
+        opening = self.match(r"(---|\+\+\+)[ \t]*\n(?=[\w\"'-]+ *[:=]|#)", self.start)
+        close = opening and self.search(r"^(?:---|\+\+\+|\.\.\.)[ \t]*$", opening.end())
+        if not close:
+            return self.start
+        for found in find_definitions(self.text, self.start, close.start()):
+            self.marks.append(Mark("define", self.start, self.start, definition=found))
+        return self.hide(self.start, close.end())
+
+    def line(self, start: int) -> int:
+        """Take the block structure at the start of a line, and say where its text begins."""
+        prefix = re.compile(rf"({_QUOTES})([ \t]*)((?:>[ \t]?)*)").match(self.text, start, self.end)
+        assert prefix
+        position, end = prefix.end(), self.line_end(start)
+        if position == end:
+            self.in_paragraph = False
+            return end
+        self.quotes = prefix[0].count(">")
+        indent = len(prefix[2].expandtabs(4))
+        item = self.match(r"(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|(?=\n))", position)
+        if item or not self.in_paragraph:
+            while self.indented and indent < self.indented[-1][0]:
+                self.marks.append(Mark("close", start, start, self.indented.pop()[1]))
+        margin = self.indented[-1][0] if self.indented else 0
+        if self.indented_code and not self.in_paragraph and indent >= margin + 4 and not self.fenced:
+            return self.hide(start, end)
+        if item and not self.match(r"(?:[-*][ \t]*){3,}(?:\n|\Z)", position):
+            self.indented.append((indent + min(len(item[0]), len(item[0].rstrip()) + 3), "item"))
+            self.marks.append(Mark("open", start, item.end(), "item"))
+            position, self.in_paragraph = item.end(), False
+        opens_paragraph, self.in_paragraph = not self.in_paragraph, False
+        if after := self.block(start, position, end, indent):
+            return after
+        self.in_paragraph = True
+        lead = self.match(_LEAD, position)
+        if (
+            lead
+            and (opens_paragraph or lead.lastindex != 3)
+            and scope_kind(lead[lead.lastindex or 0]) != "other"
+        ):
+            self.marks.append(Mark("lead", position, position, lead[lead.lastindex or 0]))
+        if opens_paragraph and (rule := self.match(r"[^\n$]+\n {0,3}(={3,}|-{3,})[ \t]*(?=\n|\Z)", position)):
+            title = self.text[position:end].strip()
+            self.marks.append(Mark("heading", start, rule.end(), title, level=1 + (rule[1][0] == "-")))
+            self.in_paragraph = False
+            return rule.end()
+        return position
+
+    def block(self, start: int, position: int, end: int, indent: int) -> int:
+        """Take a heading, fence or admonition; 0 if the line opens none."""
+        line = self.text[position:end]
+        if line[:1] not in ("#", "`", "~", ":", "!", "?", "=", "[", "%", "<"):
+            return 0
+        if found := re.match(r"(#{1,6})[ \t]+(.*)|<h([1-6])[^<>]*>(.*)", line):
+            level = len(found[1]) if found[1] else int(found[3])
+            self.marks.append(
+                Mark("heading", start, end, (found[2] or found[4] or "").strip("# \t"), level=level)
+            )
+            return end
+        if found := re.match(r"(`{3,}(?!.*`)|~{3,}|:{3,})[ \t]*(.*)", line):
+            return self.fence(start, end, found[1], found[2].strip())
+        if found := re.match(r"(?:!!!|\?\?\?\+?|===(?= +\")) +(.*)", line):
+            self.indented.append((indent + 2, "admonition"))
+            self.marks.append(Mark("open", start, end, "admonition", found[1]))
+            return end
+        if found := re.match(r"\[(?://|comment)\]: *(?:#|<>) *[(\"](.*)[)\"]|%+ *(verify[:：].*)", line):
+            self.marks.append(Mark("comment", position, end, (found[1] or found[2] or "").strip()))
+            return end
+        if re.match(r"\[\^[^\]]+\]:|<(?:div|p|center|details|li|td|table|blockquote|summary)\b", line):
+            self.indented.append((indent + 2, "indented"))  # what is indented beneath these is not code
+            self.indented += [(indent + depth, "indented") for depth in range(4, 20, 2)]
+        return 0
+
+    def fence(self, start: int, end: int, fence: str, info: str) -> int:
+        if self.fenced and not info and fence.startswith(self.fenced[-1][0]):
+            self.marks.append(Mark("close", start, end, self.fenced.pop()[1]))
+            return end
+        directive = re.match(r"\{([\w:-]+)[^{}]*\}(.*)", info)
+        name, title = (directive[1], directive[2].strip()) if directive else (info, "")
+        options = self.match(r"(?:\n[ \t>]*:[\w-]+:.*)*", end)
+        body = options.end() if options else end
+        holds_markdown = directive and (re.fullmatch(_CONTAINERS, name) or scope_kind(name) != "other")
+        if holds_markdown or (fence[0] == ":" and not re.match("math|code", name)):
+            name = re.sub(r"^\{[#.]|[{}]", "", name)
+            self.fenced.append((fence, "directive"))
+            self.marks.append(
+                Mark("open", start, body, "directive", title if name == "admonition" else f"{name} {title}")
+            )
+            return body
+        close = self.search(rf"^[ \t>]*{re.escape(fence)}{re.escape(fence[0])}*[ \t]*$", end)
+        last, after = close.span() if close else (self.end, self.end)
+        if name not in ("math", "katex"):
+            return self.hide(start, after)
+        label = re.search(r":(?:label|name): *(\S+)", self.text[end:body])
+        first = end - len(title) if title and body == end else body
+        return self.math(start, first, max(first, last), after, True, label[1] if label else "")
+
+    def inline(self, word: str, start: int, end: int) -> int:
+        """Mark what begins with this word, and say where to go on."""
+        if word[0] == "`":
+            return self.code_span(start, end)
+        if word[0] in "<{":
+            name = word.lstrip("<{% ")
+            closer = "-->" if name == "!--" else f"</{name}>" if word[0] == "<" else f"end{name} *%}}"
+            return self.element(start, end, closer)
+        if word == "$":
+            return self.dollar(start, end)
+        if word == "$$":
+            return self.delimited(start, end, "", r"\$\$")
+        if word[0] == "\\" and word[-1] in "([":
+            closer = re.escape(word[:-1] + {"(": ")", "[": "]"}[word[-1]])
+            return self.delimited(start, end, re.escape(word), closer, display=word[-1] == "[")
+        if word == r"\begin" and (found := self.match(rf"\{{(?:((?:{DISPLAYS})\*?)|{_BARE})\}}", end)):
+            return self.environment(start, found)
+        return self.definition(start, end) if word in DEFINERS else end
+
+    def code_span(self, start: int, end: int) -> int:
+        close = self.search(
+            rf"(?<!`)({self.text[start:end]})(?!`)|{_PARAGRAPH}", end, min(self.end, end + 2000)
+        )
+        if not close or not close[1]:
+            return end
+        if self.text.endswith(("{math}", ":math:"), self.start, start):
+            return self.math(start - len("{math}"), end, close.start(), close.end(), False)
+        is_reference = self.text.endswith(("{eq}", ":eqref:"), self.start, start)
+        return close.end() if is_reference else self.hide(start, close.end())
+
+    def element(self, start: int, end: int, closer: str) -> int:
+        close = self.closer(closer, end)
+        if not close:
+            return end
+        if closer == "-->":
+            self.marks.append(Mark("comment", start, close.end(), self.text[end : close.start()].strip()))
+            return close.end()
+        if script := self.match(r" +type=.math/tex([^<>]*)>", end):
+            return self.math(
+                start, script.end(), max(script.end(), close.start()), close.end(), "display" in script[1]
+            )
+        return self.hide(start, close.end())
+
+    def dollar(self, start: int, end: int) -> int:
+        if quoted := self.match(r"`([^`\n]+)`\$", end):
+            return self.math(start, *quoted.span(1), quoted.end(), False)
+        if self.text[start - 1 : start].isdigit() and self.match(r"[ .,)]", end):  # as in 5$
+            return end
+        close = self.closing("", r"\$", end, "(?!)", rf"{_PARAGRAPH}|{_BLOCK}|`")
+        if close and _is_formula(self.text[end : close.start()], self.text[close.end() : close.end() + 1]):
+            return self.math(start, end, close.start(), close.end(), False)
+        # Prices and shell variables are no mistakes.
+        is_mistake = self.match(r" ?\\[a-zA-Z]|(?![\d.,]+ )[^\s$]{0,30} ?[=^+<]", end)
+        return self.stray(start, end) if is_mistake else end
+
+    def delimited(self, start: int, end: int, opener: str, closer: str, display: bool = True) -> int:
+        close = self.closing(opener, closer, end, "(?!)", _BLOCK if display else _PARAGRAPH)
+        content = self.text[end : close.start()] if close else ""
+        if opener and not re.search(
+            r"[=\\^_<>+]|\A\W*[^\W\d]\W*\Z", content if close else self.text[end : end + 40]
+        ):
+            return end  # Markdown's own escape for a bracket
+        if not close or (re.search(_PARAGRAPH, content.strip()) and _spans_prose(content)):
+            return self.stray(start, end)
+        label = self.match(_LABEL, close.end()) if display else None
+        after, name = (label.end(), label[label.lastindex or 0]) if label else (close.end(), "")
+        return self.math(start, end, close.start(), after, display, name)
+
+    def environment(self, start: int, opening: re.Match[str]) -> int:
+        name = re.escape(opening[0])
+        close = self.closing(rf"\\begin{name}", rf"\\end{name}", opening.end(), "(?!)", _BLOCK)
+        if not close:
+            return self.stray(start, opening.end())
+        if opening[1]:
+            return self.math(
+                start, self.environment_body(opening[1], opening.end()), close.start(), close.end(), True
+            )
+        return self.math(start, start, close.end(), close.end(), True)
+
+    def math(self, start: int, first: int, last: int, end: int, display: bool, label: str = "") -> int:
+        """A formula is a display if it has its lines to itself, or is not in the midst of a sentence."""
+        before = re.search(r"\w", self.text[max(self.start, start - 40) : start].rpartition("\n")[2])
+        after = self.match(r"[^\n\w]{0,10}\w", end)
+        display = not (before and after) if display else not (before or after)
+        self.unmark(start, first, last)
+        for found in find_definitions(self.text, first, last):
+            self.marks.append(Mark("define", start, start, definition=found))
+        return self.formula(start, first, last, end, display, label)
+
+    def unmark(self, start: int, first: int, last: int) -> None:
+        """Hide quote marks, entities, and the backslashes that keep Markdown's hands off a formula."""
+        content = self.text[first:last]
+        doubled = self.text.startswith("\\\\", start)
+        quotes = rf"|(?<=\n)(?:[ \t]*>){{1,{self.quotes}}}" if self.quotes else ""
+        escapes_scripts = not re.search(r"(?<!\\)_", content)
+        for found in re.finditer(_MARKUP_IN_MATH + quotes, content):
+            word = found[0]
+            if word[0] == "&":
+                meant = html.unescape(word).strip()
+            elif word == "%":  # after a digit it is meant as a sign, and would hide the rest of its line
+                meant = "％"
+            elif word[0] != "\\":
+                meant = ""
+            elif word == r"\*" or (word == r"\_" and escapes_scripts):
+                meant = word[1]
+            elif word == "\\\\" and doubled:
+                is_row = content.startswith("\\\\", found.end()) or content.endswith("\\\\", 0, found.start())
+                meant = word if is_row else "\\"
+            else:
+                continue
+            self.masks.append(Edit(first + found.start(), first + found.end(), meant.rjust(len(word))))
+
+
+def _is_formula(content: str, following: str) -> bool:
+    """Whether two dollar signs enclose a formula, rather than the words between two prices or formulas."""
+    has_tex = re.search(r"[\\^_=]", content)
+    if not content.strip() or (following.isdigit() and content.lstrip()[0].isdigit() and not has_tex):
+        return False
+    ends_loosely = re.search(r"[\s(（，。\u4e00-\u9fff]\Z", content) and re.match(
+        r"[\w\\]", following, re.ASCII
+    )
+    if ends_loosely and re.search(r"[\u4e00-\u9fff]\W*\Z|\A\d[\d.,]*\W+\Z", content):
+        return False
+    return not ((ends_loosely or not has_tex) and reads_as_prose(content))
+
+
+def _spans_prose(content: str) -> bool:
+    return any(reads_as_prose(paragraph) for paragraph in re.split(_PARAGRAPH, content[:20_000]))

@@ -1,0 +1,170 @@
+"""The chains of a document, parsed, and the steps that they are made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from verify.core.terms import Term, num, sym, walk
+from verify.documents.layout.statements import Link, Side, Statement
+from verify.documents.readers.blocks import Math
+from verify.documents.scopes import ScopePath
+from verify.latex.parser import parse_tokens
+from verify.latex.reading import Notation, Reading, interpret, readings
+from verify.latex.tokens import Token, Unreadable
+
+Parsed = Term | Unreadable
+
+EQUALITIES = frozenset({"eq", "define", "equiv"})
+INEQUALITIES = frozenset({"lt", "le", "gt", "ge"})
+CHECKED = EQUALITIES | INEQUALITIES | {"approx", "propto", "congruent", "sim"}
+
+
+@dataclass(eq=False, slots=True)
+class Chain:
+    """`sides[0] links[0] sides[1] …`, through as many rows and displays as it runs."""
+
+    statement: Statement  # its opening
+    realm: ScopePath
+    notation: Notation
+    sides: list[Side]
+    blocks: list[Math]  # the formula that each side stands in
+    syntax: list[Parsed]
+    links: list[Link] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    previous: Chain | None = None  # the last chain before it that has a step
+    explains: Link | None = None  # the sign in whose reason it stands
+    terms: list[Term | None] = field(default_factory=list)  # the likeliest reading of each side
+
+    @property
+    def start(self) -> int:
+        return self.sides[0].start
+
+    def interpret(self, notation: Notation) -> None:
+        self.notation = notation
+        self.terms = [likeliest(side, notation) for side in self.syntax]
+        for at, link in enumerate(self.links):
+            # Only after its sign is N(0, 1) a distribution, and R^{m × n} a space.
+            if link.op in ("sim", "in") and isinstance(right := self.syntax[at + 1], Term):
+                said = likeliest(Term(link.op, (sym("x"), right)), notation)
+                self.terms[at + 1] = said.args[1] if said and said.op == link.op else None
+
+    def relation(self, at: int) -> Term | None:
+        """The likeliest reading of a link and its two sides. In `Y = cX ~ D`, the law is that of Y."""
+        link = self.links[at]
+        left, right = (
+            self.terms[0 if link.op in ("sim", "in") and self.links[0].op == "eq" else at],
+            self.terms[at + 1],
+        )
+        if left is None or right is None or link.op in ("to", "other") or link.modulus:
+            return None
+        return Term("eq" if link.op in EQUALITIES else link.op, (left, right))
+
+    @property
+    def steps(self) -> list[Step]:
+        return [Step(self, at, at + 1) for at, link in enumerate(self.links) if link.op in CHECKED]
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """The relation between two sides of a chain, usually neighbours."""
+
+    chain: Chain
+    left: int
+    right: int
+
+    @property
+    def link(self) -> Link:
+        return self.chain.links[self.right - 1]
+
+    @property
+    def block(self) -> Math:
+        return self.chain.blocks[self.right]
+
+    @property
+    def syntax(self) -> tuple[Parsed, Parsed]:
+        return self.chain.syntax[self.left], self.chain.syntax[self.right]
+
+    @property
+    def broken(self) -> bool:
+        return self.chain.sides[self.left].broken or self.chain.sides[self.right].broken
+
+    def readings(self, syntax: Sequence[Parsed] = ()) -> Iterator[Reading]:
+        """The plausible readings of its sides, or of those given, likeliest first. Raises `Unreadable`."""
+        link, operands = self.link, []
+        for operand in (*(syntax or self.syntax), *([parsed(link.modulus)] if link.modulus else [])):
+            if isinstance(operand, Unreadable):
+                raise operand
+            operands.append(operand)
+        left, right, *modulus = operands
+        if modulus:
+            right = Term("modulo", (right, *modulus), "", right.start, right.end)
+        op = "eq" if link.op in EQUALITIES else link.op
+        relation, notation = Term(op, (left, right), "", link.start, link.end), self.chain.notation
+        found = readings(relation, notation)
+        yield (first := next(found))
+        if notation.log_base is None and any(
+            part.name == "log" and not part.free for part in walk(first.term)
+        ):
+            for base in (2, 10):
+                other = next(readings(relation, replace(notation, log_base=num(base))))
+                if other.term != first.term:
+                    yield replace(other, choices=(*other.choices, f"log is to base {base}"))
+        yield from found
+
+
+def parsed(tokens: Sequence[Token]) -> Parsed:
+    try:
+        return parse_tokens(tokens)
+    except Unreadable as error:
+        return error.with_traceback(None)
+
+
+def likeliest(syntax: Parsed, notation: Notation) -> Term | None:
+    try:
+        return None if isinstance(syntax, Unreadable) else interpret(syntax, notation)
+    except Unreadable:
+        return None
+
+
+def read_chains(formulas: Iterable[tuple[Math, ScopePath]], notation: Notation) -> list[Chain]:
+    """In the order in which they open."""
+    chains: list[Chain] = []
+    opened: dict[Statement, Chain] = {}
+    latest: dict[ScopePath, Chain] = {}
+
+    statements = [
+        (*found, block, realm)
+        for block, realm in formulas
+        for statement in block.statements
+        for found in _with_asides(statement, None)
+    ]
+    for statement, explains, block, realm in statements:
+        chain = opened.pop(statement.continues, None) if statement.continues else None
+        if chain is None or chain.realm != realm:
+            first = statement.sides[0]
+            chain = Chain(statement, realm, notation, [first], [block], [parsed(first.tokens)])
+            chain.previous, chain.explains = latest.get(realm), explains
+            chains.append(chain)
+        if statement.links and explains is None:
+            latest[realm] = chain
+        opened[statement] = chain
+        chain.links += statement.links
+        chain.labels += statement.labels
+        for side in statement.sides[1:]:
+            chain.sides.append(side)
+            chain.blocks.append(block)
+            chain.syntax.append(parsed(side.tokens))
+    return chains
+
+
+def _with_asides(statement: Statement, explains: Link | None) -> Iterator[tuple[Statement, Link | None]]:
+    """The statement, then those in its remarks, each with the sign that it explains."""
+    yield statement, explains
+    # A remark belongs to every sign of its row, and reaches back to the first.
+    first_signs: dict[Statement, Link] = {}
+    for link in statement.links:
+        for aside in link.asides:
+            first_signs.setdefault(aside, link)
+    for aside, link in first_signs.items():
+        yield from _with_asides(aside, link)

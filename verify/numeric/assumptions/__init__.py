@@ -1,0 +1,1 @@
+"""What the assumptions of a claim say about each of its variables."""

@@ -1,0 +1,1 @@
+"""Derivatives, integrals, sums and limits, with bounds or estimates of their errors."""

@@ -1,0 +1,1 @@
+"""Values, points, and the elementary operators on them."""

@@ -1,0 +1,103 @@
+"""The letters of a formula, and the places in it that an array can take."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from verify.core.terms import Term
+from verify.numeric.matrices.signs import has_array_font
+
+ATOMS = frozenset({"sym", "index", "call"})
+MEMBER_ENTRY = "of a member"  # the name of an `index` that picks an entry of the vector x_i
+SERIES = frozenset({"sum", "prod", "sum_over", "prod_over"})
+# The operators whose value has the shape of one argument, and the place of that argument.
+SHAPED_LIKE = {
+    **dict.fromkeys(("neg", "pm", "mp", "div", "expect", "given"), 0),
+    **dict.fromkeys((*SERIES, "integral", "integral_over", "antiderivative", "limit", "between", "at"), 1),
+}
+_AXIS = r"(?=.*\\hat)(?:\\[a-z]+\{)+\\?([ijk])(?:math)?\}+"
+_DECORATION = re.compile(r"\\[A-Za-z]+\{|[{\\]")
+_COVARIANCES = {
+    "normal": (1,),
+    "matrix_normal": (1, 2),
+    "wishart": (0,),
+    **dict.fromkeys(("multivariate_normal", "multivariate_t", "scaled_t"), (1,)),
+}
+
+
+def head(atom: Term) -> Term:
+    while atom.op in ("index", "call", "prime"):
+        atom = atom.args[0]
+    return atom
+
+
+def letter(atom: Term) -> str:
+    """The first letter of its name, beneath any font or accent."""
+    return _initial(head(atom).name)
+
+
+@lru_cache(maxsize=4096)
+def _initial(name: str) -> str:
+    return _DECORATION.sub("", name)[:1]
+
+
+def is_capital(atom: Term) -> bool:
+    return letter(atom).isupper()
+
+
+def axis(atom: Term) -> str:
+    """The letter of a bold i, j or k with a hat, and otherwise nothing."""
+    found = has_array_font(atom.name) and re.fullmatch(_AXIS, atom.name)
+    return found[1] if found else ""
+
+
+def is_atom(term: Term) -> bool:
+    is_of_a_member = term.op == "index" and term.name == MEMBER_ENTRY
+    return term.op == "sym" or (term.op in ATOMS and head(term).op == "sym" and not is_of_a_member)
+
+
+def factors(product: Term) -> list[Term]:
+    """The factors of nested plain products."""
+    if product.op != "mul":
+        return [product]
+    return [
+        part
+        for factor in product.args
+        for part in (factors(factor) if factor.op == "mul" and not factor.name else (factor,))
+    ]
+
+
+def covariances(distribution: Term) -> list[Term]:
+    """The parameters that are positive definite if they are matrices."""
+    return [
+        distribution.args[k] for k in _COVARIANCES.get(distribution.name, ()) if k < len(distribution.args)
+    ]
+
+
+def summands(size: Term) -> Sequence[Term]:
+    return size.args if size.op in ("add", "mul") else (size,)
+
+
+def unsigned(term: Term) -> Term:
+    return term.args[0] if term.op == "neg" else term
+
+
+def operands(term: Term) -> list[Term]:
+    """The letters of a sum of products that has nothing else in it."""
+    parts = [
+        factor
+        for summand in (term.args if term.op == "add" else (term,))
+        for factor in factors(unsigned(summand))
+    ]
+    return parts if all(part.op in ("sym", "index", "num") for part in parts) else []
+
+
+def has_capital(term: Term) -> bool:
+    """Whether a capital letter stands where a matrix could."""
+    if is_atom(term):
+        return is_capital(term) and term.op != "call"
+    if term.op in SHAPED_LIKE or term.op == "pow":
+        return has_capital(term.args[SHAPED_LIKE.get(term.op, 0)])
+    return term.op in ("add", "mul") and any(map(has_capital, term.args))

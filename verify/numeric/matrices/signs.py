@@ -1,0 +1,81 @@
+"""The signs that a formula is about matrices or vectors. Cheap, so that scalar formulas pay nothing more."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from verify.core.claims import Claim
+from verify.core.terms import Term, walk
+
+SQUARE_PROPERTIES = frozenset(
+    {"square", "symmetric", "skew_symmetric", "hermitian", "orthogonal", "idempotent"}
+    | {"invertible", "positive_definite", "positive_semidefinite"}
+)
+MATRIX_PROPERTIES = SQUARE_PROPERTIES | {
+    "matrix",
+    "diagonal",
+    "upper_triangular",
+    "lower_triangular",
+    "orthonormal_columns",
+}
+ARRAY_PROPERTIES = MATRIX_PROPERTIES | {"unit"}
+MATRIX_FUNCTIONS = frozenset({"pinv", "adj", "eigvec", "eigval", "svdU", "svdS", "svdV"})
+MATRIX_OPERATORS = MATRIX_FUNCTIONS | frozenset(
+    {"matrix", "identity", "zeros", "ones", "transpose", "adjoint", "trace", "det", "rank", "vec", "diag"}
+    | {"norm", "inner", "cross", "kron", "hadamard", "khatri", "space", "gradient", "hessian"}
+)
+VECTOR_LAWS = frozenset(
+    {"dirichlet", "categorical", "multinomial"}
+)  # the last parameter is like the variable
+MATRIX_LAWS = frozenset({"matrix_normal", "wishart"})
+# Assumed where shapes are known well enough that a side which does not fit them is false, not just unclear.
+SHAPES_ARE_KNOWN = Term("property", (), "shapes_are_known")
+_ARITHMETIC = frozenset({"add", "neg", "mul", "div", "eq", "ne", "approx", "fn"})
+_MAY_SHOW_ARRAYS = MATRIX_OPERATORS | {"distribution", "property", "index"}
+ARROWS = (r"\vec", r"\overrightarrow")
+_ARRAY_FONTS = (r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb", *ARROWS)
+
+
+@lru_cache(maxsize=4096)
+def has_array_font(name: str) -> bool:
+    return len(name) > 4 and any(font + "{" in name.partition("_")[0] for font in _ARRAY_FONTS)
+
+
+def subscripted_size(atom: Term) -> tuple[Term, ...]:
+    """The rows and columns in `V_{n \\times m}`."""
+    below = atom.args[-1] if atom.op == "index" and len(atom.args) == 2 else atom
+    is_size = below is not atom and below.op == "mul" and below.name == "times" and len(below.args) == 2
+    return below.args if is_size else ()
+
+
+def shows_arrays(terms: Iterable[Term]) -> bool:
+    for whole in terms:
+        parts, has_lists = walk(whole), False
+        for term in parts:
+            op = term.op
+            if op == "sym":
+                if len(term.name) > 4 and has_array_font(term.name):
+                    return True
+            elif op in _MAY_SHOW_ARRAYS and _shows_an_array(term):
+                return True
+            elif op == "tuple":
+                has_lists = True
+        if has_lists and any(a.op == "tuple" for part in parts if part.op in _ARITHMETIC for a in part.args):
+            return True
+    return False
+
+
+def _shows_an_array(term: Term) -> bool:
+    if term.op == "distribution":
+        return term.name in VECTOR_LAWS or term.name in MATRIX_LAWS
+    if term.op == "property":
+        return term.name in ARRAY_PROPERTIES or term.name == "vector"
+    if term.op == "index" and term.args[0].op == "mul":
+        return any(map(str.isupper, term.args[0].free))  # (AB)_{ij}
+    return term.op != "index" or bool(subscripted_size(term))
+
+
+def has_arrays(claim: Claim) -> bool:
+    """Whether some of its factors may not commute."""
+    return shows_arrays((claim.relation, *claim.assumptions))

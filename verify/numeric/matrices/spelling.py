@@ -1,0 +1,81 @@
+"""A whole claim spelled out: its relation, what its assumptions give, and variants of the relation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verify.core.claims import Claim
+from verify.core.terms import Term, conjuncts, node, rewrite, walk
+from verify.numeric.matrices.degrees import degree
+from verify.numeric.matrices.givens import Givens
+from verify.numeric.matrices.inference import Misfit
+from verify.numeric.matrices.preparation import Preparation
+from verify.numeric.matrices.shapes import Shapes
+from verify.numeric.matrices.signs import SHAPES_ARE_KNOWN
+
+
+class Spelling:
+    """Raises `Unsupported` for a claim that does not fit, or has notation with no single meaning."""
+
+    def __init__(self, claim: Claim) -> None:
+        self._prepared = Preparation(claim)
+        self.claim = claim = self._prepared.claim
+        self._layouts = _layouts(claim)
+        self.shapes = self._layouts[0]
+        self.givens = Givens(claim, self.shapes)
+        self.malformed = False
+        try:
+            self.relation = self._spelled(claim.relation, self._layouts)
+        except Misfit as misfit:
+            self.relation, self.malformed = self._with_misfit(misfit), True
+
+    def variant(self, term: Term) -> Term:
+        """Another relation, or a part of one, about the same arrays."""
+        layouts = self._layouts if term.op == self.relation.op else self._layouts[:1]
+        trials = [shapes.frozen() for shapes in layouts]
+        spelled = self._spelled(self._prepared(term), trials)
+        if trials[0].doubts and not self.malformed:
+            raise trials[0].doubts[0]
+        return spelled
+
+    def _spelled(self, term: Term, layouts: Sequence[Shapes]) -> Term:
+        spellings = [shapes.spell(term).term for shapes in layouts]
+        if layouts[0].differentiates:
+            spellings = [rewrite(spelling, self._marked) for spelling in spellings]
+        if len(set(spellings)) == 1:
+            return spellings[0]
+        sides = zip(*[spelling.args for spelling in spellings], strict=True)
+        return term.with_args(tuple([node("layouts", *side) for side in sides]))
+
+    def _marked(self, term: Term) -> Term:
+        """The gradient of a quadratic can be found exactly."""
+        quadratic = term.op == "gradient" and degree(term.args[1], term.args[0].name, self.givens) <= 2
+        return Term("gradient", term.args, "quadratic") if quadratic else term
+
+    def _with_misfit(self, misfit: Misfit) -> Term:
+        """An equation with one side that has no value, so that repairs can be sought. Raises otherwise."""
+        shapes, relation = self.shapes, self.claim.relation
+        sound = [side for side in relation.args if shapes.frozen().absorb(side)]
+        if SHAPES_ARE_KNOWN not in self.claim.assumptions or relation.op != "eq" or len(sound) != 1:
+            raise misfit
+        atoms = [
+            part for part in walk(relation) if part.op in ("sym", "index") and part.free <= relation.free
+        ]
+        letters = [shapes.spell(atom).term for atom in atoms if shapes.frozen().absorb(atom)]
+        broken = node("with", Term("malformed", (), misfit.message), *letters)
+        sides = [shapes.spell(side).term if side in sound else broken for side in relation.args]
+        return relation.with_args(tuple(sides))
+
+
+def _layouts(claim: Claim) -> tuple[Shapes, ...]:
+    """The claim's shapes, once for each layout of derivatives in which it fits."""
+    terms = [claim.relation, *conjuncts(claim.assumptions)]
+    shapes = Shapes(terms)
+    if not shapes.differentiates:
+        return (shapes,)
+    if not shapes.fits(claim.relation):
+        other = Shapes(terms, numerator_layout=True)
+        return (other if other.fits(claim.relation) else shapes,)
+    other = shapes.frozen()
+    other.numerator_layout = True
+    return (shapes, other) if other.fits(claim.relation) else (shapes,)

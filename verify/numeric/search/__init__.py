@@ -1,0 +1,1 @@
+"""The search for a counterexample, and what its trials add up to."""

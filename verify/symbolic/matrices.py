@@ -1,0 +1,147 @@
+"""Proofs about real matrices and vectors of any size: by words first, then entry by entry."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+
+from verify.core.claims import Claim, Proof
+from verify.core.terms import (
+    ONE,
+    ZERO,
+    Term,
+    const,
+    free_in,
+    integer_value,
+    node,
+    num,
+    sub,
+    substitute,
+    sym,
+)
+from verify.numeric.evaluation.values import Unsupported
+from verify.numeric.matrices.givens import Givens
+from verify.numeric.matrices.sizes import Shape
+from verify.numeric.matrices.spelling import Spelling
+from verify.symbolic.field import OutOfReach
+from verify.symbolic.matrix_entries import LONGEST_WRITTEN_OUT, Entries
+from verify.symbolic.matrix_words import Words
+from verify.symbolic.naming import follows_by_algebra
+
+_NOT_REAL_ARRAYS = (const("i"), Term("set", (), "C"), const("inf"))
+_NOT_ONE_VALUE = frozenset({"dots", "order", "pm", "mp", "antiderivative"})
+
+
+def prove_linear(claim: Claim) -> Proof | None:
+    parts = claim.parts
+    if any(
+        part in _NOT_REAL_ARRAYS or part.op in _NOT_ONE_VALUE or part.name == "hermitian" for part in parts
+    ):
+        return None
+    try:
+        spelling = Spelling(claim)
+        if not (spelling.shapes.sizes.forced or spelling.malformed):
+            relation = spelling.shapes.spell(spelling.claim.relation).term
+            method = _Argument(spelling.givens, relation).method()
+            return Proof(method) if method else None
+    except (Unsupported, OutOfReach):
+        return None
+    # The claim has a meaning only where two sizes are equal, and sampling reports that as its condition.
+    terms = [spelling.claim.relation, *spelling.claim.assumptions]
+    for first, second in spelling.shapes.sizes.forced[:1]:
+        if second.op == "sym" and second.name in free_in(terms) - first.free:
+            relation, *assumptions = [substitute(term, {second.name: first}) for term in terms]
+            return prove_linear(Claim(relation, tuple(assumptions)))
+    return None
+
+
+class _Argument:
+    def __init__(self, givens: Givens, relation: Term) -> None:
+        self.givens, self.relation = givens, relation
+        self.shape = givens.shape
+        self.known: list[Term] = []  # equations between numbers
+        self.words = Words(givens, self.is_zero, relation)
+        self.entries = Entries(givens)
+
+    def method(self) -> str | None:
+        op, (left, right) = self.relation.op, self.relation.args[:2]
+        if op in ("eq", "approx", "le", "ge") and (method := self._equal(left, right)):
+            return method
+        if op in ("le", "ge") and not self.shape(left):
+            larger, smaller = (left, right) if op == "ge" else (right, left)
+            rest = [
+                term for term in self.givens.rest if term.op in ("le", "ge") and not self.shape(term.args[0])
+            ]
+            if any(
+                self._equal(sub(larger, smaller), sub(*term.args[:: 1 if term.op == "ge" else -1]))
+                for term in rest
+            ):
+                return "it is one of the assumptions"
+            for part in larger.args if larger.op == "add" else (larger,):
+                if self._is_nonnegative(part) and self._equal(sub(larger, part), smaller):
+                    return "the sides differ by a term that is never negative"
+        return None
+
+    def _equal(self, left: Term, right: Term) -> str | None:
+        stated = [term for term in (*self.givens.equations, *self.givens.rest) if term.op == "eq"]
+        stated = [term for term in stated if not self.shape(term.args[0]) and term.args[0].op != "call"]
+        self.known = [term.with_args(tuple(map(self.words.number, term.args))) for term in stated]
+        shape = self.shape(left)
+        gap = (
+            self.words.term(self.words.form(sub(left, right)), shape)
+            if shape
+            else self.words.number(sub(left, right))
+        )
+        if gap.op == "zeros" or (not shape and self.is_zero(gap)):
+            return "both sides have the same normal form as matrices"
+        self.known = [term.with_args(tuple(map(self.entries.normal, term.args))) for term in self.known]
+        gaps = [node("entry", gap, *place) for place in _places(shape)] if shape else [gap]
+        return (
+            "both sides agree entry by entry"
+            if all(self.is_zero(self.entries.normal(gap)) for gap in gaps)
+            else None
+        )
+
+    def is_zero(self, number: Term) -> bool:
+        if (value := integer_value(number)) is not None:
+            return value == 0
+        return follows_by_algebra(node("eq", number, ZERO), self.known)
+
+    def _is_nonnegative(self, term: Term) -> bool:
+        op, args = term.op, term.args
+        if op in ("add", "mul", "div"):
+            return all(map(self._is_nonnegative, args))
+        if op == "sum":
+            return (
+                args[2] == ONE
+                and args[3] in map(self.givens.shapes.sizes.resolve, self._sizes())
+                and self._is_nonnegative(args[1])
+            )
+        if op == "pow":
+            return (integer_value(args[1]) or 1) % 2 == 0
+        if op == "entry":
+            return self.entries.has(args[0], "positive", "nonnegative")
+        if (
+            op == "trace"
+            and args[0].op == "product"
+            and args[0].args[0] == node("transpose", args[0].args[-1])
+        ):
+            middle = args[0].args[1:-1]
+            return not middle or (
+                len(middle) == 1 and self.entries.has(middle[0], "positive_definite", "positive_semidefinite")
+            )
+        return op in ("num", "norm") or (op == "inner" and args[0] == args[1])
+
+    def _sizes(self) -> list[Term]:
+        return [size for shape in self.givens.shapes.atoms.values() for size in shape]
+
+
+def _places(shape: Shape) -> Iterator[tuple[Term, ...]]:
+    """Every entry of a small array, and the general entry of any other."""
+    counts = [integer_value(size) or LONGEST_WRITTEN_OUT + 1 for size in shape]
+    return product(
+        *[
+            [num(k + 1) for k in range(n)] if n <= LONGEST_WRITTEN_OUT else [index]
+            for n, index in zip(counts, (sym("#r"), sym("#c")), strict=True)
+        ]
+    )
