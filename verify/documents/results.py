@@ -10,7 +10,9 @@ from dataclasses import dataclass, replace
 
 from verify.core.claims import Settings
 from verify.core.edits import Edit, apply_edits
-from verify.core.results import FINDINGS, Plot, Result, Verdict
+from verify.core.results import FINDINGS, SUSPECT, Plot, Result, Verdict
+from verify.decide.model import confidence, is_fixable
+from verify.decide.verdict import decide
 from verify.documents.outcomes import Outcome
 from verify.documents.readers.blocks import Slip
 from verify.documents.steps import Step
@@ -92,21 +94,24 @@ def slip_result(slip: Slip) -> Placed:
     first = max(block.start, source.text.rfind("\n", block.start, slip.start) + 1)
     last = source.text.find("\n", max([slip.end, *[edit.end for edit in slip.edits]]), block.end)
     first, last = min([first, *[edit.start for edit in slip.edits]]), block.end if last < 0 else last
-    stored = source.stored_edits(slip.edits)
+    stored, judgement = source.stored_edits(slip.edits), decide(slip.evidence, slip.message)
     result = Result(
         "",
         source.text[first:last].strip(),
-        Verdict.SLIP,
-        slip.message,
+        judgement.verdict,
+        judgement.method,
         source.path,
         line,
         max(line, source.locate(slip.end - 1).line),
         column,
         cell,
+        judgement.counterexample,
         correction=apply_edits(source.text, slip.edits, first, last).strip() if slip.edits else None,
         excerpt=source.excerpt(slip.start, slip.end),
         edits=stored,
-        fixable=bool(stored) and slip.certain,
+        fixable=bool(stored) and is_fixable(slip.evidence),
+        confidence=confidence(slip.evidence),
+        uses=tuple(sorted({source.locate(place).line for place in slip.related})),
     )
     return Placed(slip.start, slip.end, result)
 
@@ -118,6 +123,8 @@ def in_order(results: Iterable[Placed]) -> Iterator[Result]:
     seen: Counter[str] = Counter()
     for each in results:
         result = each.result
+        if result.confidence is not None and result.confidence < SUSPECT:
+            continue
         digest = hashlib.sha256(result.statement.encode(errors="replace")).hexdigest()[:8]
         seen[digest] += 1
         name = f"{result.path}#{digest}" + (f"-{seen[digest]}" if seen[digest] > 1 else "")

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 from verify.core.edits import Edit, apply_edits
 from verify.core.results import Problem
+from verify.decide.evidence import Evidence, Mechanism
 from verify.documents.layout.chains import carries_on, lay_out, sides_in
 from verify.documents.layout.statements import Side, Statement, Tokens
 from verify.documents.readers.source import Source
 from verify.latex.guesses import with_guessed_brackets
 from verify.latex.macros import Macros, expand
 from verify.latex.tokens import Token, Unreadable, tokenize
+
+NOTATION = Mechanism("notation", prior=1.5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,14 +153,12 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Slip:
-    """A fault of notation at text[start:end], within the formula `block`."""
+    """A doubt about text[start:end], within the formula `block`. Its evidence decides if it is reported."""
 
     block: Math
     start: int
     end: int
     message: str
     edits: tuple[Edit, ...]
-    certain: bool = False  # no other repair competes with the edits
-    mechanism: str = "notation"  # the way of doubting that found it
-    features: Mapping[str, float] = field(default_factory=dict)  # evidence for the score
+    evidence: Evidence = field(default_factory=lambda: Evidence(NOTATION))
     related: tuple[int, ...] = ()  # offsets of the other places that show the fault

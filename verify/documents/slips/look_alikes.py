@@ -100,7 +100,7 @@ def lost_subscripts(block: Math, nearby: Nearby) -> Iterator[Slip]:
             Edit(tokens[index + 1].start, tokens[index + 1].end, "_" + tokens[index + 1].text)
             for index in odd
         )
-        yield Slip(block, letter.start, digit.end, message, edits, certain=True)
+        yield Slip(block, letter.start, digit.end, message, edits)
 
 
 def _is_bare(tokens: Sequence[Token], index: int) -> bool:

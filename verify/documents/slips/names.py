@@ -56,7 +56,7 @@ def misspelt_names(block: Math, nearby: Nearby) -> Iterator[Slip]:
             continue
         if word[0] != "\\" or not (is_readable([token]) or word in TEXTS):
             message = f"`{word}` looks like a misspelling of `{meant}`"
-            yield Slip(block, *found.span(), message, (Edit(*found.span(), meant),), certain=word[0] == "\\")
+            yield Slip(block, *found.span(), message, (Edit(*found.span(), meant),))
 
 
 def _meant_function(found: re.Match[str], nearby: Nearby) -> str | None:

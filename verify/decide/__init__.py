@@ -1,0 +1,1 @@
+"""Weighs the evidence against a step, and makes every verdict."""

@@ -1,0 +1,70 @@
+"""What speaks for and against a doubt, as plain data.
+
+A mechanism is one way of doubting a formula. It declares itself and its features in its own module:
+
+    RESTATEMENT = Mechanism(
+        "restatement",
+        prior=-1.0,
+        features={
+            "copies": Feature(+0.8, "log of how often the other version is printed"),
+            "variant": Feature(-2.0, "the sentence announces a variant"),
+        },
+    )
+
+and yields `Evidence(RESTATEMENT, {"copies": 1.1})` for each doubt, however weak. It does not decide whether
+the doubt is reported: `model.confidence` does, from weights that are fitted to labelled pages.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from verify.core.results import Counterexample
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    """A number that bears on a doubt: 0 or 1 for a fact, otherwise scaled to lie within about 0 and 3.
+
+    `prior` is what one unit adds to the log-odds of a mistake before any fit. The fit shrinks towards it, and
+    never changes its sign.
+    """
+
+    prior: float
+    meaning: str
+
+
+@dataclass(frozen=True, slots=True)
+class Mechanism:
+    """A way of doubting. `prior` is the log-odds that a doubt is a mistake when all of its features are 0."""
+
+    name: str
+    prior: float
+    features: Mapping[str, Feature] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One doubt. Features that are left out are 0.
+
+    With a `counterexample` a finding is `refuted`, and without one a `slip`. `witnesses` names the
+    independent things that each single out the doubt's edit, such as "the next step" and "line 12".
+    """
+
+    mechanism: Mechanism
+    features: Mapping[str, float] = field(default_factory=dict)
+    counterexample: Counterexample | None = None
+    witnesses: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if unknown := self.features.keys() - self.mechanism.features.keys():
+            raise ValueError(f"`{self.mechanism.name}` does not declare the features {sorted(unknown)}")
+
+    def terms(self) -> Iterator[tuple[str, float, float]]:
+        """The name of its weight, the prior weight and the value, for each term of the score."""
+        mechanism = self.mechanism
+        yield mechanism.name, mechanism.prior, 1.0
+        for name, value in self.features.items():
+            if value:
+                yield f"{mechanism.name}.{name}", mechanism.features[name].prior, float(value)
