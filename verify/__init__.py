@@ -4,15 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
-__all__ = ["audit", "check", "run"]
+__all__ = ["audit", "audit_text", "check", "run"]
 
 if TYPE_CHECKING:
     from verify.derive.runner import run
     from verify.documents.auditor import audit
+    from verify.documents.texts import audit_text
     from verify.engine.formulas import check
 
 _HOMES = {
     "audit": "verify.documents.auditor",
+    "audit_text": "verify.documents.texts",
     "check": "verify.engine.formulas",
     "run": "verify.derive.runner",
 }

@@ -58,7 +58,7 @@ def audit_documents(
     )
     for path, plan in zip(paths, plans, strict=True):
         if isinstance(plan, list):
-            yield _joined(path, list(islice(answers, len(plan))))
+            yield joined(path, list(islice(answers, len(plan))))
         else:
             yield Report((), plan), ()
     next(answers, None)  # lets the workers go
@@ -90,7 +90,8 @@ def _length(path: str) -> int:
     return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
-def _joined(path: str, answers: Sequence[Checked | Abandoned]) -> tuple[Report, tuple[str, ...]]:
+def joined(path: str, answers: Sequence[Checked | Abandoned]) -> tuple[Report, tuple[str, ...]]:
+    """The report on a document from the answers for its parts, and the other files that it depends on."""
     parts = [answer for answer in answers if isinstance(answer, Checked)]
     lost = [
         Problem(path, 1, f"not checked: {each}", fatal=True)

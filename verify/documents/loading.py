@@ -3,28 +3,38 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify.documents.readers.folders import FORMATS, matcher, walk
+from verify.documents.readers.folders import FORMATS, matcher, project_folder, stays_inside, walk
 
 if TYPE_CHECKING:
     from verify.documents.readers.blocks import Document
 
 
 def find_documents(
-    paths: Sequence[str], include: Sequence[str] = (), exclude: Sequence[str] = (), root: str = "."
+    paths: Sequence[str],
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    root: str = ".",
+    on_link: Callable[[str], object] = str,
 ) -> list[str]:
     """The files named, with those that they `\\input`, and the documents in the folders named; each once.
 
     `include` and `exclude` are patterns as in a `.gitignore` in `root`, and apply to named files too.
+    A link in a folder that leads out of the project is left out, and passed to `on_link`.
     """
     included, excluded = matcher(include, root), matcher(exclude, root)
     found: list[str] = []
     for path in map(os.fspath, paths):
         if os.path.isdir(path):
-            found += walk(path, excluded)
+            project = project_folder(Path(path).resolve())
+            for file in walk(path, excluded):
+                if not os.path.islink(file) or stays_inside(file, project):
+                    found.append(file)
+                elif not excluded(file):
+                    on_link(file)
         else:
             found += [path, *_inputs(path)]
     unique: dict[str, str] = {}
@@ -45,8 +55,13 @@ def _inputs(path: str) -> list[str]:
     return [os.path.normpath(os.path.join(os.path.dirname(path), name)) for name in relative]
 
 
-def read_document(path: str, macro_files: Sequence[str] = (), text: str | None = None) -> Document:
-    """The document at a path (`-` is standard input), or in `text`. Bad input becomes its `problems`."""
+def read_document(
+    path: str, macro_files: Sequence[str] = (), text: str | None = None, alone_as: str | None = None
+) -> Document:
+    """The document at a path (`-` is standard input), or in `text`. Bad input becomes its `problems`.
+
+    `alone_as` is the format of a text that is in no folder, whose `path` is only a name.
+    """
     from verify.documents.readers.reading import read
 
-    return read(os.fspath(path), macro_files, text)
+    return read(os.fspath(path), macro_files, text, alone_as)

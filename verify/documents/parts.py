@@ -41,6 +41,7 @@ class Part:
     first: float  # its formulas are those between these shares of all
     last: float
     options: Options
+    alone_as: str | None = None  # the format of a text that is in no folder
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ class Checked:
 
 def check_part(part: Part) -> Checked:
     options = part.options
-    document, blocks = _document(part.path, part.text, options)
+    document, blocks = _document(part.path, part.text, part.alone_as, options)
     formulas = document.formulas
     own = formulas[int(len(formulas) * part.first) : int(len(formulas) * part.last)]
     placed = list(_steps(blocks, set(own), options))
@@ -68,9 +69,9 @@ def check_part(part: Part) -> Checked:
 
 
 @lru_cache(maxsize=1)
-def _document(path: str, text: str | None, options: Options) -> tuple[Document, Blocks]:
+def _document(path: str, text: str | None, alone_as: str | None, options: Options) -> tuple[Document, Blocks]:
     """A worker often takes several parts of one file in a row."""
-    document = read_document(path, options.macros, text)
+    document = read_document(path, options.macros, text, alone_as)
     return document, list(zip(document.blocks, realms(document.blocks), strict=True))
 
 

@@ -27,10 +27,22 @@ def is_project_root(folder: Path) -> bool:
 
 
 def project_folder(folder: Path) -> Path:
-    """The repository or configured project around a folder; else the working folder, if that holds it."""
+    """The repository or configured project around a folder; else the working folder, if that holds it.
+
+    A working folder that holds all of the user's files is no project.
+    """
     root = next((above for above in (folder, *folder.parents) if is_project_root(above)), None)
     working = Path.cwd().resolve()
-    return root or (working if folder.is_relative_to(working) and working.parent != working else folder)
+    is_too_wide = working.parent == working or stays_inside(os.path.expanduser("~"), working)
+    return root or (working if folder.is_relative_to(working) and not is_too_wide else folder)
+
+
+def stays_inside(path: str | Path, project: Path) -> bool:
+    """Whether a path, with its links followed, lies in the project.
+
+    Published reports quote what is read, so a file is opened only if this holds or the user names it.
+    """
+    return Path(os.path.realpath(path)).is_relative_to(project)
 
 
 def _patterns(lines: Sequence[str]) -> GitIgnoreSpec:

@@ -23,11 +23,12 @@ from verify.latex.macros import Macros
 MAX_PROBLEMS = 100  # of one kind of scan; a file with more is not what its name says
 
 
-def read(path: str, macro_files: Sequence[str], text: str | None) -> Document:
+def read(path: str, macro_files: Sequence[str], text: str | None, alone_as: str | None = None) -> Document:
+    """With `alone_as`, `text` has that format and is in no folder: it can make us open no file."""
     dependencies = list(map(str, macro_files))
     try:
         source = Source(path, read_text(path) if text is None else text)
-        form = FORMATS.get(Path(path).suffix.lower()) or _apparent_format(source.stored)
+        form = alone_as or FORMATS.get(Path(path).suffix.lower()) or _apparent_format(source.stored)
         if form == "notebook":
             keep_markdown_cells(source)
         macros = Macros()
@@ -36,7 +37,10 @@ def read(path: str, macro_files: Sequence[str], text: str | None) -> Document:
     except BadInput as error:
         return Document(path, Source(path, ""), problems=(error.problem,), dependencies=tuple(dependencies))
     assembler = Assembler(normalise(source), macros)
-    marks = _read_tex(assembler, dependencies) if form == "latex" else _read_markdown(assembler, form)
+    if form != "latex":
+        marks = _read_markdown(assembler, form)
+    else:
+        marks = _read_lone_tex(assembler) if alone_as else _read_tex(assembler, dependencies)
     blocks = assembler.finish()
     faults = [mark for mark in marks if mark.kind == "problem"]
     problems = [source.problem(mark.start, mark.name) for mark in faults[:MAX_PROBLEMS]]
@@ -76,6 +80,13 @@ def _read_markdown(assembler: Assembler, form: str) -> list[Mark]:
     source.mask(masks)
     # Pages often keep their definitions out of the way, at the end.
     assembler.macros = assembler.macros.define(mark.definition for mark in reversed(marks) if mark.definition)
+    for mark in marks:
+        assembler.add(mark)
+    return marks
+
+
+def _read_lone_tex(assembler: Assembler) -> list[Mark]:
+    marks = scan_tex(assembler.source.text, assembler.macros)
     for mark in marks:
         assembler.add(mark)
     return marks

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from verify.documents.readers.files import BadInput, normalise, read_text
-from verify.documents.readers.folders import is_project_root, project_folder
+from verify.documents.readers.folders import is_project_root, project_folder, stays_inside
 from verify.documents.readers.marks import Mark
 from verify.documents.readers.source import Source
 from verify.documents.readers.tex import scan_tex
@@ -61,11 +61,15 @@ def _read_outline(path: Path, *_version: int) -> _Outline:
 
 
 def _listing(folder: Path, suffix: str) -> list[Path]:
+    """The folder's files with this ending, less links that lead out of the project."""
     try:
         with os.scandir(folder) as entries:
-            return sorted(Path(e.path) for e in entries if e.name.lower().endswith(suffix) and e.is_file())
+            files = [e for e in entries if e.name.lower().endswith(suffix) and e.is_file()]
     except OSError:
         return []
+    return sorted(
+        Path(e.path) for e in files if not e.is_symlink() or stays_inside(e.path, project_folder(folder))
+    )
 
 
 @dataclass
@@ -128,14 +132,18 @@ class TexProject:
             self._reading.pop()
 
     def _find(self, mark: Mark, within: Path) -> Path | None:
+        outside = None
         for folder in dict.fromkeys((self.folder, within.parent)):
             for name in (mark.name + ".tex", mark.name) if mark.kind == "input" else (mark.name,):
                 candidate = folder / name
-                if os.path.isfile(candidate):
+                if not stays_inside(candidate, self._confines):
+                    # Not even its existence is looked up, which a report would give away.
+                    outside = Path(os.path.realpath(candidate))
+                elif os.path.isfile(candidate):
                     return candidate.resolve()
-                if Path(os.path.normpath(candidate)).is_relative_to(self._confines):
+                else:
                     self.dependencies[str(candidate)] = None
-        return None
+        return outside
 
     def _refusal(self, path: Path) -> str:
         if not path.is_relative_to(self._confines):
