@@ -15,10 +15,10 @@ from verify.documents.readers.blocks import Math, Prose
 from verify.documents.scopes import Register, ScopePath, enclosing, within
 from verify.documents.steps import EQUALITIES, INEQUALITIES, Chain, Step
 from verify.documents.surroundings import Surroundings
+from verify.elaborate.probability.roles import stated_moment
 from verify.latex.formulas import read_assumption
 from verify.latex.reading import Notation
 from verify.latex.tokens import Unreadable
-from verify.numeric.probability.roles import stated_moment
 
 DEFINITIONS_OF_A_NAME = 8
 STATEMENTS_OF_A_NAME = 6

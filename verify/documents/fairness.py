@@ -9,7 +9,7 @@ from verify.documents.definitions import NAMED, is_name, key
 from verify.documents.scopes import within
 from verify.documents.steps import INEQUALITIES, Step
 from verify.documents.trials import Attempt
-from verify.numeric.matrices.signs import has_arrays
+from verify.elaborate.arrays.detection import has_arrays
 
 MAX_IMBALANCE = 2
 

@@ -9,16 +9,21 @@ from itertools import islice
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, integer_value, node, walk
 from verify.documents.surroundings import Surroundings
+from verify.elaborate.arrays.atoms import axis, is_atom, is_capital, letter
+from verify.elaborate.arrays.detection import (
+    ARRAY_PROPERTIES,
+    SHAPES_ARE_KNOWN,
+    SQUARE_PROPERTIES,
+    shows_arrays,
+)
+from verify.elaborate.arrays.givens import Givens
+from verify.elaborate.arrays.hypotheses import size_hypotheses
+from verify.elaborate.arrays.inference import Misfit
+from verify.elaborate.arrays.kinds import COLUMN, MATRIX, NUMBER
+from verify.elaborate.arrays.misfits import certain_misfit
+from verify.elaborate.arrays.shapes import Shapes
+from verify.elaborate.arrays.sizes import is_unnamed
 from verify.numeric.evaluation.values import Unsupported
-from verify.numeric.matrices.atoms import axis, is_atom, is_capital, letter
-from verify.numeric.matrices.givens import Givens
-from verify.numeric.matrices.hypotheses import size_hypotheses
-from verify.numeric.matrices.inference import Misfit
-from verify.numeric.matrices.kinds import COLUMN, MATRIX, NUMBER
-from verify.numeric.matrices.misfits import certain_misfit
-from verify.numeric.matrices.shapes import Shapes
-from verify.numeric.matrices.signs import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN, SQUARE_PROPERTIES, shows_arrays
-from verify.numeric.matrices.sizes import is_unnamed
 
 _MAX_SIZINGS = 2
 _LARGEST_SIZE = 8

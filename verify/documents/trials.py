@@ -20,11 +20,11 @@ from verify.documents.outcomes import Outcome
 from verify.documents.shapes import shaped
 from verify.documents.steps import Parsed, Step
 from verify.documents.surroundings import Surroundings
+from verify.elaborate.arrays.detection import has_arrays
 from verify.engine.judge import judge
 from verify.latex.printer import to_latex
 from verify.latex.reading import Reading
 from verify.numeric.evaluation.points import Effort
-from verify.numeric.matrices.signs import has_arrays
 from verify.numeric.sampling import quick_check
 
 View = Callable[[Term], Term | None]

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from verify.core.claims import Claim, Settings
 from verify.core.terms import ONE, PROBABILITY_OPERATORS, ZERO, Term, free_in, node, sym, walk
+from verify.elaborate.arrays.detection import has_arrays
 from verify.engine.limits import attempt
-from verify.numeric.matrices.signs import has_arrays
 from verify.numeric.sampling import examine, quick_check
 
 Hypothesis = tuple[Term, ...]
@@ -39,11 +39,11 @@ def _candidates(claim: Claim) -> Iterator[Hypothesis]:
     terms = walk(claim.relation)
     by_chance, linear = any(term.op in PROBABILITY_OPERATORS for term in terms), has_arrays(claim)
     if by_chance:
-        from verify.numeric.probability import hypotheses as of_chance
+        from verify.elaborate.probability import hypotheses as of_chance
 
         yield from of_chance.usual_hypotheses(claim)
     if linear:
-        from verify.numeric.matrices import hypotheses as of_matrices
+        from verify.elaborate.arrays import hypotheses as of_matrices
 
         yield from of_matrices.usual_hypotheses(claim)
     if not by_chance and not linear:

@@ -11,13 +11,13 @@ from typing import Any
 from verify.core.claims import Claim, Settings
 from verify.core.edits import Edit, apply_edits
 from verify.core.results import CONFIRMED, Excerpt, Judgement, Result, Verdict
+from verify.elaborate.arrays.detection import has_arrays
 from verify.engine.judge import judge, verdict_of_repair
 from verify.engine.limits import Abandoned, attempt, guarded
 from verify.latex.customs import customary
 from verify.latex.formulas import Formula, UnreadableAssumption, read_formula
 from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable
-from verify.numeric.matrices.signs import has_arrays
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ def _judged(formula: Formula, position: int, settings: Settings) -> Judgement:
     claim = formula.steps[position]
     judgement = judge(claim, settings)
     if judgement.verdict is Verdict.UNDECIDED and has_arrays(claim):
-        from verify.numeric.matrices.misfits import certain_misfit
+        from verify.elaborate.arrays.misfits import certain_misfit
 
         misfit = certain_misfit(claim)
         return Judgement(Verdict.SLIP, misfit.message) if misfit else judgement

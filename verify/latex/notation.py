@@ -51,3 +51,4 @@ class Reading:
     term: Term
     choices: tuple[str, ...]  # in words: what was decided where the notation is ambiguous
     close: bool = False  # it is not the likeliest reading, but a careful reader might well take it
+    cost: float = 0.0  # how much less likely than the likeliest reading it is, as a negative log of the odds

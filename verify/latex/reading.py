@@ -20,6 +20,8 @@ __all__ = ["Notation", "Reading", "has_units", "interpret", "learn", "readings",
 
 # At most this many combinations of choices are tried.
 READING_LIMIT = 24
+# The cost of going against the likelier answer: odds of about 1 in 3 for a close choice, else 1 in 20.
+CLOSE_COST, FAR_COST = 1.0, 3.0
 
 
 def _same(context: Context, term: Term) -> Term:
@@ -92,12 +94,12 @@ _RULES: dict[str, Rule] = {
 
 def readings(term: Term, notation: Notation) -> Iterator[Reading]:
     """Every plausible reading, likeliest first. Raises `Unreadable` if the likeliest fails."""
-    queue: deque[tuple[frozenset[Choice], bool]] = deque([(frozenset(), False)])
+    queue: deque[tuple[frozenset[Choice], bool, float]] = deque([(frozenset(), False, 0.0)])
     tried, seen = {queue[0][0]}, set()
     for _ in range(READING_LIMIT):
         if not queue:
             break
-        overruled, close = queue.popleft()
+        overruled, close, cost = queue.popleft()
         context = Context(term, notation, _RULES, overruled)
         try:
             meaning = context.read(term)
@@ -107,13 +109,14 @@ def readings(term: Term, notation: Notation) -> Iterator[Reading]:
                 raise
             continue
         if not overruled or meaning not in seen:
-            yield Reading(meaning, tuple(context.notes), close)
+            yield Reading(meaning, tuple(context.notes), close, cost)
         if context.choices:
             seen.add(meaning)
         for choice, is_close in sorted(context.choices.items(), key=lambda item: not item[1]):
             if (more := overruled | {choice}) not in tried:
                 tried.add(more)
-                queue.append((more, is_close and (close or not overruled)))
+                added = CLOSE_COST if is_close else FAR_COST
+                queue.append((more, is_close and (close or not overruled), cost + added))
 
 
 def interpret(term: Term, notation: Notation) -> Term:

@@ -16,8 +16,8 @@ from verify.core.terms import (
     sub,
     walk,
 )
+from verify.elaborate.arrays.atoms import is_capital
 from verify.latex.printer import to_latex
-from verify.numeric.matrices.atoms import is_capital
 from verify.repair.misordered import exchange
 from verify.repair.mutations import (
     Materials,

@@ -16,9 +16,9 @@ from operator import attrgetter
 from verify.core.claims import Claim
 from verify.core.edits import Edit, apply_edits
 from verify.core.terms import Term, const, size, walk
+from verify.elaborate.arrays.detection import has_arrays
 from verify.numeric.evaluation.points import Effort
 from verify.numeric.evaluation.values import NoValue, show
-from verify.numeric.matrices.signs import has_arrays
 from verify.numeric.probe import Probe
 from verify.numeric.pruning import Leverage
 from verify.numeric.sampling import examine

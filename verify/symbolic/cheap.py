@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from verify.core.claims import Claim, Proof
 from verify.core.terms import PROBABILITY_OPERATORS, operators
-from verify.numeric.matrices.signs import has_arrays
+from verify.elaborate.arrays.detection import has_arrays
 from verify.symbolic.rational import prove_rational
 
 

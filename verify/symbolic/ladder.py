@@ -10,8 +10,8 @@ import sympy
 
 from verify.core.claims import Claim, Proof
 from verify.core.terms import ORDERINGS, PROBABILITY_OPERATORS, Term, node, walk
+from verify.elaborate.arrays.detection import has_arrays
 from verify.latex.printer import to_latex
-from verify.numeric.matrices.signs import has_arrays
 from verify.symbolic.atoms import (
     Binder,
     Expr,

@@ -19,10 +19,10 @@ from verify.core.terms import (
     substitute,
     sym,
 )
+from verify.elaborate.arrays.givens import Givens
+from verify.elaborate.arrays.sizes import Shape
+from verify.elaborate.arrays.typed_claim import TypedClaim
 from verify.numeric.evaluation.values import Unsupported
-from verify.numeric.matrices.givens import Givens
-from verify.numeric.matrices.sizes import Shape
-from verify.numeric.matrices.spelling import Spelling
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.matrix_entries import LONGEST_WRITTEN_OUT, Entries
 from verify.symbolic.matrix_words import Words
@@ -39,7 +39,7 @@ def prove_linear(claim: Claim) -> Proof | None:
     ):
         return None
     try:
-        spelling = Spelling(claim)
+        spelling = TypedClaim(claim)
         if not (spelling.shapes.sizes.forced or spelling.malformed):
             relation = spelling.shapes.spell(spelling.claim.relation).term
             method = _Argument(spelling.givens, relation).method()

@@ -24,8 +24,8 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.numeric.matrices.givens import Givens
-from verify.numeric.matrices.spelled import is_euclidean
+from verify.elaborate.arrays.givens import Givens
+from verify.elaborate.arrays.result_shapes import is_euclidean
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.matrix_words import SYMMETRIC
 

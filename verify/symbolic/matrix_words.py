@@ -26,10 +26,10 @@ from verify.core.terms import (
     num,
     walk,
 )
-from verify.numeric.matrices.givens import Givens, holder
-from verify.numeric.matrices.inference import chained
-from verify.numeric.matrices.sizes import Shape
-from verify.numeric.matrices.spelled import is_euclidean
+from verify.elaborate.arrays.givens import Givens, holder
+from verify.elaborate.arrays.inference import chained
+from verify.elaborate.arrays.result_shapes import is_euclidean
+from verify.elaborate.arrays.sizes import Shape
 from verify.symbolic.field import OutOfReach
 
 MAX_STEPS = 4_000

@@ -27,9 +27,8 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.latex.printer import to_latex
-from verify.numeric.matrices.signs import has_arrays
-from verify.numeric.probability.definitions import (
+from verify.elaborate.arrays.detection import has_arrays
+from verify.elaborate.probability.definitions import (
     MOMENTS,
     given,
     is_measure,
@@ -40,7 +39,7 @@ from verify.numeric.probability.definitions import (
     subscripts,
     unfold,
 )
-from verify.numeric.probability.roles import (
+from verify.elaborate.probability.roles import (
     WHOLE_SPACE,
     complement_of,
     named_variables,
@@ -48,6 +47,7 @@ from verify.numeric.probability.roles import (
     roles,
     taken_as_constant,
 )
+from verify.latex.printer import to_latex
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.naming import ARITHMETIC, follows_by_algebra
 

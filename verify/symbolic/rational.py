@@ -15,9 +15,9 @@ from flint import fmpq, fmpz
 
 from verify.core.claims import Claim, Proof
 from verify.core.terms import INFINITY, Term, const, fn, neg, operators, substitute, walk
+from verify.elaborate.arrays.detection import has_arrays
 from verify.functions.numbers import literal
 from verify.numeric.evaluation.values import exact_key
-from verify.numeric.matrices.signs import has_arrays
 from verify.symbolic.field import Field, OutOfGenerators, OutOfReach, Polynomial, Quotient
 from verify.symbolic.unfolding import UNFOLDED, unfold
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from verify.core.claims import Claim
 from verify.core.terms import BINDERS, PROBABILITY_OPERATORS, RELATIONS, walk
 from verify.documents.probability.stated import RELATING, is_law, subject
-from verify.numeric.probability.definitions import INFORMATION, MOMENTS, root, split
-from verify.numeric.probability.hypotheses import is_about_dependence, without_log
-from verify.numeric.probability.roles import roles, stated_moment
+from verify.elaborate.probability.definitions import INFORMATION, MOMENTS, root, split
+from verify.elaborate.probability.hypotheses import is_about_dependence, without_log
+from verify.elaborate.probability.roles import roles, stated_moment
 
 
 def known(claim: Claim) -> bool:

@@ -23,9 +23,7 @@ from verify.core.terms import (
 from verify.documents.probability.stated import parts_of, subject
 from verify.documents.probability.statistics import extent_of
 from verify.documents.surroundings import Surroundings
-from verify.latex.statistics import function_of
-from verify.numeric.calculus.sums import UNSAID
-from verify.numeric.probability.definitions import (
+from verify.elaborate.probability.definitions import (
     given,
     letter,
     listed,
@@ -33,7 +31,9 @@ from verify.numeric.probability.definitions import (
     root,
     split,
 )
-from verify.numeric.probability.roles import events, named_variables
+from verify.elaborate.probability.roles import events, named_variables
+from verify.latex.statistics import function_of
+from verify.numeric.calculus.sums import UNSAID
 
 _STANDARDISED = {"Skew": 3, "Kurt": 4}
 

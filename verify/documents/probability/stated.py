@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from verify.core.terms import ZERO, Term, free_in, node, walk
 from verify.documents.surroundings import Surroundings
+from verify.elaborate.probability.definitions import MOMENTS, items, letter, root, split
+from verify.elaborate.probability.roles import PROPERTIES
 from verify.numeric.probability.assumptions import symbolic_factors
-from verify.numeric.probability.definitions import MOMENTS, items, letter, root, split
 from verify.numeric.probability.laws import law_of
-from verify.numeric.probability.roles import PROPERTIES
 
 RELATING = PROPERTIES - {"random", "constant", "event"}
 DEEPEST_DEFINITION = 2

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from verify.core.terms import ONE, PROBABILITY_OPERATORS, TWO, Term, fn, mul, node, sub, sym, walk
 from verify.documents.definitions import apply, define
 from verify.documents.surroundings import Surroundings
+from verify.elaborate.probability.definitions import letter, root, subscripts
+from verify.elaborate.probability.roles import named_variables
 from verify.latex.notation import Notation
 from verify.latex.parser import parse
 from verify.latex.reading import interpret
 from verify.latex.statistics import moment_of
 from verify.latex.vocabulary import SLOT
-from verify.numeric.probability.definitions import letter, root, subscripts
-from verify.numeric.probability.roles import named_variables
 
 # The bar covers one or two letters or a square; dots among the subscripts mark the indices averaged over.
 _BARRED = re.compile(r"\\(?:bar|overline)\{(?P<under>.+?)(?P<squared>\^\{2\})?\}(?:_\{(?P<places>.*)\})?")

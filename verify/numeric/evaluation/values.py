@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Self, TypeAlias
+from typing import Any, TypeAlias
 
 from flint import acb, arb, fmpq
 
+from verify.core.errors import NoValue as NoValue
+from verify.core.errors import Unsettled as Unsettled
+from verify.core.errors import Unsupported as Unsupported
 from verify.core.terms import Term, add, const, mul, neg, node
 
 # An `fmpq` (never a Python int), an `arb`, an `acb`, an `Infinite` or a `Structure`.
@@ -17,15 +20,6 @@ SHOWN_DIGITS = 6
 # What a proposition evaluates to, and what arithmetic on propositions alone makes of that.
 STATEMENTS = (bool, int, float)
 NOT_A_VALUE = "a statement stands where a value should"
-
-
-class NoValue(Exception):
-    """A point gives no evidence."""
-
-    def kept(self) -> Self:
-        """Without the frames that it was raised through, which it would keep alive in a cycle."""
-        self.__context__ = None
-        return self.with_traceback(None)
 
 
 class Undefined(NoValue):
@@ -43,16 +37,8 @@ class Rejected(NoValue):
     """The point does not meet the assumptions."""
 
 
-class Unsettled(NoValue):
-    """The value was not found, for the reason given; more precision will not help."""
-
-
 class Imprecise(Unsettled):
     """A ball was too wide to go on with; more precision may help."""
-
-
-class Unsupported(Unsettled):
-    """No point will give a value, so sampling stops at once."""
 
 
 class Infinite(arb):

@@ -1,1 +1,1 @@
-"""Matrices and vectors: their shapes, values and random models."""
+"""Matrices and vectors: their values and random models."""

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mat
 
 from verify.core.terms import ONE, Term, node, sym, walk
+from verify.elaborate.arrays.degrees import degree
+from verify.elaborate.arrays.givens import Givens
 from verify.numeric.evaluation.points import Point
 from verify.numeric.evaluation.values import Rejected, Undefined, as_term
-from verify.numeric.matrices.degrees import degree
-from verify.numeric.matrices.givens import Givens
 from verify.numeric.matrices.matrices import Matrix
 from verify.numeric.matrices.operators import as_matrix
 from verify.numeric.matrices.properties import has, linear_conditions, random_array, vanishes

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from flint import fmpq
 
 from verify.core.terms import ONE, ZERO, Term, free_in, integer_value, node, num
+from verify.elaborate.arrays.sizes import SIZED, Shape, is_unnamed, leaves
+from verify.elaborate.arrays.typed_claim import TypedClaim
 from verify.numeric.evaluation.points import Point
 from verify.numeric.evaluation.values import Rejected, Unsupported, whole
 from verify.numeric.matrices.matrices import MAX_SIZE, TOO_LARGE
-from verify.numeric.matrices.sizes import SIZED, Shape, is_unnamed, leaves
-from verify.numeric.matrices.spelling import Spelling
 
 # By the number of the point, round and round.
 _SIZES = ((3, 2, 4), (4, 2, 3), (2, 3, 4), (2, 1, 2), (1,), (5, 3, 2), (2,), (3, 1, 2), (2,), (3,), (2, 3))
@@ -33,7 +33,7 @@ def measured(shape: Shape, point: Point) -> tuple[int, int]:
 class Extents:
     """They are drawn here, to suit each other, unless an assumption has more to say about them."""
 
-    def __init__(self, spelling: Spelling, parts: Sequence[Term]) -> None:
+    def __init__(self, spelling: TypedClaim, parts: Sequence[Term]) -> None:
         self._spelling = spelling
         givens, sizes, positions = spelling.givens, spelling.shapes.sizes, spelling.shapes.positions
         equations = [term for term in givens.rest if term.op == "eq"]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.core.terms import node
+from verify.elaborate.arrays.givens import Givens
 from verify.numeric.evaluation.points import Point
 from verify.numeric.evaluation.values import Rejected, Structure, Value, as_term, show
-from verify.numeric.matrices.givens import Givens
 from verify.numeric.matrices.matrices import Matrix
 from verify.numeric.matrices.properties import has, random_array
 

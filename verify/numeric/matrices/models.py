@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, free_in, node, substitute, sym, walk
+from verify.elaborate.arrays.typed_claim import TypedClaim
 from verify.numeric.evaluation.points import Models, Point
 from verify.numeric.evaluation.values import Rejected
 from verify.numeric.matrices.equations import meet_assumptions
@@ -11,7 +12,6 @@ from verify.numeric.matrices.extents import Extents, measured
 from verify.numeric.matrices.families import Family
 from verify.numeric.matrices.operators import OPERATORS
 from verify.numeric.matrices.properties import oddity_of, random_array
-from verify.numeric.matrices.spelling import Spelling
 
 _RANDOM = frozenset({"expect", "var", "cov", "corr", "prob"})
 # With these, a claim may hold of generic arrays and fail for degenerate ones.
@@ -19,11 +19,11 @@ _DEGENERATE = frozenset({"rank", "pinv"})
 
 
 def models(claim: Claim) -> Models:
-    return _Arrays(Spelling(claim)).models()
+    return _Arrays(TypedClaim(claim)).models()
 
 
 class _Arrays:
-    def __init__(self, spelling: Spelling) -> None:
+    def __init__(self, spelling: TypedClaim) -> None:
         self.spelling, self.relation = spelling, spelling.relation
         self.givens = givens = spelling.givens
         self.absorbed = [side for term in givens.equations + givens.members for side in term.args]

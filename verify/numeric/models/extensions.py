@@ -7,8 +7,8 @@ from importlib import import_module
 
 from verify.core.claims import Claim
 from verify.core.terms import PROBABILITY_OPERATORS
+from verify.elaborate.arrays.detection import has_arrays
 from verify.numeric.evaluation.points import Models
-from verify.numeric.matrices.signs import has_arrays
 
 _CHANCE = PROBABILITY_OPERATORS | {"density", "distribution", "sim"}
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from verify.core.claims import Claim
 from verify.core.terms import ZERO, Term, conjuncts, node, rewrite, sym, walk
+from verify.elaborate.arrays.atoms import has_capital
+from verify.elaborate.arrays.detection import has_arrays
+from verify.elaborate.arrays.shapes import Shapes
+from verify.elaborate.probability.definitions import MOMENTS, root, split
+from verify.elaborate.probability.roles import Roles, roles, stated_moment
 from verify.numeric.evaluation.points import Models
-from verify.numeric.matrices.atoms import has_capital
-from verify.numeric.matrices.shapes import Shapes
-from verify.numeric.matrices.signs import has_arrays
-from verify.numeric.probability.definitions import MOMENTS, root, split
 from verify.numeric.probability.facts import is_met
 from verify.numeric.probability.laws import law_of
-from verify.numeric.probability.roles import Roles, roles, stated_moment
 
 _TRUE = node("true")
 

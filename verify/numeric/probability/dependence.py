@@ -11,8 +11,8 @@ from dataclasses import replace
 from flint import fmpq
 
 from verify.core.terms import Term, integer_value, sym
+from verify.elaborate.probability.definitions import root
 from verify.numeric.probability import marginals
-from verify.numeric.probability.definitions import root
 from verify.numeric.probability.marginals import Marginal
 from verify.numeric.probability.variables import Atom, Measure, Temper, Variables, fits
 

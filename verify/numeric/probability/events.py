@@ -8,11 +8,11 @@ from dataclasses import replace
 from flint import arb, fmpq
 
 from verify.core.terms import RELATIONS, Term, node, sym
+from verify.elaborate.probability.definitions import INDEXED, measure_name, root, subscripts
+from verify.elaborate.probability.roles import WHOLE_SPACE, complement_of, named_variables
 from verify.numeric.evaluation.values import Unsettled, Unsupported, Value
-from verify.numeric.probability.definitions import INDEXED, measure_name, root, subscripts
 from verify.numeric.probability.marginals import ratio, total
 from verify.numeric.probability.named import as_density, of_interval, spelt_out
-from verify.numeric.probability.roles import WHOLE_SPACE, complement_of, named_variables
 from verify.numeric.probability.space import Entries, Space, Varying
 from verify.numeric.probability.variables import Measure, fingerprint
 

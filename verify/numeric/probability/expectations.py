@@ -9,8 +9,8 @@ from functools import partial
 from flint import fmpq
 
 from verify.core.terms import BINDERS, PROBABILITY_OPERATORS, Term, flattened, mul, sym, walk
+from verify.elaborate.probability.definitions import is_measure, items, measure_name, root, split
 from verify.numeric.evaluation.values import Imprecise, NoValue, Unsupported, Value
-from verify.numeric.probability.definitions import is_measure, items, measure_name, root, split
 from verify.numeric.probability.densities import VARIABLE, accumulate
 from verify.numeric.probability.events import ALWAYS, conditioned, measure_of
 from verify.numeric.probability.facts import Statement

@@ -21,7 +21,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.numeric.probability.definitions import (
+from verify.elaborate.probability.definitions import (
     INDEXED,
     INFORMATION,
     MOMENTS,
@@ -31,8 +31,8 @@ from verify.numeric.probability.definitions import (
     root,
     split,
 )
+from verify.elaborate.probability.roles import PROPERTIES, Roles, events, properties, stated_moment
 from verify.numeric.probability.laws import Law, law_of
-from verify.numeric.probability.roles import PROPERTIES, Roles, events, properties, stated_moment
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,18 +8,18 @@ from functools import lru_cache
 
 from verify.core.claims import Claim
 from verify.core.terms import ZERO, Term, walk
+from verify.elaborate.probability.definitions import INFORMATION, MOMENTS, items, measure_name, root, unfold
+from verify.elaborate.probability.roles import ANY_VARIABLE, complement_of, roles, taken_as_constant
 from verify.numeric.evaluation.points import Models, Operator, Point
 from verify.numeric.evaluation.values import Structure, Unsupported, Value
 from verify.numeric.models import operators as evaluation
 from verify.numeric.probability.assumptions import observed_symbols, restored
 from verify.numeric.probability.comparison import moments, parameters
-from verify.numeric.probability.definitions import INFORMATION, MOMENTS, items, measure_name, root, unfold
 from verify.numeric.probability.densities import density, size
 from verify.numeric.probability.events import probability
 from verify.numeric.probability.expectations import expectation
 from verify.numeric.probability.facts import Facts, gather
 from verify.numeric.probability.laws import law_of
-from verify.numeric.probability.roles import ANY_VARIABLE, complement_of, roles, taken_as_constant
 from verify.numeric.probability.space import Space, Varying
 from verify.numeric.probability.tables import describe
 from verify.numeric.probability.totals import OVER_ALL_VALUES, over_values

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from verify.core.terms import ONE, Term, add, mul, neg, node, substitute
+from verify.elaborate.probability.definitions import items, measure_name, root, split, subscripts
+from verify.elaborate.probability.roles import named_variables
 from verify.numeric.evaluation.values import Value, whole
-from verify.numeric.probability.definitions import items, measure_name, root, split, subscripts
 from verify.numeric.probability.densities import VARIABLE, accumulate
 from verify.numeric.probability.facts import Facts, Statement
-from verify.numeric.probability.roles import named_variables
 from verify.numeric.probability.space import Space
 
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}

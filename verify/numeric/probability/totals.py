@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from verify.core.terms import INFINITY, PROBABILITY_OPERATORS, Term, flattened, mul, neg, node, walk
+from verify.elaborate.probability.definitions import INDEXED, items, listed, root
 from verify.numeric.evaluation.values import Unsupported, Value, whole
 from verify.numeric.models import operators as evaluation
-from verify.numeric.probability.definitions import INDEXED, items, listed, root
 from verify.numeric.probability.densities import accumulate
 from verify.numeric.probability.laws import Law, law_of
 from verify.numeric.probability.marginals import total

@@ -12,10 +12,10 @@ from typing import TypeAlias
 from flint import acb, arb, fmpq
 
 from verify.core.terms import Term, integer_value
+from verify.elaborate.probability.definitions import root, split
 from verify.numeric.evaluation.points import Point
 from verify.numeric.evaluation.values import Structure, Unsupported, Value, exact_key, whole
 from verify.numeric.matrices.matrices import Matrix
-from verify.numeric.probability.definitions import root, split
 from verify.numeric.probability.facts import Facts, Statement
 from verify.numeric.probability.laws import Law, law_of
 

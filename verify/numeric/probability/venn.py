@@ -27,12 +27,12 @@ from verify.core.terms import (
     rewrite,
     sym,
 )
+from verify.elaborate.arrays.atoms import letter
+from verify.elaborate.probability.definitions import measure_name, split
+from verify.elaborate.probability.roles import SET_OPERATIONS, WHOLE_SPACE, complement_of
 from verify.latex.printer import to_latex
 from verify.numeric.evaluation.points import Models
 from verify.numeric.evaluation.values import Unsupported
-from verify.numeric.matrices.atoms import letter
-from verify.numeric.probability.definitions import measure_name, split
-from verify.numeric.probability.roles import SET_OPERATIONS, WHOLE_SPACE, complement_of
 
 MAX_EVENTS = 4
 

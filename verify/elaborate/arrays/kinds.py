@@ -7,7 +7,7 @@ from enum import Enum
 from itertools import pairwise
 
 from verify.core.terms import BINDERS, ONE, RELATIONS, ZERO, Term, node, num, walk
-from verify.numeric.matrices.atoms import (
+from verify.elaborate.arrays.atoms import (
     ATOMS,
     SHAPED_LIKE,
     axis,
@@ -21,7 +21,7 @@ from verify.numeric.matrices.atoms import (
     summands,
     unsigned,
 )
-from verify.numeric.matrices.signs import (
+from verify.elaborate.arrays.detection import (
     ARROWS,
     MATRIX_FUNCTIONS,
     MATRIX_LAWS,
@@ -82,14 +82,17 @@ class Kinds:
             ROW if ("a", "A") in orders and ("A", "a") not in orders and not self._geometric else COLUMN
         )
         compound = [part for part in parts if part.args]
-        for evidence, among in (
-            (self._declared, compound),
-            (self._transposed, compound),
-            (self._in_a_font, [part for part in parts if part.op in ATOMS]),
-            (self._counted, compound),
-        ):
-            for part in among:
-                evidence(part)
+        for part in compound:
+            self._declared(part)
+        for part in compound:
+            self._transposed(part)
+        shown = set(self._kinds)
+        for part in parts:
+            if part.op in ATOMS:
+                self._in_a_font(part)
+        self.by_font = self._kinds.keys() - shown  # the keys whose kinds only their fonts show
+        for part in compound:
+            self._counted(part)
         for self._guessing in (False, True):
             self.firm = frozenset(self._kinds)  # in the end, the keys whose kinds were not merely guessed
 

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, conjuncts, node, rewrite, walk
-from verify.numeric.matrices.degrees import degree
-from verify.numeric.matrices.givens import Givens
-from verify.numeric.matrices.inference import Misfit
-from verify.numeric.matrices.preparation import Preparation
-from verify.numeric.matrices.shapes import Shapes
-from verify.numeric.matrices.signs import SHAPES_ARE_KNOWN
+from verify.elaborate.arrays.degrees import degree
+from verify.elaborate.arrays.detection import SHAPES_ARE_KNOWN
+from verify.elaborate.arrays.givens import Givens
+from verify.elaborate.arrays.inference import Misfit
+from verify.elaborate.arrays.preparation import Preparation
+from verify.elaborate.arrays.shapes import Shapes
 
 
-class Spelling:
+class TypedClaim:
     """Raises `Unsupported` for a claim that does not fit, or has notation with no single meaning."""
 
     def __init__(self, claim: Claim) -> None:

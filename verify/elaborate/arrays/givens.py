@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from verify.core.claims import Claim
+from verify.core.errors import Unsupported
 from verify.core.terms import (
     ONE,
     RELATIONS,
@@ -20,12 +21,11 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.numeric.evaluation.values import Unsupported
-from verify.numeric.matrices.general_entries import tabulated
-from verify.numeric.matrices.inference import Inference
-from verify.numeric.matrices.signs import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN
-from verify.numeric.matrices.sizes import Shape
-from verify.numeric.matrices.spelled import spelled_shape
+from verify.elaborate.arrays.detection import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN
+from verify.elaborate.arrays.general_entries import tabulated
+from verify.elaborate.arrays.inference import Inference
+from verify.elaborate.arrays.result_shapes import spelled_shape
+from verify.elaborate.arrays.sizes import Shape
 
 _ENTRIES = {"R": (), "Q": (), "C": ("complex",), "Z": ("integer",), "N": ("integer", "nonnegative")}
 _SIGNS = {"gt": "positive", "ge": "nonnegative"}

@@ -6,12 +6,12 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from verify.core.errors import Unsupported
 from verify.core.terms import ZERO, Term, mul, node, sym, walk
+from verify.elaborate.arrays.atoms import is_atom
+from verify.elaborate.arrays.detection import subscripted_size
+from verify.elaborate.arrays.kinds import ARRAYS, MATRIX, Kinds
 from verify.latex.printer import to_latex
-from verify.numeric.evaluation.values import Unsupported
-from verify.numeric.matrices.atoms import is_atom
-from verify.numeric.matrices.kinds import ARRAYS, MATRIX, Kinds
-from verify.numeric.matrices.signs import subscripted_size
 
 _FONT = re.compile(r"\\(?:mathbf|boldsymbol|bm|pmb|vec)\{([^{}]*)\}")
 _CONSTANTS = {"I": "identity", "0": "zeros", "1": "ones"}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from typing import NamedTuple, Self, TypeAlias
 
+from verify.core.errors import Unsupported
 from verify.core.terms import (
     ONE,
     ORDERINGS,
@@ -20,13 +21,12 @@ from verify.core.terms import (
     sym,
     walk,
 )
+from verify.elaborate.arrays.atoms import is_atom
+from verify.elaborate.arrays.detection import subscripted_size
+from verify.elaborate.arrays.kinds import ARRAYS, COLUMN, ROW, Kinds
+from verify.elaborate.arrays.names import Names
+from verify.elaborate.arrays.sizes import Shape, Sizes, is_unnamed
 from verify.latex.printer import to_latex
-from verify.numeric.evaluation.values import Unsupported
-from verify.numeric.matrices.atoms import is_atom
-from verify.numeric.matrices.kinds import ARRAYS, COLUMN, ROW, Kinds
-from verify.numeric.matrices.names import Names
-from verify.numeric.matrices.signs import subscripted_size
-from verify.numeric.matrices.sizes import Shape, Sizes, is_unnamed
 
 Rule: TypeAlias = Callable[["Inference", Term], "Typed"]
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, conjuncts, rewrite, substitute, sym, walk
+from verify.elaborate.arrays.atoms import MEMBER_ENTRY
+from verify.elaborate.arrays.detection import shows_arrays
+from verify.elaborate.arrays.kinds import COLUMN, ROW, Kinds
+from verify.elaborate.arrays.names import plain_name
+from verify.elaborate.arrays.sizes import SIZED, leaves
 from verify.latex.printer import to_latex
-from verify.numeric.matrices.atoms import MEMBER_ENTRY
-from verify.numeric.matrices.kinds import COLUMN, ROW, Kinds
-from verify.numeric.matrices.names import plain_name
-from verify.numeric.matrices.signs import shows_arrays
-from verify.numeric.matrices.sizes import SIZED, leaves
 
 
 class Preparation:

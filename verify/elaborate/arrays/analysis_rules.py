@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from verify.core.errors import Unsupported
 from verify.core.terms import (
     ONE,
     Term,
@@ -10,12 +11,11 @@ from verify.core.terms import (
     node,
     walk,
 )
-from verify.numeric.evaluation.values import Unsupported
-from verify.numeric.matrices.atoms import SERIES, SHAPED_LIKE, covariances
-from verify.numeric.matrices.general_entries import COLUMN_INDEX, ROW_INDEX, tabulated
-from verify.numeric.matrices.inference import Inference, Rule, Typed, transposed
-from verify.numeric.matrices.kinds import ARRAYS, COLUMN
-from verify.numeric.matrices.signs import SQUARE_PROPERTIES, VECTOR_LAWS
+from verify.elaborate.arrays.atoms import SERIES, SHAPED_LIKE, covariances
+from verify.elaborate.arrays.detection import SQUARE_PROPERTIES, VECTOR_LAWS
+from verify.elaborate.arrays.general_entries import COLUMN_INDEX, ROW_INDEX, tabulated
+from verify.elaborate.arrays.inference import Inference, Rule, Typed, transposed
+from verify.elaborate.arrays.kinds import ARRAYS, COLUMN
 
 
 def _shaped_like(inference: Inference, term: Term) -> Typed:

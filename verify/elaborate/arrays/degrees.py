@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import inf
 
 from verify.core.terms import TWO, Term, integer_value
-from verify.numeric.matrices.givens import Givens
-from verify.numeric.matrices.spelled import is_euclidean
+from verify.elaborate.arrays.givens import Givens
+from verify.elaborate.arrays.result_shapes import is_euclidean
 
 _PRODUCTS = frozenset({"mul", "product", "inner", "cross", "kron", "hadamard"})
 _LINEAR = frozenset(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verify.core.errors import Unsupported
 from verify.core.terms import (
     ONE,
     ZERO,
@@ -14,12 +15,11 @@ from verify.core.terms import (
     neg,
     node,
 )
-from verify.numeric.evaluation.values import Unsupported
-from verify.numeric.matrices.atoms import has_capital
-from verify.numeric.matrices.general_entries import COLUMN_INDEX, ROW_INDEX, general_entry, tabulated
-from verify.numeric.matrices.inference import Inference, Rule, Typed
-from verify.numeric.matrices.signs import MATRIX_FUNCTIONS
-from verify.numeric.matrices.spelled import RESULTS
+from verify.elaborate.arrays.atoms import has_capital
+from verify.elaborate.arrays.detection import MATRIX_FUNCTIONS
+from verify.elaborate.arrays.general_entries import COLUMN_INDEX, ROW_INDEX, general_entry, tabulated
+from verify.elaborate.arrays.inference import Inference, Rule, Typed
+from verify.elaborate.arrays.result_shapes import RESULTS
 
 
 def _blocks(inference: Inference, term: Term) -> Typed:

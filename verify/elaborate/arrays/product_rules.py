@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from verify.core.errors import Unsupported
 from verify.core.terms import (
     ONE,
     TWO,
@@ -11,12 +12,11 @@ from verify.core.terms import (
     node,
     num,
 )
-from verify.numeric.evaluation.values import Unsupported
-from verify.numeric.matrices.atoms import factors
-from verify.numeric.matrices.inference import Inference, Misfit, Rule, Typed, chained, transposed
-from verify.numeric.matrices.kinds import ARRAYS
-from verify.numeric.matrices.signs import ARROWS
-from verify.numeric.matrices.sizes import Shape
+from verify.elaborate.arrays.atoms import factors
+from verify.elaborate.arrays.detection import ARROWS
+from verify.elaborate.arrays.inference import Inference, Misfit, Rule, Typed, chained, transposed
+from verify.elaborate.arrays.kinds import ARRAYS
+from verify.elaborate.arrays.sizes import Shape
 
 
 def _product(inference: Inference, term: Term) -> Typed:

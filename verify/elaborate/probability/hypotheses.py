@@ -8,8 +8,8 @@ from itertools import combinations, repeat
 
 from verify.core.claims import Claim
 from verify.core.terms import PROBABILITY_OPERATORS, ZERO, Term, integer_value, node, walk
-from verify.numeric.probability.definitions import MOMENTS, given, items, root, split
-from verify.numeric.probability.roles import events, roles
+from verify.elaborate.probability.definitions import MOMENTS, given, items, root, split
+from verify.elaborate.probability.roles import events, roles
 
 MAX_VARIABLES = 4
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from verify.core.claims import Claim
+from verify.core.errors import Unsupported
 from verify.core.terms import Term, conjuncts, walk
-from verify.numeric.evaluation.values import Unsupported
-from verify.numeric.matrices.atoms import is_atom, is_capital
-from verify.numeric.matrices.inference import Misfit
-from verify.numeric.matrices.kinds import ARRAYS
-from verify.numeric.matrices.shapes import Shapes
-from verify.numeric.matrices.signs import has_arrays
-from verify.numeric.matrices.sizes import is_unnamed
+from verify.elaborate.arrays.atoms import is_atom, is_capital
+from verify.elaborate.arrays.detection import has_arrays
+from verify.elaborate.arrays.inference import Misfit
+from verify.elaborate.arrays.kinds import ARRAYS
+from verify.elaborate.arrays.shapes import Shapes
+from verify.elaborate.arrays.sizes import is_unnamed
 
 
 def certain_misfit(claim: Claim, by_name: bool = False) -> Misfit | None:

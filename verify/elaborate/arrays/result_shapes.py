@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from verify.core.terms import ONE, TWO, Term, add, mul
-from verify.numeric.matrices.atoms import SHAPED_LIKE
-from verify.numeric.matrices.sizes import Shape, Sizes
+from verify.elaborate.arrays.atoms import SHAPED_LIKE
+from verify.elaborate.arrays.sizes import Shape, Sizes
 
 # The shape of each operator's value, from those of its arguments.
 RESULTS: dict[str, Any] = {

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from verify.core.errors import Unsupported
 from verify.core.terms import ONE, ZERO, Term, mul, node, num, substitute, sym, walk
-from verify.numeric.evaluation.values import Unsupported
 
 ROW_INDEX, COLUMN_INDEX = sym("#row"), sym("#column")
 

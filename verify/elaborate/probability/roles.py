@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from verify.core.claims import Claim
 from verify.core.terms import BINDERS, PROBABILITY_OPERATORS, RELATIONS, ZERO, Term, free_in, node, sym, walk
-from verify.numeric.probability.definitions import (
+from verify.elaborate.probability.definitions import (
     INDEXED,
     INFORMATION,
     MOMENTS,
@@ -37,12 +37,14 @@ class Roles:
     random: frozenset[str]
     values_of: dict[str, str]  # symbols that stand for a value of a random variable, as x does in P(X = x)
     definitions: dict[str, Term]  # of symbols, in terms of random ones
+    guessed: frozenset[str]  # those of the random symbols that only their letters or places show to be so
 
     @cached_property
     def varying(self) -> frozenset[str]:
         return self.random.union(self.values_of, self.definitions)
 
 
+@lru_cache(maxsize=256)
 def roles(claim: Claim) -> Roles:
     """Declarations come first. Beyond them, a symbol is random where the notation treats it so."""
     whole = Term("and", (claim.relation, *claim.assumptions))
@@ -57,6 +59,7 @@ def roles(claim: Claim) -> Roles:
     bodies = [body for part in walk(whole) for body in _bodies(part)]
     outside = constant | _outside(claim.relation)
     random |= {name for part in walk(whole) for name in _averaged_conditions(part)} - outside
+    shown = frozenset(random)
     random |= _guessed(bodies, equations, outside, random, whole) - constant
     random |= {
         name
@@ -72,7 +75,8 @@ def roles(claim: Claim) -> Roles:
             if not _outside(value).isdisjoint(random.union(definitions)) and _is_well_founded(name, equations)
         }
     values_of = _values_of(random, claim)
-    return Roles(frozenset(random.difference(values_of, definitions)), values_of, definitions)
+    variables = frozenset(random.difference(values_of, definitions))
+    return Roles(variables, values_of, definitions, variables - shown)
 
 
 def taken_as_constant(claim: Claim) -> tuple[Term, ...]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from verify.core.terms import Term
-from verify.numeric.matrices.signs import has_array_font
+from verify.elaborate.arrays.detection import has_array_font
 
 ATOMS = frozenset({"sym", "index", "call"})
 MEMBER_ENTRY = "of a member"  # the name of an `index` that picks an entry of the vector x_i

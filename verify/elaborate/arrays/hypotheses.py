@@ -7,11 +7,11 @@ from itertools import permutations
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, conjuncts, node, sym, walk
-from verify.numeric.matrices.atoms import factors, is_atom, letter
-from verify.numeric.matrices.kinds import ARRAYS, MATRIX
-from verify.numeric.matrices.shapes import Shapes
-from verify.numeric.matrices.signs import has_arrays
-from verify.numeric.matrices.sizes import is_unnamed
+from verify.elaborate.arrays.atoms import factors, is_atom, letter
+from verify.elaborate.arrays.detection import has_arrays
+from verify.elaborate.arrays.kinds import ARRAYS, MATRIX
+from verify.elaborate.arrays.shapes import Shapes
+from verify.elaborate.arrays.sizes import is_unnamed
 
 _USUAL = ("symmetric", "orthogonal", "idempotent", "diagonal", "positive_definite")
 _PROJECTIONS = ("P", "H", "M", "R", "Q")

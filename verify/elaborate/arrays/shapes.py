@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.core.terms import Term
-from verify.numeric.matrices import spell_analysis, spell_arrays, spell_products
-from verify.numeric.matrices.inference import Inference
+from verify.elaborate.arrays import analysis_rules, array_rules, product_rules
+from verify.elaborate.arrays.inference import Inference
 
-_RULES = spell_products.RULES | spell_arrays.RULES | spell_analysis.RULES
+_RULES = product_rules.RULES | array_rules.RULES | analysis_rules.RULES
 
 
 class Shapes(Inference):

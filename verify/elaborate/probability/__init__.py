@@ -1,0 +1,1 @@
+"""Which symbols are random, and what the operators of probability stand for."""

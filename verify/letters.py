@@ -1,0 +1,69 @@
+r"""How a symbol is spelt: its parsed name, and the table of what each letter usually stands for.
+
+A `sym` term is named by canonical LaTeX, which `name_of` takes apart once: `\hat{\mathbf{x}}_{k}'` is a bold
+x with a hat, the label k and a prime. Nothing below `elaborate` may import this module.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+BOLD = "bold"
+_FONTS = {
+    **dict.fromkeys(("mathbf", "boldsymbol", "bm", "pmb"), BOLD),
+    **dict.fromkeys(("mathrm", "text"), "upright"),
+    **{"mathcal": "calligraphic", "mathscr": "script", "mathfrak": "fraktur", "mathbb": "blackboard"},
+}
+_ACCENTS = {"overline": "bar", "overrightarrow": "vec", "widehat": "hat", "widetilde": "tilde"}
+_WRAPPER = re.compile(r"(?:\\([A-Za-z]+))?\{")
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    letter: str  # `x`, `\alpha`, or a word such as `const`
+    font: str = ""  # bold, upright, calligraphic, script, fraktur or blackboard
+    accents: tuple[str, ...] = ()  # outermost first: hat, bar, vec, tilde, dot…
+    label: str = ""  # the subscript that is part of the name
+    mark: str = ""  # primes, and a superscript that is part of the name
+
+    @property
+    def is_capital(self) -> bool:
+        return self.letter.lstrip("\\")[:1].isupper()
+
+    @property
+    def is_plain(self) -> bool:
+        """True for a bare letter, with no font, accent, label or mark."""
+        return not (self.font or self.accents or self.label or self.mark)
+
+    @property
+    def looks_like_array(self) -> bool:
+        return self.font == BOLD or "vec" in self.accents
+
+
+@lru_cache(maxsize=4096)
+def name_of(spelling: str) -> Name:
+    """The parts of the name of a `sym` term."""
+    if wrapper := _WRAPPER.match(spelling):
+        end = _closing(spelling, wrapper.end())
+        inner, command, rest = name_of(spelling[wrapper.end() : end]), wrapper[1], spelling[end + 1 :]
+        is_accent = command and command not in _FONTS
+        accents = (_ACCENTS.get(command, command), *inner.accents) if is_accent else inner.accents
+        letter, font, mark = inner.letter, _FONTS.get(command, inner.font), inner.mark
+    else:
+        letter = re.split("[_^']", spelling, maxsplit=1)[0]
+        font, accents, mark, rest = "", (), "", spelling[len(letter) :]
+    before, found, after = rest.partition("_{")
+    end = _closing(after, 0) if found else 0
+    return Name(letter, font, accents, after[:end], mark + before + after[end + 1 :])
+
+
+def _closing(text: str, start: int) -> int:
+    """The place of the brace that closes a group whose contents begin at `start`."""
+    depth = 1
+    for place in range(start, len(text)):
+        depth += {"{": 1, "}": -1}.get(text[place], 0)
+        if not depth:
+            return place
+    return len(text)
