@@ -1,0 +1,1 @@
+"""Accuracy on labelled documents, by author, and quick enough to run after each change."""
