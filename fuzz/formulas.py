@@ -10,7 +10,7 @@ import atheris
 
 with atheris.instrument_imports(include=["verify"]):
     from verify.core.terms import walk
-    from verify.latex.formulas import UnreadableAssumption, read_formula
+    from verify.elaborate.formulas import UnreadableAssumption, read_formula
     from verify.latex.parser import parse
     from verify.latex.printer import to_latex
     from verify.latex.reading import Notation, learn, readings

@@ -2,7 +2,7 @@
 
 import pytest
 
-from verify.latex.formulas import UnreadableAssumption, read_formula
+from verify.elaborate.formulas import UnreadableAssumption, read_formula
 from verify.latex.printer import to_latex
 from verify.latex.syntax.lexemes import LENGTH_LIMIT, NESTING_LIMIT
 from verify.latex.tokens import Unreadable

@@ -2,7 +2,7 @@
 
 import pytest
 
-from verify.documents.prose import hypotheses
+from verify.elaborate.prose import hypotheses
 from verify.latex.notation import Notation
 from verify.latex.parser import parse
 from verify.latex.reading import interpret

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import verify
-from verify.latex.formulas import read_formula
+from verify.elaborate.formulas import read_formula
 from verify.symbolic.matrices import prove_linear
 
 ASSUME = [

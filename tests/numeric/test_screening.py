@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from verify.latex.formulas import read_formula
+from verify.elaborate.formulas import read_formula
 from verify.numeric.plots import plot
 from verify.numeric.probe import Probe
 from verify.numeric.sampling import quick_check, satisfiable

@@ -7,7 +7,7 @@ import pytest
 
 import verify
 from verify.core.results import CONFIRMED, Verdict
-from verify.latex.formulas import read_formula
+from verify.elaborate.formulas import read_formula
 from verify.symbolic.probability import prove_chance
 
 NORMAL = r"X \sim \mathcal{N}(\mu, \sigma^2)"

@@ -8,10 +8,10 @@ from verify.core.claims import Claim, Settings
 from verify.core.results import CONFIRMED, Judgement, Result, Verdict
 from verify.derive.plans import Statement
 from verify.elaborate.arrays.misfits import certain_misfit
+from verify.elaborate.formulas import read_formula
 from verify.engine.judge import judge
 from verify.engine.limits import attempt
 from verify.engine.steps import Question, check_steps
-from verify.latex.formulas import read_formula
 from verify.latex.printer import to_latex
 from verify.numeric.sampling import examine, satisfiable
 

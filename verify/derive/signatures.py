@@ -13,7 +13,7 @@ from verify.core.terms import Term, fresh, node, num, rewrite, substitute, sym, 
 from verify.derive.declarations import Declaration
 from verify.derive.domains import Domain, PositiveInteger
 from verify.derive.places import Misuse, users_code
-from verify.latex.formulas import read_assumption
+from verify.elaborate.formulas import read_assumption
 from verify.latex.notation import Notation
 from verify.latex.parser import parse
 from verify.latex.printer import to_latex

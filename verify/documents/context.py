@@ -10,13 +10,13 @@ from itertools import groupby
 from verify.core.terms import Term, unplaced
 from verify.documents.definitions import Definition, define, is_name, key, quantities, same_head
 from verify.documents.intent import explains_previous, names_in_words
-from verify.documents.prose import hypotheses
 from verify.documents.readers.blocks import Math, Prose
 from verify.documents.scopes import Register, ScopePath, enclosing, within
 from verify.documents.steps import EQUALITIES, INEQUALITIES, Chain, Step
-from verify.documents.surroundings import Surroundings
+from verify.elaborate.formulas import read_assumption
 from verify.elaborate.probability.roles import stated_moment
-from verify.latex.formulas import read_assumption
+from verify.elaborate.prose import hypotheses
+from verify.elaborate.surroundings import Surroundings
 from verify.latex.reading import Notation
 from verify.latex.tokens import Unreadable
 

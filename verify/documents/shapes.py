@@ -8,7 +8,6 @@ from itertools import islice
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, integer_value, node, walk
-from verify.documents.surroundings import Surroundings
 from verify.elaborate.arrays.atoms import axis, is_atom, is_capital, letter
 from verify.elaborate.arrays.detection import (
     ARRAY_PROPERTIES,
@@ -23,6 +22,7 @@ from verify.elaborate.arrays.kinds import COLUMN, MATRIX, NUMBER
 from verify.elaborate.arrays.misfits import certain_misfit
 from verify.elaborate.arrays.shapes import Shapes
 from verify.elaborate.arrays.sizes import is_unnamed
+from verify.elaborate.surroundings import Surroundings
 from verify.numeric.evaluation.values import Unsupported
 
 _MAX_SIZINGS = 2

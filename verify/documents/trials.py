@@ -19,8 +19,8 @@ from verify.documents.formal import formal, in_words, with_unknowns
 from verify.documents.outcomes import Outcome
 from verify.documents.shapes import shaped
 from verify.documents.steps import Parsed, Step
-from verify.documents.surroundings import Surroundings
 from verify.elaborate.arrays.detection import has_arrays
+from verify.elaborate.surroundings import Surroundings
 from verify.engine.judge import judge
 from verify.latex.printer import to_latex
 from verify.latex.reading import Reading

@@ -23,7 +23,7 @@ from verify.core.terms import (
     walk,
 )
 from verify.documents.definitions import key, likeliest_variable, substituted_antiderivative
-from verify.latex.formulas import with_dependence
+from verify.elaborate.formulas import with_dependence
 from verify.latex.printer import to_latex
 from verify.latex.syntax.trees import moved
 from verify.latex.vocabulary import USUAL_VARIABLES

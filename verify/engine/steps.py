@@ -12,10 +12,10 @@ from verify.core.claims import Claim, Settings
 from verify.core.edits import Edit, apply_edits
 from verify.core.results import CONFIRMED, Excerpt, Judgement, Result, Verdict
 from verify.elaborate.arrays.detection import has_arrays
+from verify.elaborate.conventions import customary
+from verify.elaborate.formulas import Formula, UnreadableAssumption, read_formula
 from verify.engine.judge import judge, verdict_of_repair
 from verify.engine.limits import Abandoned, attempt, guarded
-from verify.latex.customs import customary
-from verify.latex.formulas import Formula, UnreadableAssumption, read_formula
 from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable
 

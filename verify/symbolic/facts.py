@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import sympy
 
 from verify.core.claims import Claim
-from verify.latex.formulas import read_formula
+from verify.elaborate.formulas import read_formula
 from verify.symbolic.atoms import Binder, Expr, Integrated, free, put
 from verify.symbolic.calculus import derivative
 from verify.symbolic.lower import lower

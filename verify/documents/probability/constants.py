@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from verify.core.claims import Claim
 from verify.core.terms import ZERO, Term, fresh, node, rewrite, sub, substitute, walk
 from verify.documents.probability.stated import RELATING
-from verify.documents.surroundings import Surroundings
 from verify.elaborate.probability.definitions import items, letter, listed, split
+from verify.elaborate.surroundings import Surroundings
 
 MAX_GUESSES = 3
 

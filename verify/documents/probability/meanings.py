@@ -12,9 +12,9 @@ from verify.documents.probability import stated
 from verify.documents.probability.constants import up_to_a_constant
 from verify.documents.probability.notation import exhaustive, without_settings, written_out
 from verify.documents.probability.statistics import with_means
-from verify.documents.surroundings import Surroundings
 from verify.elaborate.probability.definitions import root
 from verify.elaborate.probability.roles import stated_moment
+from verify.elaborate.surroundings import Surroundings
 from verify.numeric.probability.comparison import as_equation
 from verify.numeric.probability.laws import law_of
 

@@ -22,7 +22,7 @@ from verify.core.terms import (
 )
 from verify.documents.probability.stated import parts_of, subject
 from verify.documents.probability.statistics import extent_of
-from verify.documents.surroundings import Surroundings
+from verify.elaborate.conventions.statistics import function_of
 from verify.elaborate.probability.definitions import (
     given,
     letter,
@@ -32,7 +32,7 @@ from verify.elaborate.probability.definitions import (
     split,
 )
 from verify.elaborate.probability.roles import events, named_variables
-from verify.latex.statistics import function_of
+from verify.elaborate.surroundings import Surroundings
 from verify.numeric.calculus.sums import UNSAID
 
 _STANDARDISED = {"Skew": 3, "Kurt": 4}

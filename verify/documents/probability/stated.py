@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from verify.core.terms import ZERO, Term, free_in, node, walk
-from verify.documents.surroundings import Surroundings
 from verify.elaborate.probability.definitions import MOMENTS, items, letter, root, split
 from verify.elaborate.probability.roles import PROPERTIES
+from verify.elaborate.surroundings import Surroundings
 from verify.numeric.probability.assumptions import symbolic_factors
 from verify.numeric.probability.laws import law_of
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 
 from verify.core.terms import ONE, PROBABILITY_OPERATORS, TWO, Term, fn, mul, node, sub, sym, walk
 from verify.documents.definitions import apply, define
-from verify.documents.surroundings import Surroundings
+from verify.elaborate.conventions.statistics import moment_of
 from verify.elaborate.probability.definitions import letter, root, subscripts
 from verify.elaborate.probability.roles import named_variables
+from verify.elaborate.surroundings import Surroundings
 from verify.latex.notation import Notation
 from verify.latex.parser import parse
 from verify.latex.reading import interpret
-from verify.latex.statistics import moment_of
 from verify.latex.vocabulary import SLOT
 
 # The bar covers one or two letters or a square; dots among the subscripts mark the indices averaged over.

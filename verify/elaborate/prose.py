@@ -13,9 +13,9 @@ from functools import cache
 from typing import NamedTuple
 
 from verify.core.terms import TWO, ZERO, Term, node
-from verify.documents.prose_words import JOINT, MOMENTS, WORDS
 from verify.elaborate.arrays.atoms import is_capital
 from verify.elaborate.arrays.detection import MATRIX_PROPERTIES
+from verify.elaborate.prose_words import JOINT, MOMENTS, WORDS
 
 _FIRST_MARK = 0xF0000  # private use
 _MARK = "[\U000f0000-\U000ffffd]"

@@ -17,7 +17,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.latex.customs.scene import (
+from verify.elaborate.conventions.scene import (
     IN_A_FONT,
     OF_MATRICES,
     PARTIAL,

@@ -18,7 +18,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.latex.customs.scene import (
+from verify.elaborate.conventions.scene import (
     PARTIAL,
     Scene,
     unknown,

@@ -14,15 +14,15 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.latex.customs.scene import (
+from verify.elaborate.conventions.scene import (
     Scene,
     has_capital,
     head_of,
     unknown,
     when,
 )
+from verify.elaborate.conventions.statistics import function_of, moment_of
 from verify.latex.probability import RANDOM
-from verify.latex.statistics import function_of, moment_of
 
 _OF_VARIABLES = re.compile(r"(.+)_\{([A-Z]{1,2})\}")
 _OF_A_SAMPLE = re.compile(r"[sSl]_\{[xy]{1,2}\}|\\(?:bar|overline)\{[xyXY].*")

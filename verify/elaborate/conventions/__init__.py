@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 
 from verify.core.claims import Claim
 from verify.core.terms import Term
-from verify.latex.customs import analysis, arrays, probability
-from verify.latex.customs.scene import Custom, Scene, head_of
+from verify.elaborate.conventions import analysis, arrays, probability
+from verify.elaborate.conventions.scene import Custom, Scene, head_of
 from verify.latex.syntax.trees import moved
 
 # These agree with what the assumptions say of the symbol.

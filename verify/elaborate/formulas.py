@@ -10,7 +10,7 @@ from itertools import islice
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, RELATIONS, Term, free_in, fresh, node, rewrite, substitute, sym, walk
-from verify.latex.assumptions import (
+from verify.elaborate.assumptions import (
     UnreadableAssumption,
     declared,
     implied,
@@ -18,9 +18,10 @@ from verify.latex.assumptions import (
     read_assumption,
     typed_tokens,
 )
-from verify.latex.caveats import caveats
-from verify.latex.customs import with_sure_meanings
-from verify.latex.dependence import with_dependence, with_total_differentials
+from verify.elaborate.caveats import caveats
+from verify.elaborate.conventions import with_sure_meanings
+from verify.elaborate.conventions.dependence import with_dependence, with_total_differentials
+from verify.elaborate.shorthand import within_bounds, written_out
 from verify.latex.meaning.propositions import divisibility_listed
 from verify.latex.meaning.survey import D_LETTERS
 from verify.latex.meaning.transposes import MAY_TRANSPOSE, transposed_names
@@ -29,7 +30,6 @@ from verify.latex.parser import parse_tokens
 from verify.latex.printer import to_latex
 from verify.latex.probability import speaks_of_chance
 from verify.latex.reading import has_units, readings, statements
-from verify.latex.shorthand import within_bounds, written_out
 from verify.latex.syntax.trees import (
     EMPTY,
     core,
