@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 
 from verify.core.terms import Term, unplaced
-from verify.documents.definitions import Definition, define, is_name, key, quantities, same_head
+from verify.documents.definitions import (
+    Definition,
+    apply,
+    contradict,
+    define,
+    is_name,
+    key,
+    quantities,
+    same_head,
+)
 from verify.documents.intent import explains_previous, names_in_words
 from verify.documents.readers.blocks import Math, Prose
 from verify.documents.scopes import Register, ScopePath, enclosing, within
+from verify.documents.standing import Standing, is_laid_down_anew, qualifies_previous
 from verify.documents.steps import EQUALITIES, INEQUALITIES, Chain, Step
 from verify.elaborate.formulas import read_assumption
 from verify.elaborate.probability.roles import stated_moment
@@ -56,12 +66,18 @@ class Context:
         self._conclusions: dict[tuple[ScopePath, Term], Fact] = {}
         self._printed: dict[tuple[ScopePath, Term], list[Chain]] = {}
         self._chains: Register[Chain] = Register()
+        blocks = list(blocks)
+        self._standing = Standing(chains, blocks)
         reach = 0
         for chain in chains:
             previous = chain.previous
             if chain.explains:
                 reach = chain.explains.start - 1
-            elif previous and explains_previous(chain) and chain.start - previous.sides[-1].end < WHERE_REACH:
+            elif (
+                previous
+                and chain.start - previous.sides[-1].end < WHERE_REACH
+                and (explains_previous(chain) or qualifies_previous(chain))
+            ):
                 reach = min(reach or previous.start, previous.start)
             elif chain.links:
                 reach = 0
@@ -137,7 +153,42 @@ class Context:
             for fact in facts
             if not (fact.chain is chain and fact.definition.place >= step.link.start)
             if not (_is_claimed(fact.chain) and _is_goal(fact.definition.head, step))
+            if self._holds(fact.definition.equation, fact.definition.place, step)
         ]
+
+    def _holds(self, proposition: Term, stated: int, step: Step) -> bool:
+        return self._standing.holds(proposition, stated, step.chain.realm, step.link.start)
+
+    def is_replaced(self, step: Step, definition: Definition) -> bool:
+        """Whether a later equation has given the same head another meaning.
+
+        `L = a/b` and `L = cW` hold together. But two different formulas in the same letters cannot, and
+        "now let" starts afresh. A step that cites the earlier equation may still use it.
+        """
+        rivals = [f for f in self.facts(step, key(definition.head)) if same_head(f.definition, definition)]
+        own = next((fact for fact in rivals if fact.definition is definition), None)
+        if own is None or not set(own.chain.labels).isdisjoint(step.link.references):
+            return False
+        later: dict[Chain, list[Definition]] = {}
+        for fact in rivals:
+            if own.chain.start < fact.chain.start < step.chain.start:
+                later.setdefault(fact.chain, []).append(fact.definition)
+        return any(
+            all(each.value != definition.value for each in others)
+            and (is_laid_down_anew(chain) or all(contradict(each, definition) for each in others))
+            for chain, others in later.items()
+        )
+
+    def is_miscalculated(self, step: Step, definition: Definition) -> bool:
+        """Whether it gives a value or a derivative of a function, against that function's own formula."""
+        head = definition.head
+        for fact in self.facts(step, key(head)):
+            source = fact.definition
+            if source.parameters and source.place < definition.place and not same_head(source, definition):
+                worked_out = apply(source, head)
+                if worked_out is not head:
+                    return contradict(replace(definition, value=worked_out), definition)
+        return False
 
     def is_current(self, step: Step, definition: Definition) -> bool:
         """Whether a definition is the last word on its head, and was said in the step's own realm."""
@@ -195,7 +246,9 @@ class Context:
             both = kinds | {"eq" if step.link.op in EQUALITIES else step.link.op}
             first, last = chain.terms[0], chain.terms[-1]
             if first and last and len(kinds) == 1 and (both == {"eq"} or both <= INEQUALITIES):
-                yield Condition(unplaced(Term(min(kinds), (first, last))), chain.links[-1].start)
+                premise = Condition(unplaced(Term(min(kinds), (first, last))), chain.links[-1].start)
+                if self._holds(premise.proposition, premise.place, step):
+                    yield premise
 
     def constraints(self, step: Step, relation: Term) -> list[Condition]:
         """Equations that tie some of a step's unknowns together without defining any."""
@@ -225,6 +278,7 @@ class Context:
             for each in dict.fromkeys(found)
             if not place <= each.place <= step.chain.links[-1].start
             and not (each.claimed and _is_goal(each.proposition.args[0], step))
+            and self._holds(each.proposition, each.place, step)
         ]
 
     def surroundings(self, step: Step, names: Iterable[str]) -> Surroundings:

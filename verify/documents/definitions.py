@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import is_
 
+from verify.core.claims import Claim
 from verify.core.terms import (
     BINDERS,
     ONE,
@@ -16,6 +17,7 @@ from verify.core.terms import (
     mul,
     node,
     num,
+    operators,
     substitute,
     sym,
     unplaced,
@@ -23,12 +25,14 @@ from verify.core.terms import (
 )
 from verify.latex.syntax.trees import moved
 from verify.latex.vocabulary import USUAL_VARIABLES
+from verify.numeric.sampling import quick_check
 
 ARITHMETIC = frozenset(
     {"num", "const", "add", "neg", "mul", "div", "pow", "pm", "mp", "fn", "tuple", "matrix"}
 )
 CONVENTION = -1  # the place of a definition that the document takes for granted
 NAMED = frozenset({"sym", "index", "call", "prime"})
+_EXPLICIT = ARITHMETIC | {"sym", "derivative", "at"}
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,10 @@ class Definition:
     def fixed(self) -> frozenset[str]:
         """The symbols of the head that are no parameters, which every use of it must have."""
         return self.head.free.difference(self.parameters)
+
+    @cached_property
+    def equation(self) -> Term:
+        return Term("eq", (self.head, self.value))
 
 
 def define(head: Term, value: Term, place: int) -> Definition | None:
@@ -61,6 +69,17 @@ def same_head(one: Definition, other: Definition) -> bool:
     if one.parameters and other.parameters:
         return one.head.args[0] == other.head.args[0]
     return one.head == other.head
+
+
+def contradict(one: Definition, other: Definition) -> bool:
+    """Whether they give one head different values by explicit formulas in the same letters."""
+    value = substitute(other.value, dict(zip(other.parameters, map(sym, one.parameters), strict=False)))
+    if not (operators(value) | operators(one.value)) <= _EXPLICIT:
+        return False
+    if value.free - set(one.parameters) != one.value.free - set(one.parameters):
+        return False
+    rounded = any("." in part.name for each in (value, one.value) for part in walk(each) if part.op == "num")
+    return quick_check(Claim(node("approx" if rounded else "eq", one.value, value)), 0) is False
 
 
 def key(term: Term) -> Hashable:

@@ -49,22 +49,55 @@ def _stated(bounds: Sequence[Condition]) -> tuple[tuple[Term, ...], list[int]]:
     return tuple(each.proposition for each in bounds), [each.place for each in bounds]
 
 
-def domains(claim: Claim, stated: Sequence[Condition]) -> Iterator[tuple[tuple[Term, ...], list[int]]]:
-    """Ever narrower assumptions to try, each with the places at which the document states them."""
-    yield (), []
-    bounds = [
+def _bounds(claim: Claim, stated: Sequence[Condition]) -> list[Condition]:
+    return [
         each
         for each in stated
         if each.proposition.op in ("lt", "le", "gt", "ge", "in")
         and each.proposition.free <= claim.relation.free
         and each.proposition != claim.relation
     ]
-    if bounds:
+
+
+def _ends(bound: Term) -> tuple[Term, bool] | None:
+    """What a range such as `x < 1` is about, and whether it bounds that from below. None for any other."""
+    left, right = bound.args
+    if bound.op == "in":
+        return (left, True) if right.op == "interval" and not right.free else None
+    if left.free and right.free:
+        return None
+    subject = left if left.free else right
+    return (
+        (subject, (bound.op in ("gt", "ge")) == (subject is left)) if subject.op in ("sym", "index") else None
+    )
+
+
+def stated_ranges(claim: Claim, stated: Sequence[Condition]) -> list[Condition]:
+    """The numbers between which the document says that the claim's variables lie."""
+    return [each for each in _bounds(claim, stated) if _ends(each.proposition)]
+
+
+def domains(claim: Claim, stated: Sequence[Condition]) -> Iterator[tuple[tuple[Term, ...], list[int]]]:
+    """Ever narrower assumptions to try, each with the places at which the document states them.
+
+    The last two are guesses: positive values, and values below 1. They never overrule a stated range.
+    """
+    yield (), []
+    if bounds := _bounds(claim, stated):
         yield _stated(bounds)
         # In a proof by cases, the bounds of one case contradict those of the case before.
         latest = max(each.place for each in bounds)
         if len(own := [each for each in bounds if each.place > latest - _ONE_CASE]) < len(bounds):
             yield _stated(own)
     if claim.relation.op == "eq":
-        yield positive(claim), []
-        yield tuple(node("in", each, Term("interval", (ZERO, ONE), "()")) for each in variables(claim)), []
+        ranges, _ = _stated(stated_ranges(claim, stated))
+        ends = set(map(_ends, ranges))
+        open_below = [each for each in variables(claim) if (each, True) not in ends]
+        unbounded = [each for each in open_below if (each, False) not in ends]
+        if open_below:
+            yield (*ranges, *[node("gt", each, ZERO) for each in open_below]), []
+        if unbounded:
+            yield (
+                (*ranges, *[node("in", each, Term("interval", (ZERO, ONE), "()")) for each in unbounded]),
+                [],
+            )

@@ -67,6 +67,12 @@ class Register(Generic[T]):
         first = bisect_left(entries, place, key=itemgetter(0)) // stride * stride
         return [thing for _, thing in entries[max(0, first - stride) : first + stride + stride // 2]]
 
+    def between(self, realm: ScopePath, key: Hashable, start: int, end: int) -> list[T]:
+        """Those of the realm itself from one place up to another, in order."""
+        entries = self._entries.get((realm, key), [])
+        first, last = (bisect_left(entries, place, key=itemgetter(0)) for place in (start, end))
+        return [thing for _, thing in entries[first:last]]
+
     def _before(self, realm: ScopePath, key: Hashable, place: int) -> Iterator[T]:
         for outer in enclosing(realm):
             if entries := self._entries.get((outer, key)):

@@ -13,7 +13,7 @@ from verify.core.terms import Term, node, operators
 from verify.documents import probability, views
 from verify.documents.context import Condition, Context
 from verify.documents.definitions import CONVENTION, NAMED, Definition, define, key, keys, quantities
-from verify.documents.domains import as_integers, domains
+from verify.documents.domains import as_integers, domains, stated_ranges
 from verify.documents.expansions import Expansion, expansions, imbalance, written_out
 from verify.documents.formal import formal, in_words, with_unknowns
 from verify.documents.outcomes import Outcome
@@ -36,6 +36,9 @@ MAX_ATTEMPTS = 30
 EFFORT = 30_000  # evaluations of a node, for all attempts at a step
 FAR_APART = 2  # unknowns on one side only, past which a step seldom stands alone
 MAX_UNCONFIRMED_HITS = 2  # attempts that hold at a glance and cannot be confirmed
+RANGE_REACH = 300  # characters, within which a stated range is surely meant for a step
+
+_HAVE_REGIONS = frozenset({"fn", "pow", "cases", "norm", "sum", "integral"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +131,7 @@ def try_step(step: Step, context: Context, settings: Settings, syntax: Sequence[
             for attempt in _attempts(
                 step, number, reading, premise, expansion, context, settings.seed, effort
             ):
+                attempt = _within_stated_ranges(attempt, context, settings.seed)
                 attempts.append(attempt)
                 if attempt.holds and (confirmation := _confirmed(attempt, context, settings)):
                     return Trial(first, tuple(attempts), confirmation)
@@ -160,11 +164,32 @@ def _attempts(
                 yield Attempt(*recipe, view, model, around, claim, quick_check(claim, seed, effort))
 
 
+def _within_stated_ranges(attempt: Attempt, context: Context, seed: int) -> Attempt:
+    """The attempt as a failure, if it holds only outside the ranges that were just stated."""
+    claim, step = attempt.claim, attempt.step
+    if not attempt.holds or attempt.is_formal or operators(claim.relation).isdisjoint(_HAVE_REGIONS):
+        return attempt
+    ranges = stated_ranges(claim, context.conditions(step, claim.relation.free, 2))
+    near = tuple(each.proposition for each in ranges if each.place > step.chain.start - RANGE_REACH)
+    if not near or quick_check(claim.assuming(*near), seed) is not False:
+        return attempt
+    surroundings = replace(attempt.surroundings, assumed=attempt.surroundings.assumed + near)
+    return replace(attempt, surroundings=surroundings, claim=claim.assuming(*near), holds=False)
+
+
 def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcome | None:
-    """On the widest domain throughout which it holds."""
-    claim = attempt.claim
-    for assumptions, places in domains(claim, context.conditions(attempt.step, claim.relation.free, 2)):
+    """The step's confirmation on the widest domain where it holds, unless what it uses is not in force."""
+    claim, step = attempt.claim, attempt.step
+    for definition in attempt.expansion.definitions:
+        if context.is_replaced(step, definition) or context.is_miscalculated(step, definition):
+            return None
+    stated = context.conditions(step, claim.relation.free, 2)
+    ranges = [each.proposition for each in stated_ranges(claim, stated)]
+    for assumptions, places in domains(claim, stated):
         judgement = judge(claim.assuming(*assumptions), settings)
+        # Both sides may be defined only where the document says that its variables are not.
+        if ranges and judgement.conditions and not quick_check(claim.assuming(*ranges), settings.seed):
+            return None
         if judgement.verdict in CONFIRMED:
             counted = as_integers(claim.relation) if attempt.view is _for_integers else ()
             unstated = map(to_latex, counted if places else counted + assumptions)

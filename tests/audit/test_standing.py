@@ -1,0 +1,81 @@
+"""A confirmation uses only what is in force where the step stands, and keeps to the stated domain."""
+
+import pytest
+
+from verify.core.results import CONFIRMED
+
+# What is said, what ends it, and a step that needs it.
+ENDED = {
+    "another value": ("The mass is $w = 3g$.", "After refuelling, $w = 7g$.", r"\frac{w}{g} + 2 = 5"),
+    "another formula": ("Let $h(t) = 2^t$.", "Now let $h(t) = c^t$.", "h(3) - h(1) = 6"),
+    "another substitution": ("Try $v = s + 1$.", "It is better to put $v = s - 1$.", "v^2 - 1 = s^2 + 2s"),
+    "next case": ("Case A: $p = 2q$.", "Case B: the sides are unrelated.", "p^2 + q^2 = 5q^2"),
+    "next case, Chinese": ("情况一：$p = 2q$。", "情况二：其他。", "p^2 + q^2 = 5q^2"),
+    "contrary supposition": ("Suppose $r = 3s$.", r"If $r \ne 3s$, we go on.", "r^2 + s^2 = 10s^2"),
+    "arbitrary again": ("Take $u = 3v$.", "Let $u$ and $v$ be arbitrary.", "u^2 + v^2 = 10v^2"),
+    "opposite bound": ("Suppose $z < 2$.", "Now suppose $z > 2$.", "|z - 2| + z = 2"),
+}
+
+
+@pytest.mark.parametrize(("said", "ending", "step"), ENDED.values(), ids=ENDED)
+def test_a_statement_confirms_until_it_ends(audited, said, ending, step):
+    assert audited(f"{said}\n\nWe go on.\n\n$${step}$$\n").results[-1].verdict in CONFIRMED
+    assert audited(f"{said}\n\n{ending}\n\n$${step}$$\n").results[-1].verdict not in CONFIRMED
+
+
+NOT_ASSERTED = [
+    "It is not the case that {}.",
+    "We cannot assume that {}.",
+    "It is tempting to write {}.",
+    "Some think {}, which is false.",
+    "Here {} need not hold.",
+    "A rectangle is called long if {}.",
+    "If {}, the rectangle is called long.",
+    "我们不能认为 {}。",
+]
+
+
+@pytest.mark.parametrize("sentence", NOT_ASSERTED)
+def test_what_is_only_mentioned_confirms_nothing(audited, sentence):
+    text = sentence.format("$b = 4h$") + "\n\n$$b^2 + h^2 = 17h^2$$\n"
+    assert audited(text).results[-1].verdict not in CONFIRMED
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["The false positive rate is {}.", "It is not hard to see that {}.", "Note that if {}, all is well."],
+)
+def test_harmless_words_leave_a_statement_in_force(audited, sentence):
+    text = sentence.format("$b = 4h$") + "\n\n$$b^2 + h^2 = 17h^2$$\n"
+    assert audited(text).results[-1].verdict in CONFIRMED
+
+
+def test_two_formulas_for_one_quantity_both_stay(audited):
+    report = audited("We have $P = V I$. Also $P = W/t$.\n\n$$P^2 + V = V^2 I^2 + V$$")
+    assert report.results[-1].verdict in CONFIRMED
+
+
+def test_a_wrong_derivative_confirms_no_value(audited):
+    report = audited("Let $g(s) = s^4$, so that $g'(s) = 3s^3$.\n\n$$g'(2) = 24$$")
+    assert report.results[-1].verdict not in CONFIRMED
+
+
+@pytest.mark.parametrize(
+    ("domain", "step"),
+    [
+        ("t < -2", r"\sqrt{t^2} + 1 = t + 1"),
+        ("t > 3", "|t - 3| = 3 - t"),
+        ("t > 0", "|t - 1| + t = 1"),
+        (r"t \in [-1, 1]", r"\sqrt{t^2} + 1 = t + 1"),
+        ("t > 2", r"\sum_{j=1}^\infty t^j = \frac{t}{1-t}"),
+    ],
+)
+def test_a_domain_is_not_narrowed_against_the_stated_one(audited, domain, step):
+    assert audited(f"$${step}$$").results[-1].verdict in CONFIRMED
+    assert audited(f"Let ${domain}$.\n\n$${step}$$").results[-1].verdict not in CONFIRMED
+
+
+def test_a_bound_after_a_formula_is_for_that_formula(audited):
+    report = audited("Let $t > 0$.\n\nOn the other side, $|t| + 3t = 2t$ for $t < 0$.")
+    assert report.results[1].verdict in CONFIRMED
+    assert not report.findings
