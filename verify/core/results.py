@@ -57,6 +57,7 @@ class Source:
     line: int
     end_line: int
     quote: str
+    fix: str | None = None  # where the quote is at fault: text in the note's own notation to paste over it
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +107,8 @@ class Result:
     confidence: float | None = None  # `audit` only: the chance that the step is a mistake
     derivation: str | None = None
     title: str | None = None
+    hypotheses: tuple[str, ...] = ()  # `run` only: the domains and hypotheses of the statement, in LaTeX
+    corrected_statement: str | None = None  # `run` only: what was confirmed in place of a refuted statement
     as_declared: bool = True  # `run` only: false where a step is not what its derivation says it is
     perturbations: tuple[bool, ...] = ()  # `run --mutate`: for each one tried, whether it was refuted
 

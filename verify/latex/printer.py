@@ -286,6 +286,7 @@ _PRINTERS: dict[str, Callable[[Term], Printed]] = {
     "mul": _mul,
     "pow": _power,
     "fn": _function,
+    "special": lambda term: (POWER, _fill(word_latex(term.name) + "‹(#*›)" * bool(term.args), term)),
     "call": _call,
     "prime": _prime,
     "cases": lambda term: (PRODUCT, _environment("cases", zip(term.args[::2], term.args[1::2], strict=True))),

@@ -34,6 +34,7 @@ TEMPLATES: dict[str, tuple[int, str, *tuple[str, ...]]] = {
     "div": (PRODUCT, r"\frac{#1}{#2}"),
     "indicator": (ATOM, r"\mathbb{1}‹[#1›]"),
     "tuple": (ATOM, "‹(#*›)"),
+    "parameters": (ATOM, "‹(#*›)"),
     "finite_set": (ATOM, r"‹\lbrace #*›\rbrace"),
     "dots": (ATOM, r"\dots"),
     "integral": (OPERATOR, r"\int_{#3}^{#4} %2 \, \mathrm{d}#1"),

@@ -33,7 +33,7 @@ def head(role: str, label: str, orders: tuple[int, ...] = ()) -> Any:
 
 
 def role_of(expr: Expr) -> str:
-    """One of known, function, family, opaque, proposition and law; empty for SymPy's own nodes."""
+    """One of known, special, function, family, opaque, proposition and law; empty for SymPy's own nodes."""
     return getattr(expr.func, "role", "")
 
 

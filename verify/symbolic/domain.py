@@ -93,7 +93,7 @@ def regular(expr: Expr, variable: Expr | None = None) -> Expr:
         branches = [(negation(condition), then), (condition, otherwise)]
         each = [proposition("or", skipped, regular(value, variable)) for skipped, value in branches]
         return FALSE if variable in free(condition) else all_of(*each)
-    if role_of(expr) in ("family", "opaque"):
+    if role_of(expr) in ("family", "opaque", "special"):
         return FALSE if moving else TRUE
     return all_of(*[regular(argument, variable) for argument in expr.args], _regular_head(expr, variable))
 

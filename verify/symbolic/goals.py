@@ -91,8 +91,9 @@ def goal_of(claim: Claim, defined: bool = True) -> Goal:
             hypotheses += [] if is_universal else [hypothesis]
     hypotheses += implied(relation, over_reals) if defined else ()
     endless = [term.args[0] for term in terms if term.op == "limit" and INFINITY in walk(term.args[2])]
-    whole = [term.args[0] for term in terms if term.op == "in" and term.args[1].name in ("Z", "N")]
-    sequences = all(variable.name in COUNTERS or variable in whole for variable in endless)
+    members = [fact.args for fact in claim.assumptions if fact.op == "in" and fact.args[1].op == "set"]
+    whole = {member: False for member, _ in members} | {m: True for m, of in members if of.name in ("Z", "N")}
+    sequences = all(whole.get(variable, variable.name in COUNTERS) for variable in endless)
     return Goal(relation, tuple(dict.fromkeys(hypotheses)), tuple(universals), (), over_reals, sequences)
 
 

@@ -11,7 +11,7 @@ from sympy.core.function import AppliedUndef
 from sympy.printing.conventions import split_super_sub
 from sympy.printing.latex import modifier_dict, translate
 
-from verify.core.terms import INFINITY, ONE, Term, add, const, fn, mul, neg, node, num, substitute, sym
+from verify.core.terms import INFINITY, ONE, ZERO, Term, add, const, fn, mul, neg, node, num, substitute, sym
 from verify.functions import FUNCTIONS
 
 
@@ -62,7 +62,9 @@ _OPERATORS = {
 _BINARY = {"HadamardProduct": "hadamard", "KroneckerProduct": "kron"}
 _RANGED = {"Sum": "sum", "Product": "prod", "Integral": "integral"}
 _LARGE = (sympy.Sum, sympy.Product, sympy.Integral, sympy.Derivative)
-_FUNCTIONS = {row.sympy or row.name: row.name for row in FUNCTIONS.values() if row.sympy is not None}
+_FUNCTIONS = {row.sympy or row.name: row for row in FUNCTIONS.values() if row.sympy is not None}
+# Their values at points do not say what they are: a distribution, or a number on a Riemann surface.
+_NO_NUMBERS = frozenset({"DiracDelta", "SingularityFunction", "exp_polar", "polar_lift"})
 
 
 @cache
@@ -189,7 +191,10 @@ def _compound(expr: Any, kind: str) -> Term:
         case "polygamma" if expr.args[0] == 0:
             return fn("digamma", lift(expr.args[1]))
         case "Heaviside":
-            return fn("heaviside", lift(expr.args[0]))
+            x, at_zero = (*expr.args, sympy.S.Half)[:2]
+            return node(
+                "cases", lift(at_zero), node("eq", lift(x), ZERO), fn("heaviside", lift(x)), node("true")
+            )
         case "bernoulli" if len(expr.args) == 1:
             # SymPy's B₁ is +½: the polynomial at 1.
             return fn("bernoulli", lift(expr.args[0]), ONE)
@@ -200,9 +205,22 @@ def _compound(expr: Any, kind: str) -> Term:
         return node(_OPERATORS[kind], *map(lift, expr.args))
     if kind in _BINARY:
         return reduce(lambda left, right: node(_BINARY[kind], left, right), map(lift, expr.args))
-    if kind in _FUNCTIONS:
-        return fn(_FUNCTIONS[kind], *map(lift, expr.args))
+    row = _FUNCTIONS.get(kind)
+    if row and row.arity[0] <= len(expr.args) <= row.arity[1]:
+        return fn(row.name, *map(lift, expr.args))
+    if (
+        isinstance(expr, sympy.Function | sympy.NumberSymbol)
+        and hasattr(sympy, kind)
+        and kind not in _NO_NUMBERS
+    ):
+        return Term("special", tuple(map(_special_argument, expr.args)), kind)
     raise Unliftable(f"SymPy's `{kind}` is not supported")
+
+
+def _special_argument(argument: Any) -> Term:
+    if isinstance(argument, sympy.Tuple):
+        return node("parameters", *map(_special_argument, argument))
+    return lift(argument)
 
 
 def _ranged(op: str, body: Term, limit: Any) -> Term:

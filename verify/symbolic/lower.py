@@ -74,6 +74,8 @@ def lower(term: Term) -> Expr:
             return ELEMENTARY[term.name](lower(args[0]), evaluate=False)
         case "fn":
             return known(term.name, *map(lower, args))
+        case "special" | "parameters":
+            return head("special", term.name)(*map(lower, args))
         case "index" if args[0].op == "sym":
             return head("family", args[0].name)(*map(lower, args[1:]))
         case "call":

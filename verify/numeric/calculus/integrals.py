@@ -32,6 +32,7 @@ from verify.numeric.calculus.zeros import landmarks, switches
 from verify.numeric.evaluation.points import DEEP_BITS, Operator, Point
 from verify.numeric.evaluation.polynomials import fraction, polynomial
 from verify.numeric.evaluation.values import (
+    Divergent,
     NoValue,
     Structure,
     Unsettled,
@@ -188,7 +189,28 @@ class _Integrand:
 
         head = self.finite(low, place(first))
         with point.sharpened(extrapolation_precision(point)):
-            return head + Series(panel, 0, point, lull=longest_lull(self.body), most=1000).total()
+            tail = Series(panel, 0, point, lull=longest_lull(self.body), most=1000).total()
+            if not is_infinite(tail):
+                self._require_fading(power)
+        return head + tail
+
+    def _require_fading(self, fastest: float) -> None:
+        """Raises unless the area of one swing tends to 0.
+
+        The panels of cos πx each add up to 0, so their series converges although the integral does not.
+        """
+        rates = [_rate(part, self.name, self.point) for part in walk(self.body)]
+        power, speed = min((rate for rate in rates if rate[0]), key=lambda rate: (rate[0], float(rate[1])))
+        areas = []
+        for swings in (_FAR, _FAR**2):
+            low, high = (((n * arb.pi() / speed) ** (1 / arb(power))).mid() for n in (swings, swings + 1))
+            with suppress(NoValue):
+                areas.append(gauss_rule(self.function, low, high, 5, self.point)[1])
+        if len(areas) == 2 and areas[1] > 0.9 * areas[0]:
+            if power < fastest:
+                # The faster wave may or may not cancel the slower one.
+                raise Unsettled("an improper integral may not converge")
+            raise Divergent()
 
 
 def _along_the_line(name: str, body: Term, low: Value, high: Value, point: Point) -> Value:

@@ -70,7 +70,7 @@ class _Approach:
         if scale >= _REMOTE:
             return [self.at(arb(2) ** (scale * self.stretch) * (3 + k), 512) for k in range(count)]
         scale = scale * self.stretch // 4
-        whole = self.endless and (self.name in COUNTERS or self.name in point.models.get("whole", ()))
+        whole = self.endless and point.models.get("whole", {}).get(self.name, self.name in COUNTERS)
         # No period should see the same phase twice.
         places = [((137 + 53 * k) << scale) // 107 + k + scale // 40 for k in range(count)]
         places = [place - place % 6 + (k + scale // 20) % 6 for k, place in enumerate(places)]

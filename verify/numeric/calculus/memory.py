@@ -62,7 +62,7 @@ def remembered(operator: Operator) -> Operator:
         kinds = set(map(type, values))
         if not kinds <= _KEYABLE:
             return operator(term, point)
-        whole = term.op == "limit" and term.args[0].name in point.models["whole"]
+        whole = term.op == "limit" and point.models["whole"].get(term.args[0].name)
         key = (
             term,
             *[exact_key(value) if type(value) is fmpq else value for value in values],

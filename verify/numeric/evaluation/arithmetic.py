@@ -32,6 +32,8 @@ from verify.numeric.evaluation.values import (
 
 # Exact powers larger than this many bits become balls.
 EXACT_BITS = 20_000
+# What a call of mpmath is charged. It takes far longer, but an integral needs some hundreds of them.
+_SPECIAL_STEPS = 20
 _EXP = FUNCTIONS["exp"]
 _CONSTANTS = {
     "pi": arb.pi,
@@ -190,6 +192,30 @@ def _function_of(row: Function, args: Sequence[Term], point: Point) -> Value:
     return _checked(row, values, args, point)
 
 
+def _special(term: Term, point: Point) -> Value:
+    """A SymPy function that has no row."""
+    from verify.functions.fallback import NoEstimate, estimate
+
+    def argument(part: Term) -> Value:
+        if part.op == "parameters":
+            return [argument(member) for member in part.args]
+        if type(value := tidy(point.value(part))) not in NUMBERS:
+            raise Unsupported(f"`{term.name}` is evaluated at finite numbers only")
+        return value
+
+    point.spend(_SPECIAL_STEPS)
+    try:
+        value = estimate(
+            term.name, [argument(part) for part in term.args], point.bits + 40 * point.second_opinion
+        )
+    except NoEstimate:
+        raise Unsettled(f"mpmath gave no value for `{term.name}`") from None
+    if value is None:
+        raise Undefined()
+    point.estimated |= type(value) is not fmpq
+    return value
+
+
 def _cases(term: Term, point: Point) -> Value:
     for value, condition in zip(term.args[::2], term.args[1::2], strict=True):
         if point.value(condition):
@@ -214,6 +240,7 @@ OPERATORS: dict[str, Operator] = {
     "div": _divide,
     "pow": _power,
     "fn": _function,
+    "special": _special,
     "pm": lambda term, point: point.models.get("pm", 1) * point.value(term.args[0]),
     "mp": lambda term, point: -point.models.get("pm", 1) * point.value(term.args[0]),
     "give_or_take": lambda term, point: blur(*map(point.value, term.args)),

@@ -152,7 +152,7 @@ class Setting:
         self.traits: dict[str, set[str]] = {}
         self.late: list[Term] = []  # judged once the models are drawn
         self.inferred: list[str] = []  # symbols that are taken to be whole although nothing says so
-        self.whole_dummies: set[str] = set()  # said to be whole, which matters if a limit binds them
+        self.whole_dummies: dict[str, bool] = {}  # declared whole or not, which matters if a limit binds them
         self.length = ""  # the variable that counts the terms of sums without bounds
         self._assumptions = stated.assumptions
         self._arrange(list(_conjuncts(claim.assumptions)), turn)
@@ -273,8 +273,8 @@ class Setting:
             variable.is_size, variable.is_count = name in sizes, name in survey.counts
             if survey.depth > 1:
                 variable.headroom = 9 if survey.depth == 2 else 2
-            if variable.kind == "Z":
-                self.whole_dummies.add(name)
+            if variable.kind:
+                self.whole_dummies[name] = variable.kind == "Z"
             needed = variable.is_size or variable.is_count or name in survey.subscripts
             if variable.is_size:
                 variable.kind, variable.least = "Z", 1

@@ -44,6 +44,10 @@ def _method(trial: Trial) -> str:
     return "exact arithmetic" if exact else "ball arithmetic"
 
 
+def _by_mpmath(inquiry: Inquiry) -> str:
+    return ", with values from mpmath" if "special" in inquiry.space.survey.features else ""
+
+
 def _refuted(inquiry: Inquiry, trial: Trial) -> Evidence:
     if not inquiry.closed:
         simple = shrink(inquiry.examiner, trial, 6 if inquiry.costly else 60)
@@ -51,6 +55,13 @@ def _refuted(inquiry: Inquiry, trial: Trial) -> Evidence:
             trial = simple
     certified, summary = not trial.point.estimated, _REFUTATIONS.get(trial.note) or _method(trial)
     counterexample = describe(inquiry.examiner, trial, certified)
+    if not certified:
+        agrees = inquiry.ask_mpmath(trial)
+        if agrees is False:
+            return Evidence(
+                None, "an estimate disagrees, but mpmath's does not", counterexample, suspect=True
+            )
+        summary += ", the second by mpmath" if agrees else _by_mpmath(inquiry)
     return Evidence(False, summary, counterexample, conclusive=certified and inquiry.closed)
 
 
@@ -64,10 +75,12 @@ def _confirmed(inquiry: Inquiry) -> Evidence:
         accuracy = (
             f": {remark}" if remark else accuracy or (" exactly" if inquiry.space.relation.op == "eq" else "")
         )
-        return Evidence(True, f"held at {count} point{'s' * (count > 1)}{accuracy}", None, narrowed)
+        return Evidence(
+            True, f"held at {count} point{'s' * (count > 1)}{accuracy}{_by_mpmath(inquiry)}", None, narrowed
+        )
     conclusive = bits == EXACT and not first.point.estimated and first.note in ("", "rounding")
     summary = remark or (_method(first) if conclusive else f"held{accuracy or ' by a numerical estimate'}")
-    return Evidence(True, summary, None, narrowed, conclusive)
+    return Evidence(True, summary + _by_mpmath(inquiry), None, narrowed, conclusive)
 
 
 def _states_a_value(trial: Trial, relation: Term) -> bool:

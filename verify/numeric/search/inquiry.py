@@ -10,9 +10,10 @@ from flint import acb, arb, fmpq
 from verify.core.terms import INFINITY, ONE, ORDERINGS, ZERO, Term, node, sym, walk
 from verify.functions import TRIGONOMETRIC
 from verify.numeric.assumptions.ranges import Style
+from verify.numeric.calculus.curves import is_costly
 from verify.numeric.evaluation.comparison import EXACT, agreement, order
 from verify.numeric.evaluation.points import DEEP_BITS, PRECISION, STEP_BUDGET, Point
-from verify.numeric.evaluation.values import Divergent, Rejected, Undefined, Unsupported, Value
+from verify.numeric.evaluation.values import NUMBERS, Divergent, Rejected, Undefined, Unsupported, Value
 from verify.numeric.models.space import Space
 from verify.numeric.search import candidates
 from verify.numeric.search.convergence import between_edges
@@ -23,6 +24,7 @@ from verify.numeric.search.integers import arithmetic_plans, escapes_sampling, r
 from verify.numeric.search.trials import Examiner, Trial
 
 _PARTICULAR = (Style.WHOLE, Style.LOWEST, Style.HIGHEST, Style.ANY, Style.SIMPLE)
+_MPMATH_STEPS = 4000  # about a tenth of a second
 _LOST_TERM = "a term is too small beside the others for its effect to be seen"
 
 
@@ -104,7 +106,7 @@ class Inquiry:
             second = self._second_opinion(trial)
             if second.holds:
                 trial = second
-            elif not _concur(trial, second):
+            elif not (_concur(trial, second) or (second.holds is None and self.ask_mpmath(trial))):
                 self._over = self.suspect is not None
                 self.suspect = self.suspect or trial
                 return
@@ -124,6 +126,23 @@ class Inquiry:
         second = self.examiner.judge(self.space.relation, point, trial.style, rungs)
         point.second_opinion, point.estimated = False, True
         return second
+
+    def ask_mpmath(self, trial: Trial) -> bool | None:
+        """Whether mpmath backs an estimate that failed: False if the claim holds by it, None if unsure."""
+        values = (trial.left, trial.right)
+        if not any(map(is_costly, self.space.relation.args)) or any(type(v) not in NUMBERS for v in values):
+            return None
+        from verify.numeric.calculus.independent import with_mpmath
+
+        point, own = trial.point, trial.point.operators
+        point.operators = with_mpmath(own)
+        try:
+            other = self.examiner.judge(self.space.relation, point, trial.style, (PRECISION,), _MPMATH_STEPS)
+        finally:
+            point.operators, point.estimated = own, True
+        if not point.models.pop("mpmath", False):
+            return None
+        return False if other.holds else _concur(trial, other) or None
 
     def is_corroborated(self, trial: Trial) -> bool:
         return not trial.point.estimated or _concur(trial, self._second_opinion(trial))
