@@ -15,6 +15,8 @@ from flint import acb, arb, fmpq
 from mpmath.libmp import NoConvergence
 
 _GUARD_DIGITS = 10  # by which the second evaluation is more precise than the first
+# mpmath has these only under the other name.
+_THROUGH = {"erf2": sympy.erf, "erfcinv": sympy.erfinv, "riemann_xi": sympy.zeta, "marcumq": sympy.Integral}
 
 
 class NoEstimate(Exception):
@@ -40,6 +42,8 @@ def _evaluated(name: str, arguments: Sequence[Any], digits: int, edge: int) -> A
         value = function(*[_sympy(a, digits, edge) for a in arguments]) if arguments else function
         if value.is_Rational:
             return fmpq(value.p, value.q)
+        if name in _THROUGH:
+            value = value.rewrite(_THROUGH[name])
         value = value.evalf(digits)
     except ZeroDivisionError:
         return None

@@ -142,7 +142,11 @@ class Inquiry:
             point.operators, point.estimated = own, True
         if not point.models.pop("mpmath", False):
             return None
-        return False if other.holds else _concur(trial, other) or None
+        if other.holds:
+            # A difference that is too fine for mpmath to see is not disputed by it.
+            sides = zip(values, (other.left, other.right), strict=True)
+            return False if any(agreement(ours, its) is None for ours, its in sides) else None
+        return _concur(trial, other) or None
 
     def is_corroborated(self, trial: Trial) -> bool:
         return not trial.point.estimated or _concur(trial, self._second_opinion(trial))
