@@ -143,9 +143,10 @@ class Inquiry:
         if not point.models.pop("mpmath", False):
             return None
         if other.holds:
-            # A difference that is too fine for mpmath to see is not disputed by it.
+            # mpmath looks at moderate scales only, so it cannot dispute what long numbers bring about.
             sides = zip(values, (other.left, other.right), strict=True)
-            return False if any(agreement(ours, its) is None for ours, its in sides) else None
+            differs = any(agreement(ours, its) is None for ours, its in sides)
+            return False if differs and not self.space.survey.numbers else None
         return _concur(trial, other) or None
 
     def is_corroborated(self, trial: Trial) -> bool:
