@@ -16,7 +16,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: ${{ inputs.python-version }}
         update-environment: false
@@ -32,6 +32,10 @@ runs:
         "$bin/python" -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
         # The arguments are split by their quotes, and never evaluated.
         "$bin/python" -I -c 'import os, shlex, sys; from verify.cli.main import main
-        command, *rest = shlex.split(os.environ["ARGUMENTS"])
+        try:
+            command, *rest = shlex.split(os.environ["ARGUMENTS"]) or ["audit", "."]
+        except ValueError as error:
+            print(f"::error title=verify::the input `args` is badly quoted: {str(error).lower()}")
+            sys.exit(2)
         sys.argv[1:] = [command, "--format", "github", "--output", "-", *rest]
         sys.exit(main())'

@@ -11,6 +11,7 @@ import pytest
 import verify
 from verify.documents.loading import find_documents
 from verify.documents.readers import files
+from verify.project.config import Config
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WRONG = "$$(a + b)^2 = (a + b)(a + b) = a^2 - 2ab + b^2$$"
@@ -126,7 +127,9 @@ def test_folders_are_walked_as_git_would(tmp_path, monkeypatch):
         "out/b.md",
         "draft.md",
     ]
-    assert find_documents([".", "draft.md"], include=["book/"], exclude=["*.tex"]) == ["book/draft.md"]
+    assert find_documents([".", "draft.md"], Config(include=["book/"], exclude=["*.tex"]).skips) == [
+        "book/draft.md"
+    ]
     shutil.rmtree(tmp_path / "book")
     assert find_documents(["book", "-"]) == ["book", "-"]
 

@@ -20,7 +20,9 @@ def project(tmp_path, monkeypatch):
 
 def test_a_link_out_of_the_project_is_followed_only_if_it_is_named(project, cli):
     (project / "link.md").symlink_to("../secret.md")
-    assert "31337" not in cli("audit", "-vv").out
+    outcome = cli("audit", "-vv")
+    assert "31337" not in outcome.out
+    assert "link.md:1:1: warning: skipped" in outcome.err
     assert "31337" in cli("audit", "-vv", "link.md").out
 
 
@@ -50,3 +52,25 @@ def test_a_text_opens_no_file(project):
     (project / "macros.sty").write_text(SECRET)
     (result,) = verify.audit_text(r"\input{macros.sty}" + PAGE, "latex")
     assert "31337" not in result.statement
+
+
+def test_a_configuration_names_no_macros_outside_the_repository(project, cli):
+    (project / "verify.toml").write_text('macros = ["../secret.tex"]')
+    outcome = cli("audit", "-vv")
+    assert (outcome.code, "31337" in outcome.out) == (2, False)
+    assert "31337" in cli("audit", "-vv", "--config", "verify.toml").out
+
+
+def test_a_nested_configuration_may_name_macros_above_it(project, cli):
+    (project / "own.def").write_text(SECRET)
+    (project / "part").mkdir()
+    (project / "part" / "verify.toml").write_text('macros = ["../own.def"]')
+    (project / "page.tex").rename(project / "part" / "page.tex")
+    assert "31337" in cli("audit", "-vv").out
+
+
+def test_a_linked_configuration_outside_is_not_quoted(project, cli):
+    (project.parent / "secret.toml").write_text("key31337 = 1")
+    (project / "verify.toml").symlink_to("../secret.toml")
+    outcome = cli("audit")
+    assert (outcome.code, "31337" in outcome.err) == (2, False)

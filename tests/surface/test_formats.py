@@ -60,7 +60,7 @@ def test_sarif(book, cli):
     assert result["level"] == "error"
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "%E5%B9%B3%20%E6%96%B9.md"},
-        "region": {"startLine": 6, "startColumn": 18, "endLine": 6},
+        "region": {"startLine": 6, "startColumn": 18, "endLine": 6, "endColumn": 19},
     }
     assert run["invocations"][0]["executionSuccessful"] is False
 

@@ -12,6 +12,7 @@ import pytest
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and devices")
 
+OLD_REPORT = '{"schema": 1, "results": []}'
 LINE = json.dumps({"latex": "x + x = 2x"}).encode() + b"\n"
 
 
@@ -28,7 +29,7 @@ def long_batch(book):
 
 @pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_a_signal_leaves_no_orphan_and_no_half_written_file(book, start, long_batch, number, code):
-    (book / "report.json").write_text("the old report")
+    (book / "report.json").write_text(OLD_REPORT)
     before = sorted(os.listdir(book))
     # A test run in the background has Ctrl-C switched off, and would pass that on.
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
@@ -39,7 +40,7 @@ def test_a_signal_leaves_no_orphan_and_no_half_written_file(book, start, long_ba
     assert process.returncode == code
     assert_no_process_is_left(process)
     assert sorted(os.listdir(book)) == before
-    assert (book / "report.json").read_text() == "the old report"
+    assert (book / "report.json").read_text() == OLD_REPORT
 
 
 def test_a_closed_pipe_ends_the_run_quietly(start, long_batch):
@@ -65,7 +66,7 @@ def test_a_full_disk_is_an_error(book, start, cli):
 def test_a_report_that_does_not_fit_leaves_the_old_one(book, start):
     import resource
 
-    (book / "report.html").write_text("the old report")
+    (book / "report.html").write_text(OLD_REPORT)
     process = start(
         "audit", "-o", "report.html", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
     )
@@ -74,7 +75,7 @@ def test_a_report_that_does_not_fit_leaves_the_old_one(book, start):
         2,
     )
     assert sorted(os.listdir(book)) == ["report.html", "sound.md", "square.md"]
-    assert (book / "report.html").read_text() == "the old report"
+    assert (book / "report.html").read_text() == OLD_REPORT
 
 
 def test_a_batch_is_answered_before_its_input_ends(start):

@@ -89,6 +89,13 @@ def _add_audit(parser: ArgumentParser) -> None:
     repairs = parser.add_mutually_exclusive_group().add_argument
     repairs("--diff", action="store_true", help="print the repairs as a patch, and change nothing")
     repairs("--fix", action="store_true", help="apply the repairs that are verified and unambiguous")
+    add(
+        "-i",
+        "--interactive",
+        action="store_true",
+        help="with --fix: ask about each repair, doubtful ones too",
+    )
+    add("--batch", metavar="FILE", help="JSON Lines of {id, text, format}, or - for standard input")
     add("--config", metavar="FILE", help="take the settings from this file")
     add("--exclude", action="append", default=[], metavar="PATTERN", help="skip files, as .gitignore would")
     add("--macros", action="append", default=[], metavar="FILE", help="read LaTeX macros from this file")

@@ -1,12 +1,14 @@
-"""Standard output and standard error, with a progress bar that keeps out of their way."""
+"""The standard streams, with a progress bar that keeps out of their way."""
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from contextlib import contextmanager, nullcontext
+from typing import TextIO, TypeVar
 
 from verify.report.wording import one_line
 
@@ -32,13 +34,21 @@ class Console:
         if self.is_terminal:
             self.erase()
             self._mid_line = not text.endswith("\n")
-        sys.stdout.write(text)
-        sys.stdout.flush()
+        _send(sys.stdout, text)
 
     def say(self, line: str) -> None:
         """A line for the person, apart from the report."""
         self.erase()
-        print(one_line(line), file=sys.stderr)
+        _send(sys.stderr, f"{one_line(line)}\n")
+
+    def ask(self, shown: str, question: str) -> str | None:
+        """The person's answer, or None at the end of input. Like `say`, it keeps out of the report."""
+        self.erase()
+        _send(sys.stderr, f"{shown}{question} ")
+        answer = sys.stdin.readline()
+        if not (answer and sys.stdin.isatty()):
+            _send(sys.stderr, "\n")
+        return answer.strip() if answer else None
 
     def progress(self, unit: str, done: int, total: int | None = None) -> None:
         now = time.monotonic()
@@ -58,3 +68,21 @@ class Console:
         if self._drawn_at is not None:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
             self._drawn_at = None
+
+
+def _send(stream: TextIO, text: str) -> None:
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        # This is what Windows calls a pipe whose reader has gone.
+        if sys.platform == "win32" and error.errno == errno.EINVAL:
+            raise BrokenPipeError from error
+        raise
+
+
+@contextmanager
+def lines_of(path: str) -> Iterator[Iterator[str]]:
+    """The lines of a file, or of standard input for `-`, read as they are needed."""
+    with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
+        yield (line.decode("utf-8-sig", "surrogateescape") for line in stream)

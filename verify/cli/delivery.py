@@ -9,7 +9,7 @@ from verify.cli.console import Console
 from verify.cli.outputs import Output, write_reports
 from verify.core.claims import Settings
 from verify.core.results import Problem, Result
-from verify.project.gate import Gate, gate_for
+from verify.project.policy import Policy
 from verify.report.events import Event, Tally, View, plural
 from verify.report.wording import problem_line
 
@@ -20,20 +20,21 @@ def settings_of(arguments: Namespace) -> Settings:
     )
 
 
-def weigh(items: Iterable[Result | Problem], gate: Gate, arguments: Namespace) -> Iterator[Event]:
-    events: Iterator[Event] = map(gate.weigh, items)
-    if arguments.write_baseline or arguments.baseline:
-        from verify.project.baseline import apply_baseline, write_baseline
+def deliver(
+    items: Iterable[Result | Problem],
+    command: str,
+    arguments: Namespace,
+    console: Console,
+    policy: Policy | None = None,
+) -> int:
+    """Without a `policy`, the command line alone says what fails."""
+    rules = arguments.fail_on, None if arguments.write_baseline else arguments.baseline
+    policy = policy or Policy(command, lambda path: rules)
+    events, outputs, tally = policy.weigh(items), arguments.outputs, Tally()
+    if arguments.write_baseline:
+        from verify.project.baseline import write_baseline
 
-        if arguments.write_baseline:
-            return write_baseline(events, arguments.write_baseline)
-        return apply_baseline(events, arguments.baseline)
-    return events
-
-
-def deliver(items: Iterable[Result | Problem], command: str, arguments: Namespace, console: Console) -> int:
-    gate = gate_for(command, arguments.fail_on)
-    events, outputs, tally = weigh(items, gate, arguments), arguments.outputs, Tally()
+        events = write_baseline(events, arguments.write_baseline)
 
     def counted() -> Iterator[Event]:
         for event in events:
@@ -51,4 +52,4 @@ def deliver(items: Iterable[Result | Problem], command: str, arguments: Namespac
         console.say(str(tally))
     if arguments.write_baseline:
         console.say(f"recorded {plural(tally.baselined, 'finding')} in {arguments.write_baseline}")
-    return gate.exit_status(tally)
+    return policy.exit_status(tally)

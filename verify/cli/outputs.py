@@ -17,6 +17,8 @@ from verify.project.files import Refusal, replacing
 from verify.report import FORMATS, IGNORE_FILE
 from verify.report.events import Event, View
 
+_ALSO_SUITED = {".json": ("sarif",), ".txt": ("github",), ".htm": ("html",), ".markdown": ("markdown",)}
+
 
 class Output(NamedTuple):
     format: str
@@ -32,8 +34,11 @@ def plan_outputs(options: Sequence[tuple[str, str]], *, with_patch: bool) -> lis
         (formats if kind == "format" else files).append(value)
         if formats and files:
             outputs.append(Output(formats.pop(), files.pop()))
-    implied = {ending: name for name, ending in FORMATS.items()}
-    outputs += [Output(implied.get(os.path.splitext(file)[1].lower(), "text"), file) for file in files]
+    for name, file in outputs:
+        suited = _suited(file)
+        if suited and name not in suited:
+            raise Refusal(f"the name {file} implies --format {suited[0]}, not {name}; change one of them")
+    outputs += [Output((*_suited(file), "text")[0], file) for file in files]
     outputs += [Output(name) for name in dict.fromkeys(formats)]
     if with_patch and any(output.path == "-" for output in outputs):
         raise Refusal("--diff prints the patch, so a report needs an --output of its own")
@@ -44,18 +49,32 @@ def plan_outputs(options: Sequence[tuple[str, str]], *, with_patch: bool) -> lis
     return sorted(outputs, key=lambda output: output.path != "-")
 
 
-def protect_inputs(inputs: Iterable[str], arguments: Namespace) -> None:
-    """Refuse to write over the baseline, or a file that is to be checked unless it is an earlier report."""
+def _suited(file: str) -> tuple[str, ...]:
+    """The format that a file's ending implies, then the others that it can hold."""
+    ending = os.path.splitext(file)[1].lower()
+    implied = [name for name in FORMATS if FORMATS[name] == ending]
+    return *implied, *_ALSO_SUITED.get(ending, ())
+
+
+def protect_files(inputs: Sequence[str], arguments: Namespace) -> None:
+    """Refuse to write over anything but an empty file, or an earlier report or baseline of ours."""
     reports = [output.path for output in arguments.outputs if output.path != "-"]
     for baseline in filter(None, (arguments.baseline, arguments.write_baseline)):
         if os.path.realpath(baseline) in map(os.path.realpath, reports):
             raise Refusal(f"{baseline} is the baseline, so it is not overwritten by a report")
-    written = [*reports, arguments.write_baseline or "-"]
-    existing = {os.path.realpath(path) for path in written if path != "-" and os.path.isfile(path)}
-    for path in inputs if existing else ():
-        if os.path.realpath(path) in existing and not Path(path).read_bytes().startswith(
-            IGNORE_FILE.encode()
-        ):
+    targets = [(path, "report") for path in reports] + [(arguments.write_baseline or "", "baseline")]
+    for path, kind in targets:
+        if not os.path.isfile(path) or not os.path.getsize(path):
+            continue
+        from verify.project.signatures import is_ours
+
+        if not is_ours(path, kind):
+            raise Refusal(
+                f"{path} is not a {kind} of verify's, so it is not overwritten; choose another name"
+            )
+        # A report that is read as a document would feed on itself, unless it opens by being ignored.
+        is_input = os.path.realpath(path) in map(os.path.realpath, inputs)
+        if is_input and not Path(path).read_bytes().startswith(IGNORE_FILE.encode()):
             raise Refusal(
                 f"{path} is one of the files to check, so it is not overwritten; rename it or exclude it"
             )

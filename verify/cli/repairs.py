@@ -6,11 +6,11 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
 
 from verify.cli.console import Console
-from verify.cli.delivery import weigh
+from verify.cli.review import Review
 from verify.core.results import Problem, Report, Result
 from verify.project import fixes
 from verify.project.files import Refusal, fingerprint
-from verify.project.gate import gate_for
+from verify.project.policy import Policy
 from verify.report.events import Step, contents
 from verify.report.wording import place, printable
 
@@ -18,6 +18,7 @@ from verify.report.wording import place, printable
 def repaired(
     files: Sequence[str],
     check: Callable[[Sequence[str]], Iterable[Report]],
+    policy: Policy,
     arguments: Namespace,
     console: Console,
 ) -> Iterable[Report]:
@@ -25,13 +26,17 @@ def repaired(
     digests = {file: fingerprint(file) for file in files}
     reports = dict(zip(files, check(files), strict=True))
     findings: dict[str, list[Result]] = {}
-    for event in weigh(contents(reports.values()), gate_for("audit", arguments.fail_on), arguments):
+    for event in policy.weigh(contents(reports.values())):
         if isinstance(event, Step) and event.needs_attention and event.result.edits:
             findings.setdefault(event.result.path, []).append(event.result)
     changed, any_doubtful = [], False
+    review = Review(console, sum(map(len, findings.values())))
     for path, results in findings.items():
         try:
-            certain = fixes.unrivalled(results)
+            if arguments.interactive:
+                certain = review.accepted(path, digests[path], results)
+            else:
+                certain = fixes.unrivalled(results)
             doubtful = [result for result in results if result not in certain]
             any_doubtful |= bool(doubtful)
             if arguments.diff:
@@ -46,8 +51,8 @@ def repaired(
             problem = Problem(path, 1, f"not repaired: {reason}", fatal=True)
             reports[path] = Report(reports[path].results, (*reports[path].problems, problem))
     reports.update(zip(changed, check(changed), strict=True))
-    if arguments.fix and any_doubtful:
-        console.say("some repairs are not certain, so --fix leaves them; --diff shows them for review")
+    if arguments.fix and any_doubtful and not arguments.interactive:
+        console.say("some repairs are not certain, so --fix leaves them; add --interactive to review them")
     return reports.values()
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from verify.cli.console import Console
 from verify.cli.delivery import deliver, settings_of
-from verify.cli.outputs import protect_inputs
+from verify.cli.outputs import protect_files
 from verify.core.results import Problem, Result
 from verify.derive.runner import find_derivations
 from verify.project.checks import run_derivations
@@ -26,7 +26,7 @@ def execute(arguments: Namespace, console: Console) -> int:
         raise Refusal(f"there is no folder {arguments.notes}")
     paths = paths or ["derivations"]
     files = find_derivations(paths)
-    protect_inputs(files, arguments)
+    protect_files(files, arguments)
     reports = run_derivations(
         files,
         settings_of(arguments),

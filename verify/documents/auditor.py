@@ -5,13 +5,15 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
 
 from verify.core.claims import Settings
 from verify.core.results import Problem, Report
 from verify.documents.loading import find_documents, read_document
-from verify.documents.parts import Checked, Options, Part, check_part
+from verify.documents.options import Options
+from verify.documents.parts import Checked, Part, check_part
 from verify.documents.results import in_order
 from verify.engine.limits import Abandoned
 from verify.engine.workers import job_count, run_tasks
@@ -32,29 +34,20 @@ def audit(
     `settings` are `seed`, `timeout` (CPU seconds for a step), `jobs` and `prove` (try SymPy as well).
     """
     files = find_documents([os.fspath(path) for path in paths or ["."]])
-    audited = audit_documents(
-        files, Settings(**settings), macros=macros, imaginary_unit=imaginary_unit, log_base=log_base
-    )
-    reports = [report for report, _ in audited]
+    options = Options(Settings(**settings), tuple(macros), imaginary_unit, str(log_base))
+    reports = [report for report, _ in audit_documents(files, options)]
     return Report(
         tuple(result for report in reports for result in report.results),
         tuple(problem for report in reports for problem in report.problems),
     )
 
 
-def audit_documents(
-    paths: Sequence[str],
-    settings: Settings,
-    *,
-    macros: Sequence[str] = (),
-    imaginary_unit: str = "i",
-    log_base: str = "e",
-) -> Iterator[tuple[Report, tuple[str, ...]]]:
+def audit_documents(paths: Sequence[str], options: Options) -> Iterator[tuple[Report, tuple[str, ...]]]:
     """For each file in turn, its report and the other files that the report depends on."""
-    options = Options(settings, tuple(macros), imaginary_unit, str(log_base), os.urandom(8))
+    options = replace(options, run=os.urandom(8))
     plans = list(_plans(paths, options))
     answers = run_tasks(
-        check_part, (part for plan in plans if isinstance(plan, list) for part in plan), settings
+        check_part, (part for plan in plans if isinstance(plan, list) for part in plan), options.settings
     )
     for path, plan in zip(paths, plans, strict=True):
         if isinstance(plan, list):

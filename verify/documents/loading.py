@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify.documents.readers.folders import FORMATS, matcher, project_folder, stays_inside, walk
+from verify.documents.readers.folders import FORMATS, project_folder, stays_inside, walk
 
 if TYPE_CHECKING:
     from verify.documents.readers.blocks import Document
@@ -15,32 +15,28 @@ if TYPE_CHECKING:
 
 def find_documents(
     paths: Sequence[str],
-    include: Sequence[str] = (),
-    exclude: Sequence[str] = (),
-    root: str = ".",
-    on_link: Callable[[str], object] = str,
+    skips: Callable[[str], bool] = lambda path: False,
+    on_link: Callable[[str], object] = lambda path: None,
 ) -> list[str]:
     """The files named, with those that they `\\input`, and the documents in the folders named; each once.
 
-    `include` and `exclude` are patterns as in a `.gitignore` in `root`, and apply to named files too.
+    `skips` is asked about every file, named or not, and about every folder beneath a named one.
     A link in a folder that leads out of the project is left out, and passed to `on_link`.
     """
-    included, excluded = matcher(include, root), matcher(exclude, root)
     found: list[str] = []
     for path in map(os.fspath, paths):
         if os.path.isdir(path):
             project = project_folder(Path(path).resolve())
-            for file in walk(path, excluded):
+            for file in walk(path, skips):
                 if not os.path.islink(file) or stays_inside(file, project):
                     found.append(file)
-                elif not excluded(file):
+                elif not skips(file):
                     on_link(file)
         else:
             found += [path, *_inputs(path)]
     unique: dict[str, str] = {}
     for path in found:
-        wanted = not excluded(path) and (not include or included(path))
-        if wanted or path == "-" or not os.path.exists(path):
+        if path == "-" or not os.path.exists(path) or not skips(path):
             unique.setdefault(os.path.realpath(path), path)
     return list(unique.values())
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from verify.core.claims import Settings
 from verify.core.results import Problem
 from verify.core.terms import Term
 from verify.documents.context import Context, assumption
 from verify.documents.directives import apply_ignores
 from verify.documents.loading import read_document
+from verify.documents.options import Options
 from verify.documents.readers.blocks import Document, Math, Prose
 from verify.documents.results import Placed, slip_result, step_result
 from verify.documents.scopes import ScopePath, enclosing, realms
@@ -23,15 +23,6 @@ from verify.latex.reading import Notation, learn
 from verify.latex.tokens import Unreadable
 
 Blocks = list[tuple[Prose | Math, ScopePath]]
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    settings: Settings
-    macros: tuple[str, ...]
-    imaginary_unit: str
-    log_base: str
-    run: bytes = b""  # tells one audit from the next, before which a file may have changed
 
 
 @dataclass(frozen=True, slots=True)

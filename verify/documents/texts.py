@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from verify.core.claims import Settings
-from verify.core.results import Report
+from verify.core.results import Problem, Report
 from verify.documents.auditor import joined
-from verify.documents.parts import Options, Part, check_part
+from verify.documents.options import Options
+from verify.documents.parts import Part, check_part
+from verify.documents.readers.files import MAX_BYTES, MAX_NOTEBOOK_BYTES
 from verify.documents.readers.folders import FORMATS
+from verify.engine.batches import numbered, read_entry
+from verify.engine.limits import Abandoned
 from verify.engine.workers import run_tasks
 
 
@@ -32,8 +39,46 @@ def audit_text(
     if not isinstance(text, str):
         raise TypeError(f"the text must be a string, not {type(text).__name__}")
     options = Options(Settings(**settings), tuple(macros), imaginary_unit, str(log_base), os.urandom(8))
-    part = Part(name, text, 0, 1, options, format_named(format))
-    return joined(name, list(run_tasks(check_part, [part], options.settings)))[0]
+    task = partial(_audit, name, form=format_named(format), options=options)
+    (report,) = run_tasks(task, [text], options.settings)
+    return joined(name, [report])[0] if isinstance(report, Abandoned) else report
+
+
+def audit_batch(lines: Iterable[str], path: str, options: Options) -> Iterator[Report]:
+    """A report for each line of JSON, in order. Only the lines that the workers are busy with are kept."""
+    waiting: deque[int] = deque()
+
+    def entries() -> Iterator[tuple[int, str]]:
+        for number, line in numbered(lines):
+            waiting.append(number)
+            yield number, line
+
+    task = partial(_audit_line, path, options=replace(options, run=os.urandom(8)))
+    for answer in run_tasks(task, entries(), options.settings):
+        number = waiting.popleft()
+        yield _refused(path, number, f"not checked: {answer}") if isinstance(answer, Abandoned) else answer
+
+
+def _audit_line(path: str, line: tuple[int, str], options: Options) -> Report:
+    entry = read_entry(path, *line, "text")
+    if isinstance(entry, Problem):
+        return Report((), (replace(entry, fatal=True),))
+    try:
+        form = format_named(entry.get("format") or "markdown")
+    except ValueError as error:
+        return _refused(path, line[0], str(error))
+    return _audit(str(entry["id"]), entry["text"], form, options)
+
+
+def _audit(name: str, text: str, form: str, options: Options) -> Report:
+    limit = MAX_NOTEBOOK_BYTES if form == "notebook" else MAX_BYTES
+    if len(text) > limit:
+        return _refused(name, 1, f"is longer than the limit of {limit:,} characters")
+    return joined(name, [check_part(Part(name, text, 0, 1, options, form))])[0]
+
+
+def _refused(path: str, line: int, message: str) -> Report:
+    return Report((), (Problem(path, line, message, fatal=True),))
 
 
 def format_named(word: object) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,6 +10,7 @@ from typing import Any
 
 from verify.core.claims import Settings
 from verify.core.results import CONFIRMED, Problem, Report, Result, Verdict
+from verify.engine.batches import numbered, read_entry
 from verify.engine.limits import Abandoned
 from verify.engine.steps import Question, check_steps, given_up
 from verify.engine.workers import run_tasks
@@ -43,8 +43,8 @@ def _ask(question: Question) -> list[Result]:
 
 def check_batch(lines: Iterable[str], path: str, settings: Settings) -> Iterator[Result | Problem]:
     """One result for each line of JSON, or a problem where a line is malformed."""
-    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-    tasks = iter(lambda: list(islice(numbered, LINES_IN_A_TASK)), [])
+    remaining = numbered(lines)
+    tasks = iter(lambda: list(islice(remaining, LINES_IN_A_TASK)), [])
     for answers in run_tasks(partial(_lines, path=path, settings=settings), tasks, settings):
         if isinstance(answers, Abandoned):
             yield Problem(path, 1, f"some lines were not checked: {answers}", fatal=True)
@@ -57,25 +57,17 @@ def _lines(lines: list[tuple[int, str]], path: str, settings: Settings) -> list[
 
 
 def _line(number: int, line: str, path: str, settings: Settings) -> Result | Problem:
-    try:
-        entry = json.loads(line)
-    except json.JSONDecodeError as error:
-        return Problem(path, number, f"not valid JSON: {error.msg}", error.colno)
-    except (RecursionError, ValueError):
-        return Problem(path, number, "this line is nested too deeply or holds a number that is too long")
-    if not isinstance(entry, dict) or not isinstance(entry.get("latex"), str):
-        return Problem(path, number, 'expected an object with a string "latex"')
+    entry = read_entry(path, number, line, "latex")
+    if isinstance(entry, Problem):
+        return entry
     assume = entry.get("assume") or []
     assume = [assume] if isinstance(assume, str) else assume
     if not isinstance(assume, list) or not all(isinstance(each, str) for each in assume):
         return Problem(path, number, '"assume" must be a string or a list of strings')
-    name = entry.get("id", f"{path}:{number}")
-    if not isinstance(name, str | int):
-        return Problem(path, number, '"id" must be a string or a whole number')
     result = _worst(check_steps(Question(entry["latex"], tuple(assume), settings)))
     excerpt = result.excerpt and replace(result.excerpt, line=number)
     # The edits are offsets into the formula, not into this file.
-    return replace(result, id=name, path=path, line=number, end_line=number, excerpt=excerpt, edits=())  # type: ignore[arg-type]
+    return replace(result, id=entry["id"], path=path, line=number, end_line=number, excerpt=excerpt, edits=())
 
 
 def _worst(results: Sequence[Result]) -> Result:

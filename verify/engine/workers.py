@@ -97,19 +97,19 @@ class _Job:
             self.worker = _Worker(_may_fork)
 
     def perform(self, function: Callable[[Item], Answer], item: Item) -> Answer | Abandoned:
-        task = pickle.dumps((function, item), pickle.HIGHEST_PROTOCOL)
+        task, folder = pickle.dumps((function, item), pickle.HIGHEST_PROTOCOL), os.getcwd()
         # Announcing each guarded call is slow, so it starts only once an attempt has died.
         lost: dict[int, str] | None = None
         self.busy = True
         for _ in range(MAX_ATTEMPTS):
             call = 1
             try:
-                send(self.worker.requests, (task, os.getcwd(), self.timeout, lost))
+                send(self.worker.requests, (task, folder, self.timeout, lost))
                 while isinstance(message := pickle.load(self.worker.answers), int):
                     call = message
                 self.busy = False
                 return message[0]
-            except (EOFError, pickle.UnpicklingError, BrokenPipeError):
+            except (EOFError, pickle.UnpicklingError, OSError):  # on Windows a closed pipe is a plain OSError
                 cause = cause_of_death(self.worker.stop(), self.timeout)
             if self.cancelled:
                 break

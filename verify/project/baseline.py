@@ -17,19 +17,19 @@ from verify.report.wording import relative
 SCHEMA = 1
 
 
-def apply_baseline(events: Iterable[Event], path: str) -> Iterator[Event]:
-    """Excuse each recorded failure once, so that a second copy of a known mistake is new."""
-    known = _read(path)
+class Baseline:
+    """Excuses each recorded failure once, so that a second copy of a known mistake is new."""
 
-    def excuse(event: Event) -> Event:
-        if isinstance(event, Step) and (event.fails or event.needs_attention):
-            key = _key(**_entry(event.result, path))
-            if known[key] > 0:
-                known[key] -= 1
-                return Step(event.result, baselined=True)
-        return event
+    def __init__(self, path: str) -> None:
+        self._path, self._known = path, _read(path)
 
-    return map(excuse, events)
+    def excuse(self, step: Step) -> Step:
+        if step.needs_attention:
+            key = _key(**_entry(step.result, self._path))
+            if self._known[key] > 0:
+                self._known[key] -= 1
+                return Step(step.result, baselined=True)
+        return step
 
 
 def write_baseline(events: Iterable[Event], path: str) -> Iterator[Event]:

@@ -4,28 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import groupby
 
 from verify.core.claims import Settings
 from verify.core.results import Report
+from verify.documents.options import Options
 from verify.project.cache import Checked, Checker, cached_reports
-from verify.project.config import Config
+from verify.project.config import Configs
 
 
-def audit_files(files: Sequence[str], config: Config, settings: Settings, cache: bool) -> Iterator[Report]:
-    def check(paths: Sequence[str]) -> Checked:
-        from verify.documents.auditor import audit_documents
+def audit_files(files: Sequence[str], configs: Configs, settings: Settings, cache: bool) -> Iterator[Report]:
+    """A report for each file in order, under its own configuration."""
+    for options, group in groupby(files, lambda file: configs.of(file).options(settings)):
+        yield from _reports(
+            list(group), partial(_audit, options), replace(options, settings=Settings()), settings, cache
+        )
 
-        for report, depends in audit_documents(
-            paths,
-            settings,
-            macros=config.macros,
-            imaginary_unit=config.imaginary_unit,
-            log_base=config.log_base,
-        ):
-            yield report, (*depends, *config.macros)
 
-    options = ("audit", tuple(config.macros), config.imaginary_unit, config.log_base)
-    return _reports(files, check, options, settings, cache)
+def _audit(options: Options, paths: Sequence[str]) -> Checked:
+    from verify.documents.auditor import audit_documents
+
+    for report, depends in audit_documents(paths, options):
+        yield report, (*depends, *options.macros)
 
 
 def run_derivations(

@@ -7,15 +7,22 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from verify.core.claims import Settings
+from verify.documents.options import Options
+from verify.documents.readers.folders import is_project_root, matcher, stays_inside
 from verify.project.files import Refusal
 from verify.project.gate import FAIL_ON
+from verify.project.policy import Rules
 from verify.report.wording import relative
 
+CONFIG_FILES = ("verify.toml", "pyproject.toml")
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class Config:
     root: str = "."  # the folder that the patterns are relative to
     include: Sequence[str] = ()
@@ -26,16 +33,80 @@ class Config:
     fail_on: Sequence[str] = ()
     baseline: str | None = None
 
+    def options(self, settings: Settings) -> Options:
+        return Options(settings, tuple(self.macros), self.imaginary_unit, self.log_base)
 
-def find_config(paths: Sequence[str]) -> Config:
-    """The nearest configuration at or above the folder that holds all of `paths`."""
-    first, *others = (Path(os.path.abspath(path)) for path in paths)
-    common = next((f for f in (first, *first.parents) if all(o.is_relative_to(f) for o in others)), Path())
-    for folder in (common, *common.parents):
-        for name in ("verify.toml", "pyproject.toml"):
-            if os.path.isfile(folder / name) and (config := read_config(relative(str(folder / name), "."))):
-                return config
-    return Config()
+    def skips(self, path: str) -> bool:
+        """Whether a file or folder is left out of an audit."""
+        included, excluded = self._matchers
+        return excluded(path) or not (not self.include or os.path.isdir(path) or included(path))
+
+    @cached_property
+    def _matchers(self) -> tuple[Callable[[str], bool], Callable[[str], bool]]:
+        return matcher(self.include, self.root), matcher(self.exclude, self.root)
+
+
+class Configs:
+    """The configuration of each file: the nearest one above it, whichever other files are checked with it.
+
+    `named` is a file that applies everywhere instead. `adjust` lays the command line over each.
+    """
+
+    def __init__(
+        self, named: str | None = None, adjust: Callable[[Config], Config] = lambda same: same
+    ) -> None:
+        self._adjust = adjust
+        self._by_folder: dict[Path, Config] = {}
+        self._named = None
+        if named:
+            config = read_config(named)
+            if config is None:
+                raise Refusal("there is no [tool.verify] table", named)
+            self._named = adjust(config)
+
+    def of(self, path: str) -> Config:
+        """That of a file. A folder has that of the folder around it, which may exclude it."""
+        return self._named or self._in(Path(os.path.abspath(path or "-")).parent)
+
+    def skips(self, path: str) -> bool:
+        return self.of(path).skips(path)
+
+    def rules(self, path: str) -> Rules:
+        config = self.of(path)
+        return config.fail_on, config.baseline
+
+    def _in(self, folder: Path) -> Config:
+        if folder not in self._by_folder:
+            if own := _config_in(folder):
+                self._by_folder[folder] = self._adjust(own)
+            elif folder.parent == folder:
+                self._by_folder[folder] = self._adjust(Config())
+            else:
+                self._by_folder[folder] = self._in(folder.parent)
+        return self._by_folder[folder]
+
+
+def _config_in(folder: Path) -> Config | None:
+    """The folder's own. Like a document, it can lead to no file outside its repository or project."""
+    for name in CONFIG_FILES:
+        path = relative(str(folder / name), ".")
+        if not os.path.isfile(path):
+            continue
+        project = _whole_project(folder.resolve())
+        if not stays_inside(path, project):
+            raise Refusal("this link leads out of the project; name it with --config to follow it", path)
+        if config := read_config(path):
+            for file in config.macros:
+                if not stays_inside(file, project):
+                    raise Refusal(f"`macros`: {file} lies outside the project; name it with --macros", path)
+            return config
+    return None
+
+
+def _whole_project(folder: Path) -> Path:
+    """The repository around a configured folder, or else the outermost folder that is configured too."""
+    roots = [above for above in (folder, *folder.parents) if is_project_root(above)]
+    return next((root for root in roots if (root / ".git").exists()), roots[-1])
 
 
 def read_config(path: str) -> Config | None:

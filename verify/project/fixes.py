@@ -15,6 +15,7 @@ from verify.project.files import Refusal, fingerprint, replacing
 from verify.report.wording import relative
 
 _CONTEXT = 8  # characters shown on either side of a change
+_PREVIEW = 60  # likewise, when the change is still to be judged
 _CHANGED = "the file changed while it was being checked"
 
 
@@ -70,11 +71,20 @@ def fix(path: str, checked: str | None, repairs: Sequence[Result]) -> list[str]:
     return [_change(before, result.edits) for result in repairs]
 
 
+def preview(path: str, checked: str | None, repair: Result) -> tuple[str, str]:
+    """The line that a repair changes, before and after."""
+    return _around(_repaired(path, checked, [])[0], repair.edits, _PREVIEW)
+
+
 def _change(text: str, edits: Sequence[Edit]) -> str:
+    return "`{}` is now `{}`".format(*_around(text, edits, _CONTEXT))
+
+
+def _around(text: str, edits: Sequence[Edit], reach: int) -> tuple[str, str]:
     start, end = min(edits).start, max(edits).end
-    start = max(start - _CONTEXT, text.rfind("\n", 0, start) + 1)
-    end += len(text[end : end + _CONTEXT].partition("\n")[0])
-    return f"`{text[start:end].strip()}` is now `{apply_edits(text, edits, start, end).strip()}`"
+    start = max(start - reach, text.rfind("\n", 0, start) + 1)
+    end += len(text[end : end + reach].partition("\n")[0])
+    return text[start:end].strip(), apply_edits(text, edits, start, end).strip()
 
 
 def _repaired(path: str, checked: str | None, repairs: Sequence[Result]) -> tuple[str, str]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from verify.core.results import Problem, Result
-from verify.report.events import UNCHECKED, Event, Step, Tally
+from verify.core.results import Result
+from verify.report.events import UNCHECKED
 
 # Each level also fails on those before it, so that asking for more can never let a false step through.
 _LEVELS = ("refuted", "slip", "conditional", "unread", "undecided", "tested")
@@ -21,14 +21,9 @@ class Gate:
     surprises: bool  # a step of a derivation that is not as declared
     lenient: bool  # … unless it was merely left open
 
-    def weigh(self, item: Result | Problem) -> Event:
-        if isinstance(item, Problem):
-            return item
-        surprising = not item.as_declared and not (self.lenient and item.verdict in UNCHECKED)
-        return Step(item, fails=item.verdict in self.verdicts or (self.surprises and surprising))
-
-    def exit_status(self, tally: Tally) -> int:
-        return 2 if tally.errors else 1 if tally.failures or (self.warnings and tally.warnings) else 0
+    def fails(self, result: Result) -> bool:
+        surprising = not result.as_declared and not (self.lenient and result.verdict in UNCHECKED)
+        return result.verdict in self.verdicts or (self.surprises and surprising)
 
 
 def gate_for(command: str, fail_on: Sequence[str] = ()) -> Gate:

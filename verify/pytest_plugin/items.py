@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +13,15 @@ import pytest
 from verify.core.claims import Settings
 from verify.core.results import Problem, Report
 from verify.documents.loading import find_documents
-from verify.project.baseline import apply_baseline
 from verify.project.checks import audit_files, run_derivations
-from verify.project.config import Config, find_config
+from verify.project.config import Configs
 from verify.project.files import Refusal
-from verify.project.gate import Gate, gate_for
+from verify.project.policy import Policy, Rules
 from verify.report import text
-from verify.report.events import Event, View, contents, gather
+from verify.report.events import View, contents, gather
 from verify.report.wording import problem_line
 
-_PROJECT = pytest.StashKey[Config]()
+_PROJECT = pytest.StashKey[Configs]()
 _REPORTS = pytest.StashKey[dict[Path, Report]]()
 _STREAMS = pytest.StashKey[dict[type, Iterator[tuple[Path, Report]]]]()
 
@@ -30,12 +29,11 @@ _STREAMS = pytest.StashKey[dict[type, Iterator[tuple[Path, Report]]]]()
 def selected_documents(config: pytest.Config) -> frozenset[Path]:
     """What `verify audit` would check, given the paths that pytest was."""
     paths = [argument.partition("::")[0] for argument in config.args]
+    configs = config.stash[_PROJECT] = Configs()
     try:
-        project = config.stash[_PROJECT] = find_config(paths)
+        found = find_documents([path for path in paths if not path.endswith(".py")], configs.skips)
     except Refusal as refusal:
         raise pytest.UsageError(problem_line(refusal.problem)) from None
-    named = [path for path in paths if not path.endswith(".py")]
-    found = find_documents(named, project.include, project.exclude, project.root)
     return frozenset(Path(os.path.abspath(path)) for path in found)
 
 
@@ -89,15 +87,7 @@ class DocumentItem(_Item):
         return audit_files(files, self.config.stash[_PROJECT], settings, cache)
 
     def runtest(self) -> None:
-        project = self.config.stash[_PROJECT]
-        gate = gate_for("audit", project.fail_on)
-        events: Iterable[Event] = map(gate.weigh, contents([self.report()]))
-        if project.baseline:
-            try:
-                events = apply_baseline(events, project.baseline)
-            except Refusal as refusal:
-                events = [refusal.problem]
-        _conclude(events, gate, "audit")
+        _conclude(self.report(), self.config.stash[_PROJECT].rules(str(self.path)), "audit")
 
 
 class DerivationItem(_Item):
@@ -109,13 +99,16 @@ class DerivationItem(_Item):
         results = tuple(result for result in report if result.derivation == self.name)
         # A derivation that was refused has no results, and is explained among the file's problems.
         problems = () if results else (*report.problems, Problem("", 1, "no step was checked", fatal=True))
-        gate = gate_for("run")
-        _conclude(map(gate.weigh, contents([Report(results, problems)])), gate, "run")
+        _conclude(Report(results, problems), ((), None), "run")
 
 
-def _conclude(stream: Iterable[Event], gate: Gate, command: str) -> None:
-    events = list(stream)
+def _conclude(report: Report, rules: Rules, command: str) -> None:
+    try:
+        policy = Policy(command, lambda path: rules)
+    except Refusal as refusal:
+        pytest.fail(problem_line(refusal.problem), pytrace=False)
+    events = list(policy.weigh(contents([report])))
     _, problems, tally = gather(events)
-    if gate.exit_status(tally):
+    if policy.exit_status(tally):
         complaints = [f"{problem_line(problem)}\n" for problem in problems]
         pytest.fail("".join([*complaints, *text.render(events, View(command))]), pytrace=False)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -21,12 +23,13 @@ _RULES = list(wording.MEANINGS)
 def render(events: Iterable[Event], view: View) -> Iterator[str]:
     tally = Tally()
     results, notifications = [], []
+    seen: Counter[str] = Counter()
     for event in events:
         tally.add(event)
         if isinstance(event, Problem):
             notifications.append(_entry(wording.severity(event), wording.one_line(event.message), event))
         elif event.needs_attention:
-            results.append(_result(event))
+            results.append(_result(event) | {"partialFingerprints": _fingerprints(event.result, seen)})
     run = {
         "tool": {"driver": {"name": "verify", "version": __version__, "rules": list(map(_rule, _RULES))}},
         "invocations": [
@@ -51,16 +54,42 @@ def _result(step: Step) -> dict[str, Any]:
     return {"ruleId": result.verdict, "ruleIndex": _RULES.index(result.verdict), **entry}
 
 
+def _fingerprints(result: Result, seen: Counter[str]) -> dict[str, str]:
+    """What GitHub follows an alert by. It survives moved lines and changed spacing."""
+    key = (
+        f"{wording.in_repository(result.path or '-')}\n{result.verdict}\n{''.join(result.statement.split())}"
+    )
+    digest = sha256(key.encode(errors="replace")).hexdigest()[:16]
+    seen[digest] += 1
+    return {"primaryLocationLineHash": f"{digest}:{seen[digest]}"}
+
+
 def _entry(level: str, text: str, where: Result | Problem) -> dict[str, Any]:
     # In a SARIF message a lone brace starts a placeholder, and "](" would make a link of what is before it.
     text = text.replace("{", "{{").replace("}", "}}").replace("](", "] (")
     entry: dict[str, Any] = {"level": level, "message": {"text": text}}
     if where.path not in {"", "-"}:
-        region = {"startLine": where.line, "startColumn": where.column}
-        if isinstance(where, Result):
-            region["endLine"] = max(where.line, where.end_line)
+        end_line, end_column = _end_of_mark(where)
+        region = {
+            "startLine": where.line,
+            "startColumn": where.column,
+            "endLine": end_line,
+            "endColumn": end_column,
+        }
         entry["locations"] = [{"physicalLocation": {"artifactLocation": _file(where.path), "region": region}}]
     return entry
+
+
+def _end_of_mark(where: Result | Problem) -> tuple[int, int]:
+    """The line and column just after the token that is pointed at, or else after one character."""
+    excerpt = where.excerpt if isinstance(where, Result) and where.verdict is not Verdict.UNREAD else None
+    *rows, last = (excerpt.text[excerpt.start : excerpt.end] if excerpt else "").split("\n")
+    if rows and isinstance(where, Result) and where.cell is None:
+        return where.line + len(rows), len(last) + 1
+    marked = rows[0] if rows else last
+    if isinstance(where, Result) and where.cell is not None:  # a notebook stores it as a string of JSON
+        marked = json.dumps(marked, ensure_ascii=False)[1:-1]
+    return where.line, where.column + max(1, len(marked))
 
 
 def _file(path: str) -> dict[str, str]:
