@@ -10,6 +10,14 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+
+def _letters(text: str) -> frozenset[str]:
+    return frozenset(word if len(word) == 1 else "\\" + word for word in text.split())
+
+
+# What letters usually stand for. This is the weakest evidence: declarations and use outrank it.
+PARAMETERS = _letters("w W alpha beta eta lambda omega phi psi theta varphi vartheta Theta")  # of p_θ
+
 BOLD = "bold"
 _FONTS = {
     **dict.fromkeys(("mathbf", "boldsymbol", "bm", "pmb"), BOLD),

@@ -14,6 +14,7 @@ class Claim:
 
     relation: Term
     assumptions: tuple[Term, ...] = ()
+    opaque: frozenset[str] = frozenset()  # the symbols whose declarations were not understood
 
     @property
     def left(self) -> Term:
@@ -39,7 +40,7 @@ class Claim:
         return [fact for fact in about if not _spans_a_family(fact, counters, sizes)]
 
     def assuming(self, *more: Term) -> Claim:
-        return Claim(self.relation, self.assumptions + more)
+        return Claim(self.relation, self.assumptions + more, self.opaque)
 
 
 def _spans_a_family(fact: Term, counters: Set[str], sizes: Set[Term]) -> bool:

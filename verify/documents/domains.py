@@ -25,11 +25,12 @@ def as_integers(relation: Term) -> tuple[Term, ...]:
 
 
 def variables(claim: Claim) -> list[Term]:
-    """Its free numbers: symbols and entries, but no functions, matrices or random variables."""
+    """Its real variables and entries: no functions, matrices, complex numbers or random variables."""
     taken = {
         name
         for each in claim.assumptions
-        if each.op in ("sim", "property") or (each.op == "in" and each.args[1].op == "space")
+        if each.op in ("sim", "property")
+        or (each.op == "in" and (each.args[1].op == "space" or each.args[1].name == "C"))
         for name in (each.free if each.op == "property" else each.args[0].free)
     }
     terms = walk(claim.relation)

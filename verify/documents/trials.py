@@ -16,8 +16,8 @@ from verify.documents.definitions import CONVENTION, NAMED, Definition, define, 
 from verify.documents.domains import as_integers, domains, stated_ranges
 from verify.documents.expansions import Expansion, expansions, imbalance, written_out
 from verify.documents.formal import formal, in_words, with_unknowns
+from verify.documents.models import models
 from verify.documents.outcomes import Outcome
-from verify.documents.shapes import shaped
 from verify.documents.steps import Parsed, Step
 from verify.elaborate.arrays.detection import has_arrays
 from verify.elaborate.surroundings import Surroundings
@@ -296,11 +296,7 @@ def _models(relation: Term, view: View, surroundings: Surroundings) -> Iterator[
         claim = Claim(viewed.args[1], viewed.args[:1])
     else:
         claim = Claim(viewed, as_integers(viewed) if view is _for_integers else ())
-    claim = claim.assuming(*[each for each in surroundings.assumed if not each.free.isdisjoint(viewed.free)])
-    models = (
-        each for meant in probability.modelled(claim, surroundings) for each in shaped(meant, surroundings)
-    )
-    return islice(models, MAX_MODELS)
+    return islice(models(claim, surroundings), MAX_MODELS)
 
 
 def _names_something_new(relation: Term, claim: Claim) -> bool:

@@ -10,6 +10,7 @@ from itertools import islice
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, RELATIONS, Term, free_in, fresh, node, rewrite, substitute, sym, walk
+from verify.elaborate import declarations
 from verify.elaborate.assumptions import (
     UnreadableAssumption,
     declared,
@@ -91,6 +92,7 @@ def _setting(
     notation = declared([*map(parse_assumption, texts), *conditions], base)
     facts = [fact for text in texts for fact in read_assumption(text, notation)]
     facts += [fact for tree in conditions for fact in statements(tree, notation)]
+    facts = [each for fact in facts for each in declarations.with_set_read(fact)]
     return implied(facts, notation), tuple(facts)
 
 
@@ -108,7 +110,7 @@ def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Te
         if part.op == "and":
             pending += reversed(part.args)
         elif part.op in RELATIONS:
-            steps.append(Claim(part, tuple(assumptions)))
+            steps.append(declarations.declared(Claim(part, tuple(assumptions)), assumptions))
         else:
             raise fault(part, _NOT_CHECKED)
     words = [*reading.choices, *[f"{name} is the mean" for name in means], *caveats(term, facts)]

@@ -2,7 +2,8 @@
 
 A passage is flattened to text with a mark for each formula. Two constructions are understood, and nothing
 else is guessed at: words before a symbol ("the symmetric n × n matrix A", 对称矩阵 A), and words that a verb
-ties to it ("A and B are symmetric", A 是对称矩阵).
+ties to it ("A and B are symmetric", A 是对称矩阵). Where a verb ties a symbol to a noun that is not known
+("a and b are spinors"), the symbol is marked as opaque.
 """
 
 from __future__ import annotations
@@ -15,7 +16,15 @@ from typing import NamedTuple
 from verify.core.terms import TWO, ZERO, Term, node
 from verify.elaborate.arrays.atoms import is_capital
 from verify.elaborate.arrays.detection import MATRIX_PROPERTIES
-from verify.elaborate.prose_words import JOINT, MOMENTS, WORDS
+from verify.elaborate.prose_words import (
+    CHINESE_QUANTITIES,
+    FOREIGN_LET,
+    JOINT,
+    MOMENTS,
+    QUANTITIES,
+    REMARKS,
+    WORDS,
+)
 
 _FIRST_MARK = 0xF0000  # private use
 _MARK = "[\U000f0000-\U000ffffd]"
@@ -23,7 +32,7 @@ _MAX_FORMULAS = 0xFFFD
 _REACH = 100  # characters of description on either side of a symbol
 _SIZE = "\ue000"  # goes before the mark of a formula that gives a size
 _SUBJECT = f"(?<!{_SIZE}){_MARK}"
-_SUBJECTS = rf"{_SUBJECT}(?:\s*(?:,\s*and|,|and|、|，|和|与|及)\s*{_SUBJECT})*"
+_SUBJECTS = rf"{_SUBJECT}(?:\s*(?:,\s*and|,|and|et|und|y|e|и|、|，|和|与|及)\s*{_SUBJECT})*"
 # Words that end a description: what lies beyond them is about something else.
 _BREAK = (
     r"\b(?:of|for|with|in|on|at|to|by|from|as|if|that|which|where|whose|when|then|than|since|because|so|such|"
@@ -35,7 +44,7 @@ _DENIAL = (
     r"|不是|不一定|并非|未必|是否|不必|当且仅当"
 )
 _VERB = (
-    r"\s*,?\s*(?:(?:which |must |will |to )?(?:is|are|be|being)|denotes?|represents?)\b"
+    r"\s*,?\s*(?:(?:which |must |will |to )?(?:is|are|be|being)|denotes?|represents?|stands? for)\b"
     r"|\s*(?:都|均|分别|也)?(?:[是为]|表示|(?=相互|互相|彼此|独立|不相关|互斥|可逆|对称|正定))"
 )
 # What stands between the first subject and its verb in "the gain K and the noise covariance R are".
@@ -43,6 +52,16 @@ _FELLOWS = rf"^(?:\s*(?:,\s*and|,|and) the (?:(?!{_BREAK})[a-z -])+{_SUBJECT})+(
 _OWNER = r"(?:\b(?:of|in|on|for|at|to|by|from|with)(?: the| an?)?|的) ?$"
 _WITH = r"(?:\b(?:with|and|has|having)|[,的，、])\s*(?:an? |the )?(?:known |unknown |finite |common )*"
 _CLAUSE = r"[,;，；]\s*(?![a-z-]+ (?:matri|vector))"  # but not the comma between two adjectives
+_DETERMINER = r"(?:an?|the|any|some|two|three|four|its|our|their|arbitrary)\b"
+_INTRODUCTION = (
+    rf"\b(?:for (?:all|any|every)|(?:consider|take|fix|given|choose|pick) {_DETERMINER}) [a-z -]*$"
+)
+# Where the noun of a description has ended: at a comma, a conjunction or a participle.
+_AFTER_NOUN = r",| and\b| (?:[a-z]+ed|taken|given|chosen|[a-z]+ing|per|along|across|after|before) ?$"
+_DEPENDS = (
+    r"(?: ?,? ?(?:(?:is|are|be|as)(?: [a-z]+){0,3} functions? of|depends? on)(?: the(?: [a-z]+)+)?"
+    rf"| ?[是为](?:关于)?(?= ?{_MARK}.{{0,8}}函数)) ?({_SUBJECTS})"
+)
 _SIZE_OPERATORS = ("num", "sym", "index", "add")
 _NOUNS = frozenset({"matrix", "vector", "scalar", "random", "constant", "event"})
 
@@ -54,6 +73,7 @@ class _Patterns(NamedTuple):
     breaks: re.Pattern[str]
     verb: re.Pattern[str]
     denial: re.Pattern[str]
+    quantity: re.Pattern[str]
 
 
 @cache
@@ -62,7 +82,14 @@ def _patterns() -> _Patterns:
         return "(?<![a-z])(?:" + "|".join(f"({row})" for row in rows) + ")(?![a-z])"
 
     moments = rf"{_WITH}{table(list(MOMENTS))}\s*[为是]?\s*({_SUBJECT})"
-    return _Patterns(*map(re.compile, (_SUBJECTS, table(list(WORDS)), moments, _BREAK, _VERB, _DENIAL)))
+    quantity = rf"(?:\b(?:{_either(QUANTITIES)})(?:e?s)?|{CHINESE_QUANTITIES})$"
+    return _Patterns(
+        *map(re.compile, (_SUBJECTS, table(list(WORDS)), moments, _BREAK, _VERB, _DENIAL, quantity))
+    )
+
+
+def _either(words: str) -> str:
+    return "|".join(words.split())
 
 
 def hypotheses(passage: Sequence[str | Term]) -> list[Term]:
@@ -71,8 +98,6 @@ def hypotheses(passage: Sequence[str | Term]) -> list[Term]:
     found: list[Term] = []
     patterns = _patterns()
     for sentence in re.split(r"(?<!\.[a-z])[.!?]\s|[。！？]", _flattened(passage)):
-        if not (_SIZE in sentence or patterns.words.search(sentence) or patterns.moments.search(sentence)):
-            continue
         stated = list(_stated(sentence, formulas))
         found += stated
         if not patterns.denial.search(sentence):
@@ -113,7 +138,7 @@ def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
     topic: list[Term] = []
     moments = {match.start(match.lastindex or 0): match for match in patterns.moments.finditer(sentence)}
     for match in patterns.subjects.finditer(sentence):
-        marked = [formulas[ord(mark) - _FIRST_MARK] for mark in re.findall(_MARK, match[0])]
+        marked = [_marked(mark, formulas) for mark in re.findall(_MARK, match[0])]
         subjects = [subject for formula in marked for subject in _subjects(formula)]
         before = re.split(_CLAUSE, sentence[max(0, match.start() - _REACH) : match.start()])[-1]
         if moment := moments.get(match.start()):
@@ -129,7 +154,15 @@ def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
         owned = re.search(_OWNER, before[: len(before) - len(attribute)])
         after = re.sub(_FELLOWS, "", sentence[match.end() : match.end() + _REACH], count=1)
         if (verb := patterns.verb.match(after)) and not (owned and not re.search("which|to", verb[0])):
-            yield from _predicated(subjects, after[verb.end() :], formulas)
+            yield from _predicated(subjects, after[verb.end() :], formulas, verb[0].endswith("be"))
+        elif re.search(_INTRODUCTION, before):
+            yield from _by_noun(subjects, attribute)
+        elif re.search(rf"\b(?:{_either(FOREIGN_LET)}) ?$", before):
+            yield from _by_noun(
+                subjects, next((w for w in after.split()[:4] if patterns.quantity.search(w)), "?")
+            )
+        if not owned:
+            yield from _related(subjects, after, formulas)
 
 
 def _attribute(before: str) -> str:
@@ -145,13 +178,62 @@ def _attribute(before: str) -> str:
     return phrase if re.search("[a-z] ?$", phrase) or len(phrase.rstrip()) in ends else ""
 
 
-def _predicated(subjects: Sequence[Term], rest: str, formulas: Sequence[Term]) -> Iterator[Term]:
+def _related(subjects: Sequence[Term], after: str, formulas: Sequence[Term]) -> Iterator[Term]:
+    """What other verbs say: "y depends on x", "z ranges over C", "A and B commute"."""
+    if found := re.match(_DEPENDS, after):
+        variables = [s for mark in re.findall(_MARK, found[1]) for s in _subjects(_marked(mark, formulas))]
+        yield from (Term("property", (s, *variables), "depends") for s in subjects if s.op == "sym")
+    elif found := re.match(
+        rf" (?:ranges? over|belongs? to|(?:lies?|is|are|be|takes? values) in) ({_MARK})", after
+    ):
+        yield from (node("in", subject, _marked(found[1], formulas)) for subject in subjects)
+    elif re.match(r" (?:do not |don't |anti-?)commute", after):
+        yield from (Term("property", (subject,), "operator") for subject in subjects)
+    elif re.match(r"[a-z ]{0,40}(?<!not)(?<!n't) commute\b", after) and len(subjects) > 1:
+        yield Term("property", tuple(subjects), "commuting")
+
+
+def _marked(mark: str, formulas: Sequence[Term]) -> Term:
+    return formulas[ord(mark) - _FIRST_MARK]
+
+
+def _by_noun(subjects: Sequence[Term], words: str) -> Iterator[Term]:
+    """That the subjects are quantities or opaque, unless a known word says what they are."""
+    noun = re.split(_AFTER_NOUN, words)[0].strip()
+    if noun and not _meanings(noun) and _SIZE not in noun:
+        name = "quantity" if _patterns().quantity.search(noun) else "opaque"
+        yield from (Term("property", (subject,), name) for subject in subjects)
+
+
+def _names_a_kind(predicate: str, is_imperative: bool) -> bool:
+    """Whether it is a noun phrase, unlike "small" and "given by"."""
+    words = predicate.split()
+    if not predicate.isascii():
+        return not predicate.rstrip().endswith("的") and len(predicate.strip()) > 1
+    if not words or words[-1] in REMARKS.split():
+        return False
+    is_plural = re.search(r"(?<![su])s$", words[-1]) and words[-1] not in ("always", "perhaps")
+    return bool(
+        is_imperative
+        or is_plural
+        or (re.match(_DETERMINER, words[0]) and words[1:] != ["same"] and words[1:])
+    )
+
+
+def _predicated(
+    subjects: Sequence[Term], rest: str, formulas: Sequence[Term], is_imperative: bool
+) -> Iterator[Term]:
     predicate = _patterns().breaks.split(rest)[0]
     rest = rest[len(predicate) :]
-    if not _patterns().denial.search(predicate) and not re.match(r"(?:if|when|whenever|only|or)\b", rest):
+    if _patterns().denial.search(predicate):
+        if "constant" in _meanings(predicate):  # but then what?
+            yield from (Term("property", (subject,), "opaque") for subject in subjects)
+    elif not re.match(r"(?:if|when|whenever|only|or)\b", rest):
         partner = re.match(rf"(?:of|from) ({_SUBJECT})", rest)
-        others = _subjects(formulas[ord(partner[1]) - _FIRST_MARK]) if partner else []
+        others = _subjects(_marked(partner[1], formulas)) if partner else []
         yield from _described(subjects, predicate, formulas, others)
+        if _names_a_kind(predicate, is_imperative):
+            yield from _by_noun(subjects, predicate)
 
 
 def _subjects(formula: Term) -> list[Term]:
@@ -171,7 +253,7 @@ def _described(
 ) -> Iterator[Term]:
     meanings = _meanings(words)
     if size := re.search(f"{_SIZE}({_MARK})", words):
-        formula = formulas[ord(size[1]) - _FIRST_MARK]
+        formula = _marked(size[1], formulas)
         square = {"square", "matrix"} & {*meanings} and "阶" not in words
         sizes = _sizes(formula) or (
             (formula, formula) if square else (formula,) if "vector" in meanings else ()

@@ -42,7 +42,15 @@ WORDS = {
     r"mutually exclusive|disjoint|互斥|互不相容": "disjoint",
     r"random vectors?|随机向量": "random,vector",
     r"random matri(?:x|ces)|随机矩阵": "random,matrix",
-    r"random variables?|随机变量": "random",
+    r"random (?:variables?|numbers?|noise)|随机变量|随机数|随机的": "random",
+    rf"(?:noises?|random|stochastic|gaussian|drawn|sampled|distributed){_ENDS_PHRASE}|噪[声音]项?$": "random",
+    r"(?:non-?|anti-?)commut[a-z]+|grassmann|非交换|不可交换|不对易|反对易": "operator",
+    r"commuting|可交换|对易": "commuting",
+    rf"(?:operators?|(?:endo|auto)morphisme?s?|linear (?:maps?|mappings?|transformations?)){_ENDS_PHRASE}": (
+        "operator"
+    ),
+    rf"(?:quaternions?|octonions?|permutations?|observables?){_ENDS_PHRASE}": "operator",
+    r"算[子符]|线性(?:变换|映射)|四元数|置换": "operator",
     r"events?|事件": "event",
     r"constants?|non-?random|deterministic|常数|常量": "constant",
     r"unit vectors?|单位向量": "vector,unit",
@@ -65,7 +73,32 @@ WORDS = {
     r"primes?(?: numbers?)?|[素质]数": "prime",
 }
 # Said of several subjects together, and worth knowing even when the prose names none.
-JOINT = frozenset({"independent", "iid", "uncorrelated", "disjoint"})
+JOINT = frozenset({"independent", "iid", "uncorrelated", "disjoint", "commuting"})
+# The nouns that make a symbol an ordinary variable, as the last word of its description. Any other noun makes
+# it opaque. They are the commonest in the glosses of sixty authors, and their near relatives.
+QUANTITIES = (
+    "acceleration amount amplitude angle approximation area argument average base bias bound capacitance "
+    "charge coefficient component concentration coordinate correlation cost count covariance current "
+    "deviation degree demand depth derivative determinant diameter difference digit dimension displacement "
+    "distance duration efficiency eigenvalue energy enthalpy entropy entry error estimate expectation "
+    "exponent factor flux force fraction frequency function gain gap height hyperparameter impedance income "
+    "increment index indices inductance input integral intercept label length level likelihood limit loss "
+    "magnitude margin mass maximum mean measure measurement median minimum modulus moment momentum multiple "
+    "multiplier norm number observation offset order outcome output parameter percentage period phase point "
+    "polynomial population position potential power precision prediction pressure price proportion radii "
+    "radius rank rate ratio real remainder residual resistance response return reward root sample scale "
+    "score sequence side size slope solution speed spacing statistic step strength sum target temperature "
+    "term threshold time tolerance total unknown value variable variance voltage volume wavelength "
+    "wavenumber weight width work nombre réel entier zahl zahlen número numero numeri real(?:es|i)? "
+    "числ[оа] [a-z]+(?:ity|ities|ness) (?:energ|entr|frequenc)ies "
+)
+CHINESE_QUANTITIES = (
+    "[数量率度值长宽高径积角距差比重价压温速能力点根项解和]|时间|因子|大小|损失|输[入出]|标签|样本|估计|坐标"
+)
+# Words that may follow "let x be" and say nothing of its kind.
+REMARKS = "arbitrary fixed given known small large distinct different equal such as defined finite close true"
+# "Let" in the languages whose nouns are not known.
+FOREIGN_LET = "soit soient sei seien sea sean sia siano seja sejam пусть laat niech"
 # "with mean μ and variance σ²"
 MOMENTS = {
     r"mean(?: vector)?|expected value|expectation|均值|(?:数学)?期望": "expect",

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
-from verify.core.terms import Term, sym
 from verify.letters import Name
 
 
@@ -45,8 +44,3 @@ class Symbol:
     @property
     def is_opaque(self) -> bool:
         return self.sort is Sort.OPAQUE
-
-
-def opaque(name: str) -> Term:
-    """The assumption that marks a symbol as declared, but not understood."""
-    return Term("property", (sym(name),), Sort.OPAQUE.value)

@@ -53,10 +53,10 @@ def names_from(claim: Claim, source: Source) -> list[str]:
 
 def opaque_names(claim: Claim) -> list[str]:
     """The symbols whose declarations were not understood, and the unknown macros. Cheap."""
-    marked = {fact.args[0].name for fact in claim.assumptions if fact.name == Sort.OPAQUE}
-    return sorted([name for name in claim.relation.free if name in marked or is_unknown_macro(name)])
+    return sorted([name for name in claim.relation.free if name in claim.opaque or is_unknown_macro(name)])
 
 
+@lru_cache(maxsize=4096)
 def is_unknown_macro(spelling: str) -> bool:
     letter = name_of(spelling).letter
     return letter[:1] == "\\" and letter[1:].isalpha() and letter not in SYMBOLS and letter != r"\nabla"
@@ -108,7 +108,7 @@ def _declared(claim: Claim) -> Iterator[Finding]:
 
 def _fields(fact: Term) -> dict[str, Any] | None:
     """What an assumption says of its subjects, or None if it declares nothing."""
-    if fact.op == "property" and fact.name != Sort.OPAQUE:
+    if fact.op == "property":
         fields: dict[str, Any] = {"properties": (fact.name,)}
         if fact.name in _SORTS:
             fields["sort"] = _SORTS[fact.name]

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from verify.core.claims import Claim, Proof, Settings
-from verify.core.results import Judgement, Verdict
+from verify.core.results import CONFIRMED, Judgement, Verdict
+from verify.elaborate.opacity import natures
+from verify.elaborate.table import is_unknown_macro, opaque_names
 from verify.engine.limits import Abandoned, attempt, guarded
 from verify.numeric.evidence import Evidence
 from verify.numeric.sampling import examine
@@ -17,6 +19,20 @@ Prover = Callable[[Claim], Proof | None]
 
 def judge(claim: Claim, settings: Settings, prover: Prover | None = None) -> Judgement:
     """A counterexample outranks any proof. `prover` takes the place of the usual ones."""
+    judgement = _as_modelled(claim, settings, prover)
+    if judgement.verdict is not Verdict.UNDECIDED:
+        for nature in natures(claim):
+            is_refuted = judgement.verdict is Verdict.REFUTED
+            if is_refuted or _as_modelled(nature.claim, settings, None).verdict not in CONFIRMED:
+                return Judgement(Verdict.UNDECIDED, nature.doubt)
+    if judgement.verdict is Verdict.REFUTED and (
+        macros := list(filter(is_unknown_macro, opaque_names(claim)))
+    ):
+        return Judgement(Verdict.UNDECIDED, f"the macro `{macros[0]}` is not defined")
+    return judgement
+
+
+def _as_modelled(claim: Claim, settings: Settings, prover: Prover | None) -> Judgement:
     # A proof goes first only because it lets the search for a counterexample be brief.
     proof = attempt(settings.timeout, prover or prove_cheaply, claim)
     try:

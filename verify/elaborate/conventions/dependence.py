@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from verify.core.terms import ONE, ZERO, Term, add, free_in, mul, node, operators, rewrite, sym, walk
+from verify.elaborate.probability.definitions import INFORMATION, given, split
 from verify.latex.syntax.lexemes import NESTING_LIMIT
 from verify.latex.syntax.trees import fault, formal, moved, placed
+from verify.letters import PARAMETERS, name_of
 
 _CONSTANTS = frozenset("abcknC")  # in `\frac{d}{dx} c`
 _FUNCTIONS = frozenset({*"fguvpLJZ", r"\ell", r"\mathcal{L}"})
 _COORDINATES = frozenset({*"xyzwrq", r"\theta"})  # they vary along a path, though not with each other
 _ACTIVATIONS = frozenset("ahz")  # with subscripts
 _CALCULUS = frozenset(
-    {"derivative", "prime", "gradient", "integral", "antiderivative", "max_over", "min_over"}
+    {"derivative", "prime", "gradient", "hessian", "integral", "antiderivative", "max_over", "min_over"}
 )
+_RATES = frozenset({"derivative", "gradient", "hessian"})
 Inputs = dict[str, dict[Term, None]]  # the variables of each letter, in order
 
 
@@ -32,7 +36,60 @@ def with_dependence(terms: Sequence[Term], stands_alone: bool = False) -> Sequen
         # That one of them is 0 may be just what is meant.
         if ZERO in terms[0].args or any(_has_entries(part, names) for part, names in idle.items()):
             return [rewrite(term, lambda t: formal(t, "#1", t) if t in idle else t) for term in terms]
-    return [_explicit(term, inputs, frozenset(inputs)) for term in terms] if inputs else terms
+    if inputs:
+        terms = [_explicit(term, inputs, frozenset(inputs)) for term in terms]
+    for variable in dict.fromkeys(part.args[0] for part in parts if part.op in _RATES):
+        if heads := _labelled_with(variable, parts):
+            terms = [_with_parameter(term, heads, variable) for term in terms]
+    return terms
+
+
+def _labelled_with(variable: Term, parts: Sequence[Term]) -> frozenset[Term]:
+    """The symbols such as p_θ under a derivative in the parameter θ. The k_x of ∂/∂x is no such symbol."""
+    if variable.op != "sym" or name_of(variable.name).letter not in PARAMETERS:
+        return frozenset()
+    parts = [part.args[1] for part in parts if part.op in _RATES and part.args[0] == variable]
+    names = free_in(parts)
+    indexed = [p for part in parts for p in walk(part) if p.op == "index" and variable in p.args[1:]]
+    labelled = [name for name in names if variable.name in re.split("[,; ]", name_of(name).label)]
+    return frozenset([*map(sym, labelled), *indexed])
+
+
+def _with_parameter(term: Term, heads: frozenset[Term], parameter: Term) -> Term:
+    """The term with f_θ(x) as f_θ(x, θ), p_θ(x) as p_θ(x | θ), and a mean under p_θ as one given θ."""
+    if heads.isdisjoint(walk(term)):
+        return term
+    if term.op == "sym":
+        return placed(term, "call", term, parameter)
+    if term.op in ("expect", "var") and term.args[1:]:
+        body, measure = _with_parameter(term.args[0], heads, parameter), term.args[1]
+        return term.with_args((body if heads.isdisjoint(walk(measure)) else _given(body, parameter), measure))
+    if term.op in INFORMATION:  # a bare p_θ is a measure here
+        return term.with_args(
+            tuple([_with_parameter(a, heads, parameter) if a.args else a for a in term.args])
+        )
+    if term.op not in ("call", "prob", "index"):
+        return term.with_args(tuple([_with_parameter(arg, heads, parameter) for arg in term.args]))
+    first, *rest = term.args[0], *[_with_parameter(arg, heads, parameter) for arg in term.args[1:]]
+    if (
+        first in heads
+        and (term.op == "prob" or (first.op == "sym" and term.op == "call"))
+        and parameter not in rest
+    ):
+        rest = [*rest, parameter] if term.op == "call" else [_given(rest[0], parameter)]
+    return term.with_args((first, *rest))
+
+
+def _given(operand: Term, parameter: Term) -> Term:
+    before, conditions = split(operand)
+    return operand if parameter in conditions else given(before, (*conditions, parameter))
+
+
+def as_functions(term: Term, names: Sequence[str], variable: Term) -> Term:
+    """The term with each of these letters as a function of the variable, unless it is itself a variable."""
+    variables = {part.args[0].name for part in walk(term) if part.op in _CALCULUS and part.op != "prime"}
+    inputs: Inputs = {name: {variable: None} for name in names if name not in variables}
+    return _explicit(term, inputs, frozenset(inputs))
 
 
 def with_total_differentials(term: Term) -> Term:
@@ -63,7 +120,11 @@ def _idle(parts: Sequence[Term], stated: frozenset[str]) -> dict[Term, frozenset
     idle = {}
     for part in parts:
         variable, body = part.args[:2]
-        if part.op == "prime" or body.free & (variable.free | stated) or "call" in operators(body):
+        if (
+            part.op in ("prime", "hessian")
+            or body.free & (variable.free | stated)
+            or "call" in operators(body)
+        ):
             continue
         if part.op in ("derivative", "gradient"):
             names = body.free & (_FUNCTIONS | _COORDINATES if part.name == "d" else _FUNCTIONS)

@@ -1,0 +1,161 @@
+r"""Which declarations are in force, and what they do to a claim.
+
+A declaration is a proposition, from a formula (`A \in M_n(\mathbb{R})`) or from words (see `prose.py`).
+Authors reuse letters, so a later declaration replaces an earlier one that it contradicts. Beside the
+properties that the models know, these are settled here and go no further:
+
+    opaque(x)       x is declared in words, or as a member of a set, that were not understood
+    quantity(x)     x is a mass, a rate or the like: an ordinary variable
+    operator(x)     x need not commute
+    commuting(x, y) they do
+    depends(y, x)   y is a function of x
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from verify.core.claims import Claim
+from verify.core.terms import Term, free_in, node, walk
+from verify.elaborate.arrays.atoms import head
+from verify.elaborate.arrays.detection import MATRIX_PROPERTIES
+from verify.elaborate.conventions.dependence import as_functions
+from verify.elaborate.opacity import OF_COMPLEX_NUMBERS, as_operators, multiplied, used_as_numbers, values
+from verify.elaborate.surroundings import Surroundings
+from verify.latex.printer import to_latex
+
+SETTLED_HERE = frozenset({"opaque", "quantity", "operator", "commuting", "depends"})
+
+# The named sets, as they are printed without spaces, braces and upright fonts, and what their members are.
+_SETS = {
+    r"(?:M|Mat|\\mathcalM|\\mathbbM)(?:_|\(\w,).*": "matrix",
+    r"(?:GL|SL)[_(].*": "invertible",
+    r"SO[_(].*": "orthogonal",
+    r"\\math(?:bb|bf|cal)S(?:\^\w)?_\+,?\+.*": "positive_definite",
+    r"\\math(?:bb|bf|cal)S(?:\^\w)?_\+.*": "positive_semidefinite",
+    r"\\mathbb[HO]|\\mathfrak.*|(?:SU|SE|Sp|End|Aut|Hom|\\mathcal[BL])[_(].*": "operator",
+    r"\\mathbb[FK].*|\\mathbbZ.+": "quantity",
+}
+_NUMBER_SETS = frozenset({"set", "space", "interval", "finite_set"})
+# Declarations in one group contradict each other unless they give the same answer.
+_ANSWERS = {
+    **dict.fromkeys((*MATRIX_PROPERTIES, "vector", "unit", "space"), ("sort", "array")),
+    **dict.fromkeys(("scalar", "N", "Z", "Q", "R", "interval"), ("sort", "real")),
+    **{name: ("sort", name) for name in ("C", "operator", "opaque", "quantity")},
+    **{name: ("variation", name) for name in ("random", "constant", "depends")},
+}
+# A description that says little takes nothing back: `A is a matrix`, and later `A is the Jacobian`.
+_KEEPS = {("quantity", "array"), ("quantity", "real"), ("quantity", "C"), ("opaque", "array")}
+_KEEPS |= {("opaque", "real"), ("opaque", "operator"), ("operator", "array"), ("array", "operator")}
+_KEEPS |= {("random", "depends"), ("depends", "random")}
+_BRANCHED = OF_COMPLEX_NUMBERS | {"log", "sqrt"}
+
+
+@lru_cache(maxsize=4096)
+def with_set_read(fact: Term) -> tuple[Term, ...]:
+    """What a fact says, with membership of a named set as a property. An unknown set makes it opaque."""
+    if fact.op != "in" or fact.args[1].op in _NUMBER_SETS:
+        return (fact,)
+    subject, place = fact.args
+    members = [m for m in (subject.args if subject.op == "tuple" else (subject,)) if m.op in ("sym", "index")]
+    if place.op == "setminus" and place.args[0].op in _NUMBER_SETS:
+        return (fact, *[node("in", member, place.args[0]) for member in members])
+    spelling = re.sub(r"\\(?:mathrm|operatorname|left|right)|\\,|[{} ]", "", to_latex(place))
+    name = next((name for pattern, name in _SETS.items() if re.fullmatch(pattern, spelling)), "opaque")
+    if name == "matrix" and (space := _space(place)):
+        return tuple([node("in", member, space) for member in members])
+    said = tuple([Term("property", (member,), name) for member in members])
+    return (fact, *said) if name in ("opaque", "quantity") else said
+
+
+def _space(matrices: Term) -> Term | None:
+    r"""`M_n(\mathbb{C})` and `M_{m \times n}` as spaces, over the reals unless they say otherwise."""
+    sized = next((part for part in walk(matrices) if part.op == "index"), None)
+    if sized is None:
+        return None
+    sizes = sized.args[1].args if sized.args[1].name == "times" else sized.args[1:]
+    field = "C" if Term("set", (), "C") in matrices.args else "R"
+    return node("space", Term("set", (), field), sizes[0], sizes[-1])
+
+
+def in_force(surroundings: Surroundings) -> Surroundings:
+    """The surroundings with named sets read, and without the declarations that later ones replace."""
+    stated, replaced = _in_force(surroundings.stated + surroundings.assumed)
+    assumed = tuple([each for fact in surroundings.assumed for each in with_set_read(fact)])
+    terms = surroundings.terms
+    if replaced:
+        terms = tuple([term for term in terms if term not in replaced])
+    return replace(surroundings, stated=stated, terms=terms, assumed=assumed)
+
+
+@lru_cache(maxsize=256)
+def _in_force(facts: tuple[Term, ...]) -> tuple[tuple[Term, ...], frozenset[Term]]:
+    """Those that stand, in their order, and those that are replaced."""
+    latest: dict[tuple[Term, str], str] = {}
+    kept, replaced = [], set()
+    for fact in reversed([each for written in facts for each in with_set_read(written)]):
+        if answer := _answer(fact):
+            group, said = answer
+            later = latest.get((fact.args[0], group), said)
+            if later != said and (later, said) not in _KEEPS:
+                replaced.add(fact)
+                continue
+            latest[fact.args[0], group] = said
+        kept.append(fact)
+    return tuple(kept[::-1]), frozenset(replaced.difference(kept))
+
+
+def _answer(fact: Term) -> tuple[str, str] | None:
+    if fact.op == "in":
+        return _ANSWERS.get(fact.args[1].name if fact.args[1].op == "set" else fact.args[1].op)
+    is_of_one = fact.op == "property" and (len(fact.args) == 1 or fact.name == "depends")
+    return _ANSWERS.get(fact.name) if is_of_one else None
+
+
+def _subjects(facts: Sequence[Term], name: str) -> set[str]:
+    return {head(s).name for f in facts if f.op == "property" and f.name == name for s in f.args}
+
+
+def declared(claim: Claim, facts: Sequence[Term], nearby: Sequence[Term] = ()) -> Claim:
+    """The claim as the declarations among `facts` make it. `nearby` formulas may show numbers."""
+    own = [
+        fact for fact in facts if fact.name in SETTLED_HERE and not fact.free.isdisjoint(claim.relation.free)
+    ]
+    relation = claim.relation
+    kept = [fact for fact in claim.assumptions if fact.op != "property" or fact.name not in SETTLED_HERE]
+    kept += [fact for fact in _complex(relation, facts) if fact not in kept]
+    if not own:
+        return claim if tuple(kept) == claim.assumptions else Claim(relation, tuple(kept))
+    for fact in own:
+        if fact.name == "depends":
+            relation = _dependent(relation, fact.args[0], fact.args[1:])
+    commuting = _subjects(own, "commuting")
+    opaque = _subjects(own, "opaque") & relation.free - commuting
+    for term in (*facts, *nearby):
+        if not term.free.isdisjoint(opaque):
+            opaque -= used_as_numbers(term)
+    claim = Claim(relation, tuple(kept), frozenset(opaque))
+    operators = _subjects(own, "operator") - commuting - used_as_numbers(relation)
+    return as_operators(claim, operators) if operators and multiplied(relation, operators) else claim
+
+
+def _complex(relation: Term, facts: Sequence[Term]) -> Iterator[Term]:
+    """That symbols are complex, where it matters: a polynomial identity of real numbers holds for all."""
+    said = [f for f in facts if f.op == "in" and f.args[1].name == "C" and f.args[1].op == "set"]
+    if said:
+        names = free_in(part for part in walk(relation) if part.op == "fn" and part.name in _BRANCHED)
+        for fact in said:
+            members = fact.args[0].args if fact.args[0].op == "tuple" else fact.args[:1]
+            yield from (node("in", member, fact.args[1]) for member in members if member.name in names)
+
+
+def _dependent(relation: Term, function: Term, variables: Sequence[Term]) -> Term:
+    """With y as y(x), if it stands under d/dx or in an integral over x. ∂/∂x may hold it fixed."""
+    for part in walk(relation):
+        acts = part.op in ("integral", "antiderivative") or (part.op == "derivative" and part.name == "d")
+        if acts and part.args[0] in variables and function in values(part.args[1]):
+            return as_functions(relation, [function.name], part.args[0])
+    return relation
