@@ -1,6 +1,6 @@
 - id: verify
   name: verify
-  description: Find wrong steps in the mathematics of Markdown, LaTeX and notebooks.
+  description: Find wrong steps in the mathematics of Markdown, LaTeX, notebooks, reStructuredText, Typst and PreTeXt.
   entry: derivation-verifier audit
   language: python
   files: (?i)\.(md|markdown|mdx|qmd|rmd|tex|ltx|ipynb|txt|rst|typ|ptx|mbx|xml)$

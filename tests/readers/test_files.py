@@ -57,8 +57,7 @@ def test_other_ways_to_save_a_file_give_the_same_finding(variant, tmp_path):
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("latin.md", "a\nCarré".encode("latin-1"), "latin.md:2:1: is not UTF-8"),
-        ("wide.md", "a = b".encode("utf-16-le"), "is not UTF-8"),
+        ("picture.md", bytes(range(256)) * 4, "picture.md:1:1: is not text in any known encoding"),
         ("cut.ipynb", b'{\n "cells": [', "cut.ipynb:2:12: is not a valid notebook"),
         ("deep.ipynb", b"[" * 5000, "is not a valid notebook"),
         ("other.ipynb", b'{"cells": 1}', "no list of cells"),

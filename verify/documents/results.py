@@ -57,7 +57,7 @@ def step_result(step: Step, outcome: Outcome, settings: Settings) -> Placed:
         reading=(*step.block.guesses, *outcome.choices),
         uses=tuple(sorted({source.locate(place).line for place in outcome.places})),
         facts=judgement.facts,
-        hint=repair.hint if repair else None,
+        hint=source.in_own_syntax(start, repair.hint) if repair else None,
         why=outcome.why,
         excerpt=source.excerpt(start, end, left.start, right.end)
         if judgement.verdict in _SHOWN_IN_PLACE

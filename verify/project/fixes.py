@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from difflib import unified_diff
 from hashlib import sha256
 from pathlib import Path
 
 from verify.core.edits import Edit, apply_edits
 from verify.core.results import Result
+from verify.documents.readers.files import decode
 from verify.project.files import Refusal, fingerprint, replacing
 from verify.report.wording import relative
 
@@ -44,7 +46,8 @@ def unrivalled(results: Sequence[Result]) -> list[Result]:
 
 def patch(path: str, checked: str | None, repairs: Sequence[Result]) -> Iterator[str]:
     """Lines for `git apply` or `patch -p1`. `checked` is the file's fingerprint from before the check."""
-    before, after = _repaired(path, checked, repairs)
+    *_, stored, repaired = _repaired(path, checked, repairs)
+    before, after = (data.decode(errors="surrogateescape") for data in (stored, repaired))
     name = relative(path, ".")
     if re.search(r'["\\\x00-\x1f]', name):
         name = "".join(f"\\{byte:03o}" for byte in os.fsencode(name))
@@ -59,11 +62,11 @@ def patch(path: str, checked: str | None, repairs: Sequence[Result]) -> Iterator
 
 def fix(path: str, checked: str | None, repairs: Sequence[Result]) -> list[str]:
     """Apply the repairs, and say what each one changed."""
-    before, after = _repaired(path, checked, repairs)
+    before, _, after = _repaired(path, checked, repairs)
     if not os.access(path, os.W_OK):
         raise Refusal("the file is read-only", path)
     with replacing(path) as stream:
-        stream.write(after.encode())
+        stream.write(after)
         stream.flush()
         os.fsync(stream.fileno())
         if fingerprint(path) != checked:
@@ -87,9 +90,14 @@ def _around(text: str, edits: Sequence[Edit], reach: int) -> tuple[str, str]:
     return text[start:end].strip(), apply_edits(text, edits, start, end).strip()
 
 
-def _repaired(path: str, checked: str | None, repairs: Sequence[Result]) -> tuple[str, str]:
+def _repaired(path: str, checked: str | None, repairs: Sequence[Result]) -> tuple[str, bytes, bytes]:
+    """The file's text, and its bytes before and after the repairs, in the encoding that it has."""
     stored = Path(path).read_bytes()
     if sha256(stored).hexdigest() != checked:
         raise Refusal(_CHANGED, path)
-    text = stored.decode()
-    return text, apply_edits(text, {edit for result in repairs for edit in result.edits})
+    text, encoding = decode(stored, path)
+    repaired = apply_edits(text, {edit for result in repairs for edit in result.edits})
+    with suppress(UnicodeEncodeError):
+        if text.encode(encoding) == stored:
+            return text, stored, repaired.encode(encoding)
+    raise Refusal(f"the repair cannot be written in the file's encoding, {encoding}", path)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from verify.documents.readers.blocks import Math, Prose, Scope
-from verify.documents.readers.marks import Mark, scope_kind
+from verify.documents.readers.marks import BLANK, Mark, scope_kind
 from verify.documents.readers.source import Source
 from verify.latex.macros import Definition, Macros
 
@@ -29,7 +29,9 @@ _SENTENCE_END = r"(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!\bi\.i\.d)(?<!\bw\.r\.t)
 def plain_words(text: str) -> str:
     """Prose without its markup; references to equations stay."""
     bare = re.sub(
-        _MARKUP, lambda found: found["kept"] or " " * bool(found["gap"] or found[0][0] == "\\"), text
+        _MARKUP,
+        lambda found: found["kept"] or " " * bool(found["gap"] or found[0][0] == "\\"),
+        text.replace(BLANK, ""),
     )
     return unicodedata.normalize("NFC", " ".join(bare.split()))
 
@@ -65,6 +67,8 @@ class Assembler:
             self._math(mark)
         elif mark.definition:
             self._definitions.append(mark.definition)
+        elif mark.kind == "break":
+            self._paragraph += 1
         elif mark.kind == "heading":
             self._heading(mark)
         elif mark.kind == "lead":
@@ -128,6 +132,7 @@ class Assembler:
         block = Math(
             self.source, mark.first, mark.last, display, self.macros, self._scopes, self._paragraph, mark.name
         )
+        block.doubtful = mark.doubtful
         # A chain goes on from the formula just before, or, in a display, from the display before.
         last, opening = self._last, self.source.text[mark.first : mark.last].lstrip("\\ \r\n\t")[:1]
         # An aligned row belongs under the rows above, even if an \intertext between them ends in a formula.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -58,6 +58,7 @@ class Math:
     label: str = ""  # one that Markdown gives from outside the delimiters
     before: str = ""  # its sentence up to it, with other formulas as `$…$`
     after: str = ""  # the rest of its sentence
+    doubtful: bool = False  # it may say less than was meant, so no finding may rest on it
     assumptions: tuple[Directive, ...] = ()  # the `assume` comments in force here
     previous: Math | None = field(default=None, repr=False)  # where a chain that it continues would be
     next: Math | None = field(default=None, repr=False)  # a weak proxy, so that a document is freed at once
@@ -119,7 +120,13 @@ class Math:
     def _lay_out(self, tokens: Sequence[Token]) -> tuple[Statement, ...]:
         earlier = self._continued
         cut_off = self.next is not None and carries_on(self.next.tokens) == "term"
-        return lay_out(tokens, earlier.statements if earlier else (), self.label, cut_off)
+        statements = lay_out(tokens, earlier.statements if earlier else (), self.label, cut_off)
+        if self.doubtful:
+            return tuple(
+                replace(each, sides=tuple(replace(side, broken=True) for side in each.sides))
+                for each in statements
+            )
+        return statements
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+from contextlib import suppress
 
 from verify.core.edits import Edit
 from verify.core.results import Problem
@@ -37,16 +38,25 @@ def read_text(path: str) -> str:
         raise BadInput(
             path, f"is larger than the limit of {limit // 1_000_000} MB; split it into several files"
         )
-    advice = "save the file with the UTF-8 encoding"
-    try:
-        text = data.decode("utf-8")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise BadInput(path, f"is not UTF-8 text (byte {data[error.start]:#04x}); {advice}", line) from error
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise BadInput(path, f"is not UTF-8 text (it holds a NUL byte); {advice}", line)
-    return text
+    return decode(data, path)[0]
+
+
+def decode(data: bytes, path: str) -> tuple[str, str]:
+    """The text of a file, with any byte-order mark, and its encoding."""
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode(), "utf-8"
+    from charset_normalizer import from_bytes
+
+    guess = from_bytes(data).best()
+    if guess:
+        encoding = guess.encoding
+        if encoding in ("utf_16", "utf_32"):  # these would drop the mark, and write in this machine's order
+            encoding += "_le" if data.startswith(b"\xff\xfe") else "_be"
+        with suppress(UnicodeError):
+            if "\0" not in (text := data.decode(encoding)):
+                return text, encoding
+    raise BadInput(path, "is not text in any known encoding; save the file as UTF-8")
 
 
 def normalise(source: Source) -> Source:

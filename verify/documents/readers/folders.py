@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +16,11 @@ FORMATS = {
     **dict.fromkeys((".tex", ".ltx"), "latex"),
     ".ipynb": "notebook",
     ".txt": "text",
+    ".rst": "rst",
+    ".typ": "typst",
+    **dict.fromkeys((".ptx", ".mbx", ".xml"), "pretext"),
 }
+_XML_HEAD = 1_000_000  # bytes of an .xml file in which it must show that it is PreTeXt
 _TOOL_FOLDERS = frozenset({"node_modules", "site-packages", "__pycache__", "_build", "_site"})
 _PROJECT_FILES = (".git", "verify.toml", "pyproject.toml")
 
@@ -43,6 +48,23 @@ def stays_inside(path: str | Path, project: Path) -> bool:
     Published reports quote what is read, so a file is opened only if this holds or the user names it.
     """
     return Path(os.path.realpath(path)).is_relative_to(project)
+
+
+def is_pretext(xml: str) -> bool:
+    """DocBook has the same divisions, so only its root or its mathematics tells PreTeXt from other XML."""
+    return re.search(r"<(?:pretext|mathbook)[\s>]|</(?:men?|mrow(?=>\s*</mdn?>))>|[^<>]</m>", xml) is not None
+
+
+def _is_other_xml(path: str) -> bool:
+    if not path.lower().endswith(".xml"):
+        return False
+    try:
+        with open(path, "rb") as file:
+            head = file.read(_XML_HEAD)
+    except OSError:
+        return False  # reading it will say why
+    # Tags are ASCII in every encoding, but for the NUL bytes of UTF-16 and UTF-32.
+    return not is_pretext(head.replace(b"\0", b"").decode("latin-1"))
 
 
 def _patterns(lines: Sequence[str]) -> GitIgnoreSpec:
@@ -110,6 +132,11 @@ def walk(top: str, excluded: Callable[[str], bool]) -> Iterator[str]:
         for name in sorted(files):
             path = os.path.normpath(os.path.join(folder, name))
             is_document = os.path.splitext(name)[1].lower() in FORMATS and not name.startswith(".")
-            if is_document and os.path.isfile(path) and not _is_ignored(path, ignores):
+            if (
+                is_document
+                and os.path.isfile(path)
+                and not _is_ignored(path, ignores)
+                and not _is_other_xml(path)
+            ):
                 yield path
     yield from (error.filename for error in unlisted)

@@ -6,46 +6,36 @@ import html
 import re
 
 from verify.core.edits import Edit
+from verify.documents.readers.configuration import parse_configuration
 from verify.documents.readers.marks import Mark, scope_kind
 from verify.documents.readers.scanner import DISPLAYS, Scanner, reads_as_prose
 from verify.latex.definitions import DEFINERS
-from verify.latex.macros import find_definitions
 
 # These are formulas with their \begin and \end, which a display's are not.
 _BARE = "aligned|alignedat|split|gathered|cases|array|[pbBvV]?matrix|subequations"
 # Fenced MyST directives that hold Markdown, besides examples, theorems and their kin.
 _CONTAINERS = (
     r"prf:.*|admonition|tip|important|attention|danger|error|seealso|margin|sidebar|dropdown|toggle|topic"
-    r"|epigraph|figure|table|list-table|tab-set|tab-item|tabbed|grid.*|card|div|only|aside|panels"
+    r"|ad-.*|epigraph|figure|table|list-table|tab-set|tab-item|tabbed|grid.*|card|div|only|aside|panels"
 )
 _INLINE = (
     r"\n|`+|<!--|<(?:code|pre|script|style|tt)\b|\{% *(?:comment|highlight)\b|\]\([^\s()$]*\$|https?://[^\s$]*"
-    r"|\$\$?|\\\\?[(\[]|\\[a-zA-Z]+|\\."
+    r"|%%|\{/\*|\{\{[<%] *(?:katex|math|mathjax|include)\b|\{% *(?:mathjax|katex|math)\b"
+    r"|\{% *(?:end)?raw *%\}|\$\$?|\\\\?[(\[]|\\[a-zA-Z]+|\\."
 )
 _QUOTES = r"(?: {0,3}>[ \t]?)*"
 _PARAGRAPH = r"\n[ \t>]*\n"
 _BLOCK = r"\n[ \t>]*(?:#{1,6} |```|~~~)"
 _LABEL = r"[ \t]*(?:\(([\w:.-]+)\)(?=[ \t]*(?:\n|\Z))|\{#([^{}\s]+)\}|\n?:eqlabel:`([^`]+)`)"
-_LEAD = (
-    r"(?:(?:\*\*?|__?|<(?:b|strong)>)([^*_<\n$]{1,60})[*_<$]|([^\W\d]+ ?[\d.]*) ?[:：]|([^\W\d]+ ?\d[\d.]*))"
-)
 _MARKUP_IN_MATH = (
     r"\\(?:text|math|operator)\w*\s*\{[^{}]*\}|&(?:lt|gt|amp|nbsp);|<br ?/?>|\\\\|\\[_*]|(?<=\d)%"
 )
 
 
-def scan_markdown(text: str, start: int, end: int, indented_code: bool) -> tuple[list[Mark], list[Edit]]:
-    """The marks of text[start:end], and edits that hide the Markdown within its formulas."""
-    scanner = _MarkdownScanner(text, start, end, indented_code)
-    scanner.scan()
-    return scanner.marks, scanner.masks
-
-
-class _MarkdownScanner(Scanner):
+class MarkdownScanner(Scanner):
     def __init__(self, text: str, start: int, end: int, indented_code: bool) -> None:
         super().__init__(text, start, end)
         self.indented_code = indented_code
-        self.masks: list[Edit] = []
         self.indented: list[tuple[int, str]] = []  # open items and admonitions, with their content's indent
         self.fenced: list[tuple[str, str]] = []  # open directives, with their fences
         self.quotes = 0
@@ -63,9 +53,14 @@ class _MarkdownScanner(Scanner):
         close = opening and self.search(r"^(?:---|\+\+\+|\.\.\.)[ \t]*$", opening.end())
         if not close:
             return self.start
-        for found in find_definitions(self.text, self.start, close.start()):
-            self.marks.append(Mark("define", self.start, self.start, definition=found))
+        matter = self.text[opening.end() : close.start()] if opening else ""
+        self.configure(matter, ".yml" if re.search(r"(?:macros|math): *\n", matter) else "", self.start)
         return self.hide(self.start, close.end())
+
+    def configure(self, text: str, ending: str, at: int) -> None:
+        """Mark the macros of front matter or of a script."""
+        definitions = parse_configuration(text, ending).definitions
+        self.marks += [Mark("define", at, at, definition=found) for found in definitions]
 
     def line(self, start: int) -> int:
         """Take the block structure at the start of a line, and say where its text begins."""
@@ -92,13 +87,7 @@ class _MarkdownScanner(Scanner):
         if after := self.block(start, position, end, indent):
             return after
         self.in_paragraph = True
-        lead = self.match(_LEAD, position)
-        if (
-            lead
-            and (opens_paragraph or lead.lastindex != 3)
-            and scope_kind(lead[lead.lastindex or 0]) != "other"
-        ):
-            self.marks.append(Mark("lead", position, position, lead[lead.lastindex or 0]))
+        self.lead(position, opens_paragraph)
         if opens_paragraph and (rule := self.match(r"[^\n$]+\n {0,3}(={3,}|-{3,})[ \t]*(?=\n|\Z)", position)):
             title = self.text[position:end].strip()
             self.marks.append(Mark("heading", start, rule.end(), title, level=1 + (rule[1][0] == "-")))
@@ -113,10 +102,11 @@ class _MarkdownScanner(Scanner):
             return 0
         if found := re.match(r"(#{1,6})[ \t]+(.*)|<h([1-6])[^<>]*>(.*)", line):
             level = len(found[1]) if found[1] else int(found[3])
-            self.marks.append(
-                Mark("heading", start, end, (found[2] or found[4] or "").strip("# \t"), level=level)
-            )
-            return end
+            title = found[2] or found[4] or ""
+            # A title with an equation is read on as prose.
+            after = end - len(title) if "=" in title and re.search(r"\$|\\\(", title) else end
+            self.marks.append(Mark("heading", start, after, title.strip("# \t"), level=level))
+            return after
         if found := re.match(r"(`{3,}(?!.*`)|~{3,}|:{3,})[ \t]*(.*)", line):
             return self.fence(start, end, found[1], found[2].strip())
         if found := re.match(r"(?:!!!|\?\?\?\+?|===(?= +\")) +(.*)", line):
@@ -139,16 +129,23 @@ class _MarkdownScanner(Scanner):
         name, title = (directive[1], directive[2].strip()) if directive else (info, "")
         options = self.match(r"(?:\n[ \t>]*:[\w-]+:.*)*", end)
         body = options.end() if options else end
-        holds_markdown = directive and (re.fullmatch(_CONTAINERS, name) or scope_kind(name) != "other")
+        is_directive = directive or name.startswith("ad-")  # Obsidian's admonitions have no braces
+        holds_markdown = is_directive and (re.fullmatch(_CONTAINERS, name) or scope_kind(name) != "other")
         if holds_markdown or (fence[0] == ":" and not re.match("math|code", name)):
-            name = re.sub(r"^\{[#.]|[{}]", "", name)
+            name = re.sub(r"^\{[#.]|^ad-|[{}]", "", name)
             self.fenced.append((fence, "directive"))
             self.marks.append(
                 Mark("open", start, body, "directive", title if name == "admonition" else f"{name} {title}")
             )
             return body
-        close = self.search(rf"^[ \t>]*{re.escape(fence)}{re.escape(fence[0])}*[ \t]*$", end)
+        quote_end = r"|\n(?![ \t]*>)" if self.quotes else ""  # a fence ends with the quote that holds it
+        close = self.search(rf"^[ \t>]*{re.escape(fence)}{re.escape(fence[0])}*[ \t]*${quote_end}", end)
         last, after = close.span() if close else (self.end, self.end)
+        after -= self.text[last:after] == "\n"
+        if name == "include":
+            self.marks.append(Mark("input", start, start, title))
+        elif name in ("{=tex}", "{=latex}", "{=html}", "raw"):
+            self.configure(self.text[body:last], "", start)
         if name not in ("math", "katex"):
             return self.hide(start, after)
         label = re.search(r":(?:label|name): *(\S+)", self.text[end:body])
@@ -159,10 +156,15 @@ class _MarkdownScanner(Scanner):
         """Mark what begins with this word, and say where to go on."""
         if word[0] == "`":
             return self.code_span(start, end)
+        if word in ("%%", "{/*"):  # the comments of Obsidian and MDX
+            return self.comment(start, end, "%%" if word == "%%" else r"\*/ *\}")
+        if word[0] == "{" and not word.endswith(("comment", "highlight")):
+            return self.shortcode(word.strip("{<% "), start, end)
         if word[0] in "<{":
             name = word.lstrip("<{% ")
-            closer = "-->" if name == "!--" else f"</{name}>" if word[0] == "<" else f"end{name} *%}}"
-            return self.element(start, end, closer)
+            if name == "!--":
+                return self.comment(start, end, "-->")
+            return self.element(start, end, f"</{name}>" if word[0] == "<" else f"end{name} *%}}")
         if word == "$":
             return self.dollar(start, end)
         if word == "$$":
@@ -189,14 +191,39 @@ class _MarkdownScanner(Scanner):
         close = self.closer(closer, end)
         if not close:
             return end
-        if closer == "-->":
-            self.marks.append(Mark("comment", start, close.end(), self.text[end : close.start()].strip()))
-            return close.end()
         if script := self.match(r" +type=.math/tex([^<>]*)>", end):
             return self.math(
                 start, script.end(), max(script.end(), close.start()), close.end(), "display" in script[1]
             )
+        if closer == "</script>":
+            self.configure(self.text[end : close.start()], ".js", start)
         return self.hide(start, close.end())
+
+    def comment(self, start: int, end: int, closer: str) -> int:
+        close = self.closer(closer, end)
+        if not close or (
+            closer == "%%"
+            and self.match(r"[a-z]+\b(?![:：])", end)
+            and "\n" in self.text[end : close.start()]
+        ):
+            return end  # `%%time` is a word of IPython's
+        self.marks.append(Mark("comment", start, close.end(), self.text[end : close.start()].strip()))
+        return close.end()
+
+    def shortcode(self, name: str, start: int, end: int) -> int:
+        """A tag of Hugo, Hexo, Jekyll or Quarto, with the formula that it encloses."""
+        if name.startswith(("raw", "endraw")):
+            return self.hide(start, end)
+        options = self.match(r"([^{}<>%\n]{0,200})[>%]\}\}?", end)
+        if not options:
+            return end
+        if name == "include":
+            self.marks.append(Mark("input", start, options.end(), options[1].strip(' "')))
+            return options.end()
+        close = self.closer(rf"\{{\{{[<%] */{name} *[>%]\}}\}}|\{{% *end{name} *%\}}", options.end())
+        if not close or self.match(r"\s*(?:\$|\\[(\[])", options.end()):  # it only shields delimiters
+            return self.hide(start, options.end())
+        return self.math(start, options.end(), close.start(), close.end(), "display" in options[1])
 
     def dollar(self, start: int, end: int) -> int:
         if quoted := self.match(r"`([^`\n]+)`\$", end):
@@ -204,10 +231,10 @@ class _MarkdownScanner(Scanner):
         if self.text[start - 1 : start].isdigit() and self.match(r"[ .,)]", end):  # as in 5$
             return end
         close = self.closing("", r"\$", end, "(?!)", rf"{_PARAGRAPH}|{_BLOCK}|`")
-        if close and _is_formula(self.text[end : close.start()], self.text[close.end() : close.end() + 1]):
+        if close and is_formula(self.text[end : close.start()], self.text[close.end() : close.end() + 1]):
             return self.math(start, end, close.start(), close.end(), False)
         # Prices and shell variables are no mistakes.
-        is_mistake = self.match(r" ?\\[a-zA-Z]|(?![\d.,]+ )[^\s$]{0,30} ?[=^+<]", end)
+        is_mistake = self.match(r" ?\\[a-zA-Z]|(?![\d.,]+(?: |[+=]\$))[^\s$]{0,30} ?[=^+<]", end)
         return self.stray(start, end) if is_mistake else end
 
     def delimited(self, start: int, end: int, opener: str, closer: str, display: bool = True) -> int:
@@ -240,8 +267,7 @@ class _MarkdownScanner(Scanner):
         after = self.match(r"[^\n\w]{0,10}\w", end)
         display = not (before and after) if display else not (before or after)
         self.unmark(start, first, last)
-        for found in find_definitions(self.text, first, last):
-            self.marks.append(Mark("define", start, start, definition=found))
+        self.definitions(first, last, start)
         return self.formula(start, first, last, end, display, label)
 
     def unmark(self, start: int, first: int, last: int) -> None:
@@ -268,11 +294,15 @@ class _MarkdownScanner(Scanner):
             self.masks.append(Edit(first + found.start(), first + found.end(), meant.rjust(len(word))))
 
 
-def _is_formula(content: str, following: str) -> bool:
+def is_formula(content: str, following: str) -> bool:
     """Whether two dollar signs enclose a formula, rather than the words between two prices or formulas."""
     has_tex = re.search(r"[\\^_=]", content)
-    if not content.strip() or (following.isdigit() and content.lstrip()[0].isdigit() and not has_tex):
+    if not content.strip():
         return False
+    if following.isdigit() and content.lstrip()[0].isdigit() and (not has_tex or content[-1] in " (="):
+        return False  # two prices, as in `$10 = $21`
+    if not has_tex and following.strip() and re.fullmatch(r"\d[\d.,]*+[^$]*[^\W\d]{2}\W*\s", content):
+        return False  # a price, and the words up to the next formula
     ends_loosely = re.search(r"[\s(（，。\u4e00-\u9fff]\Z", content) and re.match(
         r"[\w\\]", following, re.ASCII
     )

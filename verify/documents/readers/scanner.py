@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
-from verify.documents.readers.marks import Mark
+from verify.core.edits import Edit
+from verify.documents.readers.marks import BLANK, Mark, scope_kind
+from verify.documents.readers.transcripts import Syntax, Transcript
 from verify.latex.definitions import DEFINERS
-from verify.latex.macros import Definition
+from verify.latex.macros import Definition, find_definitions
 from verify.latex.tokens import Unreadable, tokenize
 
 MAX_FORMULA = 200_000  # characters
@@ -14,6 +17,10 @@ MAX_DEFINITION = 8_000
 _SHORT_DEFINITION = 200
 _MAX_FAILURES = 100  # after so many malformed definitions, only short ones are tried
 _MAX_NESTING = 50
+_TOO_LONG = f"this formula is longer than the limit of {MAX_FORMULA:,} characters, and is not checked"
+_LEAD = (
+    r"(?:(?:\*\*?|__?|<(?:b|strong)>)([^*_<\n$]{1,60})[*_<$]|([^\W\d]+ ?[\d.]*) ?[:：]|([^\W\d]+ ?\d[\d.]*))"
+)
 
 DISPLAYS = (
     "equation|align|alignat|flalign|xalignat|gather|multline|eqnarray|displaymath|math|dmath"
@@ -42,8 +49,12 @@ class Scanner:
         self.start = start
         self.end = len(text) if end is None else end
         self.marks: list[Mark] = []
+        self.masks: list[Edit] = []  # they hide markup, and keep every offset
         self.failures = 0
         self.unclosed: set[str] = set()  # closers that the rest of the text lacks
+
+    def scan(self) -> None:
+        raise NotImplementedError
 
     def search(self, pattern: str, position: int, end: int | None = None) -> re.Match[str] | None:
         return re.compile(pattern, re.MULTILINE).search(self.text, position, self.end if end is None else end)
@@ -66,10 +77,18 @@ class Scanner:
         self.marks.append(Mark("hidden", start, end))
         return end
 
-    def stray(self, start: int, end: int) -> int:
-        message = f"`{self.text[start:end]}` is never closed, so the formula that it opens is not checked"
+    def blank(self, start: int, end: int, shown: str = "") -> int:
+        """Take markup out of the prose without ending it."""
+        self.masks.append(Edit(start, end, shown.ljust(end - start, BLANK)))
+        return end
+
+    def problem(self, start: int, end: int, message: str) -> int:
         self.marks.append(Mark("problem", start, end, message))
         return end
+
+    def stray(self, start: int, end: int) -> int:
+        message = f"`{self.text[start:end]}` is never closed, so the formula that it opens is not checked"
+        return self.problem(start, end, message)
 
     def group_end(self, position: int, limit: int = MAX_FORMULA) -> int | None:
         """The offset after the `}` that closes the `{` at `position`."""
@@ -111,11 +130,7 @@ class Scanner:
     def formula(self, start: int, first: int, last: int, end: int, display: bool, label: str = "") -> int:
         """An `\\intertext` within a formula is prose, and the rows after it are another formula."""
         if last - first > MAX_FORMULA:
-            message = (
-                f"this formula is longer than the limit of {MAX_FORMULA:,} characters, and is not checked"
-            )
-            self.marks.append(Mark("problem", start, end, message))
-            return end
+            return self.problem(start, end, _TOO_LONG)
         position = first
         while display and (
             found := self.search(r"%.*|\\\\|(\\(?:short)?intertext\s*)(?=\{)", position, last)
@@ -130,6 +145,19 @@ class Scanner:
         self.marks.append(Mark("display" if display else "inline", start, end, label, first=first, last=last))
         return end
 
+    def transcribed(self, mark: Mark, syntax: Syntax) -> int:
+        """Add the mark of a formula that is not written in plain LaTeX."""
+        if mark.last - mark.first > MAX_FORMULA:
+            return self.problem(mark.start, mark.end, _TOO_LONG)
+        try:
+            transcript = Transcript(self.text[mark.first : mark.last], mark.first, syntax)
+        except Unreadable as error:
+            return self.problem(mark.start, mark.end, f"{error.message}, so this formula is not checked")
+        for found in find_definitions(transcript.latex):
+            self.marks.append(Mark("define", mark.start, mark.start, definition=found))
+        self.marks.append(replace(mark, transcript=transcript if transcript.written else None))
+        return mark.end
+
     def scan_words(self, start: int, end: int) -> None:
         """Mark the formulas in a stretch of prose."""
         for found in re.compile(r"\$([^$]+)\$|\\\((.{1,2000}?)\\\)|\\.", re.DOTALL).finditer(
@@ -137,6 +165,18 @@ class Scanner:
         ):
             if found.lastindex:
                 self.formula(found.start(), *found.span(found.lastindex), found.end(), display=False)
+
+    def definitions(self, start: int, end: int, at: int) -> None:
+        """Mark the definitions in text[start:end], as being made at offset `at`."""
+        self.marks += [Mark("define", at, at, definition=d) for d in find_definitions(self.text, start, end)]
+
+    def lead(self, position: int, opens_paragraph: bool = True) -> None:
+        """Mark words such as "**Proof.**" at the start of a line."""
+        lead = self.match(_LEAD, position)
+        if lead and (opens_paragraph or lead.lastindex != 3):
+            words = lead[lead.lastindex or 0]
+            if scope_kind(words) != "other":
+                self.marks.append(Mark("lead", position, position, words))
 
     def definition(self, start: int, end: int) -> int:
         """Mark the definition whose command is text[start:end]."""

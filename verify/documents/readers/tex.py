@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from verify.documents.readers.marks import Mark, scope_kind
 from verify.documents.readers.scanner import DISPLAYS, Scanner, reads_as_prose
 from verify.latex.definitions import DEFINERS
-from verify.latex.macros import Macros, find_definitions
+from verify.latex.macros import Macros
 from verify.latex.tokens import spelling
 
 _VERBATIM = (
@@ -20,6 +20,11 @@ _PARAGRAPH = r"\n[ \t]*\n"
 _OPTION = r"\s*\[(?:[^\[\]{}]|\{[^{}]*\}){0,200}\]"
 _ARGUMENT = r"\s*\{([^{}]{0,1000})\}"
 _NOT_PROSE = ("url", "href", "includegraphics", "label", "index", "lstinline", "path", "hypersetup")
+# `\iff` is a sign, and the tests of ifthen and etoolbox take arguments in braces and no `\fi`.
+_CONDITIONALS = (
+    r"%.*|\\newif\s*\\[a-zA-Z@]+|\\(?P<close>fi|else)(?![a-zA-Z])"
+    r"|\\(?P<open>if(?!f(?![a-zA-Z]))[a-zA-Z@]*+(?!\{))|\\."
+)
 _BEGINS_DISPLAY = rf"\\begin\{{(?:{DISPLAYS})\*?\}}|\\\["
 _OPENS_DISPLAY = rf"{_BEGINS_DISPLAY}|\$\$"
 _CLOSES_DISPLAY = rf"\\end\{{(?:{DISPLAYS})\*?\}}|\\\]|\$\$"
@@ -107,7 +112,7 @@ class _TexScanner(Scanner):
             found = self.match(r"\*?(\S).{0,1000}?\1", end)
             return self.hide(start, found.end()) if found else end
         elif name == "iffalse":
-            return self.hide_until(start, end, r"\\(?:fi|else)(?![a-zA-Z])")
+            return self.hide(start, self.branch_end(end))
         elif name == "endinput":
             return self.hide(start, self.end)
         elif name in _NOT_PROSE and (found := self.match(f"(?:{_OPTION})?{_ARGUMENT}", end)):
@@ -119,6 +124,18 @@ class _TexScanner(Scanner):
             if opens_line and len(found[1]) < 40 and scope_kind(found[1]) != "other":
                 self.marks.append(Mark("lead", start, start, found[1]))
         return end
+
+    def branch_end(self, position: int) -> int:
+        """The offset after the `\\else` or `\\fi` that ends a branch; `position` if none does."""
+        depth = 0
+        if r"\fi" not in self.unclosed:
+            for found in re.compile(_CONDITIONALS).finditer(self.text, position):
+                if found["close"] and not depth:
+                    return found.end()
+                depth += bool(found["open"]) - (found["close"] == "fi")
+        self.unclosed.add(r"\fi")
+        first = self.closer(r"\\(?:fi|else)(?![a-zA-Z])", position)  # some `\if…` was no conditional
+        return first.end() if first else position
 
     def hide_until(self, start: int, end: int, closer: str) -> int:
         found = self.closer(closer, end)
@@ -176,8 +193,7 @@ class _TexScanner(Scanner):
         opening = self.text[found.end() + 1 : close - 1]
         if second := self.match(r"\s*(?=\{)", close):
             close = self.group_end(second.end(), 4000) or close
-        for definition in find_definitions(self.text, start, close):  # it may be used within formulas
-            self.marks.append(Mark("define", start, start, definition=definition))
+        self.definitions(start, close, start)  # it may be used within formulas
         display = re.search(rf"(?:{_OPENS_DISPLAY})(?:\s*\\begin\{{\w+\}})?[\s%]*\Z", opening)
         if display or scope_kind(opening) != "other":
             self.environments[found[1]] = "equation" if display else opening
