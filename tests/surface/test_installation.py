@@ -74,7 +74,7 @@ def test_an_installed_copy_works_outside_the_checkout(book, request, source):
     audit = run(commands / "verify", "audit", "--format", "html")
     assert (audit.returncode, audit.stderr) == (1, "")
     assert "<h1>1 error</h1>" in audit.stdout
-    bundled = run(commands / "derivation-verifier", "run", "--bundled", "-k", "euler_cosine", "-v")
+    bundled = run(commands / "derivation-verifier", "run", "--bundled", "-k", "euler_cosine", "--format=json")
     assert bundled.returncode == 0
     assert "site-packages/verify/bundled/" in bundled.stdout
 

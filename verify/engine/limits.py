@@ -12,6 +12,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Mapping
+from types import FrameType
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -28,6 +29,13 @@ class Abandoned(Exception):
 
 class _OutOfTime(BaseException):
     """Not an Exception, which libraries would swallow."""
+
+
+class Interrupted(BaseException):
+    """The task is no longer wanted. It unwinds through every guarded call, so that no result records it."""
+
+
+is_interrupted = False  # set from another thread of a worker, for the task under way
 
 
 class _Watch:
@@ -51,12 +59,21 @@ class _Watch:
         if sys.platform == "win32":
             _postpone_death(self.timeout)
 
-    def tick(self, *_: object) -> None:
+    def tick(self, _: int, frame: FrameType | None) -> None:
         if os.getppid() != self.parent:
             os._exit(1)
         _postpone_death(self.timeout)
         if time.process_time() > self.deadline:
             raise _OutOfTime
+        if is_interrupted and not _is_importing(frame):
+            raise Interrupted
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    """A compiled library that is left half imported cannot be imported again."""
+    while frame and "importlib" not in frame.f_code.co_filename:
+        frame = frame.f_back
+    return frame is not None
 
 
 _watch: _Watch | None = None
@@ -64,6 +81,8 @@ _watch: _Watch | None = None
 
 def guarded(seconds: float, function: Callable[..., T], *arguments: object) -> T:
     """`function(*arguments)`, or `Abandoned`. Calls may nest. Time is limited only inside a worker."""
+    if is_interrupted:
+        raise Interrupted
     watch = _watch or _Watch(seconds, {}, None)
     watch.calls += 1
     if watch.calls in watch.lost:

@@ -27,8 +27,8 @@ Answer = TypeVar("Answer")
 MAX_ATTEMPTS = 12
 TASKS_AHEAD = 64  # for each job: enough that one slow task idles nobody, few enough to stream
 _BOOTSTRAP = (
-    "import os, sys; sys.path[:] = sys.argv[1:]; "
-    "from verify.engine.serving import serve; serve(os.dup(0), os.dup(1))"
+    "import os, sys; sys.path[:] = sys.argv[2:]; "
+    "from verify.engine.serving import serve; serve(os.dup(0), os.dup(1), sys.argv[1] == 'True')"
 )
 
 _may_fork = False
@@ -46,7 +46,7 @@ class _Worker:
     requests: BinaryIO
     answers: BinaryIO
 
-    def __init__(self, fork: bool) -> None:
+    def __init__(self, fork: bool, interruptible: bool = False) -> None:
         self.process: Any = None
         if fork:
             (child_reads, we_write), (we_read, child_writes) = os.pipe(), os.pipe()
@@ -59,7 +59,7 @@ class _Worker:
         else:
             from subprocess import PIPE, Popen
 
-            command = [sys.executable, "-c", _BOOTSTRAP, *map(os.path.abspath, sys.path)]
+            command = [sys.executable, "-c", _BOOTSTRAP, str(interruptible), *map(os.path.abspath, sys.path)]
             # SymPy's choices follow the order of its sets, so a fixed hash seed makes them repeatable.
             self.process = Popen(command, stdin=PIPE, stdout=PIPE, env={**os.environ, "PYTHONHASHSEED": "0"})
             self.pid, self.requests, self.answers = self.process.pid, self.process.stdin, self.process.stdout
@@ -92,9 +92,15 @@ class _Job:
     def __init__(self, timeout: float, isolated: bool) -> None:
         self.timeout, self.isolated, self.cancelled, self.busy = timeout, isolated, False, False
         try:
-            self.worker = _Worker(fork=False) if isolated else _idle.pop()
+            self.worker = self._new_worker() if isolated else _idle.pop()
         except IndexError:
             self.worker = _Worker(_may_fork)
+
+    def _new_worker(self) -> _Worker:
+        return _Worker(fork=False)
+
+    def _request(self, message: object) -> None:
+        send(self.worker.requests, message)
 
     def perform(self, function: Callable[[Item], Answer], item: Item) -> Answer | Abandoned:
         task, folder = pickle.dumps((function, item), pickle.HIGHEST_PROTOCOL), os.getcwd()
@@ -104,7 +110,7 @@ class _Job:
         for _ in range(MAX_ATTEMPTS):
             call = 1
             try:
-                send(self.worker.requests, (task, folder, self.timeout, lost))
+                self._request((task, folder, self.timeout, lost))
                 while isinstance(message := pickle.load(self.worker.answers), int):
                     call = message
                 self.busy = False
@@ -113,7 +119,7 @@ class _Job:
                 cause = cause_of_death(self.worker.stop(), self.timeout)
             if self.cancelled:
                 break
-            self.worker = _Worker(fork=False)
+            self.worker = self._new_worker()
             if lost is not None and call == 1:
                 break
             lost = {} if lost is None else {**lost, call: cause}
@@ -130,6 +136,37 @@ class _Job:
                 self.worker.stop()
             else:
                 _idle.append(self.worker)
+
+
+class Resident(_Job):
+    """A worker that stays with one client, and so keeps its caches from task to task.
+
+    One thread calls `perform`. Any other may `interrupt` the task, which then ends as `Abandoned`.
+    """
+
+    def __init__(self, timeout: float) -> None:
+        from threading import Lock
+
+        self._writing = Lock()
+        self.is_interrupted = False  # to be cleared before the next task is handed over
+        super().__init__(timeout, isolated=True)
+
+    def _new_worker(self) -> _Worker:
+        return _Worker(fork=False, interruptible=True)
+
+    def _request(self, message: object) -> None:
+        with self._writing:
+            send(self.worker.requests, message)
+            if self.is_interrupted:
+                send(self.worker.requests, None)
+
+    def interrupt(self) -> None:
+        # Never waits: while a request is being written, its writer will see the flag.
+        self.is_interrupted = True
+        if self._writing.acquire(blocking=False):
+            with suppress(OSError, ValueError):  # the worker has died, and is being replaced
+                send(self.worker.requests, None)
+            self._writing.release()
 
 
 def job_count(settings: Settings) -> int:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from typing import NamedTuple
 
-from verify.core.results import Excerpt
+from verify.core.results import Excerpt, Problem, Result, Verdict
 from verify.report.wording import printable
 
 _REACH = 80  # characters kept on each side of the mark: a line of Markdown can be a whole paragraph
@@ -32,6 +33,19 @@ def rows(excerpt: Excerpt) -> list[Row]:
             found.append(Row(number, _head(_visible(line), 2 * _REACH)))
         start, end = start - len(whole) - 1, end - len(whole) - 1
     return found
+
+
+def end_of_mark(where: Result | Problem) -> tuple[int, int]:
+    """The line and column just after the token that is pointed at, or else after one character."""
+    # An unread step is placed at its sign, not at the token that its excerpt marks.
+    if isinstance(where, Problem) or where.excerpt is None or where.verdict is Verdict.UNREAD:
+        return where.line, where.column + 1
+    first, *more = where.excerpt.text[where.excerpt.start : where.excerpt.end].split("\n")
+    if where.cell is not None:  # a notebook stores it as a string of JSON
+        first = json.dumps(first, ensure_ascii=False)[1:-1]
+    elif more:
+        return where.line + len(more), len(more[-1]) + 1
+    return where.line, where.column + max(1, len(first))
 
 
 def _visible(text: str) -> str:

@@ -15,6 +15,7 @@ from verify import __version__
 from verify.core.results import Problem, Result, Verdict
 from verify.report import wording
 from verify.report.events import Event, Step, Tally, View
+from verify.report.excerpts import end_of_mark
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _RULES = list(wording.MEANINGS)
@@ -69,7 +70,7 @@ def _entry(level: str, text: str, where: Result | Problem) -> dict[str, Any]:
     text = text.replace("{", "{{").replace("}", "}}").replace("](", "] (")
     entry: dict[str, Any] = {"level": level, "message": {"text": text}}
     if where.path not in {"", "-"}:
-        end_line, end_column = _end_of_mark(where)
+        end_line, end_column = end_of_mark(where)
         region = {
             "startLine": where.line,
             "startColumn": where.column,
@@ -78,18 +79,6 @@ def _entry(level: str, text: str, where: Result | Problem) -> dict[str, Any]:
         }
         entry["locations"] = [{"physicalLocation": {"artifactLocation": _file(where.path), "region": region}}]
     return entry
-
-
-def _end_of_mark(where: Result | Problem) -> tuple[int, int]:
-    """The line and column just after the token that is pointed at, or else after one character."""
-    excerpt = where.excerpt if isinstance(where, Result) and where.verdict is not Verdict.UNREAD else None
-    *rows, last = (excerpt.text[excerpt.start : excerpt.end] if excerpt else "").split("\n")
-    if rows and isinstance(where, Result) and where.cell is None:
-        return where.line + len(rows), len(last) + 1
-    marked = rows[0] if rows else last
-    if isinstance(where, Result) and where.cell is not None:  # a notebook stores it as a string of JSON
-        marked = json.dumps(marked, ensure_ascii=False)[1:-1]
-    return where.line, where.column + max(1, len(marked))
 
 
 def _file(path: str) -> dict[str, str]:
