@@ -27,6 +27,23 @@ def private_cache(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(scope="session")
+def crash_log(tmp_path_factory):
+    """One file for the whole session, since workers keep the environment that they started with."""
+    log = tmp_path_factory.mktemp("crashes") / "log"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VERIFY_CRASH_LOG", str(log))
+        yield log
+
+
+@pytest.fixture(autouse=True)
+def no_internal_error(crash_log):
+    """An exception inside the checker only makes a step undecided, so it has to be looked for."""
+    crash_log.write_text("")
+    yield
+    assert not crash_log.read_text("utf-8"), crash_log.read_text("utf-8")
+
+
 @pytest.fixture
 def cli(capsys):
     """The `verify` command, run in this process."""

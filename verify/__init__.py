@@ -20,8 +20,15 @@ _HOMES = {
 }
 
 
+def _in_notebook(shown: object) -> str:
+    return import_module("verify.report.notebook").render(shown)
+
+
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that checking a formula never pays for importing SymPy.
     if name not in _HOMES:
         raise AttributeError(f"module 'verify' has no attribute {name!r}")
+    # Jupyter looks for this method on the object itself. It is added here, as `core` knows no views.
+    results = import_module("verify.core.results")
+    results.Report._repr_html_ = results.Result._repr_html_ = _in_notebook
     return getattr(import_module(_HOMES[name]), name)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from verify.core.claims import Settings
 from verify.core.results import Result
+from verify.decide.page import Placed
 from verify.documents.loading import read_document
 from verify.documents.parts import Options, Part, check_part
 from verify.documents.results import in_order
@@ -18,7 +19,7 @@ Stretch = tuple[Path, int, int]  # a file, and its first and last line
 _OPTIONS = Options(Settings(jobs=1), (), "i", "e")
 
 
-def check_stretch(stretch: Stretch) -> list[Result]:
+def placed_in(stretch: Stretch) -> list[Placed]:
     path, first, last = stretch
     document = read_document(str(path))
     formulas, locate = document.formulas, document.source.locate
@@ -34,7 +35,11 @@ def check_stretch(stretch: Stretch) -> list[Result]:
     while start and any(statement.continues for statement in formulas[start].statements):
         start -= 1
     shares = [(number + 0.5) / len(formulas) for number in (start, near[-1] + 1)]
-    return list(in_order(check_part(Part(str(path), None, *shares, _OPTIONS)).results))
+    return check_part(Part(str(path), None, *shares, _OPTIONS)).results
+
+
+def check_stretch(stretch: Stretch) -> list[Result]:
+    return list(in_order(placed_in(stretch)))
 
 
 def audit_stretches(stretches: Sequence[Stretch], jobs: int) -> Iterator[list[Result]]:

@@ -95,6 +95,7 @@ def _add_audit(parser: ArgumentParser) -> None:
         action="store_true",
         help="with --fix: ask about each repair, doubtful ones too",
     )
+    add("--suspects", action="store_true", help="also list likely mistakes that are no findings")
     add("--batch", metavar="FILE", help="JSON Lines of {id, text, format}, or - for standard input")
     add("--config", metavar="FILE", help="take the settings from this file")
     add("--exclude", action="append", default=[], metavar="PATTERN", help="skip files, as .gitignore would")

@@ -45,7 +45,8 @@ def deliver(
         console.erase()
 
     stream = counted()
-    write_reports(stream, outputs, View(command, arguments.verbose), console)
+    view = View(command, arguments.verbose, suspects=command == "audit" and arguments.suspects)
+    write_reports(stream, outputs, view, console)
     for _ in stream:  # with no report to write, it is still to be counted
         pass
     if Output("text") not in outputs and (console.is_watched or all(path != "-" for _, path in outputs)):

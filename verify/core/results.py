@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -103,22 +103,23 @@ class Result:
     excerpt: Excerpt | None = None
     plot: Plot | None = None
     edits: tuple[Edit, ...] = ()  # the repair, as offsets into the file's text exactly as it is stored
-    fixable: bool = False  # the edits are verified, and no other repair competes with them
+    fixable: bool = False  # the edits are verified, and two independent things agree on them
     confidence: float | None = None  # `audit` only: the chance that the step is a mistake
     derivation: str | None = None
     title: str | None = None
     hypotheses: tuple[str, ...] = ()  # `run` only: the domains and hypotheses of the statement, in LaTeX
     corrected_statement: str | None = None  # `run` only: what was confirmed in place of a refuted statement
-    as_declared: bool = True  # `run` only: false where a step is not what its derivation says it is
+    as_declared: bool = True  # false where a step is not what its derivation or a `verify: claim` says it is
     perturbations: tuple[bool, ...] = ()  # `run --mutate`: for each one tried, whether it was refuted
+
+    @property
+    def is_suspect(self) -> bool:
+        return self.verdict not in FINDINGS and (self.confidence or 0) >= SUSPECT
 
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}:{self.column}: " if self.path else ""
         repair = f"; corrected: {self.correction}" if self.correction else ""
         return f"{place}{self.verdict}: {self.statement} ({self.method}){repair}"
-
-    def _repr_html_(self) -> str:
-        return Report((self,))._repr_html_()
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,8 +156,11 @@ class Report:
     def findings(self) -> tuple[Result, ...]:
         return tuple(result for result in self.results if result.verdict in FINDINGS)
 
-    def _repr_html_(self) -> str:
-        # Jupyter looks for this method on the object itself, so this one view is reached from below.
-        from importlib import import_module
+    @property
+    def suspects(self) -> tuple[Result, ...]:
+        """The steps that may be mistakes but are no findings, likeliest first."""
+        return likeliest_first(result for result in self.results if result.is_suspect)
 
-        return import_module("verify.report.notebook").render(self)
+
+def likeliest_first(results: Iterable[Result]) -> tuple[Result, ...]:
+    return tuple(sorted(results, key=lambda result: -(result.confidence or 0)))

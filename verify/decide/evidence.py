@@ -18,7 +18,7 @@ the doubt is reported: `model.confidence` does, from weights that are fitted to 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from verify.core.results import Counterexample
 
@@ -44,6 +44,19 @@ class Mechanism:
     features: Mapping[str, Feature] = field(default_factory=dict)
 
 
+# What bears on a doubt whatever its mechanism. The words come from `documents.intent`, the rest from `page`.
+CONTEXT = {
+    "called_wrong": Feature(-5.0, "its sentence or its label says that it is wrong"),
+    "wrong_nearby": Feature(-3.0, "its heading, or a sentence next to its own, speaks of a mistake"),
+    "asked": Feature(-4.5, "it is a question, or one of the options of a question"),
+    "claimed": Feature(+3.0, "a `verify: claim` comment says that it must hold"),
+    "well_read": Feature(+0.7, "how far confirmed steps outnumber doubts around it, from -1 to 1"),
+    "habit": Feature(-0.7, "log of how often the page raises the same doubt"),
+    "seconded": Feature(+1.0, "another mechanism doubts the same place"),
+    "step_holds": Feature(-1.0, "it lies in a step that is confirmed"),
+}
+
+
 @dataclass(frozen=True, slots=True)
 class Evidence:
     """One doubt. Features that are left out are 0.
@@ -56,6 +69,7 @@ class Evidence:
     features: Mapping[str, float] = field(default_factory=dict)
     counterexample: Counterexample | None = None
     witnesses: tuple[str, ...] = ()
+    context: Mapping[str, float] = field(default_factory=dict)  # features of CONTEXT; no mechanism sets them
 
     def __post_init__(self) -> None:
         if unknown := self.features.keys() - self.mechanism.features.keys():
@@ -68,3 +82,10 @@ class Evidence:
         for name, value in self.features.items():
             if value:
                 yield f"{mechanism.name}.{name}", mechanism.features[name].prior, float(value)
+        for name, value in self.context.items():
+            if value:
+                yield name, CONTEXT[name].prior, float(value)
+
+    def within(self, context: Mapping[str, float]) -> Evidence:
+        """The same evidence, with more of its context known."""
+        return replace(self, context={**self.context, **context})

@@ -1,7 +1,7 @@
 """The one score: the chance that a doubt is a real mistake.
 
-It is a logistic function of a weighted sum of features. `weights.json` holds the fitted weights; a feature
-that is not there has its prior weight.
+It is a logistic function of a weighted sum of features. `weights.json` holds the weights that
+`python -m benchmarks.fit` fitted; a feature that is not there has its prior weight.
 """
 
 from __future__ import annotations
@@ -14,8 +14,10 @@ from pathlib import Path
 from verify.decide.evidence import Evidence
 
 WEIGHTS = Path(__file__).with_name("weights.json")
-THRESHOLD = 0.7  # the confidence from which a doubt is a finding
+THRESHOLD = 0.7  # the confidence from which a doubt is a finding: nine in ten of those above it are real
 WITNESSES = 2  # independent things that must agree on an edit before `--fix` makes it
+BASE_RATE = 0.005  # of mistakes among the steps that are neither confirmed nor doubted
+FLOOR = -1.6  # log-odds below which a doubt is not pursued: a suspect's, less what the page around it may add
 
 
 @cache
@@ -23,11 +25,23 @@ def _weights() -> dict[str, float]:
     return json.loads(WEIGHTS.read_text("utf-8"))
 
 
-def confidence(evidence: Evidence) -> float:
+def log_odds(evidence: Evidence) -> float:
     weights = _weights()
-    score = sum(weights.get(name, prior) * value for name, prior, value in evidence.terms())
-    return round((1 + math.tanh(score / 2)) / 2, 3)
+    return sum(weights.get(name, prior) * value for name, prior, value in evidence.terms())
+
+
+def confidence(evidence: Evidence) -> float:
+    return round((1 + math.tanh(log_odds(evidence) / 2)) / 2, 3)
+
+
+def headroom(evidence: Evidence) -> float:
+    """The log-odds that a doubt can lose and still be worth pursuing; negative if it is not worth it now."""
+    return log_odds(evidence) - FLOOR
+
+
+def is_finding(evidence: Evidence) -> bool:
+    return confidence(evidence) >= THRESHOLD
 
 
 def is_fixable(evidence: Evidence) -> bool:
-    return len(set(evidence.witnesses)) >= WITNESSES and confidence(evidence) >= THRESHOLD
+    return len(set(evidence.witnesses)) >= WITNESSES and is_finding(evidence)

@@ -36,7 +36,8 @@ def borrowed_mends(attempt: Attempt, relation: Term, context: Context, seed: int
         for edits in mutation.spell() if claim and quick_check(claim, seed) else ():
             change = change_by(step, edits)
             if change and (mended := holding(informed, change.sides(step), seed)):
-                yield Mend(change.side, change.syntax, attempt, repair_by(step, mutation, edits, mended))
+                repair = repair_by(step, mutation, edits, mended)
+                yield Mend(change.side, change.syntax, attempt, repair, borrowed=True)
                 break
 
 

@@ -1,4 +1,4 @@
-"""The `verify:` comments of a document, which ignore formulas and state assumptions."""
+"""The `verify:` comments of a document, which ignore formulas, claim them, and state assumptions."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from verify.core.results import FINDINGS, Problem, Result, Verdict
+from verify.decide.verdict import overruled, premise
 from verify.documents.readers.blocks import Directive, Document, Math
 from verify.documents.readers.marks import Mark
 from verify.documents.readers.source import Source
 
 MAX_ASSUMPTIONS = 100
-_WORDS = ("ignore", "ignore-start", "ignore-end", "ignore-file", "assume", "assume-file")
+_WORDS = ("ignore", "ignore-start", "ignore-end", "ignore-file", "assume", "assume-file", "claim")
 _COMMENT = r"verify ?[:：]\s*([\w-]*)[:：]?\s*(.*)"
 _SILENCED = FINDINGS | {Verdict.CONDITIONAL, Verdict.UNDECIDED, Verdict.UNREAD}
 
@@ -37,6 +38,11 @@ def read_directives(
             region = None
         elif word == "ignore-file":
             directives.append(Directive("ignore", start, 0, end))
+        elif word == "claim":
+            claimed = _claimed(source.text, start, formulas)
+            for block in claimed:
+                block.claimed = True
+            problems += [] if claimed else [source.problem(start, "no formula follows this `verify: claim`")]
         elif word in ("assume", "assume-file") and argument:
             span = (start, headings[bisect_left(headings, start)]) if word == "assume" else (0, end)
             directives.append(Directive("assume", start, *span, argument.replace("$", "").strip()))
@@ -85,6 +91,13 @@ def _ignored_span(text: str, start: int, formulas: Sequence[Math]) -> tuple[int,
     return block.start, block.end
 
 
+def _claimed(text: str, start: int, formulas: Sequence[Math]) -> Sequence[Math]:
+    """The formulas that an ignore in the same place would cover."""
+    first, last = _ignored_span(text, start, formulas)
+    low = bisect_right(formulas, first, key=lambda block: block.end)
+    return formulas[low : bisect_left(formulas, last, key=lambda block: block.start)]
+
+
 def _complaint(word: str) -> str:
     if word in _WORDS:
         missing = {"ignore-start": "follows another", "ignore-end": "has no `verify: ignore-start`"}
@@ -110,13 +123,7 @@ def apply_ignores(document: Document, results: Iterable[Result]) -> tuple[list[R
             unused.pop(ignore, None)
         if covering:
             method = f"ignored by the comment on line {locate(covering[0].start).line}"
-            result = Result(
-                result.id, result.statement, Verdict.PREMISE, method, result.path, *_place(result)
-            )
+            result = overruled(result, premise(method))
         kept.append(result)
     message = "this `verify: ignore` comment is unused: there is nothing to report in what it covers"
     return kept, [document.source.problem(ignore.start, message) for ignore in unused]
-
-
-def _place(result: Result) -> tuple[int, int, int, int | None]:
-    return result.line, result.end_line, result.column, result.cell

@@ -1,4 +1,10 @@
-"""What the words around a formula say about how it is meant."""
+"""What the words around a formula say about how it is meant.
+
+A cue is a list of words, and is looked for in one stretch of text: the formula's sentence, its heading, or
+the sentences beside it. No cue decides anything. Each becomes a feature of a doubt, and the score gives it a
+weight. The lists hold only words that speak of the formula, so "naive Bayes" and "false positive" are in
+none.
+"""
 
 from __future__ import annotations
 
@@ -6,101 +12,133 @@ import re
 from functools import lru_cache
 
 from verify.core.terms import Term
+from verify.documents.readers.blocks import Math
 from verify.documents.scopes import within
 from verify.documents.steps import Chain, Step
 
+REACH = 600  # characters before a formula, within which words can be about it
 
-def _cues(words: str, *others: str) -> str:
+
+def cues(words: str, *others: str) -> str:
     """A pattern for any of these words, in which `*` is any ending and `_` a space, or of the others."""
     spelt = [word.replace("_", "[- ]").replace("*", r"\w*") for word in words.split()]
     return "|".join([rf"\b(?:{'|'.join(spelt)})\b", *others])
 
 
-_DOUBTED = _cues(
-    "wrong incorrect* mistake* nonsens* contradict* absurd* naive* false flaw* counterexample* fallac* typo "
-    "counter_example* impossible bogus invalid tempt* erroneous* ridiculous disprove is_it_true",
-    r"(?:\bnot|\bnever|n't) (?:true|correct|valid|the case|hold|say|write|have|mean|conclude)\b",
-    r"\b(?:find|spot|is|common) (?:the |an )?error\b",
-    "错误|不成立|不正确|矛盾|反例|是否|判断",
+_WRONG = cues(
+    "wrong(?:ly)? incorrect* mistake* nonsens* contradict* absurd* flawed counter_?example* fallac* typos? "
+    "bogus invalid tempt(?:ing|ed) erroneous* ridiculous disprove misconception* myths? pitfalls? beware "
+    "blunder* disagree* falsely faulty falsch* fehlerhaft* irrt?um* widerspruch faux fausse* erron[ée]* "
+    "falso errad[oa] errat[oa] sbagliat* неверн* неправильн* ошибочн* противореч*",
+    r"(?:\bnot|\bnever|n't) (?:\w+ly )?(?:true|correct|valid|right|the case|hold|work|say|write|conclude)\b",
+    r"\b(?:is|are|be|was|or|clearly|obviously) false\b(?![- ](?:pos|neg|al|dis))",
+    r"\bfalse (?:claim|proof|statement|identity)",
+    r"\b(?:find|spot|is|common|typical|frequent) (?:the |an )?errors?\b(?! (?:of|in|term|func|rate))",
+    r"\b(?:often|commonly|naively|might|may) (?:believe|think|guess|expect)\b|\b(?:do|does) not\.",
+    r"\bnaively\b|\b(?:students?|pupils?|beginners?|readers?|reviewer \w+) (?:\w+ )?(?:wr[io]te|claim)",
+    r"(?:типичн|част|распростран)\w+ ошибк|(?:häufig|typisch)\w+ Fehler\b|[❌✗✘❎]|\\xmark",
+    "错误(?!率|分类|概率)|错解|错因|易错|误区|不成立|不正确|不对|矛盾|反例|誤り|間違",
 )
-_OFFERED = _cues(
-    "true_or_false wrong incorrect mistake", r"\bwhich (?:of|is|are|one)\b[^.]*\?", "下列|以下哪|错|选项"
+_ASKING = cues(
+    "true_or_false is_it_true whether",
+    r"\bwhich(?: (?:of|is|are|one)\b[^.]*)?\?",
+    "下列|以下哪|选项|是否|判断(?:正误|对错)",
 )
 _OPTION = re.compile(r"\n\W*[A-E][.)、．]\W*\Z")
-_AXIOMATIC = _cues(
-    "relations axioms? generators generated_by quaternion* octonion* non_commut* noncommut* commutators?",
-    "生成元|四元数|公理|对易",
+_OTHER_ALGEBRA = cues(
+    "axioms? generators generated_by quaternion* octonion* non_?commut* anti_?commut* commutators? "
+    "monoids? semi_?(?:group|ring)s? subgroups? cosets? dihedral tropical split_complex dual_numbers "
+    "grassmann idempotent projectors? cardinals? ordinals? pseudo_?invers* generali[sz]ed_inverse* penrose",
+    "生成元|四元数|公理|对易|幺半群|半群|子群|幂等|伪逆|广义逆",
 )
-_PSEUDO_INVERSE = _cues("pseudo_?invers* generali[sz]ed_inverse* penrose", "伪逆|广义逆")
-_NORMALISED = _cues(
+_NORMALISED = cues(
     "one_hot simplex probability_vectors? convex_combination* (?:sums?|add_up|adds_up)_to_(?:one|1|unity)",
     "独热|和为 ?[1一]|凸组合",
 )
-_ALIKE = _cues("stationary same_distribution identically", "平稳|同分布")
-_RESCALED = _cues(
-    "up_to_(?:an?_)?(?:scal*|constant|factor|multipl*|normali*) absorb* in_units volume_element",
-    r"\b(?:drop|ignor|omit|discard|neglect)\w* (?:\w+ ){0,3}(?:constants?|factors?)\b",
-    "相差一个|忽略常|去掉常|省略常",
+_ALIKE = cues("stationary same_distribution identically", "平稳|同分布")
+_APPROXIMATE = cues(
+    "approximat* roughly round(?:ed|ing) neglig* neglect* ignor* first_order lineari[sz]* small_angles? "
+    "trapezoid*_rule midpoint_rule simpson'?s?_rule",
+    "近似|约[为等]|大约|忽略|很小|小角",
 )
-_UNSIGNED = _cues(
-    "up_to_(?:an?_)?(?:sign|phase) (?:taking|in)_(?:magnitudes?|absolute_values?) anti_?commut*", "取绝对值"
-)
-_LINEARISED = _cues("small lineari*", "很小|小角")
-_RENAMED = _cues("renam* relabel* shorthand", "换个字母|改记")
-_SYMMETRIC = _cues("symmetr* anti_?symmetr* skew equally_likely exchangeab* reciproc*", "对称")
-_ESTIMATED = _cues(
-    "approximat* estimat* roughly about round* neglig* neglect* ignor* first_order trapezoid*_rule "
-    "midpoint_rule simpson'?s?_rule",
-    "近似|约|忽略",
-)
-_IMPOSED = _cues(
-    "solv* solutions? satisf* obey* roots? if iff when whenever unless such_that so_that suppos* assum* "
-    "requir* must needs? want set setting equat* conditions? constraints? subject_to provided intersect* "
-    "curves? surfaces? lines? planes? circles?",
+# The kinds of edit that words can announce.
+_ANNOUNCING = {
+    cues(
+        "up_to_(?:an?_)?(?:scal*|constant|factor|multipl*|normali*) absorb* in_units volume_element",
+        r"\b(?:drop|ignor|omit|discard|neglect)\w* (?:\w+ ){0,3}(?:constants?|factors?)\b",
+        "相差一个|忽略常|去掉常|省略常",
+    ): ("factor", "number"),
+    cues(
+        "up_to_(?:an?_)?(?:sign|phase) (?:taking|in)_(?:magnitudes?|absolute_values?) anti_?commut*",
+        "取绝对值",
+    ): ("sign",),
+    cues("renam* relabel* shorthand", "换个字母|改记"): ("symbol", "index", "name"),
+}
+_SYMMETRIC = cues("symmetr* anti_?symmetr* skew equally_likely exchangeab* reciproc* even odd", "对称")
+_IMPOSED = cues(
+    "solv* solutions? satisf* obey* roots? if iff when whenever unless such_that so_that suppos* assum* let "
+    "requir* must needs? want set setting equat* conditions? constraints? subject_to provided intersect*",
+    r"\b(?:curve|surface|line|plane|circle|sphere|ellipse)s?\W*$",
     "解|方程|满足|如果|假设|若|当|令",
 )
-_OTHER_ARITHMETIC = _cues(
-    "[pb]?mod modulo modulus modular binary hexadecimal octal xor boolean floating GF CRC finite_field "
-    "field_with integer_division machine wrap* characteristic_(?:two|three) tropical semiring cardinal "
-    "ordinals? o'clock",
-    r"\bbase[- ](?:\d|\$|two)|\bfloat\d|\w-digit|\\mathbb ?\{?[ZF]\}?_",
-    "进制|取模|同余|余数",
+_RESTRICTING = r"\W*(?:(?:for|if|when|provided|on|at|along|otherwise)\b(?! (?:all|any|every)\b)|in\W*\$|当)"
+_EXPLAINING = cues("where with using since because here substitut*", "其中|这里|式中")
+_DERIVING = cues(
+    "so then thus hence therefore consequently gives? giving gets? obtains? yields? finds? becomes? follows "
+    "implies simplif* reduces? conclude shows?",
+    "所以|因此|故|则|得|于是|从而",
 )
-_EXPLAINING = _cues("where with using since because here substitut*", "其中|这里|式中")
-_CONCLUDING = _cues(
-    "so then thus hence therefore gives? giving gets? obtains? yields? have finds? becomes? follows is are",
-    "所以|因此|故|则|得|于是|从而|有",
+_CONCLUDING = _DERIVING + "|" + cues("have is are", "有")
+_DEFINING = cues("let set defin* choos* take try consider put use using with substitut* if", "设|令|定义|记")
+_INTRODUCING = cues(
+    "let set defin* choos* take try consider put where with given denot* call* recall known theorem lemma "
+    "law formula identity model* for",
+    "设|令|定义|记|其中|已知|定理|公式|称",
 )
-_DEFINING = _cues("let set defin* choos* take try consider put use using with substitut* if", "设|令|定义|记")
+_FULL_STOP = re.compile(r"[.!?](?=\s)|[。！？]")
 
 
-@lru_cache(maxsize=64)
-def _says(cues: str, words: str) -> bool:
-    return re.search(cues, words, re.IGNORECASE) is not None
+@lru_cache(maxsize=256)
+def says(pattern: str, words: str) -> bool:
+    return re.search(pattern, words, re.IGNORECASE) is not None
 
 
-def _sentence(step: Step) -> str:
+def sentence(step: Step) -> str:
     first = step.chain.blocks[0]
     return f"{first.before} {step.block.before} {step.link.remark} {step.block.after}"
 
 
-def _passage(step: Step, before: int, after: int) -> str:
-    """The text around a step, as written."""
+def passage(step: Step, before: int = REACH, after: int = 0) -> str:
+    """The text around a step as written, and the headings above it."""
     start = max(step.chain.start - before, *step.chain.realm[-1:], 0)
-    return step.block.source.text[start : step.block.end + after]
+    titles = " ".join(scope.title for scope in step.block.scopes)
+    return f"{titles} {step.block.source.text[start : step.block.end + after]}"
+
+
+def stance(block: Math, remark: str = "") -> dict[str, float]:
+    """The features that say whether the author stands behind a formula. `remark` is beside its row."""
+    if block.claimed:
+        return {"claimed": 1}
+    text, own = block.source.text, f"{block.before} {remark} {block.after}"
+    section = max([0, *(scope.start for scope in block.scopes if scope.kind == "section")])
+    before = text[max(section, block.start - 300) : block.start]
+    after = text[block.end : block.end + 160].partition("\n#")[0]
+    beside = [*_FULL_STOP.split(before)[-2:], *_FULL_STOP.split(after)[:2]]
+    titles = [scope.title for scope in block.scopes[-2:]]
+    called_wrong = says(_WRONG, own)
+    is_option = _OPTION.search(text, max(0, block.start - 12), block.start) is not None
+    is_question = block.after.rstrip().endswith(("?", "？")) or "?" in remark
+    return {
+        "called_wrong": called_wrong,
+        "wrong_nearby": not called_wrong and says(_WRONG, ". ".join([*titles, *beside, ""])),
+        "asked": is_option or is_question or says(_ASKING, before[-200:]),
+    }
 
 
 def is_doubted(step: Step) -> bool:
     """Whether it is asked about, or shown as an error."""
-    asked = step.block.after.rstrip().endswith(("?", "？")) or "?" in step.link.remark
-    asked = (
-        asked
-        or _OPTION.search(step.block.source.text, max(0, step.block.start - 12), step.block.start) is not None
-    )
-    if len(step.chain.links) == 1 and not asked:
-        # An option of a question, or a pupil's wrong line, is not in the sentence that says what it is.
-        asked = "whether" in step.block.before or _says(_OFFERED, _passage(step, 300, 120))
-    return asked or _says(_DOUBTED, _sentence(step))
+    said = stance(step.block, step.link.remark)
+    return bool(said.get("called_wrong") or said.get("asked"))
 
 
 def is_exercise(step: Step) -> bool:
@@ -112,80 +150,79 @@ def is_imposed(step: Step) -> bool:
     block = step.chain.blocks[0]
     # A display often follows a full stop, and is announced by the sentence before it.
     before = block.before or block.source.text[max(0, block.start - 150) : block.start]
-    words = f"{before[-150:]} {step.chain.statement.lead} {step.link.remark}"
-    return step.link.remark == "!" or _says(_IMPOSED, words)
+    words = f"{step.chain.statement.lead} {step.link.remark} {before[-150:]}"
+    return step.link.remark == "!" or says(_IMPOSED, words)
 
 
-def is_laid_down(step: Step) -> bool:
-    """Whether it is a rule of some algebra, whose letters need not behave as numbers do."""
-    return _says(_AXIOMATIC, _passage(step, 250, 0))
+def is_introduced(step: Step) -> bool:
+    """Whether its sentence names it, cites it or imposes it."""
+    return is_imposed(step) or says(
+        _INTRODUCING, f"{step.chain.blocks[0].before} {step.chain.statement.lead}"
+    )
 
 
 def is_concluded(step: Step) -> bool:
     """Whether it is brought in as a consequence, and not as something new."""
-    chain = step.chain
-    clause = re.split(r"[,;:，；](?=.*\w)", chain.blocks[0].before[-120:])[-1] + " " + chain.statement.lead
+    return _ends_with(_CONCLUDING, step.chain)
+
+
+def is_derived(step: Step) -> bool:
+    """Whether the words say outright that it follows: "so", "we get", and not merely "is" or "we have"."""
+    return _ends_with(_DERIVING, step.chain)
+
+
+def _ends_with(pattern: str, chain: Chain) -> bool:
+    """Whether the clause before a chain has such a word, and no word of definition after it."""
     if chain.statement.connective in ("implies", "iff"):
         return True
-    concluding, defining = (
+    clause = re.split(r"[,;:，；](?=.*\w)", chain.blocks[0].before[-120:])[-1] + " " + chain.statement.lead
+    wanted, defining = (
         max((match.start() for match in re.finditer(words, clause, re.IGNORECASE)), default=-1)
-        for words in (_CONCLUDING, _DEFINING)
+        for words in (pattern, _DEFINING)
     )
-    return concluding > defining
+    return wanted > defining
 
 
 def is_restricted(step: Step) -> bool:
     """Whether words beside it say when it holds: "for even f"."""
-    words = r"\W*(?:(?:for|if|when|provided|on|at|along|otherwise)\b(?! (?:all|any|every)\b)|in\W*\$|当)"
-    return re.match(words, step.link.remark) is not None
+    return re.match(_RESTRICTING, step.link.remark) is not None
 
 
-def has_other_arithmetic(step: Step, widely: bool = False) -> bool:
-    """Whether its numbers may be residues, bits or machine numbers. `widely`: said anywhere near it."""
-    titles = " ".join(scope.title for scope in step.block.scopes)
-    words = f"{titles} {_passage(step, 1500, 200)}" if widely else _sentence(step)
-    return _says(_OTHER_ARITHMETIC, words)
+def has_other_algebra(step: Step) -> bool:
+    """Whether the text is about things that need not behave as numbers or general matrices do."""
+    return says(_OTHER_ALGEBRA, passage(step))
 
 
-def has_pseudo_inverse(step: Step) -> bool:
-    """Whether its dagger may be that, and no adjoint."""
-    sides = step.chain.sides[step.left : step.right + 1]
-    has_dagger = any(token.text in (r"\dagger", r"\dag") for side in sides for token in side.tokens)
-    return has_dagger and _says(_PSEUDO_INVERSE, _passage(step, 1500, 400))
+def is_approximate(step: Step) -> bool:
+    """Whether it is announced as approximate, though written with an equals sign."""
+    return says(_APPROXIMATE, sentence(step))
 
 
 def may_state(step: Step, hypothesis: Term) -> bool:
     """Whether words near it, which are not tied to any symbol, may say just this."""
-    is_total = hypothesis.op == "eq" and hypothesis.args[0].op in ("sum", "sum_over")
-    cues = _NORMALISED if is_total else _ALIKE if hypothesis.name == "iid" else ""
-    return bool(cues) and _says(cues, _passage(step, 800, 200))
+    if hypothesis.op == "eq" and hypothesis.args[0].op in ("sum", "sum_over"):
+        return says(_NORMALISED, passage(step, after=200))
+    return hypothesis.name == "iid" and says(_ALIKE, passage(step, after=200))
 
 
-def is_estimate(step: Step) -> bool:
-    """Whether it is announced as approximate, though written with an equals sign."""
-    return _says(_ESTIMATED, _sentence(step))
+def announces(step: Step, kind: str, has_unknowns: bool) -> bool:
+    """Whether its sentence says that such an edit was made on purpose.
 
-
-def announced_changes(step: Step, has_unknowns: bool) -> set[str]:
-    """The kinds of edit that its sentence says were made on purpose. `has_unknowns`: functions or entries."""
-    kinds = {
-        _RESCALED: "factor number",
-        _UNSIGNED: "sign",
-        _LINEARISED: "function",
-        _RENAMED: "symbol index name",
-        _SYMMETRIC: "sign index name order condition" if has_unknowns else "",
-    }
-    sentence = _sentence(step)
-    return {kind for cues, listed in kinds.items() if _says(cues, sentence) for kind in listed.split()}
+    A symmetry can change only what `has_unknowns`: unknown functions, entries or probabilities.
+    """
+    words = sentence(step)
+    if has_unknowns and kind in ("sign", "index", "name", "order", "condition") and says(_SYMMETRIC, words):
+        return True
+    return any(kind in kinds and says(pattern, words) for pattern, kinds in _ANNOUNCING.items())
 
 
 def names_in_words(step: Step, letter: str) -> bool:
     """Whether its sentence has this letter outside any formula."""
-    words = re.sub(r"\$[^$]*\$", " ", _sentence(step))
+    words = re.sub(r"\$[^$]*\$", " ", sentence(step))
     return re.search(rf"(?<![a-zA-Z']){re.escape(letter)}(?![a-zA-Z])", words) is not None
 
 
 def explains_previous(chain: Chain) -> bool:
     """Whether it is a "where" clause, which the formula before it may use."""
     words = chain.statement.lead or chain.blocks[0].before
-    return _says(_EXPLAINING, words)
+    return says(_EXPLAINING, words)

@@ -18,6 +18,7 @@ from verify.numeric.sampling import examine, quick_check
 from verify.repair.search import Repair, find_repairs
 
 SHORT_STEP = 30  # nodes
+TWO_EDITS = 2.5  # about the least that they cost together
 EFFORT = 20_000  # evaluations of a node, for one search
 
 
@@ -36,6 +37,7 @@ class Change:
 class Mend(Change):
     attempt: Attempt
     repair: Repair
+    borrowed: bool = False  # it puts in a name from elsewhere on the page
 
 
 def change_by(step: Step, edits: Sequence[Edit]) -> Change | None:
@@ -87,9 +89,16 @@ def find_mends(attempt: Attempt, max_cost: float, leniently: bool, seed: int) ->
     simple = (
         not attempt.places and not attempt.expansion.imbalance and size(attempt.claim.relation) <= SHORT_STEP
     )
+    simple = simple and max_cost >= TWO_EDITS
     text = step.block.source.text
     repairs = find_repairs(
-        narrowed(attempt.claim), text, reread, seed, most_edits=1 + simple, max_cost=max_cost, effort=EFFORT
+        narrowed(attempt.claim),
+        text,
+        reread,
+        seed,
+        most_edits=2 if simple else 1,
+        max_cost=max_cost,
+        effort=EFFORT,
     )
     return [
         Mend(change.side, change.syntax, attempt, each) for each in repairs if (change := changed(each.edits))

@@ -1,61 +1,57 @@
-"""Decides when a step that fails is a mistake of the author's, and not a gap in our understanding.
+"""Gathers the evidence against the steps of a chain that fail.
 
-Most steps that fail as identities are fine: they lean on something that was said in words, or known already.
-What such a step hardly ever does is become true through one small edit. That, or neighbouring rows that agree
-with each other and not with this one, is what it takes to make a finding.
+Most such steps are fine: they lean on something that was said in words, or known already. What a fine step
+hardly ever does is become true through one small edit, or stand between two sides that agree with each other.
+Looking for an edit is the dearest thing that an audit does. So each failed attempt is scored first, as if the
+best edit had been found, and the search goes only as far as an edit could still make the step a suspect.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from verify.core.claims import Claim, Settings
-from verify.core.terms import PROBABILITY_OPERATORS, operators
+from verify.core.terms import walk
+from verify.decide.evidence import Evidence
+from verify.decide.model import headroom, log_odds
+from verify.documents import features, intent
+from verify.documents.arithmetics import other_arithmetic
 from verify.documents.borrowing import borrowed_mends, renamings, repair_by
 from verify.documents.context import Context
-from verify.documents.definitions import ARITHMETIC
 from verify.documents.domains import domains
-from verify.documents.evidence import (
-    ANY_EDIT,
-    FEW_DEFINITIONS,
-    ONE_TOKEN,
-    SIGN,
-    SLIP_OF_THE_PEN,
-    copies_neighbour,
-    dearest_edit,
-    is_announced,
-    is_corroborated,
-    is_evasive,
-    is_idle,
-    is_telling,
-)
-from verify.documents.excuses import is_excused
 from verify.documents.expansions import Expansion
-from verify.documents.fairness import is_asserted, is_calculation, is_fair, is_in_argument, is_plain_failure
+from verify.documents.features import STEP, Features
 from verify.documents.joints import lost_sign, regular_signs, sign_for_equals
 from verify.documents.mends import Change, Mend, change_by, find_mends
 from verify.documents.probability import is_informed
-from verify.documents.steps import Chain, Step
+from verify.documents.steps import Chain, Step, likeliest
 from verify.documents.trials import Attempt, Trial, try_step
+from verify.elaborate.opacity import natures
 from verify.latex.tokens import Unreadable
 from verify.numeric.sampling import quick_check
 from verify.repair.search import Repair
 
 ATTEMPTS_REPAIRED = 2
-RIVALRY = 0.35
+# Costs of repairs: a sign costs 1, a square or a digit 1.5, a symbol or a factor 2, a term 2.5.
+COSTS = (3.2, 2.5, 2.0, 1.5, 1.25)  # up to which a search may go
+PLAIN = 2.0  # beyond it, an edit is offered only if something else vouches for it
+RIVALRY = 0.35  # two edits that differ by less are about as likely
 
 _MENDS_BOTH = "and so is the step beside it"
 
 
 @dataclass(frozen=True, slots=True)
 class Mistake:
-    attempt: Attempt  # the way of taking a step that shows it
-    repair: Repair | None = None
+    """A doubt about a step, before it has a counterexample."""
+
+    attempt: Attempt  # the way of taking the step that shows it
+    evidence: Evidence
+    repair: Repair | None = None  # the one to offer
+    is_mended: bool = False  # some edit makes the step true, whether or not it is offered
     why: str = ""  # besides what the repair says
-    certain: bool = False
-    also_breaks: int | None = None  # the other step that the same side stands in
+    explains: int | None = None  # the other step that the wrong side stands in
 
 
 class Inquiry:
@@ -65,8 +61,7 @@ class Inquiry:
         self, chain: Chain, trials: Mapping[int, Trial], context: Context, settings: Settings
     ) -> None:
         self.chain, self.trials, self.context, self.settings = chain, trials, context, settings
-        self._suspects: dict[int, list[Attempt]] = {}
-        self._mends: dict[int, list[Mend]] = {}
+        self._suspects: dict[int, list[Mistake]] = {}
 
     def holds(self, at: int) -> bool:
         return at in self.trials and self.trials[at].confirmation is not None
@@ -74,59 +69,169 @@ class Inquiry:
     def fails(self, at: int) -> bool:
         return at in self.trials and bool(self.trials[at].failures)
 
-    def is_supported(self, at: int) -> bool:
-        return self.holds(at - 1) or self.holds(at + 1)
-
-    def is_open_to_doubt(self, mend: Mend) -> bool:
-        """A side that the step before it vouches for, and does not just quote, is not the one to change."""
-        at = mend.attempt.step.left
-        if mend.side > at or not self.holds(at - 1):
-            return True
-        used = self.trials[at - 1].attempts[-1].expansion.definitions
-        return any((each.head, each.value) == tuple(self.chain.terms[at - 1 : at + 1]) for each in used)
-
-    def suspects(self, at: int) -> list[Attempt]:
-        """The failed attempts at a step that come closest to what its author can have meant."""
+    def suspects(self, at: int) -> list[Mistake]:
+        """The failed attempts at a step that an edit could make suspect, likeliest first."""
         if at not in self._suspects:
-            failures = _unexcused(self.trials[at]) if self.fails(at) else []
-            fair = sorted((each for each in failures if is_fair(each, self.context)), key=_remoteness)
-            chosen = fair[: ATTEMPTS_REPAIRED + any(each.is_formal for each in fair[:1])]
-            if all(each.expansion is chosen[0].expansion for each in chosen):
-                chosen += [each for each in fair if each.expansion is not chosen[0].expansion][:1]
-            self._suspects[at] = [] if any(map(self._holds_as_meant, chosen)) else chosen
+            self._suspects[at] = self._classify(at) if self.fails(at) else []
         return self._suspects[at]
 
-    def _holds_as_meant(self, attempt: Attempt) -> bool:
-        """Whether it holds after all within the bounds that the document states, or for positive values."""
-        claim = attempt.claim
-        if attempt.is_formal or claim.relation.op != "eq" or self.trials[attempt.step.left].holds_somewhere:
-            return False
+    def _classify(self, at: int) -> list[Mistake]:
+        trial = self.trials[at]
+        step = trial.attempts[0].step
+        shared = features.of_step(step, self.context) | {
+            "supported": self.holds(at - 1) or self.holds(at + 1),
+            "holds_somewhere": trial.holds_somewhere,
+        }
+        stance = intent.stance(step.block, step.link.remark)
+        found = []
+        for attempt in _unexcused(trial):
+            own = features.of_attempt(attempt, self.context)
+            own["unevaluated"] = self._evaluated(attempt) is None
+            found.append(Mistake(attempt, Evidence(STEP, shared | own, context=stance)))
+        ranked = sorted(filter(self._max_cost, found), key=_rank)
+        chosen = ranked[: ATTEMPTS_REPAIRED + any(each.attempt.is_formal for each in ranked[:1])]
+        first = chosen[0].attempt.expansion if chosen else None
+        if all(each.attempt.expansion is first for each in chosen):
+            chosen += [each for each in ranked if each.attempt.expansion is not first][:1]
+        return chosen
+
+    def _max_cost(self, mistake: Mistake) -> float:
+        """The cost of the dearest edit that could still make it a suspect; 0 if none could."""
+        at = mistake.attempt.step.left
+        hope: Features = {
+            "approximate": 0,
+            "hypothesis": 0,
+            "mends_both": self.fails(at - 1) or self.fails(at + 1),
+        }
+        for cost, cheaper in zip(COSTS, (*COSTS[1:], 1), strict=True):
+            if headroom(_adding(mistake.evidence, hope | features.at_best(mistake.attempt, cheaper))) >= 0:
+                return cost
+        return 0
+
+    def wrong_step(self, at: int, is_rescued: bool) -> Mistake | None:
+        """The strongest case against a step. `is_rescued`: it holds under a usual hypothesis."""
+        suspects = [self._examined(each) for each in self.suspects(at)]
+        if any(each.evidence.features["holds_somewhere"] for each in suspects):
+            suspects = [_with(each, {"holds_somewhere": 1}) for each in suspects]
+        suspects = [_with(each, {"hypothesis": is_rescued}) for each in suspects]
+        cases = suspects[:1]
+        for suspect in suspects:
+            if mends := self._mends(suspect):
+                cases = [self._mended(suspect, mends), *suspects[:1]]
+                break
+        best = max(cases, key=lambda each: log_odds(each.evidence), default=None)
+        if best and not best.evidence.features.get("mends_both"):
+            best = self._bridged(best) or best
+        if best is None or headroom(best.evidence) < 0:
+            return None
+        return replace(best, attempt=self._evaluated(best.attempt) or best.attempt)
+
+    def _examined(self, mistake: Mistake) -> Mistake:
+        """With the features that take an evaluation or two."""
+        attempt = self._evaluated(mistake.attempt)
+        if attempt is None:
+            return mistake
+        claim, seed = attempt.claim, self.settings.seed
+        if any(natures(claim)):
+            return _with(mistake, {"incomplete": 1})
+        if other := other_arithmetic(attempt.step, claim, seed):
+            name = "arithmetic_named" if other.mentioned else "arithmetic_possible"
+            return replace(_with(mistake, {name: 1}), why=f"it holds {other.name}")
+        if claim.relation.op != "eq" or mistake.evidence.features["holds_somewhere"]:
+            return mistake
         stated = self.context.conditions(attempt.step, claim.relation.free, 1)
         narrower = [assumptions for assumptions, _ in domains(claim, stated) if assumptions][:2]
-        return any(quick_check(claim.assuming(*each), self.settings.seed) for each in narrower)
+        holds = any(quick_check(claim.assuming(*each), seed) for each in narrower)
+        return _with(mistake, {"holds_somewhere": holds})
 
-    def mends(self, at: int) -> list[Mend]:
-        if at not in self._mends:
-            found = (self._search(attempt) for attempt in self.suspects(at))
-            self._mends[at] = next(filter(None, found), [])
-        return self._mends[at]
-
-    def _search(self, attempt: Attempt) -> list[Mend]:
-        at = attempt.step.left
-        max_cost = dearest_edit(attempt, self.is_supported(at))
-        # A dearer edit counts where something else can vouch for it.
-        if len(attempt.places) <= FEW_DEFINITIONS:
-            if (
-                self.suspects(at - 1)
-                or self.suspects(at + 1)
-                or (attempt.places and is_in_argument(attempt.step))
-            ):
-                max_cost = ANY_EDIT
-            elif attempt.imbalance or is_calculation(attempt):
-                max_cost = max(max_cost, ONE_TOKEN)
+    def _mends(self, suspect: Mistake) -> list[Mend]:
+        attempt, seed, max_cost = suspect.attempt, self.settings.seed, self._max_cost(suspect)
+        if not max_cost:
+            return []
         # A step that holds for some values may be meant for just those, so its repair has to hold for all.
-        mends = find_mends(attempt, max_cost, not self.trials[at].holds_somewhere, self.settings.seed)
-        return [mend for mend in mends if not is_evasive(mend)]
+        leniently = not suspect.evidence.features["holds_somewhere"]
+        mends = find_mends(attempt, max_cost, leniently, seed)
+        is_plain = not (attempt.reading or attempt.is_formal) and attempt.step.link.op == "eq"
+        if leniently and is_plain and not any(mend.repair.cost < PLAIN - RIVALRY for mend in mends):
+            relation = self.trials[attempt.step.left].reading.term
+            mends += islice(borrowed_mends(attempt, relation, self.context, seed), 1)
+        return mends
+
+    def _mended(self, suspect: Mistake, mends: list[Mend]) -> Mistake:
+        """The doubt with the most telling of these edits, and the edit to offer."""
+        weighed = {}
+        for at, mend in enumerate(mends):
+            own = features.of_mend(mend, self.context) | {"mends_both": self._mends_both(mend)}
+            weighed[at] = _adding(suspect.evidence, own)
+        evidence = max(weighed.values(), key=log_odds)
+        # The edit that says most against the step need not be the one that the author meant.
+        merit = {at: log_odds(each) - self._implausibility(mends[at]) for at, each in weighed.items()}
+        best = max(merit, key=merit.__getitem__)
+        mend, found = mends[best], weighed[best].features
+        is_unrivalled = all(merit[best] - other > RIVALRY for at, other in merit.items() if at != best)
+        witnesses = [name for name in ("mends_both", "printed") if found[name]]
+        if not witnesses and self._is_strange(mend, found, is_unrivalled):
+            return replace(suspect, evidence=evidence, is_mended=True)
+        if (
+            is_unrivalled
+            and not self._spreads(mend)
+            and (mend.repair.claim.relation.free or mend.repair.cost < PLAIN)
+        ):
+            evidence = replace(evidence, witnesses=("this step", *witnesses))
+        if found["mends_both"]:
+            return Mistake(suspect.attempt, evidence, mend.repair, True, _MENDS_BOTH, _other_step(mend))
+        return Mistake(suspect.attempt, evidence, mend.repair, is_mended=True)
+
+    def _mends_both(self, mend: Mend) -> bool:
+        other = _other_step(mend)
+        if not self.fails(other):
+            return False
+        # A side that is its neighbour and a little more may owe that little to something said in words.
+        beside = self.chain.terms[mend.side - 1], self.chain.terms[mend.side + 1]
+        is_copy = likeliest(mend.syntax, self.chain.notation) in beside
+        return not is_copy and self._confirmed_with(other, mend) is not None
+
+    def _vouched_for(self, side: int, at: int) -> bool:
+        """Whether the other step that a side stands in is confirmed, and does more than quote it."""
+        other = at + 1 if side > at else at - 1
+        if not self.holds(other):
+            return False
+        used = self.trials[other].attempts[-1].expansion.definitions
+        return all((each.head, each.value) != tuple(self.chain.terms[other : other + 2]) for each in used)
+
+    def _implausibility(self, mend: Mend) -> float:
+        """How much less likely than its cost suggests an edit is to be what the author meant, in log-odds."""
+        step = mend.attempt.step
+        side = self.chain.terms[mend.side]
+        is_repeated = side is not None and bool(side.args and self.context.printed_elsewhere(step, side))
+        # Mistakes are carried forward, so the step before a side says more for it than the step after.
+        vouching = (3 if mend.side == step.left else 1) * self._vouched_for(mend.side, step.left)
+        return vouching + 0.4 * is_repeated + 2 * self._spreads(mend) + 0.5 * (mend.side == step.left)
+
+    def _spreads(self, mend: Mend) -> bool:
+        """Whether it puts a name that the chain has once in place of one that it has more often."""
+        old, new = self.chain.terms[mend.side], likeliest(mend.syntax, self.chain.notation)
+        if mend.repair.kind not in ("symbol", "index") or mend.borrowed or old is None or new is None:
+            return False
+        before, after = ([part for part in walk(term) if part.op == "sym"] for term in (old, new))
+        everywhere = [part for term in self.chain.terms if term for part in walk(term)]
+        gained = [everywhere.count(name) for name in after if after.count(name) > before.count(name)]
+        lost = [everywhere.count(name) for name in before if after.count(name) < before.count(name)]
+        return bool(gained and lost) and max(gained) < min(lost)
+
+    def _is_strange(self, mend: Mend, found: Mapping[str, float], is_unrivalled: bool) -> bool:
+        """Whether the edit is true, but too likely not to be what the author meant."""
+        at, repair = mend.attempt.step.left, mend.repair
+        if (mend.side == at and self._vouched_for(at, at)) or self._spreads(mend) or "+" in repair.kind:
+            return True
+        if repair.claim.relation.free:
+            return repair.cost > COSTS[1] and not is_unrivalled
+        # Some number fits any calculation. Only one that is a keystroke from the printed one is a typo's.
+        edit = repair.edits[0]
+        printed = mend.attempt.step.block.source.text[edit.start : edit.end]
+        is_keystroke = len(printed) == len(edit.text) and sum(map(str.__ne__, printed, edit.text)) == 1
+        is_result = mend.side > at and self._vouched_for(at, at)
+        return repair.cost > COSTS[3] and not (repair.kind == "number" and (is_keystroke or is_result))
 
     def _confirmed_with(self, at: int, change: Change) -> Claim | None:
         step = Step(self.chain, at, at + 1)
@@ -136,50 +241,28 @@ class Inquiry:
             return None
         return trial.attempts[-1].claim if trial.confirmation else None
 
-    def _refutation(self, attempt: Attempt) -> Attempt | None:
+    def _evaluated(self, attempt: Attempt) -> Attempt | None:
         """The same attempt with everything in it evaluated, if that fails too."""
         failures = self.trials[attempt.step.left].failures
         return next(
             (a for a in (attempt, *failures) if not a.is_formal and a.expansion is attempt.expansion), None
         )
 
-    def wrong_row(self, at: int) -> Mistake | None:
-        """The side after step `at`, if it agrees with neither of its neighbours."""
-        if not (self.fails(at) and self.fails(at + 1)):
+    def _bridged(self, mistake: Mistake) -> Mistake | None:
+        """The doubt about a step whose right side differs from two neighbours that agree with each other."""
+        attempt, at = mistake.attempt, mistake.attempt.step.left
+        bridged = replace(_with(mistake, {"bridged": 1}), explains=at + 1)
+        if not self.fails(at + 1) or headroom(bridged.evidence) < 0:
             return None
-        for own, other in ((at, at + 1), (at + 1, at)):
-            twice = [
-                mend for mend in self.mends(own) if mend.side == at + 1 and self._confirmed_with(other, mend)
-            ]
-            # A side that is its neighbour and a little more may owe that little to something said in words.
-            if any(map(copies_neighbour, twice)):
-                return None
-            if twice:
-                best = twice[0]
-                shown = self._refutation(best.attempt) or best.attempt
-                return Mistake(shown, best.repair, _MENDS_BOTH, _is_certain(best, twice), other)
-        return self._odd_row(at)
-
-    def _odd_row(self, at: int) -> Mistake | None:
-        """The side after step `at`, if its neighbours agree with each other."""
-        if any(self.trials[own].holds_somewhere for own in (at, at + 1)):
-            return None
-        before, after = (
-            [self._plain_refutation(each) for each in self.suspects(own)] for own in (at, at + 1)
-        )
-        shown = next(filter(None, before), None)
-        if not (shown and any(after)):
+        if self.trials[at + 1].holds_somewhere or self.chain.links[at + 1].op != attempt.step.link.op:
             return None
         if not try_step(Step(self.chain, at, at + 2), self.context, self.settings).confirmation:
             return None
-        if repair := self._renaming(shown):
-            return Mistake(shown, repair, _MENDS_BOTH, also_breaks=at + 1)
-        why = "the sides before and after it are equal, and it differs from both"
-        return Mistake(shown, None, why, also_breaks=at + 1) if before[0] and after[0] else None
-
-    def _plain_refutation(self, attempt: Attempt) -> Attempt | None:
-        shown = self._refutation(attempt)
-        return shown if shown and is_plain_failure(shown) and _is_plainly_read(shown) else None
+        if repair := self._renaming(attempt):
+            return replace(bridged, repair=repair, is_mended=True, why=_MENDS_BOTH)
+        return replace(
+            bridged, repair=None, why="the sides before and after it are equal, and it differs from both"
+        )
 
     def _renaming(self, attempt: Attempt) -> Repair | None:
         """Another of the page's names, with which a wrong right side agrees with both of its neighbours."""
@@ -192,112 +275,62 @@ class Inquiry:
                     return repair_by(step, mutation, edits, mended)
         return None
 
-    def wrong_step(self, at: int) -> Mistake | None:
-        suspects = self.suspects(at)
-        if not suspects or not is_asserted(suspects[0].step):
+    def wrong_joint(self, at: int) -> tuple[Repair, int | None] | None:
+        """A sign lost between two rows, out of pattern, or typed as `=`; and another step it breaks."""
+        if not self.fails(at):
             return None
-        mistake = self._mended_step(at) or self._wrong_name(at) or self._wrong_number(at)
-        numbers = mistake and not mistake.attempt.claim.relation.free
-        return (
-            None
-            if mistake and numbers and is_excused(mistake.attempt, self.is_supported(at), self.settings.seed)
-            else mistake
-        )
-
-    def _mended_step(self, at: int) -> Mistake | None:
-        mends = [
-            mend
-            for mend in self.mends(at)
-            if is_corroborated(mend, self.context)
-            or is_telling(mend, self.is_supported(at), self._refutation(mend.attempt) is not None)
-        ]
-        fitting = list(filter(self.is_open_to_doubt, mends))
-        if not fitting:
-            return self._miscopied(mends[0]) if mends else None
-        blamed = at if at and not self.holds(at - 1) and self.holds(at + 1) else at + 1
-        best = min(fitting, key=lambda mend: mend.repair.cost + (mend.side != blamed))
-        if best.side != blamed and (renamed := self._wrong_name(at)):
-            return renamed
-        # Anywhere but in a last row, the other side may be at fault, or the author carried the mistake on.
-        last = best.side > at and self.holds(at - 1) and at + 1 not in self.trials
-        certain = last and best.repair.cost <= SLIP_OF_THE_PEN and _is_certain(best, fitting)
-        return Mistake(self._refutation(best.attempt) or best.attempt, best.repair, certain=certain)
-
-    def _miscopied(self, mend: Mend) -> Mistake | None:
-        """The right side follows from a left side that is slightly different from the printed one."""
-        shown = self._plain_refutation(mend.attempt)
-        if shown is None or shown.places or self.trials[shown.step.left].holds_somewhere:
-            return None
-        return Mistake(shown, None, "it is what the side before it would give after one small change")
-
-    def _wrong_name(self, at: int) -> Mistake | None:
-        trial = self.trials[at]
-        for attempt in self.suspects(at) if not trial.holds_somewhere else ():
-            shown = self._refutation(attempt)
-            if shown and not attempt.reading and not attempt.premise and attempt.step.link.op == "eq":
-                for mend in borrowed_mends(attempt, trial.reading.term, self.context, self.settings.seed):
-                    if not (is_idle(mend) or is_announced(mend)) and self.is_open_to_doubt(mend):
-                        return Mistake(shown, mend.repair)
-        return None
-
-    def wrong_joint(self, at: int) -> tuple[Repair, int] | None:
-        """A sign that is lost between two rows, out of pattern, or mistyped as `=`; and its step."""
-        if not self.fails(at) or not is_asserted(step := Step(self.chain, at, at + 1)):
-            return None
-        seed = self.settings.seed
-        for attempt in self.trials[at].failures[:ATTEMPTS_REPAIRED] if step.broken else ():
-            if repair := lost_sign(attempt, seed):
-                return repair, at
-        for edit, change in islice(regular_signs(step), ATTEMPTS_REPAIRED) if self.suspects(at) else ():
+        step, seed = Step(self.chain, at, at + 1), self.settings.seed
+        following = at + 1 if self.fails(at + 1) else None
+        if step.broken:
+            for attempt in self.trials[at].failures[:ATTEMPTS_REPAIRED]:
+                if repair := lost_sign(attempt, seed):
+                    return repair, following
+        for edit, change in islice(regular_signs(step), ATTEMPTS_REPAIRED):
             if (change.side > at or not self.holds(at - 1)) and (claim := self._confirmed_with(at, change)):
-                return Repair((edit,), claim, SIGN, f"did you mean `{edit.text}`?", "pattern"), at
-        for own, other in ((at + 1, at), (at, at + 1), (at, at - 1)):
-            if self.fails(own) and (self.holds(other) or (self.fails(other) and other >= at)):
-                beside = self.trials[other].attempts[-1 if self.holds(other) else 0]
-                if repair := sign_for_equals(Step(self.chain, own, own + 1), beside, seed):
-                    return repair, own
+                return Repair((edit,), claim, COSTS[-1], f"did you mean `{edit.text}`?", "pattern"), following
+        for other in filter(lambda other: self.holds(other) or self.fails(other), (at - 1, at + 1)):
+            beside = self.trials[other].attempts[-1 if self.holds(other) else 0]
+            if repair := sign_for_equals(step, beside, seed):
+                return repair, other if self.fails(other) else None
         return None
 
-    def _wrong_number(self, at: int) -> Mistake | None:
-        attempt = self._refutation(self.suspects(at)[0])
-        if attempt is None or not is_calculation(attempt) or self.trials[at].holds_somewhere:
-            return None
-        left, right = (side.args[0] if side.op == "neg" else side for side in attempt.claim.relation.args)
-        if left == right:
-            return None  # the same number on both sides but for a sign, which words have dropped
-        repairs = [mend.repair for mend in self.mends(at) if self.is_open_to_doubt(mend)]
-        if repairs and repairs[0].cost <= ONE_TOKEN:
-            return Mistake(attempt, repairs[0])
-        # With no edit to show that it was read aright, it has to stand in a calculation that was.
-        why = "nothing in it is unknown, and the two sides differ"
-        arithmetic = operators(attempt.claim.relation) <= ARITHMETIC | {"eq"}
-        return Mistake(attempt, None, why) if self.is_supported(at) and arithmetic else None
+
+def _other_step(mend: Mend) -> int:
+    """The other step that the mended side stands in."""
+    at = mend.attempt.step.left
+    return at + 1 if mend.side > at else at - 1
 
 
-def _is_plainly_read(attempt: Attempt) -> bool:
-    """With no edit to vouch for a reading, there must be no doubt about what an operator ranges over."""
-    return operators(attempt.claim.relation).isdisjoint(PROBABILITY_OPERATORS | {"sum_over", "prod_over"})
+def _adding(evidence: Evidence, more: Mapping[str, float]) -> Evidence:
+    return replace(evidence, features={**evidence.features, **more})
+
+
+def _with(mistake: Mistake, more: Mapping[str, float]) -> Mistake:
+    return replace(mistake, evidence=_adding(mistake.evidence, more))
 
 
 def _unexcused(trial: Trial) -> list[Attempt]:
-    """Its failures, but for those that only give a less likely meaning to what held somewhere."""
+    """Return the failed attempts, except those whose expansion held in an earlier attempt."""
     held: list[Expansion] = []
     failures = []
     for attempt in trial.attempts:
         if attempt.holds:
             held.append(attempt.expansion)
-        elif attempt.holds is False and not any(attempt.expansion is each for each in held):
+        elif (
+            attempt.holds is False
+            and not attempt.premise
+            and not any(attempt.expansion is each for each in held)
+        ):
             failures.append(attempt)
     return failures
 
 
-def _remoteness(attempt: Attempt) -> tuple[bool, float]:
-    distance = attempt.imbalance + 1.1 * len(attempt.expansion.definitions)
-    return attempt.reading > 0, distance - 0.2 * attempt.is_formal - 0.1 * is_informed(attempt.claim)
-
-
-def _is_certain(best: Mend, mends: list[Mend]) -> bool:
-    """Whether no other repair is about as small. With numbers alone, many that were not tried would do."""
-    if not best.repair.claim.relation.free and best.repair.cost > SIGN:
-        return False
-    return all(mend is best or mend.repair.cost > best.repair.cost + RIVALRY for mend in mends)
+def _rank(mistake: Mistake) -> tuple[bool, float, bool, bool]:
+    """The likeliest reading first. Of equal doubts, the one that is quickest to search, or knows most."""
+    attempt = mistake.attempt
+    return (
+        attempt.reading > 0,
+        -log_odds(mistake.evidence),
+        not attempt.is_formal,
+        not is_informed(attempt.claim),
+    )

@@ -1,4 +1,4 @@
-"""What is concluded about a step, before it is given a place and a name in a report."""
+"""What is concluded about a step, or held against it, before it is given a place and a name in a report."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from verify.core.claims import Claim
 from verify.core.results import Judgement
+from verify.decide.evidence import Evidence
 from verify.repair.search import Repair
 
 
@@ -14,8 +15,9 @@ class Outcome:
     judgement: Judgement
     places: tuple[int, ...] = ()  # offsets of what it takes from the document
     choices: tuple[str, ...] = ()
-    claim: Claim | None = None  # of a finding: the claim that is false
+    claim: Claim | None = None  # of a doubt: the claim that is false
     repair: Repair | None = None
-    certain: bool = False  # no other repair competes with it
     why: str | None = None
     fault: tuple[int, int] | None = None  # the span to point at, where no repair does
+    evidence: Evidence | None = None  # makes it a doubt, which `decide.page` may put in the step's place
+    explains: int | None = None  # of a doubt: the position of another step that fails for the same cause

@@ -3,32 +3,25 @@
 from __future__ import annotations
 
 import hashlib
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from verify.core.claims import Settings
 from verify.core.edits import Edit, apply_edits
-from verify.core.results import FINDINGS, SUSPECT, Plot, Result, Verdict
-from verify.decide.model import confidence, is_fixable
-from verify.decide.verdict import decide
+from verify.core.results import CONFIRMED, Plot, Result, Verdict
+from verify.decide.page import Placed, decide
+from verify.decide.verdict import on_doubt
+from verify.documents.intent import stance
 from verify.documents.outcomes import Outcome
 from verify.documents.readers.blocks import Slip
 from verify.documents.steps import Step
 from verify.engine.limits import attempt
 from verify.latex.tokens import render
 
-_SHOWN_IN_PLACE = FINDINGS | {Verdict.CONDITIONAL, Verdict.UNREAD}
+__all__ = ["Placed", "in_order", "slip_result", "step_result"]
 
-
-@dataclass(frozen=True, slots=True)
-class Placed:
-    """A result, and the stretch of text that it is about."""
-
-    start: int
-    end: int
-    result: Result
+_SHOWN_IN_PLACE = (Verdict.CONDITIONAL, Verdict.UNREAD)
 
 
 def step_result(step: Step, outcome: Outcome, settings: Settings) -> Placed:
@@ -60,13 +53,14 @@ def step_result(step: Step, outcome: Outcome, settings: Settings) -> Placed:
         hint=source.in_own_syntax(start, repair.hint) if repair else None,
         why=outcome.why,
         excerpt=source.excerpt(start, end, left.start, right.end)
-        if judgement.verdict in _SHOWN_IN_PLACE
+        if outcome.evidence or judgement.verdict in _SHOWN_IN_PLACE
         else None,
         plot=_plot(outcome, settings),
         edits=stored,
-        fixable=bool(stored) and outcome.certain,
+        as_declared=not step.block.claimed or judgement.verdict in CONFIRMED,
     )
-    return Placed(left.start, right.end, result)
+    links = [link] if outcome.explains is None else [link, step.chain.links[outcome.explains]]
+    return Placed(left.start, right.end, result, outcome.evidence, tuple(each.start for each in links))
 
 
 def _correction(step: Step, edits: Sequence[Edit]) -> str:
@@ -94,7 +88,8 @@ def slip_result(slip: Slip) -> Placed:
     first = max(block.start, source.text.rfind("\n", block.start, slip.start) + 1)
     last = source.text.find("\n", max([slip.end, *[edit.end for edit in slip.edits]]), block.end)
     first, last = min([first, *[edit.start for edit in slip.edits]]), block.end if last < 0 else last
-    stored, judgement = source.stored_edits(slip.edits), decide(slip.evidence, slip.message)
+    stored, evidence = source.stored_edits(slip.edits), slip.evidence.within(stance(block))
+    judgement = on_doubt(evidence, slip.message)
     result = Result(
         "",
         source.text[first:last].strip(),
@@ -109,30 +104,16 @@ def slip_result(slip: Slip) -> Placed:
         correction=apply_edits(source.text, slip.edits, first, last).strip() if slip.edits else None,
         excerpt=source.excerpt(slip.start, slip.end),
         edits=stored,
-        fixable=bool(stored) and is_fixable(slip.evidence),
-        confidence=confidence(slip.evidence),
         uses=tuple(sorted({source.locate(place).line for place in slip.related})),
     )
-    return Placed(slip.start, slip.end, result)
+    return Placed(slip.start, slip.end, result, evidence)
 
 
 def in_order(results: Iterable[Placed]) -> Iterator[Result]:
     """A document's results as reported. Ids come from the statements, so that they survive moved lines."""
-    results = sorted(results, key=lambda each: (each.result.line, each.result.column, each.start, each.end))
-    slips = sorted(each.start for each in results if each.result.verdict is Verdict.SLIP)
     seen: Counter[str] = Counter()
-    for each in results:
+    for each in sorted(decide(results), key=lambda it: (it.result.line, it.result.column, it.start, it.end)):
         result = each.result
-        if result.confidence is not None and result.confidence < SUSPECT:
-            continue
         digest = hashlib.sha256(result.statement.encode(errors="replace")).hexdigest()[:8]
         seen[digest] += 1
-        name = f"{result.path}#{digest}" + (f"-{seen[digest]}" if seen[digest] > 1 else "")
-        if result.verdict is Verdict.REFUTED and bisect_left(slips, each.start) < bisect_left(
-            slips, each.end
-        ):
-            place = result.path, result.line, result.end_line, result.column, result.cell
-            result = Result(
-                name, result.statement, Verdict.UNDECIDED, "it holds a slip that is reported", *place
-            )
-        yield replace(result, id=name)
+        yield replace(result, id=f"{result.path}#{digest}" + (f"-{seen[digest]}" if seen[digest] > 1 else ""))

@@ -1,4 +1,4 @@
-"""The one place where a claim gets its verdict."""
+"""Tests and proves a claim that is meant to hold as it stands, and has `decide` give the verdict."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from verify.core.claims import Claim, Proof, Settings
 from verify.core.results import CONFIRMED, Judgement, Verdict
+from verify.decide.verdict import on_claim, undecided
 from verify.elaborate.opacity import natures
 from verify.elaborate.table import is_unknown_macro, opaque_names
 from verify.engine.limits import Abandoned, attempt, guarded
@@ -24,11 +25,11 @@ def judge(claim: Claim, settings: Settings, prover: Prover | None = None) -> Jud
         for nature in natures(claim):
             is_refuted = judgement.verdict is Verdict.REFUTED
             if is_refuted or _as_modelled(nature.claim, settings, None).verdict not in CONFIRMED:
-                return Judgement(Verdict.UNDECIDED, nature.doubt)
+                return undecided(nature.doubt)
     if judgement.verdict is Verdict.REFUTED and (
         macros := list(filter(is_unknown_macro, opaque_names(claim)))
     ):
-        return Judgement(Verdict.UNDECIDED, f"the macro `{macros[0]}` is not defined")
+        return undecided(f"the macro `{macros[0]}` is not defined")
     return judgement
 
 
@@ -38,20 +39,21 @@ def _as_modelled(claim: Claim, settings: Settings, prover: Prover | None) -> Jud
     try:
         evidence = guarded(settings.timeout, examine, claim, settings.seed, proof is None)
     except Abandoned as abandoned:
-        return Judgement(Verdict.UNDECIDED, str(abandoned))
-    if evidence.holds is False:
-        return Judgement(Verdict.REFUTED, evidence.summary, evidence.counterexample)
-    tie = evidence.equality
-    if tie and evidence.counterexample and attempt(settings.timeout, _best_prover(settings), tie):
-        certified = replace(evidence.counterexample, certified=True)
-        return Judgement(Verdict.REFUTED, "the two sides are equal at one point", certified)
-    if evidence.suspect:
-        return Judgement(Verdict.UNDECIDED, evidence.summary, evidence.counterexample)
-    if prover is None and evidence.holds and evidence.conclusive:
-        proof = proof or Proof(evidence.summary)
-    if proof is None and prover is None and settings.prove:
-        proof = attempt(settings.timeout, _best_prover(settings), claim)
-    return _confirm(proof, evidence)
+        return undecided(str(abandoned))
+    tie, example = evidence.equality, evidence.counterexample
+    if (
+        evidence.holds is not False
+        and tie
+        and example
+        and attempt(settings.timeout, _best_prover(settings), tie)
+    ):
+        evidence = Evidence(False, "the two sides are equal at one point", replace(example, certified=True))
+    if proof is None and prover is None and evidence.holds is not False and not evidence.suspect:
+        if evidence.holds and evidence.conclusive:
+            proof = Proof(evidence.summary)
+        elif settings.prove:
+            proof = attempt(settings.timeout, _best_prover(settings), claim)
+    return on_claim(proof, evidence)
 
 
 def _best_prover(settings: Settings) -> Prover:
@@ -65,12 +67,3 @@ def _best_prover(settings: Settings) -> Prover:
 def verdict_of_repair(claim: Claim, settings: Settings) -> Verdict:
     """The search for repairs has tested the claim already, so all that is left to try is a proof."""
     return Verdict.PROVED if attempt(settings.timeout, prove_cheaply, claim) else Verdict.TESTED
-
-
-def _confirm(proof: Proof | None, evidence: Evidence) -> Judgement:
-    if evidence.vacuous or not (proof or evidence.holds):
-        return Judgement(Verdict.UNDECIDED, evidence.summary)
-    if proof is None:
-        return Judgement(Verdict.TESTED, evidence.summary, None, evidence.conditions)
-    conditions = tuple(dict.fromkeys(proof.conditions + evidence.conditions))
-    return Judgement(Verdict.PROVED, proof.method, None, conditions, proof.facts)

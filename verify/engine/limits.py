@@ -27,6 +27,10 @@ class Abandoned(Exception):
     """A call was given up; the message says why."""
 
 
+class InternalError(Abandoned):
+    """A bug of ours. It leaves its step undecided, and is never passed over in silence."""
+
+
 class _OutOfTime(BaseException):
     """Not an Exception, which libraries would swallow."""
 
@@ -104,13 +108,18 @@ def guarded(seconds: float, function: Callable[..., T], *arguments: object) -> T
     except RecursionError:
         raise Abandoned("nested too deeply") from None
     except Exception as error:
-        raise Abandoned(_internal_error(error)) from error
+        raise InternalError(_internal_error(error)) from error
 
 
 def attempt(seconds: float, function: Callable[..., T], *arguments: object) -> T | None:
-    """`guarded`, for work that a result can do without: a proof, a repair, a plot."""
+    """`guarded`, for work that a result can do without: a proof, a repair, a plot.
+
+    None if it runs out of time or memory. An `InternalError` is passed on.
+    """
     try:
         return guarded(seconds, function, *arguments)
+    except InternalError:
+        raise
     except Abandoned:
         return None
 
@@ -120,8 +129,12 @@ def out_of_time(seconds: float) -> str:
 
 
 def _internal_error(error: Exception) -> str:
+    """One line for the report. The whole traceback is added to the file that $VERIFY_CRASH_LOG names."""
     import traceback
 
+    if log := os.environ.get("VERIFY_CRASH_LOG"):
+        with open(log, "a", encoding="utf-8") as stream:
+            traceback.print_exception(error, file=stream)
     frame = traceback.extract_tb(error.__traceback__)[-1]
     return (
         f"internal error: {type(error).__name__}: {error} ({os.path.basename(frame.filename)}:{frame.lineno})"

@@ -19,6 +19,7 @@ from verify.numeric.search.trials import Examiner, Trial
 _MAX_BRANCHES = 4
 _GLANCES = (Style.UNIT, Style.POSITIVE, Style.NEGATIVE, Style.HIGH, Style.WHOLE)
 _GLANCE_STEPS = 20_000
+_OBSTACLE_STEPS = 300
 
 
 def _examine(space: Space, thorough: bool) -> Evidence:
@@ -76,6 +77,16 @@ def quick_check(claim: Claim, seed: int, effort: Effort | None = None) -> bool |
             if not trial.point and style is Style.NEGATIVE:
                 break
         return verdict
+
+
+def obstacle(claim: Claim) -> str | None:
+    """What keeps a claim from being evaluated at all, if one brief try shows it."""
+    with working_precision():
+        try:
+            failure = Examiner(Space(claim, 0), 46).trial(Style.UNIT, None, None, _OBSTACLE_STEPS).failure
+        except Unsupported as reason:
+            return str(reason)
+        return str(failure) if isinstance(failure, Unsupported) else None
 
 
 def satisfiable(assumptions: Iterable[Term], seed: int) -> bool | None:

@@ -18,7 +18,7 @@ _DEFAULTS = {"audit": ("slip",), "check": ("undecided",), "batch": ("undecided",
 class Gate:
     verdicts: tuple[str, ...]
     warnings: bool
-    surprises: bool  # a step of a derivation that is not as declared
+    surprises: bool  # a step that is not as its derivation, or a `verify: claim`, declares
     lenient: bool  # … unless it was merely left open
 
     def fails(self, result: Result) -> bool:
@@ -34,4 +34,4 @@ def gate_for(command: str, fail_on: Sequence[str] = ()) -> Gate:
     depth = max((_LEVELS.index(level) + 1 for level in levels if level in _LEVELS), default=0)
     # A malformed line of a batch is a formula that was never checked.
     warnings = "warning" in levels or command == "batch"
-    return Gate(_LEVELS[:depth], warnings, surprises=True, lenient=chosen)
+    return Gate(_LEVELS[:depth], warnings, surprises=True, lenient=chosen and command != "audit")

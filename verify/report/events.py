@@ -34,6 +34,7 @@ class View:
     command: str
     verbosity: int = 0
     colour: bool = False
+    suspects: bool = False
 
 
 @dataclass(slots=True)

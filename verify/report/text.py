@@ -5,9 +5,9 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from verify.core.results import CONFIRMED, FINDINGS, Excerpt, Result, Verdict
+from verify.core.results import CONFIRMED, FINDINGS, Excerpt, Result, Verdict, likeliest_first
 from verify.report import wording
-from verify.report.events import FAULTS, UNCHECKED, Event, Step, Tally, View
+from verify.report.events import FAULTS, UNCHECKED, Event, Step, Tally, View, plural
 from verify.report.excerpts import Row, rows
 
 _BOLD, _RED, _GREEN, _YELLOW, _BLUE = "1", "1;31", "32", "1;33", "34"
@@ -17,20 +17,28 @@ def render(events: Iterable[Event], view: View) -> Iterator[str]:
     tally = Tally()
     gap = ""
     surprises = []  # they come last, where the errata that derivations declare cannot bury them
+    suspects = []
     for event in events:
         tally.add(event)
         if not isinstance(event, Step):
             continue
-        if not event.result.as_declared:
+        if not event.result.as_declared and view.command != "audit":
             surprises.append(_describe(event.result, view) + "\n")
         elif event.needs_attention or view.command == "check":
             yield gap + _describe(event.result, view) + "\n"
             gap = ""
+        elif view.suspects and event.result.is_suspect:
+            suspects.append(event.result)
         elif _is_listed(event, view):
             yield _listed(event, view)
             gap = "\n"
+    if suspects:
+        described = [_describe(result, view) + "\n" for result in likeliest_first(suspects)]
+        yield "".join([gap, _paint("Suspects, likeliest first:", _YELLOW, view), "\n\n", *described])
+        gap = ""
     heading = _paint("Not as declared:", _RED, view) + "\n\n" if surprises else ""
-    yield "".join([gap, heading, *surprises, _paint(str(tally), _BOLD, view), "\n"])
+    summary = f"{tally}; {plural(len(suspects), 'suspect')}" if view.suspects else str(tally)
+    yield "".join([gap, heading, *surprises, _paint(summary, _BOLD, view), "\n"])
     if view.command == "run" and tally.verdicts and (surprises or not tally.errors):
         yield f"{len(surprises)} not as declared\n" if surprises else "all as declared\n"
 

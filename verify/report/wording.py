@@ -93,6 +93,10 @@ def headline(result: Result) -> str:
         return "this step changes the value" if is_equality else "this step does not hold"
     if result.verdict is Verdict.CONDITIONAL:
         return "this step needs a hypothesis that is not stated"
+    if result.is_suspect:
+        return f"{result.method} ({result.confidence:.0%} likely to be a mistake)"
+    if not result.as_declared and not result.derivation:
+        return f"it is claimed, but {result.method}"
     return result.method
 
 

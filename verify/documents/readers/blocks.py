@@ -60,6 +60,7 @@ class Math:
     after: str = ""  # the rest of its sentence
     doubtful: bool = False  # it may say less than was meant, so no finding may rest on it
     assumptions: tuple[Directive, ...] = ()  # the `assume` comments in force here
+    claimed: bool = False  # a `verify: claim` comment says that it must hold
     previous: Math | None = field(default=None, repr=False)  # where a chain that it continues would be
     next: Math | None = field(default=None, repr=False)  # a weak proxy, so that a document is freed at once
     _statements: tuple[Statement, ...] | None = field(default=None, repr=False)

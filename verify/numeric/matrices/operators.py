@@ -142,9 +142,18 @@ def _largest(values: Sequence[Value]) -> Value:
     return max(values) if all(type(value) is fmpq for value in values) else reduce(arb.max, map(ball, values))
 
 
+def _member(term: Term, point: Point) -> Value:
+    family = point.value(term.args[0])
+    if not isinstance(family, Structure):
+        raise Unsupported("a subscript on something that has no entries")
+    return family.entry([point.value(subscript) for subscript in term.args[1:]])
+
+
 def _norm(term: Term, point: Point) -> Value:
     array = _array(term.args[0], point)
     order = point.value(term.args[1]) if len(term.args) > 1 else fmpq(2)
+    if not (is_infinite(order) or isinstance(order, fmpq | arb | int)):
+        raise Unsupported("the order of a norm must be a real number")
     if term.name == "operator" and min(array.shape) > 1:
         if order == 2:
             gram = array.H * array if array.shape[0] > array.shape[1] else array * array.H
@@ -249,7 +258,7 @@ OPERATORS: dict[str, Operator] = {
     "diagonal_of": _on_arrays(lambda a: column([a[k, k] for k in range(a.side)])),
     "block_diagonal": _block_diagonal,
     "entry": lambda term, point: _array(term.args[0], point).entry([point.value(a) for a in term.args[1:]]),
-    "member": lambda term, point: point.value(term.args[0]).entry([point.value(a) for a in term.args[1:]]),
+    "member": _member,
     "gradient": _gradient,
     "projection": _projection,
     "components": _components,

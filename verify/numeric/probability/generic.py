@@ -42,6 +42,8 @@ class _Same(Structure):
 
 def generic(variables: Variables, atom: Atom, measure: Measure) -> Marginal:
     temper, values = variables.temper, _support(variables, atom)
+    if not values:
+        raise Unsettled("a variable has no value that it can take")
     random = variables.random(atom, "weights" if temper is Temper.ONE_MEASURE else f"weights {measure.name}")
     if atom[0] == variables.facts.separator:
         return Marginal(values, [chance for _, chance in marginals.COIN])
@@ -58,7 +60,9 @@ def generic(variables: Variables, atom: Atom, measure: Measure) -> Marginal:
         numbers = parameter.entries if isinstance(parameter, Matrix) else [parameter]
         if any(isinstance(number, Structure) for number in numbers):
             numbers = [fmpq(1)]
-        weights = [w + (1 + total([n * random.randint(1, 9) / 4 for n in numbers])) ** 2 for w in weights]
+        # A parameter may be complex, but a weight may not.
+        leans = [total([n * fmpq(random.randint(1, 9), 4) for n in numbers]) for _ in weights]
+        weights = [weight + abs(1 + lean) ** 2 for weight, lean in zip(weights, leans, strict=True)]
     return Marginal(values, [weight / total(weights) for weight in weights])
 
 

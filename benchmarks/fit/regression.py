@@ -1,0 +1,51 @@
+"""Logistic regression that shrinks each weight towards its prior, and never lets it change sign."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from benchmarks.fit.rows import Example, Row
+
+SPREAD = 0.8  # the standard deviation of a weight about its prior, in log-odds
+FOLDS = 10
+
+
+def fit(examples: Sequence[Example]) -> dict[str, float]:
+    priors = {name: prior for each in examples for name, prior, _ in each.row["terms"]}
+    names = sorted(priors)
+    columns = {name: at for at, name in enumerate(names)}
+    values = np.zeros((len(examples), len(names)))
+    for at, each in enumerate(examples):
+        for name, _, value in each.row["terms"]:
+            values[at, columns[name]] = value
+    real, counts = np.array([(each.real, each.weight) for each in examples]).T
+    prior = np.array([priors[name] for name in names])
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        scores, moved = values @ weights, (weights - prior) / SPREAD
+        cost = counts @ (np.logaddexp(0, scores) - real * scores) + moved @ moved / 2
+        return cost, values.T @ (counts * (expit(scores) - real)) + moved / SPREAD
+
+    # A mechanism's own weight is an intercept, and may take either sign.
+    intercepts = {each.row["mechanism"] for each in examples}
+    bounds = [(None, None) if n in intercepts else (0, None) if priors[n] > 0 else (None, 0) for n in names]
+    weights = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
+    return {name: round(float(weight), 2) for name, weight in zip(names, weights, strict=True)}
+
+
+def chance(row: Row, weights: Mapping[str, float]) -> float:
+    return float(expit(sum(weights.get(name, prior) * value for name, prior, value in row["terms"])))
+
+
+def fold(author: str) -> int:
+    return zlib.crc32(author.lower().encode()) % FOLDS
+
+
+def leaving_out_authors(examples: Sequence[Example]) -> list[dict[str, float]]:
+    """For each fold of authors, the weights that are fitted without them."""
+    return [fit([each for each in examples if fold(each.row["author"]) != out]) for out in range(FOLDS)]

@@ -1,0 +1,201 @@
+"""Other arithmetics in which a step that fails may be true: degrees, a modulus, a base, a unit, floats.
+
+Each is a reading that has to make the step true. `5 · 3 + 2 = 3` holds modulo 7, so after "modulo 7" it is no
+mistake; `(a - b)^2 = a^2 + 2ab + b^2` holds in no base, so the word "binary" cannot excuse it. A reading is
+tested at one point only. That is enough to weigh against a doubt, and never confirms a step.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
+
+from verify.core.claims import Claim
+from verify.core.terms import Term, const, fn, mul, node, num, rewrite, size, substitute, walk
+from verify.documents import intent
+from verify.documents.intent import cues, says
+from verify.documents.steps import Step
+from verify.functions import TRIGONOMETRIC
+from verify.numeric.probe import Probe
+
+ROUGH = 0.002  # relative error of a figure that was worked out from rounded ones, as with 3.14 for π
+LARGEST_STEP = 120  # nodes
+
+_MODULAR = cues(
+    "[pb]?mod modulo modular congruen* residues? remainders? xor boolean GF CRC finite_field field_with "
+    "characteristic wrap* overflow* clock o'clock",
+    r"\\mathbb ?\{?[ZF]\}?_|取模|同余|余数|模 ?[\d$]",
+)
+_BASES = cues("binary octal ternary bits?", r"\bbase[- ](?:\d|\$|two)|进制")
+_FLOATS = cues("floating (?:double|single|half|finite|machine)_precision float\\d* IEEE", r"\w-digit|浮点")
+_WHOLE_DIVISION = cues("integer_division floor quotient", "整除|取整")
+# What a change of unit multiplies by, besides powers of ten.
+_SCALES = (1, 12, 24, 60, 3600, 1024, 1024**2, 1024**3)
+_UNIT = re.compile(r"\s*(?:[%‰°℃]|[^\W\d]|\\%)")
+_NO_UNIT = re.compile(r"\s*(?:and|or|so|is|are|as|in|for|to|which|we|the|but|with|by|[是的和，。])\b", re.I)
+_RADIANS = node("div", const("pi"), num(180))
+
+
+@dataclass(frozen=True, slots=True)
+class Arithmetic:
+    name: str  # to follow "it holds": "in degrees"
+    mentioned: bool  # the text or the notation points to it
+
+
+Value = Callable[[Term], float | None]
+
+
+def other_arithmetic(step: Step, claim: Claim, seed: int) -> Arithmetic | None:
+    """One in which an equation that fails holds, preferring those that the text points to."""
+    if claim.relation.op not in ("eq", "approx") or size(claim.relation) > LARGEST_STEP:
+        return None
+
+    def value(term: Term) -> float | None:
+        number = Probe(Claim(node("eq", term, num(0))), seed).number(term)
+        return number.real if number is not None and math.isfinite(abs(number)) else None
+
+    words = intent.passage(step, after=200)
+    found = list(_residues(claim.relation, words, value))
+    if not claim.relation.free:
+        found += _of_numbers(step, claim.relation, words, value)
+    return max(found, key=lambda each: each.mentioned, default=None)
+
+
+def _residues(relation: Term, words: str, value: Value) -> Iterator[Arithmetic]:
+    """The gaps between the sides at a few whole values have a common divisor, which can be the modulus."""
+    if not says(_MODULAR, words):
+        return
+    gaps = []
+    for start in (2, 3, 7):
+        values = {name: num(start + at * at) for at, name in enumerate(sorted(relation.free))}
+        left, right = (value(substitute(side, values)) for side in relation.args[:2])
+        if left is None or right is None or abs(left) + abs(right) > 2**53 or (left - right) % 1:
+            return
+        gaps.append(int(left - right))
+    divisor = math.gcd(*gaps)
+    named = {int(digits) for digits in re.findall(r"(?:mod\w*|[ZF]\}?_|GF|模)\W{0,4}(\d{1,12})", words)}
+    named |= {2} if says(cues("xor boolean CRC characteristic_(?:two|2)"), words) else set()
+    if any(modulus > 1 and divisor % modulus == 0 for modulus in named):
+        yield Arithmetic("for the modulus that the text names", mentioned=True)
+    elif divisor > 2 and not named and not relation.free:
+        yield Arithmetic(f"modulo {divisor}", mentioned=True)
+
+
+def _of_numbers(step: Step, relation: Term, words: str, value: Value) -> Iterator[Arithmetic]:
+    def holds(rule: Callable[[Term], Term]) -> bool:
+        other = rewrite(relation, rule)
+        return other != relation and _agree(value(other.args[0]), value(other.args[1]), _last_place(other))
+
+    for name, mentioned, rule in _rewritings(step, words):
+        if holds(rule):
+            yield Arithmetic(name, mentioned)
+    if says(_FLOATS, words) and _fits_floats(relation):
+        yield Arithmetic("in floating point", mentioned=True)
+    left, right = map(value, relation.args[:2])
+    if not left or not right:
+        return
+    place = _last_place(relation)
+    if abs(left - right) < place * (1 - 1e-9) or _agree(left, right, place):
+        yield Arithmetic("once it is rounded", mentioned=True)
+    elif (left % 1 or right % 1) and math.isclose(left, right, rel_tol=10 * ROUGH):
+        yield Arithmetic("roughly", mentioned=intent.is_approximate(step) or relation.op == "approx")
+    ratios = [left / right * factor for scale in _SCALES for factor in (scale, 1 / scale)]
+    if any(ratio > 0 and abs(math.remainder(math.log10(ratio), 1)) < ROUGH / 2 for ratio in ratios):
+        after = step.block.after.lstrip("$ ")
+        is_last = step.right == len(step.chain.links)
+        if is_last and _UNIT.match(after) and not _NO_UNIT.match(after):
+            yield Arithmetic("in another unit", mentioned=True)
+        elif math.isclose(abs(math.log10(abs(left / right))), 2, abs_tol=ROUGH):
+            yield Arithmetic("in per cent", mentioned=False)
+
+
+def _rewritings(step: Step, words: str) -> Iterator[tuple[str, bool, Callable[[Term], Term]]]:
+    yield "in degrees", True, _in_degrees
+    yield "with dots between thousands", True, _without_separators
+    tokens = [token.text for side in step.chain.sides[step.left : step.right + 1] for token in side.tokens]
+    if any(one == r"\log" and other != "_" for one, other in pairwise(tokens)):
+        for base in (2, 10):
+            yield f"with logarithms to base {base}", True, _logarithms_to(base)
+    if tokens[-1] == "!":
+        yield "if `!` ends the sentence", True, lambda t: t.args[0] if t.name == "factorial" else t
+    yield "with whole quotients", says(_WHOLE_DIVISION, words), _whole_quotient
+    for base in (2, 3, 8):
+        if says(_BASES, words):
+            yield f"in base {base}", True, _in_base(base)
+
+
+def _in_degrees(term: Term) -> Term:
+    if term.op == "fn" and term.name in TRIGONOMETRIC and const("pi") not in walk(term):
+        return term.with_args((mul(term.args[0], _RADIANS),))
+    return node("div", term, _RADIANS) if term.name in ("asin", "acos", "atan") else term
+
+
+def _without_separators(term: Term) -> Term:
+    is_grouped = term.op == "num" and re.fullmatch(r"[1-9]\d{0,2}\.\d00", term.name)
+    return num(int(term.name.replace(".", ""))) if is_grouped else term
+
+
+def _whole_quotient(term: Term) -> Term:
+    return fn("floor", term) if term.op == "div" else term
+
+
+def _logarithms_to(base: int) -> Callable[[Term], Term]:
+    return lambda term: node("div", term, fn("log", num(base))) if term.name == "log" else term
+
+
+def _in_base(base: int) -> Callable[[Term], Term]:
+    def read(term: Term) -> Term:
+        whole, _, fraction = term.name.partition(".")
+        if term.op != "num" or len(term.name) > 64 or max(whole + fraction) >= str(base):
+            return term
+        return node("div", num(int(whole + fraction, base)), num(base ** len(fraction)))
+
+    return read
+
+
+def _last_place(relation: Term) -> float:
+    """The unit of the last digit of a side that is one number, which may be rounded; else 0."""
+    for side in reversed(relation.args[:2]):
+        number = side.args[0] if side.op == "neg" else side
+        if number.op == "num":
+            return 10.0 ** -len(number.name.partition(".")[2])
+    return 0
+
+
+def _agree(left: float | None, right: float | None, place: float) -> bool:
+    """Whether the values are equal but for rounding. Whole numbers have to be equal."""
+    if left is None or right is None:
+        return False
+    if left % 1 == 0 == right % 1:
+        return left == right
+    return abs(left - right) <= place / 2 or math.isclose(left, right, rel_tol=ROUGH)
+
+
+def _fits_floats(relation: Term) -> bool:
+    """Whether the sides are equal when each operation rounds to some number of digits, up to a double's."""
+    for digits in range(1, 18):
+        try:
+            if len({_rounded(side, digits) for side in relation.args[:2]}) == 1:
+                return True
+        except (ArithmeticError, KeyError, TypeError):
+            return False
+    return False
+
+
+_OPERATIONS = {"add": operator.add, "mul": operator.mul, "div": operator.truediv, "pow": operator.pow}
+
+
+def _rounded(term: Term, digits: int) -> float:
+    """Its value if each operation rounds. Raises `KeyError` for what is not plain arithmetic."""
+    if term.op == "num":
+        return float(term.name)
+    if term.op == "neg":
+        return -_rounded(term.args[0], digits)
+    operation = _OPERATIONS[term.op]
+    values = [_rounded(arg, digits) for arg in term.args]
+    return reduce(lambda one, other: float(f"{operation(one, other):.{digits}g}"), values)

@@ -1,0 +1,113 @@
+"""Says what a step is that was not confirmed: a premise, or undecided.
+
+A premise is only what the text introduces or asks: a new name, a condition, a cited formula, an equation to
+be solved. Whatever the text derives or computes is `undecided`, with what is in the way, and with a comment
+that would settle it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from verify.core.terms import ZERO, Term, sym, walk
+from verify.decide.verdict import premise, undecided
+from verify.documents import intent
+from verify.documents.context import Context
+from verify.documents.definitions import NAMED, is_name, key, keys
+from verify.documents.outcomes import Outcome
+from verify.documents.scopes import within
+from verify.documents.steps import INEQUALITIES, Step
+from verify.documents.trials import Trial
+from verify.latex.printer import to_latex
+from verify.numeric.sampling import obstacle
+
+MAX_NAMES = 3  # that one message lists
+
+_COMMENTS = {".tex": "% {}", ".ltx": "% {}", ".rst": ".. {}", ".typ": "// {}"}
+
+
+def unconfirmed(step: Step, trial: Trial, context: Context) -> Outcome:
+    if not step.block.claimed:
+        if trial.repeats is not None:
+            return Outcome(premise("it repeats an earlier equation"), (trial.repeats,))
+        if role := _role(step, trial.reading.term, context):
+            return Outcome(premise(role))
+    reason, assumption = _in_the_way(trial)
+    comment = _COMMENTS.get(PurePath(step.block.source.path).suffix.lower(), "<!-- {} -->")
+    if assumption:
+        advice = f"if that is meant, put `{comment.format(f'verify: assume {assumption}')}` before it"
+    else:
+        advice = f"to take it as given, put `{comment.format('verify: ignore')}` before it"
+    return Outcome(undecided(reason), why=advice)
+
+
+def _role(step: Step, relation: Term, context: Context) -> str | None:
+    """What the text introduces or asks with a step; None if it is a result."""
+    left, right = relation.args[:2]
+    opens, alone = step.left == 0, len(step.chain.links) == 1
+    if step.link.op == "define":
+        return "a definition"
+    if intent.is_doubted(step):
+        return "it is asked about, or shown as an error"
+    if not relation.free and not any(side.op == "const" for side in (left, right)):
+        return None
+    is_derived = intent.is_derived(step)
+    # `… = c`, for a letter that the page has not had, names what went before.
+    names = [side for side, applies in ((left, opens), (right, True)) if applies and is_name(side)]
+    if step.link.op == "eq" and any(side.op in NAMED and _is_new(side, step, context) for side in names):
+        return "a definition"
+    if is_derived:
+        return None
+    if step.link.op in INEQUALITIES and any(map(is_name, (left, right))) and len(step.chain.links) < 3:
+        return "a condition"
+    if opens and is_name(left):
+        return "a definition"
+    opening = step.chain.terms[0]
+    if right == ZERO and not opens and opening and opening.op in ("derivative", "gradient"):
+        return "an equation that is imposed, or cited"
+    is_stated = intent.is_exercise(step) or within(step.block, "definition") or intent.is_introduced(step)
+    is_cited = alone and within(step.block, "theorem") and not within(step.block, "proof")
+    if opens and (is_cited or (is_stated and (alone or intent.is_imposed(step)))):
+        return "a condition" if step.link.op in INEQUALITIES else "an equation that is imposed, or cited"
+    return None
+
+
+def _is_new(name: Term, step: Step, context: Context) -> bool:
+    """Whether nothing has been said of a name, in this chain or before it."""
+    others = [term for term in step.chain.terms[: step.right + 1] if term and term != name]
+    if any(key(name) in keys(term) for term in others) or context.facts(step, key(name)):
+        return False
+    return not context.equations(step, name.free)
+
+
+def _in_the_way(trial: Trial) -> tuple[str, str | None]:
+    """Why a step is open, and an assumption that would settle it, if one suggests itself."""
+    relation = trial.reading.term
+    if trial.holds_somewhere:
+        return "it holds for some values, but was not confirmed for all", None
+    if trial.attempts and not trial.failures:
+        return obstacle(trial.attempts[-1].claim) or "its sides could not be evaluated", None
+    left, right = relation.args[:2]
+    lone = sorted(left.free ^ right.free)
+    if not lone or relation.op not in ("eq", *INEQUALITIES):
+        return "it is false for general values, so it must rest on something that was not understood", None
+    listed = ", ".join(f"`{name}`" for name in lone[:MAX_NAMES]) + ", …" * (len(lone) > MAX_NAMES)
+    reason = f"nothing that was understood ties {listed} to the other side"
+    differences = dict.fromkeys(_differences(left, right))
+    if relation.op == "eq" and all(any(side in map(sym, lone) for side in pair) for pair in differences):
+        pairs = [pair if pair[0] in map(sym, lone) else pair[::-1] for pair in differences]
+        if all(name not in walk(value) for name, value in pairs):
+            return reason, ", ".join(f"{to_latex(name)} = {to_latex(value)}" for name, value in pairs)
+    return reason, None
+
+
+def _differences(one: Term, other: Term) -> Iterator[tuple[Term, Term]]:
+    """The smallest pairs of parts in which two terms differ."""
+    if one == other:
+        return
+    if one.args and (one.op, one.name, len(one.args)) == (other.op, other.name, len(other.args)):
+        for pair in zip(one.args, other.args, strict=True):
+            yield from _differences(*pair)
+    else:
+        yield one, other
