@@ -29,7 +29,7 @@ STEP = Mechanism(
     features={
         # Where it stands.
         "opening": Feature(-0.4, "it is the first step of its chain"),
-        "alone": Feature(-0.5, "it is the only step of its chain, and has unknowns"),
+        "alone": Feature(-0.2, "it is the only step of its chain, and has unknowns"),
         "supported": Feature(+0.8, "a step beside it is confirmed"),
         "bridged": Feature(+4.0, "the sides before and after one of its sides are equal"),
         "twin": Feature(-2.5, "a formula close by opens in the same way, and differs"),
@@ -50,7 +50,7 @@ STEP = Mechanism(
         "incomplete": Feature(-5.0, "a side is cut off, or a symbol is of a kind that was not understood"),
         "unmodelled": Feature(-3.5, "it is about a distribution that the page knows more of than we do"),
         "exotic": Feature(
-            -0.8, "it has unknown functions, tuples, orders, dots or ranges that are left unsaid"
+            -0.5, "it has unknown functions, tuples, orders, dots or ranges that are left unsaid"
         ),
         "ambiguous": Feature(-0.7, "its notation has another reading, or a macro was guessed"),
         "words": Feature(-2.0, "both sides are bare products of letters, as in a group"),
@@ -73,7 +73,7 @@ STEP = Mechanism(
         "length": Feature(+0.8, "log2 of the mended step's size over 12 nodes, from -2 to 2"),
         "mends_both": Feature(+3.0, "the edit also mends the step on the other side of its row"),
         "printed": Feature(+1.5, "the edit gives a long side that is printed elsewhere"),
-        "stray": Feature(+2.0, "the edit removes a letter that has no meaning there"),
+        "stray": Feature(+3.2, "the edit removes a letter that has no meaning there"),
         "idle": Feature(-3.5, "after the edit the step does nothing, or says again what was said"),
         "substitution": Feature(-3.0, "the edit does what putting in a value or a name would do"),
         "rescaling": Feature(-2.0, "the edit scales a whole side of a gradient, or of something set to 0"),

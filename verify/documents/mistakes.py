@@ -172,6 +172,8 @@ class Inquiry:
         witnesses = [name for name in ("mends_both", "printed") if found[name]]
         if not witnesses and self._is_strange(mend, found, is_unrivalled):
             return replace(suspect, evidence=evidence, is_mended=True)
+        if self._ends_a_calculation(mend):
+            witnesses.append("the rows before it")
         if (
             is_unrivalled
             and not self._spreads(mend)
@@ -181,6 +183,14 @@ class Inquiry:
         if found["mends_both"]:
             return Mistake(suspect.attempt, evidence, mend.repair, True, _MENDS_BOTH, _other_step(mend))
         return Mistake(suspect.attempt, evidence, mend.repair, is_mended=True)
+
+    def _ends_a_calculation(self, mend: Mend) -> bool:
+        """Whether a slip of the pen turns the last side into what two sides before it agree on, unaided."""
+        attempt, at = mend.attempt, mend.attempt.step.left
+        is_plain = mend.repair.cost <= COSTS[3] and not (
+            attempt.places or attempt.imbalance or attempt.reading
+        )
+        return is_plain and mend.side == len(self.chain.links) == at + 1 and self._vouched_for(at, at)
 
     def _mends_both(self, mend: Mend) -> bool:
         other = _other_step(mend)
