@@ -1,9 +1,12 @@
 """The quick ways in: screening variants, a quick_check, satisfiability and plots."""
 
 import math
+from fractions import Fraction
 
 import pytest
 
+import verify
+from verify.core.results import Counterexample
 from verify.elaborate.formulas import read_formula
 from verify.numeric.plots import plot
 from verify.numeric.probe import Probe
@@ -46,8 +49,20 @@ def test_contradictory_assumptions_are_noticed(assume, expected):
 
 
 def test_a_plot_follows_the_variable_within_its_range():
-    found = plot(claim(r"\ln x = x - 1", r"-1 \le x \le 2"), 0)
+    found = plot(
+        claim(r"\ln x = x - 1", r"-1 \le x \le 2"), Counterexample({"x": "2"}, "0.693147", "1", True), 0
+    )
     assert (found.variable, found.x[0], found.x[-1]) == ("x", -1, 2)
     assert (found.left[0], found.right[0]) == (None, -2)
     assert found.left[-1] == pytest.approx(math.log(2))
-    assert plot(claim("1 + 1 = 3"), 0) is None
+    assert found.x[found.marked] == 2
+    assert plot(claim("1 + 1 = 3"), Counterexample({}, "2", "3", True), 0) is None
+
+
+def test_a_plot_passes_through_the_counterexample_or_is_left_out():
+    (result,) = verify.check(r"(x + a)^2 b = (x^2 + a^2) b").results
+    example, found = result.counterexample, result.plot
+    assert found.x[found.marked] == float(Fraction(example.at[found.variable]))
+    assert found.left[found.marked] == float(Fraction(example.left))
+    assert found.right[found.marked] == float(Fraction(example.right))
+    assert plot(claim("x^2 = x"), Counterexample({"x": "2"}, "9", "3", True), 0) is None

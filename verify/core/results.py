@@ -78,6 +78,7 @@ class Plot:
     x: tuple[float, ...]
     left: tuple[float | None, ...]
     right: tuple[float | None, ...]
+    marked: int  # the index of the counterexample
 
 
 @dataclass(frozen=True, slots=True)

@@ -197,7 +197,9 @@ def _fault(task: Task, step: Step, fault: Fault, label: str, corrected: Result) 
         return replace(
             result, verdict=Verdict.CONDITIONAL, method=method, conditions=fault.omitted, why=fault.why
         )
-    curves = attempt(task.settings.timeout, plot, fault.printed.claim, task.settings.seed)
+    curves = attempt(
+        task.settings.timeout, plot, fault.printed.claim, result.counterexample, task.settings.seed
+    )
     return replace(result, correction=corrected.statement, why=fault.why, plot=curves)
 
 

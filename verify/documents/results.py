@@ -79,7 +79,7 @@ def _plot(outcome: Outcome, settings: Settings) -> Plot | None:
         return None
     from verify.numeric.plots import plot
 
-    return attempt(settings.timeout, plot, outcome.claim, settings.seed)
+    return attempt(settings.timeout, plot, outcome.claim, outcome.judgement.counterexample, settings.seed)
 
 
 def slip_result(slip: Slip) -> Placed:

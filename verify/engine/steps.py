@@ -103,7 +103,9 @@ def _explained(result: Result, claim: Claim, question: Question) -> Result:
     if question.plots:
         from verify.numeric.plots import plot
 
-        result = replace(result, plot=attempt(settings.timeout, plot, claim, settings.seed))
+        result = replace(
+            result, plot=attempt(settings.timeout, plot, claim, result.counterexample, settings.seed)
+        )
     if hypothesis := missing_hypothesis(claim, settings):
         return replace(result, conditions=tuple(map(to_latex, hypothesis)))
     return result

@@ -19,6 +19,7 @@ class Chart:
     right: str
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
+    marks: tuple[float, float, float]  # the counterexample: its place across, and the height of each side
     width: int = WIDTH
     height: int = HEIGHT
 
@@ -49,10 +50,13 @@ def chart(plot: Plot) -> Chart | None:
     # A pole must not flatten the rest: the axis reaches only so far beyond the bulk of the values.
     low, high = values[len(values) // 10], values[-1 - len(values) // 10]
     low, high = max(values[0], low - (high - low)), min(values[-1], high + (high - low))
+    there = [side[plot.marked] or 0 for side in (plot.left, plot.right)]
+    low, high = min(low, *there), max(high, *there)
     margin = (high - low) / 12 if high - low > 1e-9 * max(abs(high), 1e-200) else max(abs(high), 1)
     across, up = _Axis(min(plot.x), max(plot.x), 0, WIDTH), _Axis(low - margin, high + margin, HEIGHT, 0)
     left, right = (_path(plot.x, side, across, up) for side in (plot.left, plot.right))
-    return Chart(left, right, across.ticks(), up.ticks())
+    marks = across.at(plot.x[plot.marked]), up.at(there[0]), up.at(there[1])
+    return Chart(left, right, across.ticks(), up.ticks(), marks)
 
 
 def _path(xs: Sequence[float], ys: Sequence[float | None], across: _Axis, up: _Axis) -> str:
