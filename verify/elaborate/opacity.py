@@ -53,7 +53,7 @@ def natures(claim: Claim) -> Iterator[Nature]:
     strange = names - used_as_numbers(claim.relation) - _known_arrays(claim)
     if strange and (met := multiplied(claim.relation, strange | matrices) & strange):
         yield Nature(tuple(sorted(met)), "products commute", as_operators(unbounded, strange))
-    moduli = [part for part in parts if part.op == "fn" and part.name in OF_COMPLEX_NUMBERS]
+    moduli = [v for p in parts if p.op == "fn" and p.name in OF_COMPLEX_NUMBERS for v in values(p.args[0])]
     if claim.relation.op == "eq" and (found := sorted(strange & free_in(moduli))):
         facts = [node("in", sym(name), Term("set", (), "C")) for name in found]
         yield Nature(tuple(found), "that is real", unbounded.assuming(*facts))

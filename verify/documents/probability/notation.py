@@ -8,6 +8,7 @@ from functools import lru_cache
 from verify.core.terms import (
     INFINITY,
     ONE,
+    OPERATORS_IN_A_VARIABLE,
     TWO,
     ZERO,
     Term,
@@ -151,6 +152,7 @@ def without_settings(relation: Term) -> Term:
     """Authors drop a model or a parameter from some probabilities of a formula and keep it in others."""
     probabilities = [part for part in walk(relation) if part.op == "prob"]
     varying = frozenset().union(*[split(prob.args[1])[0].free for prob in probabilities])
+    varying |= free_in(part.args[0] for part in walk(relation) if part.op in OPERATORS_IN_A_VARIABLE)
 
     def rule(term: Term) -> Term:
         if term.op != "prob":
