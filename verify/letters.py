@@ -16,7 +16,28 @@ def _letters(text: str) -> frozenset[str]:
 
 
 # What letters usually stand for. This is the weakest evidence: declarations and use outrank it.
+INDICES = _letters("i j k")  # stand for any member of a family
+COUNTERS = INDICES | _letters("l m n K M N ell")  # whole numbers
+SUBSCRIPTS = COUNTERS | _letters("p q r s t L")  # pick an entry, where another letter would be a label
+LENGTHS = ("n", "N")  # of a sum that has no bounds
+SIZES = (*"npdkvmDNK",)  # of a matrix, likeliest first
+CONSTANTS = _letters("a b c k n C")  # do not vary under d/dx
+SMALL = _letters("h epsilon varepsilon delta Delta")  # tend to 0
+ABSCISSA = "x"
+COORDINATES = _letters("x y z w r q theta")  # vary along a path, though not with each other
 PARAMETERS = _letters("w W alpha beta eta lambda omega phi psi theta varphi vartheta Theta")  # of p_θ
+FUNCTIONS = _letters("f g h F G phi varphi psi Phi Psi ell sigma delta") | {r"\mathcal{L}"}
+DEPENDENT = _letters("f g u v p L J Z ell") | {r"\mathcal{L}"}  # functions that are written with no arguments
+INTEGRANDS = _letters("f g u v")
+ACTIVATIONS = _letters("a h z")  # of a network, if they have subscripts
+NOISE = _letters("epsilon varepsilon")
+RANDOM = _letters("X Y Z xi eta")  # random wherever probability is spoken of
+RANDOM_IF_AVERAGED = _letters("U V W X Y Z") | NOISE
+MEASURES = _letters("p q P Q")
+INDICATORS = frozenset({"I", r"\chi", r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}"})
+PROJECTIONS = _letters("P H M R Q")
+# Two shapes of one letter.
+VARIANTS = {rf"\var{word}": "\\" + word for word in ("epsilon", "phi", "theta", "rho")}
 
 BOLD = "bold"
 _FONTS = {

@@ -7,20 +7,20 @@ from collections.abc import Iterator, Sequence
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, const, node, sym, walk
 from verify.documents.context import Condition
+from verify.letters import COUNTERS
 
 _ONE_CASE = 60  # characters, within which bounds are stated together
-_INTEGER_LETTERS = frozenset({*"ijklmnKMN", r"\ell"})
 
 
 def as_integers(relation: Term) -> tuple[Term, ...]:
     """That its counting letters are integers, where this could matter: sin(nπ), (-1)^k."""
     names: set[str] = set()
-    for term in walk(relation) if relation.free & _INTEGER_LETTERS else ():
+    for term in walk(relation) if relation.free & COUNTERS else ():
         if term.op in ("fn", "pow") and const("pi") in walk(term.args[-1]):
             names |= term.args[-1].free
         elif term.op == "pow" and term.args[0].op == "neg":
             names |= term.args[1].free
-    counted = sorted(names & relation.free & _INTEGER_LETTERS)
+    counted = sorted(names & relation.free & COUNTERS)
     return tuple(node("in", sym(name), Term("set", (), "N")) for name in counted)
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, integer_value, node, walk
-from verify.elaborate.arrays.atoms import axis, is_atom, is_capital, letter
+from verify.elaborate.arrays.atoms import axis, is_atom, is_capital, name
 from verify.elaborate.arrays.detection import (
     ARRAY_PROPERTIES,
     SHAPES_ARE_KNOWN,
@@ -183,7 +183,7 @@ def _atoms(term: Term) -> tuple[Term, ...]:
 @lru_cache(maxsize=1024)
 def _described_by(equation: Term) -> Term | None:
     """The array of which an equation such as `Q^T Q = I` or `‖u‖ = 1` states a property."""
-    atoms = [atom for atom in _atoms(equation) if letter(atom) != "I"]
+    atoms = [atom for atom in _atoms(equation) if name(atom).letter != "I"]
     if equation.op != "eq" or len(atoms) != 1 or not _is_about_arrays(equation):
         return None
     try:
@@ -198,9 +198,11 @@ def _is_general(subject: Term) -> bool:
 
 
 def _along_an_axis(atom: Term) -> Term | None:
-    name = axis(atom)
+    along = axis(atom)
     return (
-        node("eq", atom, node("tuple", *[ONE if name == each else ZERO for each in "ijk"])) if name else None
+        node("eq", atom, node("tuple", *[ONE if along == each else ZERO for each in "ijk"]))
+        if along
+        else None
     )
 
 

@@ -16,6 +16,7 @@ from verify.core.terms import (
     conjuncts,
     free_in,
     fresh,
+    integer_value,
     mul,
     neg,
     node,
@@ -27,6 +28,7 @@ from verify.core.terms import (
     walk,
 )
 from verify.latex.syntax.trees import formal
+from verify.letters import VARIANTS
 
 _SEARCHES = frozenset({"max_over", "min_over", "argmax", "argmin", "limit"})
 _SIGNS = frozenset({"pm", "mp"})
@@ -36,6 +38,7 @@ _INTEGERS = Term("set", (), "Z")
 def written_out(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
     if not facts:
         return ()
+    facts = [substitute(fact, _other_shapes(claim.free, free_in(facts))) for fact in facts]
     whole = node("and", claim, *facts)
     calls = [part for part in walk(claim) if part.op == "call"]
     heads = [(call.args[0].args[0] if call.args[0].op == "prime" else call.args[0], call) for call in calls]
@@ -46,7 +49,26 @@ def written_out(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
     if any(part.op == "index" for part in walk(claim)):
         facts = [_as_recurrence(_over_the_range(_of_entries(fact, claim, facts), claim)) for fact in facts]
         facts = [_for_each_entry(fact, claim) for fact in facts]
+        facts += _long_enough(facts, claim)
     return _with_both_signs(facts, linked=not _SIGNS.isdisjoint(operators(claim)))
+
+
+def _other_shapes(claimed: frozenset[str], stated: frozenset[str]) -> dict[str, Term]:
+    """ϵ in the assumptions is the ε of the claim, unless either has both."""
+    pairs = [*VARIANTS.items(), *[(plain, variant) for variant, plain in VARIANTS.items()]]
+    return {one: sym(other) for one, other in pairs if one in stated - claimed and other in claimed - stated}
+
+
+def _long_enough(facts: Sequence[Term], claim: Term) -> list[Term]:
+    """A claim about p_3 takes the sum of p_1 to p_n in an assumption to reach that far."""
+    entries = [part for part in walk(claim) if part.op == "index" and len(part.args) == 2]
+    sums = [part for fact in facts for part in walk(fact) if part.op == "sum" and part.args[3].op == "sym"]
+    return [
+        node("ge", total.args[3], entry.args[1])
+        for total in sums
+        for entry in entries
+        if (integer_value(entry.args[1]) or 0) > 1 and (entry.args[0], 1) in _places(*total.args[:2])
+    ]
 
 
 def within_bounds(term: Term, facts: Sequence[Term]) -> Term:

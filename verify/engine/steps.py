@@ -12,8 +12,8 @@ from verify.core.claims import Claim, Settings
 from verify.core.edits import Edit, apply_edits
 from verify.core.results import CONFIRMED, Excerpt, Judgement, Result, Verdict
 from verify.elaborate.arrays.detection import has_arrays
-from verify.elaborate.conventions import customary
 from verify.elaborate.formulas import Formula, UnreadableAssumption, read_formula
+from verify.elaborate.readings import alternatives, unexplained
 from verify.engine.judge import judge, verdict_of_repair
 from verify.engine.limits import Abandoned, attempt, guarded
 from verify.latex.printer import to_latex
@@ -73,26 +73,25 @@ def _read_and_judge(question: Question) -> list[Result]:
 def _judged(formula: Formula, position: int, settings: Settings) -> Judgement:
     claim = formula.steps[position]
     judgement = judge(claim, settings)
-    if judgement.verdict is Verdict.UNDECIDED and has_arrays(claim):
+    if judgement.verdict is not Verdict.REFUTED and has_arrays(claim):
         from verify.elaborate.arrays.misfits import certain_misfit
 
-        misfit = certain_misfit(claim)
-        return Judgement(Verdict.SLIP, misfit.message) if misfit else judgement
-    rivals = formula.rivals() if judgement.verdict is Verdict.REFUTED else []
-    for other in (rival.steps[position] for rival in rivals if len(rival.steps) == len(formula.steps)):
-        if judge(other, settings).verdict in CONFIRMED:
-            meaning = to_latex(other.relation)
-            return Judgement(Verdict.UNDECIDED, f"ambiguous: false as read, but true if it means `{meaning}`")
-    for other, meanings in customary(claim) if judgement.verdict is Verdict.REFUTED else ():
-        if (verdict := judge(other, settings).verdict) is not Verdict.REFUTED:
-            symbols = ", ".join(f"`{to_latex(symbol)}`" for symbol in meanings)
-            if verdict not in CONFIRMED:
-                why = f"{symbols} may have a usual meaning that is not checked"
-            elif (meaning := to_latex(other.relation)) == to_latex(claim.relation):
-                why = f"true with another usual meaning of {symbols}"
-            else:
-                why = f"true if it means `{meaning}`"
+        if judgement.verdict is Verdict.UNDECIDED and (misfit := certain_misfit(claim)):
+            return Judgement(Verdict.SLIP, misfit.message)
+        if judgement.verdict in CONFIRMED and (misfit := certain_misfit(claim, by_name=True)):
+            return Judgement(
+                Verdict.UNDECIDED, f"it fits only if the declared sizes are equal: {misfit.message}"
+            )
+    if judgement.verdict is not Verdict.REFUTED:
+        return judgement
+    for other in alternatives(formula, position):
+        verdict = judge(other.claim, settings).verdict
+        why = other.if_true if verdict in CONFIRMED else other.if_open
+        if why and verdict is not Verdict.REFUTED:
             return Judgement(Verdict.UNDECIDED, f"ambiguous: false as read, but {why}")
+    if name := unexplained(claim):
+        why = f"`{name}` may have a usual meaning that is not checked; an assumption can say what it is"
+        return Judgement(Verdict.UNDECIDED, f"ambiguous: false as read, but {why}")
     return judgement
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from verify import distributions
 from verify.core.terms import ONE, RELATIONS, TWO, Term, fn, node, sym, walk
 from verify.latex.syntax.trees import placed
+from verify.letters import RANDOM
 
 if TYPE_CHECKING:
     from verify.latex.notation import Notation, Use
@@ -24,7 +25,6 @@ _FAMILY_WORDS = frozenset(
 )
 _EVENTS = RELATIONS | {"and", "or", "not", "in", "finite_set", "union", "intersection", "setminus"}
 _SIGNS_OF_EVENTS = ("=", "<", ">", r"\le", r"\ge", r"\cap", r"\cup")
-RANDOM = frozenset({"X", "Y", "Z", r"\xi", r"\eta"})
 _NOT_AVERAGED = frozenset({*"wtkmn", r"\theta", r"\omega"})
 _COORDINATES = _NOT_AVERAGED | {*"xyzsf"}
 _MARKS_OF_CHANCE = re.compile(

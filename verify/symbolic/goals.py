@@ -9,7 +9,7 @@ import sympy
 
 from verify.core.claims import Claim
 from verify.core.terms import BINDERS, INFINITY, Term, const, walk
-from verify.numeric.calculus.limits import COUNTERS
+from verify.elaborate.defaults import is_counter
 from verify.symbolic.atoms import (
     Binder,
     Expr,
@@ -93,7 +93,7 @@ def goal_of(claim: Claim, defined: bool = True) -> Goal:
     endless = [term.args[0] for term in terms if term.op == "limit" and INFINITY in walk(term.args[2])]
     members = [fact.args for fact in claim.assumptions if fact.op == "in" and fact.args[1].op == "set"]
     whole = {member: False for member, _ in members} | {m: True for m, of in members if of.name in ("Z", "N")}
-    sequences = all(whole.get(variable, variable.name in COUNTERS) for variable in endless)
+    sequences = all(whole.get(variable, is_counter(variable.name)) for variable in endless)
     return Goal(relation, tuple(dict.fromkeys(hypotheses)), tuple(universals), (), over_reals, sequences)
 
 

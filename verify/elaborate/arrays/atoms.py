@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from verify.core.terms import Term
-from verify.elaborate.arrays.detection import has_array_font
+from verify.letters import Name, name_of
 
 ATOMS = frozenset({"sym", "index", "call"})
 MEMBER_ENTRY = "of a member"  # the name of an `index` that picks an entry of the vector x_i
@@ -17,8 +15,7 @@ SHAPED_LIKE = {
     **dict.fromkeys(("neg", "pm", "mp", "div", "expect", "given"), 0),
     **dict.fromkeys((*SERIES, "integral", "integral_over", "antiderivative", "limit", "between", "at"), 1),
 }
-_AXIS = r"(?=.*\\hat)(?:\\[a-z]+\{)+\\?([ijk])(?:math)?\}+"
-_DECORATION = re.compile(r"\\[A-Za-z]+\{|[{\\]")
+_AXES = {"i": "i", "j": "j", "k": "k", r"\imath": "i", r"\jmath": "j"}
 _COVARIANCES = {
     "normal": (1,),
     "matrix_normal": (1, 2),
@@ -33,24 +30,19 @@ def head(atom: Term) -> Term:
     return atom
 
 
-def letter(atom: Term) -> str:
-    """The first letter of its name, beneath any font or accent."""
-    return _initial(head(atom).name)
-
-
-@lru_cache(maxsize=4096)
-def _initial(name: str) -> str:
-    return _DECORATION.sub("", name)[:1]
+def name(atom: Term) -> Name:
+    return name_of(head(atom).name)
 
 
 def is_capital(atom: Term) -> bool:
-    return letter(atom).isupper()
+    return name(atom).is_capital
 
 
 def axis(atom: Term) -> str:
     """The letter of a bold i, j or k with a hat, and otherwise nothing."""
-    found = has_array_font(atom.name) and re.fullmatch(_AXIS, atom.name)
-    return found[1] if found else ""
+    found = name_of(atom.name)
+    is_unit = found.looks_like_array and "hat" in found.accents and not (found.label or found.mark)
+    return _AXES.get(found.letter, "") if is_unit else ""
 
 
 def is_atom(term: Term) -> bool:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, walk
+from verify.letters import name_of
 
 SQUARE_PROPERTIES = frozenset(
     {"square", "symmetric", "skew_symmetric", "hermitian", "orthogonal", "idempotent"}
@@ -33,13 +33,14 @@ MATRIX_LAWS = frozenset({"matrix_normal", "wishart"})
 SHAPES_ARE_KNOWN = Term("property", (), "shapes_are_known")
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "eq", "ne", "approx", "fn"})
 _MAY_SHOW_ARRAYS = MATRIX_OPERATORS | {"distribution", "property", "index"}
-ARROWS = (r"\vec", r"\overrightarrow")
-_ARRAY_FONTS = (r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb", *ARROWS)
 
 
-@lru_cache(maxsize=4096)
 def has_array_font(name: str) -> bool:
-    return len(name) > 4 and any(font + "{" in name.partition("_")[0] for font in _ARRAY_FONTS)
+    return len(name) > 4 and name_of(name).looks_like_array
+
+
+def has_arrow(name: str) -> bool:
+    return "vec" in name_of(name).accents
 
 
 def subscripted_size(atom: Term) -> tuple[Term, ...]:

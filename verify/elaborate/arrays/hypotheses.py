@@ -7,16 +7,15 @@ from itertools import permutations
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, conjuncts, node, sym, walk
-from verify.elaborate.arrays.atoms import factors, is_atom, letter
+from verify.elaborate.arrays.atoms import factors, head, is_atom
 from verify.elaborate.arrays.detection import has_arrays
 from verify.elaborate.arrays.kinds import ARRAYS, MATRIX
 from verify.elaborate.arrays.shapes import Shapes
 from verify.elaborate.arrays.sizes import is_unnamed
+from verify.letters import PROJECTIONS, SIZES, name_of
 
 _USUAL = ("symmetric", "orthogonal", "idempotent", "diagonal", "positive_definite")
-_PROJECTIONS = ("P", "H", "M", "R", "Q")
 _MAX_MATRICES = 4
-_SIZE_LETTERS = "npdkvmDNK"
 
 
 def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
@@ -51,7 +50,7 @@ def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
     for matrix in matrices[:_MAX_MATRICES]:
         if matrix not in square:
             yield (node("eq", node("mul", node("transpose", matrix), matrix), node("identity")),)
-    for matrix in [matrix for matrix in plain if letter(matrix) in _PROJECTIONS][:1]:
+    for matrix in [matrix for matrix in plain if name_of(head(matrix).name).letter in PROJECTIONS][:1]:
         yield (Term("property", (matrix,), "symmetric"), Term("property", (matrix,), "idempotent"))
     yield from size_hypotheses(claim, shapes)
 
@@ -63,7 +62,7 @@ def size_hypotheses(claim: Claim, shapes: Shapes) -> Iterator[tuple[Term, ...]]:
     }
     letters = [
         sym(name)
-        for name in _SIZE_LETTERS
+        for name in SIZES
         if name in claim.relation.free - taken and shapes.kinds.known(sym(name)) not in ARRAYS
     ]
     square: dict[Term, Term] = {}

@@ -22,12 +22,12 @@ from verify.elaborate.arrays.atoms import (
     unsigned,
 )
 from verify.elaborate.arrays.detection import (
-    ARROWS,
     MATRIX_FUNCTIONS,
     MATRIX_LAWS,
     MATRIX_PROPERTIES,
     VECTOR_LAWS,
     has_array_font,
+    has_arrow,
     subscripted_size,
 )
 
@@ -165,7 +165,7 @@ class Kinds:
             self._set((term,), MATRIX)
 
         if has_array_font(name) and (term.op != "index" or len(term.args) == 2):
-            self._set((term,), COLUMN if self._geometric or name.startswith(ARROWS) else None)
+            self._set((term,), COLUMN if self._geometric or has_arrow(name) else None)
 
     def _counted(self, term: Term) -> None:
         """Places that only a number can take."""

@@ -22,6 +22,8 @@ def certain_misfit(claim: Claim, by_name: bool = False) -> Misfit | None:
         return None
     assumptions = conjuncts(claim.assumptions)
     declarations = [term for term in assumptions if term.op == "in"]
+    if by_name and not declarations:
+        return None
     equated = frozenset().union(
         *[term.free for term in assumptions if term.op == "eq" and not has_arrays(Claim(term))]
     )

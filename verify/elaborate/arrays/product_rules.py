@@ -13,7 +13,7 @@ from verify.core.terms import (
     num,
 )
 from verify.elaborate.arrays.atoms import factors
-from verify.elaborate.arrays.detection import ARROWS
+from verify.elaborate.arrays.detection import has_arrow
 from verify.elaborate.arrays.inference import Inference, Misfit, Rule, Typed, chained, transposed
 from verify.elaborate.arrays.kinds import ARRAYS
 from verify.elaborate.arrays.sizes import Shape
@@ -95,7 +95,7 @@ def _power(inference: Inference, term: Term) -> Typed:
     if typed.shape and exponent.name in ("T", "H"):
         raise Unsupported(f"{exponent.name} on an array is no power")
     if typed.shape and exponent == TWO and ONE in (inference.resolved(typed.shape) or ()):
-        if not any(name.startswith(ARROWS) for name in base.free):
+        if not any(map(has_arrow, base.free)):
             raise Unsupported(
                 "the square of a vector may be its squared length or the squares of its entries"
             )

@@ -17,16 +17,17 @@ from verify.core.terms import (
     sym,
     walk,
 )
+from verify.elaborate.arrays.atoms import head
 from verify.elaborate.conventions.scene import (
     IN_A_FONT,
     OF_MATRICES,
     PARTIAL,
     Scene,
-    has_capital,
-    head_of,
+    mentions_capital,
     unknown,
     when,
 )
+from verify.letters import name_of
 
 BETWEEN_POINTS = re.compile(r"\\vec\{([A-Z]) ([A-Z])\}")
 _SPECTRAL = re.compile(r"\\(?:lambda|sigma)_\{\\mathrm\{m(?:ax|in)\}\}")
@@ -44,6 +45,15 @@ def axis(term: Term, _scene: Scene) -> Term | None:
     return when(
         letter in ("i", "j", "k"), node("tuple", *[ONE if each == letter else ZERO for each in "ijk"])
     )
+
+
+def of_directions(term: Term, _scene: Scene) -> Term | None:
+    """A cross between two Latin letters with hats is the cross product of unit vectors."""
+    if term.op != "mul" or term.name != "times" or len(term.args) != 2:
+        return None
+    names = [name_of(factor.name) for factor in term.args]
+    are_hatted = all(name.accents == ("hat",) and len(name.letter) == 1 and not name.label for name in names)
+    return when(are_hatted, node("cross", *term.args))
 
 
 def of_vectors(term: Term, scene: Scene) -> Term | None:
@@ -68,8 +78,8 @@ def of_vectors(term: Term, scene: Scene) -> Term | None:
 
 def of_matrices(term: Term, scene: Scene) -> Term | None:
     """E and O, the rank r(A), eigenvalues and singular values, and the basis vectors e_i."""
-    name = head_of(term).name if head_of(term).op == "sym" else ""
-    if term.op == "call" and len(term.args) == 2 and has_capital(term.args[1]):
+    name = head(term).name if head(term).op == "sym" else ""
+    if term.op == "call" and len(term.args) == 2 and mentions_capital(term.args[1]):
         if name in ("r", "R"):
             return node("rank", term.args[1])
         if name in (r"\rho", r"\kappa") and scene.has_matrices:
@@ -100,7 +110,9 @@ def of_its_shape(term: Term, scene: Scene) -> Term | None:
             if p.op in ("sum", "prod", "index", "space", "identity", "ones", "derivative")
         ]
         tied += [
-            p for p in scene.parts if p.op == "pow" and (has_capital(p.args[0]) or p.args[0].op == "matrix")
+            p
+            for p in scene.parts
+            if p.op == "pow" and (mentions_capital(p.args[0]) or p.args[0].op == "matrix")
         ]
         return when(term.name not in free_in(tied), unknown(term))
     if term.op != "index":
@@ -137,7 +149,7 @@ def adjugate(term: Term, scene: Scene) -> Term | None:
     is_starred = term.op == "adjoint" or (term.op == "fn" and term.name == "conjugate")
     if term.op == "sym" and re.fullmatch(r"[A-Z]\^\{\*\}", term.name):
         return when(scene.has_matrices or scene.has_determinants, node("adj", sym(term.name[0])))
-    if not (is_starred and has_capital(term) and (scene.has_matrices or scene.has_determinants)):
+    if not (is_starred and mentions_capital(term) and (scene.has_matrices or scene.has_determinants)):
         return None
     return node("adj", adjugate(term.args[0], scene) or term.args[0])
 
@@ -149,6 +161,6 @@ def marked(term: Term, scene: Scene) -> Term | None:
     base = sym(term.name[:-4])
     if term.op != "sym" or not term.name.endswith(("^{+}", "^{-}")) or base.name not in scene.names:
         return None
-    if has_capital(base) and not scene.has_chance:
+    if mentions_capital(base) and not scene.has_chance:
         return node("pinv", base) if term.name[-2] == "+" else unknown(term)
     return fn("max", base if term.name[-2] == "+" else neg(base), ZERO)

@@ -5,16 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from verify import letters
 from verify.core.terms import ONE, ZERO, Term, add, free_in, mul, node, operators, rewrite, sym, walk
 from verify.elaborate.probability.definitions import INFORMATION, given, split
 from verify.latex.syntax.lexemes import NESTING_LIMIT
 from verify.latex.syntax.trees import fault, formal, moved, placed
-from verify.letters import PARAMETERS, name_of
+from verify.letters import name_of
 
-_CONSTANTS = frozenset("abcknC")  # in `\frac{d}{dx} c`
-_FUNCTIONS = frozenset({*"fguvpLJZ", r"\ell", r"\mathcal{L}"})
-_COORDINATES = frozenset({*"xyzwrq", r"\theta"})  # they vary along a path, though not with each other
-_ACTIVATIONS = frozenset("ahz")  # with subscripts
 _CALCULUS = frozenset(
     {"derivative", "prime", "gradient", "hessian", "integral", "antiderivative", "max_over", "min_over"}
 )
@@ -46,7 +43,7 @@ def with_dependence(terms: Sequence[Term], stands_alone: bool = False) -> Sequen
 
 def _labelled_with(variable: Term, parts: Sequence[Term]) -> frozenset[Term]:
     """The symbols such as p_θ under a derivative in the parameter θ. The k_x of ∂/∂x is no such symbol."""
-    if variable.op != "sym" or name_of(variable.name).letter not in PARAMETERS:
+    if variable.op != "sym" or name_of(variable.name).letter not in letters.PARAMETERS:
         return frozenset()
     parts = [part.args[1] for part in parts if part.op in _RATES and part.args[0] == variable]
     names = free_in(parts)
@@ -127,12 +124,15 @@ def _idle(parts: Sequence[Term], stated: frozenset[str]) -> dict[Term, frozenset
         ):
             continue
         if part.op in ("derivative", "gradient"):
-            names = body.free & (_FUNCTIONS | _COORDINATES if part.name == "d" else _FUNCTIONS)
-            names |= {entry.args[0].name for entry in walk(body) if entry.op == "index"} & _ACTIVATIONS
+            names = body.free & (
+                letters.DEPENDENT | letters.COORDINATES if part.name == "d" else letters.DEPENDENT
+            )
+            names |= {entry.args[0].name for entry in walk(body) if entry.op == "index"} & letters.ACTIVATIONS
         else:
             # One integral of f may be that of a constant force.
-            is_repeated = sum(other.op == part.op and "f" in other.free for other in parts) > 1
-            names = body.free & {"f", "g"} if is_repeated else frozenset()
+            names = body.free & letters.INTEGRANDS
+            if sum(other.op == part.op and not names.isdisjoint(other.free) for other in parts) < 2:
+                continue
         if names:
             idle[part] = names
     return idle
@@ -150,7 +150,7 @@ def _inputs(derivatives: Sequence[Term]) -> Inputs:
         variable, body = part.args[:2]
         while body.op == "derivative":
             body = body.args[1]
-        is_constant = variable.name == "x" and body.name in _CONSTANTS
+        is_constant = variable.name == "x" and body.name in letters.CONSTANTS
         if part.op == "derivative" and body.op == "sym" and body != variable and not is_constant:
             inputs.setdefault(body.name, {})[variable] = None
     for part in derivatives:

@@ -14,19 +14,18 @@ from verify.core.terms import (
     sym,
     walk,
 )
+from verify.elaborate.arrays.atoms import head as head_of
 from verify.elaborate.conventions.scene import (
     Scene,
-    has_capital,
-    head_of,
+    mentions_capital,
     unknown,
     when,
 )
 from verify.elaborate.conventions.statistics import function_of, moment_of
-from verify.latex.probability import RANDOM
+from verify.letters import INDICATORS, RANDOM
 
 _OF_VARIABLES = re.compile(r"(.+)_\{([A-Z]{1,2})\}")
 _OF_A_SAMPLE = re.compile(r"[sSl]_\{[xy]{1,2}\}|\\(?:bar|overline)\{[xyXY].*")
-_INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\chi")
 _OF_A_PAIR = re.compile(r"[fFp]_\{[XYZ],?[XYZ]\}")
 # Families whose parameters have no settled meaning, and the other one.
 _RIVALS = {
@@ -52,7 +51,7 @@ def statistic(term: Term, scene: Scene) -> Term | None:
             "",
         ):
             return node("expect", node("mul", first, second))  # the mean of the first alone is 0
-        case Term("index", (Term("sym") as letter, Term("add") as total)) if has_capital(total):
+        case Term("index", (Term("sym") as letter, Term("add") as total)) if mentions_capital(total):
             return moment_of(letter.name, [total]) if total.free & RANDOM else None
         case Term("call", (Term("index", (Term("sym") as letter, Term("add") as total)), at)):
             return function_of(letter.name, total, at) if total.free & RANDOM and letter.name != "f" else None
@@ -61,7 +60,7 @@ def statistic(term: Term, scene: Scene) -> Term | None:
             is_known = found[1] != "f" and len(found[2]) == 1
             return function_of(found[1], sym(found[2]), at) if is_known else None
         case Term("expect", (Term("sym") as body,)) if found := _OF_VARIABLES.fullmatch(body.name):
-            is_indicator = found[1] in _INDICATORS and len(found[2]) == 1 and body.name not in scene.stated
+            is_indicator = found[1] in INDICATORS and len(found[2]) == 1 and body.name not in scene.stated
             is_alone = scene.parts.count(body) == scene.parts.count(term)
             return node("prob", sym("P"), sym(found[2])) if is_indicator and is_alone else None
     return None
@@ -70,21 +69,21 @@ def statistic(term: Term, scene: Scene) -> Term | None:
 def of_the_variable(term: Term, scene: Scene) -> Term | None:
     """μ, σ, F(x), f(x) and p_i beside one random variable, and whatever else has one below it."""
     name = head_of(term).name if head_of(term).op == "sym" else ""
-    if name == r"\rho" and term.op == "call" and len(term.args) == 3 and has_capital(term):
+    if name == r"\rho" and term.op == "call" and len(term.args) == 3 and mentions_capital(term):
         return node("corr", *term.args[1:])
     if (meaning := statistic(term, scene)) is not None:
         return meaning
     is_of_a_sum = (
         term.op == "call"
         and name in ("M", r"\varphi", r"\phi")
-        and has_capital(node("tuple", *term.args[0].args[1:]))
+        and mentions_capital(node("tuple", *term.args[0].args[1:]))
     )
     if is_of_a_sum or _OF_A_PAIR.fullmatch(name) or (scene.has_chance and _OF_VARIABLES.fullmatch(name)):
         return unknown(term)
     if (
         term.op == "expect"
         and [part.op for part in term.args] == ["prob"]
-        and has_capital(term.args[0].args[1])
+        and mentions_capital(term.args[0].args[1])
     ):
         return unknown(term)  # the mean of P(A | X) over X alone
     if term.op == "expect" and _is_given_the_past(term):

@@ -15,8 +15,9 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.latex.probability import RANDOM
+from verify.elaborate.arrays.atoms import head
 from verify.latex.syntax.trees import formal
+from verify.letters import RANDOM, name_of
 
 IN_A_FONT = re.compile(r"\\(?:mathbf|boldsymbol|vec|hat)\{(.+)\}")
 PARTIAL = re.compile(r"(.+)_\{([xyzt]+)\}")
@@ -43,7 +44,7 @@ class Scene:
     def stated(self) -> frozenset[str]:
         """The names to which an assumption gives a value, a law or a shape."""
         facts = self.terms[1:]
-        named = [head_of(fact.args[0]) for fact in facts if fact.op in ("eq", "in", "property") and fact.args]
+        named = [head(fact.args[0]) for fact in facts if fact.op in ("eq", "in", "property") and fact.args]
         laws = [
             fact
             for fact in facts
@@ -54,10 +55,8 @@ class Scene:
     @cached_property
     def definitions(self) -> dict[str, Term]:
         equations = [fact.args for fact in self.terms[1:] if fact.op == "eq"]
-        named = [(self.calls.get(head_of(left).name) == left, left, right) for left, right in equations]
-        return {
-            head_of(left).name: right for is_called, left, right in named if is_called or left.op == "sym"
-        }
+        named = [(self.calls.get(head(left).name) == left, left, right) for left, right in equations]
+        return {head(left).name: right for is_called, left, right in named if is_called or left.op == "sym"}
 
     @cached_property
     def calls(self) -> dict[str, Term]:
@@ -76,13 +75,17 @@ class Scene:
         return (
             not OF_MATRICES.isdisjoint(self.operators)
             or any({*pair} <= self.names for pair in ("EO", "AI"))
-            or any(p.op == "pow" and p.args[1] == _MINUS_ONE and has_capital(p) for p in self.parts)
-            or any(p.op == "property" and has_capital(p) for p in self.parts) > self.has_chance
+            or any(p.op == "pow" and p.args[1] == _MINUS_ONE and mentions_capital(p) for p in self.parts)
+            or any(p.op == "property" and mentions_capital(p) for p in self.parts) > self.has_chance
         )
 
     @cached_property
+    def has_crosses(self) -> bool:
+        return any(part.name == "times" for part in self.parts)
+
+    @cached_property
     def has_determinants(self) -> bool:
-        bars = [part for part in self.parts if part.name == "abs" and has_capital(part)]
+        bars = [part for part in self.parts if part.name == "abs" and mentions_capital(part)]
         return "det" in self.operators or (bool(bars) and not self.has_chance)
 
     @cached_property
@@ -111,12 +114,9 @@ class Scene:
 Custom = Callable[[Term, Scene], Term | None]
 
 
-def head_of(term: Term) -> Term:
-    return head_of(term.args[0]) if term.op in ("call", "index", "prime") else term
-
-
-def has_capital(term: Term) -> bool:
-    return any(re.fullmatch(r"(\\[a-z]+\{)?([A-Z]|\\Sigma|\\Lambda)(\W.*|_.*)?", name) for name in term.free)
+def mentions_capital(term: Term) -> bool:
+    """Whether it mentions a capital letter anywhere."""
+    return any(name.is_capital and name.font != "upright" for name in map(name_of, term.free))
 
 
 def unknown(term: Term) -> Term:

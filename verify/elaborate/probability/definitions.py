@@ -6,6 +6,7 @@ import re
 
 from verify.core.terms import RELATIONS, Term, fn, mul, neg, node, sub, sym, walk
 from verify.latex.vocabulary import SLOT
+from verify.letters import MEASURES
 
 MOMENTS = frozenset({"expect", "var", "cov", "corr"})
 INFORMATION = frozenset({"entropy", "kl", "mutual_information"})
@@ -54,7 +55,7 @@ def subscripts(term: Term) -> tuple[Term, ...]:
 
 def is_measure(term: Term) -> bool:
     """`P`, `q_1` or `p(x)`, where a variable could also stand."""
-    return term.op in ("prob", "density", "distribution") or letter(term) in ("p", "q", "P", "Q")
+    return term.op in ("prob", "density", "distribution") or letter(term) in MEASURES
 
 
 def measure_name(head: Term) -> str:

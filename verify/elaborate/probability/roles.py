@@ -21,6 +21,7 @@ from verify.elaborate.probability.definitions import (
     split,
     subscripts,
 )
+from verify.letters import NOISE, RANDOM_IF_AVERAGED
 
 PROPERTIES = frozenset(
     {"random", "constant", "independent", "iid", "uncorrelated", "event", "disjoint", "partition"}
@@ -28,8 +29,6 @@ PROPERTIES = frozenset(
 SET_OPERATIONS = frozenset({"and", "or", "not", "union", "intersection", "setminus"})
 ANY_VARIABLE = sym(r"\omega")  # what the P of H(P) is a distribution of, where nothing says
 WHOLE_SPACE = frozenset({r"\Omega", r"\mathcal{S}"})
-_EPSILONS = frozenset({r"\varepsilon", r"\epsilon"})
-_USUALLY_RANDOM = frozenset("UVWXYZ") | _EPSILONS
 
 
 @dataclass(frozen=True)
@@ -233,7 +232,7 @@ def _variables(term: Term, claim: Claim) -> Iterable[Term]:
         case op, operands if op in INFORMATION and all(part.op != "prob" for part in walk(claim.relation)):
             return [ANY_VARIABLE]
         case op, (*_, last) if op in MOMENTS and last.op == "given":
-            return [item for item in split(last)[1] if letter(item) in _USUALLY_RANDOM]
+            return [item for item in split(last)[1] if letter(item) in RANDOM_IF_AVERAGED]
         case "expect" | "var", (body, subscript) if not is_measure(subscript):
             return [item for item in items(split(subscript)[0]) if item.free <= body.free]
     return []
@@ -262,8 +261,8 @@ def _has_a_tolerance(event: Term) -> bool:
     """The ε of P(|X| > ε) is no noise."""
     return (
         event.op in RELATIONS
-        and bool(event.args[1].free & _EPSILONS)
-        and event.args[1].free.isdisjoint(_USUALLY_RANDOM - _EPSILONS)
+        and bool(event.args[1].free & NOISE)
+        and event.args[1].free.isdisjoint(RANDOM_IF_AVERAGED - NOISE)
     )
 
 
@@ -281,7 +280,7 @@ def _guessed(
     guessed = set()
     for body in bodies:
         for name in _outside(body):
-            usual = letter(sym(name)) in _USUALLY_RANDOM
+            usual = letter(sym(name)) in RANDOM_IF_AVERAGED
             alone = root(body).name == name and not (known and name.startswith(("\\mu", "\\sigma")))
             if (usual and (alone or not with_matrices)) or ((usual or alone) and name not in outside):
                 guessed.add(name)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verify import letters
 from verify.core.terms import INFINITY, ONE, ZERO, Term, free_in, node, sym, walk
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.items import first_mention, is_prefix
 from verify.latex.meaning.propositions import proposition
 from verify.latex.meaning.ranges import Range, ranges
-from verify.latex.meaning.subscripts import INDEX_LETTERS
 from verify.latex.meaning.survey import bound_names
 from verify.latex.syntax.trees import (
     EMPTY,
@@ -145,7 +145,7 @@ def _limit(context: Context, item: Term, body: Term) -> Term | None:
     if below.op == "and" and [step.op for step in below.args] == ["eq", "to"]:
         # `u = 1/n \to 0` says how the new variable came about.
         below = below.args[1].with_args((below.args[0].args[0], below.args[1].args[1]))
-    if below.op == "sym" and below.name in INDEX_LETTERS:
+    if below.op == "sym" and below.name in letters.SUBSCRIPTS:
         return node("limit", below, body, INFINITY)
     if (
         below.op == "label"

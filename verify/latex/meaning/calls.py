@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from verify import letters
 from verify.core.terms import ZERO, Term, fn, node, num, rewrite
 from verify.latex import probability
 from verify.latex.meaning.context import Context
@@ -14,7 +15,7 @@ from verify.latex.meaning.partials import derivative_at, differentiated, stand_i
 from verify.latex.meaning.powers import finish, may_transpose
 from verify.latex.meaning.scripts import INDICATORS, named_value
 from verify.latex.meaning.standard import counted, standard
-from verify.latex.meaning.subscripts import INDEX_LETTERS, subscripted
+from verify.latex.meaning.subscripts import subscripted
 from verify.latex.notation import Use
 from verify.latex.syntax.trees import (
     EMPTY,
@@ -201,7 +202,7 @@ def _is_factor_of_sequence(context: Context, name: str, sub: Term, bracket: Term
         or is_argument_list(inside)
     ):
         return False
-    likely = bracket.op != "group" or (bool(inside.free) and inside.free <= INDEX_LETTERS - {"t", "s"})
+    likely = bracket.op != "group" or (bool(inside.free) and inside.free <= letters.SUBSCRIPTS - {"t", "s"})
     return context.decide(likely, f"{name} before a bracket is a number", close=True)
 
 

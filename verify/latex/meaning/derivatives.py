@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verify import letters
 from verify.core.terms import ONE, TWO, Term, node, sym
 from verify.latex.meaning.calls import arguments
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.items import is_prefix
-from verify.latex.meaning.juxtaposition import FUNCTION_LETTERS
 from verify.latex.meaning.partials import Orders, partial_at, slot_of, stand_in
 from verify.latex.meaning.powers import finish, may_transpose
 from verify.latex.syntax.trees import (
@@ -137,7 +137,7 @@ def _is_point(context: Context, function: Term, bracket: Term) -> bool:
     likely = (
         is_argument_list(inside)
         or inside.op == "num"
-        or (function.name in FUNCTION_LETTERS and inside.op != "add")
+        or (function.name in letters.FUNCTIONS and inside.op != "add")
     )
     return inside.op == "list" or context.decide(
         likely, "a derivative is taken at the point after it", close=True

@@ -14,6 +14,7 @@ from math import factorial
 
 from flint import fmpq
 
+from verify import letters
 from verify.core.terms import (
     INFINITY,
     ONE,
@@ -36,7 +37,6 @@ from verify.core.terms import (
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.fingerprints import fingerprint
 from verify.latex.meaning.likeness import differences, template, tidy, unsigned
-from verify.latex.meaning.subscripts import INDEX_LETTERS
 
 # No pattern is sought in terms larger than this, or among more than this many neighbours of the dots.
 _TERM_SIZE = 80
@@ -197,7 +197,7 @@ class _Pattern:
         counts = [
             part
             for part in walk(previous)
-            if part.op in _COUNTING and part.free and part.free <= INDEX_LETTERS
+            if part.op in _COUNTING and part.free and part.free <= letters.SUBSCRIPTS
         ]
         starts = [*map(num, range(-1, _NEIGHBOURS)), *dict.fromkeys(counts)]
         for name in sorted(tail[0].free)[:6] if tail else ():

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from verify import letters
 from verify.core.terms import Term
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.names import DOTS
-from verify.latex.meaning.subscripts import INDEX_LETTERS
 from verify.latex.syntax.trees import (
     EMPTY,
     PROPOSITIONS,
@@ -18,9 +18,6 @@ from verify.latex.syntax.trees import (
 )
 from verify.latex.syntax.words import is_word
 
-FUNCTION_LETTERS = frozenset(
-    {*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell", r"\sigma", r"\delta", r"\mathcal{L}"}
-)
 _CONSTANTS = (r"\pi", "e", "i", r"\mathrm{e}")
 _SCALARS = ("t", "s", "c", "k", r"\lambda")
 
@@ -37,7 +34,7 @@ def _odds(context: Context, head: Term, name: str, bracket: Term) -> tuple[bool,
     notation, survey, inside = context.notation, context.survey, content(bracket)
     _, sub, sup = scripts(head)
     key = name if sub is EMPTY else name + "_"
-    is_declared, is_usual = name in notation.functions, name in FUNCTION_LETTERS
+    is_declared, is_usual = name in notation.functions, name in letters.FUNCTIONS
     # Primes, dots and the like are seldom seen on a factor.
     is_marked = (
         primes(head) > 0
@@ -53,7 +50,7 @@ def _odds(context: Context, head: Term, name: str, bracket: Term) -> tuple[bool,
         scales_vector = inside.op == "list" and is_value and not is_marked
         return not scales_vector or is_declared or name not in _SCALARS, not scales_vector
     if core(bracket).name != "()":
-        is_sample = inside.free <= INDEX_LETTERS and inside.op not in ("frac", "sequence")
+        is_sample = inside.free <= letters.SUBSCRIPTS and inside.op not in ("frac", "sequence")
         may_be_call = is_sample or is_word(name)
         return may_be_call and not is_value and name not in inside.free, not may_be_call
     if name in _CONSTANTS and sub is EMPTY:

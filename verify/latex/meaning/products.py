@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verify import letters
 from verify.core.terms import ONE, Term, free_in
 from verify.functions import TRIGONOMETRIC
 from verify.latex import probability
@@ -17,7 +18,6 @@ from verify.latex.meaning.functions import LOGARITHMS, named_function
 from verify.latex.meaning.integrals import integral
 from verify.latex.meaning.items import is_prefix, prepared
 from verify.latex.meaning.powers import finish, may_transpose
-from verify.latex.meaning.subscripts import INDEX_LETTERS
 from verify.latex.meaning.units import measured
 from verify.latex.syntax.trees import (
     EMPTY,
@@ -40,6 +40,7 @@ from verify.latex.syntax.trees import (
 )
 from verify.latex.syntax.words import plain
 from verify.latex.vocabulary import BINDING, INTEGRALS
+from verify.letters import RANDOM
 
 _UNARY = {"-": "neg", "pm": "pm", "mp": "mp", "+": ""}
 _UPRIGHT = (r"\mathrm", r"\mathbb", r"\mathcal")
@@ -266,7 +267,7 @@ class _Product:
             )
         elif base.name in ("E", "D") and self.is_short_moment(item):
             factors = [context.read(self.take())]
-            while core(self.next).name in probability.RANDOM:
+            while core(self.next).name in RANDOM:
                 factors.append(context.read(self.take()))
             return Term(
                 "expect" if base.name == "E" else "var", (_product(factors),), "", item.start, factors[-1].end
@@ -277,9 +278,7 @@ class _Product:
         """`EX^2` and `DX`, without brackets. On a page these letters may be matrices."""
         notation, name = self.context.notation, item.name
         operand = core(self.next)
-        is_random = operand.name in probability.RANDOM or (
-            operand.name == "||" and bool(operand.free & probability.RANDOM)
-        )
+        is_random = operand.name in RANDOM or (operand.name == "||" and bool(operand.free & RANDOM))
         if item.op != "sym" or not notation.strict or not is_random:
             return False
         if self.context.is_value(name) or self.context.is_matrix(self.next):
@@ -327,7 +326,7 @@ class _Product:
         following = item_at(self.items, self.place + 1)
         if word not in TRIGONOMETRIC or inside.op != "add" or following.op != "sym":
             return False
-        likely = inside.free <= INDEX_LETTERS - {"t", "s", "r"} and following.name not in inside.free
+        likely = inside.free <= letters.SUBSCRIPTS - {"t", "s", "r"} and following.name not in inside.free
         return self.context.decide(likely, f"the argument of {word} goes on after its brackets", close=likely)
 
     def operand(self, word: str, is_settled: bool = False) -> Term:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from verify import letters
 from verify.core.terms import ONE, Term, num
 from verify.latex import probability
 from verify.latex.meaning.context import Context
@@ -9,7 +10,7 @@ from verify.latex.meaning.evaluation import evaluated
 from verify.latex.meaning.names import is_conjugated, operation
 from verify.latex.meaning.powers import STARS, may_transpose, raised, scripted
 from verify.latex.meaning.standard import counted, standard
-from verify.latex.meaning.subscripts import INDEX_LETTERS, indices, pattern, subscripted, subscripts
+from verify.latex.meaning.subscripts import indices, pattern, subscripted, subscripts
 from verify.latex.notation import Use
 from verify.latex.syntax.trees import (
     EMPTY,
@@ -188,7 +189,7 @@ def _role_of_primes(context: Context, name: str, marks: str) -> str:
     notation, survey = context.notation, context.survey
     if marks == "'" and name in notation.matrices:
         return "transpose"
-    is_variable = name in survey.bound or name in survey.differentials or name in INDEX_LETTERS | {"x"}
+    is_variable = name in survey.bound or name in survey.differentials or name in letters.SUBSCRIPTS | {"x"}
     is_capital = marks == "'" and (plain(name).isupper() or name.startswith(r"\mathbf"))
     if is_capital and notation.strict and survey.primed_bracket and context.root.free.isdisjoint("xt"):
         # As the prime on the brackets is read.
@@ -213,7 +214,7 @@ def _label(context: Context, name: str, sub: Term, sup: Term) -> tuple[str, list
     if sup.op == "group" and sup.name in ("()", "[]") and content(sup).op not in ("frac", "empty"):
         inside = content(sup)
         likely = inside.op in ("sym", "num", "list") or (
-            inside.op == "add" and inside.free <= INDEX_LETTERS and not strict
+            inside.op == "add" and inside.free <= letters.SUBSCRIPTS and not strict
         )
         if context.decide(likely, f"a superscript in brackets on {name} is a label", close=strict):
             parts = subscripts(context, "", inside, 1)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from functools import cache
 
+from verify import letters
 from verify.core.terms import ONE, Term, walk
 from verify.functions import FUNCTIONS, Function
 from verify.latex.meaning.context import Context
-from verify.latex.meaning.subscripts import INDEX_LETTERS, indices, subscripts
+from verify.latex.meaning.subscripts import indices, subscripts
 from verify.latex.syntax.trees import (
     EMPTY,
 )
@@ -51,7 +52,7 @@ def takes_meaning(context: Context, letter: str, meaning: str, likely: bool, clo
 
 def standard(context: Context, name: str, sub: Term, arguments: tuple[Term, ...]) -> Term | None:
     """The special function that a letter with this subscript and these arguments stands for, if any."""
-    counts = len(arguments) == 2 and all(count.free <= INDEX_LETTERS | {"r"} for count in arguments)
+    counts = len(arguments) == 2 and all(count.free <= letters.SUBSCRIPTS | {"r"} for count in arguments)
     is_choice = (name, sub) == ("C", EMPTY) and counts and context.notation.standard
     if is_choice and not _is_taken(context, name, FUNCTIONS["binomial"]):
         context.note("C is the binomial coefficient")
@@ -92,7 +93,7 @@ def _labels(context: Context, name: str, arguments: tuple[Term, ...]) -> set[str
     others = (
         context.root.free
         - {name, "e", r"\pi", r"\infty", r"\zeta", r"\gamma", r"\psi"}
-        - INDEX_LETTERS
+        - letters.SUBSCRIPTS
         - context.survey.bound
     )
     has_others = bool(others) or not context.root.free.isdisjoint(("t", "r", "m", "s"))
@@ -103,7 +104,12 @@ def counted(context: Context, name: str, among: Term, taken: Term) -> Term | Non
     """`C(n, k)`, `P(n, k)` and `A_n^k` count selections, where factorials or binomials stand beside them."""
     if name not in _SELECTIONS or context.is_value(name) or name in context.notation.functions:
         return None
-    if not among.free | taken.free <= INDEX_LETTERS or {among.op, taken.op} & {"neg", "div", "call", "index"}:
+    if not among.free | taken.free <= letters.SUBSCRIPTS or {among.op, taken.op} & {
+        "neg",
+        "div",
+        "call",
+        "index",
+    }:
         return None
     function, words = _SELECTIONS[name]
     beside = any(part.op == "binom" or part.name == "!" for part in walk(context.root))
@@ -139,7 +145,7 @@ def _suits(context: Context, row: Function, name: str, sub: Term, arguments: tup
     if arguments and row.subscripts and name + "_" in context.survey.bare and not is_also_a_sequence:
         return False
     if not row.subscripts:
-        return not row.discrete or arguments[0].free <= INDEX_LETTERS | {"d"}
+        return not row.discrete or arguments[0].free <= letters.SUBSCRIPTS | {"d"}
     # C_1 and L_2 are constants far more often than they are Catalan and Lucas numbers.
-    is_counted = sub.op != "num" or not context.survey.subscripts.isdisjoint(INDEX_LETTERS)
+    is_counted = sub.op != "num" or not context.survey.subscripts.isdisjoint(letters.SUBSCRIPTS)
     return is_counted or row.name not in ("lucas", "catalan")

@@ -17,8 +17,8 @@ from verify.latex.syntax.trees import (
 )
 from verify.latex.syntax.words import is_upright, plain, upright
 from verify.latex.vocabulary import SLOT
+from verify.letters import SUBSCRIPTS
 
-INDEX_LETTERS = frozenset([*"ijklmnpqrstKLMN", r"\ell"])
 Part = Term | str  # an index, or a label as LaTeX
 
 
@@ -74,7 +74,7 @@ def _digit(number: Term, place: int) -> Term:
 def is_index(context: Context, term: Term) -> bool:
     name = term.name
     return term.op == "sym" and (
-        name in INDEX_LETTERS or name in context.notation.indices or name in context.survey.bound
+        name in SUBSCRIPTS or name in context.notation.indices or name in context.survey.bound
     )
 
 

@@ -10,6 +10,7 @@ from itertools import pairwise
 from flint import acb, arb, ctx, fmpq
 
 from verify.core.terms import ZERO, Term, add, node, size, walk
+from verify.elaborate.defaults import is_counter
 from verify.numeric.calculus.acceleration import error_of, levin
 from verify.numeric.calculus.curves import is_costly, number
 from verify.numeric.evaluation.comparison import agreement, order
@@ -29,7 +30,6 @@ from verify.numeric.evaluation.values import (
 )
 
 # Letters that count, when they go to infinity.
-COUNTERS = frozenset("nNkmMj")
 _ELEMENTARY = frozenset(
     {"", "exp", "log", "sqrt", "root", "abs", "sin", "cos", "tan", "atan", "tanh", "sinh", "cosh"}
 )
@@ -70,7 +70,7 @@ class _Approach:
         if scale >= _REMOTE:
             return [self.at(arb(2) ** (scale * self.stretch) * (3 + k), 512) for k in range(count)]
         scale = scale * self.stretch // 4
-        whole = self.endless and point.models.get("whole", {}).get(self.name, self.name in COUNTERS)
+        whole = self.endless and point.models.get("whole", {}).get(self.name, is_counter(self.name))
         # No period should see the same phase twice.
         places = [((137 + 53 * k) << scale) // 107 + k + scale // 40 for k in range(count)]
         places = [place - place % 6 + (k + scale // 20) % 6 for k, place in enumerate(places)]
@@ -305,10 +305,9 @@ def _excess(term: Term, point: Point) -> Value:
     variable, ratio, share, *targets = term.args
     point.estimated = True
 
-    waves = (
-        any(part.name in ("sin", "cos", "tan", "floor") or part.op == "cases" for part in walk(ratio))
-        or variable.name in COUNTERS
-    )
+    waves = any(
+        part.name in ("sin", "cos", "tan", "floor") or part.op == "cases" for part in walk(ratio)
+    ) or is_counter(variable.name)
 
     def trend(body: Term, target: Term) -> tuple[arb, arb]:
         approach = _Approach(variable.name, body, target, 1, point)

@@ -20,11 +20,10 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.numeric.calculus.limits import COUNTERS
+from verify.elaborate.defaults import is_counter, is_small
 from verify.numeric.evaluation.values import Unsupported
 
 RESTATED = {"order": "order", "antiderivative": "derivative"}
-_SMALL = ("h", r"\epsilon", r"\varepsilon", r"\delta", r"\Delta")
 _SCALE = sym("#t")
 
 
@@ -69,7 +68,7 @@ def _asymptotic(relation: Term) -> Term:
     orders = list(dict.fromkeys(part for part in walk(right) if part.op == "order"))
     bases = list(dict.fromkeys(base for order in orders for base in _bases(order)))
     bases = bases or [sym(name) for name in sorted(relation.free)]
-    bases = [b for b in bases if b.name.startswith(_SMALL)] or bases
+    bases = [b for b in bases if is_small(b.name)] or bases
     if relation.op not in ("eq", "approx") or not bases or any(base.op == "index" for base in bases):
         raise Unsupported("the variable of an order of growth is not clear")
     stated = _keeping(right, None)
@@ -78,9 +77,9 @@ def _asymptotic(relation: Term) -> Term:
     known = rewrite(left, lambda t: mul(fn("log", num(3)), t.args[0]) if t.op == "order" else t)
     ratio = node("div", sub(known, stated), gauge)
     share = ZERO if stated == ZERO else node("div", gauge, stated)
-    if all(base.name in COUNTERS for base in bases):
+    if all(is_counter(base.name) for base in bases):
         targets = [INFINITY]
-    elif all(base.op == "add" or base.name.startswith(_SMALL) for base in bases):
+    elif all(base.op == "add" or is_small(base.name) for base in bases):
         targets = [ZERO]
     else:
         targets = [ZERO, INFINITY]

@@ -23,6 +23,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
+from verify.elaborate.defaults import usual_length
 from verify.numeric.assumptions.equations import (
     PLACES,
     ROOT_CHOICE,
@@ -306,7 +307,7 @@ class Setting:
     def _unsaid_length(self) -> None:
         """Sums without bounds run from 1 to a length that the claim names, or else to one of our own."""
         stated = [r.args[3] for r in self.survey.ranges if r.args[3].op == "sym" and r.args[2] == ONE]
-        named = [n for n in (*[end.name for end in stated], "n", "N") if n in self.variables]
+        named = [end.name for end in stated if end.name in self.variables] + usual_length(self.variables)
         self.length = named[0] if named else UNSAID
         variable = self.variables.setdefault(self.length, Variable(UNSAID))
         variable.kind, variable.least, variable.is_count = "Z", 1, True

@@ -21,12 +21,12 @@ from verify.core.terms import (
     sym,
     walk,
 )
+from verify.elaborate.defaults import is_event
 from verify.elaborate.probability.definitions import (
     INDEXED,
     INFORMATION,
     MOMENTS,
     items,
-    letter,
     measure_name,
     root,
     split,
@@ -176,9 +176,7 @@ def _events(parts: list[Term]) -> frozenset[str]:
         if event.op in RELATIONS
         for name in event.free
     }
-    return frozenset(
-        [name for name in uses if plain and letter(sym(name)).isupper() and name not in compared]
-    )
+    return frozenset([name for name in uses if plain and is_event(sym(name)) and name not in compared])
 
 
 def _as_disjoint(fact: Term) -> Term | None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from verify.core.terms import ONE, Term, add, mul, neg, node, substitute
+from verify.elaborate.defaults import is_value_of
 from verify.elaborate.probability.definitions import items, measure_name, root, split, subscripts
 from verify.elaborate.probability.roles import named_variables
 from verify.numeric.evaluation.values import Value, whole
@@ -21,7 +22,7 @@ def spelt_out(head: Term, operand: Term) -> tuple[tuple[Term, ...], tuple[Term, 
     count, parts, names = len(items(split(operand)[0])), items(operand), named_variables(head)
     if len(names) == len(parts):
         pairs = zip(names, parts, strict=True)
-        parts = tuple([at if at.name.upper() == name.name else node("eq", name, at) for name, at in pairs])
+        parts = tuple([at if is_value_of(at.name, name.name) else node("eq", name, at) for name, at in pairs])
     return parts[:count], parts[count:]
 
 

@@ -27,7 +27,7 @@ from verify.core.terms import (
     rewrite,
     sym,
 )
-from verify.elaborate.arrays.atoms import letter
+from verify.elaborate.defaults import is_event
 from verify.elaborate.probability.definitions import measure_name, split
 from verify.elaborate.probability.roles import SET_OPERATIONS, WHOLE_SPACE, complement_of
 from verify.latex.printer import to_latex
@@ -74,7 +74,7 @@ def _events(term: Term) -> Iterator[Term]:
             yield from _events(arg)
     elif term != _NOTHING and term.name not in WHOLE_SPACE:
         is_single = term.op == "sym" or (term.op == "index" and all(at.op == "num" for at in term.args[1:]))
-        if not (is_single and letter(term).isupper()):
+        if not (is_single and is_event(term)):
             raise Unsupported("it is no plain event")
         yield term
 

@@ -1,0 +1,38 @@
+"""What a model takes a symbol for when neither a declaration nor its use says."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+
+from verify import letters
+from verify.core.terms import Term
+from verify.letters import name_of
+
+
+def is_counter(name: str) -> bool:
+    """Whether it goes to infinity through whole numbers, as n does."""
+    return name in letters.COUNTERS
+
+
+def is_small(name: str) -> bool:
+    """Whether it tends to 0, as h, ε and Δx do."""
+    return name_of(name).letter.split(" ")[0] in letters.SMALL
+
+
+def is_event(term: Term) -> bool:
+    """Whether it is an event, as the A of P(A) is, rather than a value, as the x of p(x) is."""
+    return name_of((term.args[0] if term.args else term).name).letter.isupper()
+
+
+def is_value_of(value: str, variable: str) -> bool:
+    """Whether the first names a value of a random variable, as x does of X."""
+    return value.upper() == variable
+
+
+def usual_length(names: Container[str]) -> list[str]:
+    """Those of the names that may count the terms of a sum with no bounds, likeliest first."""
+    return [name for name in letters.LENGTHS if name in names]
+
+
+def is_abscissa(name: str) -> bool:
+    return name == letters.ABSCISSA
