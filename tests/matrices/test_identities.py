@@ -127,10 +127,10 @@ def test_declared_sizes_that_cannot_fit_are_a_slip():
     assert "2×3" in result.method
 
 
-def test_sizes_that_must_be_equal_become_a_condition():
+def test_sizes_that_are_declared_apart_are_not_taken_as_equal():
     result = verify.check(r"\det(A) = \det(A^T)", assume=real("A", "m", "n"))
-    assert result.verdict == "proved"
-    assert set(result.conditions) & {"m = n", "n = m"}
+    assert result.verdict == "undecided"
+    assert "declared sizes are equal" in result.method
 
 
 def test_degenerate_models_alone_confirm_nothing():

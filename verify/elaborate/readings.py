@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, free_in, walk
+from verify.core.terms import free_in, walk
 from verify.elaborate.conventions import customary
 from verify.elaborate.formulas import Formula
 from verify.elaborate.symbols import Source, Symbol
 from verify.elaborate.table import symbols_of
 from verify.latex.printer import to_latex
-from verify.letters import FUNCTIONS, name_of
+from verify.letters import FUNCTIONS, MEASURES, name_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,20 +48,19 @@ def unexplained(claim: Claim) -> str | None:
     if not lone:
         return None
     symbols = symbols_of(claim)
-    calls = [part.args[0] for part in walk(claim.relation) if part.op == "call"]
-    for name in sorted(lone):
+    for name in sorted(lone - free_in(part for part in walk(claim.relation) if part.op == "prob")):
         symbol = symbols[name]
-        if symbol.source is not Source.DECLARED and not _is_ordinary(name, symbol, claim, calls):
+        if symbol.source is not Source.DECLARED and not _is_ordinary(name, symbol, claim):
             return name
     return None
 
 
-def _is_ordinary(spelling: str, symbol: Symbol, claim: Claim, calls: list[Term]) -> bool:
+def _is_ordinary(spelling: str, symbol: Symbol, claim: Claim) -> bool:
     name = symbol.name
     if symbol.random or spelling.startswith(r"\mathrm{d}"):  # dx is a variable of its own
         return True
-    if any(spelling in call.free for call in calls):
-        return spelling in FUNCTIONS
+    if symbol.is_function:
+        return spelling in FUNCTIONS | MEASURES
     # A hat, a star or a label ties it to its plain letter, and a word names something.
     relatives = [other for other in claim.relation.free if name_of(other).letter == name.letter]
     is_decorated = name.label or name.mark or set(name.accents) - {"vec"}
