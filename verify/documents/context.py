@@ -9,16 +9,17 @@ from itertools import groupby
 
 from verify.core.terms import Term, unplaced
 from verify.documents.definitions import (
+    NAMED,
     Definition,
     apply,
     contradict,
     define,
     is_name,
     key,
-    quantities,
     same_head,
 )
 from verify.documents.intent import explains_previous, names_in_words
+from verify.documents.layout.remarks import references
 from verify.documents.readers.blocks import Math, Prose
 from verify.documents.scopes import Register, ScopePath, enclosing, within
 from verify.documents.standing import Standing, is_laid_down_anew, qualifies_previous
@@ -32,9 +33,9 @@ from verify.latex.tokens import Unreadable
 
 DEFINITIONS_OF_A_NAME = 8
 STATEMENTS_OF_A_NAME = 6
-MAX_CONSTRAINTS = 2
+NEARBY_RELATIONS = 10
 NEARBY_FORMULAS = 32
-PREMISE_REACH = 400  # characters between an equation and its rearrangement
+PREMISE_REACH = 2000  # characters between an equation and one that follows from it
 VALUE_REACH = 1200  # characters
 WHERE_REACH = 500  # characters between a formula and a "where" clause that explains it
 
@@ -54,7 +55,17 @@ class Condition:
     proposition: Term
     place: int
     claimed: bool = False  # it stands in a theorem
-    alone: bool = False  # it is no part of a longer chain
+
+
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """A relation that a step may follow from."""
+
+    proposition: Term
+    place: int
+    chain: Chain
+    distance: int  # how many relations lie between it and the step; 0 if the step cites it
+    cited: bool
 
 
 class Context:
@@ -66,6 +77,9 @@ class Context:
         self._conclusions: dict[tuple[ScopePath, Term], Fact] = {}
         self._printed: dict[tuple[ScopePath, Term], list[Chain]] = {}
         self._chains: Register[Chain] = Register()
+        self._related: Register[Chain] = Register()
+        self._summaries: dict[Chain, list[Term]] = {}
+        self._numbered: dict[tuple[ScopePath, str], list[Chain]] = {}
         blocks = list(blocks)
         self._standing = Standing(chains, blocks)
         reach = 0
@@ -90,6 +104,11 @@ class Context:
         self._chains.add(chain.realm, None, chain.start, chain)
         if not chain.links and chain.terms[0] and chain.terms[0].args:
             self._formulas.add(chain.realm, None, chain.start, chain.terms[0])
+        if chain.links and (summaries := _summaries(chain)):
+            self._summaries[chain] = summaries
+            self._related.add(chain.realm, None, chain.start, chain)
+            for label in chain.labels:
+                self._numbered.setdefault((chain.realm, label), []).append(chain)
         for definition in _definitions(chain):
             fact = Fact(definition, chain)
             self._facts.add(chain.realm, key(definition.head), reach or definition.place, fact)
@@ -106,9 +125,7 @@ class Context:
                     law = Definition(unplaced(relation.args[0]), unplaced(relation.args[1]), (), link.start)
                     self._conclusions[chain.realm, Term("sim", (law.head,))] = Fact(law, chain)
                 if relation.op in (*INEQUALITIES, "ne", "in", "sim", "eq"):
-                    condition = Condition(
-                        unplaced(relation), link.start, _is_claimed(chain), len(chain.links) == 1
-                    )
+                    condition = Condition(unplaced(relation), link.start, _is_claimed(chain))
                     self._state(condition, chain.realm, reach or link.start)
 
     def _state(self, condition: Condition, realm: ScopePath, reach: int) -> None:
@@ -235,31 +252,47 @@ class Context:
             )
         return self._conclusions.get((step.chain.realm, head)) if head and _is_claimed(step.chain) else None
 
-    def premises(self, step: Step) -> Iterator[Condition]:
-        """The two relations before a chain, as far as each may be a rearrangement of the one before it."""
+    def earlier(self, step: Step) -> list[Earlier]:
+        """The relations in force that a step may follow from: those that it cites, then the nearest."""
         chain = step.chain
-        for _ in range(0 if step.left or step.link.modulus else 2):
-            if chain.previous is None or not _may_rearrange(chain, chain.previous):
-                return
-            chain = chain.previous
-            kinds = {"eq" if link.op in EQUALITIES else link.op for link in chain.links}
-            both = kinds | {"eq" if step.link.op in EQUALITIES else step.link.op}
-            first, last = chain.terms[0], chain.terms[-1]
-            if first and last and len(kinds) == 1 and (both == {"eq"} or both <= INEQUALITIES):
-                premise = Condition(unplaced(Term(min(kinds), (first, last))), chain.links[-1].start)
-                if self._holds(premise.proposition, premise.place, step):
-                    yield premise
-
-    def constraints(self, step: Step, relation: Term) -> list[Condition]:
-        """Equations that tie some of a step's unknowns together without defining any."""
-        unknowns = quantities(relation) if relation.op == "eq" else set()
-        tying = [
+        cited = [
             each
-            for each in self.equations(step, relation.free)
-            if each.alone and all(side.op == "pow" or not is_name(side) for side in each.proposition.args)
-            if len(tied := quantities(each.proposition)) > 1 and tied <= unknowns
+            for label in (*step.link.references, *references(chain.blocks[0].before))
+            for realm in enclosing(chain.realm)
+            for each in self._numbered.get((realm, label), ())
+            if each.start < chain.start
         ]
-        return sorted(tying, key=_place, reverse=True)[:MAX_CONSTRAINTS]
+        nearest = self._nearest(chain)
+        found: list[Earlier] = []
+        valued: set[Hashable] = set()  # a name keeps only its latest value in the same letters
+        for other in dict.fromkeys(cited + nearest):
+            if other not in cited and chain.start - other.sides[-1].end > PREMISE_REACH:
+                break
+            head, place = other.terms[0], other.links[-1].start
+            if head in valued or (head and _is_claimed(other) and _is_goal(head, step)):
+                continue
+            distance = 0 if other in cited else nearest.index(other)
+            relations = self._summaries[other]
+            found += [
+                Earlier(relation, place, other, distance, other in cited)
+                for relation in relations
+                if (relation.args[0], relation.args[1].free) not in valued
+                and self._holds(relation, place, step)
+            ]
+            if head and head.op in NAMED and other.links[0].op in EQUALITIES:
+                valued |= {(head, relation.args[1].free) for relation in relations}
+                valued |= {head} if is_laid_down_anew(other) else set()
+        return found
+
+    def _nearest(self, chain: Chain) -> list[Chain]:
+        return self._related.before(chain.realm, None, chain.start, NEARBY_RELATIONS)
+
+    def first_printed(self, step: Step, relation: Term) -> int | None:
+        """The place of a relation just before a step that it merely states again."""
+        for other in self._nearest(step.chain):
+            if relation in self._summaries[other] and not _is_claimed(other):
+                return other.links[-1].start
+        return None
 
     def conditions(
         self, step: Step, names: Iterable[str], most: int = STATEMENTS_OF_A_NAME
@@ -319,14 +352,22 @@ def _parameters(chain: Chain) -> frozenset[str]:
     return frozenset(arg.name for arg in arguments if all(each.op == "sym" for each in arguments))
 
 
-def _may_rearrange(chain: Chain, previous: Chain) -> bool:
-    if chain.explains or chain.statement.braced or explains_previous(chain):
-        return False
-    one, other = previous.blocks[-1], chain.blocks[0]
-    near = chain.start - previous.sides[-1].end <= PREMISE_REACH
-    return one is other or (
-        near and one.display and other.display and _is_claimed(previous) == _is_claimed(chain)
-    )
+def _summaries(chain: Chain) -> list[Term]:
+    """What a chain comes to: its first side against its last, and its first and last steps."""
+    signs = {"eq" if link.op in EQUALITIES else link.op for link in chain.links}
+    if len(signs) > 1:
+        signs.discard("eq")
+    if len(signs) > 1 or not signs <= INEQUALITIES | {"eq"} or any(link.modulus for link in chain.links):
+        return []
+    sign, last = min(signs), len(chain.links)
+    pairs = [(0, last), (0, 1), (last - 1, last)] if sign == "eq" else [(0, last)]
+    relations = []
+    for one, other in dict.fromkeys(pairs):
+        left, right = chain.terms[one], chain.terms[other]
+        is_whole = not (chain.sides[one].broken or chain.sides[other].broken)
+        if left and right and is_whole and (left.free or right.free):
+            relations.append(unplaced(Term(sign, (left, right))))
+    return relations
 
 
 def _is_claimed(chain: Chain) -> bool:

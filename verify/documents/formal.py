@@ -23,7 +23,6 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.documents.definitions import key
 from verify.latex.printer import to_latex
 from verify.latex.syntax.trees import moved
 
@@ -128,18 +127,3 @@ def _shape(term: Term, operands: list[Term]) -> object:
             operands.append(arg)
             shapes.append(None)
     return term.op, term.name, tuple(shapes)
-
-
-def with_unknowns(relation: Term) -> Term:
-    """Each value of an unknown function as a plain unknown, which an equation can be solved for."""
-    functions = {key(part) for part in walk(relation) if part.op == "call"}
-
-    def unknown(term: Term, bound: frozenset[str]) -> Term:
-        of_function = term.op in ("call", "derivative", "at", "antiderivative") and term.free & functions
-        if (of_function or term.op in _OPAQUE) and bound.isdisjoint(term.free):
-            return sym(to_latex(term))
-        if term.op in BINDERS or term.op in OPERATORS_IN_A_VARIABLE:
-            bound |= term.args[0].free
-        return term.with_args(tuple([unknown(arg, bound) for arg in term.args])) if term.args else term
-
-    return unknown(relation, frozenset())

@@ -1,21 +1,31 @@
-"""Tries a step in every way that it might be meant, until one holds."""
+"""Tries a step in the ways that it might be meant, likeliest first, until one holds.
+
+A way is a reading of its notation, with some of the document's definitions written out or with the earlier
+equations that it may follow from, in one view and one model. Each choice has a cost, and the search is best
+first. After `u = 2v`, the step `u^2 = 4v^2` fails as it stands (cost 0) and holds with `u` written out (0.5).
+The search ends at a bounded number of attempts and of evaluations, whatever the load on the machine.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import islice
+from functools import cache, partial
+from heapq import heappop, heappush
+from itertools import count, islice
 
 from verify.core.claims import Claim, Settings
 from verify.core.results import CONFIRMED
-from verify.core.terms import Term, node, operators
+from verify.core.terms import Term, conjuncts, operators, walk
 from verify.documents import probability, views
-from verify.documents.context import Condition, Context
-from verify.documents.definitions import CONVENTION, NAMED, Definition, define, key, keys, quantities
+from verify.documents.consequences import derivations
+from verify.documents.consequences.derivation import Derivation
+from verify.documents.consequences.unknowns import is_trivial
+from verify.documents.context import Context
+from verify.documents.definitions import CONVENTION, NAMED, Definition, define, key, keys
 from verify.documents.domains import as_integers, domains, stated_ranges
 from verify.documents.expansions import Expansion, expansions, imbalance, written_out
-from verify.documents.formal import formal, in_words, with_unknowns
+from verify.documents.formal import formal, in_words
 from verify.documents.models import models
 from verify.documents.outcomes import Outcome
 from verify.documents.steps import Parsed, Step
@@ -24,6 +34,7 @@ from verify.elaborate.surroundings import Surroundings
 from verify.engine.judge import judge
 from verify.latex.printer import to_latex
 from verify.latex.reading import Reading
+from verify.letters import name_of
 from verify.numeric.evaluation.points import Effort
 from verify.numeric.sampling import quick_check
 
@@ -34,9 +45,17 @@ EXPANSIONS_TRIED = 8
 MAX_MODELS = 8
 MAX_ATTEMPTS = 30
 EFFORT = 30_000  # evaluations of a node, for all attempts at a step
+DERIVED_EFFORT = 15_000  # the same, for the attempts to derive it from earlier equations
+DERIVED_MODELS = 2
 FAR_APART = 2  # unknowns on one side only, past which a step seldom stands alone
 MAX_UNCONFIRMED_HITS = 2  # attempts that hold at a glance and cannot be confirmed
 RANGE_REACH = 300  # characters, within which a stated range is surely meant for a step
+
+# What each choice costs. An unknown that is left on one side only costs 1.
+MODEL_COST = 0.25  # each further view or model
+DEFINITION_COST = 0.5
+READING_COST = 2.0  # any but the likeliest, besides its own cost
+DERIVATION_COST = 2.0
 
 _HAVE_REGIONS = frozenset({"fn", "pow", "cases", "norm", "sum", "integral"})
 
@@ -48,13 +67,14 @@ class Attempt:
     step: Step
     reading: int
     choices: tuple[str, ...]
-    premise: Condition | None  # the equation that it is rearranged from, or a constraint
+    premise: Derivation | None  # how it is taken to follow from earlier equations
     expansion: Expansion
     view: View
     model: int
     surroundings: Surroundings
     claim: Claim
     holds: bool | None
+    cost: float = 0  # how far-fetched it is: 0 for the likeliest reading as it stands
 
     @property
     def is_formal(self) -> bool:
@@ -75,7 +95,7 @@ class Attempt:
     def places(self) -> list[int]:
         """Of what it takes from the document."""
         places = [each.place for each in self.expansion.definitions if each.place != CONVENTION]
-        return [*places, self.premise.place] if self.premise else places
+        return [*places, *self.premise.places] if self.premise else places
 
     def again(self, syntax: Sequence[Parsed]) -> Claim | None:
         """The claim that other sides would make. Raises `Unreadable`."""
@@ -84,9 +104,9 @@ class Attempt:
 
     def taking(self, relation: Term) -> Claim | None:
         """The claim that another relation would make."""
-        relation = written_out(_inference(self.premise, relation), self.expansion.definitions)
-        models = _models(views.explicit(relation), self.view, self.surroundings)
-        return next(islice(models, self.model, None), None)
+        restated = _restated(written_out(relation, self.expansion.definitions), self.premise)
+        claims = _models(restated, self.view, self.surroundings) if restated else iter(())
+        return next(islice(claims, self.model, None), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,10 +115,11 @@ class Trial:
     attempts: tuple[Attempt, ...]
     confirmation: Outcome | None = None
     repeats: int | None = None  # the place of an equation that the step merely states again
+    lapses: tuple[Attempt, ...] = ()  # the attempts to derive it from earlier equations, if in vain
 
     @property
     def holds_somewhere(self) -> bool:
-        return any(each.holds for each in self.attempts)
+        return any(each.holds for each in (*self.attempts, *self.lapses))
 
     @property
     def failures(self) -> list[Attempt]:
@@ -108,60 +129,140 @@ class Trial:
 def try_step(step: Step, context: Context, settings: Settings, syntax: Sequence[Parsed] = ()) -> Trial:
     """`syntax` stands in for the step's own sides. Raises `Unreadable`."""
     readings = step.readings(syntax)
-    first = next(readings)
-    attempts: list[Attempt] = []
-    repeats, effort = None, Effort(EFFORT)
+    search = _Search(step, context, settings, next(readings), islice(readings, MAX_READINGS - 1))
+    confirmation = search.run()
+    return Trial(search.first, tuple(search.attempts), confirmation, search.repeats, tuple(search.lapses))
 
-    def ways() -> Iterator[tuple[int, Reading, Condition | None, int]]:
-        yield 0, first, None, EXPANSIONS_TRIED
-        for number, reading in enumerate(islice(readings, MAX_READINGS - 1) if attempts else (), 1):
-            yield number, reading, None, EXPANSIONS_TRIED // 4
-        for premise in context.premises(step):
-            yield 0, first, premise, EXPANSIONS_TRIED // 4
-        for constraint in context.constraints(step, first.term):
-            yield 0, first, constraint, 0
 
-    for number, reading, premise, most in ways():
-        for expansion in _expansions(step, premise, reading.term, context, most):
-            if repeated := _repetition(expansion, premise, reading.term):
-                repeats = repeats or (repeated if repeated < step.chain.start else None)
+class _Search:
+    """An agenda of tasks, each under the least that an attempt from it can cost.
+
+    A task makes at most one attempt and puts further tasks on the agenda, so nothing is worked out before
+    everything cheaper has failed.
+    """
+
+    def __init__(
+        self, step: Step, context: Context, settings: Settings, first: Reading, others: Iterator[Reading]
+    ) -> None:
+        self.step, self.context, self.settings, self.first = step, context, settings, first
+        self.attempts: list[Attempt] = []
+        self.lapses: list[Attempt] = []
+        self.repeats: int | None = None
+        self._agenda: list[tuple[float, int, Callable[[], Attempt | None]]] = []
+        self._serial = count()
+        self._effort, self._derived_effort = Effort(EFFORT), Effort(DERIVED_EFFORT)
+        self._take(0, first)
+        self._plan(DERIVATION_COST, partial(self._derive, None, DERIVATION_COST))
+        self._plan(READING_COST, partial(self._reread, enumerate(others, 1)))
+
+    def run(self) -> Outcome | None:
+        hits = 0
+        while self._agenda and hits < MAX_UNCONFIRMED_HITS and len(self.attempts) < MAX_ATTEMPTS:
+            attempt = heappop(self._agenda)[2]()
+            if attempt is None:
                 continue
-            if number and expansion.imbalance > FAR_APART:
-                continue  # a less likely reading has to earn its place
-            for attempt in _attempts(
-                step, number, reading, premise, expansion, context, settings.seed, effort
-            ):
-                attempt = _within_stated_ranges(attempt, context, settings.seed)
-                attempts.append(attempt)
-                if attempt.holds and (confirmation := _confirmed(attempt, context, settings)):
-                    return Trial(first, tuple(attempts), confirmation)
-            if (
-                sum(bool(each.holds) for each in attempts) >= MAX_UNCONFIRMED_HITS
-                or len(attempts) >= MAX_ATTEMPTS
-            ):
-                return Trial(first, tuple(attempts))
-        if repeats:
-            break
-    return Trial(first, tuple(attempts), None, repeats)
+            attempt = _within_stated_ranges(attempt, self.context, self.settings.seed)
+            if attempt.holds and (confirmation := _confirmed(attempt, self.context, self.settings)):
+                self.attempts.append(attempt)
+                return confirmation
+            (self.lapses if attempt.premise else self.attempts).append(attempt)
+            hits += bool(attempt.holds)
+        return None
+
+    def _plan(self, cost: float, task: Callable[[], Attempt | None]) -> None:
+        heappush(self._agenda, (cost, next(self._serial), task))
+
+    def _take(self, number: int, reading: Reading) -> None:
+        """A reading as it stands, and then with definitions written out."""
+        plain, cost = Expansion(reading.term, (), imbalance(reading.term)), _cost_of(number, reading)
+        if plain.imbalance <= FAR_APART:
+            self._examine(number, reading, None, plain, cost)
+        elif not number:
+            self._examine(number, reading, None, plain, cost + plain.imbalance)
+        self._plan(cost + DEFINITION_COST, partial(self._expand, number, reading))
+
+    def _reread(self, others: Iterator[tuple[int, Reading]]) -> None:
+        if self.attempts and not self.repeats and (following := next(others, None)):
+            self._take(*following)
+            self._plan(_cost_of(*following), partial(self._reread, others))
+
+    def _expand(self, number: int, reading: Reading) -> None:
+        most = EXPANSIONS_TRIED // 4 if number else EXPANSIONS_TRIED
+        for expansion in _expansions(self.step, reading.term, self.context)[:most]:
+            if repeated := _repetition(expansion, reading.term):
+                self.repeats = self.repeats or (repeated if repeated < self.step.chain.start else None)
+            elif not number or expansion.imbalance <= FAR_APART:
+                cost = expansion.imbalance + DEFINITION_COST * len(expansion.definitions)
+                self._examine(number, reading, None, expansion, _cost_of(number, reading) + cost)
+
+    def _derive(self, found: Iterator[Derivation] | None, cost: float) -> None:
+        if found is None:
+            self.repeats = self.repeats or self.context.first_printed(self.step, self.first.term)
+            found = derivations(self.step, self.first.term, self.context)
+        if not self.repeats and (derivation := next(found, None)):
+            self._examine(0, self.first, derivation, Expansion(self.first.term), cost)
+            self._plan(cost + 1, partial(self._derive, found, cost + 1))
+
+    def _examine(
+        self, number: int, reading: Reading, premise: Derivation | None, expansion: Expansion, cost: float
+    ) -> None:
+        if premise or self.step.block.assumptions or not _is_plain_definition(expansion.relation, self.step):
+            attempts = self._attempts(number, reading, premise, expansion, cost)
+            self._plan(cost, partial(self._next, attempts))
+
+    def _next(self, attempts: Iterator[Attempt]) -> Attempt | None:
+        if attempt := next(attempts, None):
+            self._plan(attempt.cost + MODEL_COST, partial(self._next, attempts))
+        return attempt
+
+    def _attempts(
+        self, number: int, reading: Reading, premise: Derivation | None, expansion: Expansion, cost: float
+    ) -> Iterator[Attempt]:
+        """In each view and each model."""
+        relation = _restated(expansion.relation, premise)
+        if relation is None:
+            return
+        step, seed = self.step, self.settings.seed
+        effort = self._derived_effort if premise else self._effort
+        around = self.context.surroundings(step, relation.free | reading.term.free)
+        recipe = step, number, reading.choices, premise, expansion
+        for view in _derived_views(relation) if premise else _views(relation, step):
+            claims = _models(relation, view, around)
+            for model, claim in islice(enumerate(claims), DERIVED_MODELS if premise else None):
+                if effort.steps <= 0 and (self.attempts or premise):
+                    return
+                if not premise and _names_something_new(
+                    relation if view is formal else claim.relation, claim
+                ):
+                    continue
+                holds = quick_check(claim, seed, effort)
+                if holds and relation.op == "implies" and is_trivial(claim, relation, seed):
+                    return
+                yield Attempt(*recipe, view, model, around, claim, holds, cost)
+                cost += MODEL_COST
 
 
-def _attempts(
-    step: Step,
-    number: int,
-    reading: Reading,
-    premise: Condition | None,
-    expansion: Expansion,
-    context: Context,
-    seed: int,
-    effort: Effort,
-) -> Iterator[Attempt]:
-    relation = views.explicit(expansion.relation)
-    around = context.surroundings(step, relation.free | reading.term.free)
-    recipe = step, number, reading.choices, premise, expansion
-    for view in _views(relation, step):
-        for model, claim in enumerate(_models(relation, view, around)):
-            if not _names_something_new(relation if view is formal else claim.relation, claim):
-                yield Attempt(*recipe, view, model, around, claim, quick_check(claim, seed, effort))
+def _cost_of(number: int, reading: Reading) -> float:
+    return READING_COST + reading.cost if number else 0
+
+
+def _restated(relation: Term, premise: Derivation | None) -> Term | None:
+    return premise.restate(relation) if premise else views.explicit(relation)
+
+
+def _is_plain_definition(relation: Term, step: Step) -> bool:
+    """Whether one side is a name that the other lacks, and that no model could give a meaning."""
+    if step.chain.notation.chance or relation.op == "sim":
+        return False
+    left, right = relation.args[:2]
+    return any(
+        name.op in ("sym", "index")
+        and isinstance(letter := key(name), str)
+        and letter not in other.free
+        and name_of(letter).is_plain
+        and letter != "I"
+        for name, other in ((left, right), (right, left))
+    )
 
 
 def _within_stated_ranges(attempt: Attempt, context: Context, seed: int) -> Attempt:
@@ -180,6 +281,8 @@ def _within_stated_ranges(attempt: Attempt, context: Context, seed: int) -> Atte
 def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcome | None:
     """The step's confirmation on the widest domain where it holds, unless what it uses is not in force."""
     claim, step = attempt.claim, attempt.step
+    if attempt.view is views.nearly:
+        return None  # too rough to confirm it, though it excuses it
     for definition in attempt.expansion.definitions:
         if context.is_replaced(step, definition) or context.is_miscalculated(step, definition):
             return None
@@ -199,22 +302,7 @@ def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcom
     return None
 
 
-def _inference(premise: Condition | None, relation: Term) -> Term:
-    """With a premise, the two sides that have to be balanced are whole equations."""
-    return node("implies", premise.proposition, relation) if premise else relation
-
-
-def _expansions(
-    step: Step, premise: Condition | None, relation: Term, context: Context, most: int
-) -> Iterator[Expansion]:
-    """No context first, and then the least."""
-    relation = _inference(premise, relation)
-    plain = Expansion(relation, (), imbalance(relation))
-    unlikely = not premise and plain.imbalance > FAR_APART
-    if not unlikely and (not premise or premise.alone or _stays_within(relation)):
-        yield plain
-    if not most:
-        return
+def _expansions(step: Step, relation: Term, context: Context) -> list[Expansion]:
     meanings = probability.usual_meanings(relation, context.surroundings(step, relation.free))
     usual = [
         each for equation in meanings if (each := define(equation.args[0], equation.args[1], CONVENTION))
@@ -224,32 +312,15 @@ def _expansions(
     @cache
     def definitions_of(name: Hashable) -> list[Definition]:
         facts = [*context.facts(step, name), *filter(None, [conclusion])]
-        given = [
-            fact.definition
-            for fact in facts
-            if not premise or fact.chain.links[-1].start != premise.place
-            # By way of another equation for its opening name, any row of a chain would equal the last.
-            if fact.chain is not step.chain or name in written
-        ]
+        # By way of another equation for its opening name, any row of a chain would equal the last.
+        given = [fact.definition for fact in facts if fact.chain is not step.chain or name in written]
         return [each for each in (*given, *usual) if key(each.head) == name]
 
-    found = expansions(relation, definitions_of, step.link.start)
-    if premise:
-        # Only to bridge a change of letters: any more could leave the premise only trivial solutions.
-        found = [each for each in found if _stays_within(each.relation) and each.imbalance < plain.imbalance]
-    found = found[:most]
-    yield from sorted([plain, *found], key=lambda each: each.imbalance) if unlikely else found
+    return expansions(relation, definitions_of, step.link.start)
 
 
-def _stays_within(inference: Term) -> bool:
-    """A rearranged equation has no unknown that the first had not."""
-    return bool(inference.args[1].free) and quantities(inference.args[1]) <= quantities(inference.args[0])
-
-
-def _repetition(expansion: Expansion, premise: Condition | None, relation: Term) -> int | None:
-    """An equation is no evidence for itself."""
-    if premise:
-        return premise.place if premise.proposition == relation else None
+def _repetition(expansion: Expansion, relation: Term) -> int | None:
+    """The place of the one definition that it uses, if that is the relation itself, and so no evidence."""
     if len(expansion.definitions) == 1:
         (definition,) = expansion.definitions
         if {definition.head, definition.value} == set(relation.args[:2]):
@@ -265,10 +336,15 @@ def _for_integers(relation: Term) -> Term:
     return relation
 
 
+def _derived_views(relation: Term) -> Iterator[View]:
+    yield _as_written
+    if relation.op != "implies" and as_integers(relation):
+        yield _for_integers
+    if any(part.op == "num" and "." in part.name for part in walk(relation)):
+        yield views.nearly
+
+
 def _views(relation: Term, step: Step) -> Iterator[View]:
-    if relation.op == "implies":
-        yield with_unknowns
-        return
     if relation.op == "eq":
         yield formal
     if "antiderivative" in operators(relation):
@@ -293,7 +369,7 @@ def _models(relation: Term, view: View, surroundings: Surroundings) -> Iterator[
     if viewed is None:
         return iter(())
     if viewed.op == "implies":
-        claim = Claim(viewed.args[1], viewed.args[:1])
+        claim = Claim(viewed.args[1], tuple(conjuncts(viewed.args[:1])))
     else:
         claim = Claim(viewed, as_integers(viewed) if view is _for_integers else ())
     return islice(models(claim, surroundings), MAX_MODELS)

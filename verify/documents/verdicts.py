@@ -12,6 +12,7 @@ from verify.decide import verdict
 from verify.decide.evidence import Evidence, Mechanism
 from verify.decide.model import headroom
 from verify.documents import intent
+from verify.documents.consequences.doubts import wrong_consequence
 from verify.documents.context import Context
 from verify.documents.definitions import NAMED
 from verify.documents.domains import domains, positive
@@ -83,7 +84,8 @@ def _conclude(step: Step, inquiry: Inquiry) -> list[Outcome]:
         or (mistake and _refutation(mistake, context, settings))
         or _misfit(step, trial, context)
     )
-    return [rescue or unconfirmed(step, trial, context), *filter(None, [doubt])]
+    doubts = [doubt, wrong_consequence(trial, settings)]
+    return [rescue or unconfirmed(step, trial, context), *filter(None, doubts)]
 
 
 def _effect(repair: Repair, settings: Settings) -> str:

@@ -12,12 +12,15 @@ from verify.core.terms import (
     ZERO,
     Term,
     add,
+    flattened,
+    fn,
     integer_value,
     mul,
     node,
     num,
     operators,
     rewrite,
+    sub,
     substitute,
     sym,
     walk,
@@ -139,6 +142,17 @@ def rounded(relation: Term) -> Term | None:
     if not any(part.op == "num" and "." in part.name for part in walk(relation)):
         return None
     return Term("approx", relation.args, "", relation.start, relation.end)
+
+
+def nearly(inference: Term) -> Term | None:
+    """What is derived from decimals is right if it is within a fiftieth. `rounded` goes by printed digits."""
+    relation = inference.args[1] if inference.op == "implies" else inference
+    if relation.op != "eq":
+        return None
+    left, right = relation.args
+    terms = [*flattened(left, "add"), *flattened(right, "add")]
+    near = node("le", mul(num(50), fn("abs", sub(left, right))), add(*[fn("abs", term) for term in terms]))
+    return inference.with_args((inference.args[0], near)) if inference.op == "implies" else near
 
 
 def truncated(relation: Term) -> Term | None:
