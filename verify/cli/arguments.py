@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -47,6 +47,8 @@ _RUN = """examples:
 
 Derivations are Python, and are executed.
 Exit status 1: a step is undecided or refuted, or a declared erratum is not one."""
+_LSP = """An editor starts this command; docs/editors.md has the set-up for each.
+The configuration, baseline and verdicts are those of `verify audit`."""
 
 
 def parse_arguments(words: Sequence[str]) -> Namespace:
@@ -75,6 +77,10 @@ def parse_arguments(words: Sequence[str]) -> Namespace:
         if name in words:
             add_own(command)
             _add_shared(command)
+    editor = commands.add_parser("lsp", help="check in an editor", epilog=_LSP, formatter_class=_FORMATTER)
+    editor.description = "A language server on standard input and output."
+    if "lsp" in words:
+        _add_lsp(editor)
     if not words or words[0] not in commands.choices:
         parser.parse_args(words)
         parser.exit(2, parser.format_help())
@@ -125,6 +131,15 @@ def _add_run(parser: ArgumentParser) -> None:
     add("--mutate", action="store_true", help="perturb each confirmed step, and fail if nothing breaks it")
 
 
+def _add_lsp(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--suspects", action="store_true", help="show the steps that may be mistakes, as hints")
+    add("--config", metavar="FILE", help="take the settings from this file")
+    add("--stdio", action="store_true", help=SUPPRESS)  # some clients add it unasked
+    _add_checking(parser, with_jobs=False)
+    parser.set_defaults(jobs=1, outputs=None)
+
+
 def _add_shared(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     # Formats and files share one list, because their order says which goes with which.
@@ -160,17 +175,22 @@ def _add_shared(parser: ArgumentParser) -> None:
     add("--baseline", metavar="FILE", help="do not fail on the findings recorded in FILE")
     add("--write-baseline", metavar="FILE", help="record the current findings in FILE")
 
+    _add_checking(parser)
+
+
+def _add_checking(parser: ArgumentParser, with_jobs: bool = True) -> None:
     add = parser.add_argument_group("checking").add_argument
     defaults = Settings()
     add("--prove", action="store_true", help="try slow proofs as well as quick ones (run always does)")
-    add(
-        "-j",
-        "--jobs",
-        type=_number(int, 0, 1024),
-        default=defaults.jobs,
-        metavar="N",
-        help="worker processes (default: one for each core)",
-    )
+    if with_jobs:
+        add(
+            "-j",
+            "--jobs",
+            type=_number(int, 0, 1024),
+            default=defaults.jobs,
+            metavar="N",
+            help="worker processes (default: one for each core)",
+        )
     add(
         "--timeout",
         type=_number(float, 0.001, 86400),

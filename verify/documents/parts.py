@@ -59,6 +59,10 @@ def check_part(part: Part) -> Checked:
     )
 
 
+def document_of(part: Part) -> Document:
+    return _document(part.path, part.text, part.alone_as, part.options)[0]
+
+
 @lru_cache(maxsize=1)
 def _document(path: str, text: str | None, alone_as: str | None, options: Options) -> tuple[Document, Blocks]:
     """A worker often takes several parts of one file in a row."""

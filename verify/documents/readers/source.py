@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -114,6 +114,14 @@ class Source:
 
     def stored_offset(self, offset: int, is_end: bool = False) -> int:
         return self._before_rewrites(self._shown_offset(offset, is_end), is_end)
+
+    def text_offset(self, stored: int) -> int:
+        """The way back from `stored_offset`."""
+        return bisect_left(range(len(self.text)), stored, key=self.stored_offset)
+
+    def stored_at(self, line: int, column: int) -> int:
+        """The stored offset of a place, or of the end of the file if that comes first."""
+        return min(self._line_starts[min(line, len(self._line_starts)) - 1] + column - 1, len(self.stored))
 
     def in_own_syntax(self, offset: int, message: str) -> str:
         """A message whose quoted LaTeX is spelt like the formula at this offset."""

@@ -1,0 +1,48 @@
+"""What the server and its worker say to each other. Offsets are into the editor's text."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from verify.core.results import Problem, Result
+from verify.documents.options import Options
+from verify.lsp.text import Change
+
+
+class Request(NamedTuple):
+    path: str
+    text: str
+    alone_as: str | None  # the format of a text that has no file
+    options: Options
+    cursor: int | None  # where the author last typed, unless the text was saved since
+
+
+class Mark(NamedTuple):
+    """A result or problem. text[start:end] is underlined, and text[first:last] is its whole step."""
+
+    item: Result | Problem
+    start: int
+    end: int
+    first: int
+    last: int
+
+    def moved(self, change: Change) -> Mark | None:
+        """The same mark after a change; None if the change is within its step."""
+        span = change.moved(self.first, self.last)
+        if span is None:
+            return None
+        shift = span[0] - self.first
+        return Mark(self.item, self.start + shift, self.end + shift, *span) if shift else self
+
+
+class Draft(NamedTuple):
+    """A formula that is still being typed."""
+
+    start: int
+    end: int
+    is_broken: bool  # it cannot be finished as it stands; otherwise it only may not be
+
+
+class Analysis(NamedTuple):
+    marks: tuple[Mark, ...]
+    draft: Draft | None = None
