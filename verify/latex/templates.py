@@ -37,6 +37,7 @@ TEMPLATES: dict[str, tuple[int, str, *tuple[str, ...]]] = {
     "parameters": (ATOM, "‹(#*›)"),
     "finite_set": (ATOM, r"‹\lbrace #*›\rbrace"),
     "dots": (ATOM, r"\dots"),
+    "unfinished": (POWER, r"#1\dots"),
     "integral": (OPERATOR, r"\int_{#3}^{#4} %2 \, \mathrm{d}#1"),
     "integral_over": (OPERATOR, r"\int %2 \, \mathrm{d}#1", r"\int_{#3} %2 \, \mathrm{d}#1"),
     "antiderivative": (OPERATOR, r"\int %2 \, \mathrm{d}#1"),

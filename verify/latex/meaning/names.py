@@ -130,7 +130,9 @@ def _unfinished(context: Context, number: Term) -> Term:
         or not recurring[1].strip("0")
         or not context.decide(True, "the decimals repeat", close=True)
     ):
-        return number
+        # From three significant digits on, any decimal may be cut short.
+        is_short = len(number.name.replace(".", "").lstrip("0")) < 3
+        return placed(number, "unfinished", number) if is_short else number
     value = repeating(number.name, recurring[1])
     return placed(number, "div", num(int(value.p)), num(int(value.q)))
 

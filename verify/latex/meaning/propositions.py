@@ -39,6 +39,8 @@ def relation(context: Context, term: Term) -> Term:
     items = items_of(right)
     if term.name == "equiv" and len(items) > 2 and is_sign(items[-2], "mod"):
         right = placed(right, "modulo", joined(items[:-2]), items[-1])
+    elif term.name == "equiv" and len(items) > 2 and is_sign(items[-2], "space") and _is_bare_modulus(items[-1]):
+        right = placed(right, "modulo", joined(items[:-2]), content(items[-1]))
     if right.op != "modulo":
         return Term(
             term.op, (_side(context, left, right), _side(context, right, left)), "", term.start, term.end
@@ -47,6 +49,11 @@ def relation(context: Context, term: Term) -> Term:
         raise fault(term, "only an equation can have a modulus")
     congruence = placed(term, "congruent", *context.read_all((left, *right.args)))
     return congruence if term.op == "eq" else placed(term, "not", congruence)
+
+
+def _is_bare_modulus(item: Term) -> bool:
+    """As the brackets of `17 \\equiv 2\\ (5)` hold."""
+    return item.op == "group" and item.name == "()" and content(item).op in ("num", "sym")
 
 
 def _side(context: Context, side: Term, other: Term) -> Term:

@@ -1,16 +1,15 @@
-"""Units of measure. They are converted where both sides of a relation have some, and else left out."""
+"""Quantities: finding the units in a formula, and converting them so that the sides can be compared."""
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Sequence
 
 from flint import fmpq
 
-from verify.core.terms import ONE, ORDERINGS, RELATIONS, Term, integer_value, mul, rewrite, walk
+from verify.core.terms import ONE, ORDERINGS, RELATIONS, Term, add, integer_value, mul, neg, node, num, rewrite, sub, sym, walk
 from verify.latex.meaning.context import Context
-from verify.latex.syntax.measures import dimension, unit_size
+from verify.units import BASES, Unit, read_unit
 from verify.latex.syntax.trees import (
     EMPTY,
     core,
@@ -21,13 +20,18 @@ from verify.latex.syntax.trees import (
     placed,
     scripts,
     spanning,
+    symbol_name,
     unsigned,
     without_superscript,
 )
-from verify.latex.syntax.words import is_upright, is_word, plain
+from verify.latex.syntax.words import is_upright, is_word, plain, upright
 
-_GREEK = {r"\mu": "u", r"\Omega": "ohm"}
+_GREEK = {r"\mu": "u", r"\Omega": "ohm", r"\mathring{A}": "Å"}
 _LONGEST_RUN = 12
+# Where a symbol may stand for a quantity, each base unit counts as a prime, so that no wrong unit cancels.
+_STAND_INS = (13, 17, 23, 29, 31, 37, 41, 43, 47)
+_PLAIN_NUMBER = (fmpq(0),) * len(BASES)
+Dimension = tuple[fmpq, ...]
 
 
 def _text(term: Term) -> str | None:
@@ -43,6 +47,8 @@ def _text(term: Term) -> str | None:
         return _GREEK.get(term.name) or plain(term.name)
     if term.op == "sign":
         return {"space": " ", "cdot": " ", "/": "/"}.get(term.name)
+    if term.op == "accent":
+        return _GREEK.get(symbol_name(term))
     if term.op == "frac":
         return _spelled((term.args[0], Term("sign", (), "/"), term.args[1]))
     return _spelled(term.args) if term.op == "sequence" or term.name in ("()", "{}") else None
@@ -79,7 +85,7 @@ def _is_quantity(context: Context, items: Sequence[Term]) -> bool:
 
 
 def _unit(context: Context, items: Sequence[Term], place: int) -> tuple[str, int] | None:
-    """The size of the unit that starts at `place` (or its name, if that is unknown), and where it ends."""
+    """The text of the unit that starts at `place`, known or not, and where it ends."""
     item, is_spaced = items[place], is_sign(items[place - 1], "space")
     amount = item_at(items, place - 1 - is_spaced)
     is_long = core(item).op == "unit" or (is_spaced and is_word(core(item).name))
@@ -91,8 +97,8 @@ def _unit(context: Context, items: Sequence[Term], place: int) -> tuple[str, int
         may_be_italic = (
             (is_spaced or not context.notation.strict) and amount.op == "num" and following is EMPTY
         )
-        if is_whole and (size := _size_of(context, run, may_be_italic)):
-            return str(size), stop
+        if is_whole and (text := _known_unit(context, run, may_be_italic)):
+            return text, stop
     nouns = "[a-z]+s" if context.notation.strict else "[a-z]+s|[a-z]+( [a-z.]+)+"
     is_noun = is_spaced and is_long and re.fullmatch(nouns, plain(item.name)) and place + 1 == len(items)
     if core(item).op == "unit" or (is_noun and _is_amount(amount)):
@@ -100,21 +106,22 @@ def _unit(context: Context, items: Sequence[Term], place: int) -> tuple[str, int
     return None
 
 
-def _size_of(context: Context, run: Sequence[Term], may_be_italic: bool) -> fmpq | None:
+def _known_unit(context: Context, run: Sequence[Term], may_be_italic: bool) -> str | None:
     """Upright letters are a unit unless they also start a term. Italic ones must occur nowhere else."""
     names = joined(run).free
     is_upright_run = _is_set_apart(run[-1]) and all(is_upright(name) or name in _GREEK for name in names)
     text = _spelled(run) or "" if is_upright_run or may_be_italic else ""
-    size = unit_size(text) if text else None
-    if size is None or (is_upright_run and names.isdisjoint(context.survey.leading)):
-        return size
+    if not text or read_unit(text) is None:
+        return None
+    if is_upright_run and names.isdisjoint(context.survey.leading):
+        return text
     if not context.occurs_only_in(run, names):
         return None
     # `mg` is a weight more often than it is a milligram.
     likely = is_upright_run or re.fullmatch(
         r"([ck]?m|ft|mi|rad)/(s|h|sec|min|hr)(\^2)?|[cm]m(\^[23])?|kg|k?ohm", text
     )
-    return size if context.decide(bool(likely), "letters after a number are its unit") else None
+    return text if context.decide(bool(likely), "letters after a number are its unit") else None
 
 
 def measured(context: Context, items: list[Term]) -> list[Term]:
@@ -139,14 +146,10 @@ def measured(context: Context, items: list[Term]) -> list[Term]:
     return result
 
 
-def _is_sized(unit: Term) -> bool:
-    return unit.name.replace("/", "").isdecimal() and unit.name.isascii()
-
-
-def _size(unit: Term) -> fmpq:
-    if not _is_sized(unit):
+def _known(unit: Term) -> Unit:
+    if (found := read_unit(unit.name)) is None:
         raise fault(unit, "the size of this unit is not known")
-    return fmpq(unit.name)
+    return found
 
 
 def _number(size: fmpq) -> Term:
@@ -154,17 +157,55 @@ def _number(size: fmpq) -> Term:
     return top if bottom == ONE else Term("div", (top, bottom))
 
 
+def _weight(unit: Unit) -> fmpq:
+    weight = unit.size
+    for prime, exponent in zip(_STAND_INS, unit.dimension, strict=True):
+        weight *= fmpq(prime) ** exponent
+    return weight
+
+
 def _converted(part: Term) -> Term:
-    return _number(_size(part)) if part.op == "unit" else part
+    return _number(_weight(_known(part))) if part.op == "unit" else part
 
 
-def _dimension(term: Term) -> fmpq:
+def _in_base_units(part: Term) -> Term:
+    """A unit as a number times base units, which are symbols."""
+    if part.op != "unit":
+        return part
+    unit = _known(part)
+    factors = [] if unit.size == 1 else [_number(unit.size)]
+    for base, exponent in zip(BASES, unit.dimension, strict=True):
+        if exponent:
+            factors.append(sym(upright(base)) if exponent == 1 else node("pow", sym(upright(base)), num(exponent)))
+    return mul(*factors)
+
+
+def _dimension(term: Term) -> Dimension | None:
+    """The exponents of the base units; None if the term adds quantities of different dimensions."""
     if term.op == "unit":
-        return dimension(_size(term))
-    first, *rest = [_dimension(arg) for arg in term.args] or [fmpq(1)]
-    if term.op == "pow" and abs(exponent := integer_value(term.args[1]) or 1) < _LONGEST_RUN:
-        return first**exponent
-    return first / rest[0] if term.op == "div" else math.prod(rest if term.op == "mul" else (), start=first)
+        return tuple(map(fmpq, _known(term).dimension))
+    parts = [found for arg in term.args if (found := _dimension(arg)) is not None]
+    if len(parts) < len(term.args):
+        return None
+    if term.op == "mul":
+        return tuple(map(sum, zip(*parts, strict=True)))
+    if term.op == "div":
+        return tuple([a - b for a, b in zip(*parts, strict=True)])
+    if (exponent := _exponent(term)) is not None:
+        return tuple([each * exponent for each in parts[0]])
+    if term.op in ("add", "tuple") and any(part != parts[0] for part in parts):
+        return None
+    return parts[0] if parts else _PLAIN_NUMBER
+
+
+def _exponent(term: Term) -> fmpq | None:
+    """The rational power to which a term raises its first argument."""
+    if term.op == "fn" and term.name in ("sqrt", "root"):
+        return fmpq(1, 2 if term.name == "sqrt" else integer_value(term.args[1]) or 1)
+    if term.op != "pow":
+        return None
+    top, bottom = map(integer_value, term.args[1].args if term.args[1].op == "div" else (term.args[1], ONE))
+    return fmpq(top, bottom) if top is not None and bottom else None
 
 
 def _left_out(part: Term) -> Term:
@@ -176,27 +217,71 @@ def _left_out(part: Term) -> Term:
     return part.with_args(kept) if len(kept) > 1 else mul(*kept)
 
 
+def _last_unit(term: Term) -> Term | None:
+    """The unit of a term that is one amount and its unit."""
+    while term.op in ("mul", "neg") and not any(_units(arg) for arg in term.args[:-1]):
+        term = term.args[-1]
+    return term if term.op == "unit" else None
+
+
+def _units(term: Term) -> list[Term]:
+    return [part for part in walk(term) if part.op == "unit"]
+
+
+def _adds_unlike_units(term: Term) -> bool:
+    """True of `2 km + 500 m`, which means nothing once its units are left out."""
+    return any(
+        len({read_unit(unit.name) for arg in part.args if (unit := _last_unit(arg))} - {None}) > 1
+        for part in walk(term)
+        if part.op == "add"
+    )
+
+
+def _are_converted(context: Context, term: Term, left: list[Term], right: list[Term]) -> bool:
+    """Whether this reading converts the units of the sides, or leaves them out."""
+    notation, kinds = context.notation, {read_unit(unit.name) or unit.name for unit in left + right}
+    are_known = not any(isinstance(kind, str) for kind in kinds)
+    if _adds_unlike_units(term) and are_known:
+        return True
+    if left and right:
+        cancel = len(kinds) == 1 and (not are_known or all(map(_last_unit, term.args[:2])))
+        is_needed = not cancel or (notation.measured and are_known)
+        return is_needed and context.decide(True, "units are converted", close=not notation.strict)
+    if are_known and (notation.measured or (notation.strict and term.op in RELATIONS and not term.free)):
+        return context.decide(True, "units are converted", close=not notation.measured)
+    return False
+
+
 def resolved(context: Context, term: Term) -> Term:
     """The term without `unit` nodes. The right side stays a plain number, so that it may be rounded."""
     if term.op == "and":
         return term.with_args(tuple([resolved(context, step) for step in term.args]))
-    sides = term.args[:2] if term.op in RELATIONS else (term, ONE)
-    left, right = [[part for part in walk(side) if part.op == "unit"] for side in sides]
-    is_one_unit = len({unit.name for unit in left + right}) == 1
-    needs_converting = left and right and not (is_one_unit and (len(left) == 1 or not _is_sized(left[0])))
-    if context.notation.measured and all(map(_is_sized, left + right)):
-        needs_converting = True
-    if not needs_converting or not context.decide(
-        True, "units are converted", close=not context.notation.strict
-    ):
+    left, right = term.args[:2] if term.op in RELATIONS else (term, ONE)
+    if not _are_converted(context, term, _units(left), _units(right)):
         context.note("units are left out")
         return rewrite(term, _left_out)
-    if term.op in ORDERINGS and _dimension(sides[0]) != _dimension(sides[1]):
-        raise fault(term, "the sides have different dimensions, so neither is greater")
-    last = sides[1]
-    while last.op in ("mul", "neg"):
-        last = last.args[-1]
-    if len(right) > 1 or last.op != "unit":
+    if not term.free and term.op in RELATIONS and not _are_alike(left, right):
+        if term.op in ORDERINGS:
+            raise fault(term, "the sides have different dimensions, so neither is greater")
+        sides = [rewrite(side, _in_base_units) for side in (left, right)]
+        return placed(term, "eq" if term.op == "approx" else term.op, *sides)
+    if (last := _last_unit(right)) is None:
         return rewrite(term, _converted)
-    scaled = placed(sides[0], "mul", rewrite(sides[0], _converted), _number(1 / _size(last)))
-    return term.with_args((scaled, rewrite(sides[1], _left_out), *term.args[2:]))
+    scaled = placed(left, "mul", rewrite(left, _converted), _number(1 / _weight(_known(last))))
+    if shift := _shift_of_zero(context, _last_unit(left), last):
+        scaled = placed(left, "add", scaled, _number(shift) if shift > 0 else neg(_number(-shift)))
+    return term.with_args((scaled, rewrite(right, _left_out), *term.args[2:]))
+
+
+def _are_alike(left: Term, right: Term) -> bool:
+    """Whether the sides have one dimension. Zero has any."""
+    dimensions = {_dimension(side) for side in (left, right) if side.name != "0"}
+    return None not in dimensions and len(dimensions) == 1
+
+
+def _shift_of_zero(context: Context, source: Term | None, target: Term) -> fmpq | None:
+    """What a temperature gains, in the target's degrees, because the two scales start at different points."""
+    if source is None or not (shift := (_known(source).zero or 0) - (_known(target).zero or 0)):
+        return None
+    words = "degrees are temperatures", "degrees are differences of temperature"
+    return shift / _known(target).size if context.decide(True, *words, not context.notation.strict) else None

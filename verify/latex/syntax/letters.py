@@ -9,7 +9,7 @@ from string import ascii_letters
 
 from verify.latex import vocabulary as known
 from verify.latex.probability import NAMES
-from verify.latex.syntax.measures import unit_size
+from verify.units import read_unit
 from verify.latex.syntax.stream import Reader, Stream
 from verify.latex.syntax.words import is_upright, named, plain, spell, styled, upright
 from verify.latex.tokens import Token, render, spelling
@@ -35,6 +35,12 @@ def _letters(stream: Stream, index: int) -> int:
     if len(letters) == 1 and not stream.font:
         stream.emit("sym", letters[0].text, letters[0])
         return index
+    if spelling(letters) == "log" and (base := re.match(r"(2|10)\(", stream.ahead(index, 3))):
+        # As programs write it.
+        stream.emit("operator", "log", letters[0], letters[-1])
+        for kind, text in (("_", "_"), ("num", base[1])):
+            stream.emit(kind, text, tokens[index], tokens[index + len(base[1]) - 1])
+        return index + len(base[1])
     position = 0
     for kind, text, length in spell(spelling(letters), stream.font, stream.text_at(index)):
         stream.emit(kind, text, letters[position], letters[position + length - 1])
@@ -155,7 +161,7 @@ def _prose(stream: Stream, tokens: Sequence[Token], bold: bool = False) -> None:
         stream.emit("sym", styled(phrase, "bold"), first)
     elif phrase.isalnum() and phrase.isascii():
         stream.emit(*named(phrase)[:2], first, last)
-    elif unit_size(phrase):
+    elif read_unit(phrase):
         stream.emit("unit", phrase, first, last)
     else:
         stream.emit("sym", upright(phrase), first, last)

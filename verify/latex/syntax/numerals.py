@@ -8,7 +8,7 @@ from flint import fmpq
 
 from verify.latex.syntax.stream import Reader, Stream
 from verify.latex.syntax.words import styled
-from verify.latex.tokens import Token, render
+from verify.latex.tokens import Token, spelling
 from verify.latex.vocabulary import SIGNS
 
 # Python itself refuses to convert integers of more than 4300 digits.
@@ -16,6 +16,12 @@ DIGIT_LIMIT = 4000
 _DIGITS = frozenset("0123456789")
 # Most numbers are one digit before one of these, and need no closer look.
 _AFTER_A_WHOLE_NUMBER = frozenset({"", *"+-=/)^abkmnrstxyz", r"\right", r"\left", r"\pi"})
+_INFIX_STARTS = frozenset({*"eECP", r"\mathrm", r"\text"})
+_INFIX = re.compile(
+    r"(?:(?P<letter>[eECP])|\\(?:mathrm|text)\{(?P<upright>[eECP])\})"
+    r"(?:(?P<bare>[-+]?[0-9]{1,3})|\{(?P<braced>[-+]?[0-9]{1,3})\})(?![0-9A-Za-z^]|\.[0-9])"
+)
+_LONGEST_INFIX = 12  # tokens
 _MARKS = frozenset({".", ",", r"\,", r"\;", "\\ ", "~"})
 
 
@@ -77,19 +83,36 @@ def _number(stream: Stream, index: int) -> int:
         raise token.error("digits with a leading zero are a word, not a number")
     if following in (r"\overline", r"\bar", ".") or SIGNS.get(following) == "dots":
         return _endless(stream, index, text, stop)
-    if following == "e" and not stream.tokens[stop].spaced:
-        # `2e-1` is 2e − 1, but nobody writes 1e or 2.5e for a multiple of e.
-        pattern = r"e[-+]?[0-9]{1,3}" if text == "1" or "." in text else r"e[0-9]{1,3}"
-        if exponent := re.match(
-            pattern + r"(?![0-9a-z.^])", render(stream.tokens[stop : min(stop + 6, stream.end)])
-        ):
-            _scientific(stream, text, exponent[0][1:], token, stream.tokens[stop + exponent.end() - 1])
-            return stop + exponent.end()
+    if following in _INFIX_STARTS and (after := _with_infix(stream, index, text, stop)):
+        return after
     if stream.font in ("bold", r"\mathbb") and text in ("0", "1"):
         stream.emit("sym", styled(text, stream.font), token)
     else:
         stream.emit("num", text, token, stream.tokens[stop - 1])
     return stop
+
+
+def _with_infix(stream: Stream, index: int, text: str, stop: int) -> int | None:
+    """Reads `1e-5`, `2.5E3` and `5C2`, where a letter joins two numbers. Gives the index after them."""
+    tokens = stream.tokens[stop : min(stop + _LONGEST_INFIX, stream.end)]
+    written = "".join([" " * token.spaced + token.text for token in tokens])
+    found = _INFIX.match(written)
+    if not found:
+        return None
+    letter, number = found["letter"] or found["upright"], found["bare"] or found["braced"]
+    length = next(n for n in range(len(tokens) + 1) if len(spelling(tokens[:n])) >= found.end())
+    first, last = stream.tokens[index], tokens[length - 1]
+    if letter in "CP":
+        if not (text.isdigit() and number.isdigit() and int(number) <= int(text)):
+            return None
+        for kind, part in (("{", "{"), ("}", "}"), ("_", "_"), ("num", text), ("sym", letter), ("_", "_")):
+            stream.emit(kind, part, first, last)
+        stream.emit("num", number, last)
+    elif letter == "e" and found["bare"] and not number.isdigit() and text != "1" and "." not in text:
+        return None  # `2e-1` is 2e − 1, but nobody writes 1e or 2.5e for a multiple of e
+    else:
+        _scientific(stream, text, number, first, last)
+    return stop + length
 
 
 def _stops(stream: Stream, index: int) -> int:

@@ -243,6 +243,7 @@ OPERATORS: dict[str, Operator] = {
     "special": _special,
     "pm": lambda term, point: point.models.get("pm", 1) * point.value(term.args[0]),
     "mp": lambda term, point: -point.models.get("pm", 1) * point.value(term.args[0]),
+    "unfinished": lambda term, point: point.value(term.args[0]),
     "give_or_take": lambda term, point: blur(*map(point.value, term.args)),
     "cases": _cases,
     "indicator": _indicator,

@@ -1,10 +1,10 @@
-"""Printed decimals, which stand for any value that rounds or truncates to them."""
+"""Printed decimals, which stand for any value that rounds to them."""
 
 from __future__ import annotations
 
 from flint import fmpq
 
-from verify.core.terms import Term, integer_value, node, rewrite
+from verify.core.terms import Term, integer_value, node, operators, rewrite
 from verify.functions.numbers import literal
 from verify.numeric.evaluation.comparison import order
 from verify.numeric.evaluation.values import Value, as_term, real
@@ -25,7 +25,7 @@ def last_place(term: Term, whole_too: bool) -> fmpq | None:
         return fmpq(1, 10 ** len(text.partition(".")[2]))
     if op == "num" and whole_too:
         return literal("1" + "0" * (len(text) - len(text.rstrip("0") or "0")))
-    if op == "neg":
+    if op in ("neg", "unfinished"):
         return last_place(args[0], whole_too)
     if op == "mul" and len(args) == 2 and (factor := _power_of_ten(args[1])) is not None:
         unit = last_place(args[0], whole_too)
@@ -47,9 +47,16 @@ def loosened(term: Term) -> Term:
     return rewrite(term, loosen)
 
 
-def rounds_to(value: Value, printed: fmpq, unit: fmpq) -> bool:
-    """Whether rounding or truncating the value can give the printed number."""
+def may_be_cut(term: Term, printed: fmpq, unit: fmpq) -> bool:
+    """Whether a decimal may have been truncated: it ends in dots, or has three significant digits."""
+    return abs(printed) >= 100 * unit or "unfinished" in operators(term)
+
+
+def rounds_to(value: Value, printed: fmpq, unit: fmpq, truncated: bool) -> bool:
+    """Whether rounding the value, or truncating it if that is allowed, can give the printed number."""
     value = real(value)
     if printed < 0 or (printed == 0 and value < 0):
         value, printed = -value, -printed
-    return order(value, printed - unit / 2) >= 0 and order(value, printed + unit) < 0
+    if order(value, printed - unit / 2) < 0:
+        return False
+    return order(value, printed + unit) < 0 if truncated else order(value, printed + unit / 2) <= 0

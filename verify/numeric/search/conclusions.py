@@ -23,7 +23,7 @@ from verify.numeric.search.trials import Trial, names_infinity
 
 _REFUTATIONS = {
     "same": "the two sides are equal there by their very form",
-    "rounding": "the value neither rounds nor truncates to the printed digits",
+    "rounding": "the value does not round to the printed digits",
     "derivative": "the derivatives of the two sides differ",
     "ratio": "the ratio of the sides differs between two points",
     "order": "the remainder is not of the stated order",
@@ -70,6 +70,8 @@ def _confirmed(inquiry: Inquiry) -> Evidence:
     bits = min(trial.bits for trial in [t for t in inquiry.held if not t.tied] or inquiry.held)
     accuracy = f" to {bits * 3 // 10} digits" if bits < EXACT else ""
     remark = _CONFIRMATIONS.get(first.note)
+    if first.note in ("rounding", "rounded", "roughly"):
+        narrowed += ("the decimals are rounded",)
     if not inquiry.closed:
         count = len(inquiry.held)
         accuracy = (

@@ -10,7 +10,7 @@ from flint import arb, ctx, fmpq
 from verify.core.terms import INFINITY, Term, walk
 from verify.numeric.assumptions.ranges import FAR, Style
 from verify.numeric.evaluation.comparison import EXACT, SIGNS, agreement, order, parts
-from verify.numeric.evaluation.decimals import last_place, loosened, rounds_to
+from verify.numeric.evaluation.decimals import last_place, loosened, may_be_cut, rounds_to
 from verify.numeric.evaluation.logic import are_the_same, residue
 from verify.numeric.evaluation.points import PRECISION, STEP_BUDGET, Point
 from verify.numeric.evaluation.values import (
@@ -148,8 +148,9 @@ class Examiner:
         if not self.two_signs:
             self._compare(relation, trial)
             return
-        # "= ±2" offers a choice, while signs on both sides go together.
-        offered = not all(any(t.op in ("pm", "mp") for t in walk(side)) for side in relation.args[:2])
+        # "x = ±2" offers a choice. Signs on both sides go together, and a fixed number has but one sign.
+        is_one_sided = not all(any(t.op in ("pm", "mp") for t in walk(side)) for side in relation.args[:2])
+        offered = is_one_sided and bool(relation.free)
         for trial.point.models["pm"] in (1, -1):
             self._compare(relation, trial)
             if trial.holds is offered:
@@ -291,10 +292,10 @@ def _side(term: Term, point: Point) -> Value:
 
 def _printed(
     relation: Term, left: Value, right: Value, whole_too: bool
-) -> dict[Term, tuple[Value, fmpq, fmpq]]:
-    """For each side that is one decimal: the other side's value, its own, and the unit of its last place."""
+) -> dict[Term, tuple[Value, fmpq, fmpq, bool]]:
+    """For each side that is one decimal, the arguments of `rounds_to`."""
     return {
-        side: (tidy(value), printed, unit)
+        side: (tidy(value), printed, unit, may_be_cut(side, printed, unit))
         for side, printed, value in ((relation.args[1], right, left), (relation.args[0], left, right))
         if (unit := last_place(side, whole_too)) is not None
         and type(printed) is fmpq
