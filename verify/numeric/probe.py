@@ -8,6 +8,7 @@ from verify.core.claims import Claim
 from verify.core.terms import Term
 from verify.numeric.assumptions.ranges import Style
 from verify.numeric.calculus.restating import restate
+from verify.numeric.conventions import under_each_convention
 from verify.numeric.evaluation.points import PRECISION, STEP_BUDGET, Effort, Point, working_precision
 from verify.numeric.evaluation.values import (
     Divergent,
@@ -73,7 +74,7 @@ class Probe:
         self.effort = effort or Effort(_EFFORT)
         with working_precision():
             try:
-                self.space = Space(claim, seed)
+                self.space = Space(under_each_convention(claim)[0], seed)
             except Unsupported:
                 return
             self.examiner = Examiner(self.space, 52)
@@ -96,6 +97,8 @@ class Probe:
             trial.point = _Remembering(trial.point)
 
     def translated(self, term: Term) -> Term:
+        if self.space.lowered:
+            term = self.space.lowered.translate(term)
         for models in self.space.models:
             term = models.translate(term) if models.translate else term
         return term

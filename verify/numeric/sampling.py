@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, node
 from verify.numeric.assumptions.ranges import Style
+from verify.numeric.conventions import under_each_convention
 from verify.numeric.evaluation.points import Effort, working_precision
 from verify.numeric.evaluation.values import NoValue, Unsupported
 from verify.numeric.evidence import Evidence
@@ -30,18 +31,29 @@ def _examine(space: Space, thorough: bool) -> Evidence:
 
 def examine(claim: Claim, seed: int, thorough: bool = True) -> Evidence:
     """What sampling says of the claim. Less than `thorough` is the quick veto of something already proved."""
+    found = []
     with working_precision():
-        try:
-            space = Space(claim, seed)
-            evidence = _examine(space, thorough)
-            # An equation such as xy = 0 has solutions of several kinds.
-            for turn in range(1, min(space.solutions.branches, _MAX_BRANCHES)):
-                if evidence.holds is not False:
-                    other = _examine(Space(claim, seed, turn), thorough and evidence.vacuous)
-                    evidence = other if other.holds is False or evidence.vacuous else evidence
-        except Unsupported as reason:
-            return Evidence(None, str(reason))
-        return evidence
+        for variant in under_each_convention(claim):
+            found.append(_examine_every_turn(variant, seed, thorough))
+            if found[-1].holds:
+                return found[-1]
+    return next((evidence for evidence in found if evidence.holds is None), found[0])
+
+
+def _examine_every_turn(claim: Claim, seed: int, thorough: bool) -> Evidence:
+    """An equation such as xy = 0 has solutions of several kinds, and a space may have several dimensions."""
+    try:
+        space = Space(claim, seed)
+        evidence = _examine(space, thorough)
+        dimensions = space.lowered.turns if space.lowered else 1
+        for turn in range(1, max(dimensions, min(space.solutions.branches, _MAX_BRANCHES))):
+            if evidence.holds is not False:
+                in_full = turn < dimensions or evidence.vacuous or bool(space.survey.functions)
+                other = _examine(Space(claim, seed, turn), thorough and in_full)
+                evidence = other if other.holds is False or evidence.vacuous else evidence
+    except Unsupported as reason:
+        return Evidence(None, str(reason))
+    return evidence
 
 
 def _is_degenerate(space: Space, trial: Trial) -> bool:
@@ -53,7 +65,15 @@ def _is_degenerate(space: Space, trial: Trial) -> bool:
 
 def quick_check(claim: Claim, seed: int, effort: Effort | None = None) -> bool | None:
     """True if the claim holds at some generic point, False if it fails at all tried. Estimates count."""
-    effort = effort or Effort(_GLANCE_STEPS)
+    effort, verdicts = effort or Effort(_GLANCE_STEPS), []
+    for variant in under_each_convention(claim):
+        verdicts.append(_quick_check(variant, seed, effort))
+        if verdicts[-1]:
+            return True
+    return None if None in verdicts else False
+
+
+def _quick_check(claim: Claim, seed: int, effort: Effort) -> bool | None:
     if effort.steps <= 0:
         return None
     with working_precision():
@@ -63,6 +83,10 @@ def quick_check(claim: Claim, seed: int, effort: Effort | None = None) -> bool |
             return None
         examiner, verdict = Examiner(space, 46), None
         enough = max(0, effort.steps - _GLANCE_STEPS // 2)
+        if candidates.has_extreme_models(space):
+            # A wrong constant holds at most points, and shows only where a model is at its extreme.
+            effort.steps -= _GLANCE_STEPS // 4
+            return _examine_every_turn(claim, seed, True).holds
         for style in _GLANCES[: 1 if space.closed else None]:
             space.spent = 0
             trial = examiner.trial(style, None, None, min(effort.steps, _GLANCE_STEPS))

@@ -60,7 +60,7 @@ def applied(context: Context, head: Term, bracket: Term) -> Term | None:
         value = value or _called(context, head, bracket, values)
     else:
         value = (
-            _combined(context, head, values)
+            _combined(context, head, bracket, values)
             if is_argument_list(content(group)) or len(values[0].free) < 2
             else None
         )
@@ -185,7 +185,6 @@ def _called(context: Context, head: Term, bracket: Term, values: tuple[Term, ...
         return node("call", named_value(context, head, named)[0], *_flat(values))
     elif is_inverse:
         inverse = placed(base, "sym", name=named.name + "^{-1}")
-        context.opaque(inverse, f"the inverse of {named.name} is not known")
         return _unknown(context, head, inverse, order, _flat(values))
     else:
         value = _unknown(context, head, named, order, _flat(values))
@@ -257,7 +256,7 @@ def _flat(values: tuple[Term, ...]) -> tuple[Term, ...]:
     )
 
 
-def _combined(context: Context, head: Term, values: tuple[Term, ...]) -> Term | None:
+def _combined(context: Context, head: Term, bracket: Term, values: tuple[Term, ...]) -> Term | None:
     """`(f \\circ g)(x)`, `(f + g)'(x)` and `(f * g)(t)`: brackets that hold nothing but functions."""
     base, sub, sup = scripts(head)
     inside = content(base)
@@ -267,6 +266,8 @@ def _combined(context: Context, head: Term, values: tuple[Term, ...]) -> Term | 
     is_composition = len(items) > 1 and all(is_sign(sign, "circ") for sign in items[1::2])
     known = inside.free & context.notation.functions or inside.free & context.survey.called
     are_functions = inside.free - known <= {"f", "g", "h"}
+    if are_functions and inside.op == "script" and inside.args[2].op == "neg" and primes(head):
+        return _called(context, Term("script", inside.args, head.name, head.start, head.end), bracket, values)
     if is_sign(item_at(items, 1), "*") or (are_functions and scripts(inside)[2].op == "neg"):
         return formal(
             head, "(#1)" + "'" * primes(head) + "(#2)", context.read(inside), node("tuple", *values)
@@ -275,7 +276,7 @@ def _combined(context: Context, head: Term, values: tuple[Term, ...]) -> Term | 
         return None
     if primes(head):
         variable = stand_in(values[0], inside)
-        body = _combined(context, base, (variable,))
+        body = _combined(context, base, bracket, (variable,))
         return body and derivative_at(body, variable, num(primes(head)), values[0])
     if not is_composition:
         return rewrite(

@@ -63,7 +63,9 @@ def _odds(context: Context, head: Term, name: str, bracket: Term) -> tuple[bool,
         is_certain = not is_value or is_marked or is_usual
         return is_certain or is_declared or not notation.strict, is_certain
     if is_value:
-        is_point = unsigned(inside).op == "num" and key not in survey.bare and (is_usual or not notation.strict)
+        is_point = (
+            unsigned(inside).op == "num" and key not in survey.bare and (is_usual or not notation.strict)
+        )
         return is_point or (is_function and (inside.op == "num" or is_usual)), False
     # Brackets round a product or a call would be idle if they held a factor.
     are_idle = bracket.op == "group" and inside.op not in ("add", *SIGNED)

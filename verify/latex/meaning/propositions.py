@@ -39,7 +39,12 @@ def relation(context: Context, term: Term) -> Term:
     items = items_of(right)
     if term.name == "equiv" and len(items) > 2 and is_sign(items[-2], "mod"):
         right = placed(right, "modulo", joined(items[:-2]), items[-1])
-    elif term.name == "equiv" and len(items) > 2 and is_sign(items[-2], "space") and _is_bare_modulus(items[-1]):
+    elif (
+        term.name == "equiv"
+        and len(items) > 2
+        and is_sign(items[-2], "space")
+        and _is_bare_modulus(items[-1])
+    ):
         right = placed(right, "modulo", joined(items[:-2]), content(items[-1]))
     if right.op != "modulo":
         return Term(

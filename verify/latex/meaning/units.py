@@ -7,9 +7,21 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
-from verify.core.terms import ONE, ORDERINGS, RELATIONS, Term, add, integer_value, mul, neg, node, num, rewrite, sub, sym, walk
+from verify.core.terms import (
+    ONE,
+    ORDERINGS,
+    RELATIONS,
+    Term,
+    integer_value,
+    mul,
+    neg,
+    node,
+    num,
+    rewrite,
+    sym,
+    walk,
+)
 from verify.latex.meaning.context import Context
-from verify.units import BASES, Unit, read_unit
 from verify.latex.syntax.trees import (
     EMPTY,
     core,
@@ -25,6 +37,7 @@ from verify.latex.syntax.trees import (
     without_superscript,
 )
 from verify.latex.syntax.words import is_upright, is_word, plain, upright
+from verify.units import BASES, Unit, read_unit
 
 _GREEK = {r"\mu": "u", r"\Omega": "ohm", r"\mathring{A}": "Å"}
 _LONGEST_RUN = 12
@@ -176,7 +189,9 @@ def _in_base_units(part: Term) -> Term:
     factors = [] if unit.size == 1 else [_number(unit.size)]
     for base, exponent in zip(BASES, unit.dimension, strict=True):
         if exponent:
-            factors.append(sym(upright(base)) if exponent == 1 else node("pow", sym(upright(base)), num(exponent)))
+            factors.append(
+                sym(upright(base)) if exponent == 1 else node("pow", sym(upright(base)), num(exponent))
+            )
     return mul(*factors)
 
 

@@ -9,11 +9,11 @@ from string import ascii_letters
 
 from verify.latex import vocabulary as known
 from verify.latex.probability import NAMES
-from verify.units import read_unit
 from verify.latex.syntax.stream import Reader, Stream
 from verify.latex.syntax.words import is_upright, named, plain, spell, styled, upright
 from verify.latex.tokens import Token, render, spelling
 from verify.latex.vocabulary import BLANK, SPACE
+from verify.units import read_unit
 
 _LETTERS = frozenset(ascii_letters)
 _LONGEST_CONNECTIVE = 2  # words

@@ -7,10 +7,13 @@ from functools import cache
 from typing import NamedTuple
 
 from verify.core.terms import (
+    BINDERS,
     ONE,
+    OPERATORS_IN_A_VARIABLE,
     ZERO,
     Term,
     add,
+    free_in,
     integer_value,
     mul,
     neg,
@@ -27,10 +30,6 @@ from verify.numeric.evaluation.points import entry_name
 
 # Symbols of our own start with this, which no LaTeX name does; they are never shown.
 HIDDEN = "#"
-# Letters for fixed places: f(a) = 0 is about one value of f, while f(x) = 0 is about all.
-PLACES = frozenset(
-    {*"abcLNRT", r"\xi", r"\alpha", "x^{*}", *[f"{letter}_{{{k}}}" for letter in "xt" for k in "012"]}
-)
 ROOT_CHOICE = HIDDEN + "root"
 
 
@@ -90,6 +89,12 @@ def _pattern(term: Term) -> tuple[str, dict[str, Term]] | None:
     return term.args[0].name, variables
 
 
+def _is_a_formula_in(value: Term, variables: Set[str]) -> bool:
+    """True of the right side of `f(a) = a^2`, but not of `f(a) = a` or of `f(a) = g(a)`."""
+    explicit = rewrite(value, lambda part: ZERO if part.op == "call" else part)
+    return value.op != "sym" and not explicit.free.isdisjoint(variables)
+
+
 def _is_of_divisors(term: Term) -> bool:
     return term.op == "fn" and term.name in ("gcd", "lcm", "mod")
 
@@ -113,11 +118,14 @@ class Solutions:
         reserved: Set[str],
         turn: int,
         moves: Callable[[Term, str], bool],
+        places: Set[str],
     ) -> None:
         self.symbols: dict[str, Term] = {}
         self.families: dict[str, Rule] = {}
         self.functions: dict[str, Rule] = {}
         self.unsolved: list[Term] = []
+        self.pointwise: list[Term] = []  # those of them that are about functions at fixed places
+        self._places = places
         self._sources: dict[Term, tuple[list[str], bool]] = {}
         self.implicit: list[str] = []  # the symbols that an equation was solved for
         self._moves = moves  # whether a term really depends on a symbol
@@ -127,6 +135,7 @@ class Solutions:
 
     def solve(self, equations: list[Term], ranges: list[Term], claimed: Set[str]) -> None:
         """A rule holds only within those `ranges` of its variables that are not about `claimed` symbols."""
+        equations = [self._for_the_function(equation, claimed) for equation in equations]
         implicit = [equation for equation in equations if not self._define(equation, ranges, claimed)]
         self.unsolved = [equation for equation in implicit if not self._solve(equation)]
 
@@ -165,6 +174,20 @@ class Solutions:
             self._sources[term] = sorted(names), plain
         return self._sources[term]
 
+    def _for_the_function(self, equation: Term, claimed: Set[str]) -> Term:
+        """`f(x) / x = k` solved for f(x), if x is nowhere else: it holds for every x, and so defines no k."""
+        calls = {part for part in walk(equation) if part.op == "call"}
+        if len(calls) != 1 or (call := calls.pop()) in equation.args or not (pattern := _pattern(call)):
+            return equation
+        is_general = claimed.isdisjoint(pattern[1]) and self._places.isdisjoint(pattern[1])
+        line = (
+            split_linear(sub(*equation.args), call)
+            if is_general and pattern[1].keys() <= equation.free
+            else None
+        )
+        is_plain = operators(equation).isdisjoint(BINDERS | OPERATORS_IN_A_VARIABLE)
+        return node("eq", call, _root_of(line)) if line and is_plain else equation
+
     def _define(self, equation: Term, ranges: list[Term], claimed: Set[str]) -> bool:
         for target, value in (equation.args[:2], equation.args[1::-1]):
             name = target.name if target.op == "sym" else literal_entry(target)
@@ -183,9 +206,10 @@ class Solutions:
                 # A sequence may lean on its own earlier entries; nothing else may be circular.
                 recurs = len(variables) == 1 and target.op == "index" and target not in walk(value)
                 others = _without(body, head) if recurs else body
-                if target.op == "call" and variables.keys() <= PLACES - value.free:
+                is_at_places = target.op == "call" and variables.keys() <= self._places
+                if is_at_places and not _is_a_formula_in(value, variables.keys()):
                     continue
-                if not value.free and not PLACES.isdisjoint(variables):
+                if not value.free and not self._places.isdisjoint(variables):
                     continue  # a condition at a boundary, as in u(L, t) = 0 and a_N = 0
                 if head not in rules and head not in self._reserved and head not in self.reach(others):
                     own = variables.keys() - claimed
@@ -202,12 +226,18 @@ class Solutions:
         survey = Survey([gap])
         if not self._reserved.isdisjoint(gap.free) or survey.features & {"derivative", "antiderivative"}:
             return False
+        if self.unknown_functions(gap):
+            arguments = [arg for part in walk(gap) if part.op == "call" for arg in part.args[1:]]
+            if (free_in(arguments) & gap.free) - self._places - self.survey.functions.keys():
+                return False
+            self.pointwise.append(equation)
+            return False
         if survey.scalars.keys() <= self._whole and any(map(_is_of_divisors, walk(gap))):
             return False  # whole numbers are drawn until they meet it
         if survey.functions:
-            return any(self._adjust(gap, name, self.functions) for name in survey.functions)
+            return False
         if survey.families:
-            return any(self._adjust(gap, name, self.families) for name in survey.families)
+            return any(self._adjust(gap, name) for name in survey.families)
         names = [n for n in reversed(survey.scalars) if n != ROOT_CHOICE and self._moves(gap, n)]
         options = [(name, split_linear(gap, sym(name))) for name in names]
         options.sort(key=lambda o: (o[0] in self._whole, o[1] is None, bool(o[1] and o[1][0].free)))
@@ -223,18 +253,20 @@ class Solutions:
         )
         return True
 
-    def _adjust(self, gap: Term, name: str, rules: dict[str, Rule]) -> bool:
-        """Meets an equation about a family or a function by scaling it or, where that cannot, shifting it."""
-        uses = [part for part in walk(gap) if part.op in ("index", "call") and part.args[0].free == {name}]
+    def unknown_functions(self, term: Term) -> list[str]:
+        """The functions that a term rests on and that no equation defines."""
+        reached = self.reach(term) if self.survey.functions else set()
+        return [name for name in self.survey.functions if name in reached and name not in self.functions]
+
+    def _adjust(self, gap: Term, name: str) -> bool:
+        """Meets an equation about a family by scaling it or, where that cannot, shifting it."""
+        rules = self.families
+        uses = [part for part in walk(gap) if part.op == "index" and part.args[0].free == {name}]
         if not uses or name in rules or name in self._whole or any(use.args[0].op != "sym" for use in uses):
             return False
         names = parameters(len(uses[0].args) - 1)
         # An equation that holds for every i has an amount of its own for each i.
         outer = {a.name: sym(p) for p, a in zip(names, uses[0].args[1:], strict=True) if a.free & gap.free}
-        if rules is self.functions:
-            if not outer.keys() <= PLACES:
-                return False
-            outer = {}
         if outer and (len(outer) == len(names) or len(set(uses)) > 1 or "" in outer):
             return False
         amount, free = sym(f"{HIDDEN}amount {name}"), sym(HIDDEN + name)
@@ -245,7 +277,7 @@ class Solutions:
         if not outer:
             self.symbols[amount.name], solved = solved, amount
             self.implicit.append(amount.name)
-        rules[name] = Rule(names, combine(solved, node(uses[0].op, free, *map(sym, names))))
+        rules[name] = Rule(names, combine(solved, node("index", free, *map(sym, names))))
         return True
 
 
@@ -267,6 +299,10 @@ def _solution(gap: Term, unknown: Term, field: str = "") -> Term:
     return zero_of(gap, unknown, sym(ROOT_CHOICE), field)
 
 
-def zero_of(term: Term, unknown: Term, choice: Term, field: str = "") -> Term:
-    """One of the term's zeros, real unless `field` is C. `at` hides the unknown, as any binder does."""
-    return node("one_of", Term("solutions", (node("at", unknown, term, ZERO),), field), choice)
+def zero_of(term: Term, unknown: Term, choice: Term | None, field: str = "") -> Term:
+    """One of the term's zeros, real unless `field` is C; with no `choice`, its only one.
+
+    `at` hides the unknown, as any binder does.
+    """
+    solutions = Term("solutions", (node("at", unknown, term, ZERO),), field)
+    return Term("one_of", (solutions, choice or ZERO), "" if choice else "only")

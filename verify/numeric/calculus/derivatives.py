@@ -122,11 +122,27 @@ def _chain_rule(term: Term, variable: Term) -> Term | None:
     return _product(row.derivative(*term.args), _derive(last, variable))
 
 
+def partial_of(function: Term, slot: int, arity: int) -> Term:
+    """The derivative of an unknown function in one of its arguments, as the head of a call."""
+    return node("prime", function, ONE) if arity == 1 else node("prime", function, ONE, num(slot))
+
+
 def _call_rule(term: Term, variable: Term) -> Term | None:
     head, *args = term.args
-    if len(args) != 1 or variable.name in head.free:
+    if variable.name in head.free:
         return None
-    return _product(node("call", node("prime", head, ONE), args[0]), _derive(args[0], variable))
+    return _sum(
+        *[
+            _product(node("call", partial_of(head, slot, len(args)), *args), _derive(arg, variable))
+            for slot, arg in enumerate(args)
+        ]
+    )
+
+
+def _root_rule(term: Term, variable: Term) -> Term:
+    """The implicit function theorem, for a zero of an equation."""
+    unknown, gap, _ = term.args[0].args[0].args
+    return node("at", unknown, neg(node("div", _derive(gap, variable), _derive(gap, unknown))), term)
 
 
 def _binder_rule(term: Term, variable: Term) -> Term | None:
@@ -176,6 +192,7 @@ _RULES: dict[str, Callable[[Term, Term], Term | None]] = {
     "pow": _power_rule,
     "fn": _chain_rule,
     "call": _call_rule,
+    "one_of": _root_rule,
     **dict.fromkeys(("sum", "sum_over", "integral", "at"), _binder_rule),
     **dict.fromkeys(("derivative", "slope", "antiderivative"), _nested_rule),
 }

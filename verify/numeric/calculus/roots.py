@@ -32,7 +32,7 @@ def _solutions(term: Term, point: Point) -> list[Value]:
         if not parts or rounded:
             raise Unsupported("the complex solutions of an equation are not known")
         return [tidy(root) for root, _ in parts[0].complex_roots()]
-    found = zeros(gap, unknown.name, point, most=3, farthest=True)
+    found = zeros(gap, unknown.name, point, most=6, farthest=True)
     if fraction(gap, unknown.name, point, rounded) and not rounded:
         return found
     function = curve(gap, unknown.name, point)
@@ -45,6 +45,8 @@ def _one_of(term: Term, point: Point) -> Value:
         raise (
             Unsupported("complex solutions of an equation are not sampled") if point.complex else Undefined()
         )
+    if term.name == "only" and len(roots) > 1:
+        raise Unsupported("a function that takes a value twice has no inverse")
     return roots[whole(choice) % len(roots)]
 
 

@@ -8,12 +8,15 @@ from functools import partial
 from flint import fmpq
 
 from verify.core.claims import Claim
+from verify.core.notations import TRAITS
 from verify.core.terms import (
+    INFINITY,
     ONE,
     ORDERINGS,
     STRICT,
     ZERO,
     Term,
+    free_in,
     integer_value,
     neg,
     node,
@@ -24,15 +27,18 @@ from verify.core.terms import (
     walk,
 )
 from verify.elaborate.defaults import usual_length
+from verify.elaborate.functions import fixed_places, inverse_functions
 from verify.numeric.assumptions.equations import (
-    PLACES,
+    HIDDEN,
     ROOT_CHOICE,
+    Rule,
     Solutions,
     is_a_kind,
     limits,
     literal_entry,
     parameters,
     split_linear,
+    zero_of,
 )
 from verify.numeric.assumptions.usage import Survey
 from verify.numeric.assumptions.variables import PARTS, Bound, Variable
@@ -40,14 +46,22 @@ from verify.numeric.calculus.restating import RESTATED, restate
 from verify.numeric.calculus.sums import UNSAID
 from verify.numeric.evaluation.comparison import agreement
 from verify.numeric.evaluation.logic import GRANTED, interval_bounds
-from verify.numeric.evaluation.points import Point
+from verify.numeric.evaluation.points import Models, Point
 from verify.numeric.evaluation.values import NoValue, Unsupported, as_term
+from verify.numeric.lowering import lowered
 from verify.numeric.models.extensions import extend
+from verify.numeric.models.fitting import Fit, fitted
+from verify.numeric.models.functions import is_shaped
 from verify.numeric.models.operators import OPERATORS
 
 _UNSAID_RANGES = frozenset({"sum_over", "prod_over", "max_over", "min_over", "argmax", "argmin"})
 _NO_VARIABLES = ("", *parameters(9))
 _ARBITRARY = fmpq(7, 29)
+_OF_SEQUENCES = {
+    **dict.fromkeys(("increasing", "nondecreasing"), "rising"),
+    **dict.fromkeys(("decreasing", "nonincreasing"), "falling"),
+    "bounded": "bounded",
+}
 _KINDS = {"N": "Z", "Z": "Z", "Q": "R", "R": "R", "C": "C"}
 
 
@@ -108,9 +122,23 @@ def _is_a_range(assumption: Term) -> bool:
     return assumption.op in ORDERINGS or assumption.op in ("ne", "in", "property")
 
 
-def _is_general(call: Term) -> bool:
+def _is_general(call: Term, places: frozenset[str]) -> bool:
     """f(x) stands for every value of f, while f(1), f(a) and f(x^2) do not."""
-    return all(part.op == "sym" for part in call.args) and PLACES.isdisjoint([x.name for x in call.args[1:]])
+    return all(part.op == "sym" for part in call.args) and places.isdisjoint(free_in(call.args[1:]))
+
+
+def _far_value(term: Term) -> tuple[str, Term] | None:
+    """The function and the end in `lim f(x)` as x goes to infinity, or to minus infinity."""
+    match term:
+        case Term("limit", (x, Term("call", (Term("sym", _, name), at)), end)) if at == x and _is_endless(
+            end
+        ):
+            return name, end
+    return None
+
+
+def _is_endless(*ends: Term) -> bool:
+    return any(INFINITY in walk(end) for end in ends)
 
 
 def _moves(over_complex: bool, term: Term, name: str) -> bool:
@@ -130,13 +158,16 @@ class Setting:
     """Raises `Unsupported` for assumptions that no model can be made to meet."""
 
     def __init__(self, claim: Claim, turn: int) -> None:
+        self.lowered = lowered(claim, turn) if claim.assumptions else None
+        stated = claim = self.lowered.claim if self.lowered else claim
         survey = Survey((claim.relation, *claim.assumptions))
-        stated = claim
         # What the sides stand for, if not their own values.
         self.restated = next((note for op, note in RESTATED.items() if op in survey.features), "")
         if self.restated:
             claim = Claim(restate(claim.relation), claim.assumptions)
-        claim, self.models = extend(claim, survey.features)
+        self.models: list[Models] = []
+        if not (self.lowered and self.lowered.is_scalar):
+            claim, self.models = extend(claim, survey.features)
         if not self.models:
             claim = _flattened(claim, survey)
         if claim is not stated:
@@ -150,12 +181,15 @@ class Setting:
         self.reserved = frozenset().union(*[models.names for models in self.models])
         self.variables: dict[str, Variable] = {}
         self.families = {name: Variable(name) for name in survey.families if name not in self.reserved}
-        self.traits: dict[str, set[str]] = {}
+        self.traits: dict[str, dict[str, tuple[Term, ...]]] = {}  # see `functions.Traits`
+        self.fit: Fit | None = None
+        self.is_open_at_infinity = False  # it has a limit far out of a function that may do anything there
+        self._places = fixed_places(claim.assumptions)
         self.late: list[Term] = []  # judged once the models are drawn
         self.inferred: list[str] = []  # symbols that are taken to be whole although nothing says so
         self.whole_dummies: dict[str, bool] = {}  # declared whole or not, which matters if a limit binds them
         self.length = ""  # the variable that counts the terms of sums without bounds
-        self._assumptions = stated.assumptions
+        self._assumptions, self._turn = stated.assumptions, turn
         self._arrange(list(_conjuncts(claim.assumptions)), turn)
         # The scalars that the relation depends on, and whether it is about fixed numbers alone.
         self.free = [variable for name, variable in self.variables.items() if name in self.relevant]
@@ -184,15 +218,18 @@ class Setting:
         whole = {v.name for v in (*self.variables.values(), *self.families.values()) if v.kind == "Z"}
         if not all(_is_whole(exponent, whole | bound) for exponent, bound in survey.powers):
             survey.features.add("fractional power")
-        self.solutions = solutions = Solutions(survey, whole, self.reserved, turn, self._moves)
+        self.solutions = solutions = Solutions(survey, whole, self.reserved, turn, self._moves, self._places)
         solutions.complexes = {name for name, variable in self.variables.items() if variable.kind == "C"}
         ranges = list(filter(_is_a_range, assumptions))
         constraints = [a for a in stated if a.op != "eq"]
         if ranges and (survey.families or survey.functions):
             constraints = [self._within(constraint, ranges) for constraint in constraints]
-        if len(constraints) < len(stated):
+        if survey.functions:
+            self._invert(stated)
+        if len(constraints) < len(stated) or solutions.functions:
             solutions.solve([a for a in stated if a.op == "eq"], ranges, self.relation.free)
-            constraints = [*map(solutions.expand, constraints + solutions.unsolved), *self._drop_defined()]
+            unsolved = [each for each in solutions.unsolved if each not in solutions.pointwise]
+            constraints = [*map(solutions.expand, constraints + unsolved), *self._drop_defined()]
             self.relevant = solutions.reach(self.relation)
         else:
             self.relevant = set(self.relation.free)
@@ -202,6 +239,12 @@ class Setting:
             constraints += self._subscripts_in_range()
         if "inf" in survey.features or "integral_over" in survey.features:
             self._fade(node("and", self.relation, *stated))
+        if solutions.pointwise:
+            self._fit()
+        for name in self.relevant & self.traits.keys():
+            self.relevant |= solutions.reach(
+                node("and", *[x for each in self.traits[name].values() for x in each])
+            )
         if len(self.variables) > 1 and constraints:
             # A variable that is bounded by others is drawn after them.
             last = {s.name for a in constraints if len(a.free) > 1 for s in a.args[:1] if s.op == "sym"}
@@ -224,27 +267,73 @@ class Setting:
             for subject in args:
                 name = subject.args[0].name if subject.op == "call" else subject.name
                 if name in self.survey.functions:
-                    self.traits.setdefault(name, set()).add(assumption.name)
+                    self._grant(name, assumption.name)
                     self.variables.pop(name, None)
                     return True
                 if name in self.variables:
                     self.variables[name].kind = "Z"
+        if op == "property" and assumption.name in TRAITS:
+            return self._take_trait(_name_of(args[0]), assumption.name, args[1:])
+        if op == "eq" and (far := _far_value(args[0])) and args[1].free.isdisjoint(self.survey.functions):
+            if INFINITY in walk(args[1]):
+                raise Unsupported("no model of a function is known to grow without bound")
+            self._grant(far[0], "limit", *self.traits.get(far[0], {}).get("limit", ()), far[1], args[1])
+            return True
         if op == "eq" and args[0].op == "call" and len(args[0].args) == 2 and args[0].args[1].op == "neg":
             head, mirrored = args[0].args
             plain = node("call", head, mirrored.args[0])
             if args[1] in (plain, neg(plain)) and head.op == mirrored.args[0].op == "sym":
-                self.traits.setdefault(head.name, set()).add("even" if args[1] == plain else "odd")
+                self._grant(head.name, "even" if args[1] == plain else "odd")
                 return True
         if op in ORDERINGS:
             small, large = args if op in ("lt", "le") else args[::-1]
-            if small == ZERO and large.op == "call" and _is_general(large):
-                self.traits.setdefault(large.args[0].name, set()).add("positive")
+            if small == ZERO and large.op == "call" and _is_general(large, self._places):
+                self._grant(large.args[0].name, "positive")
         return False
+
+    def _grant(self, name: str, trait: str, *constants: Term) -> None:
+        self.traits.setdefault(name, {})[trait] = constants
+
+    def _take_trait(self, name: str, trait: str, constants: tuple[Term, ...]) -> bool:
+        """Returns False for a trait of a sequence that has no model."""
+        if name in self.families:
+            if trait not in _OF_SEQUENCES:
+                return False
+            self._grant(name, _OF_SEQUENCES[trait])
+        else:
+            self._grant(name, trait, *constants)
+        if name not in self.relation.free or name in self.survey.functions:
+            self.variables.pop(name, None)
+        return True
+
+    def _invert(self, assumptions: list[Term]) -> None:
+        """Defines each inverse function as the one solution of an equation."""
+        for inverse, name in inverse_functions([self.relation, *assumptions]).items():
+            self.survey.functions[name] = None
+            if not is_shaped(self.traits.get(name, {})):
+                self._grant(name, "decreasing" if self._turn else "increasing")
+                self.solutions.branches = 2
+            unknown, value = sym(HIDDEN + "argument"), sym(parameters(1)[0])
+            gap = sub(node("call", sym(name), unknown), value)
+            self.solutions.functions[inverse] = Rule(parameters(1), zero_of(gap, unknown, None))
+
+    def _fit(self) -> None:
+        """Lets the unknown functions meet the conditions at single points."""
+        solutions = self.solutions
+        conditions = [solutions.expand(condition) for condition in solutions.pointwise]
+        terms = [*conditions, *[rule.body for rule in solutions.functions.values()]]
+        calls = [part for term in terms for part in walk(term) if part.op == "call"]
+        names = solutions.unknown_functions(node("and", *conditions))
+        arities = {name: len(call.args) - 1 for name in names for call in calls if name in call.args[0].free}
+        rules, self.fit = fitted(conditions, arities, self.traits)
+        solutions.functions |= rules
+        self.late += conditions
+        self.relevant |= solutions.reach(node("and", self.relation, *conditions))
 
     def _within(self, constraint: Term, ranges: list[Term]) -> Term:
         """`a_n > 0` for n ≥ 2 says nothing about a_1."""
         for use in (part for part in walk(constraint) if part.op in ("call", "index")):
-            own = {at.name for at in use.args[1:] if at.op == "sym"} - self.relation.free - PLACES
+            own = {at.name for at in use.args[1:] if at.op == "sym"} - self.relation.free - self._places
             about = [each for each in ranges if limits(each, own)]
             is_claimed = not use.args[0].free.isdisjoint(self.relation.free)
             if use.op == "call" and about and is_claimed and constraint.op in ORDERINGS:
@@ -335,14 +424,25 @@ class Setting:
                         yield from (node("ge", subscript, low), node("le", subscript, high))
 
     def _fade(self, claim: Term) -> None:
-        """Unknowns under an improper integral or an infinite sum die away, so that it converges."""
+        """Unknowns under an improper integral or an infinite sum die away, so that it converges.
+
+        A function need not, if its values at infinity matter: in a limit, at a bar, or as a derivative's.
+        """
+        unknowns = {*self.families, *self.survey.functions}
         for term in walk(claim):
-            if term.op == "integral_over" or (
-                term.op in ("sum", "integral", "between")
-                and any(t.name == "inf" for e in term.args[2:] for t in walk(e))
-            ):
-                for name in self.solutions.reach(term.args[1]) & {*self.families, *self.survey.functions}:
-                    self.traits.setdefault(name, set()).add("fading")
+            is_limit = term.op == "limit" and _is_endless(term.args[2])
+            is_total = term.op in ("sum", "integral", "between") and _is_endless(*term.args[2:])
+            if not (is_limit or is_total or term.op == "integral_over"):
+                continue
+            derivatives = [part for part in walk(term) if part.op in ("prime", "derivative")]
+            far = term.free if term.op in ("limit", "between") else free_in(derivatives)
+            for name in self.solutions.reach(term.args[1]) & unknowns:
+                if not is_limit:
+                    self._grant(name, "fading")
+                if name in far and name in self.survey.functions and name not in self.solutions.functions:
+                    is_known = not {"limit", "decaying", "bounded"}.isdisjoint(self.traits.get(name, ()))
+                    self.is_open_at_infinity |= is_limit and not is_known
+                    self._grant(name, "unsettled")
 
     def _place(self, constraint: Term) -> None:
         """Files an assumption under the first moment at which it can be judged."""
@@ -354,7 +454,7 @@ class Setting:
         calls = [
             part for part in parts if part.op == "call" and part.args[0].name not in self.solutions.functions
         ]
-        if calls and any(arg.free - PLACES for call in calls for arg in call.args[1:]):
+        if calls and any(arg.free - self._places for call in calls for arg in call.args[1:]):
             positive = all("positive" in self.traits.get(call.args[0].name, ()) for call in calls)
             if constraint.op not in ("ne", "in") and not (positive and ZERO in constraint.args):
                 raise Unsupported("no model of the unknown functions is known to meet the assumptions")
@@ -372,7 +472,7 @@ class Setting:
         name = entry.args[0].name
         alone = all(part == entry for part in parts if part.op == "index" and part.args[0].name == name)
         if not alone:
-            self.traits.setdefault(name, set()).add(_direction(constraint))
+            self._grant(name, _direction(constraint))
         met = alone and self.families[name].restrict(constraint, entry)
         (self.families[name].bounding if met else self.families[name].checks).append(
             node("every", entry, constraint)

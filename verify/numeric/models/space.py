@@ -95,6 +95,8 @@ class Space(Setting):
         for models in self.models:
             point.models["extended"] = True
             models.draw(point)
+        if self.fit:
+            self.fit.solve(point)
         if self.late and not _hold(self.late, point):
             raise Rejected()
         # An equation is not met where its solution has no value, even if the relation does not use it.

@@ -9,15 +9,7 @@ from flint import ctx, fmpq
 
 from verify.core.terms import (
     BINDERS,
-    ONE,
-    TWO,
     Term,
-    add,
-    fn,
-    mul,
-    neg,
-    node,
-    num,
     rewrite,
     substitute,
     sym,
@@ -40,6 +32,7 @@ from verify.numeric.evaluation.values import (
     tidy,
     whole,
 )
+from verify.numeric.models.functions import Traits, model
 
 _DEEPEST_RECURRENCE = 45
 _HIGHEST_PRIME = 12
@@ -52,7 +45,7 @@ class Unknowns:
         self,
         solutions: Solutions,
         families: Mapping[str, Variable],
-        traits: Mapping[str, set[str]],
+        traits: Mapping[str, Traits],
         style: Style,
         random: Random,
     ) -> None:
@@ -147,13 +140,17 @@ class Unknowns:
         """The body of an unknown function, in terms of `parameters(arity)`."""
         if head.op == "prime":
             order = whole(point.value(head.args[1]))
-            if arity != 1:
+            slot = int(head.args[2].name) if head.args[2:] else 0
+            if arity != 1 and not head.args[2:]:
                 raise Unsupported("a prime on a function of several variables")
             if not 0 <= order <= _HIGHEST_PRIME:
                 raise Unsettled("the order of a derivative is out of range")
-            body = self.function(head.args[0], 1, point)
+            body = self.function(head.args[0], arity, point)
+            is_explicit = (
+                body.free <= set(parameters(arity)) or head.args[0].name not in self.solutions.functions
+            )
             return differentiate(
-                body if len(body.free) == 1 else point.expand(body), sym(parameters(1)[0]), order
+                body if is_explicit else point.expand(body), sym(parameters(arity)[slot]), order
             )
         root = head.args[0] if head.op == "index" else head
         if root.op != "sym":
@@ -167,8 +164,8 @@ class Unknowns:
             return rule.body
         if (name, arity) not in self.functions:
             point.spend(40)
-            traits = self.traits.get(root.name.lstrip(HIDDEN), set())
-            self.functions[name, arity] = _model(point.random(name), arity, traits, point)
+            traits = self.traits.get(root.name.lstrip(HIDDEN), {})
+            self.functions[name, arity] = model(point.random(name), arity, traits, point)
         return self.functions[name, arity]
 
     def inline(self, term: Term, point: Point) -> Term:
@@ -206,36 +203,6 @@ class Unknowns:
 def _fits(variable: Variable, value: fmpq, point: Point, indices: tuple[Value, ...]) -> bool:
     low, high = variable.ends(point, "", indices)
     return (low is None or value > low.inner) and (high is None or value < high.inner)
-
-
-def _model(random: Random, arity: int, traits: set[str], point: Point) -> Term:
-    """A smooth function with no symmetry but that asked for. Half are positive, so that logs exist."""
-    variables = [sym(name) for name in parameters(arity)]
-
-    def number(low: int, high: int) -> Term:
-        if point.simple:
-            return num(random.randint(1, 3))
-        sixteenths = random.randrange(16 * low, 16 * high) | 1
-        size = Term("num", (), str(abs(sixteenths) / 16))
-        return size if sixteenths > 0 else neg(size)
-
-    def line(low: int, high: int) -> Term:
-        terms = [(number(low, high), x) for x in variables]
-        return add(*[x if factor == ONE else mul(factor, x) for factor, x in terms])
-
-    signed = "positive" not in traits and point.number % 2 == 1
-    if point.simple:
-        body = add(node("pow", line(0, 0), TWO), line(0, 0) if signed else number(0, 0))
-    else:
-        wave = mul(number(1, 2), fn("sin", add(line(1, 2), number(0, 3))))
-        growth = fn("exp", node("div", line(-1, 1), TWO))
-        body = add(wave, growth, neg(ONE) if signed else number(2, 3))
-    if "fading" in traits:
-        body = mul(body, fn("exp", neg(add(*[node("pow", x, TWO) for x in variables]))))
-    if traits & {"even", "odd"}:
-        mirror = substitute(body, {x.name: neg(x) for x in variables})
-        body = add(body, mirror if "even" in traits else neg(mirror))
-    return body
 
 
 def apply_rule(rule: Rule, arguments: Sequence[Value], point: Point) -> Value:

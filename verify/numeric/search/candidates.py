@@ -16,6 +16,7 @@ from verify.numeric.calculus.zeros import around, closed_form, landmarks, switch
 from verify.numeric.evaluation.comparison import SIGNS
 from verify.numeric.evaluation.points import Point
 from verify.numeric.evaluation.values import NoValue, Value, as_term
+from verify.numeric.models.functions import is_shaped
 from verify.numeric.models.space import Space
 
 Plan = tuple[Style, dict[str, Value]]
@@ -60,6 +61,11 @@ def is_rough(space: Space) -> bool:
     )
 
 
+def has_extreme_models(space: Space) -> bool:
+    """Whether it has a function that is convex, smooth, monotone or the like."""
+    return any(is_shaped(space.traits[name]) for name in space.relevant & space.traits.keys())
+
+
 def styles(space: Space, thorough: bool) -> list[Style]:
     features, free = space.survey.features, space.free
     whole = any(variable.kind == "Z" for variable in free)
@@ -71,6 +77,13 @@ def styles(space: Space, thorough: bool) -> list[Style]:
         return [*GENERIC[: 1 if costly else 2], *ENDS[: whole + 2 * bounded]]
     if space.survey.nested_integrals:
         return [*GENERIC[:1], *GENERIC[2:]]
+    if has_extreme_models(space) and not costly:
+        return [
+            *GENERIC,
+            *WIDE,
+            *ENDS,
+            *[Style.MIXED, Style.SIMPLE, Style.ANY, Style.MIXED, Style.HIGHEST] * 16,
+        ]
     if space.models:
         some = [*GENERIC, Style.LOWEST, Style.HIGH]
         return (

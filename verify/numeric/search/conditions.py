@@ -68,4 +68,4 @@ def conditions(
     # Isolated poles go without saying, but whole stretches where a side has no value do not.
     if not texts and 4 * sum(type(trial.failure) is Undefined for trial in silent) > len(held):
         texts.append("both sides are defined")
-    return tuple(texts)
+    return (*texts, *space.lowered.notes) if space.lowered else tuple(texts)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from flint import acb, fmpq
 
 from verify.core.results import Counterexample
-from verify.core.terms import Term, substitute, sym
+from verify.core.terms import Term, add, flattened, mul, rewrite, substitute, sym
 from verify.latex.printer import entry_latex, to_latex
 from verify.latex.vocabulary import SLOT
 from verify.numeric.assumptions.equations import HIDDEN, parameters
@@ -113,15 +113,31 @@ def _values(examiner: Examiner, point: Point) -> dict[str, str]:
                     for name, indices in list(entries.items())
                 }
             )
-    for (name, arity), body in unknowns.functions.items():
-        letters = ["t"] if arity == 1 else [f"t_{k + 1}" for k in range(arity)]
+    for name, arity in [
+        (name, arity) for name, arity in unknowns.functions if not name.startswith(HIDDEN * 2)
+    ]:
+        name, letters = name.lstrip(HIDDEN), ["t"] if arity == 1 else [f"t_{k + 1}" for k in range(arity)]
+        body = unknowns.functions.get((name, arity)) or _fitted_body(
+            space.solutions.functions[name].body, point
+        )
         body = substitute(body, dict(zip(parameters(arity), map(sym, letters), strict=True)))
-        text = to_latex(body)
-        if name.startswith(HIDDEN):
-            rule = space.solutions.functions[name[1:]].body
-            text = f"{show(point.value(rule.args[0]), 12)} {'+' if rule.op == 'add' else '·'} ({text})"
-        at[f"{name.lstrip(HIDDEN)}({', '.join(letters)})"] = text
+        at[f"{name}({', '.join(letters)})"] = to_latex(body)
     return {_as_written(name): text for name, text in (at | described).items() if text}
+
+
+def _fitted_body(body: Term, point: Point) -> Term:
+    """A function that was made to meet conditions at points, with its models and amounts written out."""
+    terms = []
+    for term in flattened(body, "add"):
+        if term.op != "mul":
+            terms.append(term)
+        elif (amount := point.value(term.args[0])) != 0:
+            terms.append(mul(sym(f"({show(amount, 12)})"), term.args[1]))
+
+    def written_out(part: Term) -> Term:
+        return point.unknowns.function(part.args[0], len(part.args) - 1, point) if part.op == "call" else part
+
+    return rewrite(add(*terms), written_out)
 
 
 def difference(trial: Trial) -> tuple[int, Value]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from flint import acb, arb, fmpq
 
-from verify.core.terms import ORDERINGS, PROBABILITY_OPERATORS, STRICT, Term
+from verify.core.terms import ORDERINGS, PROBABILITY_OPERATORS, STRICT, Term, integer_value, walk
 from verify.numeric.calculus.zeros import closed_form, minimise
 from verify.numeric.evaluation.values import Structure, Value, ball, magnitude, rational
 from verify.numeric.models.space import Space
@@ -15,6 +15,7 @@ from verify.numeric.search.trials import Examiner, Trial
 _BUDGET = 90
 _STEPS = 3000
 _VANISHING = 1e-5
+_LARGE_FACTOR = 5  # the root of the largest size that every inequality is tried at
 
 _Direction = dict[str, Value]
 
@@ -58,11 +59,21 @@ def _stays_far_below_a_number(relation: Term, held: Sequence[Trial]) -> bool:
     """As E[X] does below 10^9, which is no bound on it."""
     left, right = relation.args
     if left.free and right.free:
-        return False
+        return _stays_far_below_a_multiple(relation, held)
     pairs = [(t.left, t.right) if left.free else (t.right, t.left) for t in held]
     numbers = [pair for pair in pairs if all(type(value) in (fmpq, arb) for value in pair)]
     shares = sorted((arb(value) / bound).mid() for value, bound in numbers if abs(bound) > 1)
     return bool(shares) and shares[0] < shares[-1] and 0 < shares[-1] < 0.5
+
+
+def _stays_far_below_a_multiple(relation: Term, held: Sequence[Trial]) -> bool:
+    """As ‖x‖₁ does below 10 ‖x‖₂, which it overtakes only in more dimensions than any model has."""
+    is_rising = relation.op in ("lt", "le")
+    factors = [integer_value(part) or 0 for part in walk(relation.args[1 if is_rising else 0])]
+    pairs = [(t.left, t.right) if is_rising else (t.right, t.left) for t in held]
+    numbers = [pair for pair in pairs if all(type(value) in (fmpq, arb) for value in pair)]
+    shares = [(arb(value) / bound).mid() for value, bound in numbers if bound > 0]
+    return max(factors) >= _LARGE_FACTOR and bool(shares) and 0 < max(shares) < 0.99
 
 
 class Descent:

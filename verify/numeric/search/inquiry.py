@@ -13,7 +13,15 @@ from verify.numeric.assumptions.ranges import Style
 from verify.numeric.calculus.curves import is_costly
 from verify.numeric.evaluation.comparison import EXACT, agreement, order
 from verify.numeric.evaluation.points import DEEP_BITS, PRECISION, STEP_BUDGET, Point
-from verify.numeric.evaluation.values import NUMBERS, Divergent, Rejected, Undefined, Unsupported, Value
+from verify.numeric.evaluation.values import (
+    NUMBERS,
+    Divergent,
+    Rejected,
+    Undefined,
+    Unsettled,
+    Unsupported,
+    Value,
+)
 from verify.numeric.models.space import Space
 from verify.numeric.search import candidates
 from verify.numeric.search.convergence import between_edges
@@ -21,6 +29,7 @@ from verify.numeric.search.counterexamples import difference
 from verify.numeric.search.depth import is_tie, look_deeper
 from verify.numeric.search.inequalities import Descent, beyond_the_models, gap
 from verify.numeric.search.integers import arithmetic_plans, escapes_sampling, rounds_without_end
+from verify.numeric.search.singled_out import singled_out
 from verify.numeric.search.trials import Examiner, Trial
 
 _PARTICULAR = (Style.WHOLE, Style.LOWEST, Style.HIGHEST, Style.ANY, Style.SIMPLE)
@@ -70,6 +79,8 @@ class Inquiry:
         if self.thorough and self.held and not self._over:
             self._look_deeper()
             self.needs += _vanishing_tails(self.space)
+            if self.space.is_open_at_infinity:
+                self.doubt = "it may depend on how fast a function grows, which is not stated"
             if not self.closed and self.space.relation.op != "propto":
                 self._on_purpose()
 
@@ -198,6 +209,7 @@ class Inquiry:
         space, point = self.space, self.held[0].point
         if self.costly:
             self._steps = min(self._steps, 4 * self._allowance)
+        self._try_singled_out(point)
         if any(variable.kind == "Z" for variable in space.free):
             self._try_integers(point)
         if not candidates.is_rough(space):
@@ -214,6 +226,17 @@ class Inquiry:
             self._close_the_gap()
         if space.models and not self._over:
             self.doubt = beyond_the_models(space, self.held) or self.doubt
+
+    def _try_singled_out(self, point: Point) -> None:
+        """These few points have steps of their own, since a fast wave costs more than any before it."""
+        steps, allowance, silent = self._steps, self._allowance, len(self.silent)
+        self._steps, self._allowance = 2 * STEP_BUDGET, STEP_BUDGET // 2
+        self._run(singled_out(self.space, point))
+        self._steps, self._allowance = steps, allowance
+        if "rank" in self.space.survey.features and any(
+            type(t.failure) is Unsettled for t in self.silent[silent:]
+        ):
+            self.doubt = "the rank may be less where a minor vanishes, but is not known there"
 
     def _try_integers(self, point: Point) -> None:
         space = self.space

@@ -1,0 +1,106 @@
+"""Conventions that differ from book to book. A claim is refuted only if it fails under each of them.
+
+Each convention is a property with no subject. One that the claim's assumptions state is the only one tried.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from verify.core import notations
+from verify.core.claims import Claim
+from verify.core.notations import declaration, note
+from verify.core.terms import TWO, Term, const, fn, node, rewrite, sub
+
+
+class Topic(NamedTuple):
+    signs: frozenset[str]  # the names of the terms that call for a choice
+    choices: Mapping[str, str]  # each property in words, the commonest first
+
+
+def _transforms(letter: str) -> frozenset[str]:
+    templates = notations.TRANSFORMS | notations.INVERSE_TRANSFORMS
+    return frozenset(template for template, each in templates.items() if each == letter)
+
+
+_FOURIER = r"the Fourier transform is {}\int f(t) e^{{{}i \omega t}} dt"
+TOPICS = (
+    Topic(
+        frozenset({"acot"}),
+        {"odd_arccot": "arccot x is arctan(1/x)", "continuous_arccot": "arccot takes values between 0 and π"},
+    ),
+    Topic(
+        frozenset({"elliptic_k", "elliptic_e"}),
+        {
+            "elliptic_parameter": "an elliptic integral takes the parameter m",
+            "elliptic_modulus": "an elliptic integral takes the modulus k",
+        },
+    ),
+    Topic(
+        _transforms("F"),
+        {
+            "angular_fourier": _FOURIER.format("", "-"),
+            "ordinary_fourier": _FOURIER.format("", r"-2 \pi "),
+            "unitary_fourier": _FOURIER.format(r"(2 \pi)^{-1/2} ", "-"),
+        },
+    ),
+    Topic(
+        _transforms("Z"),
+        {"two_sided": "the z-transform is two-sided", "one_sided": "the z-transform is one-sided"},
+    ),
+    Topic(
+        frozenset({"convolves"}),
+        {
+            "full_convolution": "a convolution is over all times",
+            "causal_convolution": "a convolution starts at 0",
+        },
+    ),
+    Topic(
+        frozenset({"minkowski"}),
+        {
+            "mostly_minus": "the metric is diag(1, -1, -1, -1)",
+            "mostly_plus": "the metric is diag(-1, 1, 1, 1)",
+        },
+    ),
+    Topic(frozenset({"has_states"}), {"any_states": "", "normalised_states": "the states are normalised"}),
+)
+_SIGNS = frozenset().union(*[topic.signs for topic in TOPICS])
+# How the functions' rows become the other convention.
+_REWRITES: dict[str, dict[str, Callable[[Term], Term]]] = {
+    "continuous_arccot": {"acot": lambda x: sub(node("div", const("pi"), TWO), fn("atan", x))},
+    "elliptic_modulus": {
+        "elliptic_k": lambda k: fn("elliptic_k", node("pow", k, TWO)),
+        "elliptic_e": lambda k: fn("elliptic_e", node("pow", k, TWO)),
+    },
+}
+
+
+def under_each_convention(claim: Claim) -> list[Claim]:
+    """The claim with each choice that it leaves open stated, the likeliest first; mostly the claim alone."""
+    claims = [claim]
+    names = {part.name for part in claim.parts}
+    if names.isdisjoint(_SIGNS):
+        return claims
+    for signs, choices in TOPICS:
+        if names & signs and names.isdisjoint(choices):
+            claims = [
+                each.assuming(declaration(name), *[note(words)] * bool(words))
+                for each in claims
+                for name, words in choices.items()
+            ]
+    return claims
+
+
+def is_convention(fact: Term) -> bool:
+    return fact.op == "property" and any(fact.name in topic.choices for topic in TOPICS)
+
+
+def with_stated_functions(term: Term, stated: frozenset[str]) -> Term:
+    """The term with its functions as the `stated` conventions define them."""
+    rules = {name: rule for choice in stated & _REWRITES.keys() for name, rule in _REWRITES[choice].items()}
+    if not rules:
+        return term
+    return rewrite(
+        term, lambda part: rules[part.name](*part.args) if part.op == "fn" and part.name in rules else part
+    )
