@@ -62,5 +62,5 @@ def subject_of(claim: Claim) -> str:
 
 
 def has_own_model(claim: Claim) -> bool:
-    """Whether the claim's symbols are typed already, and may be no numbers: the provers must leave it alone."""
+    """Whether the claim's symbols are typed already and may be no numbers, so that no prover applies."""
     return bool(subject_of(claim))

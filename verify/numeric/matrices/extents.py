@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
-from verify.core.terms import ONE, ZERO, Term, free_in, integer_value, node, num
+from verify.core.terms import ONE, ZERO, Term, free_in, integer_value, node, num, walk
 from verify.elaborate.arrays.sizes import SIZED, Shape, is_unnamed, leaves
 from verify.elaborate.arrays.typed_claim import TypedClaim
 from verify.numeric.evaluation.points import Point
 from verify.numeric.evaluation.values import Rejected, Unsupported, whole
-from verify.numeric.matrices.matrices import MAX_SIZE, TOO_LARGE
+from verify.numeric.matrices.matrices import MAX_LENGTH, MAX_SIZE, TOO_LARGE
 
 # By the number of the point, round and round.
 _SIZES = ((3, 2, 4), (4, 2, 3), (2, 3, 4), (2, 1, 2), (1,), (5, 3, 2), (2,), (3, 1, 2), (2,), (3,), (2, 3))
 _SIMPLE_SIZES = ((2,), (2, 2, 1), (1,), (2, 1), (2, 3))
-_LARGE_SIZES = {13: 10, 21: 32}  # a constant in an inequality may depend on the size
+_LARGE_SIZES = {13: 10, 18: 32, 21: 32}  # a constant in an inequality may depend on the size
 _ATTEMPTS = 48
 _LARGEST_IN_A_FAMILY = num(4)
 
@@ -77,7 +77,15 @@ class Extents:
         if self._spelling.shapes.differentiates:
             return [min(size, 3 if point.number % 4 == 3 else 2) for size in pool]  # each entry costs
         large = self._spelling.relation.op != "eq" and not point.simple and _LARGE_SIZES.get(point.number)
+        if large == _LARGE_SIZES[21]:
+            large = self._beyond_the_constants(large)
         return [large] if large else list(pool)
+
+    def _beyond_the_constants(self, least: int) -> int:
+        """A size whose root exceeds every number in the claim, as far as arrays can be that large."""
+        numbers = [integer_value(part) or 0 for part in walk(self._spelling.relation)]
+        has_matrices = any(ONE not in shape for shape in self._spelling.givens.arrays.values())
+        return max(least, min(max(numbers) ** 2 + 1, MAX_SIZE if has_matrices else MAX_LENGTH))
 
     def _draw_sizes(self, point: Point) -> None:
         random, pool = point.random("sizes"), self._pool(point)

@@ -21,6 +21,7 @@ from verify.numeric.evaluation.values import (
 )
 
 MAX_SIZE = 40
+MAX_LENGTH = 401  # of a vector whose size is free
 TOO_LARGE = f"matrices of more than {MAX_SIZE} rows or columns are not evaluated"
 _MAX_POWER_TIMES_SIZE = 400
 _CONTAINERS = {fmpq: fmpq_mat, arb: arb_mat, acb: acb_mat}
@@ -35,7 +36,7 @@ class Matrix(Structure):
 
     @staticmethod
     def tabulate(rows: int, columns: int, entry: Callable[[int, int], Value]) -> Matrix:
-        if max(rows, columns) > MAX_SIZE:
+        if max(rows, columns) > (MAX_SIZE if min(rows, columns) > 1 else MAX_LENGTH):
             raise Unsettled(TOO_LARGE)
         if min(rows, columns) < 1:
             raise Undefined()

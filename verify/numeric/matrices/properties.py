@@ -12,7 +12,11 @@ from verify.numeric.evaluation.values import Value
 from verify.numeric.matrices.matrices import Matrix
 
 # By the number of the point, round and round: generic arrays first, then each way of being degenerate.
-_ODDITIES = ("",) * 8 + ("sparse", "rank one", "", "zero", "single entry", "flat", "equal", "opposite") * 4
+_ODDITIES = ("",) * 8 + tuple(
+    oddity
+    for third in ("", "identity", "", "")
+    for oddity in ("sparse", "rank one", third, "zero", "single entry", "flat", "equal", "opposite")
+)
 _SELF_ADJOINT = frozenset({"symmetric", "hermitian", "positive_definite", "positive_semidefinite"})
 _NO_STRUCTURE = frozenset({"matrix", "square"})
 _SPECTRA = {"idempotent": (1, 0), "involution": (1, -1)}
@@ -40,6 +44,8 @@ def random_array(name: str, shape: tuple[int, int], properties: Set[str], point:
         value = fmpq(random.randint(-3, 3)) if "integer" in properties else point.draw(random)
         if oddity in ("sparse", "flat"):
             value = fmpq(int(oddity == "flat" or random.random() < 0.4))
+        elif oddity == "identity":
+            value = fmpq(int(i == j))
         if "complex" in properties:
             return acb(value, point.draw(random))
         if "positive" in properties:
