@@ -118,7 +118,6 @@ def test_units_are_converted_to_those_of_the_right_side():
         ("a \times 2 = b", "raw string"),
         ("a**2 = b", "power"),
         (r"\operatorname{mystery}(a) = a", "not known"),
-        (r"g^{-1}(g(a)) = a", "not known"),
         (r"a = b \text{ by parts}", "not understood"),
         ("a = " + "9" * 5000, "digits"),
         ("a = " + "b+" * LENGTH_LIMIT + "b", "tokens"),

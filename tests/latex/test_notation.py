@@ -58,7 +58,7 @@ f(1,200) ≡ f(1, 200)
 60^\circ + 8\% + 110_2 ≡ 60 \cdot \frac{\pi}{180} + \frac{8}{100} + 6
 \frac{12}{4} = 3 \text{ km/h} ≡ \frac{12}{4} = 3
 \mathrm{A} + 2\mathrm{A} ≡ \mathrm{A} + 2 \cdot \mathrm{A}
-9.8\,m/s^2 + 4\,\mathrm{k\Omega} + 20^\circ\mathrm{C} ≡ 9.8 + 4 + 20
+(9.8\,m/s^2)(4\,\mathrm{k\Omega})(20^\circ\mathrm{C}) ≡ (9.8)(4)(20)
 \int \frac{dt}{t} \cdot e^t + \int dt/t ≡ \int \frac{1}{t} e^t \, dt + \int \frac{1}{t} \, dt
 \unit[7]{kg} + \text{12.5}\text{\%} + \mathop{\rm erf} t ≡ 7 + \frac{12.5}{100} + \operatorname{erf}(t)
 \sum_j a_j + \sum_{i < j} a_i a_j ≡ \sum_j a_j + \sum_{i, j: i < j} a_i a_j

@@ -16,7 +16,7 @@ from itertools import pairwise
 
 from verify.documents.readers.marks import Mark
 from verify.documents.readers.transcripts import Piece, Syntax, Transcript
-from verify.latex.syntax.measures import dimension, unit_size
+from verify.units import read_unit
 
 MAX_LABEL = 4  # words after a number
 MAX_LENGTH = 2000  # characters of a chain
@@ -201,7 +201,7 @@ class _Line:
             return False
         side.labels += following[:2] if self.kind(index + 1) == "word" else following[:1]
         is_mixed = "number" in (self.kind(index + 1), self.kind(index + 2) * (self.text(index + 1) == "and"))
-        is_mixed &= after == "and" or unit_size(after) is not None or _SCALES.fullmatch(after) is not None
+        is_mixed &= after == "and" or read_unit(after) is not None or _SCALES.fullmatch(after) is not None
         return not is_mixed and (after in ("a", "more", "m", "g") or not _OPERATING.fullmatch(after))
 
 
@@ -225,8 +225,8 @@ def _chain(sides: list[_Side]) -> Mark | None:
 
 def _converts(labels: set[str]) -> bool:
     """Whether the words change the scale, as `million` does, or name two units of one dimension."""
-    sizes = {size for label in labels if label != "in" and (size := unit_size(label))}
-    return len({dimension(size) for size in sizes}) < len(sizes) or any(map(_SCALES.fullmatch, labels))
+    units = {unit for label in labels if label != "in" and (unit := read_unit(label))}
+    return len({unit.dimension for unit in units}) < len(units) or any(map(_SCALES.fullmatch, labels))
 
 
 def _has_loose_percentage(tokens: Sequence[re.Match[str]]) -> bool:

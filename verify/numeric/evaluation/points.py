@@ -21,6 +21,8 @@ Operator: TypeAlias = Callable[[Term, "Point"], Value]
 STEP_BUDGET = 60_000
 # The working precision, in bits, at which a point is first evaluated.
 PRECISION = 192
+# The agreement that counts as equality where a side is an integral or an estimate.
+ESTIMATED_BITS = 34
 # An estimate that is asked for this accuracy gives up unless it can get it cheaply.
 DEEP_BITS = 1800
 

@@ -14,11 +14,12 @@ from verify.core.terms import Term, node, sym
 from verify.numeric.assumptions.equations import HIDDEN
 from verify.numeric.assumptions.ranges import Style
 from verify.numeric.assumptions.variables import Variable
+from verify.numeric.calculus.curves import is_costly
 from verify.numeric.calculus.sums import counting
 from verify.numeric.calculus.zeros import around, landmarks
 from verify.numeric.evaluation.comparison import agreement
 from verify.numeric.evaluation.logic import FiniteSet
-from verify.numeric.evaluation.points import PRECISION, STEP_BUDGET, Point
+from verify.numeric.evaluation.points import ESTIMATED_BITS, PRECISION, STEP_BUDGET, Point
 from verify.numeric.evaluation.values import NoValue, Rejected, Unsettled, Unsupported, Value
 from verify.numeric.models.setting import Setting
 from verify.numeric.models.unknowns import Unknowns
@@ -152,7 +153,7 @@ def _hold(assumptions: list[Term], point: Point) -> bool:
     for assumption in assumptions:
         if assumption.op == "eq":
             bits = agreement(*map(point.value, assumption.args))
-            if bits is None or bits < PRECISION // 2:
+            if bits is None or bits < (ESTIMATED_BITS if is_costly(assumption) else PRECISION // 2):
                 return False
         elif point.value(assumption) is not True:
             return False

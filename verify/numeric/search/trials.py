@@ -12,7 +12,7 @@ from verify.numeric.assumptions.ranges import FAR, Style
 from verify.numeric.evaluation.comparison import EXACT, SIGNS, agreement, order, parts
 from verify.numeric.evaluation.decimals import last_place, loosened, may_be_cut, rounds_to
 from verify.numeric.evaluation.logic import are_the_same, residue
-from verify.numeric.evaluation.points import PRECISION, STEP_BUDGET, Point
+from verify.numeric.evaluation.points import ESTIMATED_BITS, PRECISION, STEP_BUDGET, Point
 from verify.numeric.evaluation.values import (
     NOT_A_VALUE,
     NUMBERS,
@@ -34,7 +34,6 @@ from verify.numeric.models.space import Space
 RUNGS = (PRECISION, 4 * PRECISION, 20 * PRECISION)
 # The agreement, in bits, that makes a point count for an equality.
 _RIGOROUS_BITS = 80
-_ESTIMATED_BITS = 34
 _ROUGHLY = fmpq(1, 100)
 
 
@@ -141,7 +140,7 @@ class Examiner:
 
     def _enough(self, point: Point) -> int:
         return (
-            _ESTIMATED_BITS if point.estimated or "integral" in self.space.survey.features else _RIGOROUS_BITS
+            ESTIMATED_BITS if point.estimated or "integral" in self.space.survey.features else _RIGOROUS_BITS
         )
 
     def _decide(self, relation: Term, trial: Trial) -> None:
@@ -264,7 +263,7 @@ class Examiner:
                 continue
             trial.left, trial.right, trial.note = here[0] / here[1], there[0] / there[1], "ratio"
             bits = agreement(trial.left, trial.right)
-            if bits is not None and bits < _ESTIMATED_BITS:
+            if bits is not None and bits < ESTIMATED_BITS:
                 raise Imprecise("the ratio of the sides could not be computed accurately")
             point.models["sibling"] = sibling, here, there
             verdicts.append(bits)
