@@ -199,7 +199,7 @@ def results(run_source, tmp_path_factory):
         ("additive.1", "proved", True),
         ("distance.1", "proved", True),
         ("doubling.1", "proved", True),
-        ("true_of_the_example_only.1", "tested", True),
+        ("true_of_the_example_only.1", "undecided", False),
         ("in_latex.1", "proved", True),
         ("rounded.1", "proved", True),
         ("proportional.1", "proved", True),
@@ -236,8 +236,8 @@ def test_a_conditional_names_what_it_omits(results):
     assert (conditional.verdict, conditional.conditions) == ("conditional", (r"x \ge 0",))
 
 
-def test_a_narrower_domain_is_listed(results):
-    assert results["narrower.1"].verdict == "proved"
+def test_a_narrower_domain_is_listed_and_fails(results):
+    assert (results["narrower.1"].verdict, results["narrower.1"].as_declared) == ("conditional", False)
     assert any(condition.endswith("> 0") for condition in results["narrower.1"].conditions)
 
 
@@ -340,7 +340,7 @@ def test_the_other_files_still_run(mixed):
 def test_a_selection_still_checks_what_it_leans_on(run_source):
     found, _ = run_source(SOURCE, keyword="LEANS_ON_WRONG")
     assert list(found) == ["leans_on_wrong.1"]
-    assert "wrong, which is not confirmed" in found["leans_on_wrong.1"].why
+    assert "“wrong”, which is not confirmed" in found["leans_on_wrong.1"].why
 
 
 def test_an_empty_selection_is_an_error(run_source):

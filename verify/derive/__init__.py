@@ -1,6 +1,6 @@
 """The language of derivations. `docs/derivations.md` describes it."""
 
-from verify.derive.calc import Calc, Slip, calc, erratum, slip
+from verify.derive.calc import Calc, Slip, calc, converges, erratum, slip
 from verify.derive.citations import Note
 from verify.derive.declarations import definition, derivation, fact, inert, notation, unknown
 from verify.derive.domains import (
@@ -49,6 +49,7 @@ __all__ = [
     "Vector",
     "antiderivative",
     "calc",
+    "converges",
     "definition",
     "derivation",
     "erratum",

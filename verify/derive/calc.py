@@ -36,6 +36,11 @@ class Omission:
 
 
 @dataclass(frozen=True, slots=True)
+class Convergence:
+    subject: Side
+
+
+@dataclass(frozen=True, slots=True)
 class Line:
     relation: str
     right: Side
@@ -123,7 +128,8 @@ class Calc:
         written = [self.first, *[line.right for line in self.lines], *[given for given, _ in self.hypotheses]]
         yield from (side for side in written if isinstance(side, str))
         for fault in (self.fault, *[line.misprint for line in self.lines]):
-            yield from fault.printed.texts() if isinstance(fault, Misprint) else ()
+            if isinstance(fault, Misprint):
+                yield from fault.printed.texts()
 
     def _then(
         self, relation: str, right: Side, by: Reasons, at: Citations, varying: tuple[Side, ...] = ()
@@ -139,6 +145,11 @@ def _listed(example: Side) -> tuple[Side, ...]:
 
 def calc(first: Side) -> Calc:
     return Calc(first, caller())
+
+
+def converges(subject: Side) -> Convergence:
+    """The hypothesis that an integral, series or limit has a finite value."""
+    return Convergence(subject)
 
 
 def erratum(*, printed: Calc, corrected: Calc, why: str) -> Calc:

@@ -1,4 +1,4 @@
-"""Has the engine judge one derivation's steps, and says whether each is as declared."""
+"""Checks one derivation, and makes a result of each step that says whether it is as declared."""
 
 from __future__ import annotations
 
@@ -6,36 +6,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from verify.core.claims import Claim, Proof, Settings
+from verify.core.claims import Claim, Settings
 from verify.core.results import CONFIRMED, Judgement, Problem, Result, Source, Verdict
 from verify.derive.calc import Slip
-from verify.derive.failures import explained, meaningless, sampled
+from verify.derive.failures import explained, meaningless
 from verify.derive.mutation import mutated
+from verify.derive.obligations import discharge
 from verify.derive.places import Place
-from verify.derive.plans import Derivation, Fault, Key, Statement, Step
+from verify.derive.plans import Derivation, Fault, Key, Standing, Step
+from verify.derive.steps import WHERE_DEFINED, Assessment, Assessor
 from verify.engine.judge import judge
 from verify.engine.limits import attempt
 from verify.latex.printer import to_latex
 from verify.numeric.plots import plot
 from verify.numeric.sampling import satisfiable
-from verify.symbolic.justifications import Misapplied
-
-_PREMISES = {
-    "definition": "a definition",
-    "name": "a definition",
-    "notation": "a definition",
-    "unknown": "an arbitrary function, tested on this example",
-    "fact": "a cited fact",
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Standing:
-    """How far a derivation's statement can be leant on, and what a result that does so inherits."""
-
-    verdict: Verdict = Verdict.PROVED  # else tested, or undecided if it is not confirmed
-    facts: tuple[str, ...] = ()
-    conditions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +27,7 @@ class Task:
     derivation: Derivation
     settings: Settings
     mutate: bool = False
-    weak: Mapping[Key, Verdict] = field(default_factory=dict)  # what it leans on that is short of proved
+    weak: Mapping[Key, Standing] = field(default_factory=dict)  # what it leans on that is short of proved
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,32 +38,47 @@ class Outcome:
 
 
 def check(task: Task) -> Outcome:
-    derivation = task.derivation
+    derivation, settings = task.derivation, task.settings
     if derivation.text is not None:
         return Outcome(((_declared(derivation, derivation.text), ()),), Verdict.PROVED)
+    assessor = Assessor(settings, discharge(derivation, settings), task.weak)
     results: list[tuple[Result, tuple[Key, ...]]] = []
-    worst = Verdict.PROVED
+    worst, is_narrowed = Verdict.PROVED, False
     for number, step in enumerate(derivation.steps, 1):
-        label = "statement" if step.concludes else str(number)
-        if derivation.kind == "derivation":
-            result = _step(task, step, label, worst)
+        if step.is_quiet and worst not in CONFIRMED:
+            break
+        if step.concludes:
+            found = assessor.conclusion(step, worst, is_narrowed)
         else:
-            result = _premise(task, step, label)
-        if _is_contradictory(step.statement.claim, result, number, task.settings):
+            found = (
+                assessor.step(step)
+                if derivation.kind == "derivation"
+                else assessor.premise(step, derivation.kind)
+            )
+        if step.is_quiet and (found.stands or found.judgement.verdict == Verdict.UNDECIDED):
+            break
+        if number == 1 and _is_contradictory(step.statement.claim, found.judgement.verdict, settings):
             message = f"the assumptions of `{derivation.name}` contradict each other: no values meet them all"
             return Outcome(problem=Problem(derivation.place.path, derivation.place.line, message, fatal=True))
-        if not result.as_declared:
+        is_narrowed |= WHERE_DEFINED in found.judgement.conditions
+        if not found.stands:
             worst = Verdict.UNDECIDED
-        elif result.verdict == Verdict.TESTED and worst == Verdict.PROVED:
+        elif found.judgement.verdict == Verdict.TESTED and worst == Verdict.PROVED:
             worst = Verdict.TESTED
-        if task.mutate and result.verdict in CONFIRMED:
-            result = mutated(result, step.statement, task.settings)
+        label = "statement" if step.concludes else str(number)
+        result = _step(task, step, label, found, tuple(map(str, assessor.obligations.presupposed)))
         uses = derivation.uses if step.concludes else step.uses
         if step.fault:
             results.append((_fault(task, step, step.fault, label, result), uses))
             result = replace(result, sources=())
         results.append((result, uses))
     return Outcome(tuple(results), worst)
+
+
+def abandoned(derivation: Derivation, reason: str) -> Outcome:
+    judgement = Judgement(Verdict.UNDECIDED, reason)
+    result = _result(derivation, "1", derivation.place, "", judgement, derivation.sources)
+    return Outcome(((replace(result, as_declared=False), ()),))
 
 
 def _result(
@@ -104,86 +103,53 @@ def _result(
         sources=sources,
         derivation=derivation.name,
         title=derivation.title,
+        hypotheses=derivation.hypotheses,
     )
-
-
-def _judged(task: Task, step: Step, label: str, statement: Statement, judgement: Judgement) -> Result:
-    return _result(task.derivation, label, step.place, to_latex(statement.shown), judgement, step.sources)
 
 
 def _declared(derivation: Derivation, text: str | Slip) -> Result:
+    """A declaration that has nothing to compute."""
     if isinstance(text, str):
-        judgement = Judgement(Verdict.PREMISE, _PREMISES[derivation.kind])
-        return _result(derivation, "1", derivation.place, text, judgement, derivation.sources)
+        method = "an example of an arbitrary function" if derivation.kind == "unknown" else "a definition"
+        return _result(
+            derivation, "1", derivation.place, text, Judgement(Verdict.PREMISE, method), derivation.sources
+        )
+    sources = tuple(_with_fix(source, text) for source in derivation.sources)
     judgement = Judgement(Verdict.SLIP, "declared: there is no value to compute")
-    result = _result(derivation, "1", derivation.place, text.printed, judgement, derivation.sources)
+    result = _result(derivation, "1", derivation.place, text.printed, judgement, sources)
     return replace(result, correction=text.corrected, why=text.why)
 
 
-def abandoned(derivation: Derivation, reason: str) -> Outcome:
-    judgement = Judgement(Verdict.UNDECIDED, reason)
-    result = _result(derivation, "1", derivation.place, "", judgement, derivation.sources)
-    return Outcome(((replace(result, as_declared=False), ()),))
+def _with_fix(source: Source, slip: Slip) -> Source:
+    if source.fix or slip.printed not in source.quote:
+        return source
+    return replace(source, fix=source.quote.replace(slip.printed, slip.corrected))
 
 
-def _premise(task: Task, step: Step, label: str) -> Result:
-    """A fact must pass its test; a definition must only not fail it."""
-    kind = task.derivation.kind
-    judgement = sampled(step.statement.claim, task.settings)
-    is_untested = judgement.verdict == Verdict.UNDECIDED and not judgement.counterexample
-    stands = judgement.verdict == Verdict.TESTED or (kind == "definition" and is_untested)
-    if stands:
-        method = _PREMISES[kind] + ("" if is_untested else f", which {judgement.method}")
-        judgement = replace(judgement, verdict=Verdict.PREMISE, method=method)
-    return replace(_judged(task, step, label, step.statement, judgement), as_declared=stands)
-
-
-def _step(task: Task, step: Step, label: str, so_far: Verdict) -> Result:
-    from verify.symbolic.ladder import may_be_narrower, prove, prove_by
-
-    statement, complaints = step.statement, []
-    weak = [(key, task.weak[key]) for key in step.uses if key in task.weak]
-
-    def prover(_claim: Claim) -> Proof | None:
-        if step.concludes:
-            return Proof("by the steps above") if so_far == Verdict.PROVED else None
-        try:
-            proof = prove_by(statement.goal, step.reasons) if step.reasons else prove(statement.goal)
-        except Misapplied as error:
-            complaints.append(f"The reasons given do not justify this step: {error}.")
-            return None
-        return None if weak else proof
-
-    has_unknowns = statement.claim != statement.goal
-    # The engine's own provers include exact evaluation, which settles a statement about constants.
-    is_constant = not (statement.claim.relation.free or step.reasons or step.concludes or has_unknowns)
-    judgement = judge(statement.claim, task.settings, None if is_constant else prover)
-    if judgement.verdict == Verdict.PROVED and attempt(
-        task.settings.timeout, may_be_narrower, statement.goal
-    ):
-        # The veto of a proof is too brief to find where the sides are defined.
-        found = sampled(statement.claim, task.settings)
-        conditions = tuple(dict.fromkeys(judgement.conditions + found.conditions))
-        judgement = found if found.verdict == Verdict.REFUTED else replace(judgement, conditions=conditions)
-    complaints += [f"It leans on {key[1]}, which is not confirmed." for key, v in weak if v != Verdict.TESTED]
-    if step.reasons and judgement.verdict == Verdict.TESTED and not (complaints or weak):
-        complaints.append("The check of its reasons was given up.")
-    only_an_example = ("each unknown function is its example",) * (
-        has_unknowns and judgement.verdict == Verdict.TESTED
+def _step(task: Task, step: Step, label: str, found: Assessment, presupposed: tuple[str, ...]) -> Result:
+    derivation = task.derivation
+    result = _result(
+        derivation, label, step.place, to_latex(step.statement.shown), found.judgement, step.sources
     )
     result = replace(
-        _judged(task, step, label, statement, judgement),
-        conditions=(*task.derivation.conditions, *judgement.conditions, *only_an_example),
-        as_declared=judgement.verdict in CONFIRMED and not complaints,
-        why=" ".join(complaints) or (f"It leans on {weak[0][0][1]}, which is only tested." if weak else None),
+        result,
+        conditions=(*derivation.conditions, *presupposed, *result.conditions),
+        as_declared=found.stands,
+        why=" ".join(found.complaints) or found.remark,
     )
-    return explained(result, statement, task.settings) if result.verdict == Verdict.REFUTED else result
+    if result.verdict == Verdict.REFUTED and derivation.kind == "derivation":
+        return explained(result, step.statement, task.settings)
+    if task.mutate and result.verdict in CONFIRMED:
+        return mutated(result, step.statement, task.settings)
+    return result
 
 
 def _fault(task: Task, step: Step, fault: Fault, label: str, corrected: Result) -> Result:
     """The printed form must be refuted, and the corrected one confirmed."""
     judgement = judge(fault.printed.claim, task.settings)
-    result = _judged(task, step, f"{label}.printed", fault.printed, judgement)
+    text = to_latex(fault.printed.shown)
+    result = _result(task.derivation, f"{label}.printed", step.place, text, judgement, step.sources)
+    result = replace(result, hypotheses=fault.hypotheses)
     failure = "false as stated" if judgement.verdict == Verdict.REFUTED else None
     if fault.omitted:
         failure = meaningless(fault.printed.claim, step.statement.claim, judgement, task.settings) or failure
@@ -192,23 +158,24 @@ def _fault(task: Task, step: Step, fault: Fault, label: str, corrected: Result) 
         return replace(result, as_declared=False, why=f"This is declared {declared}, but it was not refuted.")
     if corrected.verdict not in CONFIRMED:
         return replace(result, as_declared=False, why="The correction that is declared was not confirmed.")
+    fix = next((source.fix for source in step.sources if source.fix), None)
     if fault.omitted:
         method = f"{failure}; it is {corrected.verdict} with the hypothesis"
-        return replace(
-            result, verdict=Verdict.CONDITIONAL, method=method, conditions=fault.omitted, why=fault.why
-        )
+        result = replace(result, verdict=Verdict.CONDITIONAL, method=method, conditions=fault.omitted)
+        return replace(result, correction=fix, why=fault.why)
     curves = attempt(
         task.settings.timeout, plot, fault.printed.claim, result.counterexample, task.settings.seed
     )
-    return replace(result, correction=corrected.statement, why=fault.why, plot=curves)
+    result = replace(result, correction=fix or corrected.statement, corrected_statement=corrected.statement)
+    return replace(result, why=fault.why, plot=curves)
 
 
-def _is_contradictory(claim: Claim, result: Result, number: int, settings: Settings) -> bool:
+def _is_contradictory(claim: Claim, verdict: Verdict, settings: Settings) -> bool:
     from verify.symbolic.ladder import contradict
 
-    if number > 1 or result.verdict == Verdict.REFUTED:
+    if verdict == Verdict.REFUTED:
         return False
     if attempt(settings.timeout, contradict, claim.assumptions):
         return True
-    is_open = result.verdict == Verdict.UNDECIDED
+    is_open = verdict == Verdict.UNDECIDED
     return is_open and attempt(settings.timeout, satisfiable, claim.assumptions, settings.seed) is False

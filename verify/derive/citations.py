@@ -14,14 +14,19 @@ class Note:
 
     name: str
 
-    def at(self, line: int, quote: str, *, to: int | None = None) -> Source:
-        """The text `quote`, as it is printed on `line` or on the lines from there `to` a later one."""
+    def at(self, line: int, quote: str, *, to: int | None = None, fix: str | None = None) -> Source:
+        """The text `quote`, as it is printed on `line` or on the lines from there `to` a later one.
+
+        If it is at fault, `fix` is what to paste over it, in the note's own notation.
+        """
         last = line if to is None else to
         if not (isinstance(line, int) and isinstance(last, int) and 1 <= line <= last):
             raise Misuse("a citation needs line numbers that start at 1 and do not go backwards")
         if not isinstance(quote, str) or not quote.strip():
             raise Misuse("a citation needs the text that it cites")
-        return Source(self.name, line, last, quote)
+        if fix is not None and (not isinstance(fix, str) or _squeezed(fix) == _squeezed(quote)):
+            raise Misuse("`fix=` takes text that differs from the quote")
+        return Source(self.name, line, last, quote, fix)
 
 
 def drift(source: Source, text: str, correction: str | None) -> str | None:
@@ -29,10 +34,12 @@ def drift(source: Source, text: str, correction: str | None) -> str | None:
     lines = [_squeezed(line) for line in text.split("\n")]
     cited, whole = "".join(lines[source.line - 1 : source.end_line]), "".join(lines)
     quote = _squeezed(source.quote)
+    fix = _squeezed(source.fix or correction or "")
+    # A fix that only adds words leaves the quote in place.
+    if fix and fix in cited and (quote not in cited or quote in fix):
+        return "the note has been fixed"
     if quote in cited:
         return None
-    if correction and _squeezed(correction) in cited:
-        return "the note has been fixed"
     starts, offset = [], 0
     for number, line in enumerate(lines, 1):
         if line and whole.find(quote, offset, offset + len(line) + len(quote) - 1) >= 0:

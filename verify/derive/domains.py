@@ -5,8 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
-from verify.core.terms import ONE, ZERO, Term, node
+from verify.core.terms import ONE, ZERO, Term, node, num, sym
 from verify.derive.places import Misuse
+from verify.latex.printer import to_latex
+
+_SIGNS = {"gt": ">", "ge": r"\ge", "lt": "<"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,27 @@ class Domain:
         """What is assumed of one number from this domain."""
         bounds = [node(relation, value, bound) for relation, bound in self.bounds]
         return bounds if self.numbers == "R" else [node("in", value, Term("set", (), self.numbers)), *bounds]
+
+    def describe(self, names: str) -> str:
+        """LaTeX that says that the symbols `names`, listed with commas, are from this domain."""
+        if self.kind == "function":
+            return names + r" \text{ smooth}"
+        if "random" in self.properties:
+            return names + r" \text{ random}"
+        if self.kind == "matrix":
+            sizes = r" \times ".join(to_latex(size_term(size)) for size in self.sizes)
+            words = rf" \text{{ {', '.join(self.properties)}}}" if self.properties else ""
+            return rf"{names} \in \mathbb R^{{{sizes}}}{words}"
+        signs = [f"{_SIGNS[relation]} {bound.name}" for relation, bound in self.bounds]
+        if self.numbers == "R" and signs:
+            return f"{names} {signs[0]}" if len(signs) == 1 else rf"{names} \in (0, 1)"
+        return rf"{names} \in \mathbb {self.numbers}" + "".join(f"_{{{sign}}}" for sign in signs)
+
+
+def size_term(size: str | int) -> Term:
+    from verify.symbolic.lift import symbol_name
+
+    return num(size) if isinstance(size, int) else sym(symbol_name(size))
 
 
 Real = Domain()

@@ -8,13 +8,13 @@ from typing import Any
 import sympy
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, const, fresh, node, substitute, sym, walk
+from verify.core.terms import Term, const, free_in, fresh, node, substitute, sym, walk
 from verify.derive.declarations import Use
-from verify.derive.domains import PositiveInteger
+from verify.derive.domains import PositiveInteger, size_term
 from verify.derive.places import Misuse, Place
-from verify.derive.signatures import Signature, size_term
+from verify.derive.signatures import REALS, Signature
 from verify.derive.vocabulary import Vocabulary
-from verify.symbolic.justifications import SMOOTH, universal_indices
+from verify.symbolic.justifications import SMOOTH, property_of, universal_indices
 from verify.symbolic.lift import lift, symbol_name
 
 
@@ -26,6 +26,10 @@ def instance_of(claim: Claim, signature: Signature, use: Use, user: Vocabulary, 
     # A matrix that is passed has the right shape, and its sizes are sizes.
     settled = [fact for name in sizes for fact in PositiveInteger.membership(sym(name))]
     settled += [term for term in claim.assumptions if _is_shape(term) and term.args[0].name in values]
+    # Being real is shown only of what may be complex, and the variable of a limit is no argument.
+    numbers = [term for term in claim.assumptions if term.op == "in" and term.args[0].op == "sym"]
+    stated = free_in([claim.relation, *[term for term in claim.assumptions if term not in numbers]])
+    settled += [term for term in numbers if term.args[1] == REALS or term.args[0].name not in stated]
     needs = [term for term in claim.assumptions if term not in settled]
     needs += _realness(claim, signature, values, user.signature)
     # What holds for every subscript must be shown for one that nothing here constrains.
@@ -67,11 +71,11 @@ def _realness(claim: Claim, signature: Signature, values: dict[str, Term], user:
         value = values.get(name, sym(name))
         if const("i") in walk(value) or value.free & user.complexes:
             uses = [t for t in walk(claim.relation) if t.op in ("index", "call") and t.args[0] == sym(name)]
-            yield from (node("in", subject, Term("set", (), "R")) for subject in uses or [sym(name)])
+            yield from (node("in", subject, REALS) for subject in uses or [sym(name)])
 
 
 def _smoothness(function: Term, taken: frozenset[str]) -> Term:
     """That a `Lambda` is smooth everywhere, as the unknown function that it replaces was taken to be."""
     (body,) = function.args
     variables = {slot: fresh(f"x_{{{slot[1:]}}}", taken) for slot in sorted(body.free) if slot[0] == "#"}
-    return Term("property", (substitute(body, variables), *variables.values()), SMOOTH)
+    return property_of(SMOOTH, substitute(body, variables), *variables.values())

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from verify.core.claims import Claim
-from verify.core.results import Source
+from verify.core.results import Source, Verdict
 from verify.core.terms import Term
 from verify.derive.calc import Slip
+from verify.derive.conditions import Condition
 from verify.derive.places import Place
-from verify.symbolic.justifications import Instance, Rule
+from verify.symbolic.justifications import CONVERGES, Instance, Rule
 
 Key = tuple[str, str]  # a declaration's file and name
+
+
+def for_sampling(assumptions: Iterable[Term]) -> tuple[Term, ...]:
+    """The assumptions without those of convergence, which the sampler finds out for itself."""
+    return tuple(term for term in assumptions if (term.op, term.name) != ("property", CONVERGES))
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +27,12 @@ class Statement:
     claim: Claim  # with their meanings, and with examples for unknowns: what numbers are tried on
     goal: Claim  # with the unknowns kept: what is proved
     undeclared: tuple[str, ...] = ()  # its free symbols that are no parameters
+    has_unknowns: bool = False
+
+    def assuming(self, more: Sequence[Term]) -> Statement:
+        """The sampler gets none if there are unknown functions, because it sees only their examples."""
+        plain = () if self.has_unknowns else for_sampling(more)
+        return replace(self, claim=self.claim.assuming(*plain), goal=self.goal.assuming(*more))
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +40,7 @@ class Fault:
     """What a note says in place of a true statement. It has to be refuted."""
 
     printed: Statement
+    hypotheses: tuple[str, ...]  # of `printed`, as a report shows them
     why: str
     omitted: tuple[str, ...] = ()  # the hypotheses that it leaves out, if that is all that is wrong
 
@@ -40,6 +54,8 @@ class Step:
     uses: tuple[Key, ...] = ()
     fault: Fault | None = None
     concludes: bool = False  # it joins the first side to the last, and so rests on all the other steps
+    is_quiet: bool = False  # a conclusion that nothing cites, which is reported only if it fails
+    conditions: tuple[Condition, ...] = ()  # for its sides to have values
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +68,28 @@ class Derivation:
     steps: tuple[Step, ...] = ()
     text: str | Slip | None = None  # what stands in place of steps where there is nothing to compute
     conditions: tuple[str, ...] = ()  # the hypotheses that it adds to its note's
+    hypotheses: tuple[str, ...] = ()  # its domains and all its hypotheses, as a report shows them
+    presupposed: tuple[Condition, ...] = ()  # side conditions that its statement has by its very form
 
     @property
     def name(self) -> str:
         return self.key[1]
 
     @property
+    def quoted_title(self) -> str:
+        return f"“{self.title.removesuffix('.')}”"
+
+    @property
     def uses(self) -> tuple[Key, ...]:
         return tuple(dict.fromkeys(key for step in self.steps for key in step.uses))
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """How far a derivation's statement can be leant on, and what a result that does so inherits."""
+
+    title: str
+    verdict: Verdict  # proved or tested, or undecided if it is not confirmed
+    facts: tuple[str, ...] = ()
+    hypotheses: tuple[str, ...] = ()  # what definitions say of unknown functions
+    conditions: tuple[str, ...] = ()  # those that are not shown where it is used

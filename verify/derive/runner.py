@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
@@ -12,10 +12,12 @@ from typing import Any
 
 from verify.core.claims import Settings
 from verify.core.results import CONFIRMED, Problem, Report, Result, Verdict
-from verify.derive.checking import Outcome, Standing, Task, abandoned, check
+from verify.derive.checking import Outcome, Task, abandoned, check
 from verify.derive.citations import drift
+from verify.derive.conditions import POSITIVE_PROBABILITIES, Condition
 from verify.derive.loading import Loaded, load, shown
-from verify.derive.plans import Derivation, Key
+from verify.derive.plans import Derivation, Key, Standing
+from verify.derive.steps import UNTESTED, WHERE_DEFINED
 from verify.engine.limits import Abandoned
 from verify.engine.workers import run_tasks
 
@@ -111,8 +113,8 @@ class _Ledger:
 
     def enter(self, task: Task, answer: Outcome | Abandoned) -> None:
         derivation = task.derivation
-        verdicts = {key: self.standings[key].verdict for key in derivation.uses}
-        if weak := {key: verdict for key, verdict in verdicts.items() if verdict != Verdict.PROVED}:
+        lemmas = {key: self.standings[key] for key in derivation.uses}
+        if weak := {key: lemma for key, lemma in lemmas.items() if lemma.verdict != Verdict.PROVED}:
             # It was checked in parallel with them, in the hope that they would be proved.
             (answer,) = run_tasks(check, [replace(task, weak=weak)], task.settings)
         outcome = abandoned(derivation, str(answer)) if isinstance(answer, Abandoned) else answer
@@ -123,20 +125,36 @@ class _Ledger:
         )
 
     def _inheriting(self, result: Result, uses: tuple[Key, ...]) -> Result:
-        facts = [*result.facts, *[fact for key in uses for fact in self.standings[key].facts]]
-        inherited = [f"{key[1]}: {needed}" for key in uses for needed in self.standings[key].conditions]
-        conditions = result.conditions + tuple(inherited if result.verdict in CONFIRMED else ())
-        return replace(result, facts=tuple(dict.fromkeys(facts)), conditions=tuple(dict.fromkeys(conditions)))
+        lemmas = [self.standings[key] for key in uses]
+        conditions = [lemma.conditions for lemma in lemmas if result.verdict in CONFIRMED]
+        return replace(
+            result,
+            facts=_merged(result.facts, *[lemma.facts for lemma in lemmas]),
+            hypotheses=_merged(result.hypotheses, *[lemma.hypotheses for lemma in lemmas]),
+            conditions=_merged(result.conditions, *conditions),
+        )
+
+
+def _merged(*lists: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(item for items in lists for item in items))
 
 
 def _standing(derivation: Derivation, verdict: Verdict, results: list[Result]) -> Standing:
-    facts = (
-        [derivation.title] if derivation.kind == "fact" else [f for result in results for f in result.facts]
-    )
-    # Its own hypotheses are proved wherever it is used; a narrower domain that the tests found is not.
     held = [result for result in results if result.verdict in (*CONFIRMED, Verdict.PREMISE)]
-    conditions = [c for result in held for c in result.conditions if c not in derivation.conditions]
-    return Standing(verdict, tuple(dict.fromkeys(facts)), tuple(dict.fromkeys(conditions)))
+    facts = _merged(*[result.facts for result in results])
+    hypotheses = [h for result in held for h in result.hypotheses if h not in derivation.hypotheses]
+    if derivation.kind != "derivation" and derivation.steps and held:
+        if derivation.steps[0].statement.has_unknowns:
+            domains = (
+                r" \text{ for all } " + ", ".join(derivation.hypotheses) if derivation.hypotheses else ""
+            )
+            hypotheses.append(held[0].statement + domains)
+        if derivation.kind == "fact" or held[0].method == UNTESTED:
+            facts = (derivation.title,)
+    # Its hypotheses and other conditions are proved wherever it is used.
+    unshown = (WHERE_DEFINED, str(Condition(POSITIVE_PROBABILITIES)))
+    conditions = [text for text in unshown if any(text in result.conditions for result in held)]
+    return Standing(derivation.quoted_title, verdict, facts, _merged(hypotheses), tuple(conditions))
 
 
 def _read_note(path: str) -> str | OSError:

@@ -9,9 +9,9 @@ from typing import Any
 
 import sympy
 
-from verify.core.terms import Term, fresh, node, num, rewrite, substitute, sym, walk
+from verify.core.terms import Term, free_in, fresh, node, rewrite, substitute, sym, walk
 from verify.derive.declarations import Declaration
-from verify.derive.domains import Domain, PositiveInteger
+from verify.derive.domains import Domain, PositiveInteger, size_term
 from verify.derive.places import Misuse, users_code
 from verify.elaborate.formulas import read_assumption
 from verify.latex.notation import Notation
@@ -22,6 +22,8 @@ from verify.latex.reading import interpret
 from verify.latex.tokens import tokenize
 from verify.symbolic.lift import symbol_name
 from verify.symbolic.naming import ARITHMETIC
+
+REALS = Term("set", (), "R")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,16 +46,19 @@ class Signature:
     def assumptions(self, terms: list[Term], universal: frozenset[str]) -> Iterator[Term]:
         """Of the parameters that are free in `terms`, or that tend to a limit there."""
         parts = [part for term in terms for part in walk(term)]
-        wanted = frozenset[str]().union(*[term.free for term in terms]) - universal
+        wanted = free_in(terms) - universal
         taken = frozenset(part.name for part in parts) | frozenset(self.domains)
         for name, domain in self.domains.items():
             subject = sym(name)
             if subject.name not in wanted:
-                if domain.numbers == "Z" and any(p.op == "limit" and p.args[0] == subject for p in parts):
-                    yield domain.membership(subject)[0]
+                if any(part.op == "limit" and part.args[0] == subject for part in parts):
+                    yield node("in", subject, Term("set", (), "Z" if domain.numbers == "Z" else "R"))
                 continue
             yield from (Term("property", (subject,), word.replace(" ", "_")) for word in domain.properties)
             if domain.kind == "number":
+                if domain.numbers == "R" and not domain.properties:
+                    # Said outright, so that neither its letter nor its place makes it anything else.
+                    yield node("in", subject, REALS)
                 yield from domain.membership(subject)
             elif domain.kind == "family":
                 entries = [part for part in parts if part.op == "index" and part.args[0] == subject]
@@ -64,6 +69,18 @@ class Signature:
                 sizes = [size_term(size) for size in domain.sizes]
                 yield from (fact for size in sizes if size.free for fact in PositiveInteger.membership(size))
                 yield node("in", subject, node("space", Term("set", (), "R"), *sizes))
+
+    def describe(self, terms: list[Term], universal: frozenset[str]) -> list[str]:
+        """The domains of the same parameters, as LaTeX. Those that share a domain are listed together."""
+        parts = [part for term in terms for part in walk(term)]
+        wanted = free_in(terms) - universal
+        sequences = {part.args[0].name for part in parts if part.op == "limit"}
+        groups: dict[Domain, list[str]] = {}
+        for name, domain in self.domains.items():
+            if name in wanted or (name in sequences and domain.numbers == "Z"):
+                entry = rf"{{{name}}}_\bullet" if "_" in name else rf"{name}_\bullet"
+                groups.setdefault(domain, []).append(entry if domain.kind == "family" else name)
+        return [domain.describe(", ".join(names)) for domain, names in groups.items()]
 
     def for_reading(self, texts: Iterable[str]) -> Signature:
         return replace(self, chance=any(speaks_of_chance(tokenize(text)) for text in texts))
@@ -131,10 +148,6 @@ def _entry(value: Term, subscripts: list[Term], families: frozenset[str]) -> Ter
 
 def _bare(latex: str) -> str:
     return latex.replace("{", "").replace("}", "")
-
-
-def size_term(size: str | int) -> Term:
-    return num(size) if isinstance(size, int) else sym(symbol_name(size))
 
 
 def _stand_in(name: str, domain: Domain) -> Any:

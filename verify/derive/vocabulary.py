@@ -9,13 +9,18 @@ from typing import Any
 import sympy
 
 from verify.core.claims import Claim
-from verify.core.terms import RELATIONS, Term, node, rewrite, sym
+from verify.core.terms import RELATIONS, Term, free_in, node, rewrite, sym, walk
+from verify.derive.calc import Convergence
 from verify.derive.declarations import Declaration
+from verify.derive.domains import size_term
 from verify.derive.places import Misuse, Place
-from verify.derive.plans import Statement
-from verify.derive.signatures import Signature, size_term
+from verify.derive.plans import Statement, for_sampling
+from verify.derive.signatures import Signature
+from verify.functions.numbers import literal
+from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable
-from verify.symbolic.justifications import universal_indices
+from verify.numeric.evaluation.values import as_term
+from verify.symbolic.justifications import CONVERGES, property_of, universal_indices
 from verify.symbolic.lift import Unliftable, lift, symbol_name
 
 _PROPOSITIONS = RELATIONS | {"and", "or", "not", "true", "in"}
@@ -41,6 +46,11 @@ class Vocabulary:
                 return self.signature.read_hypothesis(written)
             except Unreadable as error:
                 raise Misuse(str(error), place) from None
+        if isinstance(written, Convergence):
+            subject = self.side(written.subject, place)
+            if self.unfold(subject).op not in ("sum", "prod", "integral", "limit"):
+                raise Misuse("`converges` takes one integral, series, product or limit", place)
+            return (property_of(CONVERGES, subject),)
         if isinstance(written, bool):
             raise Misuse(f"this hypothesis is Python's `{written}`: write `Eq(a, b)` or `Ne(a, b)`", place)
         term = self.term(written, place)
@@ -79,8 +89,8 @@ class Vocabulary:
         if term.free.isdisjoint(self.notations):
             return term
         is_call = term.op == "call"
-        name = term.args[0] if is_call else term
-        arguments = tuple(self.unfold(argument, examples) for argument in term.args[is_call:])
+        name, *operands = term.args if is_call else (term, *term.args)
+        arguments = tuple(self.unfold(operand, examples) for operand in operands)
         declaration = self.notations.get(name.name) if name.op == "sym" else None
         if declaration is None or (declaration.kind == "unknown" and not examples):
             return term.with_args((name, *arguments) if is_call else arguments)
@@ -93,11 +103,31 @@ class Vocabulary:
         scope = Claim(self.unfold(node("and", relation, *beside)), tuple(map(self.unfold, hypotheses)))
         domains = self.signature.assumptions([scope.relation, *scope.assumptions], universal_indices(scope))
         assumptions = tuple(dict.fromkeys([*domains, *hypotheses]))
+        # Only `approx` rounds.
+        exact = relation if relation.op == "approx" else rewrite(relation, _as_fraction)
         claim, goal = (
-            Claim(self.unfold(relation, examples), tuple(self.unfold(term, examples) for term in assumptions))
+            Claim(self.unfold(exact, examples), tuple(self.unfold(term, examples) for term in assumptions))
             for examples in (True, False)
         )
-        return Statement(self.printable(relation), claim, goal, self._undeclared(relation))
+        sampled = Claim(claim.relation, for_sampling(claim.assumptions))
+        return Statement(self.printable(relation), sampled, goal, self._undeclared(relation), claim != goal)
+
+    def describe(self, relations: Sequence[Term], hypotheses: Sequence[Term]) -> tuple[str, ...]:
+        """All that is assumed of these relations, as LaTeX: the domains, then the hypotheses."""
+        scope = Claim(self.unfold(node("and", *relations)), tuple(map(self.unfold, hypotheses)))
+        universal = universal_indices(scope)
+        said = self.signature.describe([scope.relation, *scope.assumptions], universal)
+        calculus = [part for part in walk(scope.relation) if part.op in ("derivative", "integral", "limit")]
+        said += [
+            _function_name(self.unknowns[name]) + r" \text{ smooth}"
+            for name in sorted(free_in(calculus) & self.unknowns.keys())
+        ]
+        for term in hypotheses:
+            indices = ", ".join(sorted(term.free & universal))
+            said.append(
+                to_latex(self.printable(term)) + (rf" \text{{ for all }} {indices}" if indices else "")
+            )
+        return tuple(dict.fromkeys(said))
 
     def _undeclared(self, relation: Term) -> tuple[str, ...]:
         sizes = [size_term(size).name for domain in self.signature.domains.values() for size in domain.sizes]
@@ -116,6 +146,15 @@ class Vocabulary:
             return part.args[0] if part.op == "lambda" else part
 
         return rewrite(term, shown)
+
+
+def _as_fraction(term: Term) -> Term:
+    is_decimal = term.op == "num" and not term.name.isdigit()
+    return as_term(literal(term.name)) if is_decimal else term
+
+
+def _function_name(unknown: Declaration) -> str:
+    return to_latex(written(unknown, ())) if unknown.template else unknown.symbol
 
 
 def written(notation: Declaration, arguments: Sequence[Term]) -> Term:

@@ -165,6 +165,15 @@ def parts_of(expr: Expr, into_binders: bool = True) -> Iterator[Expr]:
         pending += (part.limits if isinstance(part, Binder) and not into_binders else part.args)[::-1]
 
 
+def stated_binders(expr: Expr) -> Iterator[Binder]:
+    """The outermost binders that must have a value for `expr` to have one, from left to right."""
+    if isinstance(expr, Binder):
+        yield expr
+    elif expr.func != When and label_of(expr) != "or":
+        for argument in expr.args:
+            yield from stated_binders(argument)
+
+
 def size_of(expr: Expr) -> int:
     return sum(1 for _ in parts_of(expr))
 

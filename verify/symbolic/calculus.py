@@ -149,6 +149,14 @@ def limit(binder: Limited, scope: Scope) -> Expr | None:
     return values.pop() if len(values) == 1 else None
 
 
+def is_oscillation(base: Expr, count: int, scope: Scope) -> bool:
+    """Whether `base` to the power `count` is a wave, or a point that goes round the unit circle."""
+    if base.func in (sympy.sin, sympy.cos, Turn):
+        return bool(count > 0 and scope.real(base.args[0]))
+    unit = {EULER: sympy.I, S.NegativeOne: S.One}.get(base.args[0]) if base.func == Power else None
+    return unit is not None and scope.real(base.args[1] / unit)
+
+
 class _Approach:
     """Limits as `h` falls to 0."""
 
@@ -237,10 +245,7 @@ class _Approach:
         return self.at_zero(moved)
 
     def is_slow(self, base: Expr, count: Expr) -> bool:
-        oscillates = base.func in (sympy.sin, sympy.cos, Turn) and count > 0 and self.near.real(base.args[0])
-        unit = {EULER: sympy.I, S.NegativeOne: S.One}.get(base.args[0]) if base.func == Power else None
-        turns = unit is not None and self.near.real(base.args[1] / unit)
-        return bool(oscillates or turns or base == sympy.log(self.h))
+        return is_oscillation(base, count, self.near) or base == sympy.log(self.h)
 
     def falls_fast(self, growth: Expr) -> bool:
         """Whether `growth` tends to -∞ as a power of 1/h does."""

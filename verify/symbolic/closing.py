@@ -39,6 +39,8 @@ def holds(claim: Expr, scope: Scope, splits: int = MAX_SPLITS) -> bool:
             return _proportional(claim, scope)
         if name == "and":
             return all(holds(part, scope, splits) for part in claim.args)
+        if name == "or":
+            return scope.decide(claim) or any(holds(part, scope, splits) for part in claim.args)
         if name not in COMPARISONS:
             return scope.decide(claim)
         gap = scope.gap(claim)

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import sympy
 
 from verify.core.claims import Claim
-from verify.core.terms import BINDERS, INFINITY, Term, const, walk
+from verify.core.terms import BINDERS, INFINITY, Term, walk
 from verify.elaborate.defaults import is_counter
 from verify.symbolic.atoms import (
     Binder,
     Expr,
     Multiplied,
     Summed,
-    When,
     free,
     is_infinite,
     label_of,
@@ -23,10 +22,12 @@ from verify.symbolic.atoms import (
     proposition,
     put,
     role_of,
+    stated_binders,
 )
+from verify.symbolic.convergence import converges
 from verify.symbolic.domain import implied
 from verify.symbolic.field import OutOfReach
-from verify.symbolic.justifications import universal_indices
+from verify.symbolic.justifications import is_over_reals, universal_indices
 from verify.symbolic.lower import lower
 from verify.symbolic.normal import normal_atom
 from verify.symbolic.scope import Attempt, Knowledge, Lemma, Scope, conjuncts
@@ -55,24 +56,21 @@ class Goal:
 
     def stated(self, kind: type[Binder]) -> Iterator[Binder]:
         """The binders that must exist for the sides to be defined."""
-        pending = list(self.relation.args[1::-1])
-        while pending:
-            part = pending.pop()
-            if isinstance(part, kind):
-                yield part
-            elif not isinstance(part, Binder) and part.func != When:
-                pending += part.args[::-1]
+        return (binder for binder in stated_binders(self.relation) if isinstance(binder, kind))
 
 
-def goal_of(claim: Claim, defined: bool = True) -> Goal:
-    """Besides the assumptions, the goal may use that both sides are `defined`. Raises OutOfReach."""
+def goal_of(claim: Claim, beside: Sequence[Term] = ()) -> Goal:
+    """Besides the assumptions, the goal may use that both sides are defined. Raises OutOfReach.
+
+    The terms `beside` the claim count too in whether numbers are real and limits are those of sequences.
+    """
     if _has_dependent_letter(claim):
         raise OutOfReach
     relation = lower(claim.relation)
     if label_of(relation) == "approx":
         relation = proposition("eq", *relation.args)
-    terms = [term for part in (claim.relation, *claim.assumptions) for term in walk(part)]
-    over_reals = not any(term == const("i") or (term.op, term.name) == ("set", "C") for term in terms)
+    terms = [term for part in (claim.relation, *claim.assumptions, *beside) for term in walk(part)]
+    over_reals = is_over_reals(terms)
     hypotheses = []
     indices = set(map(sympy.Symbol, universal_indices(claim)))
     universals = []
@@ -89,7 +87,7 @@ def goal_of(claim: Claim, defined: bool = True) -> Goal:
             is_universal = entries and label_of(hypothesis) != "C"
             universals += [(entry, hypothesis) for entry in dict.fromkeys(entries) if is_universal]
             hypotheses += [] if is_universal else [hypothesis]
-    hypotheses += implied(relation, over_reals) if defined else ()
+    hypotheses += implied(relation, over_reals)
     endless = [term.args[0] for term in terms if term.op == "limit" and INFINITY in walk(term.args[2])]
     members = [fact.args for fact in claim.assumptions if fact.op == "in" and fact.args[1].op == "set"]
     whole = {member: False for member, _ in members} | {m: True for m, of in members if of.name in ("Z", "N")}
@@ -122,10 +120,16 @@ def _stands_for_all(entry: Expr, indices: set[Expr]) -> bool:
 
 
 def scope_of(goal: Goal, knowledge: Knowledge) -> Scope:
-    attempt = Attempt(normal_atom, knowledge, goal.over_reals, goal.sequences, list(goal.universals))
+    attempt = Attempt(
+        normal_atom, converges, knowledge, goal.over_reals, goal.sequences, list(goal.universals)
+    )
     for statement in (goal.relation, *[lemma.relation for lemma in goal.lemmas], *goal.hypotheses):
         for part in parts_of(statement):
             if isinstance(part, Summed | Multiplied) and len(part.limits) == 2:
                 ends = [(side, end) for side, end in enumerate(part.limits) if not is_infinite(end)]
                 attempt.ends += [end for end in ends if end not in attempt.ends]
-    return Scope(attempt).assuming(*goal.hypotheses, lemmas=goal.lemmas)
+    scope = Scope(attempt)
+    scope.existing = [
+        binder for claim in (goal.relation, *goal.hypotheses) for binder in stated_binders(claim)
+    ]
+    return scope.assuming(*goal.hypotheses, lemmas=goal.lemmas)

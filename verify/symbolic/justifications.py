@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from verify.core.claims import Claim
@@ -11,6 +11,12 @@ from verify.core.terms import BINDERS, Term
 IDENTITIES = "standard identities"
 HYPOTHESIS = "hypothesis"
 SMOOTH = "smooth"  # the property of an expression, in the variables that follow it
+CONVERGES = "converges"  # the property of an integral, series or limit that has a finite value
+INVERTIBLE = "invertible"
+
+
+def property_of(name: str, *subjects: Term) -> Term:
+    return Term("property", subjects, name)
 
 
 class Misapplied(Exception):
@@ -29,6 +35,13 @@ class Instance:
 
     name: str
     claim: Claim
+    title: str = ""  # what a report calls it, if not by its name
+    is_of_a_sequence: bool = False  # a limit in it is taken through the integers
+
+
+def is_over_reals(parts: Iterable[Term]) -> bool:
+    """False if one of these subterms is the imaginary unit or the set of complex numbers."""
+    return not any((part.op, part.name) in (("const", "i"), ("set", "C")) for part in parts)
 
 
 def universal_indices(claim: Claim) -> frozenset[str]:

@@ -25,11 +25,10 @@ from verify.symbolic.atoms import (
 )
 from verify.symbolic.cheap import prove_cheaply
 from verify.symbolic.closing import holds
-from verify.symbolic.domain import all_of, implied
 from verify.symbolic.field import OutOfReach
 from verify.symbolic.goals import Goal, goal_of, scope_of
-from verify.symbolic.justifications import IDENTITIES, Instance, Misapplied, Rule
-from verify.symbolic.polynomials import in_order
+from verify.symbolic.justifications import IDENTITIES, INVERTIBLE, Instance, Misapplied, Rule, property_of
+from verify.symbolic.matrices import is_invertible
 from verify.symbolic.rules import by_names, justify
 from verify.symbolic.scope import Knowledge, Lemma
 
@@ -59,7 +58,9 @@ def _prove_for_numbers(claim: Claim) -> Proof | None:
 
         rungs += [(by_induction, top), (by_closed_forms, Knowledge.IDENTITIES)]
         rungs += [(by_closed_forms, top)] * (top > Knowledge.IDENTITIES)
-    for rung, knowledge in () if _is_absurd(goal) else rungs:
+    if _is_absurd(goal):
+        return None
+    for rung, knowledge in rungs:
         with suppress(OutOfReach):
             if proof := rung(goal, knowledge):
                 return proof
@@ -119,9 +120,12 @@ def _has_chance(claim: Claim) -> bool:
 
 def _assume_instances(claim: Claim, instances: Sequence[Instance]) -> None:
     """The provers for matrices and chance take what is established as further assumptions."""
+    inverted = [t.args[0] for t in walk(claim.relation) if t.op == "pow" and t.args[1].op == "neg"]
+    known = (*claim.assumptions, *[property_of(INVERTIBLE, base) for base in inverted])
     for instance in instances:
         for needed in instance.claim.assumptions:
-            if needed not in claim.assumptions and not prove(Claim(needed, claim.assumptions)):
+            is_plain = needed in known or (needed.name == INVERTIBLE and is_invertible(needed.args[0], known))
+            if not is_plain and not prove(Claim(needed, claim.assumptions)):
                 raise Misapplied(f"{instance.name}: it could not be shown that `{to_latex(needed)}`")
     relations = [instance.claim.relation for instance in instances]
     if not prove(claim.assuming(*relations)):
@@ -132,19 +136,6 @@ def _assume_instances(claim: Claim, instances: Sequence[Instance]) -> None:
         is_foreign = stated.isdisjoint(relation.args) and relation not in claim.assumptions
         if is_foreign and prove(claim.assuming(*others)):
             raise Misapplied(f"{instance.name} plays no part")
-
-
-def may_be_narrower(claim: Claim) -> bool:
-    """Whether the assumptions may allow values at which a side is not defined."""
-    if has_arrays(claim) or _has_chance(claim):
-        return False
-    with suppress(OutOfReach):
-        goal = goal_of(claim, defined=False)
-        needed = set(implied(goal.relation, goal.over_reals)).difference(goal.hypotheses)
-        return bool(needed) and not scope_of(goal, Knowledge.ROUTINE).decide(
-            all_of(*sorted(needed, key=in_order))
-        )
-    return False
 
 
 def contradict(assumptions: Sequence[Term]) -> bool:

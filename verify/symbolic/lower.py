@@ -37,6 +37,7 @@ from verify.symbolic.atoms import (
     unbound,
 )
 from verify.symbolic.field import OutOfReach
+from verify.symbolic.justifications import CONVERGES
 
 # What SymPy says of these, at a point or as a derivative, holds on all of ℂ.
 ELEMENTARY = {
@@ -172,6 +173,8 @@ def _proposition(term: Term) -> Expr:
         return TRUE
     if term.op == "not":
         return negation(lower(term.args[0]))
+    if (term.op, term.name) == ("property", CONVERGES):
+        return proposition(CONVERGES, lower(term.args[0]))
     if term.op == "in":
         return proposition("and", *_membership(lower(term.args[0]), term.args[1]))
     raise OutOfReach

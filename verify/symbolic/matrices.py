@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from verify.core.claims import Claim, Proof
@@ -29,6 +29,7 @@ from verify.symbolic.matrix_words import Words
 from verify.symbolic.naming import follows_by_algebra
 
 _NOT_REAL_ARRAYS = (const("i"), Term("set", (), "C"), const("inf"))
+_INVERTIBLE = frozenset({"invertible", "orthogonal", "positive_definite"})
 _NOT_ONE_VALUE = frozenset({"dots", "order", "pm", "mp", "antiderivative"})
 
 
@@ -53,6 +54,24 @@ def prove_linear(claim: Claim) -> Proof | None:
             relation, *assumptions = [substitute(term, {second.name: first}) for term in terms]
             return prove_linear(Claim(relation, tuple(assumptions)))
     return None
+
+
+def is_invertible(matrix: Term, assumptions: Sequence[Term]) -> bool:
+    """Whether it is plain from the properties and equations that are assumed."""
+    if matrix.op == "identity" or any(t.name in _INVERTIBLE and matrix in t.args for t in assumptions):
+        return True
+    for equation in assumptions:
+        if equation.op == "eq" and matrix in equation.args:
+            others = [term for term in assumptions if term != equation]
+            if any(is_invertible(side, others) for side in equation.args if side != matrix):
+                return True
+    if matrix.op in ("svdU", "svdV"):
+        return True
+    if matrix.op == "eigvec":
+        return Term("property", matrix.args, "symmetric") in assumptions
+    if matrix.op in ("transpose", "neg", "pow"):
+        return is_invertible(matrix.args[0], assumptions)
+    return matrix.op == "mul" and all(is_invertible(factor, assumptions) for factor in matrix.args)
 
 
 class _Argument:

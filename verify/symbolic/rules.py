@@ -9,7 +9,18 @@ from verify.core.claims import Claim, Proof
 from verify.core.terms import Term, walk
 from verify.latex.printer import to_latex
 from verify.symbolic import evaluations, reductions
-from verify.symbolic.atoms import Binder, Expr, Integrated, Summed, free, label_of, proposition, put, unbound
+from verify.symbolic.atoms import (
+    FALSE,
+    Binder,
+    Expr,
+    Integrated,
+    Summed,
+    free,
+    label_of,
+    proposition,
+    put,
+    unbound,
+)
 from verify.symbolic.closing import holds
 from verify.symbolic.domain import all_of, regular
 from verify.symbolic.field import OutOfReach
@@ -18,7 +29,7 @@ from verify.symbolic.justifications import IDENTITIES, SMOOTH, Instance, Misappl
 from verify.symbolic.lower import lower
 from verify.symbolic.scope import Knowledge, Lemma
 
-_EVALUATIONS: dict[str, Callable[..., Expr]] = {
+EVALUATIONS: dict[str, Callable[..., Expr]] = {
     "parts": evaluations.parts,
     "antiderivative": evaluations.antiderivative,
     "substitution": evaluations.substitution,
@@ -47,7 +58,10 @@ def justify(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
     goal = goal_of(claim)
     rules = [reason for reason in reasons if isinstance(reason, Rule)]
     instances = {f"{n}": reason for n, reason in enumerate(reasons) if isinstance(reason, Instance)}
-    lemmas = {key: _lemma(key, instance) for key, instance in instances.items()}
+    lemmas = {key: lemma_of(key, instance) for key, instance in instances.items()}
+    for instance in instances.values():
+        if instance.is_of_a_sequence and not goal.sequences:
+            raise Misapplied(f"{instance.name}: its limit is taken through the integers only")
     record = _Record()
     goal = replace(goal, lemmas=tuple(lemmas.values()))
     missing = _shortfall(goal, rules, record)
@@ -75,18 +89,24 @@ def justify(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
 
 
 def by_names(reasons: Sequence[Rule | Instance]) -> Proof:
-    return Proof("by " + ", ".join(dict.fromkeys(reason.name for reason in reasons)))
+    return Proof("by " + ", ".join(dict.fromkeys(map(_called, reasons))))
 
 
-def _lemma(key: str, instance: Instance) -> Lemma:
+def _called(reason: Rule | Instance) -> str:
+    return reason.title if isinstance(reason, Instance) and reason.title else reason.name
+
+
+def lemma_of(key: str, instance: Instance) -> Lemma:
     relation = lower(instance.claim.relation)
     defined = () if instance.claim.relation in instance.claim.assumptions else map(regular, relation.args)
-    return Lemma(key, relation, (*map(_condition, instance.claim.assumptions), *defined))
+    return Lemma(key, relation, (*map(lower_condition, instance.claim.assumptions), *defined))
 
 
-def _condition(term: Term) -> Expr:
+def lower_condition(term: Term) -> Expr:
     if (term.op, term.name) != ("property", SMOOTH):
         return lower(term)
+    if any(variable.op != "sym" for variable in term.args[1:]):
+        return FALSE
     function, *variables = map(lower, term.args)
     return all_of(*[regular(function, variable) for variable in variables])
 
@@ -98,9 +118,7 @@ def _shortfall(goal: Goal, rules: Sequence[Rule], record: _Record) -> str:
     for rule in rules:
         arguments = [lower(argument) for argument in rule.arguments]
         # A recurrence is about a sequence if its variable is free, and otherwise about a series.
-        if rule.name in _REDUCTIONS and (
-            rule.name not in _EVALUATIONS or arguments[0] in free(goal.relation)
-        ):
+        if rule.name in _REDUCTIONS and (rule.name not in EVALUATIONS or arguments[0] in free(goal.relation)):
             try:
                 goals = [part for _, whole in goals for part in _REDUCTIONS[rule.name](whole, *arguments)]
             except Misapplied as error:
@@ -129,7 +147,7 @@ def _attempt(goal: Goal, rules: list[tuple[Rule, list[Expr]]], knowledge: Knowle
     values = []
     for rule, arguments in rules:
         try:
-            values.append(Lemma(rule.name, _EVALUATIONS[rule.name](goal, scope, *arguments)))
+            values.append(Lemma(rule.name, EVALUATIONS[rule.name](goal, scope, *arguments)))
             record.evaluated.add(rule)
         except (Misapplied, OutOfReach) as error:
             record.refusals[rule] = str(error)

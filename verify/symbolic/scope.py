@@ -33,10 +33,12 @@ from verify.symbolic.atoms import (
     rebuilt,
     role_of,
     size_of,
+    stated_binders,
     unbound,
 )
 from verify.symbolic.domain import Throughout
 from verify.symbolic.field import OutOfReach
+from verify.symbolic.justifications import CONVERGES
 from verify.symbolic.polynomials import atoms_of, canonical, coefficients, factors, fraction, is_arithmetic
 from verify.symbolic.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, REAL, ZERO, Facts, Signs, linear
 
@@ -84,6 +86,7 @@ class Attempt:
     """What all the scopes of one attempt at a proof share."""
 
     normal_atom: Callable[[Expr, Scope], Expr]
+    converges: Callable[[Binder, Scope], bool]
     knowledge: Knowledge
     over_reals: bool
     sequences: bool
@@ -103,6 +106,7 @@ class Scope(Facts):
         self.depth = 0
         self.lemmas: list[Lemma] = []
         self.settled: set[Expr] = set()  # the lemmas' relations and the entries that are accounted for
+        self.existing: list[Binder] = []  # integrals, series and limits that are known to converge
         self.recorded: list[Expr] = []
         self.choices: list[Expr] = []
         self.zeros: list[Expr] = []  # equations that could not be solved for an atom
@@ -166,6 +170,8 @@ class Scope(Facts):
             return self.integer(value) if name == "Z" else self.signs(value) <= REAL
         if name == "above its poles":
             return self.has(claim.args[0], POSITIVE)
+        if name == CONVERGES:
+            return isinstance(claim.args[0], Binder) and self.attempt.converges(claim.args[0], self)
         return name == "C"
 
     def gap(self, relation: Expr) -> Expr:
@@ -254,6 +260,7 @@ class Scope(Facts):
                 self.attempt.unmet[lemma.name] = unmet
             if unmet is None:
                 self.settled.add(lemma.relation)
+                self.existing += stated_binders(lemma.relation)
                 self.assume([lemma.relation], lemma.name)
 
     def assume(self, claims: Iterable[Expr], source: str = "") -> None:

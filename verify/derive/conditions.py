@@ -1,0 +1,273 @@
+"""The side conditions of a term: what must hold for it to have a value.
+
+`Σₖ log(aₖ) / x` needs x ≠ 0, and aₖ > 0 for each k of the sum. They are read off the term as it is written,
+with unknown functions kept, so they do not depend on what sampling happens to find. `obligations.py` shows
+that a derivation's hypotheses imply them.
+
+Within an integral or a limit, single points do not matter, so it needs only to converge as a whole.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from verify.core.terms import (
+    BINDERS,
+    INFINITY,
+    ONE,
+    PROBABILITY_OPERATORS,
+    ZERO,
+    Term,
+    add,
+    const,
+    fn,
+    free_in,
+    fresh,
+    integer_value,
+    mul,
+    neg,
+    node,
+    rewrite,
+    sub,
+    substitute,
+    walk,
+)
+from verify.functions import FUNCTIONS
+from verify.latex.printer import to_latex
+from verify.numeric.calculus.zeros import factors, switches
+from verify.symbolic.justifications import CONVERGES, INVERTIBLE, SMOOTH, property_of
+
+POSITIVE_PROBABILITIES = property_of("positive")
+DEFINED = "defined"  # the property of a term whose domain only sampling can find
+
+_INFINITIES = (INFINITY, neg(INFINITY))
+_INTEGERS = Term("set", (), "Z")
+# Operators that make a number of arrays.
+_SCALAR_VALUED = PROBABILITY_OPERATORS | {"index", "det", "trace", "rank", "norm", "inner"}
+_ARRAYS = frozenset({"matrix", "identity", "zeros", "ones"})
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    proposition: Term
+    guards: tuple[Term, ...] = ()  # where it must hold: the range of a sum, or one case of several
+    without: str = ""  # a name that it is part of the definition of, so that nothing about it may be assumed
+    is_subscript: bool = False  # it says that a subscript lies within a matrix's size
+
+    @property
+    def kind(self) -> str:
+        """The name of the property that it states, or "" for a relation between numbers."""
+        return self.proposition.name if self.proposition.op == "property" else ""
+
+    def __str__(self) -> str:
+        if self.proposition == POSITIVE_PROBABILITIES:
+            return "no probability that is conditioned on, divided by or under a logarithm is 0"
+        term = property_of(SMOOTH, self.proposition.args[0]) if self.kind == SMOOTH else self.proposition
+        where = r" \text{ where } " + ", ".join(map(to_latex, self.guards)) if self.guards else ""
+        return to_latex(term) + where
+
+
+def _nonzero(term: Term) -> Term:
+    return node("ne", term, ZERO)
+
+
+def _off_the_poles(x: Term) -> Term:
+    """Of Γ."""
+    return node("or", node("gt", x, ZERO), _nonzero(fn("sin", mul(const("pi"), x))))
+
+
+# What each function needs of its arguments, real or complex, besides the domain in its row.
+_POLES_BY_GROUP: dict[str, Callable[..., list[Term]]] = {
+    "tan sec": lambda x: [_nonzero(fn("cos", x))],
+    "cot csc": lambda x: [_nonzero(fn("sin", x))],
+    "coth csch": lambda x: [_nonzero(fn("sinh", x))],
+    "arg acsch Ei Ci mod heaviside": lambda *xs: [_nonzero(xs[-1])],
+    "gamma digamma polygamma loggamma": lambda *xs: [_off_the_poles(xs[-1])],
+    "factorial harmonic": lambda x: [_off_the_poles(add(x, ONE))],
+    "zeta li": lambda x, *_: [node("ne", x, ONE)],
+    "beta": lambda a, b: [_off_the_poles(a), _off_the_poles(b)],
+    "atan2": lambda y, x: [node("or", _nonzero(y), _nonzero(x))],
+    "log": lambda x, *base: [_nonzero(x), *[_nonzero(fn("log", each)) for each in base]],
+}
+_POLES = {name: needs for names, needs in _POLES_BY_GROUP.items() for name in names.split()}
+
+
+def has_arbitrary_terms(binder: Term) -> bool:
+    """Whether the variable of a sum, integral or limit runs through a family or an unknown function."""
+    variable = binder.args[0].free
+    return any(part.op in ("index", "call") and variable & free_in(part.args[1:]) for part in walk(binder))
+
+
+def is_endless(term: Term) -> bool:
+    return term.op in BINDERS and any(end in _INFINITIES for end in term.args[2:])
+
+
+def _is_probability(term: Term) -> bool:
+    return (
+        all(map(_is_probability, term.args)) if term.op in ("mul", "div") else term.op in ("prob", "density")
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Domains:
+    """Reads side conditions off the terms of one step."""
+
+    matrices: Mapping[str, tuple[Term, ...]]  # with their sizes
+    over_reals: bool
+    taken: frozenset[str]  # names that a bound variable may not be given
+    is_nested: bool = False
+
+    def of(self, term: Term) -> Iterator[Condition]:
+        """The conditions of the parts of `term`, then its own."""
+        if term.op == "cases":
+            yield from self._of_cases(term)
+        elif term.op in BINDERS and term.args[0].op == "sym":
+            for end in term.args[2:]:
+                yield from self.of(end)
+            yield from self._of_binder(term)
+        else:
+            for argument in term.args:
+                yield from self.of(argument)
+            for needed in self._own(term):
+                if needed.op in ("ne", "gt") and _is_probability(needed.args[0]):
+                    yield Condition(POSITIVE_PROBABILITIES)
+                elif not _is_plain(needed):
+                    yield Condition(needed, is_subscript=term.op == "index")
+
+    def _own(self, term: Term) -> Iterator[Term]:
+        match term.op:
+            case "div":
+                yield from map(_nonzero, factors(term.args[1]))
+            case "pow":
+                yield from self._of_power(*term.args)
+            case "fn" if not any(map(self._is_array, term.args)):
+                yield from self._of_function(term.name, term.args)
+            case "special" if term.args:
+                yield property_of(DEFINED, term)
+            case "index" if len(sizes := self._sizes(term.args[0])) == len(term.args) - 1:
+                for subscript, size in zip(term.args[1:], sizes, strict=True):
+                    yield from (node("ge", subscript, ONE), node("le", subscript, size))
+            case "given":
+                yield POSITIVE_PROBABILITIES
+            case "derivative" if kinks(term.args[1], term.args[0]):
+                yield property_of(SMOOTH, term.args[1], term.args[0])
+
+    def _of_power(self, base: Term, exponent: Term) -> Iterator[Term]:
+        whole, is_negative = integer_value(exponent), exponent.op == "neg"
+        size = exponent.args[0] if is_negative else exponent
+        is_fraction = size.op == "div" and all(part.op == "num" for part in size.args)
+        if self._is_array(base):
+            if is_negative:
+                yield property_of(INVERTIBLE, base)
+        elif base == const("e") or (integer_value(base) or 0) > 0 or self._is_array(exponent):
+            return
+        elif whole is not None or (is_fraction and not self.over_reals):
+            if is_negative:
+                yield from map(_nonzero, factors(base))
+        elif is_fraction:
+            yield node("gt" if is_negative else "ge", base, ZERO)
+        else:
+            finite = node("or", _nonzero(base), node("ge", exponent, ZERO))
+            from_zero = node("and", node("ge", base, ZERO), node("ge", exponent, ZERO))
+            real = node(
+                "or", node("gt", base, ZERO), from_zero, node("and", node("in", exponent, _INTEGERS), finite)
+            )
+            yield real if self.over_reals else finite
+
+    def _of_function(self, name: str, arguments: tuple[Term, ...]) -> Iterator[Term]:
+        row = FUNCTIONS[name]
+        is_odd_root = name == "root" and (integer_value(arguments[1]) or 0) % 2 == 1
+        if row.domain and self.over_reals and not is_odd_root:
+            yield row.domain(*arguments)
+            if name == "log":
+                for base in arguments[1:]:
+                    yield from (node("gt", base, ZERO), node("ne", base, ONE))
+                return
+        if name in _POLES:
+            yield from _POLES[name](*arguments)
+        if row.ball is None and name != "kronecker":
+            yield from (node("in", argument, _INTEGERS) for argument in arguments)
+
+    def _of_cases(self, term: Term) -> Iterator[Condition]:
+        passed: tuple[Term, ...] = ()
+        for value, case in zip(term.args[::2], term.args[1::2], strict=True):
+            yield from _guarded(self.of(case), passed)
+            yield from _guarded(self.of(value), passed if case.op == "true" else (*passed, case))
+            passed += (node("not", case),)
+        if term.args[-1].op != "true":
+            yield Condition(node("or", *term.args[1::2]))
+
+    def _of_binder(self, term: Term) -> Iterator[Condition]:
+        variable, body, *ends = term.args
+        others = frozenset(part.name for part in walk(body) if part.op == "sym" and part != variable)
+        dummy = fresh(variable.name, self.taken | term.free | others)
+        inner = Domains(self.matrices, self.over_reals, self.taken | {dummy.name}, is_nested=True)
+        inside = list(inner.of(rewrite(body, lambda part: dummy if part == variable else part)))
+        moving = [each for each in inside if dummy.name in free_in((each.proposition, *each.guards))]
+        yield from (each for each in inside if each not in moving)
+        if term.op in ("at", "between") and not is_endless(term):
+            yield from (_at(each, {dummy.name: end}) for end in ends for each in moving)
+        elif term.op in ("sum", "prod"):
+            limits = [(op, end) for op, end in zip(("ge", "le"), ends, strict=True) if end not in _INFINITIES]
+            needs = [node("in", end, _INTEGERS) for _, end in limits]
+            if len(limits) == 2 and not self.is_nested:
+                # Conventions differ on a range that runs backwards, but inner sums are empty on purpose.
+                needs.append(node("ge", ends[1], sub(ends[0], ONE)))
+            yield from (Condition(needed) for needed in needs if not _is_plain(needed))
+            reach = (node("in", dummy, _INTEGERS), *[node(op, dummy, end) for op, end in limits])
+            yield from _guarded(iter(moving), reach)
+        elif term.op not in ("integral", "limit", "between"):
+            yield from _guarded(iter(moving), tuple(node("in", dummy, members) for members in ends))
+        if term.op in ("integral", "limit") or is_endless(term):
+            yield Condition(property_of(CONVERGES, term))
+
+    def _sizes(self, array: Term) -> tuple[Term, ...]:
+        """Its rows and columns, or the length of a vector; () unless the declared sizes show them at once."""
+        if array.op == "sym":
+            return self.matrices.get(array.name, ())
+        sizes = [self._sizes(part) for part in array.args if self._is_array(part)]
+        if not sizes or any(len(each) != 2 for each in sizes):
+            return ()
+        by_operator = {"transpose": sizes[0][::-1], "mul": (sizes[0][0], sizes[-1][1])}
+        return sizes[0] if array.op in ("add", "neg", "pow", "hadamard") else by_operator.get(array.op, ())
+
+    def _is_array(self, term: Term) -> bool:
+        if term.op == "sym":
+            return term.name in self.matrices
+        if term.op in _SCALAR_VALUED or (term.op, term.name) == ("fn", "abs"):
+            return False
+        return term.op in _ARRAYS or any(map(self._is_array, term.args))
+
+
+def kinks(body: Term, variable: Term) -> list[Term]:
+    """Terms at whose zeros `body` may have no derivative in `variable`, a symbol or an entry of a family."""
+    name = variable.name or variable.args[0].name
+    return [switch for switch, is_sharp in switches(body, name).items() if is_sharp]
+
+
+def _guarded(conditions: Iterator[Condition], guards: tuple[Term, ...]) -> Iterator[Condition]:
+    for each in conditions:
+        is_general = each.proposition == POSITIVE_PROBABILITIES
+        yield each if is_general else replace(each, guards=(*guards, *each.guards))
+
+
+def _at(condition: Condition, values: dict[str, Term]) -> Condition:
+    if condition.kind == SMOOTH and condition.proposition.args[1].name in values:
+        # The variable of a derivative must stay a variable.
+        (value,) = values.values()
+        return Condition(
+            condition.proposition, (*condition.guards, node("eq", condition.proposition.args[1], value))
+        )
+    proposition, *guards = (substitute(term, values) for term in (condition.proposition, *condition.guards))
+    return Condition(proposition, tuple(guards))
+
+
+def _is_plain(needed: Term) -> bool:
+    """Whether it is true of a literal, as 2 ≠ 0 is, and so not worth a proof."""
+    if needed.op not in ("in", "ne", "gt", "ge"):
+        return False
+    value = integer_value(needed.args[0])
+    if needed.op == "in":
+        return value is not None
+    return needed.args[1] == ZERO and (needed.args[0] == const("pi") or (value or 0) > 0)

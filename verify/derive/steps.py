@@ -1,0 +1,146 @@
+"""The verdict on one step of a derivation, from its reasons, its side conditions and sampling."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from verify.core.claims import Claim, Proof, Settings
+from verify.core.results import CONFIRMED, Judgement, Verdict
+from verify.core.terms import PROBABILITY_OPERATORS, operators, walk
+from verify.derive.conditions import has_arbitrary_terms, is_endless
+from verify.derive.failures import sampled
+from verify.derive.obligations import Obligations
+from verify.derive.plans import Key, Standing, Statement, Step, for_sampling
+from verify.elaborate.arrays.detection import has_arrays
+from verify.engine.judge import judge
+from verify.symbolic.justifications import Misapplied
+
+# What the sampler says of a subscript beyond a matrix's size, or of eigenvalues that are not real.
+WHERE_DEFINED = "both sides are defined"
+UNTESTED = "a definition that could not be tested"
+_PREMISES = {"definition": "a definition", "fact": "a cited fact"}
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """A step is as declared if it is confirmed, or a premise, and there are no complaints."""
+
+    judgement: Judgement
+    complaints: tuple[str, ...] = ()
+    remark: str | None = None  # why it is only tested
+
+    @property
+    def stands(self) -> bool:
+        return self.judgement.verdict in CONFIRMED | {Verdict.PREMISE} and not self.complaints
+
+
+@dataclass(frozen=True, slots=True)
+class Assessor:
+    settings: Settings
+    obligations: Obligations
+    weak: Mapping[Key, Standing]  # what the derivation leans on that is short of proved
+
+    def premise(self, step: Step, kind: str) -> Assessment:
+        """A fact must pass its test; a definition must only not fail it."""
+        statement = step.statement.assuming(self.obligations.assumed)
+        found = self._with_conditions(Assessment(sampled(statement.claim, self.settings)), step, statement)
+        judgement = found.judgement
+        if judgement.verdict == Verdict.TESTED:
+            method = f"{_PREMISES[kind]}, which {judgement.method}"
+        elif kind == "definition" and judgement.verdict == Verdict.UNDECIDED and not judgement.counterexample:
+            method = UNTESTED
+        else:
+            return found
+        return replace(
+            found, judgement=replace(judgement, verdict=Verdict.PREMISE, method=method), remark=None
+        )
+
+    def step(self, step: Step) -> Assessment:
+        from verify.symbolic.ladder import prove, prove_by
+
+        statement = step.statement.assuming(self.obligations.assumed)
+        weak = [self.weak[key] for key in step.uses if key in self.weak]
+        unproved = [each for each in step.conditions if each in self.obligations.unproved]
+        proofs: list[Proof | None] = []
+        complaints: list[str] = []
+
+        def prover(_claim: Claim) -> Proof | None:
+            try:
+                proofs.append(
+                    prove_by(statement.goal, step.reasons) if step.reasons else prove(statement.goal)
+                )
+            except Misapplied as error:
+                complaints.append(f"The reasons given do not justify this step: {error}.")
+            # Without a proof the sampler looks harder.
+            return None if weak or unproved or complaints else proofs[0]
+
+        # The engine's own provers include exact evaluation, which settles a statement about constants.
+        is_constant = not (statement.goal.relation.free or step.reasons or unproved)
+        judgement = judge(statement.claim, self.settings, None if is_constant else prover)
+        if judgement.verdict == Verdict.TESTED and not (any(proofs) or complaints):
+            if step.reasons:
+                complaints.append("The check of its reasons was given up.")
+            elif doubt := self._beyond_sampling(statement):
+                judgement = Judgement(Verdict.UNDECIDED, doubt)
+        failed = [lemma for lemma in weak if lemma.verdict != Verdict.TESTED]
+        complaints += [f"It leans on {lemma.title}, which is not confirmed." for lemma in failed]
+        remarks = [f"It leans on {lemma.title}, which is only tested." for lemma in weak]
+        remarks += [f"That ${condition}$ is only tested." for condition in unproved if any(proofs)]
+        remark = remarks[0] if remarks and judgement.verdict == Verdict.TESTED else None
+        return self._with_conditions(Assessment(judgement, tuple(complaints), remark), step, statement)
+
+    def conclusion(self, step: Step, so_far: Verdict, is_narrowed: bool) -> Assessment:
+        """The chain's statement. `is_narrowed` if sampling has found a step undefined somewhere."""
+        statement = step.statement.assuming(self.obligations.assumed)
+        proof = Proof("by the steps above") if so_far == Verdict.PROVED else None
+        judgement = judge(statement.claim, self.settings, lambda _claim: None if is_narrowed else proof)
+        if judgement.verdict not in CONFIRMED:
+            return Assessment(judgement)
+        if so_far not in CONFIRMED:
+            return Assessment(Judgement(Verdict.UNDECIDED, "it rests on a step that is not confirmed"))
+        conditions = (WHERE_DEFINED,) if is_narrowed else ()
+        judgement = Judgement(so_far, proof.method if proof else f"by the steps above; it {judgement.method}")
+        return Assessment(replace(judgement, conditions=conditions))
+
+    def _beyond_sampling(self, statement: Statement) -> str:
+        """Why sampling is not enough for this step, or "" if it is."""
+        goal = statement.goal
+        if any(is_endless(part) and has_arbitrary_terms(part) for part in walk(goal.relation)):
+            return "only terms that fall off quickly were tried, so it needs a proof or a `@fact`"
+        if statement.has_unknowns:
+            general = sampled(Claim(goal.relation, for_sampling(goal.assumptions)), self.settings)
+            if general.verdict != Verdict.TESTED or general.conditions:
+                return (
+                    "it holds of the example, but not of every function; cite the definitions that it needs"
+                )
+        return ""
+
+    def _with_conditions(self, found: Assessment, step: Step, statement: Statement) -> Assessment:
+        """A step that holds only on a narrower domain than it declares is conditional, and fails."""
+        judgement = found.judgement
+        if judgement.verdict == Verdict.REFUTED:
+            return found
+        verdicts = {str(each): self.obligations.unproved.get(each) for each in step.conditions}
+        unmet = [text for text, verdict in verdicts.items() if verdict not in (None, Verdict.TESTED)]
+        carried, narrower = _sampled_conditions(judgement, statement)
+        unmet = unmet or narrower
+        if not unmet:
+            return replace(found, judgement=replace(judgement, conditions=carried))
+        complaint = (
+            "Its domains and hypotheses were not shown to imply what it needs: add that with `.given`."
+        )
+        verdict = Verdict.CONDITIONAL if judgement.verdict in CONFIRMED else judgement.verdict
+        judgement = replace(judgement, verdict=verdict, conditions=(*unmet, *carried))
+        return Assessment(judgement, (*found.complaints, complaint))
+
+
+def _sampled_conditions(judgement: Judgement, statement: Statement) -> tuple[tuple[str, ...], list[str]]:
+    """What the sampler found that the step needs: that which its notation presupposes, and the rest."""
+    goal = statement.goal
+    if has_arrays(goal) or not PROBABILITY_OPERATORS.isdisjoint(operators(goal.relation)):
+        carried = (WHERE_DEFINED,) if WHERE_DEFINED in judgement.conditions else ()
+        return carried, [text for text in judgement.conditions if text not in carried]
+    # The sampler knows nothing of a hypothesis of convergence, and sees an unknown's example only.
+    is_misinformed = statement.has_unknowns or for_sampling(goal.assumptions) != goal.assumptions
+    return (), [] if is_misinformed and judgement.verdict == Verdict.PROVED else list(judgement.conditions)
