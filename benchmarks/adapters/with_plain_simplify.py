@@ -8,7 +8,7 @@ from sympy import Symbol, simplify
 
 from verify.derive.loading import load
 from verify.latex.printer import to_latex
-from verify.symbolic.lower import OutOfReach, lower, native
+from verify.symbolic.expressions.lower import OutOfReach, lower, native
 
 TIME_LIMIT = 10
 

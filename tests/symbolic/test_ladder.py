@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 import verify
 from verify.elaborate.formulas import read_formula
 from verify.numeric.sampling import examine
-from verify.symbolic.facts import FACTS
+from verify.symbolic.expressions.lift import lift
+from verify.symbolic.expressions.lower import lower, native
 from verify.symbolic.ladder import prove
-from verify.symbolic.lift import lift
-from verify.symbolic.lower import lower, native
+from verify.symbolic.tactics.theorems import FACTS
 
 N, M, Z = r"n \in \mathbb{Z}", r"m \in \mathbb{Z}", r"z \in \mathbb{C}"
 

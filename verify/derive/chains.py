@@ -19,8 +19,8 @@ from verify.derive.plans import Derivation, Fault, Step
 from verify.derive.reasons import Reason
 from verify.derive.vocabulary import Vocabulary
 from verify.latex.printer import to_latex
+from verify.symbolic.expressions.lift import symbol_name
 from verify.symbolic.justifications import CONVERGES, HYPOTHESIS, INVERTIBLE, Instance, Rule, is_over_reals
-from verify.symbolic.lift import symbol_name
 
 # The relations that may share a chain with equations, the strongest first.
 _COMPATIBLE = (("lt", "le"), ("gt", "ge"), ("propto",))

@@ -29,7 +29,7 @@ class Declaration:
     @property
     def symbol(self) -> str:
         """The name that a notation has in terms."""
-        from verify.symbolic.lift import symbol_name
+        from verify.symbolic.expressions.lift import symbol_name
 
         return symbol_name(self.name if self.template else self.latex or self.name)
 

@@ -45,7 +45,7 @@ class Domain:
 
 
 def size_term(size: str | int) -> Term:
-    from verify.symbolic.lift import symbol_name
+    from verify.symbolic.expressions.lift import symbol_name
 
     return num(size) if isinstance(size, int) else sym(symbol_name(size))
 

@@ -14,8 +14,8 @@ from verify.derive.domains import PositiveInteger, size_term
 from verify.derive.places import Misuse, Place
 from verify.derive.signatures import REALS, Signature
 from verify.derive.vocabulary import Vocabulary
+from verify.symbolic.expressions.lift import lift, symbol_name
 from verify.symbolic.justifications import SMOOTH, property_of, universal_indices
-from verify.symbolic.lift import lift, symbol_name
 
 
 def instance_of(claim: Claim, signature: Signature, use: Use, user: Vocabulary, place: Place) -> Claim:

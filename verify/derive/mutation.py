@@ -11,7 +11,7 @@ from verify.core.results import Result, Verdict
 from verify.core.terms import BINDERS, ONE, Term, add, integer_value, mul, neg, walk
 from verify.derive.failures import sampled
 from verify.derive.plans import Statement
-from verify.symbolic.naming import ARITHMETIC
+from verify.symbolic.algebra.abstraction import ARITHMETIC
 
 USUAL_PERTURBATIONS = 4
 MAX_PERTURBATIONS = 24  # while none has been refuted

@@ -46,7 +46,7 @@ class Obligations:
 
 
 def discharge(derivation: Derivation, settings: Settings) -> Obligations:
-    from verify.symbolic.side_conditions import Discharger
+    from verify.symbolic.tactics.side_conditions import Discharger
 
     steps = [step for step in derivation.steps if not step.concludes]
     wanted = dict.fromkeys(condition for step in steps for condition in step.conditions)

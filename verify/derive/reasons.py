@@ -1,4 +1,4 @@
-"""What may follow `by=`. These record a rule's arguments; `verify.symbolic.rules` checks its use."""
+"""What may follow `by=`. These record a rule's arguments; `verify.symbolic.tactics.rules` checks its use."""
 
 from __future__ import annotations
 

@@ -20,8 +20,8 @@ from verify.latex.printer import to_latex
 from verify.latex.probability import speaks_of_chance
 from verify.latex.reading import interpret
 from verify.latex.tokens import tokenize
-from verify.symbolic.lift import symbol_name
-from verify.symbolic.naming import ARITHMETIC
+from verify.symbolic.algebra.abstraction import ARITHMETIC
+from verify.symbolic.expressions.lift import symbol_name
 
 REALS = Term("set", (), "R")
 

@@ -20,8 +20,8 @@ from verify.functions.numbers import literal
 from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable
 from verify.numeric.evaluation.values import as_term
+from verify.symbolic.expressions.lift import Unliftable, lift, symbol_name
 from verify.symbolic.justifications import CONVERGES, property_of, universal_indices
-from verify.symbolic.lift import Unliftable, lift, symbol_name
 
 _PROPOSITIONS = RELATIONS | {"and", "or", "not", "true", "in"}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from verify.core.claims import Claim, Proof
 from verify.core.terms import PROBABILITY_OPERATORS, operators
 from verify.elaborate.arrays.detection import has_arrays
-from verify.symbolic.rational import prove_rational
+from verify.symbolic.algebra.rational import prove_rational
 
 
 def prove_cheaply(claim: Claim) -> Proof | None:

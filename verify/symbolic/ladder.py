@@ -12,7 +12,10 @@ from verify.core.claims import Claim, Proof
 from verify.core.terms import ORDERINGS, PROBABILITY_OPERATORS, Term, node, walk
 from verify.elaborate.arrays.detection import has_arrays
 from verify.latex.printer import to_latex
-from verify.symbolic.atoms import (
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.cheap import prove_cheaply
+from verify.symbolic.context.scope import Knowledge, Lemma
+from verify.symbolic.expressions.nodes import (
     Binder,
     Expr,
     is_known,
@@ -23,14 +26,11 @@ from verify.symbolic.atoms import (
     role_of,
     unbound,
 )
-from verify.symbolic.cheap import prove_cheaply
-from verify.symbolic.closing import holds
-from verify.symbolic.field import OutOfReach
-from verify.symbolic.goals import Goal, goal_of, scope_of
 from verify.symbolic.justifications import IDENTITIES, INVERTIBLE, Instance, Misapplied, Rule, property_of
 from verify.symbolic.matrices import is_invertible
-from verify.symbolic.rules import by_names, justify
-from verify.symbolic.scope import Knowledge, Lemma
+from verify.symbolic.tactics.goals import Goal, goal_of, scope_of
+from verify.symbolic.tactics.relations import holds
+from verify.symbolic.tactics.rules import by_names, justify
 
 _METHODS = {
     Knowledge.ROUTINE: "by routine algebra",
@@ -54,7 +54,7 @@ def _prove_for_numbers(claim: Claim) -> Proof | None:
     top = Knowledge.EXPONENTIALS if has_waves else Knowledge.IDENTITIES
     rungs = [(_by_normal_forms, knowledge) for knowledge in Knowledge if knowledge <= top]
     if any(isinstance(part, Binder) for part in parts):
-        from verify.symbolic.conjectures import by_closed_forms, by_induction
+        from verify.symbolic.tactics.conjectures import by_closed_forms, by_induction
 
         rungs += [(by_induction, top), (by_closed_forms, Knowledge.IDENTITIES)]
         rungs += [(by_closed_forms, top)] * (top > Knowledge.IDENTITIES)

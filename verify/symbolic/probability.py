@@ -48,8 +48,8 @@ from verify.elaborate.probability.roles import (
     taken_as_constant,
 )
 from verify.latex.printer import to_latex
-from verify.symbolic.field import OutOfReach
-from verify.symbolic.naming import ARITHMETIC, follows_by_algebra
+from verify.symbolic.algebra.abstraction import ARITHMETIC, follows_by_algebra
+from verify.symbolic.algebra.field import OutOfReach
 
 MAX_MONOMIALS = 400
 DEEPEST_EVENT = 30

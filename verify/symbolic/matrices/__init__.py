@@ -23,10 +23,10 @@ from verify.elaborate.arrays.givens import Givens
 from verify.elaborate.arrays.sizes import Shape
 from verify.elaborate.arrays.typed_claim import TypedClaim
 from verify.numeric.evaluation.values import Unsupported
-from verify.symbolic.field import OutOfReach
-from verify.symbolic.matrix_entries import LONGEST_WRITTEN_OUT, Entries
-from verify.symbolic.matrix_words import Words
-from verify.symbolic.naming import follows_by_algebra
+from verify.symbolic.algebra.abstraction import follows_by_algebra
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.matrices.entries import LONGEST_WRITTEN_OUT, Entries
+from verify.symbolic.matrices.words import Words
 
 _NOT_REAL_ARRAYS = (const("i"), Term("set", (), "C"), const("inf"))
 _INVERTIBLE = frozenset({"invertible", "orthogonal", "positive_definite"})

@@ -10,8 +10,8 @@ import sympy
 from flint import arb, fmpq
 
 from verify.functions import FUNCTIONS
-from verify.symbolic.atoms import EULER, Expr, Power, free, label_of, role_of
-from verify.symbolic.lower import ELEMENTARY
+from verify.symbolic.expressions.lower import ELEMENTARY
+from verify.symbolic.expressions.nodes import EULER, Expr, Power, free, label_of, role_of
 
 _SCALE = 10**10
 _CONSTANTS = {sympy.pi: arb.pi, EULER: arb.const_e, sympy.EulerGamma: arb.const_euler}

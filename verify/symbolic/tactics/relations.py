@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import sympy
 
-from verify.symbolic.atoms import (
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.context.scope import ACCEPTED, Scope
+from verify.symbolic.context.signs import NONNEGATIVE, POSITIVE
+from verify.symbolic.expressions.nodes import (
     COMPARISONS,
     Binder,
     Derived,
@@ -22,11 +25,14 @@ from verify.symbolic.atoms import (
     role_of,
     size_of,
 )
-from verify.symbolic.field import OutOfReach
-from verify.symbolic.polynomials import atoms_of, canonical, coefficients, fraction, vanishes_modulo
-from verify.symbolic.scope import ACCEPTED, Scope
-from verify.symbolic.signs import NONNEGATIVE, POSITIVE
-from verify.symbolic.sums import measure
+from verify.symbolic.expressions.polynomials import (
+    atoms_of,
+    canonical,
+    coefficients,
+    fraction,
+    vanishes_modulo,
+)
+from verify.symbolic.normal_forms.sums import measure
 
 MAX_SPLITS = 6
 ENDS = (-1, 0, 1)

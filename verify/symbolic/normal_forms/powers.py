@@ -7,11 +7,22 @@ from collections.abc import Iterator
 import sympy
 from flint import fmpz
 
-from verify.symbolic.atoms import EULER, Expr, Multiplied, Power, Summed, Turn, free, is_known, known, put
-from verify.symbolic.field import OutOfReach
-from verify.symbolic.polynomials import atoms_of, canonical, coefficients, factors, fraction
-from verify.symbolic.scope import Scope
-from verify.symbolic.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.context.scope import Scope
+from verify.symbolic.context.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
+from verify.symbolic.expressions.nodes import (
+    EULER,
+    Expr,
+    Multiplied,
+    Power,
+    Summed,
+    Turn,
+    free,
+    is_known,
+    known,
+    put,
+)
+from verify.symbolic.expressions.polynomials import atoms_of, canonical, coefficients, factors, fraction
 
 LARGEST_FACTORED = 2**64
 FINEST_ROOT = 360

@@ -10,7 +10,11 @@ import sympy
 from verify.core.claims import Claim
 from verify.core.terms import BINDERS, INFINITY, Term, walk
 from verify.elaborate.defaults import is_counter
-from verify.symbolic.atoms import (
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.context.scope import Attempt, Knowledge, Lemma, Scope, conjuncts
+from verify.symbolic.expressions.domain import implied
+from verify.symbolic.expressions.lower import lower
+from verify.symbolic.expressions.nodes import (
     Binder,
     Expr,
     Multiplied,
@@ -24,13 +28,9 @@ from verify.symbolic.atoms import (
     role_of,
     stated_binders,
 )
-from verify.symbolic.convergence import converges
-from verify.symbolic.domain import implied
-from verify.symbolic.field import OutOfReach
 from verify.symbolic.justifications import is_over_reals, universal_indices
-from verify.symbolic.lower import lower
-from verify.symbolic.normal import normal_atom
-from verify.symbolic.scope import Attempt, Knowledge, Lemma, Scope, conjuncts
+from verify.symbolic.normal_forms.atoms import normal_atom
+from verify.symbolic.tactics.convergence import converges
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import sympy
 
-from verify.symbolic.atoms import Expr, free, label_of, proposition, put
-from verify.symbolic.domain import all_of, is_polynomial, regular
-from verify.symbolic.evaluations import require
-from verify.symbolic.goals import Goal
-from verify.symbolic.scope import Lemma
+from verify.symbolic.context.scope import Lemma
+from verify.symbolic.expressions.domain import all_of, is_polynomial, regular
+from verify.symbolic.expressions.nodes import Expr, free, label_of, proposition, put
+from verify.symbolic.tactics.evaluations import require
+from verify.symbolic.tactics.goals import Goal
 
 Goals = list[tuple[str, Goal]]
 

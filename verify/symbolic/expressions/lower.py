@@ -9,7 +9,8 @@ import sympy
 
 from verify.core.terms import BINDERS, PROBABILITY_OPERATORS, RELATIONS, Term, integer_value, sym, walk
 from verify.functions import FUNCTIONS
-from verify.symbolic.atoms import (
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.expressions.nodes import (
     EULER,
     TRUE,
     UNDEFINED,
@@ -36,7 +37,6 @@ from verify.symbolic.atoms import (
     role_of,
     unbound,
 )
-from verify.symbolic.field import OutOfReach
 from verify.symbolic.justifications import CONVERGES
 
 # What SymPy says of these, at a point or as a derivative, holds on all of ℂ.

@@ -30,7 +30,7 @@ from verify.elaborate.arrays.givens import Givens, holder
 from verify.elaborate.arrays.inference import chained
 from verify.elaborate.arrays.result_shapes import is_euclidean
 from verify.elaborate.arrays.sizes import Shape
-from verify.symbolic.field import OutOfReach
+from verify.symbolic.algebra.field import OutOfReach
 
 MAX_STEPS = 4_000
 SYMMETRIC = frozenset({"symmetric", "positive_definite", "positive_semidefinite"})

@@ -8,8 +8,11 @@ from dataclasses import dataclass, field, replace
 from verify.core.claims import Claim, Proof
 from verify.core.terms import Term, walk
 from verify.latex.printer import to_latex
-from verify.symbolic import evaluations, reductions
-from verify.symbolic.atoms import (
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.context.scope import Knowledge, Lemma
+from verify.symbolic.expressions.domain import all_of, regular
+from verify.symbolic.expressions.lower import lower
+from verify.symbolic.expressions.nodes import (
     FALSE,
     Binder,
     Expr,
@@ -21,13 +24,10 @@ from verify.symbolic.atoms import (
     put,
     unbound,
 )
-from verify.symbolic.closing import holds
-from verify.symbolic.domain import all_of, regular
-from verify.symbolic.field import OutOfReach
-from verify.symbolic.goals import Goal, goal_of, scope_of
 from verify.symbolic.justifications import IDENTITIES, SMOOTH, Instance, Misapplied, Rule
-from verify.symbolic.lower import lower
-from verify.symbolic.scope import Knowledge, Lemma
+from verify.symbolic.tactics import evaluations, reductions
+from verify.symbolic.tactics.goals import Goal, goal_of, scope_of
+from verify.symbolic.tactics.relations import holds
 
 EVALUATIONS: dict[str, Callable[..., Expr]] = {
     "parts": evaluations.parts,

@@ -12,8 +12,11 @@ from sympy.concrete.gosper import gosper_term
 from sympy.integrals.manualintegrate import manualintegrate
 
 from verify.core.claims import Proof
-from verify.symbolic import evaluations, reductions
-from verify.symbolic.atoms import (
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.context.scope import Knowledge, Lemma, Scope
+from verify.symbolic.expressions.lift import Unliftable, lift
+from verify.symbolic.expressions.lower import lower, native
+from verify.symbolic.expressions.nodes import (
     Binder,
     Expr,
     Integrated,
@@ -26,15 +29,12 @@ from verify.symbolic.atoms import (
     size_of,
     unbound,
 )
-from verify.symbolic.closing import holds
-from verify.symbolic.facts import cited_for, growth
-from verify.symbolic.field import OutOfReach
-from verify.symbolic.goals import Goal, scope_of
+from verify.symbolic.expressions.polynomials import atoms_of, in_order
 from verify.symbolic.justifications import Misapplied
-from verify.symbolic.lift import Unliftable, lift
-from verify.symbolic.lower import lower, native
-from verify.symbolic.polynomials import atoms_of, in_order
-from verify.symbolic.scope import Knowledge, Lemma, Scope
+from verify.symbolic.tactics import evaluations, reductions
+from verify.symbolic.tactics.goals import Goal, scope_of
+from verify.symbolic.tactics.relations import holds
+from verify.symbolic.tactics.theorems import cited_for, growth
 
 LARGEST_BODY = 40  # nodes; SymPy's searches are exponential in this
 LOWEST_STARTS = (3, 2, 1, 0, -1)

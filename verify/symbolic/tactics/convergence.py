@@ -15,7 +15,10 @@ from collections.abc import Iterator
 import sympy
 from sympy import S
 
-from verify.symbolic.atoms import (
+from verify.symbolic.context.scope import Scope
+from verify.symbolic.context.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
+from verify.symbolic.expressions.domain import Throughout, all_of, regular
+from verify.symbolic.expressions.nodes import (
     TRUE,
     Binder,
     Derived,
@@ -33,12 +36,9 @@ from verify.symbolic.atoms import (
     put,
     stated_binders,
 )
-from verify.symbolic.calculus import derivative, is_oscillation, limit
-from verify.symbolic.closing import holds
-from verify.symbolic.domain import Throughout, all_of, regular
-from verify.symbolic.polynomials import canonical, powers_in
-from verify.symbolic.scope import Scope
-from verify.symbolic.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
+from verify.symbolic.expressions.polynomials import canonical, powers_in
+from verify.symbolic.normal_forms.calculus import derivative, is_oscillation, limit
+from verify.symbolic.tactics.relations import holds
 
 # Bounded wherever their arguments are, though not smooth.
 _PIECEWISE = ("abs", "sign", "floor", "ceiling", "max", "min", "relu", "heaviside")

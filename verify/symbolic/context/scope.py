@@ -10,7 +10,10 @@ from enum import IntEnum
 
 import sympy
 
-from verify.symbolic.atoms import (
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.context.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, REAL, ZERO, Facts, Signs, linear
+from verify.symbolic.expressions.domain import Throughout
+from verify.symbolic.expressions.nodes import (
     COMPARISONS,
     EULER,
     FALSE,
@@ -36,11 +39,15 @@ from verify.symbolic.atoms import (
     stated_binders,
     unbound,
 )
-from verify.symbolic.domain import Throughout
-from verify.symbolic.field import OutOfReach
+from verify.symbolic.expressions.polynomials import (
+    atoms_of,
+    canonical,
+    coefficients,
+    factors,
+    fraction,
+    is_arithmetic,
+)
 from verify.symbolic.justifications import CONVERGES
-from verify.symbolic.polynomials import atoms_of, canonical, coefficients, factors, fraction, is_arithmetic
-from verify.symbolic.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, REAL, ZERO, Facts, Signs, linear
 
 MAX_ATOMS = 20_000
 FEW_TERMS = 2

@@ -10,7 +10,11 @@ from collections.abc import Callable, Iterator
 import sympy
 from sympy import S
 
-from verify.symbolic.atoms import (
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.context.scope import Scope
+from verify.symbolic.context.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
+from verify.symbolic.expressions.domain import all_of, regular
+from verify.symbolic.expressions.nodes import (
     Binder,
     Expr,
     Integrated,
@@ -23,15 +27,11 @@ from verify.symbolic.atoms import (
     put,
     unbound,
 )
-from verify.symbolic.calculus import derivative, limit
-from verify.symbolic.closing import holds
-from verify.symbolic.domain import all_of, regular
-from verify.symbolic.field import OutOfReach
-from verify.symbolic.goals import Goal
+from verify.symbolic.expressions.polynomials import canonical, coefficients
 from verify.symbolic.justifications import Misapplied
-from verify.symbolic.polynomials import canonical, coefficients
-from verify.symbolic.scope import Scope
-from verify.symbolic.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
+from verify.symbolic.normal_forms.calculus import derivative, limit
+from verify.symbolic.tactics.goals import Goal
+from verify.symbolic.tactics.relations import holds
 
 LONGEST_STRIDE = 12
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import sympy
 
 from verify.functions import FUNCTIONS
-from verify.symbolic.atoms import (
+from verify.symbolic.expressions.lower import ELEMENTARY, instance, placeholders
+from verify.symbolic.expressions.nodes import (
     FALSE,
     TRUE,
     UNDEFINED,
@@ -28,7 +29,6 @@ from verify.symbolic.atoms import (
     put,
     role_of,
 )
-from verify.symbolic.lower import ELEMENTARY, instance, placeholders
 
 POLYNOMIALS = ("chebyshevt", "chebyshevu", "legendre", "hermite", "laguerre")
 _SMOOTH_EVERYWHERE = {"sin", "cos", "exp", "sinh", "cosh", "erf", "erfc", "erfi", "Si"}

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import sympy
 
-from verify.symbolic.atoms import (
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.context.scope import Scope
+from verify.symbolic.expressions.lower import ELEMENTARY
+from verify.symbolic.expressions.nodes import (
     COMPARISONS,
     EULER,
     Binder,
@@ -19,14 +22,11 @@ from verify.symbolic.atoms import (
     proposition,
     role_of,
 )
-from verify.symbolic.calculus import derived
-from verify.symbolic.field import OutOfReach
-from verify.symbolic.lower import ELEMENTARY
-from verify.symbolic.polynomials import canonical, factors
-from verify.symbolic.powers import logarithm, power
-from verify.symbolic.scope import Scope
-from verify.symbolic.special import circular, inverse, known_function, reciprocal_gamma
-from verify.symbolic.sums import large_operator
+from verify.symbolic.expressions.polynomials import canonical, factors
+from verify.symbolic.normal_forms.calculus import derived
+from verify.symbolic.normal_forms.functions import circular, inverse, known_function, reciprocal_gamma
+from verify.symbolic.normal_forms.powers import logarithm, power
+from verify.symbolic.normal_forms.sums import large_operator
 
 
 def normal_atom(expr: Expr, scope: Scope) -> Expr:

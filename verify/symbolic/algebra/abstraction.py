@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, sym
-from verify.symbolic.rational import prove_rational
+from verify.symbolic.algebra.rational import prove_rational
 
 ARITHMETIC = frozenset({"add", "mul", "neg", "div", "pow", "fn"})
 

@@ -26,8 +26,8 @@ from verify.core.terms import (
 )
 from verify.elaborate.arrays.givens import Givens
 from verify.elaborate.arrays.result_shapes import is_euclidean
-from verify.symbolic.field import OutOfReach
-from verify.symbolic.matrix_words import SYMMETRIC
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.matrices.words import SYMMETRIC
 
 MAX_MONOMIALS = 600
 MAX_INDICES = 5

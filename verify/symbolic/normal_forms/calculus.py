@@ -6,7 +6,12 @@ import sympy
 from sympy import S
 
 from verify.functions import FUNCTIONS
-from verify.symbolic.atoms import (
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.context.scope import Knowledge, Scope
+from verify.symbolic.context.signs import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO
+from verify.symbolic.expressions.domain import regular
+from verify.symbolic.expressions.lower import ELEMENTARY, instance, placeholders
+from verify.symbolic.expressions.nodes import (
     EULER,
     Binder,
     Derived,
@@ -27,12 +32,7 @@ from verify.symbolic.atoms import (
     put,
     role_of,
 )
-from verify.symbolic.domain import regular
-from verify.symbolic.field import OutOfReach
-from verify.symbolic.lower import ELEMENTARY, instance, placeholders
-from verify.symbolic.polynomials import atoms_of, canonical, fraction, powers_in
-from verify.symbolic.scope import Knowledge, Scope
-from verify.symbolic.signs import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO
+from verify.symbolic.expressions.polynomials import atoms_of, canonical, fraction, powers_in
 
 HIGHEST_ORDER = 12
 MAX_CANCELLED = 6  # the order of a zero that l'Hôpital's rule is followed to

@@ -11,7 +11,11 @@ from collections.abc import Iterator
 import sympy
 from sympy import S
 
-from verify.symbolic.atoms import (
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.context.scope import Knowledge, Scope
+from verify.symbolic.context.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
+from verify.symbolic.expressions.domain import regular
+from verify.symbolic.expressions.nodes import (
     FALSE,
     TRUE,
     Binder,
@@ -31,12 +35,8 @@ from verify.symbolic.atoms import (
     proposition,
     put,
 )
-from verify.symbolic.calculus import derivative, limit
-from verify.symbolic.domain import regular
-from verify.symbolic.field import OutOfReach
-from verify.symbolic.polynomials import canonical, coefficients, factors, in_order, powers_in
-from verify.symbolic.scope import Knowledge, Scope
-from verify.symbolic.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
+from verify.symbolic.expressions.polynomials import canonical, coefficients, factors, in_order, powers_in
+from verify.symbolic.normal_forms.calculus import derivative, limit
 
 MAX_WRITTEN_OUT = 120
 MAX_PEELED = 4

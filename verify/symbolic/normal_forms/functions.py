@@ -8,7 +8,10 @@ from functools import reduce
 import sympy
 from sympy import I, S, cos, log, pi, sin
 
-from verify.symbolic.atoms import (
+from verify.symbolic.context.scope import Knowledge, Scope
+from verify.symbolic.context.signs import POSITIVE
+from verify.symbolic.expressions.lower import native
+from verify.symbolic.expressions.nodes import (
     EULER,
     UNDEFINED,
     Expr,
@@ -21,11 +24,8 @@ from verify.symbolic.atoms import (
     label_of,
     proposition,
 )
-from verify.symbolic.lower import native
-from verify.symbolic.polynomials import atoms_of, canonical
-from verify.symbolic.powers import conjugate
-from verify.symbolic.scope import Knowledge, Scope
-from verify.symbolic.signs import POSITIVE
+from verify.symbolic.expressions.polynomials import atoms_of, canonical
+from verify.symbolic.normal_forms.powers import conjugate
 
 LONGEST_SHIFT = 40
 LARGEST_VALUE = 200  # of a whole argument at which a function is worked out

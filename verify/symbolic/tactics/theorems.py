@@ -9,11 +9,11 @@ import sympy
 
 from verify.core.claims import Claim
 from verify.elaborate.formulas import read_formula
-from verify.symbolic.atoms import Binder, Expr, Integrated, free, put
-from verify.symbolic.calculus import derivative
-from verify.symbolic.lower import lower
-from verify.symbolic.polynomials import canonical, coefficients, fraction
-from verify.symbolic.scope import Lemma, Scope
+from verify.symbolic.context.scope import Lemma, Scope
+from verify.symbolic.expressions.lower import lower
+from verify.symbolic.expressions.nodes import Binder, Expr, Integrated, free, put
+from verify.symbolic.expressions.polynomials import canonical, coefficients, fraction
+from verify.symbolic.normal_forms.calculus import derivative
 
 
 @dataclass(frozen=True, slots=True)

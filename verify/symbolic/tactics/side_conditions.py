@@ -10,15 +10,15 @@ from functools import cached_property
 from verify.core.claims import Claim
 from verify.core.terms import Term, node
 from verify.elaborate.arrays.detection import shows_arrays
-from verify.symbolic.closing import holds
-from verify.symbolic.domain import implied
-from verify.symbolic.field import OutOfReach
-from verify.symbolic.goals import Goal, goal_of, scope_of
+from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.context.scope import Knowledge, Lemma, Scope
+from verify.symbolic.expressions.domain import implied
+from verify.symbolic.expressions.lower import lower
 from verify.symbolic.justifications import CONVERGES, INVERTIBLE, Instance, Misapplied, Rule
-from verify.symbolic.lower import lower
 from verify.symbolic.matrices import is_invertible
-from verify.symbolic.rules import EVALUATIONS, lemma_of, lower_condition
-from verify.symbolic.scope import Knowledge, Lemma, Scope
+from verify.symbolic.tactics.goals import Goal, goal_of, scope_of
+from verify.symbolic.tactics.relations import holds
+from verify.symbolic.tactics.rules import EVALUATIONS, lemma_of, lower_condition
 
 # These find the value of an integral or series without taking it that there is one.
 _SHOW_CONVERGENCE = ("antiderivative", "telescoping", "recurrence")

@@ -11,8 +11,8 @@ from typing import Any
 import sympy
 from flint import fmpq
 
-from verify.symbolic.atoms import Expr, Power, Turn, parts_of, size_of
-from verify.symbolic.field import Field, OutOfReach, Polynomial, Quotient
+from verify.symbolic.algebra.field import Field, OutOfReach, Polynomial, Quotient
+from verify.symbolic.expressions.nodes import Expr, Power, Turn, parts_of, size_of
 
 MAX_TERMS = 2000  # turning more than this back into an expression takes longer than a proof is worth
 HIGHEST_FACTORED = 120  # degree

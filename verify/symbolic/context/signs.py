@@ -14,7 +14,9 @@ import sympy
 from flint import fmpq
 
 from verify.functions import FUNCTIONS
-from verify.symbolic.atoms import (
+from verify.symbolic.context.enclosures import enclosure
+from verify.symbolic.context.fourier_motzkin import Row, contradictory
+from verify.symbolic.expressions.nodes import (
     EULER,
     Binder,
     Derived,
@@ -32,9 +34,7 @@ from verify.symbolic.atoms import (
     parts_of,
     role_of,
 )
-from verify.symbolic.enclosures import enclosure
-from verify.symbolic.inequalities import Row, contradictory
-from verify.symbolic.polynomials import (
+from verify.symbolic.expressions.polynomials import (
     atoms_of,
     canonical,
     coefficients,

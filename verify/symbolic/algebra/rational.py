@@ -18,8 +18,8 @@ from verify.core.terms import INFINITY, Term, const, fn, neg, operators, substit
 from verify.elaborate.arrays.detection import has_arrays
 from verify.functions.numbers import literal
 from verify.numeric.evaluation.values import exact_key
-from verify.symbolic.field import Field, OutOfGenerators, OutOfReach, Polynomial, Quotient
-from verify.symbolic.unfolding import UNFOLDED, unfold
+from verify.symbolic.algebra.field import Field, OutOfGenerators, OutOfReach, Polynomial, Quotient
+from verify.symbolic.algebra.unfolding import UNFOLDED, unfold
 
 GENERATOR_COUNTS = (8, 32, 256)
 LONGEST_SHIFT = 200

@@ -1,0 +1,1 @@
+"""Proofs by the normal form of rational functions, on FLINT. Nothing here imports SymPy."""

@@ -1,0 +1,1 @@
+"""The prover's expressions: SymPy nodes that never evaluate, and conversions from and to terms."""

@@ -1,0 +1,1 @@
+"""Normal forms of powers, functions, sums, integrals, derivatives and limits."""
