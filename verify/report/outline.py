@@ -9,6 +9,8 @@ from itertools import groupby
 from verify.core.results import Verdict
 from verify.report.events import Step, Tally, plural
 
+Outline = dict[str, list[tuple[str | None, list[Step]]]]  # for each file, titles with their steps
+
 _HEADINGS = {Verdict.REFUTED: "Errors", Verdict.SLIP: "Slips", Verdict.CONDITIONAL: "Missing hypotheses"}
 _OTHER, _KNOWN = "Other failures", "In the baseline"
 _SINGULARS = {
@@ -47,10 +49,31 @@ def by_concern(steps: Sequence[Step]) -> dict[str, list[Step]]:
     return {heading: members for heading, members in sections.items() if members}
 
 
-def by_origin(steps: Sequence[Step]) -> dict[str, list[tuple[str | None, list[Step]]]]:
+def by_origin(steps: Sequence[Step]) -> Outline:
     """Every step by file, and within a file under the title of its derivation."""
-    files: dict[str, list[tuple[str | None, list[Step]]]] = {}
+    files: Outline = {}
     for (path, derivation), group in groupby(steps, lambda step: (step.result.path, step.result.derivation)):
         members = list(group)
         files.setdefault(path, []).append((members[0].result.title or derivation, members))
     return files
+
+
+def by_note(steps: Sequence[Step]) -> Outline:
+    """Like `by_origin`, but a derivation that cites a note stands under that note, in the order of its lines.
+
+    It stands once, under the first note that it cites. What cites nothing follows, by file.
+    """
+    cited = []
+    uncited: Outline = {}
+    for path, groups in by_origin(steps).items():
+        for title, members in groups:
+            if sources := [source for step in members for source in step.result.sources]:
+                document = sources[0].document
+                line = min(source.line for source in sources if source.document == document)
+                cited.append((document, line, title, members))
+            else:
+                uncited.setdefault(path, []).append((title, members))
+    notes: Outline = {}
+    for document, _, title, members in sorted(cited, key=lambda entry: entry[:2]):
+        notes.setdefault(document, []).append((title, members))
+    return notes | uncited
