@@ -9,7 +9,7 @@ Within an integral or a limit, single points do not matter, so it needs only to 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from verify.core.terms import (
@@ -73,24 +73,35 @@ def _nonzero(term: Term) -> Term:
 
 
 def _off_the_poles(x: Term) -> Term:
-    """Of Γ."""
+    """The proposition that Γ has no pole at x."""
     return node("or", node("gt", x, ZERO), _nonzero(fn("sin", mul(const("pi"), x))))
 
 
-# What each function needs of its arguments, real or complex, besides the domain in its row.
-_POLES_BY_GROUP: dict[str, Callable[..., list[Term]]] = {
-    "tan sec": lambda x: [_nonzero(fn("cos", x))],
-    "cot csc": lambda x: [_nonzero(fn("sin", x))],
-    "coth csch": lambda x: [_nonzero(fn("sinh", x))],
-    "arg acsch Ei Ci mod heaviside": lambda *xs: [_nonzero(xs[-1])],
-    "gamma digamma polygamma loggamma": lambda *xs: [_off_the_poles(xs[-1])],
-    "factorial harmonic": lambda x: [_off_the_poles(add(x, ONE))],
-    "zeta li": lambda x, *_: [node("ne", x, ONE)],
-    "beta": lambda a, b: [_off_the_poles(a), _off_the_poles(b)],
-    "atan2": lambda y, x: [node("or", _nonzero(y), _nonzero(x))],
-    "log": lambda x, *base: [_nonzero(x), *[_nonzero(fn("log", each)) for each in base]],
-}
-_POLES = {name: needs for names, needs in _POLES_BY_GROUP.items() for name in names.split()}
+def _poles(name: str, arguments: tuple[Term, ...]) -> list[Term]:
+    """What a function needs of its arguments, real or complex, besides the domain in its row."""
+    first, last = arguments[0], arguments[-1]
+    match name:
+        case "tan" | "sec":
+            return [_nonzero(fn("cos", first))]
+        case "cot" | "csc":
+            return [_nonzero(fn("sin", first))]
+        case "coth" | "csch":
+            return [_nonzero(fn("sinh", first))]
+        case "arg" | "acsch" | "Ei" | "Ci" | "mod" | "heaviside":
+            return [_nonzero(last)]
+        case "gamma" | "digamma" | "polygamma" | "loggamma":
+            return [_off_the_poles(last)]
+        case "factorial" | "harmonic":
+            return [_off_the_poles(add(first, ONE))]
+        case "zeta" | "li":
+            return [node("ne", first, ONE)]
+        case "beta":
+            return list(map(_off_the_poles, arguments))
+        case "atan2":
+            return [node("or", *map(_nonzero, arguments))]
+        case "log":
+            return [_nonzero(first), *[_nonzero(fn("log", base)) for base in arguments[1:]]]
+    return []
 
 
 def has_arbitrary_terms(binder: Term) -> bool:
@@ -184,8 +195,7 @@ class Domains:
                 for base in arguments[1:]:
                     yield from (node("gt", base, ZERO), node("ne", base, ONE))
                 return
-        if name in _POLES:
-            yield from _POLES[name](*arguments)
+        yield from _poles(name, arguments)
         if row.ball is None and name != "kronecker":
             yield from (node("in", argument, _INTEGERS) for argument in arguments)
 
