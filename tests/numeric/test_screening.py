@@ -60,7 +60,7 @@ def test_a_plot_follows_the_variable_within_its_range():
 
 
 def test_a_plot_passes_through_the_counterexample_or_is_left_out():
-    (result,) = verify.check(r"(x + a)^2 b = (x^2 + a^2) b").results
+    result = verify.check(r"(x + a)^2 b = (x^2 + a^2) b")
     example, found = result.counterexample, result.plot
     assert found.x[found.marked] == float(Fraction(example.at[found.variable]))
     assert found.left[found.marked] == float(Fraction(example.left))

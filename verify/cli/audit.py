@@ -12,7 +12,7 @@ from verify.cli.console import Console, lines_of
 from verify.cli.delivery import deliver, settings_of
 from verify.cli.outputs import protect_files
 from verify.core.results import Problem, Report
-from verify.documents.loading import find_documents
+from verify.documents.loading import find_documents, read_document
 from verify.project.checks import audit_files
 from verify.project.config import Config, Configs
 from verify.project.files import Refusal
@@ -56,7 +56,10 @@ def execute(arguments: Namespace, console: Console) -> int:
     else:
         reports = check(files)
     skipped = [Problem(link, 1, _LINK) for link in links if os.path.realpath(link) not in selected]
-    return deliver(chain(skipped, contents(reports)), "audit", arguments, console, policy)
+    items = chain(skipped, contents(reports))
+    return deliver(
+        items, "audit", arguments, console, policy, lambda path: read_document(path, configs.of(path).macros)
+    )
 
 
 def _batch(configs: Configs, arguments: Namespace, console: Console) -> int:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from verify.cli.console import Console
 from verify.cli.outputs import Output, write_reports
@@ -12,6 +13,9 @@ from verify.core.results import Problem, Result
 from verify.project.policy import Policy
 from verify.report.events import Event, Tally, View, plural
 from verify.report.wording import problem_line
+
+if TYPE_CHECKING:
+    from verify.documents.readers.blocks import Document
 
 
 def settings_of(arguments: Namespace) -> Settings:
@@ -26,6 +30,7 @@ def deliver(
     arguments: Namespace,
     console: Console,
     policy: Policy | None = None,
+    documents: Callable[[str], Document] | None = None,
 ) -> int:
     """Without a `policy`, the command line alone says what fails."""
     rules = arguments.fail_on, None if arguments.write_baseline else arguments.baseline
@@ -45,7 +50,9 @@ def deliver(
         console.erase()
 
     stream = counted()
-    view = View(command, arguments.verbose, suspects=command == "audit" and arguments.suspects)
+    view = View(
+        command, arguments.verbose, suspects=command == "audit" and arguments.suspects, documents=documents
+    )
     write_reports(stream, outputs, view, console)
     for _ in stream:  # with no report to write, it is still to be counted
         pass

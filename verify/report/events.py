@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from verify.core.results import FINDINGS, Problem, Report, Result, Verdict
+
+if TYPE_CHECKING:
+    from verify.documents.readers.blocks import Document
 
 UNCHECKED = frozenset({Verdict.UNDECIDED, Verdict.UNREAD})
 FAULTS = FINDINGS | {Verdict.CONDITIONAL}
@@ -35,6 +38,7 @@ class View:
     verbosity: int = 0
     colour: bool = False
     suspects: bool = False
+    documents: Callable[[str], Document] | None = None  # reads a file again, for a view that shows its text
 
 
 @dataclass(slots=True)

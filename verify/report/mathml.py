@@ -9,6 +9,10 @@ from functools import lru_cache
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
+from verify.documents.layout.signs import OPERATORS
+from verify.latex.tokens import render, tokenize
+from verify.report.breaking import TAG, WIDE, breakable
+from verify.report.rows import is_sign, rows_of
 from verify.report.wording import is_prose, one_line
 
 # The converter recurses in native code, where a stack overflow would end the process.
@@ -17,41 +21,72 @@ _SYNONYMS = {
     **dict.fromkeys(("mbox", "hbox", "textnormal"), r"\text{#1}"),
     **dict.fromkeys(("mathbbm", "mathds"), r"\mathbb{#1}"),
     **dict.fromkeys(("nicefrac", "sfrac"), r"{#1}/{#2}"),
-    **dict.fromkeys(("ensuremath", "smash"), "#1"),
+    **dict.fromkeys(("ensuremath", "smash", "boxed", "mathclap"), "#1"),
     "pmb": r"\boldsymbol{#1}",
     "substack": r"\begin{subarray}{c}#1\end{subarray}",
 }
 _CONVERTER = LatexToMathML(macros=_SYNONYMS, allow_unreliable_rendering=True, fancy_error=False)
-# What belongs to the layout around a step, and not to the step.
-_LAYOUT = re.compile(r"\\(?:label|tag\*?|eqref)\s*\{[^{}]*\}|\\(?:nonumber|notag|qedhere)(?![a-zA-Z])")
-_ALIGNMENT = re.compile(r"(?<!\\)&|\\\\(?:\[[^\]]*\])?")
-_TAG = re.compile(r"<(/?)(\w+)[^<>]*?(/?)>([^<]*)")
-_SIGNS = {"=", "+", "−", "≤", "≥", "≈", "∝", "&lt;", "&gt;"}
 _LEAVES = {"mi", "mn", "mo", "mtext"}
+_NEW_ROW = "\u2424"  # stands for a row break while a formula is converted
+_SIZED = r"\\(?:left|right|middle)(?![a-zA-Z])"
+_FORMULA_IN_TEXT = r"(\\(?:text[a-z]*|mbox)\s*\{[^{}$]*)\$([^$]+)\$"
 
 
-def tidy(latex: str) -> str:
-    """A step on one line, without the marks that placed it in its display."""
-    latex = one_line(_LAYOUT.sub(" ", latex))
-    return latex if r"\begin" in latex or r"\substack" in latex else _ALIGNMENT.sub(" ", latex).strip()
+def tidy(latex: str, between_rows: str = r",\quad ") -> str:
+    """A formula on one line, without the marks that placed it in its display.
+
+    A row that opens with a sign goes on from the row before. Other rows are separate statements.
+    """
+    if not re.search(r"&|\\(?:\\|begin|end|label|tag|no[nt]|qed)", latex):
+        return one_line(latex)
+    text = ""
+    for row in rows_of(tokenize(latex)):
+        goes_on = not text or is_sign(row[0]) or row[0][0].text in OPERATORS
+        text += (" " if goes_on else between_rows) + render(token for piece in row for token in piece).strip()
+    return one_line(text)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def convert(latex: str) -> str | None:
-    """None for what is not plain mathematics, such as a link or a command that nobody defined."""
+    """None for what is not mathematics that can be set, such as words or a formula with a brace missing."""
     if len(latex) > _LONGEST or is_prose(latex):
         return None
+    return _convert(latex)
+
+
+def _convert(latex: str) -> str | None:
+    latex, count = tidy(latex, rf"\text{{{_NEW_ROW}}}"), 1
+    while count and "$" in latex:
+        latex, count = re.subn(_FORMULA_IN_TEXT, r"\1}\2\\text{", latex)
     try:
-        mathml = _CONVERTER.convert_with_local_state(tidy(latex), displaystyle=True)
+        mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=True)
     except LatexError:
         return None
-    # Spaced as a display, but set in a line. Chromium centres the arrow of a vector only if it may stretch.
-    return mathml.replace(' display="block"', "", 1).replace('"false">\u20d7', '"true">\u20d7')
+    # Chromium centres the arrow of a vector only if it may stretch.
+    return mathml.replace('"false">\u20d7', '"true">\u20d7')
 
 
 def typeset(latex: str) -> Markup:
-    mathml = convert(latex)
-    return _breakable(mathml) if mathml else _as_written(latex).format(one_line(latex))
+    """A formula or, where a slip lies in the words of a note, those words."""
+    return Markup.escape(one_line(latex)) if is_prose(latex) else typeset_formula(latex)
+
+
+@lru_cache(maxsize=4096)
+def typeset_formula(latex: str) -> Markup:
+    """MathML that can break across lines, or else the LaTeX as it is written."""
+    mathml = _convert(latex) if len(latex) <= _LONGEST else None
+    if not mathml:
+        return Markup("<code>{}</code>").format(one_line(latex))
+    shown, width = breakable(mathml)
+    # Brackets that grow with their content hold it together, so in a wide formula they get a fixed size.
+    if width > 1.5 * WIDE and r"\begin" not in latex and re.search(_SIZED, latex):
+        loose = _convert(re.sub(_SIZED, r"\\Big", re.sub(_SIZED + r"\s*\.", " ", latex)))
+        shown = breakable(loose)[0] if loose else shown
+    return _in_rows(shown)
+
+
+def _in_rows(mathml: str) -> Markup:
+    return Markup(mathml.replace(f"<mtext>{_NEW_ROW}</mtext>", "</math><br><math>"))
 
 
 def _as_written(text: str) -> Markup:
@@ -72,8 +107,8 @@ def _leaves(mathml: str) -> dict[int, str]:
     """Each visible token with the structures around it, by the offset just after the name of its tag."""
     leaves = {}
     around: list[str] = []
-    for match in _TAG.finditer(mathml):
-        closing, tag, empty, text = match.groups()
+    for match in TAG.finditer(mathml):
+        closing, tag, _, empty, text = match.groups()
         if tag in _LEAVES:
             if not closing and text.strip() and text != "&ApplyFunction;":
                 leaves[match.end(2)] = f"{around} {text}"
@@ -93,22 +128,8 @@ def _differences(old: list[str], new: list[str]) -> tuple[list[int], list[int]]:
 
 
 def _marked(mathml: str, offsets: list[int]) -> Markup:
-    return _breakable(_spliced(mathml, offsets, ' class="changed"'))
-
-
-def _breakable(mathml: str) -> Markup:
-    """Browsers never break a line inside <math>, so it is cut after each outermost sign."""
-    depth, cuts = 0, []
-    for match in _TAG.finditer(mathml):
-        closing, tag, empty, text = match.groups()
-        depth += 0 if empty else -1 if closing else 1
-        if depth == 2 and tag == "mo" and text in _SIGNS and "space" not in match[0]:
-            cuts.append(match.end() + len("</mo>"))
-    return Markup(_spliced(mathml, cuts, "</math><wbr><math>"))
-
-
-def _spliced(text: str, offsets: list[int], insert: str) -> str:
-    return insert.join(text[a:b] for a, b in zip([0, *offsets], [*offsets, None], strict=True))
+    pieces = [mathml[a:b] for a, b in zip([0, *offsets], [*offsets, None], strict=True)]
+    return _in_rows(breakable(' class="changed"'.join(pieces))[0])
 
 
 def _source_change(printed: str, corrected: str) -> tuple[Markup, Markup]:
