@@ -172,7 +172,7 @@ def test_separate_equations_are_not_joined(book, visit):
 
 def test_a_counterexample_is_typeset_and_shows_what_matters(book, visit):
     at = {"A": "[[1, 2], [3, 4]]", **{f"x_{{{n}}}": str(n) for n in range(1, 6)}}
-    at |= {letter: "1" for letter in "pqrstuvw"}
+    at |= dict.fromkeys("pqrstuvw", "1")
     example = Counterexample(at, "[[1, 2], [3, 4]]", "[[1, 3], [2, 4]]", True)
     page = shown(book, visit, Result("1", r"A = A^T x_i", Verdict.REFUTED, "exact", counterexample=example))
     values = page.locator(".values")

@@ -22,10 +22,20 @@ _SYNONYMS = {
     **dict.fromkeys(("mathbbm", "mathds"), r"\mathbb{#1}"),
     **dict.fromkeys(("nicefrac", "sfrac"), r"{#1}/{#2}"),
     **dict.fromkeys(("ensuremath", "smash", "boxed", "mathclap"), "#1"),
+    **dict.fromkeys(("dotsc", "dotsb", "dotsm", "dotsi"), r"\dots"),
+    **dict.fromkeys(("ref", "eqref"), r"\text{(#1)}"),
+    "lefteqn": "#1",
     "pmb": r"\boldsymbol{#1}",
     "substack": r"\begin{subarray}{c}#1\end{subarray}",
 }
-_CONVERTER = LatexToMathML(macros=_SYNONYMS, allow_unreliable_rendering=True, fancy_error=False)
+_STRICT, _LENIENT = (
+    LatexToMathML(
+        macros=_SYNONYMS, allow_unreliable_rendering=True, fancy_error=False, ignore_unknown_commands=lenient
+    )
+    for lenient in (False, True)
+)
+# The author's colours would be taken for verdicts.
+_DECORATION = r"\\(?:text)?color(?:\[\w+\])?\s*\{[^{}]*\}|\\(?:limits|pause|qed)(?![a-zA-Z])"
 _LEAVES = {"mi", "mn", "mo", "mtext"}
 _NEW_ROW = "\u2424"  # stands for a row break while a formula is converted
 _SIZED = r"\\(?:left|right|middle)(?![a-zA-Z])"
@@ -46,20 +56,19 @@ def tidy(latex: str, between_rows: str = r",\quad ") -> str:
     return one_line(text)
 
 
-@lru_cache(maxsize=4096)
 def convert(latex: str) -> str | None:
-    """None for what is not mathematics that can be set, such as words or a formula with a brace missing."""
+    """None for what is not plain mathematics, such as words, a link or a command that nobody defined."""
     if len(latex) > _LONGEST or is_prose(latex):
         return None
-    return _convert(latex)
+    return _convert(latex, _STRICT)
 
 
-def _convert(latex: str) -> str | None:
+def _convert(latex: str, converter: LatexToMathML = _LENIENT) -> str | None:
     latex, count = tidy(latex, rf"\text{{{_NEW_ROW}}}"), 1
     while count and "$" in latex:
         latex, count = re.subn(_FORMULA_IN_TEXT, r"\1}\2\\text{", latex)
     try:
-        mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=True)
+        mathml = converter.convert_with_local_state(re.sub(_DECORATION, " ", latex), displaystyle=True)
     except LatexError:
         return None
     # Chromium centres the arrow of a vector only if it may stretch.
@@ -73,7 +82,7 @@ def typeset(latex: str) -> Markup:
 
 @lru_cache(maxsize=4096)
 def typeset_formula(latex: str) -> Markup:
-    """MathML that can break across lines, or else the LaTeX as it is written."""
+    """MathML that can break across lines, with unknown commands shown by name; or else the LaTeX as written."""
     mathml = _convert(latex) if len(latex) <= _LONGEST else None
     if not mathml:
         return Markup("<code>{}</code>").format(one_line(latex))
