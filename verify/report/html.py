@@ -19,7 +19,7 @@ from verify.report import mathml, wording
 from verify.report.chart import chart
 from verify.report.events import Event, Step, View, count_verdict, gather, plural
 from verify.report.excerpts import rows
-from verify.report.outline import by_concern, by_origin, outcome
+from verify.report.outline import by_concern, by_note, outcome
 from verify.report.pages import Coverage, Page, coverage
 from verify.report.values import values
 
@@ -44,7 +44,7 @@ def render(events: Iterable[Event], view: View) -> Iterator[str]:
     concerns = by_concern(steps)
     if view.suspects and (suspects := [s for s in steps if s.result.is_suspect and not s.needs_attention]):
         concerns["Suspects"] = sorted(suspects, key=lambda step: -(step.result.confidence or 0))
-    shown = [_file(path, groups, view) for path, groups in by_origin(steps).items()]
+    shown = [_file(path, groups, view) for path, groups in by_note(steps).items()]
     homes = {id(step): file for file in shown for _, members in file.groups for step in members}
     with_cards = {id(step) for members in concerns.values() for step in members}
     built = count(0, _RUN)

@@ -71,6 +71,8 @@ def _convert(latex: str, converter: LatexToMathML = _LENIENT) -> str | None:
         mathml = converter.convert_with_local_state(re.sub(_DECORATION, " ", latex), displaystyle=True)
     except LatexError:
         return None
+    # The converter does not escape the name of an unknown command.
+    mathml = mathml.replace("\\<</mtext>", "\\&lt;</mtext>")
     # Chromium centres the arrow of a vector only if it may stretch.
     return mathml.replace('"false">\u20d7', '"true">\u20d7')
 
@@ -82,7 +84,7 @@ def typeset(latex: str) -> Markup:
 
 @lru_cache(maxsize=4096)
 def typeset_formula(latex: str) -> Markup:
-    """MathML that can break across lines, with unknown commands shown by name; or else the LaTeX as written."""
+    """MathML that can break across lines and names unknown commands, or else the LaTeX as written."""
     mathml = _convert(latex) if len(latex) <= _LONGEST else None
     if not mathml:
         return Markup("<code>{}</code>").format(one_line(latex))
