@@ -96,3 +96,30 @@ def _closing(text: str, start: int) -> int:
         if not depth:
             return place
     return len(text)
+
+
+# What the finders of slips take a letter to be, where nothing else tells.
+RUNNING_INDICES = frozenset([*"ijklmnt", r"\ell"])
+# Letters that usually play the same part, so that one is easily written for another.
+ALIKE_IN_USE = (
+    RUNNING_INDICES,
+    frozenset([*"xyztuvsrw", r"\theta", r"\tau"]),
+    *map(frozenset, ("ABCDE", "TUVWXYZ", "KLMN", "abcd", "fgh", "pq")),
+)
+_GREEK_TWINS = {
+    "a": "alpha",
+    "v": "nu",
+    "w": "omega",
+    "p": "rho",
+    "u": "mu",
+    "x": "chi",
+    "k": "kappa",
+    "t": "tau",
+}
+LOOK_ALIKES = frozenset(
+    [frozenset((letter, "\\" + name)) for letter, name in _GREEK_TWINS.items()]
+    + [frozenset((r"\var" + name, "\\" + name)) for name in ("phi", "epsilon", "theta", "rho")]
+    + [frozenset(pair) for pair in ("o0", "O0", "l1")]
+)
+# The square of these is a variable of its own, as a variance is.
+SQUARED_VARIABLES = frozenset([r"\sigma", r"\tau", r"\omega", r"\mu", r"\chi", *"srmqQkp"])

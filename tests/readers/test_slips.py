@@ -1,13 +1,19 @@
 import pytest
 
 from verify.core.edits import apply_edits
+from verify.decide.model import THRESHOLD, confidence
 from verify.documents.loading import read_document
 from verify.documents.slips import find_slips
 
 
+def slips(text):
+    found = find_slips(read_document("page.md", text=text))
+    found.sort(key=lambda slip: -confidence(slip.evidence))
+    return [slip for slip in found if confidence(slip.evidence) >= THRESHOLD]
+
+
 def repaired(text):
-    document = read_document("page.md", text=text)
-    return [apply_edits(document.text, slip.edits) for slip in find_slips(document)]
+    return list({apply_edits(text, slip.edits): None for slip in slips(text)})
 
 
 @pytest.mark.parametrize(
@@ -105,7 +111,7 @@ def test_what_only_looks_like_a_slip(text):
     ],
 )
 def test_some_slips_have_no_one_repair(text, message):
-    (slip,) = find_slips(read_document("page.md", text=text))
+    (slip,) = slips(text)
     assert message in slip.message
 
 

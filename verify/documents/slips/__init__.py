@@ -1,54 +1,68 @@
-"""Faults of notation, which need no counterexample. Each module finds one kind."""
+"""Doubts that need no evaluation: about scope, restatements, degenerate forms and notation.
+
+Each finder takes a whole `Page` and yields slips with their evidence, however weak; `verify.decide` says
+which are reported. `docs/slips.md` lists the kinds.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
+from verify.decide.model import headroom
 from verify.documents.readers.blocks import Document, Math, Slip
-from verify.documents.slips.arguments import (
-    formulas_in_another_letter,
-    logarithms_of_zero,
-    missing_arguments,
-    surplus_parameters,
+from verify.documents.slips import (
+    brackets,
+    degenerate,
+    derivatives,
+    echoes,
+    malformed,
+    names,
+    parallels,
+    ranges,
+    restatements,
+    scope,
+    signatures,
+    strays,
 )
-from verify.documents.slips.bound_variables import unused_variables
-from verify.documents.slips.brackets import unbalanced_braces, unbalanced_brackets
-from verify.documents.slips.cases import mismatched_cases
-from verify.documents.slips.dots import equal_ends, misfit_general_terms
-from verify.documents.slips.look_alikes import look_alikes, lost_subscripts
-from verify.documents.slips.names import misspelt_names
-from verify.documents.slips.nearby import Nearby
-from verify.documents.slips.operands import dangling_signs
-from verify.documents.slips.orders import unequal_orders
-from verify.documents.slips.subscripts import misfit_subscripts
+from verify.documents.slips.page import Page
 
-_FINDERS = (
-    unbalanced_brackets,
-    unbalanced_braces,
-    unused_variables,
-    misspelt_names,
-    look_alikes,
-    lost_subscripts,
-    misfit_subscripts,
-    formulas_in_another_letter,
-    surplus_parameters,
-    logarithms_of_zero,
-    missing_arguments,
-    equal_ends,
-    misfit_general_terms,
-    dangling_signs,
-    unequal_orders,
-    mismatched_cases,
+FINDERS = (
+    brackets.unbalanced,
+    names.misspelt_names,
+    malformed.missing_operands,
+    malformed.broken_scripts,
+    malformed.ragged_matrices,
+    derivatives.malformed_derivatives,
+    degenerate.repeated_operands,
+    degenerate.circular_recurrences,
+    degenerate.impossible_values,
+    scope.unused_variables,
+    scope.rebound_variables,
+    scope.free_indices,
+    ranges.departing_limits,
+    ranges.misfit_divisors,
+    signatures.departing_entries,
+    signatures.surplus_parameters,
+    strays.lost_parameters,
+    strays.stray_symbols,
+    parallels.parallel_rows,
+    parallels.parallel_terms,
+    parallels.misfit_general_terms,
+    restatements.restated_formulas,
+    echoes.echoes,
 )
 
 
 def find_slips(document: Document, blocks: Sequence[Math] | None = None) -> list[Slip]:
-    """The slips in a document's formulas, or in some of them, in order."""
-    formulas = document.formulas
-    wanted = set(formulas if blocks is None else blocks)
-    slips = []
-    for index, block in enumerate(formulas):
-        if block in wanted and len(block.tokens) > 1:
-            nearby = Nearby(document.text, formulas, index)
-            slips += [slip for finder in _FINDERS for slip in finder(block, nearby)]
+    """The doubts about a document's formulas, or about some of them, in order."""
+    wanted = set(document.formulas if blocks is None else blocks)
+    return [slip for slip in _slips(document) if slip.block in wanted]
+
+
+@lru_cache(maxsize=1)
+def _slips(document: Document) -> list[Slip]:
+    """A worker often takes several parts of one file in a row."""
+    page = Page(document)
+    slips = [slip for finder in FINDERS for slip in finder(page) if headroom(slip.evidence) >= 0]
     return sorted(slips, key=lambda slip: slip.start)

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from verify.core.edits import Edit
+from verify.core.terms import Term
+from verify.decide.evidence import Evidence, Mechanism
 from verify.documents.layout import signs
 from verify.documents.layout.chains import sides_in
 from verify.documents.layout.pieces import partners
 from verify.documents.layout.statements import Side
 from verify.documents.readers.blocks import Math, Slip
-from verify.documents.slips.nearby import Nearby, is_readable
+from verify.documents.slips.page import Page
+from verify.documents.steps import parsed
 from verify.latex.tokens import Token, spelling
 from verify.latex.vocabulary import LOOKS
 
@@ -19,29 +23,42 @@ _PAIRS = {"(": ")", "[": "]", r"\{": r"\}"}
 _OPENER = {closer: opener for opener, closer in _PAIRS.items()}
 _TEX_PAIRED = (r"\left", r"\right")
 
+BRACKET = Mechanism("bracket", prior=2.5)
 
-def unbalanced_brackets(block: Math, nearby: Nearby) -> Iterator[Slip]:
+
+def unbalanced(page: Page) -> Iterator[Slip]:
+    for block in page.formulas:
+        if len(block.tokens) > 1:
+            yield from _unbalanced_brackets(block, page)
+            yield from _unbalanced_braces(block, page)
+
+
+def _is_readable(tokens: Sequence[Token] | None) -> bool:
+    return tokens is not None and isinstance(parsed(tokens), Term)
+
+
+def _unbalanced_brackets(block: Math, page: Page) -> Iterator[Slip]:
     texts = [token.text for token in block.tokens]
     if all(texts.count(opener) == texts.count(closer) for opener, closer in _PAIRS.items()):
         return
     faulty = [(side, faults) for side in sides_in(block.statements) if (faults := _faults(side.tokens))]
-    if not faulty or _is_balanced_outside(block, nearby):
+    if not faulty or _is_balanced_outside(block, page):
         return
     for side, faults in faulty[:MAX_SLIPS]:
-        if not all(nearby.is_written(side.tokens[index]) for index, _ in faults):
+        if not all(page.is_written(side.tokens[index]) for index, _ in faults):
             continue
         messages, choices = zip(*[_explained(side, *fault) for fault in faults], strict=True)
         # A side that no such edits make readable has something else in it, such as an unknown macro.
-        repairs = (edits for edits in zip(*choices, strict=False) if is_readable(block.reread(side, edits)))
+        repairs = (edits for edits in zip(*choices, strict=False) if _is_readable(block.reread(side, edits)))
         if repair := next(repairs, None):
             token = side.tokens[faults[0][0]]
-            yield Slip(block, token.start, token.end, messages[0], repair)
+            yield Slip(block, token.start, token.end, messages[0], repair, Evidence(BRACKET))
 
 
-def unbalanced_braces(block: Math, nearby: Nearby) -> Iterator[Slip]:
+def _unbalanced_braces(block: Math, page: Page) -> Iterator[Slip]:
     """TeX stops at these, but a Markdown page is published with them."""
     surplus = _brace_surplus(block.tokens)
-    if abs(surplus) != 1 or any(_brace_surplus(other.tokens) == -surplus for other in nearby.within(2)):
+    if abs(surplus) != 1 or any(_brace_surplus(other.tokens) == -surplus for other in page.around(block, 2)):
         return
     for side in sides_in(block.statements):
         if _brace_surplus(side.tokens) == surplus:
@@ -52,15 +69,15 @@ def unbalanced_braces(block: Math, nearby: Nearby) -> Iterator[Slip]:
                 for index, token in enumerate(side.tokens)
                 if token.text == brace and index not in paired
             ]
-            if odd and nearby.is_written(token := odd[0]):
+            if odd and page.is_written(token := odd[0]):
                 # A bracket that closes nothing is likely the brace itself, mistyped.
                 strays = [side.tokens[index] for index, _ in _faults(side.tokens)]
                 closings = [Edit(stray.start, stray.end, "}") for stray in strays if stray.text in _OPENER]
                 closings.append(Edit(side.end, side.end, "}"))
                 edit = closings[0] if surplus > 0 else Edit(token.start, token.end, "")
                 message = "`{` is never closed" if surplus > 0 else "`}` closes nothing"
-                if is_readable(block.reread(side, [edit])):
-                    yield Slip(block, token.start, token.end, message, (edit,))
+                if _is_readable(block.reread(side, [edit])):
+                    yield Slip(block, token.start, token.end, message, (edit,), Evidence(BRACKET))
 
 
 def _brace_surplus(tokens: Sequence[Token]) -> int:
@@ -133,8 +150,12 @@ def _faults(tokens: Sequence[Token]) -> list[tuple[int, str]]:
 
 
 def _is_outward_interval(found: Sequence[tuple[int, str]]) -> bool:
-    """`]0, 1]` and `[0, 1[`, whose brackets face outwards at an open end."""
-    return "".join([text for _, text in found]).replace(";", ",") in ("],]", "[,[")
+    """`]0, 1]` and `[0, 1[`, whose brackets face outwards at an open end, among brackets that balance."""
+    text = "".join([text for _, text in found]).replace(";", ",")
+    rest, intervals = re.subn(r"[][](?:\(\))*,(?:\(\))*[][]", "", text)
+    return intervals > 0 and all(
+        rest.count(opener) == rest.count(closer) for opener, closer in _PAIRS.items()
+    )
 
 
 def _stands_alone(tokens: Sequence[Token], index: int) -> bool:
@@ -145,10 +166,10 @@ def _stands_alone(tokens: Sequence[Token], index: int) -> bool:
     return is_item or is_brace or (text == "]" and following in ("_", "^")) or len(tokens) < 3
 
 
-def _is_balanced_outside(block: Math, nearby: Nearby) -> bool:
+def _is_balanced_outside(block: Math, page: Page) -> bool:
     """A bracket may be closed in the next formula, or in the prose around an inline one."""
     own = _surplus(block)
-    others = [other for other in nearby.within(3) if other is not block and _surplus(other) * own < 0]
+    others = [other for other in page.around(block, 3) if other is not block and _surplus(other) * own < 0]
     if any(abs(other.paragraph - block.paragraph) <= 1 for other in others):
         return True
     if not own and not any(token.text == "," for token in block.tokens):

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
 from verify.core.edits import Edit
+from verify.decide.evidence import Evidence, Mechanism
 from verify.documents.layout.signs import TEXTS
 from verify.documents.readers.blocks import Math, Slip
-from verify.documents.slips.nearby import Nearby, is_readable
+from verify.documents.slips.page import Page
+from verify.latex.syntax.lexer import is_known
 from verify.latex.vocabulary import (
     ACCENTS,
     FONTS,
@@ -21,7 +24,10 @@ from verify.latex.vocabulary import (
 )
 
 _LONG = 5  # letters; a shorter name is within a letter of too many other names
-_WORD = r"(?<![\\a-zA-Z])(\\?[a-zA-Z]{3,12})(?![a-zA-Z])"
+_WORD = re.compile(r"(?<![\\a-zA-Z])(\\?[a-zA-Z]{3,12})(?![a-zA-Z])")
+_IN_WORDS = re.compile(r"\\(?:text\w*|[mh]box|label|tag|code|Sexpr|\w*ref)\{[^{}]*\Z")
+
+NAME = Mechanism("misspelt_name", prior=2.0)
 
 
 def _swaps(word: str) -> list[str]:
@@ -46,20 +52,35 @@ def _misspellings() -> dict[str, str]:
     return {typo: command for typo, command in typos.items() if typo not in known and typo not in SIGNS}
 
 
-def misspelt_names(block: Math, nearby: Nearby) -> Iterator[Slip]:
-    for found in re.compile(_WORD).finditer(nearby.text, block.start, block.end):
+def misspelt_names(page: Page) -> Iterator[Slip]:
+    words = [
+        (block, found)
+        for block in page.formulas
+        for found in _WORD.finditer(page.text, block.start, block.end)
+    ]
+    counts = Counter(found[1] for _, found in words)
+    for block, found in words:
         word = found[1]
-        meant = _misspellings().get(word) if word[0] == "\\" else _meant_function(found, nearby)
+        if counts[word] > 2:
+            continue  # a name that the author uses again and again is the author's own
+        is_command = word[0] == "\\"
+        meant = _misspellings().get(word) if is_command else _meant_function(found, block, page)
         token = meant and next((token for token in block.tokens if token.start == found.start()), None)
-        # A name that the author uses again and again is the author's own.
-        if not meant or not token or not nearby.is_written(token) or nearby.text.count(word) > 2:
-            continue
-        if word[0] != "\\" or not (is_readable([token]) or word in TEXTS):
+        if (
+            meant
+            and token
+            and page.is_written(token)
+            and not (is_command and (is_known(word) or word in TEXTS))
+        ):
             message = f"`{word}` looks like a misspelling of `{meant}`"
-            yield Slip(block, *found.span(), message, (Edit(*found.span(), meant),))
+            witnesses = (
+                ("no such command is defined", "a standard command is one letter away") if is_command else ()
+            )
+            evidence = Evidence(NAME, witnesses=witnesses)
+            yield Slip(block, *found.span(), message, (Edit(*found.span(), meant),), evidence)
 
 
-def _meant_function(found: re.Match[str], nearby: Nearby) -> str | None:
+def _meant_function(found: re.Match[str], block: Math, page: Page) -> str | None:
     """Bare letters before an argument, which a swap turns into a function that is written bare close by."""
     word, text = found[1], found.string
     argument = re.compile(r"\}?\s*(?:[(^]|(\\[a-z]+))").match(text, found.end())
@@ -70,9 +91,10 @@ def _meant_function(found: re.Match[str], nearby: Nearby) -> str | None:
         name = variant[:-1] if variant not in PLAIN_WORDS and argument[1] in GREEK else variant
         if name in PLAIN_WORDS and len(name) > 2:
             is_operator = text.endswith((r"\operatorname{", r"\mathrm{"), 0, found.start())
-            written = " ".join(text[block.start : block.end] for block in nearby.within(3))
+            written = " ".join(text[near.start : near.end] for near in page.around(block, 3))
             if is_operator or (
-                re.search(rf"(?<![\\a-z]){name}", written) and not nearby.is_in_words(found.start())
+                re.search(rf"(?<![\\a-z]){name}", written)
+                and not _IN_WORDS.search(text, max(0, found.start() - 200), found.start())
             ):
                 return variant
     return None

@@ -1,0 +1,234 @@
+"""Rows or terms of one form that follow one substitution, except at one place.
+
+    x_2 = l_2 \\cos a + x_1                       a_1 x_1 + a_2 x_3 + a_3 x_3
+    y_2 = l_2 \\sin a + z_1
+
+Such text is copied and then edited, and one place is missed or mistyped. Siblings that have the same skeleton
+are laid under each other, which gives a column for each letter or number. Columns that vary should vary
+together; the doubt is about the one cell that stops two of them from doing so. With only two siblings that is
+weak evidence, since an entry may well be a special case.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from math import log
+
+from verify.decide.evidence import Feature, Mechanism
+from verify.documents.readers.blocks import Slip
+from verify.documents.slips.outline import Item, Row, split, terms
+from verify.documents.slips.page import FAMILIAR, STRANGE, Line, Page
+from verify.latex.vocabulary import SLOT
+
+_REACH = 4  # lines, and formulas, between two rows that are compared
+_MOST_COLUMNS = 120
+
+PAIR = Mechanism(
+    "parallel_pair",
+    prior=-2.6,
+    features={
+        "followed": Feature(+1.2, "log of how many places follow the substitution"),
+        "same_name": Feature(+3.0, "the odd place leaves the two rows with the same left side"),
+        "same_value": Feature(+1.5, "it leaves them with the same right side"),
+        "strange": Feature(+1.1, STRANGE),
+        "familiar": Feature(+0.5, FAMILIAR),
+        "taken": Feature(-1.5, "the first sibling has the substitute too, so the two may be coupled"),
+        "others": Feature(-0.3, "how many other things differ"),
+        "terms": Feature(-1.0, "the siblings are terms of a sum"),
+    },
+)
+SERIES = Mechanism(
+    "parallel_series",
+    prior=-0.8,
+    features={
+        "followed": Feature(+1.0, "log of how many columns follow the pattern"),
+        "siblings": Feature(+1.5, "log of half the number of siblings"),
+        "subscript": Feature(+1.2, "the odd cell is a subscript"),
+        "familiar": Feature(+0.5, FAMILIAR),
+        "unmatched": Feature(-1.0, "how many other columns follow no pattern"),
+        "counted": Feature(-0.8, "no other column shows the pattern: it is one of counting"),
+    },
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Cell:
+    item: Item
+    is_index: bool
+
+    @property
+    def value(self) -> str:
+        return self.item.letter or self.item.text
+
+    @property
+    def is_renamed(self) -> bool:
+        """Whether it is of a kind that changes from one sibling to the next; coefficients do as they like."""
+        return self.item.kind == "symbol" or (self.is_index and self.item.kind == "number")
+
+
+class _Form:
+    """The skeleton of some rows, and the letters, numbers and words that fill it."""
+
+    def __init__(self, *rows: Row) -> None:
+        self.cells: list[_Cell] = []
+        self._marks: list[str] = []
+        for row in rows:
+            self._add(row, is_index=False)
+        self.skeleton = tuple(self._marks)
+
+    def _add(self, row: Row, is_index: bool) -> None:
+        for item in row:
+            if item.kind in ("symbol", "number", "word"):
+                self.cells.append(_Cell(item, is_index))
+                self._marks.append(SLOT)
+            else:
+                self._marks.append("+" if item.text == "-" else item.text)
+            if item.parts or item.sub or item.sup:
+                is_limit = item.kind == "word"
+                for part in item.parts:
+                    self._add(part, is_index)
+                self._add(item.sub, not is_limit)
+                self._add(item.sup, is_index)
+        self._marks.append("}")
+
+
+def parallel_rows(page: Page) -> Iterator[Slip]:
+    rows = [(line, _Form(*line.sides[:2])) for line in page.equations if not line.is_aside]
+    for at, (line, form) in enumerate(rows):
+        for other, earlier in reversed(rows[max(0, at - _REACH) : at]):
+            if (
+                earlier.skeleton == form.skeleton
+                and page.number(line.start) - page.number(other.start) < _REACH
+            ):
+                yield from _pair(page, line, earlier, form, other)
+                break
+    for _, run in groupby(rows, key=lambda row: (row[0].block.paragraph, row[1].skeleton)):
+        yield from _series(page, [form for _, form in run])
+
+
+def parallel_terms(page: Page) -> Iterator[Slip]:
+    for line, row in page.rows:
+        if len(row) < 3:
+            continue
+        summands = [term for _, term in terms(row)]
+        for siblings in (summands, split(row, ","), split(row, r"\\")):
+            if len(siblings) < 2:
+                continue
+            alike = defaultdict(list)
+            for form in map(_Form, siblings):
+                alike[form.skeleton].append(form)
+            for forms in alike.values():
+                if len(forms) == 2 and siblings is summands and not line.has_dots:
+                    yield from _pair(page, line, forms[0], forms[1], None)
+                yield from _series(page, forms, is_counted=len(alike) == 2 and line.has_dots)
+
+
+def _pair(page: Page, line: Line, first: _Form, second: _Form, above: Line | None) -> Iterator[Slip]:
+    """One letter of the first sibling becomes two different ones in the second."""
+    columns = list(zip(first.cells, second.cells, strict=True))
+    changes = {(a.item.text, b.item.text) for a, b in columns if a.item.text != b.item.text}
+    if len(columns) < 3 or not changes or len(changes) > len(columns) / 2:
+        return
+    images: dict[str, dict[str, list[tuple[_Cell, _Cell]]]] = defaultdict(lambda: defaultdict(list))
+    for a, b in columns:
+        if a.is_renamed and b.is_renamed:
+            images[a.value][b.value].append((a, b))
+    torn = [value for value in images if len(images[value]) > 1]
+    if len(torn) != 1 or len(images[torn[0]]) != 2:
+        return
+    sibling = "row" if above else "term"
+    source, targets = torn[0], list(images[torn[0]].items())
+    for (odd, places), (meant, followed) in (targets, targets[::-1]):
+        if len(places) > 1 or meant == source or (odd != source and odd in images):
+            continue
+        model, cell = places[0]
+        item, is_left = cell.item, cell.item.end <= line.sides[0][-1].end
+        same = [above is not None and above.spellings[at] == line.spellings[at] for at in (0, -1)]
+        strange = page.strangeness(item.letter, line) if item.letter and odd != source else 0
+        if len(followed) > 1 or strange >= 1 or same[0] or same[1]:
+            yield page.swap(
+                [item],
+                meant,
+                f"`{source}` becomes `{meant}` in the rest of this {sibling}, but not here",
+                PAIR,
+                [model.item.start],
+                followed=log(len(followed)),
+                same_name=same[0] and is_left,
+                same_value=same[1] and not is_left and len(line.spellings[-1]) > 4,
+                strange=strange,
+                taken=meant in images and not meant.isdigit(),
+                others=min(3, len(changes) - 1 - (odd != source)),
+                terms=above is None,
+            )
+
+
+def _series(page: Page, forms: Sequence[_Form], is_counted: bool = False) -> Iterator[Slip]:
+    """Of three or more siblings, one column is another that varies, but for one cell."""
+    if len(forms) < 3 or not 0 < len(forms[0].cells) <= _MOST_COLUMNS:
+        return
+    cells = [column for column in zip(*[form.cells for form in forms], strict=True) if column[0].is_renamed]
+    columns = [(column, tuple([cell.value for cell in column])) for column in cells]
+    columns = [(column, values) for column, values in columns if len(set(values)) > 1]
+    patterns = Counter(values for _, values in columns if len(set(values)) == len(values))
+    for column, values in columns:
+        if patterns[values] > 1:
+            continue
+        rivals = list(patterns.items())
+        if is_counted and column[0].is_index and len(columns) == 1:
+            rivals += [
+                ((*map(str, range(start, start + len(values) - 1)), values[-1]), 0) for start in (0, 1)
+            ]
+        for pattern, count in rivals:
+            odd = [at for at, value in enumerate(values) if value != pattern[at]]
+            if len(odd) == 1 and _breaks(values, pattern, odd[0], count):
+                cell = column[odd[0]]
+                yield page.swap(
+                    [cell.item],
+                    pattern[odd[0]],
+                    f"`{cell.value}` breaks the pattern {', '.join(pattern)}",
+                    SERIES,
+                    [column[odd[0] - 1].item.start],
+                    followed=log(max(1, count)),
+                    siblings=min(1.0, log(len(forms) / 2)),
+                    subscript=cell.is_index,
+                    unmatched=min(2, len({each for _, each in columns}) - 2) if count else 0,
+                    counted=not count,
+                )
+                break
+
+
+def _breaks(values: Sequence[str], pattern: Sequence[str], at: int, count: int) -> bool:
+    """Whether it is `values` that is wrong at this place, and not the pattern."""
+    is_repeated = values.count(values[at]) > 1
+    is_misplaced = values[at].isalpha() and pattern[at].isdigit() and at < len(values) - 1
+    return is_repeated or is_misplaced or count > 1
+
+
+def misfit_general_terms(page: Page) -> Iterator[Slip]:
+    """`\\sum_j a_{ij} x_i = a_{i1} x_1 + a_{i2} x_2 + …`: the variable belongs where the terms count."""
+    for line in page.equations:
+        for binder in line.scoping.binders:
+            if not line.has_dots or binder.kind not in ("sum", "prod") or len(binder.variables) != 1:
+                continue
+            general, variable = _Form(binder.scope), binder.variables[0].text
+            for side in line.sides[max(0, binder.side - 1) : binder.side + 2]:
+                parts = (
+                    [term for _, term in terms(side)] if binder.kind == "sum" else [(item,) for item in side]
+                )
+                written = [_Form(part) for part in parts[:2]]
+                if len(parts) > 2 and all(form.skeleton == general.skeleton for form in written):
+                    yield from _general_term(page, general, variable, written)
+
+
+def _general_term(page: Page, general: _Form, variable: str, written: Sequence[_Form]) -> Iterator[Slip]:
+    columns = list(zip(general.cells, *[form.cells for form in written], strict=True))
+    meant = [a.value if a.value == b.value else variable for _, a, b in columns]
+    odd = [(cell, text) for (cell, _, _), text in zip(columns, meant, strict=True) if cell.value != text]
+    # Other letters may have been given values, and the subscripts of one entry may commute.
+    are_same_letters = {*meant} == {variable, *[cell.value for cell in general.cells]}
+    if len(odd) == 1 and odd[0][0].is_index and are_same_letters:
+        message = "the subscripts of the general term do not give the terms that are written out"
+        yield page.swap([odd[0][0].item], odd[0][1], message, SERIES, subscript=True, siblings=1)
