@@ -77,7 +77,7 @@ def test_changed_code_does_not_use_old_entries(book, private_cache, tmp_path_fac
     for entries in (1, 2):
         command = [sys.executable, "-m", "verify", "audit", "sound.md"]
         subprocess.run(command, env=os.environ | {"PYTHONPATH": str(copy)}, check=True)
-        assert len(list(private_cache.iterdir())) == entries
+        assert len(list(private_cache.glob("*.report"))) == entries
         with open(copy / "verify" / "engine" / "judge.py", "a") as source:
             source.write("# changed\n")
 
@@ -88,9 +88,10 @@ def test_changed_code_does_not_use_old_entries(book, private_cache, tmp_path_fac
 )
 def test_a_damaged_entry_changes_nothing(book, cli, private_cache, damage):
     expected = cli("audit", "--format", "json")
-    first, second = private_cache.iterdir()
-    first.write_bytes(damage(first.read_bytes()))
-    second.write_bytes(damage(second.read_bytes()))
+    entries = list(private_cache.iterdir())
+    assert sorted(entry.suffix for entry in entries) == [".report", ".report", ".steps", ".steps"]
+    for entry in entries:
+        entry.write_bytes(damage(entry.read_bytes()))
     assert cli("audit", "--format", "json") == expected
 
 
@@ -112,4 +113,4 @@ def test_the_cache_lives_outside_the_checkout(book, cli, monkeypatch, tmp_path_f
     monkeypatch.setenv("XDG_CACHE_HOME", str(home))
     cli("audit")
     assert sorted(os.listdir(book)) == ["sound.md", "square.md"]
-    assert len(os.listdir(home / "derivation-verifier")) == 2
+    assert len(os.listdir(home / "derivation-verifier")) == 4

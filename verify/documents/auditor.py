@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
-from typing import Any
+from typing import Any, Protocol
 
 from verify.core.claims import Settings
 from verify.core.results import Problem, Report
@@ -20,6 +20,14 @@ from verify.engine.workers import job_count, run_tasks
 
 SMALLEST_PART = 8_000  # bytes
 PARTS_AHEAD = 3  # for each job: a part is no more than this share of what is left, so that all end together
+
+
+class Store(Protocol):
+    """Keeps the step cache of each document from one audit to the next."""
+
+    def load(self, path: str) -> Sequence[bytes]: ...
+
+    def save(self, path: str, dumps: Sequence[bytes]) -> None: ...
 
 
 def audit(
@@ -42,16 +50,28 @@ def audit(
     )
 
 
-def audit_documents(paths: Sequence[str], options: Options) -> Iterator[tuple[Report, tuple[str, ...]]]:
+def audit_documents(
+    paths: Sequence[str], options: Options, store: Store | None = None
+) -> Iterator[tuple[Report, tuple[str, ...]]]:
     """For each file in turn, its report and the other files that the report depends on."""
     options = replace(options, run=os.urandom(8))
     plans = list(_plans(paths, options))
-    answers = run_tasks(
-        check_part, (part for plan in plans if isinstance(plan, list) for part in plan), options.settings
-    )
+
+    def parts() -> Iterator[Part]:
+        for path, plan in zip(paths, plans, strict=True):
+            if isinstance(plan, list):
+                memory = store.load(path) if store and path != "-" else None
+                yield from (replace(part, memory=memory) for part in plan)
+
+    answers = run_tasks(check_part, parts(), options.settings)
     for path, plan in zip(paths, plans, strict=True):
         if isinstance(plan, list):
-            yield joined(path, list(islice(answers, len(plan))))
+            checked = list(islice(answers, len(plan)))
+            if store and (
+                dumps := [each.memory for each in checked if isinstance(each, Checked) and each.memory]
+            ):
+                store.save(path, dumps)
+            yield joined(path, checked)
         else:
             yield Report((), plan), ()
     next(answers, None)  # lets the workers go

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import groupby
 
 from verify.core.results import Problem
 from verify.core.terms import Term
 from verify.documents.context import Context, assumption
 from verify.documents.directives import apply_ignores
 from verify.documents.loading import read_document
+from verify.documents.memory import Memory
 from verify.documents.options import Options
-from verify.documents.readers.blocks import Document, Math, Prose
+from verify.documents.readers.blocks import Document, Math
 from verify.documents.results import Placed, slip_result, step_result
+from verify.documents.runs import Blocks, Runs
 from verify.documents.scopes import ScopePath, enclosing, realms
 from verify.documents.slips import find_slips
 from verify.documents.steps import Chain, read_chains
@@ -21,8 +24,6 @@ from verify.documents.verdicts import settle
 from verify.latex.probability import speaks_of_chance
 from verify.latex.reading import Notation, learn
 from verify.latex.tokens import Unreadable
-
-Blocks = list[tuple[Prose | Math, ScopePath]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,7 @@ class Part:
     last: float
     options: Options
     alone_as: str | None = None  # the format of a text that is in no folder
+    memory: Sequence[bytes] | None = None  # what the last audit's parts left; None if there is no step cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,18 +43,36 @@ class Checked:
     problems: list[Problem]
     unused_ignores: list[Problem]
     dependencies: tuple[str, ...]
+    memory: bytes = b""  # for the next audit
 
 
 def check_part(part: Part) -> Checked:
-    options = part.options
-    document, blocks = _document(part.path, part.text, part.alone_as, options)
+    document = document_of(part)
     formulas = document.formulas
     own = formulas[int(len(formulas) * part.first) : int(len(formulas) * part.last)]
-    placed = list(_steps(blocks, set(own), options))
+    if part.memory is None:
+        return check_formulas(document, own, part.options)
+    memory = Memory(part.memory)
+    return replace(check_formulas(document, own, part.options, memory), memory=memory.dump())
+
+
+def check_formulas(
+    document: Document, own: Sequence[Math], options: Options, memory: Memory | None = None
+) -> Checked:
+    """The steps of the chains that these formulas open, and the faults of notation in them."""
+    blocks = list(zip(document.blocks, realms(document.blocks), strict=True))
+    checks = partial(_checks, blocks, options)
+    if memory is None:
+        placed = [each for _, check in checks(set(own)) for each in check()]
+    else:
+        placed = list(memory.steps(Runs(document.source, blocks), own, options, checks))
     placed += map(slip_result, find_slips(document, own))
     results, unused = apply_ignores(document, [each.result for each in placed])
     return Checked(
-        [replace(each, result=result) for each, result in zip(placed, results, strict=True)],
+        [
+            each if result is each.result else replace(each, result=result)
+            for each, result in zip(placed, results, strict=True)
+        ],
         [*document.problems, *[problem for formula in own for problem in _problems(formula)]],
         unused,
         document.dependencies,
@@ -60,14 +80,13 @@ def check_part(part: Part) -> Checked:
 
 
 def document_of(part: Part) -> Document:
-    return _document(part.path, part.text, part.alone_as, part.options)[0]
+    return _document(part.path, part.text, part.alone_as, part.options)
 
 
 @lru_cache(maxsize=1)
-def _document(path: str, text: str | None, alone_as: str | None, options: Options) -> tuple[Document, Blocks]:
+def _document(path: str, text: str | None, alone_as: str | None, options: Options) -> Document:
     """A worker often takes several parts of one file in a row."""
-    document = read_document(path, options.macros, text, alone_as)
-    return document, list(zip(document.blocks, realms(document.blocks), strict=True))
+    return read_document(path, options.macros, text, alone_as)
 
 
 def _problems(formula: Math) -> Iterator[Problem]:
@@ -78,7 +97,10 @@ def _problems(formula: Math) -> Iterator[Problem]:
             yield formula.source.problem(directive.start, f"this assumption cannot be read: {said.message}")
 
 
-def _steps(blocks: Blocks, own: set[Math], options: Options) -> Iterator[Placed]:
+def _checks(
+    blocks: Blocks, options: Options, own: Collection[Math]
+) -> Iterator[tuple[Math, Callable[[], list[Placed]]]]:
+    """Each of these formulas that opens chains, with a function that checks their steps."""
     heard = {outer for block, realm in blocks if block in own for outer in enclosing(realm)}
     blocks = [(block, realm) for block, realm in blocks if realm in heard]
     log_base = None if options.log_base == "e" else Term("num", (), options.log_base)
@@ -86,10 +108,17 @@ def _steps(blocks: Blocks, own: set[Math], options: Options) -> Iterator[Placed]
     chains = read_chains([(block, realm) for block, realm in blocks if isinstance(block, Math)], notation)
     _interpret(chains, notation)
     context = Context(chains, blocks)
-    for chain in chains:
-        if chain.blocks[0] in own:
-            for step, outcome in settle(chain, context, options.settings):
-                yield step_result(step, outcome, options.settings)
+
+    def check(opened: Sequence[Chain]) -> list[Placed]:
+        return [
+            step_result(step, outcome, options.settings)
+            for chain in opened
+            for step, outcome in settle(chain, context, options.settings)
+        ]
+
+    for formula, opened in groupby(chains, lambda chain: chain.blocks[0]):
+        if formula in own:
+            yield formula, partial(check, list(opened))
 
 
 def _interpret(chains: Sequence[Chain], configured: Notation) -> None:

@@ -2,63 +2,154 @@
 
 from __future__ import annotations
 
-import os
 import re
-from dataclasses import replace
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import attrgetter
 
-from verify.core.results import Problem, Report, Result
+from verify.core.results import Problem, Result
+from verify.decide.page import Placed, decide
 from verify.documents.auditor import joined
-from verify.documents.layout.chains import sides_in
-from verify.documents.parts import Checked, Part, check_part, document_of
-from verify.documents.readers.blocks import Document
+from verify.documents.layout.chains import carries_on, sides_in
+from verify.documents.memory import Memory, moved
+from verify.documents.parts import Checked, Part, check_formulas, document_of
+from verify.documents.readers.blocks import Document, Math
 from verify.documents.steps import parsed
 from verify.latex.tokens import Unreadable
 from verify.lsp.comments import formula_at
 from verify.lsp.marks import Analysis, Draft, Mark, Request
+from verify.lsp.patching import patched
+from verify.lsp.text import change_between
+from verify.project.cache import StepStore
 from verify.report.excerpts import end_of_mark
+
+ToEditor = Callable[[int, bool], int]  # an offset, and whether it ends a span
+
+DOCUMENTS_KEPT = 32
+FORMULAS_PREVIEWED = 20  # a greater change is no keystroke, and can wait for the whole check
+PREVIEW_REACH = 8000  # characters, within which other steps have a say in how a doubt is weighed
 
 # What follows the cursor if nothing of the row does, and what precedes it if more must come.
 _ROW_ENDS = re.compile(r"[ \t]*(?:\n|\Z|\\\\|\\end\b)")
 _LEAVES_OPEN = re.compile(r"(?:[-+=<>&^_/({]|(?<!\\)\\|\\(?:[lgn]eq?|cdot|times|approx))\s*\Z")
 
 
+@dataclass
+class _Past:
+    """What the worker knows of an open document."""
+
+    memory: Memory
+    document: Document | None = None  # as it was last checked whole
+    results: Sequence[Placed] = ()
+
+
+@lru_cache(maxsize=DOCUMENTS_KEPT)
+def _past(path: str, is_stored: bool) -> _Past:
+    return _Past(Memory(StepStore().load(path) if is_stored else ()))
+
+
 def analyse(request: Request) -> Analysis:
-    """The results of a cold audit."""
-    options = replace(request.options, run=os.urandom(8))
-    part = Part(request.path, request.text, 0, 1, options, request.alone_as)
-    checked = check_part(part)
-    document = document_of(part)
-    report, _ = joined(request.path, [checked])
-    return Analysis(_marks(report, checked, document), _draft(document, request.cursor))
-
-
-def _marks(report: Report, checked: Checked, document: Document) -> tuple[Mark, ...]:
+    """The results of a cold audit, of which only what has changed is worked out again."""
+    document, past = _read(request), _past(request.path, request.is_stored)
+    checked = check_formulas(document, document.formulas, request.options, past.memory)
+    if request.is_stored and request.change is None:
+        StepStore().save(request.path, [past.memory.dump()])
+    past.memory.forget_unused()
+    past.document, past.results = document, checked.results
     source = document.source
-    steps = {_key(placed.result): (placed.start, placed.end) for placed in checked.results}
-    marks = []
-    items: list[Result | Problem] = [*report.problems, *report.results]
-    for item in items:
-        start, end = source.stored_at(item.line, item.column), source.stored_at(*end_of_mark(item))
-        span = start, end
-        if isinstance(item, Result) and (step := steps.get(_key(item))):
-            span = source.stored_offset(step[0]), source.stored_offset(step[1], is_end=True)
-        # Something that is missing at the end of a line is marked on the character before it.
-        if source.stored[start : start + 1] in "\r\n" and item.column > 1:
-            start, end = start - 1, start
-        marks.append(Mark(item, start, end, min(start, span[0]), max(end, span[1])))
-    return tuple(marks)
+    draft = request.change and _draft(document, source.text_offset(request.change.end), source.stored_offset)
+    return Analysis(_marks(checked, document), draft)
+
+
+def preview(request: Request) -> Analysis | None:
+    """The results within the formulas that were just edited; None if the whole text has to be checked first.
+
+    Their steps are checked in full. But a doubt is weighed among those of the whole page, and for the rest of
+    the page the last analysis stands in. So a doubt that is on the threshold may yet fall the other way.
+    """
+    past = _past(request.path, request.is_stored)
+    if past.document is None or request.change is None:
+        return None
+    if patch := patched(past.document, request.text):
+        document, start, end, to_editor = patch
+    else:
+        document = _read(request)
+        start, end = map(document.source.text_offset, (request.change.start, request.change.end))
+        to_editor = document.source.stored_offset
+    own = _edited(document, start, end)
+    if not 0 < len(own) <= FORMULAS_PREVIEWED:
+        return None
+    with past.memory.recalling():
+        checked = check_formulas(document, own, request.options)
+    first, last = own[0].start, own[-1].end
+    around = _results_around(past, document, first, max([last, *[each.end for each in checked.results]]))
+    marks = [
+        _mark(each.result, document, each, to_editor)
+        for each in decide([*checked.results, *around])
+        if first <= each.start <= last
+    ]
+    marks += [_mark(problem, document, None, to_editor) for problem in checked.problems]
+    span = to_editor(first, False), to_editor(last, True)
+    within = tuple(mark for mark in marks if span[0] <= mark.start <= span[1])
+    return Analysis(within, _draft(document, end, to_editor), span)
+
+
+def _read(request: Request) -> Document:
+    return document_of(Part(request.path, request.text, 0, 1, request.options, request.alone_as))
+
+
+def _edited(document: Document, start: int, end: int) -> list[Math]:
+    """The formulas that a change lies in, from the one that opens their chain."""
+    formulas = document.formulas
+    first = bisect_left(formulas, start, key=attrgetter("end"))
+    last = bisect_right(formulas, end, key=attrgetter("start"))
+    if first >= last:
+        return []
+    opening = formulas[first]
+    while opening.previous and carries_on(opening.tokens):
+        opening = opening.previous
+    return formulas[bisect_left(formulas, opening.start, key=attrgetter("start")) : last]
+
+
+def _results_around(past: _Past, document: Document, start: int, end: int) -> Iterator[Placed]:
+    """Of the last analysis, every doubt and the nearer steps outside a stretch, moved to their new places."""
+    change = change_between(past.document.text if past.document else "", document.text)
+    for each in past.results:
+        span = change.moved(each.start, each.end)
+        is_outside = span and (span[1] <= start or end <= span[0])
+        if span and is_outside and (each.evidence or start - PREVIEW_REACH < span[0] < end + PREVIEW_REACH):
+            yield moved(each, span[0] - each.start)
+
+
+def _marks(checked: Checked, document: Document) -> tuple[Mark, ...]:
+    report, _ = joined(document.path, [checked])
+    steps = {_key(placed.result): placed for placed in checked.results}
+    to_editor = document.source.stored_offset
+    marks = [_mark(problem, document, None, to_editor) for problem in report.problems]
+    return (*marks, *[_mark(each, document, steps.get(_key(each)), to_editor) for each in report.results])
+
+
+def _mark(item: Result | Problem, document: Document, step: Placed | None, to_editor: ToEditor) -> Mark:
+    source = document.source
+    start, end = source.stored_at(item.line, item.column), source.stored_at(*end_of_mark(item))
+    # Something that is missing at the end of a line is marked on the character before it.
+    if source.stored[start : start + 1] in "\r\n" and item.column > 1:
+        start, end = start - 1, start
+    if source.stored is source.text:  # as in a patched document, whose lines are not the editor's
+        start, end = to_editor(start, False), to_editor(end, True)
+    first, last = (to_editor(step.start, False), to_editor(step.end, True)) if step else (start, end)
+    return Mark(item, start, end, min(start, first), max(end, last))
 
 
 def _key(result: Result) -> tuple[str, int, int]:
     return result.statement, result.line, result.column
 
 
-def _draft(document: Document, cursor: int | None) -> Draft | None:
+def _draft(document: Document, place: int, to_editor: ToEditor) -> Draft | None:
     """The formula at the cursor, if the author seems to be in the middle of writing it."""
-    if cursor is None:
-        return None
     source, text = document.source, document.text
-    place = source.text_offset(cursor)
     block = formula_at(document, place)
     if block is None:
         # A delimiter that is not closed yet leaves no formula, but a complaint earlier in the paragraph.
@@ -66,7 +157,7 @@ def _draft(document: Document, cursor: int | None) -> Draft | None:
         first, last = source.locate(start)[:2], source.locate(end)[:2]
         if not any(first <= (problem.line, problem.column) <= last for problem in document.problems):
             return None
-        return Draft(source.stored_offset(start), source.stored_offset(end), is_broken=True)
+        return Draft(to_editor(start, False), to_editor(end, False), is_broken=True)
     ends_row = _ROW_ENDS.match(text, place, block.end) is not None
     sides = [side for side in sides_in(block.statements) if side.start <= place]
     side = max(sides, key=lambda each: each.start, default=None)
@@ -78,4 +169,4 @@ def _draft(document: Document, cursor: int | None) -> Draft | None:
     )
     if not (is_broken or ends_row):
         return None
-    return Draft(source.stored_offset(block.start), source.stored_offset(block.end), is_broken)
+    return Draft(to_editor(block.start, False), to_editor(block.end, False), is_broken)

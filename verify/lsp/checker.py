@@ -24,7 +24,7 @@ class Checker:
         self._resident = Resident(timeout)
         self._thread = ThreadPoolExecutor(1)
 
-    async def run(self, name: str, request: Request) -> Analysis | Abandoned:
+    async def run(self, name: str, request: Request) -> Analysis | Abandoned | None:
         """Call this function of `lsp/analysis.py` in the worker, which is replaced if it dies."""
         if self._resident.cancelled:
             self._resident.release()
@@ -46,8 +46,8 @@ class Checker:
         self._resident.release()
 
 
-def _call(task: tuple[str, Request]) -> Analysis:
+def _call(task: tuple[str, Request]) -> Analysis | None:
     """By name, so that the server's own process never imports the checker."""
     name, request = task
-    function: Callable[[Request], Analysis] = getattr(import_module("verify.lsp.analysis"), name)
+    function: Callable[[Request], Analysis | None] = getattr(import_module("verify.lsp.analysis"), name)
     return function(request)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 
-from verify.lsp.marks import Draft, Mark, Request
+from verify.lsp.marks import Analysis, Draft, Mark, Request
 from verify.lsp.pages import Page
 from verify.lsp.text import Change, change_between
 from verify.report.events import Event
@@ -21,6 +21,7 @@ class OpenDocument:
         self.shown: list[Mark] = []
         self.draft: Draft | None = None
         self.change: Change | None = None  # the last one, unless the text was saved since
+        self.is_edited = False  # since the editor was last told anything
         self.request: Request | None = None
         self.is_checked = asyncio.Event()
         self.touched = time.monotonic()
@@ -30,9 +31,16 @@ class OpenDocument:
             self.change = change = change_between(self.page.text, page.text)
             self.marks = tuple(filter(None, [mark.moved(change) for mark in self.marks]))
             self.shown = list(filter(None, [mark.moved(change) for mark in self.shown]))
-            self.touched = time.monotonic()
+            self.touched, self.is_edited = time.monotonic(), True
         self.page = page
         self.is_checked.clear()
+
+    def learn(self, analysis: Analysis) -> None:
+        marks, self.draft, span = analysis
+        if span:
+            others = [mark for mark in self.marks if not span[0] <= mark.start <= span[1]]
+            marks = tuple(sorted([*others, *marks], key=lambda mark: mark.start))
+        self.marks = marks
 
     @property
     def wait(self) -> float:

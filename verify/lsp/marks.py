@@ -14,7 +14,8 @@ class Request(NamedTuple):
     text: str
     alone_as: str | None  # the format of a text that has no file
     options: Options
-    cursor: int | None  # where the author last typed, unless the text was saved since
+    change: Change | None  # the last one, unless the text was saved since
+    is_stored: bool  # its step cache is kept on disk
 
 
 class Mark(NamedTuple):
@@ -46,3 +47,4 @@ class Draft(NamedTuple):
 class Analysis(NamedTuple):
     marks: tuple[Mark, ...]
     draft: Draft | None = None
+    span: tuple[int, int] | None = None  # of a preview: the only stretch that it speaks of

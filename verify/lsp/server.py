@@ -29,7 +29,7 @@ from verify.lsp.pages import Buffer, Notebook, Page
 from verify.lsp.protocol import Protocol
 from verify.project.config import Configs
 from verify.project.files import Refusal
-from verify.project.policy import Policy
+from verify.project.policy import Policy, Rules
 from verify.report.events import Step
 
 # Editors' names of languages, where they are not ours or a file ending.
@@ -125,27 +125,29 @@ class Server(LanguageServer):
             path = document.path if os.path.isabs(document.path) else "-"
             config, rules = configs.of(path), configs.rules(path)
             if path != "-" and config.skips(path):
-                self._learn(document, Analysis(()), Policy("audit", lambda _: ((), None)))
+                self._learn(document, Analysis(()))
             else:
-                cursor = document.change and document.change.end
-                options = config.options(self.settings)
-                request = Request(document.path, document.page.text, document.alone_as, options, cursor)
-                document.request = request
-                analysis = await self.checker.run("analyse", request)
-                if isinstance(analysis, Abandoned):
-                    raise Refusal(str(analysis))
-                self._learn(document, analysis, Policy("audit", lambda _: rules))
+                options = replace(config.options(self.settings), run=os.urandom(8))
+                is_stored = self.cache and document.alone_as is None
+                document.request = request = Request(
+                    document.path, document.page.text, document.alone_as, options, document.change, is_stored
+                )
+                for task in ("preview", "analyse") if document.is_edited else ("analyse",):
+                    analysis = await self.checker.run(task, request)
+                    if isinstance(analysis, Abandoned):
+                        raise Refusal(str(analysis))
+                    if analysis:
+                        self._learn(document, analysis, rules)
+                    document.is_edited = False
         except (Refusal, OSError) as error:
             cause = error.problem if isinstance(error, Refusal) and error.problem.path else error
             problem = Problem(document.path, 1, f"not checked: {cause}", fatal=True)
-            self._learn(
-                document, Analysis((Mark(problem, 0, 0, 0, 0),)), Policy("audit", lambda _: ((), None))
-            )
+            self._learn(document, Analysis((Mark(problem, 0, 0, 0, 0),)))
         document.is_checked.set()
 
-    def _learn(self, document: OpenDocument, analysis: Analysis, policy: Policy) -> None:
-        document.marks, document.draft = analysis
-        document.events = list(policy.weigh(mark.item for mark in document.marks))
+    def _learn(self, document: OpenDocument, analysis: Analysis, rules: Rules = ((), None)) -> None:
+        document.learn(analysis)
+        document.events = list(Policy("audit", lambda _: rules).weigh(mark.item for mark in document.marks))
         self._publish(document)
 
     def _publish(self, document: OpenDocument) -> None:

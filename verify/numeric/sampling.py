@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from verify.core.claims import Claim
+from verify.core.memo import remembered
 from verify.core.terms import ONE, ZERO, Term, node
 from verify.numeric.assumptions.ranges import Style
 from verify.numeric.conventions import under_each_convention
@@ -29,6 +30,7 @@ def _examine(space: Space, thorough: bool) -> Evidence:
     return conclude(inquiry)
 
 
+@remembered
 def examine(claim: Claim, seed: int, thorough: bool = True) -> Evidence:
     """What sampling says of the claim. Less than `thorough` is the quick veto of something already proved."""
     found = []
@@ -76,6 +78,18 @@ def quick_check(claim: Claim, seed: int, effort: Effort | None = None) -> bool |
 def _quick_check(claim: Claim, seed: int, effort: Effort) -> bool | None:
     if effort.steps <= 0:
         return None
+    verdict, effort.steps = _glance_within(claim, seed, effort.steps)
+    return verdict
+
+
+@remembered
+def _glance_within(claim: Claim, seed: int, steps: int) -> tuple[bool | None, int]:
+    """The answer, and the steps that are left."""
+    effort = Effort(steps)
+    return _glance(claim, seed, effort), effort.steps
+
+
+def _glance(claim: Claim, seed: int, effort: Effort) -> bool | None:
     with working_precision():
         try:
             space = Space(claim, seed)

@@ -1,6 +1,6 @@
-"""Reports kept between runs, one entry for each file and set of options.
+"""What is kept between runs: each file's report, and the steps of each document for when it has changed.
 
-Entries are compressed JSON in the user's own cache folder: nothing in a checkout is read as one,
+Entries are compressed files in the user's own cache folder: nothing in a checkout is read as one,
 and zlib's checksum turns a damaged one into a miss.
 """
 
@@ -11,6 +11,7 @@ import os
 import sys
 import time
 import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -62,11 +63,33 @@ def cached_reports(paths: Sequence[str], options: object, check: Checker) -> Ite
         _prune(folder)
 
 
+class StepStore:
+    """The step caches of documents, which the command line and the language server share."""
+
+    def load(self, path: str) -> list[bytes]:
+        try:
+            return list(map(b64decode, zlib.decompress(self._entry(path).read_bytes()).split()))
+        except (OSError, ValueError, zlib.error):
+            return []
+
+    def save(self, path: str, dumps: Sequence[bytes]) -> None:
+        with suppress(OSError), replacing(str(self._entry(path))) as stream:
+            stream.write(zlib.compress(b" ".join(map(b64encode, dumps)), 1))
+
+    def _entry(self, path: str) -> Path:
+        name = sha256(os.fsencode(f"{_installation()}\n{os.path.realpath(path)}")).hexdigest()
+        return cache_folder() / f"{name}.steps"
+
+
+@cache
 def _installation() -> str:
     """Changes with our own source, with Python, and with any library that verdicts rest on."""
     digest = sha256(sys.version.encode())
-    for file in sorted(Path(__file__).parent.parent.rglob("*.py")):
-        digest.update(file.read_bytes())
+    for folder, folders, names in os.walk(Path(__file__).parent.parent):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        for name in sorted(names):  # weights and tables too
+            with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                digest.update(file.read())
     for library in ("flint", "mpmath", "numpy", "sympy"):
         # The folders beside a library name its version; importlib.metadata would double a cached run's time.
         if (spec := find_spec(library)) and spec.origin:
@@ -106,7 +129,7 @@ def _touched(files: Iterable[str], since: int) -> bool:
 
 
 def _prune(folder: Path) -> None:
-    for entry in folder.glob("*.report"):
+    for entry in (*folder.glob("*.report"), *folder.glob("*.steps")):
         with suppress(OSError):
             if entry.stat().st_mtime < time.time() - _LIFETIME:
                 entry.unlink()

@@ -10,7 +10,7 @@ from itertools import groupby
 from verify.core.claims import Settings
 from verify.core.results import Report
 from verify.documents.options import Options
-from verify.project.cache import Checked, Checker, cached_reports
+from verify.project.cache import Checked, Checker, StepStore, cached_reports
 from verify.project.config import Configs
 
 
@@ -18,14 +18,18 @@ def audit_files(files: Sequence[str], configs: Configs, settings: Settings, cach
     """A report for each file in order, under its own configuration."""
     for options, group in groupby(files, lambda file: configs.of(file).options(settings)):
         yield from _reports(
-            list(group), partial(_audit, options), replace(options, settings=Settings()), settings, cache
+            list(group),
+            partial(_audit, options, cache),
+            replace(options, settings=Settings()),
+            settings,
+            cache,
         )
 
 
-def _audit(options: Options, paths: Sequence[str]) -> Checked:
+def _audit(options: Options, cache: bool, paths: Sequence[str]) -> Checked:
     from verify.documents.auditor import audit_documents
 
-    for report, depends in audit_documents(paths, options):
+    for report, depends in audit_documents(paths, options, StepStore() if cache else None):
         yield report, (*depends, *options.macros)
 
 

@@ -15,6 +15,7 @@ from operator import attrgetter
 
 from verify.core.claims import Claim
 from verify.core.edits import Edit, apply_edits
+from verify.core.memo import Note
 from verify.core.terms import Term, const, size, walk
 from verify.elaborate.arrays.detection import has_arrays
 from verify.numeric.evaluation.points import Effort
@@ -83,11 +84,25 @@ def find_repairs(
     if size(claim.relation) > LARGEST_RELATION:
         return []
     search = _Search(claim, source, reread, seed, sides, effort)
-    repairs = list(islice(search.verified(search.single_edits(max_cost)), most))
-    if not repairs and most_edits > 1:
-        repairs = list(islice(search.verified(search.double_edits()), 1))
+    repairs: list[Repair] = []
+    # Most searches screen out every edit, and until one passes they depend on these values alone.
+    in_vain = Note(lambda: (claim, _spelling(claim, source), seed, *sides, most_edits, max_cost, effort))
+    if not in_vain.recall():
+        repairs += islice(search.verified(search.single_edits(max_cost)), most)
+        if not repairs and most_edits > 1:
+            repairs += islice(search.verified(search.double_edits()), 1)
+        if not search.has_candidate:
+            in_vain.make()
     repairs += search.reversed_relation()
     return sorted(repairs, key=attrgetter("cost"))[:most]
+
+
+def _spelling(claim: Claim, source: str) -> object:
+    """The text of a claim, and where in it each subterm stands."""
+    parts = walk(claim.relation)
+    start = min([part.start for part in parts if part.start >= 0], default=0)
+    spans = [(part.start - start, part.end - start) if part.start >= 0 else None for part in parts]
+    return source[start : max(start, *[part.end for part in parts])], spans
 
 
 class _Search:
@@ -106,7 +121,7 @@ class _Search:
         roots = frozenset(part for part in walk(claim.relation) if part.name == "sqrt")
         self.materials = Materials(source, claim.relation, _symbols(claim.relation), has_arrays(claim), roots)
         self.sites = [site for site in find_sites(claim.relation, sides) if site.written]
-        self.checks = 0
+        self.checks, self.has_candidate = 0, False
         self.has_limits = any(side.op == "limit" for side in claim.relation.args)
 
     def guesses(self, sites: Sequence[Site], max_cost: float, together: bool = False) -> Iterator[Mutation]:
@@ -166,6 +181,7 @@ class _Search:
             identity = (effect, _summand(change[0].site).term.start)
             if identity in found or self.vanishes(relation, effect):
                 continue
+            self.has_candidate = True
             if repair := self.written(change, relation):
                 found.add(identity)
                 yield repair
