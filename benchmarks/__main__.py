@@ -10,10 +10,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import derivations, documents, formulas, peers, samples, scaling
+from benchmarks import derivations, documents, editing, formulas, peers, samples, scaling
 from benchmarks.measuring import ROOT, Goal, Unavailable, table
 
-PARTS = ("formulas", "startup", "derivations", "documents", "interfaces", "scaling")
+PARTS = ("formulas", "startup", "derivations", "documents", "editing", "interfaces", "scaling")
 
 
 def _arguments() -> argparse.Namespace:
@@ -62,12 +62,14 @@ def _measure(arguments: argparse.Namespace, scratch: Path) -> list[Goal]:
         goals += formulas.first_verdict(commands, scratch)
     if "derivations" in parts:
         goals += derivations.compare(scratch)
+    paths = [path.resolve() for path in arguments.documents]
+    if not paths:
+        paths = [samples.book(scratch / "book", files=100)]
+        (paths[0] / "long.md").write_text(samples.chapter(3000), "utf-8")
     if "documents" in parts:
-        paths = [path.resolve() for path in arguments.documents]
-        if not paths:
-            paths = [samples.book(scratch / "book", files=100)]
-            (paths[0] / "long.md").write_text(samples.chapter(3000), "utf-8")
         goals += documents.audit(paths, scratch, peer, count)
+    if "editing" in parts:
+        goals += editing.compare(documents.longest_of(paths), scratch)
     if "interfaces" in parts:
         goals += documents.interfaces(scratch)
     if "scaling" in parts:

@@ -19,9 +19,13 @@ def _row(name: str, cost: Cost) -> tuple[object, ...]:
     return name, duration(cost.cpu), duration(cost.elapsed), round(cost.megabytes)
 
 
+def longest_of(paths: Sequence[Path]) -> Path:
+    return max(map(Path, find_documents(list(map(str, paths)))), key=lambda path: path.stat().st_size)
+
+
 def audit(paths: Sequence[Path], scratch: Path, peer: Cost | None, peer_formulas: int) -> list[Goal]:
     """`peer` is what Math-Verify spent on so many formulas."""
-    longest = max(map(Path, find_documents(list(map(str, paths)))), key=lambda path: path.stat().st_size)
+    longest = longest_of(paths)
     command = (*VERIFY, "audit", *paths)
     costs: dict[str, Cost] = {}
 

@@ -7,6 +7,7 @@ import pickle
 import re
 import sys
 from dataclasses import fields
+from functools import lru_cache
 from random import Random
 
 import pytest
@@ -138,6 +139,15 @@ def test_the_command_line_checks_only_what_an_edit_touched(tmp_path, cli, settle
     assert warm == cli("audit", file, "--format", "json", "--no-cache")
 
 
+def empty_the_caches_of_fixed_size():
+    """Those of the checker. They take thousands of formulas to fill, and then grow no more."""
+    for each in gc.get_objects():
+        is_fixed = type(each) is type(lru_cache(len)) and each.cache_info().maxsize
+        if is_fixed and not each.__module__.startswith("verify.lsp"):
+            each.cache_clear()
+    gc.collect()
+
+
 def test_memory_is_flat_over_a_thousand_edits(tmp_path):
     blocks, before = [], None
     for count in range(1001):
@@ -145,10 +155,10 @@ def test_memory_is_flat_over_a_thousand_edits(tmp_path):
         asked, before = request(tmp_path / "a.md", text, before), text
         preview(asked)
         analyse(asked)
-        if count in (700, 1000):  # by then the small caches of fixed size are full
-            gc.collect()
+        if count in (200, 1000):
+            empty_the_caches_of_fixed_size()
             blocks.append(sys.getallocatedblocks())
-    assert blocks[1] - blocks[0] < 300
+    assert blocks[1] - blocks[0] < 800  # not one object for each edit
 
 
 def test_a_cache_file_cannot_run_code(tmp_path):

@@ -5,7 +5,7 @@ blocks of its realm and of those around it, and with the text near it. So the ke
 
 - every block of those realms, with its macros expanded, and their order;
 - the distances between the runs of each of those realms, up to `NEAR`;
-- the text within `MARGIN` of the run.
+- the text within `MARGIN` of the run's formulas.
 
 No offset goes into a key. An edit in one section therefore changes the keys of that section, of what is
 nested in it, and of runs that are very near, and merely moves the others.
@@ -82,17 +82,16 @@ class Run:
     def last_line(self) -> int:
         return self.source.locate(self.blocks[-1].end).line
 
-    def stored(self, margin: int) -> tuple[int, str]:
-        """Its text in the file, with a margin, and where in that text it begins."""
-        source = self.source
-        first = source.stored_offset(max(0, self.blocks[0].start - margin))
-        last = source.stored_offset(min(len(source.text), self.blocks[-1].end + margin), is_end=True)
-        return self.origin.stored - first, source.stored[first:last]
+    def stored(self, start: int, end: int) -> tuple[int, str]:
+        """How the file has a stretch of the text, and where that begins, counted from the run."""
+        first = self.source.stored_offset(max(0, start))
+        last = self.source.stored_offset(min(len(self.source.text), end), is_end=True)
+        return first - self.origin.stored, self.source.stored[first:last]
 
     def contents(self) -> Iterator[object]:
         """All that the checker can learn from its blocks."""
         start, end, paragraph = self.blocks[0].start, self.blocks[-1].end, self.blocks[0].paragraph
-        yield self.stored(0), self.positions
+        yield self.stored(start, end), self.positions
         scopes = None
         for block in self.blocks:
             yield block.start - start, block.end - start, block.paragraph - paragraph
@@ -130,8 +129,9 @@ class Runs:
             column = run.source.locate(run.origin.offset).column
             # The opening of the realm bounds the passages that are read around a step.
             opening = [min(MARGIN, run.origin.offset - each) for each in run.realm]
+            near = run.stored(run.formulas[0].start - MARGIN, run.formulas[-1].end + MARGIN)
             heard = list(map(self._realm_key, enclosing(run.realm)))
-            self._keys[run] = digest(heard, run.positions, run.stored(MARGIN), column, opening)
+            self._keys[run] = digest(heard, run.positions, near, column, opening)
         return self._keys[run]
 
     def _realm_key(self, realm: ScopePath) -> bytes:
