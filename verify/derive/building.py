@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from verify.core.terms import Term, node, sym
+from verify.core.terms import Term
 from verify.derive.calc import Calc, Slip
 from verify.derive.chains import Built, Chain
 from verify.derive.declarations import Declaration
 from verify.derive.places import Misuse, Place, users_code
 from verify.derive.plans import Derivation, Key
 from verify.derive.signatures import signature_of
-from verify.derive.vocabulary import Vocabulary, written
-from verify.latex.printer import to_latex
+from verify.derive.vocabulary import Vocabulary
 
 
 class Builder:
@@ -48,15 +47,12 @@ class Builder:
         vocabulary = Vocabulary(signature.for_reading(texts), self._meaning_of)
         plan = Derivation(declaration.key, kind, declaration.title, place, declaration.sources)
         if kind in ("notation", "unknown"):
-            name, body = sym(declaration.symbol), vocabulary.side(result, place)
-            inputs = [sym(parameter) for parameter in signature.domains if parameter in body.free]
-            call = node("call", name, *inputs) if inputs else name
-            head = written(declaration, ()) if declaration.template else call
-            text = to_latex(node("eq", head, vocabulary.printable(body)))
-            return Built(
-                replace(plan, text=text, hypotheses=vocabulary.describe([body], ())), vocabulary, body=body
-            )
-        if (kind, type(result)) in (("derivation", Slip), ("definition", str)):
+            body = vocabulary.side(result, place)
+            text, hypotheses = vocabulary.equation(declaration, body), vocabulary.describe([body], ())
+            return Built(replace(plan, text=text, hypotheses=hypotheses), vocabulary, body=body)
+        if kind == "derivation" and isinstance(result, Slip):
+            return Built(_with_slip(plan, result), vocabulary)
+        if kind != "derivation" and isinstance(result, str):
             return Built(replace(plan, text=result), vocabulary)
         if not isinstance(result, Calc) or not result.lines:
             raise Misuse(f"`{declaration.name}` must return a chain with at least one step", place)
@@ -64,3 +60,18 @@ class Builder:
         if kind != "derivation" and (more or result.fault or first.reasons or first.misprint):
             raise Misuse(f"a {kind} is one line with no reasons and no faults", result.place)
         return Chain(self.build, vocabulary, result).built(plan)
+
+
+def _with_slip(plan: Derivation, slip: Slip) -> Derivation:
+    """The slip's texts come from its first citation, or the citations' fixes from the slip."""
+    if not (slip.printed or slip.corrected):
+        if not plan.sources or plan.sources[0].fix is None:
+            raise Misuse("a slip needs `printed=` and `corrected=`, or a citation with `fix=`", plan.place)
+        slip = Slip(plan.sources[0].quote, plan.sources[0].fix, slip.why)
+    sources = [
+        replace(source, fix=source.quote.replace(slip.printed, slip.corrected))
+        if source.fix is None and slip.printed and slip.printed in source.quote
+        else source
+        for source in plan.sources
+    ]
+    return replace(plan, text=slip, sources=tuple(sources))

@@ -159,8 +159,11 @@ def erratum(*, printed: Calc, corrected: Calc, why: str) -> Calc:
     return replace(corrected, fault=Misprint(printed, why))
 
 
-def slip(*, printed: str, corrected: str, why: str) -> Slip:
-    """A fault of notation or wording that has no value to compute."""
-    if printed == corrected:
+def slip(*, printed: str = "", corrected: str = "", why: str) -> Slip:
+    """A fault of notation or wording that has no value to compute.
+
+    Without `printed` and `corrected`, they are the quote and the `fix` of the first citation.
+    """
+    if printed == corrected != "":
         raise Misuse("a slip's correction must differ from what is printed")
     return Slip(printed, corrected, why)

@@ -10,7 +10,13 @@ from typing import Any
 from verify.core.claims import Claim
 from verify.core.terms import Term, free_in, node, sym, walk
 from verify.derive.calc import Calc, Line, Misprint, Omission
-from verify.derive.conditions import POSITIVE_PROBABILITIES, Condition, Domains, has_arbitrary_terms
+from verify.derive.conditions import (
+    POSITIVE_PROBABILITIES,
+    Condition,
+    Domains,
+    constant_factors_are_nonzero,
+    has_arbitrary_terms,
+)
 from verify.derive.declarations import Declaration, Use
 from verify.derive.domains import size_term
 from verify.derive.instances import instance_of
@@ -75,7 +81,8 @@ class Chain:
             raise Misuse("these relations do not join the first side to the last", self.chain.place)
         steps = list(map(self.step, self.chain.lines, self.relations))
         given = self.stated + self.omitted
-        plan = replace(plan, hypotheses=self.vocabulary.describe(self.relations, given))
+        hypotheses = self.vocabulary.describe(self.relations, given)
+        plan = replace(plan, hypotheses=hypotheses, smoothness=self.vocabulary.smoothness(self.relations))
         if whole is None:
             return Built(
                 replace(plan, steps=tuple(steps), presupposed=self.presupposed(steps)), self.vocabulary
@@ -99,14 +106,21 @@ class Chain:
         statement = self.vocabulary.statement(relation, self.stated + self.omitted, self.relations)
         goal = statement.goal
         conditions = [*self.conditions(goal.left, goal), *self.conditions(goal.right, goal)]
+        if relation.op == "propto":
+            conditions += constant_factors_are_nonzero(goal.right, goal.relation.args[2:])
+        reasons = tuple(self.reason(reason, line.place) for reason in line.reasons)
         for use in line.reasons:
             if isinstance(use, Use) and use.declaration in self.names:
                 conditions += self.conditions_of_name(self.names[use.declaration], goal)
+        for instance in [reason.claim for reason in reasons if isinstance(reason, Instance)]:
+            # The prover for numbers checks that a lemma's terms have values; that for matrices does not.
+            needs = self.conditions(node("and", instance.relation, *instance.assumptions), goal)
+            conditions += [needed for needed in needs if needed.kind == INVERTIBLE and not needed.guards]
         return Step(
             line.place,
             statement,
             line.sources,
-            tuple(self.reason(reason, line.place) for reason in line.reasons),
+            reasons,
             tuple(use.declaration.key for use in line.reasons if isinstance(use, Use)),
             self.misprint(line.misprint, self.stated) if line.misprint else None,
             conditions=tuple(dict.fromkeys(conditions)),
@@ -118,16 +132,20 @@ class Chain:
         matrices = {
             name: tuple(map(size_term, domain.sizes)) for name, domain in domains.items() if domain.sizes
         }
-        return Domains(matrices, is_over_reals(step.parts), taken).of(side)
+        return Domains(matrices, self.vocabulary.signature.complexes, is_over_reals(step.parts), taken).of(
+            side
+        )
 
     def conditions_of_name(self, definition: Term, step: Claim) -> list[Condition]:
         """Its meaning must exist and lie in its domain, or naming it would restrict the other symbols."""
         name, meaning = self.vocabulary.unfold(definition).args
-        domain = self.vocabulary.signature.domains.get(name.name)
+        domain = self.vocabulary.signature.domains.get(_defined_name(definition))
         needs = list(self.conditions(meaning, step))
-        if domain and domain.kind == "number":
+        if domain and domain.kind in ("number", "family"):
             needs += map(Condition, domain.membership(meaning))
-        return [replace(needed, without=name.name) for needed in needs]
+        elif domain and name.op == "sym":
+            needs += map(Condition, domain.qualities(meaning))
+        return [replace(needed, without=_defined_name(definition)) for needed in needs]
 
     def presupposed(self, steps: Sequence[Step]) -> tuple[Condition, ...]:
         """The side conditions that the statement has by its very form, and that its reader therefore grants.
@@ -217,18 +235,19 @@ def _keeps_its_letters(use: Use) -> bool:
     return all(symbol_name(getattr(value, "name", "?")) == symbol_name(name) for name, value in use.arguments)
 
 
+def _defined_name(equation: Term) -> str:
+    """The symbol, family or function on its left."""
+    left = equation.args[0]
+    return left.name or left.args[0].name
+
+
 def _is_new(definition: Term, earlier: list[Term]) -> bool:
     """Whether it is an equation for a name that is not yet defined, and not in terms of that name."""
-
-    def name_of(equation: Term) -> str:
-        left = equation.args[0]
-        return left.name or left.args[0].name
-
-    meanings = {name_of(equation): equation.args[1].free for equation in earlier}
+    meanings = {_defined_name(equation): equation.args[1].free for equation in earlier}
     reached = set(definition.args[1].free)
     for _ in earlier:
         reached.update(*[meanings[name] for name in reached & meanings.keys()])
-    return definition.op == "eq" and name_of(definition) not in reached | meanings.keys()
+    return definition.op == "eq" and _defined_name(definition) not in reached | meanings.keys()
 
 
 def _is_of_a_sequence(used: Built) -> bool:

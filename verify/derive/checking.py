@@ -21,6 +21,11 @@ from verify.latex.printer import to_latex
 from verify.numeric.plots import plot
 from verify.numeric.sampling import satisfiable
 
+_UNCOMPUTED = {
+    "unknown": "the example that tests use for an arbitrary function",
+    "fact": "a cited theorem, which is not tested as a whole and which nothing leans on",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Task:
@@ -44,6 +49,7 @@ def check(task: Task) -> Outcome:
     assessor = Assessor(settings, discharge(derivation, settings), task.weak)
     results: list[tuple[Result, tuple[Key, ...]]] = []
     worst, is_narrowed = Verdict.PROVED, False
+    defined: list[str] = []  # a notation is explained at the first step that shows it
     for number, step in enumerate(derivation.steps, 1):
         if step.is_quiet and worst not in CONFIRMED:
             break
@@ -67,6 +73,8 @@ def check(task: Task) -> Outcome:
             worst = Verdict.TESTED
         label = "statement" if step.concludes else str(number)
         result = _step(task, step, label, found, tuple(map(str, assessor.obligations.presupposed)))
+        result = replace(result, reading=tuple(n for n in step.statement.notations if n not in defined))
+        defined += result.reading
         uses = derivation.uses if step.concludes else step.uses
         if step.fault:
             results.append((_fault(task, step, step.fault, label, result), uses))
@@ -108,22 +116,14 @@ def _result(
 
 
 def _declared(derivation: Derivation, text: str | Slip) -> Result:
-    """A declaration that has nothing to compute."""
+    """The one result of a declaration that has nothing to compute."""
+    place, sources = derivation.place, derivation.sources
     if isinstance(text, str):
-        method = "an example of an arbitrary function" if derivation.kind == "unknown" else "a definition"
-        return _result(
-            derivation, "1", derivation.place, text, Judgement(Verdict.PREMISE, method), derivation.sources
-        )
-    sources = tuple(_with_fix(source, text) for source in derivation.sources)
+        judgement = Judgement(Verdict.PREMISE, _UNCOMPUTED.get(derivation.kind, "a definition"))
+        return _result(derivation, "1", place, text, judgement, sources)
     judgement = Judgement(Verdict.SLIP, "declared: there is no value to compute")
-    result = _result(derivation, "1", derivation.place, text.printed, judgement, sources)
+    result = _result(derivation, "1", place, text.printed, judgement, sources)
     return replace(result, correction=text.corrected, why=text.why)
-
-
-def _with_fix(source: Source, slip: Slip) -> Source:
-    if source.fix or slip.printed not in source.quote:
-        return source
-    return replace(source, fix=source.quote.replace(slip.printed, slip.corrected))
 
 
 def _step(task: Task, step: Step, label: str, found: Assessment, presupposed: tuple[str, ...]) -> Result:
@@ -149,7 +149,7 @@ def _fault(task: Task, step: Step, fault: Fault, label: str, corrected: Result) 
     judgement = judge(fault.printed.claim, task.settings)
     text = to_latex(fault.printed.shown)
     result = _result(task.derivation, f"{label}.printed", step.place, text, judgement, step.sources)
-    result = replace(result, hypotheses=fault.hypotheses)
+    result = replace(result, hypotheses=fault.hypotheses, reading=fault.printed.notations)
     failure = "false as stated" if judgement.verdict == Verdict.REFUTED else None
     if fault.omitted:
         failure = meaningless(fault.printed.claim, step.statement.claim, judgement, task.settings) or failure

@@ -9,7 +9,7 @@ Within an integral or a limit, single points do not matter, so it needs only to 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from verify.core.terms import (
@@ -40,7 +40,10 @@ from verify.symbolic.justifications import CONVERGES, INVERTIBLE, SMOOTH, proper
 
 POSITIVE_PROBABILITIES = property_of("positive")
 DEFINED = "defined"  # the property of a term whose domain only sampling can find
+ANALYTIC = "analytic"  # a property that is asked only of terms that do not plainly have it
 
+_NOT_ANALYTIC = frozenset({"abs", "arg", "conjugate", "re", "im", "sign", "floor", "ceiling"})
+_MEROMORPHIC = frozenset({"exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "gamma"})
 _INFINITIES = (INFINITY, neg(INFINITY))
 _INTEGERS = Term("set", (), "Z")
 # Operators that make a number of arrays.
@@ -125,6 +128,7 @@ class Domains:
     """Reads side conditions off the terms of one step."""
 
     matrices: Mapping[str, tuple[Term, ...]]  # with their sizes
+    complexes: frozenset[str]
     over_reals: bool
     taken: frozenset[str]  # names that a bound variable may not be given
     is_nested: bool = False
@@ -161,6 +165,10 @@ class Domains:
                     yield from (node("ge", subscript, ONE), node("le", subscript, size))
             case "given":
                 yield POSITIVE_PROBABILITIES
+            case "derivative" if term.args[0].free & self.complexes:
+                moving = [part for part in walk(term.args[1]) if part.free & term.args[0].free]
+                if any(part.op == "cases" or part.name in _NOT_ANALYTIC for part in moving):
+                    yield property_of(ANALYTIC, term.args[1])
             case "derivative" if kinks(term.args[1], term.args[0]):
                 yield property_of(SMOOTH, term.args[1], term.args[0])
 
@@ -212,7 +220,7 @@ class Domains:
         variable, body, *ends = term.args
         others = frozenset(part.name for part in walk(body) if part.op == "sym" and part != variable)
         dummy = fresh(variable.name, self.taken | term.free | others)
-        inner = Domains(self.matrices, self.over_reals, self.taken | {dummy.name}, is_nested=True)
+        inner = replace(self, taken=self.taken | {dummy.name}, is_nested=True)
         inside = list(inner.of(rewrite(body, lambda part: dummy if part == variable else part)))
         moving = [each for each in inside if dummy.name in free_in((each.proposition, *each.guards))]
         yield from (each for each in inside if each not in moving)
@@ -229,6 +237,10 @@ class Domains:
             yield from _guarded(iter(moving), reach)
         elif term.op not in ("integral", "limit", "between"):
             yield from _guarded(iter(moving), tuple(node("in", dummy, members) for members in ends))
+        is_in_the_plane = term.op == "limit" and variable.name in self.complexes and not term.name
+        if is_in_the_plane and not is_endless(term) and not _is_meromorphic(body, variable.name):
+            # Limits are taken along the real line, which says nothing of the other directions.
+            yield Condition(property_of(ANALYTIC, body))
         if term.op in ("integral", "limit") or is_endless(term):
             yield Condition(property_of(CONVERGES, term))
 
@@ -243,11 +255,41 @@ class Domains:
         return sizes[0] if array.op in ("add", "neg", "pow", "hadamard") else by_operator.get(array.op, ())
 
     def _is_array(self, term: Term) -> bool:
-        if term.op == "sym":
-            return term.name in self.matrices
-        if term.op in _SCALAR_VALUED or (term.op, term.name) == ("fn", "abs"):
-            return False
-        return term.op in _ARRAYS or any(map(self._is_array, term.args))
+        return is_array(term, self.matrices)
+
+
+def is_array(term: Term, matrices: Container[str]) -> bool:
+    """Whether the value of `term` is a matrix or vector, given the names of those."""
+    if term.op == "sym":
+        return term.name in matrices
+    if term.op in _SCALAR_VALUED or (term.op, term.name) == ("fn", "abs"):
+        return False
+    return term.op in _ARRAYS or any(is_array(argument, matrices) for argument in term.args)
+
+
+def _is_meromorphic(term: Term, name: str, may_divide: bool = True) -> bool:
+    """Whether its form shows that it has nothing worse than poles in the variable `name`."""
+    if name not in term.free or term.op == "sym":
+        return True
+    if term.op == "pow" and name not in term.args[0].free:
+        return _is_meromorphic(term.args[1], name, may_divide=False)
+    if term.op == "fn":
+        return term.name in _MEROMORPHIC and _is_meromorphic(term.args[0], name, may_divide=False)
+    if term.op == "pow":
+        exponent = integer_value(term.args[1])
+        is_allowed = exponent is not None and (may_divide or exponent >= 0)
+    elif term.op == "div":
+        is_allowed = may_divide or name not in term.args[1].free
+    else:
+        is_allowed = term.op in ("add", "neg", "mul")
+    return is_allowed and all(_is_meromorphic(argument, name, may_divide) for argument in term.args)
+
+
+def constant_factors_are_nonzero(side: Term, varying: tuple[Term, ...]) -> list[Condition]:
+    """What a proportion needs of its right side, for the ratio to exist."""
+    moving = free_in(varying) or side.free
+    needs = [_nonzero(factor) for factor in factors(side) if factor.free.isdisjoint(moving)]
+    return [Condition(needed) for needed in needs if not _is_plain(needed)]
 
 
 def kinks(body: Term, variable: Term) -> list[Term]:

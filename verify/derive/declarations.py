@@ -92,7 +92,10 @@ def definition(*citations: Any) -> Any:
 
 
 def fact(*citations: Any) -> Any:
-    """A theorem taken on trust once it has passed a numerical test, and listed wherever it is leant on."""
+    """A theorem taken on trust once it has passed a numerical test, and listed wherever it is leant on.
+
+    One that is given as LaTeX is only shown: it is not tested, and nothing can lean on it.
+    """
     return _declare("fact", citations)
 
 

@@ -28,6 +28,10 @@ class Domain:
         bounds = [node(relation, value, bound) for relation, bound in self.bounds]
         return bounds if self.numbers == "R" else [node("in", value, Term("set", (), self.numbers)), *bounds]
 
+    def qualities(self, value: Term) -> list[Term]:
+        """That `value` has this domain's properties, such as being symmetric."""
+        return [Term("property", (value,), word.replace(" ", "_")) for word in self.properties]
+
     def describe(self, names: str) -> str:
         """LaTeX that says that the symbols `names`, listed with commas, are from this domain."""
         if self.kind == "function":

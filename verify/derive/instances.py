@@ -8,7 +8,8 @@ from typing import Any
 import sympy
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, const, free_in, fresh, node, substitute, sym, walk
+from verify.core.terms import PROBABILITY_OPERATORS, Term, const, free_in, fresh, node, substitute, sym, walk
+from verify.derive.conditions import is_array
 from verify.derive.declarations import Use
 from verify.derive.domains import PositiveInteger, size_term
 from verify.derive.places import Misuse, Place
@@ -21,6 +22,7 @@ from verify.symbolic.justifications import SMOOTH, property_of, universal_indice
 def instance_of(claim: Claim, signature: Signature, use: Use, user: Vocabulary, place: Place) -> Claim:
     written = {symbol_name(name): value for name, value in use.arguments}
     values = {name: user.unfold(user.term(_liftable(value), place)) for name, value in written.items()}
+    _refuse_other_kinds(claim, signature, values, user.signature, use.name, place)
     taken = claim.relation.free.union(user.signature.domains, *[value.free for value in values.values()])
     sizes = _sizes(written, signature, f"an argument of `{use.name}` has the wrong shape", place)
     # A matrix that is passed has the right shape, and its sizes are sizes.
@@ -37,6 +39,23 @@ def instance_of(claim: Claim, signature: Signature, use: Use, user: Vocabulary, 
     relation, *needs = (signature.instance(term, values, user.signature) for term in (claim.relation, *needs))
     functions = [values[name] for name in sorted(signature.named("function") & values.keys())]
     return Claim(relation, (*needs, *[_smoothness(f, taken) for f in functions if f.op == "lambda"]))
+
+
+def _refuse_other_kinds(
+    claim: Claim, signature: Signature, values: dict[str, Term], user: Signature, lemma: str, place: Place
+) -> None:
+    """Numbers commute and constants leave an expectation, so neither a matrix nor a random one will do."""
+    matrices = user.named("matrix")
+    random = {name for name, domain in user.domains.items() if "random" in domain.properties}
+    has_chance = any(part.op in PROBABILITY_OPERATORS for part in claim.parts)
+    for name, domain in signature.domains.items():
+        if domain.kind == "matrix" or name not in free_in((claim.relation, *claim.assumptions)):
+            continue
+        value = values.get(name, sym(name))
+        if domain.kind == "number" and is_array(value, matrices):
+            raise Misuse(f"`{lemma}` takes a number for `{name}`, not a matrix", place)
+        if has_chance and "random" not in domain.properties and value.free & random:
+            raise Misuse(f"`{lemma}` takes a constant for `{name}`, not a random variable", place)
 
 
 def _liftable(argument: Any) -> Any:

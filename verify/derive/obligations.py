@@ -6,7 +6,7 @@ What its statement presupposes is not required: it becomes a condition of the re
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from verify.core.claims import Claim, Settings
@@ -25,13 +25,28 @@ from verify.core.terms import (
     sub,
     substitute,
 )
-from verify.derive.conditions import DEFINED, POSITIVE_PROBABILITIES, Condition, has_arbitrary_terms, kinks
+from verify.derive.conditions import (
+    ANALYTIC,
+    DEFINED,
+    POSITIVE_PROBABILITIES,
+    Condition,
+    has_arbitrary_terms,
+    kinks,
+)
 from verify.derive.failures import sampled
 from verify.derive.plans import Derivation, for_sampling
+from verify.derive.special_cases import failure_in_a_special_case
 from verify.engine.judge import judge
 from verify.engine.limits import attempt
 from verify.numeric.sampling import satisfiable
 from verify.symbolic.justifications import CONVERGES, INVERTIBLE, SMOOTH
+
+# The sides of the equation that says that a matrix, given with its transpose, has a property.
+_AS_EQUATIONS: dict[str, Callable[[Term, Term], tuple[Term, Term]]] = {
+    "symmetric": lambda matrix, transpose: (transpose, matrix),
+    "orthogonal": lambda matrix, transpose: (mul(transpose, matrix), node("identity")),
+    "idempotent": lambda matrix, _: (mul(matrix, matrix), matrix),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +89,8 @@ def _tested(condition: Condition, assumptions: tuple[Term, ...], settings: Setti
     if condition.kind in (CONVERGES, DEFINED):
         is_arbitrary = condition.kind == CONVERGES and has_arbitrary_terms(needed.args[0])
         return Verdict.REFUTED if is_arbitrary else Verdict.TESTED
+    if condition.kind == ANALYTIC:
+        return Verdict.UNDECIDED
     if "call" in operators(needed):
         return Verdict.REFUTED  # the few functions that are sampled do not speak for all
     if condition.kind == SMOOTH:
@@ -82,9 +99,14 @@ def _tested(condition: Condition, assumptions: tuple[Term, ...], settings: Setti
         return max(verdicts, key=list(Verdict).index, default=Verdict.PROVED)
     if condition.kind == INVERTIBLE:
         needed = node("gt", fn("abs", node("det", *needed.args)), ZERO)
+    elif condition.kind in _AS_EQUATIONS:
+        (matrix,) = needed.args
+        needed = node("eq", *_AS_EQUATIONS[condition.kind](matrix, node("transpose", matrix)))
     elif needed.op not in ORDERINGS | {"ne"}:
         needed = node("eq", node("indicator", needed), ONE)
     verdict = judge(Claim(needed, given), settings).verdict
+    if verdict == Verdict.TESTED and (failure := failure_in_a_special_case(Claim(needed, given), settings)):
+        return failure.verdict
     if verdict == Verdict.UNDECIDED and condition.guards and _is_empty(given, settings):
         return Verdict.TESTED
     return verdict

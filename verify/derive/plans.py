@@ -28,6 +28,12 @@ class Statement:
     goal: Claim  # with the unknowns kept: what is proved
     undeclared: tuple[str, ...] = ()  # its free symbols that are no parameters
     has_unknowns: bool = False
+    notations: tuple[str, ...] = ()  # the definitions of the notations in `shown`, as LaTeX
+
+    @property
+    def general(self) -> Claim:
+        """The goal as the sampler takes it: with random functions for the unknowns."""
+        return Claim(self.goal.relation, for_sampling(self.goal.assumptions))
 
     def assuming(self, more: Sequence[Term]) -> Statement:
         """The sampler gets none if there are unknown functions, because it sees only their examples."""
@@ -69,6 +75,7 @@ class Derivation:
     text: str | Slip | None = None  # what stands in place of steps where there is nothing to compute
     conditions: tuple[str, ...] = ()  # the hypotheses that it adds to its note's
     hypotheses: tuple[str, ...] = ()  # its domains and all its hypotheses, as a report shows them
+    smoothness: tuple[str, ...] = ()  # those about unknown functions, which whatever leans on it inherits
     presupposed: tuple[Condition, ...] = ()  # side conditions that its statement has by its very form
 
     @property

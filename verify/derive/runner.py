@@ -143,6 +143,7 @@ def _standing(derivation: Derivation, verdict: Verdict, results: list[Result]) -
     held = [result for result in results if result.verdict in (*CONFIRMED, Verdict.PREMISE)]
     facts = _merged(*[result.facts for result in results])
     hypotheses = [h for result in held for h in result.hypotheses if h not in derivation.hypotheses]
+    hypotheses += derivation.smoothness
     if derivation.kind != "derivation" and derivation.steps and held:
         if derivation.steps[0].statement.has_unknowns:
             domains = (
@@ -151,6 +152,8 @@ def _standing(derivation: Derivation, verdict: Verdict, results: list[Result]) -
             hypotheses.append(held[0].statement + domains)
         if derivation.kind == "fact" or held[0].method == UNTESTED:
             facts = (derivation.title,)
+        if held[0].method == UNTESTED:
+            verdict = Verdict.TESTED  # so whatever leans on it must pass a test of its own
     # Its hypotheses and other conditions are proved wherever it is used.
     unshown = (WHERE_DEFINED, str(Condition(POSITIVE_PROBABILITIES)))
     conditions = [text for text in unshown if any(text in result.conditions for result in held)]

@@ -11,7 +11,7 @@ import sympy
 
 from verify.core.terms import Term, free_in, fresh, node, rewrite, substitute, sym, walk
 from verify.derive.declarations import Declaration
-from verify.derive.domains import Domain, PositiveInteger, size_term
+from verify.derive.domains import Domain, Integer, PositiveInteger, Real, size_term
 from verify.derive.places import Misuse, users_code
 from verify.elaborate.formulas import read_assumption
 from verify.latex.notation import Notation
@@ -48,13 +48,13 @@ class Signature:
         parts = [part for term in terms for part in walk(term)]
         wanted = free_in(terms) - universal
         taken = frozenset(part.name for part in parts) | frozenset(self.domains)
-        for name, domain in self.domains.items():
+        for name, domain in self._with_undeclared(parts, wanted).items():
             subject = sym(name)
             if subject.name not in wanted:
                 if any(part.op == "limit" and part.args[0] == subject for part in parts):
                     yield node("in", subject, Term("set", (), "Z" if domain.numbers == "Z" else "R"))
                 continue
-            yield from (Term("property", (subject,), word.replace(" ", "_")) for word in domain.properties)
+            yield from domain.qualities(subject)
             if domain.kind == "number":
                 if domain.numbers == "R" and not domain.properties:
                     # Said outright, so that neither its letter nor its place makes it anything else.
@@ -76,11 +76,22 @@ class Signature:
         wanted = free_in(terms) - universal
         sequences = {part.args[0].name for part in parts if part.op == "limit"}
         groups: dict[Domain, list[str]] = {}
-        for name, domain in self.domains.items():
+        for name, domain in self._with_undeclared(parts, wanted).items():
             if name in wanted or (name in sequences and domain.numbers == "Z"):
                 entry = rf"{{{name}}}_\bullet" if "_" in name else rf"{name}_\bullet"
                 groups.setdefault(domain, []).append(entry if domain.kind == "family" else name)
         return [domain.describe(", ".join(names)) for domain, names in groups.items()]
+
+    def _with_undeclared(self, parts: list[Term], free: frozenset[str]) -> dict[str, Domain]:
+        """The domains, and those of the other symbols: a subscript is an integer, and a limit is real."""
+        if self.chance:
+            return self.domains
+        limits = {part.args[0].name: Real for part in parts if part.op == "limit"}
+        subscripts = [each for part in parts if part.op == "index" for each in part.args[1:]]
+        others = limits | {
+            each.name: Integer for each in subscripts if each.op == "sym" and each.name in free
+        }
+        return self.domains | {name: domain for name, domain in others.items() if name not in self.domains}
 
     def for_reading(self, texts: Iterable[str]) -> Signature:
         return replace(self, chance=any(speaks_of_chance(tokenize(text)) for text in texts))

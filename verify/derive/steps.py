@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 
 from verify.core.claims import Claim, Proof, Settings
 from verify.core.results import CONFIRMED, Judgement, Verdict
-from verify.core.terms import PROBABILITY_OPERATORS, operators, walk
+from verify.core.terms import PROBABILITY_OPERATORS, Term, operators, walk
 from verify.derive.conditions import has_arbitrary_terms, is_endless
 from verify.derive.failures import sampled
 from verify.derive.obligations import Obligations
 from verify.derive.plans import Key, Standing, Statement, Step, for_sampling
+from verify.derive.special_cases import failure_in_a_special_case
 from verify.elaborate.arrays.detection import has_arrays
 from verify.engine.judge import judge
 from verify.symbolic.justifications import Misapplied
@@ -47,6 +48,8 @@ class Assessor:
         found = self._with_conditions(Assessment(sampled(statement.claim, self.settings)), step, statement)
         judgement = found.judgement
         if judgement.verdict == Verdict.TESTED:
+            if failure := failure_in_a_special_case(statement.claim, self.settings):
+                return Assessment(failure)
             method = f"{_PREMISES[kind]}, which {judgement.method}"
         elif kind == "definition" and judgement.verdict == Verdict.UNDECIDED and not judgement.counterexample:
             method = UNTESTED
@@ -83,6 +86,10 @@ class Assessor:
                 complaints.append("The check of its reasons was given up.")
             elif doubt := self._beyond_sampling(statement):
                 judgement = Judgement(Verdict.UNDECIDED, doubt)
+        if judgement.verdict == Verdict.TESTED and not complaints:
+            # A proof speaks for the unknown functions; without one, the step must hold of any.
+            claim = statement.claim if any(proofs) else statement.general
+            judgement = failure_in_a_special_case(claim, self.settings) or judgement
         failed = [lemma for lemma in weak if lemma.verdict != Verdict.TESTED]
         complaints += [f"It leans on {lemma.title}, which is not confirmed." for lemma in failed]
         remarks = [f"It leans on {lemma.title}, which is only tested." for lemma in weak]
@@ -108,8 +115,10 @@ class Assessor:
         goal = statement.goal
         if any(is_endless(part) and has_arbitrary_terms(part) for part in walk(goal.relation)):
             return "only terms that fall off quickly were tried, so it needs a proof or a `@fact`"
+        if any(map(_is_iterated_limit, walk(goal.relation))):
+            return "sampling cannot keep two limits apart, so it needs a proof or a `@fact`"
         if statement.has_unknowns:
-            general = sampled(Claim(goal.relation, for_sampling(goal.assumptions)), self.settings)
+            general = sampled(statement.general, self.settings)
             if general.verdict != Verdict.TESTED or general.conditions:
                 return (
                     "it holds of the example, but not of every function; cite the definitions that it needs"
@@ -135,9 +144,18 @@ class Assessor:
         return Assessment(judgement, (*found.complaints, complaint))
 
 
+def _is_iterated_limit(term: Term) -> bool:
+    if term.op != "limit":
+        return False
+    variable, body, _ = term.args
+    return any(part.op == "limit" and variable.name in part.free for part in walk(body))
+
+
 def _sampled_conditions(judgement: Judgement, statement: Statement) -> tuple[tuple[str, ...], list[str]]:
     """What the sampler found that the step needs: that which its notation presupposes, and the rest."""
     goal = statement.goal
+    if goal.relation.op == "approx":
+        return (), []  # that its decimals are rounded is what it states
     if has_arrays(goal) or not PROBABILITY_OPERATORS.isdisjoint(operators(goal.relation)):
         carried = (WHERE_DEFINED,) if WHERE_DEFINED in judgement.conditions else ()
         return carried, [text for text in judgement.conditions if text not in carried]

@@ -110,24 +110,48 @@ class Vocabulary:
             for examples in (True, False)
         )
         sampled = Claim(claim.relation, for_sampling(claim.assumptions))
-        return Statement(self.printable(relation), sampled, goal, self._undeclared(relation), claim != goal)
+        shown, undeclared = self.printable(relation), self._undeclared(relation)
+        return Statement(shown, sampled, goal, undeclared, claim != goal, self._definitions(relation))
 
     def describe(self, relations: Sequence[Term], hypotheses: Sequence[Term]) -> tuple[str, ...]:
         """All that is assumed of these relations, as LaTeX: the domains, then the hypotheses."""
         scope = Claim(self.unfold(node("and", *relations)), tuple(map(self.unfold, hypotheses)))
         universal = universal_indices(scope)
         said = self.signature.describe([scope.relation, *scope.assumptions], universal)
-        calculus = [part for part in walk(scope.relation) if part.op in ("derivative", "integral", "limit")]
-        said += [
-            _function_name(self.unknowns[name]) + r" \text{ smooth}"
-            for name in sorted(free_in(calculus) & self.unknowns.keys())
-        ]
+        said += self.smoothness(relations)
         for term in hypotheses:
-            indices = ", ".join(sorted(term.free & universal))
-            said.append(
-                to_latex(self.printable(term)) + (rf" \text{{ for all }} {indices}" if indices else "")
-            )
+            everywhere = ", ".join(sorted(term.free & universal | self._places(term)))
+            suffix = rf" \text{{ for all }} {everywhere}" if everywhere else ""
+            said.append(to_latex(self.printable(term)) + suffix)
         return tuple(dict.fromkeys(said))
+
+    def smoothness(self, relations: Sequence[Term]) -> tuple[str, ...]:
+        """That the unknown functions under a derivative, an integral or a limit are smooth, as LaTeX."""
+        parts = walk(self.unfold(node("and", *relations)))
+        calculus = [part for part in parts if part.op in ("derivative", "integral", "limit")]
+        names = sorted(free_in(calculus) & self.unknowns.keys())
+        return tuple(_function_name(self.unknowns[name]) + r" \text{ smooth}" for name in names)
+
+    def _places(self, hypothesis: Term) -> set[str]:
+        """The x of a hypothesis about f(x), which the sampler takes to be about the whole of f."""
+        functions = self.signature.named("function")
+        calls = [part for part in walk(hypothesis) if part.op == "call" and part.args[0].name in functions]
+        return {x.name for call in calls for x in call.args[1:] if x.op == "sym"} & hypothesis.free
+
+    def _definitions(self, term: Term) -> tuple[str, ...]:
+        """What each notation that `term` shows stands for, as LaTeX."""
+        used = [self.notations[name] for name in sorted(term.free & self.notations.keys())]
+        meanings = {each: self.meaning_of(each, each.place) for each in used if each.kind == "notation"}
+        return tuple(within.equation(each, body) for each, (within, body) in meanings.items())
+
+    def equation(self, notation: Declaration, body: Term) -> str:
+        """`notation = body` as LaTeX, for the notation or unknown whose vocabulary this is."""
+        name = sym(notation.symbol)
+        inputs = [sym(parameter) for parameter in self.signature.domains if parameter in body.free]
+        call = node("call", name, *inputs) if inputs else name
+        return to_latex(
+            node("eq", written(notation, ()) if notation.template else call, self.printable(body))
+        )
 
     def _undeclared(self, relation: Term) -> tuple[str, ...]:
         sizes = [size_term(size).name for domain in self.signature.domains.values() for size in domain.sizes]

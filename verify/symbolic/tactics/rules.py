@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from verify.core.claims import Claim, Proof
-from verify.core.terms import Term, walk
+from verify.core.terms import RELATIONS, Term, conjuncts, walk
 from verify.latex.printer import to_latex
 from verify.symbolic.algebra.field import OutOfReach
 from verify.symbolic.context.scope import Knowledge, Lemma
@@ -58,7 +58,7 @@ def justify(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
     goal = goal_of(claim)
     rules = [reason for reason in reasons if isinstance(reason, Rule)]
     instances = {f"{n}": reason for n, reason in enumerate(reasons) if isinstance(reason, Instance)}
-    lemmas = {key: lemma_of(key, instance) for key, instance in instances.items()}
+    lemmas = {key: lemma_of(key, instance, claim.assumptions) for key, instance in instances.items()}
     for instance in instances.values():
         if instance.is_of_a_sequence and not goal.sequences:
             raise Misapplied(f"{instance.name}: its limit is taken through the integers only")
@@ -96,10 +96,16 @@ def _called(reason: Rule | Instance) -> str:
     return reason.title if isinstance(reason, Instance) and reason.title else reason.name
 
 
-def lemma_of(key: str, instance: Instance) -> Lemma:
-    relation = lower(instance.claim.relation)
-    defined = () if instance.claim.relation in instance.claim.assumptions else map(regular, relation.args)
-    return Lemma(key, relation, (*map(lower_condition, instance.claim.assumptions), *defined))
+def lemma_of(key: str, instance: Instance, given: Sequence[Term]) -> Lemma:
+    """Its conditions are its assumptions, and that what it and they compare has a value.
+
+    A relation that is among the `given` assumptions needs no such proof.
+    """
+    claim = instance.claim
+    relations = conjuncts(term for term in (claim.relation, *claim.assumptions) if term not in given)
+    sides = [side for term in relations if term.op in RELATIONS for side in term.args]
+    defined = [regular(lower(side)) for side in dict.fromkeys(sides)]
+    return Lemma(key, lower(claim.relation), (*map(lower_condition, claim.assumptions), *defined))
 
 
 def lower_condition(term: Term) -> Expr:

@@ -69,7 +69,7 @@ class Discharger:
             with suppress(OutOfReach):
                 fits = self._goal.sequences or not instance.is_of_a_sequence
                 if fits and not shows_arrays([instance.claim.relation]):
-                    lemmas.append(lemma_of(str(len(lemmas)), instance))
+                    lemmas.append(lemma_of(str(len(lemmas)), instance, self.assumptions))
         goal = replace(self._goal, lemmas=tuple(lemmas))
         scope = scope_of(goal, Knowledge.IDENTITIES)
         for relation, reasons in self.steps:

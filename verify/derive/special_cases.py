@@ -1,0 +1,122 @@
+"""Special cases of a claim that sampling would not reach by itself.
+
+A step that is only tested must survive them too. Sampled functions and entries are of moderate size, and
+sampled sums are short, so `f(x) < 10³⁰` holds at every point tried. Two kinds of case show that it is false:
+
+- Each arbitrary function or family is made a constant. A sum of n constants is then a product with n.
+- Each variable is put at, and far beyond, each very large or very small number that the claim writes.
+
+Every case follows from the claim, so a counterexample to one is a counterexample to the claim.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from verify.core.claims import Claim, Settings
+from verify.core.results import Judgement, Verdict
+from verify.core.terms import (
+    ONE,
+    PROBABILITY_OPERATORS,
+    TWO,
+    Term,
+    add,
+    free_in,
+    integer_value,
+    mul,
+    neg,
+    node,
+    operators,
+    rewrite,
+    sub,
+    sym,
+    walk,
+)
+from verify.derive.conditions import has_arbitrary_terms, is_endless
+from verify.elaborate.arrays.detection import has_arrays
+from verify.engine.limits import attempt
+from verify.latex.printer import to_latex
+from verify.numeric.sampling import examine, satisfiable
+
+MAX_CASES = 36  # six values for each of six pairs of a variable and a number
+ORDINARY_DIGITS = 3  # the sampler's own points reach numbers with this many digits
+
+
+def failure_in_a_special_case(claim: Claim, settings: Settings) -> Judgement | None:
+    """Refuted if a special case is false, undecided if a side has no value in one, and otherwise None."""
+    if has_arrays(claim) or not PROBABILITY_OPERATORS.isdisjoint(operators(claim.relation)):
+        return None
+    constant = _with_constants(claim)
+    cases = [constant, *_at_extremes(constant)] if constant else []
+    for case in (*cases, *_at_extremes(claim)):
+        evidence = attempt(settings.timeout, examine, case, settings.seed, case is constant)
+        if evidence is None:
+            continue
+        if evidence.holds is False and evidence.counterexample:
+            return Judgement(Verdict.REFUTED, evidence.summary, evidence.counterexample)
+        is_undefined = evidence.vacuous and case is not constant
+        if is_undefined and attempt(settings.timeout, satisfiable, case.assumptions, settings.seed):
+            return Judgement(
+                Verdict.UNDECIDED, f"a side has no value where ${to_latex(case.assumptions[-1])}$"
+            )
+    return None
+
+
+def _with_constants(claim: Claim) -> Claim | None:
+    """The claim about constant functions and families, or None if it has none or cannot be about those."""
+    uses = [part for part in claim.parts if part.op in ("call", "index")]
+    if not uses or any(use.args[0].op != "sym" for use in uses):
+        return None
+    for part in claim.parts:
+        is_in_an_entry = part.op == "derivative" and part.args[0].op != "sym"
+        if is_in_an_entry or (is_endless(part) and has_arbitrary_terms(part)):
+            return None
+    ranges: list[Term] = []
+
+    def flattened(part: Term) -> Term:
+        if part.op in ("call", "index"):
+            return sym(part.args[0].name + (r"(\cdot)" if part.op == "call" else r"_\bullet"))
+        if part.op in ("sum", "prod") and not is_endless(part):
+            variable, body, low, high = part.args
+            if variable.name not in body.free and free_in((low, high)) <= claim.relation.free:
+                ranges.append(node("ge", high, low))
+                count = add(sub(high, low), ONE)
+                return mul(count, body) if part.op == "sum" else node("pow", body, count)
+        return part
+
+    assumptions = []
+    for assumption in claim.assumptions:
+        inputs = free_in(x for part in walk(assumption) if part in uses for x in part.args[1:])
+        assumptions.append(rewrite(assumption, flattened))
+        if inputs & assumptions[-1].free:
+            return None  # as f(x) = x² does, it says how a function varies
+    relation = rewrite(claim.relation, flattened)
+    return Claim(relation, (*assumptions, *ranges))
+
+
+def _at_extremes(claim: Claim) -> Iterator[Claim]:
+    heads = free_in(part.args[0] for part in claim.parts if part.op in ("call", "index"))
+    cases = (
+        claim.assuming(node("eq", sym(name), signed))
+        for number in dict.fromkeys(_extreme_numbers(claim.relation))
+        for name in sorted(claim.relation.free - heads)
+        for value in (number, node("pow", number, TWO), node("pow", number, neg(TWO)))
+        for signed in (value, neg(value))
+    )
+    return islice(cases, MAX_CASES)
+
+
+def _extreme_numbers(term: Term) -> Iterator[Term]:
+    """The long literals, the fractions that have one, and the high powers of literals."""
+    if term.op == "num":
+        if len(term.name) > ORDINARY_DIGITS:
+            yield term
+    elif term.op == "pow" and None not in (values := list(map(integer_value, term.args))):
+        if abs(values[1] or 0) >= ORDINARY_DIGITS:
+            yield term
+    elif term.op == "div" and not term.free and any(any(_extreme_numbers(part)) for part in term.args):
+        yield term
+    else:
+        for argument in term.args:
+            yield from _extreme_numbers(argument)
