@@ -27,14 +27,19 @@ def the_problem() -> str:
     return r"p = X_{(k)},\quad m_1 = \#\{i : Y_i < p\},\quad m_2 = m - m_1"
 
 
-@derivation(topic_models.at(118, "X1,X_2"), topic_models.at(168, "X1,X_2"))
+@derivation(
+    *[
+        topic_models.at(line, quote, fix=fix)
+        for line in (118, 168)
+        for quote, fix in [
+            ("X1,X_2", "X_1,X_2"),
+            ("X{(1)}, X{(2)}, … ， X{(n)}", "X_{(1)}, X_{(2)}, … ， X_{(n)}"),
+        ]
+    ]
+)
 def lost_underscores_in_the_sample():
     """The names of the numbers and of their order statistics."""
-    return slip(
-        printed="X1, X{(1)}, X{(2)}, X{(n)}",
-        corrected="X_1, X_{(1)}, X_{(2)}, X_{(n)}",
-        why="The underscores of the subscripts are lost, as Markdown does to pairs of them.",
-    )
+    return slip(why="The underscores of the subscripts are lost, as Markdown does to pairs of them.")
 
 
 @derivation(topic_models.at(120, "Y_1, Y2"))

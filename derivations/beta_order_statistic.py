@@ -49,14 +49,23 @@ def order_statistic_cdf(x: Probability, k: PositiveInteger, n: PositiveInteger, 
     return Sum(binomial_mass(j, n, x), (j, k, n))
 
 
-@derivation(topic_models.at(96, "X_{k}"))
+UNBRACKETED = (96, "X_{k}"), (98, r"x \leq X_{k}"), (100, "X_{k}"), (102, r"x \leq X_{k}")
+
+
+@derivation(*[topic_models.at(line, quote) for line, quote in UNBRACKETED])
 def order_statistic_without_brackets():
     """The name of the k-th smallest."""
     return slip(
         printed="X_{k}",
         corrected="X_{(k)}",
-        why="Without its brackets this is the k-th number drawn, here and on lines 98, 100 and 102.",
+        why="Without its brackets this is the k-th number drawn.",
     )
+
+
+@derivation(topic_models.at(96, "$(x,1]$有n-k 个数", fix=r"$(x + \Delta x,1]$有n-k 个数"))
+def interval_of_the_larger_numbers():
+    """Where the n − k larger numbers lie."""
+    return slip(why="As printed, it overlaps the interval of the k-th number. Line 98 has it right.")
 
 
 def arrangement(x, width, k, n):
@@ -188,7 +197,7 @@ def density_from_above(x: Probability, k: PositiveInteger, n: PositiveInteger):
     return Derivative(order_statistic_cdf(x, n - k + 1, n), x)
 
 
-@derivation(math_knowledge.at(317, "其中第$k$大的数"))
+@derivation(math_knowledge.at(317, "其中第$k$大的数", fix="其中第$k$小的数"))
 def kth_largest(x: Probability, k: PositiveInteger, n: PositiveInteger) -> Calc:
     """The density of the k-th largest of n uniform numbers, which line 321 gives."""
     return (
@@ -197,7 +206,7 @@ def kth_largest(x: Probability, k: PositiveInteger, n: PositiveInteger) -> Calc:
         .erratum(
             printed=beta_density(x, k, n - k + 1),
             corrected=beta_density(x, n - k + 1, k),
-            why="The formula is that of the k-th smallest, not the k-th largest: for 第k大, write 第k小.",
+            why="The formula is that of the k-th smallest, not the k-th largest.",
             by=order_statistic_is_beta(x, n - k + 1, n),
         )
     )

@@ -54,7 +54,7 @@ def sum_of_a_row(n: Natural, k: Natural) -> Calc:
     return calc(2**n).eq(Sum(binomial(n, k), (k, 0, n)), by=powers_of_one_plus_x(1, n))
 
 
-@derivation(formula_derivations.at(13, "0=1-C_n^1+C_n^2+...C_n^n"))
+@derivation(formula_derivations.at(13, "0=1-C_n^1+C_n^2+...C_n^n", fix="0=1-C_n^1+C_n^2-...+(-1)^nC_n^n"))
 def alternating_sum_of_a_row(n: PositiveInteger, k: Natural) -> Calc:
     """The expansion at x = −1."""
     return erratum(

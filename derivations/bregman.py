@@ -1,6 +1,6 @@
 """The Bregman divergence, from the squared Euclidean distance."""
 
-from verify.derive import Calc, Matrix, Vector, calc, definition, derivation
+from verify.derive import Calc, Matrix, Vector, calc, definition, derivation, fact
 
 from .notes import math_knowledge
 
@@ -49,9 +49,21 @@ def bregman_divergence() -> str:
     return r"d(x, y) = f(x) - (f(y) + \langle \nabla f(y), x - y \rangle)"
 
 
-@derivation(math_knowledge.at(124, r"f(x)\ge f(y)+<\triangledown f(y), x-y>"))
+@fact(math_knowledge.at(124, r"\forall x,y\in {\R}^n"))
+def tangents_of_a_convex_function() -> str:
+    """A differentiable function lies above all its tangent planes exactly if it is convex."""
+    return r"f(x) \ge f(y) + \langle \nabla f(y), x - y \rangle \text{ if } f \text{ is convex}"
+
+
+@derivation(
+    math_knowledge.at(
+        124,
+        r"f(x)\ge f(y)+<\triangledown f(y), x-y>",
+        fix=r"f\text{为可微凸函数：}f(x)\ge f(y)+<\triangledown f(y), x-y>",
+    )
+)
 def above_the_tangent(x: Point, y: Point, Q: Matrix("n", "n", "symmetric")) -> Calc:
-    """f lies above its tangent planes, for f(x) = xᵀQx."""
+    """An example of a function that lies above its tangent planes: f(x) = xᵀQx."""
     tangent = r"y^T Q y + \langle \nabla_y (y^T Q y), x - y \rangle"
     return (
         calc("x^T Q x")

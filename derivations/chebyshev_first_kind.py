@@ -63,17 +63,19 @@ def previous_degree(n: PositiveInteger, theta: Real) -> Calc:
     )
 
 
-@derivation(note.at(41, r"cos\theta cons\theta"))
+@derivation(note.at(41, r"cos\theta cons\theta", fix=r"cos\theta cosn\theta"))
 def misspelt_cosine():
     """The first term of Tₙ₋₁(cos θ)."""
-    return slip(
-        printed=r"\cos\theta\, cons\theta",
-        corrected=r"\cos\theta \cos n\theta",
-        why="Two letters are swapped: `cons` is `cos n`.",
+    return slip(why="Two letters are swapped: `cons` is `cos n`.")
+
+
+@derivation(
+    note.at(
+        43,
+        r"g_{n+1}(cosn\theta )+g_{n-1}(cosn\theta )=2cosn\theta cos\theta",
+        fix=r"g_{n+1}(cos\theta )+g_{n-1}(cos\theta )=2cosn\theta cos\theta",
     )
-
-
-@derivation(note.at(43, r"g_{n+1}(cosn\theta )+g_{n-1}(cosn\theta )=2cosn\theta cos\theta"))
+)
 def neighbours_added(n: PositiveInteger, theta: Real) -> Calc:
     """Adding lines 39 and 41 makes the sines cancel. Tₙ is the note's gₙ."""
     total = r"2 \cos(n \theta) \cos\theta"

@@ -18,9 +18,15 @@ from verify.derive import (
 from .notes import formula_derivations
 
 
-@derivation(formula_derivations.at(107, r"L_{log}=-logP(Y|X)=-log{\prod }_{i}P(y_i|x_i)"))
+@derivation(
+    formula_derivations.at(
+        107,
+        r"L_{log}=-logP(Y|X)=-log{\prod }_{i}P(y_i|x_i)",
+        fix=r"L_{log}=-logP(Y|X)=-log{\prod }_{i}P(y_i|x_i)\quad(\text{样本相互独立})",
+    )
+)
 def log_loss() -> Calc:
-    """The log loss of two labels u and v, given the inputs x, factorises."""
+    """An example with two samples: the log loss of their labels u and v, given the inputs x, factorises."""
     return (
         calc(r"-\log P(u, v \mid x)")
         .needs(
@@ -51,7 +57,9 @@ def loss(y_hat: Family(Probability), c: PositiveInteger):
 
 
 @derivation(
-    formula_derivations.at(112, r"L_{cross-entropy}=\sum ylog{\hat{y}}_j"),
+    formula_derivations.at(
+        112, r"L_{cross-entropy}=\sum ylog{\hat{y}}_j", fix=r"L_{cross-entropy}=-{\sum }_jy_jlog{\hat{y}}_j"
+    ),
 )
 def cross_entropy(
     y_hat: Family(Probability), j: PositiveInteger, c: PositiveInteger, K: PositiveInteger
@@ -71,14 +79,10 @@ def cross_entropy(
     )
 
 
-@derivation(formula_derivations.at(112, r"\sum ylog{\hat{y}}_j"))
+@derivation(formula_derivations.at(112, r"\sum ylog{\hat{y}}_j", fix=r"{\sum }_jy_jlog{\hat{y}}_j"))
 def label_index():
     """The label and the sum lack their index."""
-    return slip(
-        printed=r"\sum y\log\hat y_j",
-        corrected=r"\sum_j y_j\log\hat y_j",
-        why="Each class j has its own label y_j, and the sum runs over j.",
-    )
+    return slip(why="Each class j has its own label y_j, and the sum runs over j.")
 
 
 @definition(formula_derivations.at(125, "P(x=1)=p,P(x=0)=1-p"))

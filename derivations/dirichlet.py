@@ -3,7 +3,7 @@
 `Dir + MultiCount` is an update by Bayes' rule: the posterior is the density proportional to the product.
 """
 
-from sympy import Eq, KroneckerDelta, Lambda, Product, Rational, Sum, factorial, gamma
+from sympy import Eq, Integral, KroneckerDelta, Lambda, Product, Rational, Sum, factorial, gamma
 
 from verify.derive import (
     Calc,
@@ -11,9 +11,11 @@ from verify.derive import (
     Natural,
     Positive,
     PositiveInteger,
+    Probability,
     calc,
     derivation,
     erratum,
+    fact,
     notation,
     slip,
 )
@@ -92,7 +94,9 @@ def conjugacy_for_ranks(p: Weights, k: Ranks, m: Counts, K: PositiveInteger) -> 
 
 @derivation(
     math_knowledge.at(
-        363, r"Dir(\vec{p}\vert\vec{1})+MultiCount(\vec{m}-\vec{1})=Dir(\vec{p}\vert \vec{\alpha})"
+        363,
+        r"Dir(\vec{p}\vert\vec{1})+MultiCount(\vec{m}-\vec{1})=Dir(\vec{p}\vert \vec{\alpha})",
+        fix=r"Dir(\vec{p}\vert\vec{1})+MultiCount(\vec{\alpha}-\vec{1})=Dir(\vec{p}\vert \vec{\alpha})",
     )
 )
 def posterior_of_a_flat_prior(p: Weights, alpha: Ranks, m: Ranks, K: PositiveInteger, k: Natural) -> Calc:
@@ -107,7 +111,13 @@ def posterior_of_a_flat_prior(p: Weights, alpha: Ranks, m: Ranks, K: PositiveInt
     )
 
 
-@derivation(math_knowledge.at(381, r"Mult(x\vert \theta)Dir(\theta\vert \alpha)=Dir(x+\alpha)"))
+@derivation(
+    math_knowledge.at(
+        381,
+        r"Mult(x\vert \theta)Dir(\theta\vert \alpha)=Dir(x+\alpha)",
+        fix=r"Mult(x\vert \theta)Dir(\theta\vert \alpha)\propto Dir(\theta\vert x+\alpha)",
+    )
+)
 def prior_times_likelihood(theta: Weights, alpha: Weights, x: Counts, K: PositiveInteger, k: Natural) -> Calc:
     """Prior times likelihood is the posterior only up to a constant."""
     joint, posterior = multinomial(x, theta, K) * dirichlet(theta, alpha, K), dirichlet(theta, x + alpha, K)
@@ -120,17 +130,50 @@ def prior_times_likelihood(theta: Weights, alpha: Weights, x: Counts, K: Positiv
     )
 
 
+@notation(latex=r"Z(#1)")
+def simplex_integral(alpha: Weights, K: PositiveInteger, k: Natural, i: Natural, t: Probability):
+    """The integral of Π pₖ^(αₖ − 1) over the simplex, where pₖ takes the share t of what is left."""
+    rest = Sum(alpha[i], (i, k + 1, K))
+    return Product(Integral(t ** (alpha[k] - 1) * (1 - t) ** (rest - 1), (t, 0, 1)), (k, 1, K - 1))
+
+
+@fact
+def dirichlet_integral(alpha: Weights, K: PositiveInteger, k: Natural) -> Calc:
+    """Dirichlet's integral, by which the density integrates to 1."""
+    over = (k, 1, K)
+    return calc(simplex_integral(alpha, K)).eq(Product(gamma(alpha[k]), over) / gamma(Sum(alpha[k], over)))
+
+
+def raised(alpha, j, k):
+    """α with 1 added to its j-th entry."""
+    return Lambda(k, alpha[k] + KroneckerDelta(k, j))
+
+
+@notation(latex="E(p_{#1})")
+def mean(j: PositiveInteger, alpha: Weights, K: PositiveInteger, k: Natural):
+    """The integral of pⱼ times the density: the factor pⱼ raises the j-th exponent by 1."""
+    over = (k, 1, K)
+    constant = gamma(Sum(alpha[k], over)) / Product(gamma(alpha[k]), over)
+    return constant * simplex_integral(raised(alpha, j, k), K)
+
+
 @derivation(math_knowledge.at(375, r"E(\vec{p})=(\frac{\alpha_1}{\sum_{i=1}^K\alpha_i}"))
-def dirichlet_mean(p: Weights, alpha: Weights, j: PositiveInteger, K: PositiveInteger, k: Natural) -> Calc:
-    """pⱼ Dir(α) is αⱼ/Σα times another density, so that factor is its integral: the mean of pⱼ."""
-    total, raised = Sum(alpha[k], (k, 1, K)), Lambda(k, alpha[k] + KroneckerDelta(k, j))
+def dirichlet_mean(alpha: Weights, j: PositiveInteger, K: PositiveInteger, k: Natural) -> Calc:
+    """The mean of the Dirichlet distribution."""
+    over = (k, 1, K)
+    total, more = Sum(alpha[k], over), raised(alpha, j, k)(k)
     return (
-        calc(p[j] * dirichlet(p, alpha, K))
+        calc(mean(j, alpha, K))
         .given(j <= K)
         .eq(
-            alpha[j] / total * dirichlet(p, raised, K),
-            by=[gamma_recurrence(alpha[j]), gamma_recurrence(total)],
+            gamma(total)
+            / Product(gamma(alpha[k]), over)
+            * Product(gamma(more), over)
+            / gamma(Sum(more, over)),
+            by=dirichlet_integral(raised(alpha, j, k), K),
         )
+        .eq(gamma(total) * gamma(alpha[j] + 1) / (gamma(alpha[j]) * gamma(total + 1)))
+        .eq(alpha[j] / total, by=[gamma_recurrence(alpha[j]), gamma_recurrence(total)])
     )
 
 
@@ -140,7 +183,7 @@ def normaliser(alpha: Positive, K: PositiveInteger):
     return gamma(alpha) ** K / gamma(K * alpha)
 
 
-@derivation(topic_models.at(162, r"\Delta_k(\alpha)"))
+@derivation(topic_models.at(162, r"\frac{1}{\Delta_k(\alpha)}"), topic_models.at(162, r"\Delta_k(\alpha) ="))
 def subscript_of_the_normaliser():
     """The normaliser's subscript."""
     return slip(
@@ -164,15 +207,15 @@ def symmetric_dirichlet(p: Weights, alpha: Positive, K: PositiveInteger, k: Natu
 
 
 @derivation(
-    topic_models.at(160, r"其参数是两个标量：维数K和参数向量各维均值$\alpha = \frac{\sum \alpha_l}{K}$")
+    topic_models.at(160, "Dirichlet分布，其参数是两个标量", fix="对称的Dirichlet分布，其参数是两个标量")
 )
 def determined_by_the_mean(p: Weights, alpha: Weights, a: Positive, K: PositiveInteger, k: Natural) -> Calc:
     """The dimension and the mean of the parameters determine only a symmetric Dirichlet distribution."""
-    mean = Sum(alpha[k], (k, 1, K)) / K
+    average = Sum(alpha[k], (k, 1, K)) / K
     return (
         calc(dirichlet(p, alpha, K))
         .given(on_the_simplex(p, K, k))
-        .eq(dirichlet(p, mean, K))
+        .eq(dirichlet(p, average, K))
         .needs(
             Eq(alpha[k], a),
             named="all the parameters are equal",

@@ -58,6 +58,12 @@ def letters_in_the_expansion():
     )
 
 
+@derivation(note.at(387, "梯度下降法", fix="梯度上升法"))
+def direction_of_the_search():
+    """The method that maximises F."""
+    return slip(why="The log-likelihood is to be maximised, so the search ascends its gradient.")
+
+
 @derivation(note.at(389, r"N(\Psi(\sum_k \alpha_k)-\Psi(\alpha_k)+\log \hat{p}_k)"))
 def gradient(alpha: Weights, p: Weights, j: Size, N: Size, K: Size, k: Natural) -> Calc:
     """The derivative of the log-likelihood in one parameter."""

@@ -32,14 +32,13 @@ def joint_density(u: Probability, v: Probability, k1: Rank, k2: Rank, n: Rank, D
     return Limit(arrangements * each / Delta**2, Delta, 0)
 
 
-@derivation(topic_models.at(149, "X{(1)}, X{(2)}"))
+@derivation(
+    topic_models.at(149, "X{(1)}, X{(2)}", fix="X_{(1)}, X_{(2)}"),
+    topic_models.at(150, "(X{(k_1)}, X{(k_1 + k_2)})", fix="(X_{(k_1)}, X_{(k_1 + k_2)})"),
+)
 def lost_underscores_in_the_question():
     """The names of the order statistics."""
-    return slip(
-        printed="X{(1)}, X{(2)}, X{(k_1)}, X{(k_1 + k_2)}",
-        corrected="X_{(1)}, X_{(2)}, X_{(k_1)}, X_{(k_1 + k_2)}",
-        why="The underscores of the subscripts are lost, here and on the next line.",
-    )
+    return slip(why="The underscores of the subscripts are lost, here and on the next line.")
 
 
 @derivation(topic_models.at(169, "p1 = X{(k1)}"))
@@ -58,7 +57,11 @@ def with_factorials(k1, k2, n):
 
 @derivation(
     topic_models.at(
-        154, r"\frac{n!}{(k_1 - 1)!(k_2 - 1)!(n - k_1 - k_2)!}x_1^{k_1 - 1}x_2^{k_2 - 1}x_3^{n - k_1 - k_2}"
+        152,
+        "我们可以得到联合分布为：",
+        fix="令$x_1 = X_{(k_1)}, x_2 = X_{(k_1 + k_2)} - X_{(k_1)}, x_3 = 1 - x_1 - x_2$，"
+        "我们可以得到联合分布为：",
+        to=154,
     )
 )
 def density_in_the_spacings(
@@ -113,17 +116,26 @@ def density_is_dirichlet(
     )
 
 
-@derivation(topic_models.at(156, r"\alpha1 = k_1, \alpha_2 = k_2, \alpha_3 = n - k! - k_2 + 1"))
+@derivation(
+    topic_models.at(
+        156,
+        r"\alpha1 = k_1, \alpha_2 = k_2, \alpha_3 = n - k! - k_2 + 1",
+        fix=r"\alpha_1 = k_1, \alpha_2 = k_2, \alpha_3 = n - k_1 - k_2 + 1",
+    )
+)
 def parameters_as_printed():
     """The parameters of that density."""
-    return slip(
-        printed=r"\alpha1 = k_1,\ \alpha_3 = n - k! - k_2 + 1",
-        corrected=r"\alpha_1 = k_1,\ \alpha_3 = n - k_1 - k_2 + 1",
-        why="k! is typed for k₁, and α₁ has lost its underscore.",
+    return slip(why="k! is typed for k₁, and α₁ has lost its underscore.")
+
+
+@derivation(
+    math_knowledge.at(
+        351,
+        r"求此时其中第$k_1,k_2,\dots,k_l$大数字的联合分布",
+        fix=r"求此时其中第$k_1,k_1+k_2,\dots,k_1+\cdots+k_{l-1}$小的数字把$[0,1]$分成的各段长度的联合分布"
+        r"（$k_1+\cdots+k_l=n+1$）",
     )
-
-
-@derivation(math_knowledge.at(351, r"求此时其中第$k_1,k_2,\dots,k_l$大数字的联合分布"))
+)
 def ranks_as_parameters(u: Probability, v: Probability, k1: Rank, k2: Rank, n: Rank) -> Calc:
     """The joint density of the order statistics u and v, of ranks k₁ and k₁ + k₂ among n numbers."""
     k3 = n - k1 - k2 + 1
@@ -153,7 +165,7 @@ def middle_chance(u: Probability, v: Probability):
     return chance_between(u, v)
 
 
-@derivation(topic_models.at(169, "p_2 = X{(k_1 + k_2 )}$， $p_3 = 1 - p_1 - p_2"))
+@derivation(topic_models.at(169, "p_2 = X{(k_1 + k_2 )}", fix="p_2 = X_{(k_1 + k_2 )} - X_{(k_1)}"))
 def second_probability(u: Probability, v: Probability) -> Calc:
     """p₂ is the chance of falling between the k₁-th smallest, u, and the (k₁ + k₂)-th, v."""
     return (
@@ -169,7 +181,13 @@ def second_probability(u: Probability, v: Probability) -> Calc:
     )
 
 
-@derivation(topic_models.at(170, "[$0, p_1 $), [$p_1 , p_2 $), [$p_2 , 1$)"))
+@derivation(
+    topic_models.at(
+        170,
+        "[$0, p_1 $), [$p_1 , p_2 $), [$p_2 , 1$)",
+        fix="[$0, p_1 $), [$p_1 , p_1 + p_2 $), [$p_1 + p_2 , 1$)",
+    )
+)
 def middle_interval(p1: Probability, p2: Probability) -> Calc:
     """A uniform number falls in the middle interval with the chance p₂."""
     return erratum(

@@ -27,7 +27,7 @@ def spectral_theorem(A: Square) -> Calc:
     return calc(f"{VECTORS}^T").eq(f"{VECTORS}^{{-1}}").given("A symmetric")
 
 
-@derivation(math_knowledge.at(15, "W^TW=I"))
+@derivation(math_knowledge.at(15, "W^TW=I", fix=r"W^TW=I\ (A=A^T)"))
 def orthonormal_eigenvectors(A: Square, W: Square) -> Calc:
     """WᵀW = I for the matrix W of unit eigenvectors."""
     return (
@@ -43,7 +43,7 @@ def orthonormal_eigenvectors(A: Square, W: Square) -> Calc:
     )
 
 
-@derivation(math_knowledge.at(13, r"A=W\sum W^T"))
+@derivation(math_knowledge.at(13, r"A=W\sum W^T", fix=r"A=W\sum W^T\quad(A\text{为实对称矩阵})"))
 def orthogonal_diagonalisation(A: Square, W: Square, Sigma: Square) -> Calc:
     """A = WΣWᵀ, for the unit eigenvectors W and the eigenvalues Σ."""
     return (
@@ -59,7 +59,7 @@ def orthogonal_diagonalisation(A: Square, W: Square, Sigma: Square) -> Calc:
     )
 
 
-@derivation(formula_derivations.at(140, r"A=Q\sum Q^{-1}"))
+@derivation(formula_derivations.at(140, r"A=Q\sum Q^{-1}", fix=r"A=Q\sum Q^{-1}\quad(A\text{可对角化})"))
 def diagonalisation(A: Square, Q: Square, Sigma: Matrix("n", "n", "diagonal")) -> Calc:
     """A = QΣQ⁻¹, where the columns of Q are eigenvectors."""
     return (

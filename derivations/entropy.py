@@ -1,18 +1,22 @@
 """Information, entropy, the Kullback–Leibler divergence and pointwise mutual information."""
 
-from sympy import Derivative, Eq, Sum, log, sqrt
+from sympy import Eq, Limit, Sum, exp, floor, log, oo, sqrt
 
 from verify.derive import (
     Calc,
     Family,
+    Natural,
+    NonNegative,
     Positive,
     PositiveInteger,
-    Probability,
     calc,
     definition,
     derivation,
     hypothesis,
+    induction,
+    notation,
     slip,
+    unknown,
 )
 
 from .notes import formula_derivations, math_knowledge
@@ -79,10 +83,30 @@ def entropy_as_a_sum() -> Calc:
     return calc(r"\mathbb{E}[-\log p(x)]").eq(r"-\sum_x p(x) \log p(x)")
 
 
+# Information is some function I of the probability. Being additive and monotone makes it a logarithm: the
+# proof squeezes I(e⁻ˣ) between its values at fractions.
+@unknown(formula_derivations.at(65, "信息量函数$I(x)$"), latex="I")
+def information(p: Positive):
+    """The information in an event of probability p."""
+    return -log(p)
+
+
+@definition(formula_derivations.at(65, "为概率函数$p(x)$的单调函数"))
+def monotony(p: Positive, q: Positive) -> Calc:
+    """A rarer event carries no less information."""
+    return calc(information(p * q)).given(p <= 1, q <= 1).ge(information(p))
+
+
 @definition(formula_derivations.at(67, "I(x,y)=I(x)+I(y)"))
-def additivity():
-    """What is asked of information: that of independent events adds up."""
-    return r"I(x, y) = I(x) + I(y)"
+def additivity(p: Positive, q: Positive) -> Calc:
+    """The information of independent events, whose probabilities multiply, adds up."""
+    return calc(information(p * q)).given(p <= 1, q <= 1).eq(information(p) + information(q))
+
+
+@definition
+def unit() -> Calc:
+    """The unit of information is the nat. Another unit gives another base of the logarithm."""
+    return calc(information(exp(-1))).eq(1)
 
 
 @definition(formula_derivations.at(69, "p(x,y)=p(x)p(y)"))
@@ -91,16 +115,75 @@ def independence() -> Calc:
     return calc("p(x, y)").given(r"x, y \text{ independent}").eq("p(x) p(y)")
 
 
-@derivation(formula_derivations.at(71, "I(x)=-logp(x)"))
-def information_adds_up(p: Probability, q: Probability) -> Calc:
-    """−log p is additive over independent events, whose probabilities p and q multiply."""
-    return calc(r"-\log(p q)").eq(r"(-\log p) + (-\log q)")
+@notation(latex="g")
+def by_exponent(x: NonNegative):
+    """The information in an event of probability e⁻ˣ."""
+    return information(exp(-x))
+
+
+@derivation
+def exponents_add(x: NonNegative, y: NonNegative) -> Calc:
+    """g is additive."""
+    return calc(by_exponent(x + y)).eq(by_exponent(x) + by_exponent(y), by=additivity(exp(-x), exp(-y)))
+
+
+@derivation
+def exponents_rise(x: NonNegative, y: NonNegative) -> Calc:
+    """g does not fall."""
+    return calc(by_exponent(x + y)).ge(by_exponent(x), by=monotony(exp(-x), exp(-y)))
+
+
+@derivation
+def multiples(x: NonNegative, n: Natural) -> Calc:
+    """g(nx) = n g(x), by induction."""
+    return calc(by_exponent(n * x)).eq(
+        n * by_exponent(x), by=[induction(n), exponents_add(0, 0), exponents_add(n * x, x)]
+    )
+
+
+@derivation
+def below_the_next_fraction(x: NonNegative, n: PositiveInteger) -> Calc:
+    """g(x) ≤ x + 1/n."""
+    above = floor(n * x) + 1
+    return (
+        calc(by_exponent(x))
+        .eq(by_exponent(n * x) / n, by=multiples(x, n))
+        .le(by_exponent(above) / n, by=exponents_rise(n * x, above - n * x))
+        .eq(above / n, by=[multiples(1, above), unit()])
+        .le(x + 1 / n)
+    )
+
+
+@derivation
+def above_the_last_fraction(x: NonNegative, n: PositiveInteger) -> Calc:
+    """g(x) ≥ x − 1/n."""
+    below = floor(n * x)
+    return (
+        calc(by_exponent(x))
+        .eq(by_exponent(n * x) / n, by=multiples(x, n))
+        .ge(by_exponent(below) / n, by=exponents_rise(below, n * x - below))
+        .eq(below / n, by=[multiples(1, below), unit()])
+        .ge(x - 1 / n)
+    )
+
+
+@derivation
+def at_most_the_exponent(x: NonNegative, n: PositiveInteger) -> Calc:
+    """g(x) ≤ x."""
+    return calc(by_exponent(x)).le(Limit(x + 1 / n, n, oo), by=below_the_next_fraction(x, n)).eq(x)
+
+
+@derivation
+def at_least_the_exponent(x: NonNegative, n: PositiveInteger) -> Calc:
+    """g(x) ≥ x."""
+    return calc(by_exponent(x)).ge(Limit(x - 1 / n, n, oo), by=above_the_last_fraction(x, n)).eq(x)
 
 
 @derivation(formula_derivations.at(71, "I(x)=-logp(x)"))
-def information_is_monotone(p: Probability) -> Calc:
-    """−log p falls as p grows."""
-    return calc(Derivative(-log(p), p)).eq(-1 / p).lt(0)
+def information_is_a_logarithm(p: Positive) -> Calc:
+    """Information that is additive and monotone is −log p."""
+    x = -log(p)
+    return calc(information(p)).given(p <= 1).eq(x, by=[at_most_the_exponent(x), at_least_the_exponent(x)])
 
 
 @derivation(formula_derivations.at(72, "负号是为了保证信息量为正数或零"))

@@ -24,7 +24,13 @@ def euler_formula(varphi: Real) -> Calc:
     return calc(exp(I * varphi)).eq(cos(varphi) + I * sin(varphi), by=rotations_cancel(varphi))
 
 
-@derivation(math_knowledge.at(227, r"\cos\varphi=\frac{e^{i\varphi+e^{-i\varphi}}}{2}"))
+@derivation(
+    math_knowledge.at(
+        227,
+        r"\cos\varphi=\frac{e^{i\varphi+e^{-i\varphi}}}{2}",
+        fix=r"\cos\varphi=\frac{e^{i\varphi}+e^{-i\varphi}}{2}",
+    )
+)
 def euler_cosine(varphi: Real) -> Calc:
     """The cosine in exponential form."""
     return calc(cos(varphi)).erratum(
@@ -35,7 +41,13 @@ def euler_cosine(varphi: Real) -> Calc:
     )
 
 
-@derivation(math_knowledge.at(227, r"\sin\varphi=\frac{e^{i\varphi-e^{-i\varphi}}}{2}"))
+@derivation(
+    math_knowledge.at(
+        227,
+        r"\sin\varphi=\frac{e^{i\varphi-e^{-i\varphi}}}{2}",
+        fix=r"\sin\varphi=\frac{e^{i\varphi}-e^{-i\varphi}}{2i}",
+    )
+)
 def euler_sine(varphi: Real) -> Calc:
     """The sine in exponential form."""
     return calc(sin(varphi)).erratum(

@@ -1,6 +1,6 @@
 """Fourier series. The formulas for the coefficients are proved for series of any finite length N."""
 
-from sympy import Abs, Eq, I, Integral, KroneckerDelta, Sum, cos, exp, oo, pi, sign, sin
+from sympy import Abs, Eq, I, Integral, KroneckerDelta, Rational, Sum, cos, exp, oo, pi, sign, sin
 
 from verify.derive import (
     Calc,
@@ -12,6 +12,7 @@ from verify.derive import (
     Real,
     calc,
     derivation,
+    fact,
     induction,
     notation,
     slip,
@@ -63,7 +64,7 @@ def sine_and_cosine_are_orthogonal(k: Index, n: Index, x0: Real, T: Positive, x:
     return calc(over_a_period(sin(phase(k, x, T)) * cos(phase(n, x, T)), x, x0, T)).eq(0)
 
 
-@notation(note.at(217, "展开为线性组合"), latex="f(#1)")
+@notation(note.at(217, r"f(x)=\frac{a_0}{2}+\sum_{n=1}^{\infty}a_n\cos nx+b_n \sin nx"), latex="f(#1)")
 def f(x: Real, T: Positive, a: Coefficients, b: Coefficients, N: Natural, k: Index):
     """A Fourier series of period T, with N harmonics."""
     return a[0] / 2 + Sum(a[k] * cos(phase(k, x, T)) + b[k] * sin(phase(k, x, T)), (k, 1, N))
@@ -82,7 +83,7 @@ def constant_term(
 def cosine_coefficient(
     n: Index, x0: Real, T: Positive, a: Coefficients, b: Coefficients, N: Natural, x: Real, k: Index
 ) -> Calc:
-    """Against a cosine, every term but one integrates to 0."""
+    """aₙ, for a series with N harmonics: against a cosine, every term but one integrates to 0."""
     return (
         calc(a[n])
         .given(n <= N)
@@ -97,7 +98,7 @@ def cosine_coefficient(
 def sine_coefficient(
     n: Index, x0: Real, T: Positive, a: Coefficients, b: Coefficients, N: Natural, x: Real, k: Index
 ) -> Calc:
-    """Against a sine, every term but one integrates to 0."""
+    """bₙ, for a series with N harmonics: against a sine, every term but one integrates to 0."""
     return (
         calc(b[n])
         .given(n <= N)
@@ -108,7 +109,11 @@ def sine_coefficient(
     )
 
 
-@derivation(note.at(219, r"a_0=\frac{1}{2\pi}\int_{-\pi}^{\pi}f(x)dx"))
+@derivation(
+    note.at(
+        219, r"a_0=\frac{1}{2\pi}\int_{-\pi}^{\pi}f(x)dx", fix=r"a_0=\frac{1}{\pi}\int_{-\pi}^{\pi}f(x)dx"
+    )
+)
 def constant_term_for_two_pi(a: Coefficients, b: Coefficients, N: Natural, x: Real) -> Calc:
     """The constant term of f(x) = a₀/2 + Σ (aₙ cos nx + bₙ sin nx), with N harmonics."""
     total = Integral(f(x, 2 * pi, a, b, N), (x, -pi, pi))
@@ -136,43 +141,96 @@ def sine_coefficient_for_two_pi(n: Index, a: Coefficients, b: Coefficients, N: N
     return calc(b[n]).given(n <= N).eq(product / pi, by=sine_coefficient(n, -pi, 2 * pi))
 
 
+@fact(note.at(221, "更一般的傅里叶级数公式"))
+def dirichlet_theorem() -> str:
+    """Dirichlet's theorem, on when a function equals its Fourier series. Three examples of it are tested."""
+    return (
+        r"f(x) = \frac{a_0}{2} + \sum_{n=1}^\infty"
+        r" \left(a_n \cos\frac{2 \pi n x}{T} + b_n \sin\frac{2 \pi n x}{T}\right)"
+        r" \text{ if } f \text{ has period } T \text{, is piecewise smooth, and is continuous at } x"
+    )
+
+
+def harmonic(wave, n, x, T, y):
+    """The n-th term of the series of `wave`, which gives one period from 0 to T, by the note's formulas."""
+    a, b = (2 / T * Integral(wave(y, T) * basis(phase(n, y, T)), (y, 0, T)) for basis in (cos, sin))
+    return a * cos(phase(n, x, T)) + b * sin(phase(n, x, T))
+
+
+# Three waves with the mean 0, so that a₀ = 0. Where periods meet, they have a jump, a kink, and neither.
 def sawtooth(x, T):
-    """One period, from 0 to T, of a wave that falls steadily and jumps back."""
     return pi / 2 - pi * x / T
+
+
+def arches(x, T):
+    return pi**2 * ((x / T) ** 2 - x / T + Rational(1, 6))
+
+
+def cubic(x, T):
+    return pi**3 * x * (x - T) * (2 * x - T) / (3 * T**3)
 
 
 @derivation
 def harmonic_of_a_sawtooth(n: Index, x: Real, T: Positive, y: Real) -> Calc:
     """The n-th harmonic of a sawtooth."""
-    a, b = (2 / T * Integral(sawtooth(y, T) * wave(phase(n, y, T)), (y, 0, T)) for wave in (cos, sin))
-    return calc(a * cos(phase(n, x, T)) + b * sin(phase(n, x, T))).eq(sin(phase(n, x, T)) / n)
+    return calc(harmonic(sawtooth, n, x, T, y)).eq(sin(phase(n, x, T)) / n)
+
+
+@derivation
+def harmonic_of_arches(n: Index, x: Real, T: Positive, y: Real) -> Calc:
+    """The n-th harmonic of a row of parabolic arches."""
+    return calc(harmonic(arches, n, x, T, y)).eq(cos(phase(n, x, T)) / n**2)
+
+
+@derivation
+def harmonic_of_a_cubic(n: Index, x: Real, T: Positive, y: Real) -> Calc:
+    """The n-th harmonic of a cubic wave."""
+    return calc(harmonic(cubic, n, x, T, y)).eq(sin(phase(n, x, T)) / n**3)
+
+
+def sum_of_harmonics(wave, term, x, T, n):
+    return calc(wave(x, T)).given(x >= 0, x < T).eq(Sum(term, (n, 1, oo)))
 
 
 def sawtooth_is_its_series(x, T, n):
-    return (
-        calc(sawtooth(x, T))
-        .given(x >= 0, x < T)
-        .eq(Sum(sin(phase(n, x, T)) / n, (n, 1, oo)))
-        .needs(
-            x > 0,
-            named="f is periodic, piecewise smooth and continuous at x",
-            why="At a jump the series gives the mean of the two sides, as this sawtooth shows at 0.",
-        )
+    return sum_of_harmonics(sawtooth, sin(phase(n, x, T)) / n, x, T, n).needs(
+        x > 0,
+        named="f is periodic, piecewise smooth and continuous at x",
+        why="At a jump the series gives the mean of the two sides, as this sawtooth shows at 0. "
+        "With the hypothesis, the claim is Dirichlet's theorem, which is cited and tried on examples.",
     )
 
 
-@derivation(note.at(217, r"f(x)=\frac{a_0}{2}+\sum_{n=1}^{\infty}a_n\cos nx+b_n \sin nx"))
+@derivation(
+    note.at(217, "展开为线性组合：", fix=r"将以$2\pi$为周期的分段光滑函数$f$在其连续点处展开为线性组合："),
+    note.at(215, "任何周期函数都可以分解成", fix="任何分段光滑的周期函数在其连续点处都可以分解成"),
+)
 def convergence_for_two_pi(x: Real, n: Index) -> Calc:
-    """That a function equals its Fourier series, tried on a sawtooth of period 2π."""
+    """An example of a function and its Fourier series: a sawtooth of period 2π."""
     return sawtooth_is_its_series(x, 2 * pi, n)
 
 
+SERIES = r"f(x)=\frac{a_0}{2}+\sum_{n=1}^\infty(a_n\cos\frac{2\pi nx}{T}+b_n\sin \frac{2\pi nx}{T})"
+
+
 @derivation(
-    note.at(223, r"f(x)=\frac{a_0}{2}+\sum_{n=1}^\infty(a_n\cos\frac{2\pi nx}{T}+b_n\sin \frac{2\pi nx}{T})")
+    note.at(223, SERIES, fix=SERIES + r"\quad(f\text{以}T\text{为周期、分段光滑，且在}x\text{处连续})")
 )
 def convergence(x: Real, T: Positive, n: Index) -> Calc:
-    """That a function equals its Fourier series, tried on a sawtooth of period T."""
+    """An example of a function and its Fourier series: a sawtooth of period T."""
     return sawtooth_is_its_series(x, T, n)
+
+
+@derivation(note.at(223, SERIES))
+def series_of_arches(x: Real, T: Positive, n: Index) -> Calc:
+    """An example with a kink: parabolic arches equal their series everywhere."""
+    return sum_of_harmonics(arches, cos(phase(n, x, T)) / n**2, x, T, n)
+
+
+@derivation(note.at(223, SERIES))
+def series_of_a_cubic(x: Real, T: Positive, n: Index) -> Calc:
+    """An example with no jump or kink: a cubic wave equals its series everywhere."""
+    return sum_of_harmonics(cubic, sin(phase(n, x, T)) / n**3, x, T, n)
 
 
 @derivation(note.at(231, r"\sum_{i=1}^\infty"))

@@ -1,8 +1,8 @@
 """The Fourier transform, as the limit of a long period, and its inversion."""
 
-from sympy import I, Integral, Lambda, Limit, Ne, Piecewise, exp, oo, pi, sqrt
+from sympy import Abs, I, Integral, Lambda, Limit, Ne, Piecewise, exp, oo, pi, sqrt
 
-from verify.derive import Calc, Function, Positive, Real, calc, derivation, notation
+from verify.derive import Calc, Function, Positive, Real, calc, derivation, fact, notation
 
 from .notes import math_knowledge as note
 
@@ -25,37 +25,60 @@ def transform(w: Real, f: Function, x: Real):
     return Integral(f(x) * exp(-I * w * x), (x, -oo, oo))
 
 
+INVERSION = r"f(x)=\frac{1}{2\pi}\int_{-\infty}^\infty F(w)e^{iwx}dw"
+
+
+@fact(note.at(235, INVERSION))
+def inversion_theorem() -> str:
+    """Fourier's inversion theorem. Three examples of it are checked."""
+    return (
+        r"f(x) = \frac{1}{2\pi} \int_{-\infty}^\infty F(w) e^{iwx} \, dw"
+        r" \text{ if } f \text{ and } F \text{ are integrable, and } f \text{ is continuous at } x"
+    )
+
+
 def bell(x):
     return exp(-(x**2) / 2)
 
 
+def inverted(spectrum, x, w):
+    return Integral(spectrum * exp(I * w * x), (w, -oo, oo)) / (2 * pi)
+
+
 @derivation
-def transform_of_a_bell(w: Real, x: Real) -> Calc:
-    """The transform of the bell curve, whatever its value at one point."""
-    return calc(transform(w, Lambda(x, bell(x)))).eq(sqrt(2 * pi) * bell(w))
+def transform_of_a_bell(w: Real, mu: Real, x: Real) -> Calc:
+    """The transform of the bell curve around μ."""
+    return calc(transform(w, Lambda(x, bell(x - mu)))).eq(sqrt(2 * pi) * bell(w) * exp(-I * w * mu))
 
 
-@notation(latex="f")
-def punctured_bell(x: Real):
-    """The bell curve, with 0 for its value at 0."""
-    return Piecewise((bell(x), Ne(x, 0)), (0, True))
+@derivation(note.at(235, INVERSION))
+def inversion_of_a_bell(x: Real, mu: Real, w: Real) -> Calc:
+    """An example of inversion: the bell curve around μ, which is not even and so tests the signs."""
+    return calc(bell(x - mu)).eq(inverted(sqrt(2 * pi) * bell(w) * exp(-I * w * mu), x, w))
 
 
-@notation(latex="F")
-def spectrum(w: Real):
-    """Its transform, as found above."""
-    return sqrt(2 * pi) * bell(w)
+@derivation
+def transform_of_a_cusp(w: Real, x: Real) -> Calc:
+    """The transform of exp(−|x|)."""
+    return calc(transform(w, Lambda(x, exp(-Abs(x))))).eq(2 / (1 + w**2))
 
 
-@derivation(note.at(235, r"f(x)=\frac{1}{2\pi}\int_{-\infty}^\infty F(w)e^{iwx}dw"))
+@derivation(note.at(235, INVERSION))
+def inversion_of_a_cusp(x: Real, w: Real) -> Calc:
+    """An example of inversion: exp(−|x|), which is continuous but has a kink."""
+    return calc(exp(-Abs(x))).eq(inverted(2 / (1 + w**2), x, w))
+
+
+@derivation(note.at(235, INVERSION, fix=INVERSION + r"\quad(f,F\text{绝对可积，且}f\text{在}x\text{处连续})"))
 def inversion(x: Real, w: Real) -> Calc:
-    """The inversion formula, tried on f(x) = exp(−x²/2) with f(0) changed to 0."""
+    """An example of inversion: the bell curve with 0 for its value at 0, which leaves its transform alone."""
     return (
-        calc(punctured_bell(x))
-        .eq(Integral(spectrum(w) * exp(I * w * x), (w, -oo, oo)) / (2 * pi))
+        calc(Piecewise((bell(x), Ne(x, 0)), (0, True)))
+        .eq(inverted(sqrt(2 * pi) * bell(w), x, w))
         .needs(
             Ne(x, 0),
             named="f and F are integrable, and f is continuous at x",
-            why="The constant and the signs are right, but no integral sees the value of f at one point.",
+            why="The constant and the signs are right, but no integral sees the value of f at one point. "
+            "With the hypothesis, the claim is the inversion theorem, which is cited and tried on examples.",
         )
     )

@@ -131,7 +131,9 @@ def rescaled_gamma_density(t: Positive, alpha: Positive, beta: Positive) -> Calc
 
 @derivation(
     topic_models.at(
-        79, r"Gamma(t|\alpha, \beta) = \frac{\beta^{\alpha}t^{\alpha - 1} e^{-\beta x}}{\Gamma(\alpha)}"
+        79,
+        r"Gamma(t|\alpha, \beta) = \frac{\beta^{\alpha}t^{\alpha - 1} e^{-\beta x}}{\Gamma(\alpha)}",
+        fix=r"Gamma(t|\alpha, \beta) = \frac{\beta^{\alpha}t^{\alpha - 1} e^{-\beta t}}{\Gamma(\alpha)}",
     )
 )
 def rescaled_density_as_printed(x: Positive, t: Positive, alpha: Positive, beta: Positive) -> Calc:

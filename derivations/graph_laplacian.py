@@ -47,7 +47,13 @@ def entry_without_an_edge(A: Adjacency, D: Square, L: Square, i: Vertex, j: Vert
     return calc("L_{ij}").eq(0).given(*GRAPH, *NO_EDGE)
 
 
-@derivation(math_knowledge.at(73, r"如果$i\neq j$且节点$i$和节点$j$相邻，则元素值为1"))
+@derivation(
+    math_knowledge.at(
+        73,
+        r"如果$i\neq j$且节点$i$和节点$j$相邻，则元素值为1",
+        fix=r"如果$i\neq j$且节点$i$和节点$j$相邻，则元素值为-1",
+    )
+)
 def entry_at_an_edge(A: Adjacency, D: Square, L: Square, i: Vertex, j: Vertex) -> Calc:
     """Lᵢⱼ for two adjacent vertices."""
     why = "The adjacency matrix is subtracted, so an edge gives −1. With +1 the rows could not sum to 0."
@@ -92,7 +98,13 @@ def singular(A: Adjacency, D: Square, L: Square) -> Calc:
     return calc(r"\det(L)").eq(0, by=singular_if_rows_sum_to_zero()).given(*GRAPH)
 
 
-@derivation(math_knowledge.at(79, "$L$是一个$M$矩阵（自身的逆矩阵为一个非负矩阵）"))
+@derivation(
+    math_knowledge.at(
+        79,
+        "$L$是一个$M$矩阵（自身的逆矩阵为一个非负矩阵）",
+        fix=r"$L$是一个奇异的$M$矩阵（对任意$\epsilon>0$，$L+\epsilon I$的逆矩阵为一个非负矩阵）",
+    )
+)
 def inverse_is_nonnegative(A: Adjacency, D: Square, L: Square, epsilon: Positive) -> Calc:
     """That the inverse of L has no negative entry, with the pseudo-inverse standing in for it."""
     return erratum(
@@ -110,7 +122,10 @@ ISOLATED = {
 }
 
 
-@derivation(math_knowledge.at(84, r"D^{-\frac{1}{2}}LD^{-\frac{1}{2}}=I-D^{-\frac{1}{2}}AD^{-\frac{1}{2}}"))
+NORMALISED = r"D^{-\frac{1}{2}}LD^{-\frac{1}{2}}=I-D^{-\frac{1}{2}}AD^{-\frac{1}{2}}"
+
+
+@derivation(math_knowledge.at(84, NORMALISED, fix=NORMALISED + r"\quad(\text{无孤立节点})"))
 def symmetric_normalisation(A: Adjacency, D: Square, L: Square) -> Calc:
     """The symmetric normalised Laplacian, with the pseudo-inverse where D has no inverse."""
     root = r"\operatorname{pinv}(D^{1/2})"
@@ -123,7 +138,7 @@ def symmetric_normalisation(A: Adjacency, D: Square, L: Square) -> Calc:
     )
 
 
-@derivation(math_knowledge.at(90, "D^{-1}L=I-D^{-1}A"))
+@derivation(math_knowledge.at(90, "D^{-1}L=I-D^{-1}A", fix=r"D^{-1}L=I-D^{-1}A\quad(\text{无孤立节点})"))
 def random_walk_normalisation(A: Adjacency, D: Square, L: Square) -> Calc:
     """The random-walk normalised Laplacian."""
     inverse = "D^{-1}"

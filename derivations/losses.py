@@ -13,10 +13,25 @@ def hinge(y: Real, y_hat: Real):
     return Max(0, 1 - y * y_hat)
 
 
-@derivation
+@derivation(
+    math_knowledge.at(
+        130,
+        r"当$\hat y > 1$和$\hat y < -1$时，分类器具有确定的结果，loss应当为0",
+        fix=r"当$\hat y > 1$且$y=1$，或$\hat y < -1$且$y=-1$时，分类器具有确定且正确的结果，loss应当为0",
+    )
+)
 def confident_prediction(y: Real, y_hat: Real) -> Calc:
-    """A confident prediction costs nothing, if it has the sign of the label."""
-    return calc(hinge(y, y_hat)).given(y * y_hat >= 1).eq(0)
+    """A prediction above 1 or below −1 costs nothing."""
+    return (
+        calc(hinge(y, y_hat))
+        .given(Eq(y, 1) | Eq(y, -1), (y_hat > 1) | (y_hat < -1))
+        .eq(0)
+        .needs(
+            y * y_hat > 0,
+            named="the prediction has the sign of the label",
+            why="A confident prediction of the wrong sign has a loss above 2, the largest of all.",
+        )
+    )
 
 
 @derivation(math_knowledge.at(130, r"当$\hat y\in (-1,1)$的时，分类器对于结果不确定，loss不为0"))

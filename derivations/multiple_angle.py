@@ -11,6 +11,7 @@ from verify.derive import (
     calc,
     derivation,
     notation,
+    slip,
     substitution,
 )
 
@@ -116,6 +117,12 @@ def real_part(n: Natural, theta: Real, k: Natural, j: Natural) -> Calc:
         )
         .eq(g(n, c))
     )
+
+
+@derivation(note.at(27, "g(x)是n的多项式", fix="g(x)是n次多项式"))
+def degree_of_the_polynomial():
+    """What g is called."""
+    return slip(why="g is a polynomial of degree n in x, not a polynomial in n.")
 
 
 @derivation(note.at(27, "g的首项系数是：$2^{n-1}$"))

@@ -14,20 +14,40 @@ def rank_of_a_product(W: Basis, H: Coefficients) -> Calc:
     return calc(r"\operatorname{rank}(W H)").le("k")
 
 
-@derivation(
-    math_knowledge.at(37, "满足$V=W*H$"),
-    math_knowledge.at(39, r"V_{n\times m}=W_{n\times k}\cdot H_{k \times m}"),
-)
-def exact_factorisation(V: Data, W: Basis, H: Coefficients) -> Calc:
-    """If every non-negative V were WH, every such V would have rank at most k."""
+@derivation
+def exact_factors_need_a_low_rank(V: Data, W: Basis, H: Coefficients) -> Calc:
+    """Only a matrix of rank at most k has exact factors."""
     return (
         calc(r"\operatorname{rank}(V)")
+        .given("V = W H")
         .eq(r"\operatorname{rank}(W H)")
         .le("k", by=rank_of_a_product())
-        .given(r"V_{ij} \ge 0", r"W_{ij} \ge 0", r"H_{ij} \ge 0")
+    )
+
+
+@derivation
+def trivial_factors(V: Data, W: Matrix("n", "n"), H: Data) -> Calc:
+    """With k = n every non-negative V has exact factors, W = I and H = V, but they reduce nothing."""
+    return calc("W H").given("W = I", "H = V").eq("V")
+
+
+@derivation(
+    math_knowledge.at(37, "满足$V=W*H$", fix=r"满足$V\approx W*H$"),
+    math_knowledge.at(
+        39,
+        r"V_{n\times m}=W_{n\times k}\cdot H_{k \times m}",
+        fix=r"V_{n\times m}\approx W_{n\times k}\cdot H_{k \times m}",
+    ),
+)
+def exact_factorisation(V: Data, k: PositiveInteger) -> Calc:
+    """Every non-negative V is said to have exact factors, for which its rank must be at most k."""
+    return (
+        calc(r"\operatorname{rank}(V)")
+        .le("k")
+        .given(r"V_{ij} \ge 0")
         .needs(
-            "V = W H",
-            named="k is at least the non-negative rank of V",
+            r"k \ge n",
+            named="k is at least n (or m), so that the dimension is not reduced",
             why="With k small enough to reduce the dimension, most V have no exact factors. Write V ≈ WH.",
             example=["k = 1", "n = 2", "m = 2", r"V = \begin{pmatrix} 1 & 0 \\ 0 & 1 \end{pmatrix}"],
         )
@@ -55,7 +75,9 @@ def loss_after_updating(coefficients: str) -> Calc:
 
 @derivation(
     math_knowledge.at(
-        51, r"W_{ij}^{k+1}=W_{ij}^k\frac{(V\cdot{H^k}^T)_{ij}}{(W^k\cdot H^k\cdot{H^k}^T)_{ij}}"
+        51,
+        r"W_{ij}^{k+1}=W_{ij}^k\frac{(V\cdot{H^k}^T)_{ij}}{(W^k\cdot H^k\cdot{H^k}^T)_{ij}}",
+        fix=r"W_{ij}^{k+1}=W_{ij}^k\frac{(V\cdot{H^{k+1}}^T)_{ij}}{(W^k\cdot H^{k+1}\cdot{H^{k+1}}^T)_{ij}}",
     )
 )
 def multiplicative_updates(V: Data, W: Basis, H: Coefficients, H_new: Coefficients) -> Calc:

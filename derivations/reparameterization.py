@@ -44,6 +44,9 @@ def gradient_of_a_mean(p: Function, f: Function, theta: Real, z: Real, a: Real, 
         255,
         r"\nabla_\theta[\int_{z}p_\theta (z) f_\theta(z)dz]"
         r"\\ &= \int_z \nabla_\theta [p_\theta(z) f_\theta(z)] dz",
+        fix=r"\nabla_\theta[\int_{z}p_\theta (z) f_\theta(z)dz]"
+        r"\\ &= \int_z \nabla_\theta [p_\theta(z) f_\theta(z)] dz"
+        r"\quad(p_\theta\text{的支撑集与}\theta\text{无关})",
     )
 )
 def gradient_under_the_integral(
@@ -102,7 +105,11 @@ def coin(theta: Probability, z: Natural):
     return z * theta + (1 - z) * (1 - theta)
 
 
-@derivation(math_knowledge.at(257, "第一项不属于任何函数的期望"))
+@derivation(
+    math_knowledge.at(
+        257, "第一项不属于任何函数的期望", fix=r"第一项是$f_\theta(z)\nabla_\theta\log p_\theta(z)$的期望"
+    )
+)
 def score_function(f: Function, theta: Probability, z: Natural) -> Calc:
     """The first term of line 255. The counterexample is a coin: z = 1 with the chance θ, and f(z) = z."""
 
@@ -135,7 +142,7 @@ def reparameterization():
 def mean_over_the_noise(
     p: Function, f: Function, mu: Real, sigma: Positive, z: Real, epsilon: Real, a: Real, b: Real
 ) -> Calc:
-    """R3 for z = μ + σε: the mean over z is a mean over the noise, and so (a) their gradients agree."""
+    """An example of R3, z = μ + σε: a mean over z is one over the noise, so (a) their gradients agree."""
     shifted = p((z - mu) / sigma) / sigma
     return (
         calc(Integral(shifted * f(z), (z, mu + sigma * a, mu + sigma * b)))
@@ -184,17 +191,26 @@ def elbo_gradient():
 
 
 @derivation(
-    math_knowledge.at(275, r"\nabla_{\theta, \phi} \mathcal{L}=-"),
-    math_knowledge.at(279, r"\mathcal{L}=- KL["),
+    math_knowledge.at(
+        275, r"\nabla_{\theta, \phi} \mathcal{L}=-", fix=r"\nabla_{\theta, \phi} \mathcal{L}\approx -"
+    ),
+    math_knowledge.at(279, r"\mathcal{L}=- KL[", fix=r"\mathcal{L}\approx - KL["),
 )
 def estimate_as_an_equation():
     """The bound with a Monte Carlo mean in it."""
-    mean = r"-KL + \frac{1}{L} \sum_{l=1}^L \log p_\theta(x \mid z^{(l)})"
-    return slip(
-        printed=rf"\mathcal{{L}} = {mean}",
-        corrected=rf"\mathcal{{L}} \approx {mean}",
-        why="A mean of L samples only estimates the expectation, as step (c) of line 259 has it.",
-    )
+    return slip(why="A mean of L samples only estimates the expectation, as step (c) of line 259 has it.")
+
+
+@derivation(math_knowledge.at(269, r"隐变量$\phi$", fix=r"变分参数$\phi$"))
+def name_of_phi():
+    """What φ is called."""
+    return slip(why="The latent variable is z. φ is the parameter of the approximate posterior q.")
+
+
+@derivation(math_knowledge.at(273, "厚颜估计", fix="后验估计"))
+def misspelt_posterior():
+    """The word for the posterior."""
+    return slip(why="厚颜 is typed for 后验, which sounds alike.")
 
 
 @derivation

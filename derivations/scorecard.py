@@ -69,13 +69,13 @@ def posterior_log_odds() -> Calc:
     return calc(rf"\ln {_POSTERIOR}").eq(rf"\ln {_LIKELIHOOD} + \ln {_PRIOR}")
 
 
-@derivation(formula_derivations.at(86, r"ln(\frac{p(Y=Goo{d}_T)}{p(Y=Ba{d}_T)})"))
+@derivation(
+    formula_derivations.at(86, r"ln(\frac{p(Y=Goo{d}_T)}{p(Y=Ba{d}_T)})", fix=r"ln(\frac{Goo{d}_T}{Ba{d}_T})")
+)
 def totals_as_classes():
     """The total counts are written as if they were values of Y."""
     return slip(
-        printed=r"\ln\frac{p(Y=Good_T)}{p(Y=Bad_T)}",
-        corrected=r"\ln\frac{Good_T}{Bad_T}",
-        why="Good_T and Bad_T are the numbers of good and bad cases, not classes; line 87 has it right.",
+        why="Good_T and Bad_T are the numbers of good and bad cases, not classes; line 87 has it right."
     )
 
 

@@ -58,19 +58,29 @@ def gram_matrix(A: Rectangular, U: Left, Sigma: Singular, V: Right) -> Calc:
 NOT_SQUARE = "Σ is m × n, so it has no square unless m = n. In general write ΣᵀΣ."
 
 
-@derivation(formula_derivations.at(153, r"{\sum }^T\sum ={\sum }^2"))
+@derivation(
+    formula_derivations.at(
+        153, r"{\sum }^T\sum ={\sum }^2", fix=r"{\sum }^T\sum =diag({\sigma }_1^2,...,{\sigma }_n^2)"
+    )
+)
 def square_of_sigma(Sigma: Singular) -> Calc:
     """ΣᵀΣ = Σ²."""
     return calc(r"\Sigma^T \Sigma").eq(r"\Sigma^2").needs("m = n", why=NOT_SQUARE)
 
 
-@derivation(formula_derivations.at(152, r"V{\sum }^T{U}^{T}U\sum V^T=V{\sum }^2{V}^T"))
+@derivation(
+    formula_derivations.at(
+        152,
+        r"V{\sum }^T{U}^{T}U\sum V^T=V{\sum }^2{V}^T",
+        fix=r"V{\sum }^T{U}^{T}U\sum V^T=V{\sum }^T\sum {V}^T",
+    )
+)
 def gram_matrix_with_square(U: Left, Sigma: Singular, V: Right) -> Calc:
     """VΣᵀUᵀUΣVᵀ = VΣ²Vᵀ."""
     return calc(r"V \Sigma^T U^T U \Sigma V^T").eq(r"V \Sigma^2 V^T").needs("m = n", why=NOT_SQUARE)
 
 
-@derivation(math_knowledge.at(31, "奇异值矩阵的平方等于特征值矩阵"))
+@derivation(math_knowledge.at(31, "奇异值矩阵的平方等于特征值矩阵", fix="奇异值的平方等于特征值"))
 def eigenvalue_matrix(A: Rectangular, U: Left, Sigma: Singular, V: Right) -> Calc:
     """The eigenvalue matrix VᵀAᵀAV of AᵀA is the square of Σ."""
     return calc("V^T A^T A V").eq(r"\Sigma^2").given(SVD).needs("m = n", why=NOT_SQUARE)
@@ -112,25 +122,59 @@ def singular_values(A: Rectangular, U: Left, Sigma: Singular, V: Right, i: Posit
     return calc("(V^T A^T A V)_{ii}").eq(r"(\Sigma^T \Sigma)_{ii}").eq(r"\Sigma_{ii}^2").given(SVD)
 
 
+# The way back, from eigenvectors to the SVD, for A of full column rank, with the n columns of U that count.
+# Some SVD QΣVᵀ exists, and AᵀA gives its V and Σ. The eigenvectors U of AAᵀ have any signs S.
+Tall, Columns = Matrix("m", "n"), Matrix("m", "n", "orthonormal columns")
+Roots = Matrix("n", "n", "diagonal", "positive definite")
+Signs = Matrix("n", "n", "diagonal", "orthogonal")
+EIGENVECTORS = r"A = Q \Sigma V^T", r"U = A V \Sigma^{-1} S"
+
+
+@derivation
+def signed_vectors_are_orthonormal(A: Tall, Q: Columns, U: Tall, S: Signs, Sigma: Roots, V: Right) -> Calc:
+    """The vectors uᵢ = ±A vᵢ / σᵢ are orthonormal, whatever their signs."""
+    return calc("U^T U").eq("I").given(*EIGENVECTORS)
+
+
+@derivation
+def signed_vectors_are_eigenvectors(A: Tall, Q: Columns, U: Tall, S: Signs, Sigma: Roots, V: Right) -> Calc:
+    """They are eigenvectors of AAᵀ, with the eigenvalues σᵢ², whatever their signs."""
+    return calc("A A^T U").eq(r"A V \Sigma S").eq(r"U \Sigma^2").given(*EIGENVECTORS)
+
+
 @derivation(
-    math_knowledge.at(29, "将所有的$u$组成$U$，将$u$称为左奇异向量"),
-    formula_derivations.at(155, "$A^{T}A$的特征向量组成的矩阵就是我们SVD中的V矩阵"),
+    math_knowledge.at(
+        29, "将所有的$u$组成$U$", fix=r"取$u_i=Av_i/\sigma_i$（$\sigma_i>0$），将所有的$u$组成$U$"
+    ),
+    formula_derivations.at(
+        155,
+        "$A{A}^T$特征向量组成的矩阵就是SVD中的U矩阵",
+        fix=r"$A{A}^T$的特征向量$u_i=Av_i/{\sigma }_i$组成的矩阵就是SVD中的U矩阵",
+    ),
 )
-def eigenvectors_give_the_svd(
-    A: Rectangular, U: Left, S: Matrix("m", "m", "diagonal", "orthogonal"), Sigma: Singular, V: Right
-) -> Calc:
-    """U and V, found apart as eigenvectors, give A back. S holds the signs that eigenvectors leave open."""
+def eigenvectors_give_the_svd(A: Tall, Q: Columns, U: Tall, S: Signs, Sigma: Roots, V: Right) -> Calc:
+    """Eigenvectors V of AᵀA and U of AAᵀ, found apart, give A back. S holds their free signs."""
     return (
         calc(r"U \Sigma V^T")
-        .eq("A V V^T")
+        .eq("A V S V^T")
         .eq("A")
-        .given(r"A = U S \Sigma V^T", r"\Sigma \ge 0")
+        .given(*EIGENVECTORS)
         .needs(
-            r"A V = U \Sigma",
-            named="the eigenvectors are paired, A vᵢ = σᵢ uᵢ",
+            "S = I",
+            named="each uᵢ has the sign of A vᵢ",
             why="An eigenvector of AAᵀ stays one when its sign changes, but UΣVᵀ does not stay A.",
         )
     )
+
+
+@derivation(
+    formula_derivations.at(
+        145, "A是一个mn的矩阵，U是mm的方阵", fix=r"A是一个$m\ast n$的矩阵，U是$m\ast m$的方阵"
+    )
+)
+def sizes_without_their_signs() -> Slip:
+    """The sizes of A and U."""
+    return slip(why="The two signs of multiplication are lost, as Markdown does to a pair of asterisks.")
 
 
 @derivation(math_knowledge.at(31, "A^TT"))
@@ -144,6 +188,6 @@ def index_of_a_singular_value() -> Slip:
     """The index of σ and λ."""
     return slip(
         printed=r"{\sigma }^i=\sqrt{{\lambda }^i}",
-        corrected=r"\sigma_i=\sqrt{\lambda_i}",
+        corrected=r"{\sigma }_i=\sqrt{{\lambda }_i}",
         why="The index is printed as a power; the lines before it have a subscript.",
     )

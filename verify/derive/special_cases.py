@@ -56,7 +56,7 @@ def failure_in_a_special_case(claim: Claim, settings: Settings) -> Judgement | N
         if evidence.holds is False and evidence.counterexample:
             return Judgement(Verdict.REFUTED, evidence.summary, evidence.counterexample)
         is_undefined = evidence.vacuous and case is not constant
-        if is_undefined and attempt(settings.timeout, satisfiable, case.assumptions, settings.seed):
+        if is_undefined and attempt(settings.timeout, satisfiable, case.assumptions, settings.seed) is True:
             return Judgement(
                 Verdict.UNDECIDED, f"a side has no value where ${to_latex(case.assumptions[-1])}$"
             )

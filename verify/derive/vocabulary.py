@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import sympy
@@ -111,7 +111,8 @@ class Vocabulary:
         )
         sampled = Claim(claim.relation, for_sampling(claim.assumptions))
         shown, undeclared = self.printable(relation), self._undeclared(relation)
-        return Statement(shown, sampled, goal, undeclared, claim != goal, self._definitions(relation))
+        definitions = tuple(dict.fromkeys(self._definitions(relation)))
+        return Statement(shown, sampled, goal, undeclared, claim != goal, definitions)
 
     def describe(self, relations: Sequence[Term], hypotheses: Sequence[Term]) -> tuple[str, ...]:
         """All that is assumed of these relations, as LaTeX: the domains, then the hypotheses."""
@@ -138,11 +139,21 @@ class Vocabulary:
         calls = [part for part in walk(hypothesis) if part.op == "call" and part.args[0].name in functions]
         return {x.name for call in calls for x in call.args[1:] if x.op == "sym"} & hypothesis.free
 
-    def _definitions(self, term: Term) -> tuple[str, ...]:
-        """What each notation that `term` shows stands for, as LaTeX."""
-        used = [self.notations[name] for name in sorted(term.free & self.notations.keys())]
-        meanings = {each: self.meaning_of(each, each.place) for each in used if each.kind == "notation"}
-        return tuple(within.equation(each, body) for each, (within, body) in meanings.items())
+    def _definitions(self, term: Term) -> Iterator[str]:
+        """What each notation in `term` stands for, with the arguments that its template hides, as LaTeX."""
+        name, *arguments = term.args if term.op == "call" else (term,)
+        notation = self.notations.get(name.name) if name.op == "sym" else None
+        if notation and notation.kind == "notation":
+            within, body = self.meaning_of(notation, notation.place)
+            passed = enumerate(zip(within.signature.domains, arguments, strict=False), 1)
+            hidden = [
+                to_latex(node("eq", sym(parameter), self.printable(value)))
+                for position, (parameter, value) in passed
+                if notation.template and f"#{position}" not in notation.template and value != sym(parameter)
+            ]
+            yield within.equation(notation, body) + (r" \text{ with } " + ", ".join(hidden) if hidden else "")
+        for part in arguments if term.op == "call" else term.args:
+            yield from self._definitions(part)
 
     def equation(self, notation: Declaration, body: Term) -> str:
         """`notation = body` as LaTeX, for the notation or unknown whose vocabulary this is."""

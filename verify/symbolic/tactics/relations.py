@@ -58,6 +58,7 @@ def holds(claim: Expr, scope: Scope, splits: int = MAX_SPLITS) -> bool:
             or any(_termwise(name, form, scope, splits) for form in dict.fromkeys([gap, stated]))
             or (splits > 0 and name == "eq" and _by_raising(gap, scope, splits - 1))
             or (splits > 0 and name in ("gt", "ge") and _at_both_ends(name, gap, scope, splits - 1))
+            or (splits > 0 and name == "ne" and _has_one_sign(gap, scope, splits - 1))
             or (splits > 0 and _by_cases(claim, gap, scope, splits - 1))
         )
     except OutOfReach:
@@ -125,6 +126,10 @@ def _groupwise(name: str, groups: dict[Binder, Expr], rest: Expr, scope: Scope, 
         if name == "gt" and is_nonempty and holds(proposition("gt", body, 0), inner, splits):
             name = "ge"
     return holds(proposition(name, rest, 0), scope, splits)
+
+
+def _has_one_sign(gap: Expr, scope: Scope, splits: int) -> bool:
+    return any(_at_both_ends("gt", canonical(sign * gap), scope, splits) for sign in (1, -1))
 
 
 def _by_raising(gap: Expr, scope: Scope, splits: int) -> bool:
