@@ -7,7 +7,6 @@ import pickle
 import re
 import sys
 from dataclasses import fields
-from functools import lru_cache
 from random import Random
 
 import pytest
@@ -117,7 +116,7 @@ def test_a_preview_marks_what_the_whole_check_does(tmp_path, name, old, new):
         return sorted((*mark[1:], mark.item.verdict, mark.item.hint or "") for mark in marks)
 
     assert marks
-    assert shown(marks) == shown(mark for mark in whole.marks if start <= mark.start <= end)
+    assert shown(marks) == shown(mark for mark in whole.marks if mark.is_step and start <= mark.start <= end)
     assert draft == whole.draft
 
 
@@ -139,15 +138,6 @@ def test_the_command_line_checks_only_what_an_edit_touched(tmp_path, cli, settle
     assert warm == cli("audit", file, "--format", "json", "--no-cache")
 
 
-def empty_the_caches_of_fixed_size():
-    """Those of the checker. They take thousands of formulas to fill, and then grow no more."""
-    for each in gc.get_objects():
-        is_fixed = type(each) is type(lru_cache(len)) and each.cache_info().maxsize
-        if is_fixed and not each.__module__.startswith("verify.lsp"):
-            each.cache_clear()
-    gc.collect()
-
-
 def test_memory_is_flat_over_a_thousand_edits(tmp_path):
     blocks, before = [], None
     for count in range(1001):
@@ -156,7 +146,7 @@ def test_memory_is_flat_over_a_thousand_edits(tmp_path):
         preview(asked)
         analyse(asked)
         if count in (200, 1000):
-            empty_the_caches_of_fixed_size()
+            gc.collect()
             blocks.append(sys.getallocatedblocks())
     assert blocks[1] - blocks[0] < 800  # not one object for each edit
 

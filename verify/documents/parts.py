@@ -60,13 +60,22 @@ def check_formulas(
     document: Document, own: Sequence[Math], options: Options, memory: Memory | None = None
 ) -> Checked:
     """The steps of the chains that these formulas open, and the faults of notation in them."""
+    steps = check_steps(document, own, options, memory)
+    return as_checked(document, own, [*steps, *map(slip_result, find_slips(document, own))])
+
+
+def check_steps(
+    document: Document, own: Sequence[Math], options: Options, memory: Memory | None = None
+) -> list[Placed]:
     blocks = list(zip(document.blocks, realms(document.blocks), strict=True))
     checks = partial(_checks, blocks, options)
     if memory is None:
-        placed = [each for _, check in checks(set(own)) for each in check()]
-    else:
-        placed = list(memory.steps(Runs(document.source, blocks), own, options, checks))
-    placed += map(slip_result, find_slips(document, own))
+        return [each for _, check in checks(set(own)) for each in check()]
+    return list(memory.steps(Runs(document.source, blocks), own, options, checks))
+
+
+def as_checked(document: Document, own: Sequence[Math], placed: Sequence[Placed]) -> Checked:
+    """The results under the document's `ignore` comments, with the problems of these formulas."""
     results, unused = apply_ignores(document, [each.result for each in placed])
     return Checked(
         [

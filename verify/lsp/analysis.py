@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import gc
 import re
+import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count
 from operator import attrgetter
 
 from verify.core.results import Problem, Result
@@ -14,8 +18,9 @@ from verify.decide.page import Placed, decide
 from verify.documents.auditor import joined
 from verify.documents.layout.chains import carries_on, sides_in
 from verify.documents.memory import Memory, moved
-from verify.documents.parts import Checked, Part, check_formulas, document_of
+from verify.documents.parts import Checked, Part, as_checked, check_formulas, check_steps, document_of
 from verify.documents.readers.blocks import Document, Math
+from verify.documents.scopes import ScopePath, realms
 from verify.documents.steps import parsed
 from verify.latex.tokens import Unreadable
 from verify.lsp.comments import formula_at
@@ -28,12 +33,15 @@ from verify.report.excerpts import end_of_mark
 ToEditor = Callable[[int, bool], int]  # an offset, and whether it ends a span
 
 DOCUMENTS_KEPT = 32
+ANALYSES_BETWEEN_SWEEPS = 25
 FORMULAS_PREVIEWED = 20  # a greater change is no keystroke, and can wait for the whole check
 PREVIEW_REACH = 8000  # characters, within which other steps have a say in how a doubt is weighed
 
 # What follows the cursor if nothing of the row does, and what precedes it if more must come.
 _ROW_ENDS = re.compile(r"[ \t]*(?:\n|\Z|\\\\|\\end\b)")
 _LEAVES_OPEN = re.compile(r"(?:[-+=<>&^_/({]|(?<!\\)\\|\\(?:[lgn]eq?|cdot|times|approx))\s*\Z")
+
+_analyses = count(1)
 
 
 @dataclass
@@ -42,6 +50,7 @@ class _Past:
 
     memory: Memory
     document: Document | None = None  # as it was last checked whole
+    realms: Sequence[ScopePath] = ()
     results: Sequence[Placed] = ()
 
 
@@ -58,21 +67,44 @@ def analyse(request: Request) -> Analysis:
         StepStore().save(request.path, [past.memory.dump()])
     past.memory.forget_unused()
     past.document, past.results = document, checked.results
+    past.realms = list(realms(document.blocks))
+    if next(_analyses) % ANALYSES_BETWEEN_SWEEPS == 0:
+        _empty_caches()
     source = document.source
     draft = request.change and _draft(document, source.text_offset(request.change.end), source.stored_offset)
     return Analysis(_marks(checked, document), draft)
 
 
-def preview(request: Request) -> Analysis | None:
-    """The results within the formulas that were just edited; None if the whole text has to be checked first.
+def _empty_caches() -> None:
+    """The checker's own are bounded, but would fill with 30 MB of formulas that have since been edited."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("verify.") and name != __name__:
+            for value in vars(module).values():
+                if isinstance(value, type(_past)) and value.cache_info().maxsize:
+                    value.cache_clear()
 
-    Their steps are checked in full. But a doubt is weighed among those of the whole page, and for the rest of
-    the page the last analysis stands in. So a doubt that is on the threshold may yet fall the other way.
+
+@contextmanager
+def _undelayed() -> Iterator[None]:
+    """A full collection of garbage takes longer than a preview."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_undelayed()
+def preview(request: Request) -> Analysis | None:
+    """The steps of the formulas that were just edited; None if the whole text has to be checked first.
+
+    They are checked in full. But slips need the whole page, and are left out. A doubt is weighed among those
+    of the page too, and here the last analysis stands in, so one on the threshold may yet fall the other way.
     """
     past = _past(request.path, request.is_stored)
     if past.document is None or request.change is None:
         return None
-    if patch := patched(past.document, request.text):
+    if patch := patched(past.document, past.realms, request.text):
         document, start, end, to_editor = patch
     else:
         document = _read(request)
@@ -82,7 +114,7 @@ def preview(request: Request) -> Analysis | None:
     if not 0 < len(own) <= FORMULAS_PREVIEWED:
         return None
     with past.memory.recalling():
-        checked = check_formulas(document, own, request.options)
+        checked = as_checked(document, own, check_steps(document, own, request.options))
     first, last = own[0].start, own[-1].end
     around = _results_around(past, document, first, max([last, *[each.end for each in checked.results]]))
     marks = [
@@ -90,9 +122,8 @@ def preview(request: Request) -> Analysis | None:
         for each in decide([*checked.results, *around])
         if first <= each.start <= last
     ]
-    marks += [_mark(problem, document, None, to_editor) for problem in checked.problems]
     span = to_editor(first, False), to_editor(last, True)
-    within = tuple(mark for mark in marks if span[0] <= mark.start <= span[1])
+    within = tuple(mark for mark in marks if mark.is_step and span[0] <= mark.start <= span[1])
     return Analysis(within, _draft(document, end, to_editor), span)
 
 

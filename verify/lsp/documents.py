@@ -38,7 +38,7 @@ class OpenDocument:
     def learn(self, analysis: Analysis) -> None:
         marks, self.draft, span = analysis
         if span:
-            others = [mark for mark in self.marks if not span[0] <= mark.start <= span[1]]
+            others = [mark for mark in self.marks if not (mark.is_step and span[0] <= mark.start <= span[1])]
             marks = tuple(sorted([*others, *marks], key=lambda mark: mark.start))
         self.marks = marks
 

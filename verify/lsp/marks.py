@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from verify.core.results import Problem, Result
+from verify.core.results import Problem, Result, Verdict
 from verify.documents.options import Options
 from verify.lsp.text import Change
 
@@ -27,6 +27,10 @@ class Mark(NamedTuple):
     first: int
     last: int
 
+    @property
+    def is_step(self) -> bool:
+        return isinstance(self.item, Result) and self.item.verdict is not Verdict.SLIP
+
     def moved(self, change: Change) -> Mark | None:
         """The same mark after a change; None if the change is within its step."""
         span = change.moved(self.first, self.last)
@@ -47,4 +51,4 @@ class Draft(NamedTuple):
 class Analysis(NamedTuple):
     marks: tuple[Mark, ...]
     draft: Draft | None = None
-    span: tuple[int, int] | None = None  # of a preview: the only stretch that it speaks of
+    span: tuple[int, int] | None = None  # of a preview: the stretch whose steps it has

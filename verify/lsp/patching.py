@@ -1,19 +1,20 @@
 """Puts a keystroke into a document that has been read, which costs a tenth of reading it again.
 
 It serves previews only, and only for a change within one LaTeX formula that leaves the delimiters alone.
-The patched document has all blocks before the formula, and of those after it the ones that it hears.
+The patched document has only the blocks that the formula hears: those of its realm and the ones around it.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 from verify.documents.readers.blocks import Document, Math, Prose
 from verify.documents.readers.source import Source
-from verify.documents.scopes import enclosing, realms
+from verify.documents.scopes import ScopePath, enclosing
 from verify.lsp.comments import formula_at
 from verify.lsp.text import change_between
 
@@ -29,8 +30,11 @@ class Patched(NamedTuple):
     stored_offset: Callable[[int, bool], int]  # from that text to the editor's, as in `Source`
 
 
-def patched(document: Document, stored: str) -> Patched | None:
-    """The document as it would be read from `stored`; None if it has to be read again to know that."""
+def patched(document: Document, realms: Sequence[ScopePath], stored: str) -> Patched | None:
+    """The document as it would be read from `stored`; None if it has to be read again to know that.
+
+    `realms` are those of its blocks.
+    """
     old = document.source
     change = change_between(old.stored, stored)
     removed, added = old.stored[change.start : change.old_end], stored[change.start : change.end]
@@ -56,7 +60,7 @@ def patched(document: Document, stored: str) -> Patched | None:
         return old.stored_offset(offset, is_end) if offset < start else change.start + offset - start
 
     ignores = [replace(each, first=moved(each.first), last=moved(each.last)) for each in document.ignores]
-    blocks = _blocks(document, formula, source, growth)
+    blocks = _blocks(document, realms, formula, source, growth)
     return Patched(
         Document(document.path, source, blocks, tuple(ignores)), start, end + growth, stored_offset
     )
@@ -67,18 +71,19 @@ def _has_structure(text: str, start: int, end: int) -> bool:
     return any(found.start() < end and start < found.end() for found in around)
 
 
-def _blocks(document: Document, formula: Math, source: Source, growth: int) -> tuple[Prose | Math, ...]:
-    realm_of = dict(zip(document.blocks, realms(document.blocks), strict=True))
-    heard = set(enclosing(realm_of[formula]))
-    at = document.blocks.index(formula)
+def _blocks(
+    document: Document, realms: Sequence[ScopePath], formula: Math, source: Source, growth: int
+) -> tuple[Prose | Math, ...]:
+    heard = set(enclosing(realms[document.blocks.index(formula)]))
     copies: dict[Math | None, Math] = {}
-    blocks = list(document.blocks[:at])
-    for block in document.blocks[at:]:
-        if realm_of[block] in heard:
-            start, end = block.start + (0 if block is formula else growth), block.end + growth
-            if isinstance(block, Prose):
-                blocks.append(replace(block, start=start, end=end))
-                continue
+    blocks = []
+    for block in compress(document.blocks, map(heard.__contains__, realms)):
+        start, end = block.start + (0 if block is formula else growth), block.end + growth
+        if block.start < formula.start:
+            blocks.append(block)
+        elif isinstance(block, Prose):
+            blocks.append(replace(block, start=start, end=end))
+        else:
             previous = copies.get(block.previous, block.previous)
             copies[block] = replace(
                 block, source=source, start=start, end=end, previous=previous, _statements=None
