@@ -57,6 +57,7 @@ def step_result(step: Step, outcome: Outcome, settings: Settings) -> Placed:
         else None,
         plot=_plot(outcome, settings),
         edits=stored,
+        unknown_macros=step.unknown_macros,
         as_declared=not step.block.claimed or judgement.verdict in CONFIRMED,
     )
     links = [link] if outcome.explains is None else [link, step.chain.links[outcome.explains]]

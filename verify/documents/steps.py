@@ -89,6 +89,12 @@ class Step:
     def broken(self) -> bool:
         return self.chain.sides[self.left].broken or self.chain.sides[self.right].broken
 
+    @property
+    def unknown_macros(self) -> tuple[str, ...]:
+        return tuple(
+            dict.fromkeys((*self.chain.sides[self.left].unknown, *self.chain.sides[self.right].unknown))
+        )
+
     def readings(self, syntax: Sequence[Parsed] = ()) -> Iterator[Reading]:
         """The plausible readings of its sides, or of those given, likeliest first. Raises `Unreadable`."""
         link, operands = self.link, []
@@ -115,7 +121,7 @@ class Step:
 
 def parsed(tokens: Sequence[Token]) -> Parsed:
     try:
-        return parse_tokens(tokens)
+        return parse_tokens(tokens, on_page=True)
     except Unreadable as error:
         return error.with_traceback(None)
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from verify.core.terms import ZERO, Term, sym, walk
-from verify.decide.verdict import premise, undecided
+from verify.decide.verdict import premise, undecided, unread
 from verify.documents import intent
 from verify.documents.context import Context
 from verify.documents.definitions import NAMED, is_name, key, keys
@@ -33,6 +33,13 @@ def unconfirmed(step: Step, trial: Trial, context: Context) -> Outcome:
             return Outcome(premise("it repeats an earlier equation"), (trial.repeats,))
         if role := _role(step, trial.reading.term, context):
             return Outcome(premise(role))
+    if macros := step.unknown_macros:
+        # With the macro as an unknown, the step counts as read only if its sides could be compared.
+        is_compared = any(attempt.holds is not None for attempt in trial.attempts)
+        reason = f"the macro `{macros[0]}` is not defined"
+        return Outcome(
+            (undecided if is_compared else unread)(reason), why="give its definition with `--macros FILE`"
+        )
     reason, assumption = _in_the_way(trial)
     comment = _COMMENTS.get(PurePath(step.block.source.path).suffix.lower(), "<!-- {} -->")
     if assumption:

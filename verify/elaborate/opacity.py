@@ -19,7 +19,8 @@ from verify.core.terms import ORDERINGS, RELATIONS, ZERO, Term, free_in, mul, no
 from verify.elaborate.arrays.atoms import SHAPED_LIKE, head
 from verify.elaborate.arrays.detection import MATRIX_PROPERTIES, has_arrays
 from verify.elaborate.conventions.dependence import as_functions
-from verify.elaborate.table import opaque_names
+from verify.elaborate.macros import at_their_worst
+from verify.elaborate.table import is_unknown_macro, opaque_names
 
 _MOMENTS = frozenset({"expect", "var", "cov"})
 _OF_OPERATORS = frozenset({"exp", "log"})  # e^A and log A make sense for what does not commute
@@ -44,6 +45,9 @@ def natures(claim: Claim) -> Iterator[Nature]:
     """The other natures of its opaque symbols that a claim is sensitive to."""
     if not (names := set(opaque_names(claim))):
         return
+    macros = frozenset(filter(is_unknown_macro, names))
+    if macros and (worst := at_their_worst(claim.relation, macros)) != claim.relation:
+        yield Nature(tuple(sorted(macros)), "that is a constant", Claim(worst, claim.assumptions))
     # A range that was only tried out would make numbers of them.
     ranges = [f for f in claim.assumptions if f.op in ORDERINGS or (f.op == "in" and f.args[1].op != "space")]
     kept = [fact for fact in claim.assumptions if fact not in ranges or names.isdisjoint(fact.free)]

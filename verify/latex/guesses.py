@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import pairwise
 
 from verify.latex.syntax.lexer import is_known
@@ -13,13 +13,19 @@ from verify.latex.vocabulary import RELATIONS, SIZES
 _NO_OPERAND = frozenset(
     {*RELATIONS, "", "&", r"\\", "+", "-", ",", ".", r"\cdot", r"\times", r"\right", *"|(){}", *SIZES}
 )
+_NO_OPENING = frozenset({"_", "^", ",", ";", "+", "{", "|", r"\mid", r"\cdot"})
+_NO_CLOSING = frozenset({"_", "^", ",", ";", "+", "-", "(", "{", "|", r"\mid", r"\cdot"})
 
 
-def with_guessed_brackets(tokens: Sequence[Token]) -> tuple[Sequence[Token], tuple[str, ...]]:
-    """Two unknown commands that only ever stand round lists are brackets. Also gives each guess in words."""
-    unknown = [at for at, token in enumerate(tokens) if token.text[0] == "\\" and not is_known(token.text)]
-    if len(unknown) < 2:
+def with_guessed_brackets(tokens: Sequence[Token], used: Set[str]) -> tuple[Sequence[Token], tuple[str, ...]]:
+    """Two unknown commands that only ever stand round lists are brackets. Also gives each guess in words.
+
+    `used` has the texts of the tokens.
+    """
+    names = {text for text in used if text[0] == "\\" and not is_known(text)}
+    if len(names) < 2:
         return tokens, ()
+    unknown = [at for at, token in enumerate(tokens) if token.text in names]
     texts = [*[token.text for token in tokens], ""]
     places = defaultdict(list)
     for at in unknown:
@@ -39,5 +45,7 @@ def with_guessed_brackets(tokens: Sequence[Token]) -> tuple[Sequence[Token], tup
 
 
 def _is_list(texts: list[str]) -> bool:
+    if not texts or texts[0] in _NO_OPENING or texts[-1] in _NO_CLOSING:
+        return False  # the commands beside these are operands
     is_balanced = all(texts.count(left) == texts.count(right) for left, right in ("()", "{}"))
     return "," in texts[1:-1] and is_balanced and RELATIONS.keys().isdisjoint(texts)

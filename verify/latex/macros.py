@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,7 +26,8 @@ _TESTS = {
     for test in ("NoValue", "Value", "Boolean")
     for branches in ("TF", "T", "F")
 }
-_BUILT_IN = frozenset({*DEFINERS, *PACKAGE_MACROS, *_TESTS, r"\ifmmode", r"\begin"})
+_BLANK_TESTS = frozenset({r"\ifblank", r"\ifstrempty", r"\IfBlankTF"})
+_BUILT_IN = frozenset({*DEFINERS, *PACKAGE_MACROS, *_TESTS, r"\ifmmode"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +96,7 @@ def expand(tokens: Sequence[Token], macros: Macros | None = None) -> list[Token]
     """
     known: Mapping[str, Macro] = macros.by_name if macros else {}
     texts = {token.text for token in tokens}
-    if _BUILT_IN.isdisjoint(texts) and known.keys().isdisjoint(texts):
+    if _BUILT_IN.isdisjoint(texts) and known.keys().isdisjoint(texts) and not (known and r"\begin" in texts):
         return list(tokens)
     local: dict[str, Macro] = {}
     done: list[Token] = []
@@ -123,12 +125,27 @@ def expand(tokens: Sequence[Token], macros: Macros | None = None) -> list[Token]
             taken = {branch: pending.argument(token) for branch in branches}
             pending.push(token, taken.get("T" if present == wanted else "F", []))
         elif name == r"\ifmmode":
-            branch = pending.until(token, [r"\fi"])
-            ending = next((at for at, part in enumerate(branch) if part.text == r"\else"), None)
-            pending.push(token, branch[:ending])
+            pending.branch(token, True)
+        elif name == r"\ifx" and (is_empty := _tests_for_emptiness(token, pending)) is not None:
+            pending.branch(token, is_empty)
+        elif name in _BLANK_TESTS:
+            pending.choose(token, not pending.argument(token))
+        elif name == r"\ifthenelse" and pending.group_ahead().startswith((r"{\isempty", r"{\equal")):
+            compared = re.fullmatch(r"\\isempty\{\}|\\equal\{(.*)\}\{\1\}", spelling(pending.argument(token)))
+            pending.choose(token, compared is not None)
+        elif name == r"\@ifstar":
+            starred, plain = pending.argument(token), pending.argument(token)
+            pending.push(token, starred if pending.next_is("*") and stack.pop() else plain)
         else:
             done.append(token)
     return done
+
+
+def _tests_for_emptiness(call: Token, pending: _Input) -> bool | None:
+    """Take `\\relax#1\\relax` or the like after `\\ifx`, and say if #1 is empty; None for any other test."""
+    if not pending.stack or pending.stack[-1].text not in (r"\relax", "&", "\\\\"):
+        return None
+    return not pending.until(call, [pending.stack.pop().text])
 
 
 class _Input:
@@ -178,12 +195,30 @@ class _Input:
         """What the call gives for a parameter; None if it is optional and left out."""
         if parameter.kind in ("u", "prefix"):
             return self.until(call, [token.text for token in parameter.extra or ()])
-        if parameter.kind == "o" and self.next_is("["):
+        if parameter.kind != "m" and not self.next_is(parameter.signs[0] if parameter.signs else "{"):
+            return None
+        if parameter.kind in ("d", "e"):
             self.stack.pop()
-            return self.until(call, ["]"])
-        if parameter.kind == "m" or self.next_is({"g": "{", "s": "*"}.get(parameter.kind, "")):
-            return self.argument(call)
-        return None
+        return self.between(call, *parameter.signs[:2]) if parameter.kind == "d" else self.argument(call)
+
+    def between(self, call: Token, opener: str, closer: str) -> list[Token]:
+        """The tokens up to the closer. Round brackets nest."""
+        taken = self.until(call, [closer])
+        while opener == "(" and sum((t.text == opener) - (t.text == closer) for t in taken) > 0:
+            self.spend(call, len(taken))
+            taken += [self.last, *self.until(call, [closer])]
+        return taken
+
+    def choose(self, call: Token, holds: bool) -> None:
+        """Go on with the first of two arguments if a test holds, and else with the second."""
+        first, second = self.argument(call), self.argument(call)
+        self.push(call, first if holds else second)
+
+    def branch(self, call: Token, holds: bool) -> None:
+        """Go on with one part of what stands up to `\\fi`."""
+        parts = self.until(call, [r"\fi"])
+        middle = next((at for at, part in enumerate(parts) if part.text == r"\else"), len(parts))
+        self.push(call, parts[:middle] if holds else parts[middle + 1 :])
 
     def call(self, call: Token, macro: Macro) -> None:
         self.last = call

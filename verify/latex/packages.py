@@ -2,6 +2,29 @@
 
 from __future__ import annotations
 
+import re
+
+_ARROWS = """
+rightarrow leftarrow leftrightarrow mapsto hookrightarrow Rightarrow Leftarrow Leftrightarrow longrightarrow
+"""
+_WORDS = "if then else otherwise unless given using assume since let for all and or as"
+_MATRIX = "".join(
+    rf"\IfValueT{{#{at}}}{{\begin{{{kind}matrix}} #{at} \end{{{kind}matrix}}}}"
+    for at, kind in enumerate(("", "p", "b", "v"), 1)
+)
+_OTHER_NAMES = """
+Ket=ket Bra=bra Braket=braket Set=set innerproduct=ip outerproduct=dyad ketbra=dyad matrixel=mel
+matrixelement=mel ev=expval expectationvalue=expval commutator=comm anticommutator=acomm differential=dd
+functionalderivative=fdv fderivative=fdv vectorbold=vb vectorarrow=va vectorunit=vu dotproduct=vdot
+crossproduct=cross gradient=grad evaluated=eval quantity=qty matrixquantity=mqty smqty=mqty mdet=vmqty
+qqtext=qq qcomma=qc Reals=reals natnums=N Complex=CC
+"""
+_KATEX = """
+infin=infty exist=exists empty=emptyset plusmn=pm sdot=cdot isin=in sub=subset sube=subseteq rarr=to
+larr=gets harr=leftrightarrow lrarr=leftrightarrow rArr=Rightarrow Rarr=Rightarrow lArr=Leftarrow
+Larr=Leftarrow hArr=Leftrightarrow Harr=Leftrightarrow lrArr=Leftrightarrow Lrarr=Leftrightarrow part=partial
+"""
+
 
 def _derivative(d: str) -> tuple[str, str]:
     order = r"\IfValueT{#2}{^{#2}}"
@@ -40,11 +63,18 @@ PACKAGE_MACROS: dict[str, tuple[str, str]] = {
     r"\curl": ("", r"\nabla\times"),
     r"\divergence": ("", r"\nabla\cdot"),
     r"\laplacian": ("", r"\nabla^2"),
-    r"\ket": ("s m", r"|#2\rangle"),
-    r"\bra": ("s m", r"\langle #2|"),
+    r"\ket": ("s m", r"\left\lvert #2\right\rangle"),
+    r"\bra": ("s m", r"\left\langle #2\right\rvert"),
     r"\braket": ("s m g", r"\langle #2 \IfValueT{#3}{| #3}\rangle"),
+    r"\ip": ("s m g", r"\langle #2|\IfValueTF{#3}{#3}{#2}\rangle"),
+    r"\dyad": ("s m g", r"\left\lvert #2\right\rangle\left\langle\IfValueTF{#3}{#3}{#2}\right\rvert"),
     r"\mel": ("s m m m", r"\langle #2|#3|#4\rangle"),
-    **dict.fromkeys((r"\expval", r"\ev"), ("s m g", r"\langle\IfValueTF{#3}{#3|#2|#3}{#2}\rangle")),
+    r"\expval": ("s m g", r"\langle\IfValueTF{#3}{#3|#2|#3}{#2}\rangle"),
+    r"\poissonbracket": ("s m m", r"\left\{#2, #3\right\}"),
+    r"\fdv": _derivative(r"\delta"),
+    r"\Dif": ("", r"\,\mathrm{D}"),
+    r"\mqty": ("g d() o d||", _MATRIX),
+    **{rf"\q{word}": ("s", rf"\quad\text{{{word}}}\quad") for word in _WORDS.split()},
     r"\comm": ("s m m", r"\left({#2}{#3} - {#3}{#2}\right)"),
     r"\acomm": ("s m m", r"\left({#2}{#3} + {#3}{#2}\right)"),
     r"\qq": ("s m", r"\quad\text{#2}\quad"),
@@ -70,7 +100,12 @@ PACKAGE_MACROS: dict[str, tuple[str, str]] = {
     r"\splitfrac": ("m m", "#1 #2"),
     r"\splitdfrac": ("m m", "#1 #2"),
     r"\prescript": ("m m m", "{}^{#1}_{#2}#3"),
-    r"\xlongequal": ("o m", r"\overset{#2}{=}"),
+    **{rf"\x{name}": ("O{} m", rf"\overset{{#2 #1}}{{\{name}}}") for name in _ARROWS.split()},
+    r"\xlongequal": ("O{} m", r"\overset{#2 #1}{=}"),
+    r"\makebox": ("o o m", r"\text{#3}"),
+    r"\ce": ("m", r"\text{#1}"),
+    r"\indices": ("s m", "#2"),
+    r"\operatornamewithlimits": ("", r"\operatorname"),
     r"\set": ("s m", r"\left\{ #2 \right\}"),
     r"\unitfrac": ("O{} m m", r"#1\si{#2/#3}"),
     r"\celsius": ("", r"^\circ\mathrm{C}"),
@@ -86,5 +121,8 @@ PACKAGE_MACROS: dict[str, tuple[str, str]] = {
     # KaTeX and MathJax
     **{rf"\{letter}": ("", rf"\mathbb{{{letter}}}") for letter in "NZQR"},
     r"\reals": ("", r"\mathbb{R}"),
-    r"\infin": ("", r"\infty"),
+    **{rf"\{name}": ("", rf"\{usual}") for name, usual in re.findall(r"(\w+)=(\w+)", _KATEX)},
+}
+PACKAGE_MACROS |= {
+    rf"\{name}": PACKAGE_MACROS[rf"\{short}"] for name, short in re.findall(r"(\w+)=(\w+)", _OTHER_NAMES)
 }

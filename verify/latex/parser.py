@@ -10,6 +10,7 @@ Besides `num`, `sym`, sums and propositions as in `docs/terms.md`, a syntax tree
     given(left, right)       `name` is empty for a bar, else `;`, `:`, `||` or `dirac`
     script(base, sub, sup)   `name` holds the primes; a missing part is `empty`
     postfix(operand)         `name` is `!`, `!!` or `%`
+    related(left, right)     a relation that is not tested; `name` is its sign
     frac, binom, stack, sqrt, root, accent, modulo
     grid(row(cells…)…)       `name` is its brackets, or `cases`
     label(lexemes…)          a script that is no expression, such as `*` or `i+`; `name` is its LaTeX
@@ -26,10 +27,12 @@ from verify.latex.syntax.lexemes import NESTING_LIMIT, TOO_DEEP, Lexeme
 from verify.latex.syntax.lexer import lex
 from verify.latex.syntax.trees import EMPTY, core, members, spanning
 from verify.latex.tokens import Token, Unreadable, refuse_escapes, tokenize
-from verify.latex.vocabulary import CONNECTIVES, QUAD, RELATIONS, SPACE, STARTS_OPERAND
+from verify.latex.vocabulary import CONNECTIVES, OTHER_RELATIONS, QUAD, RELATIONS, SPACE, STARTS_OPERAND
 
 _SIGNS = {"-": "neg", "pm": "pm", "mp": "mp", "+": ""}
-_PRODUCT_SIGNS = frozenset({"cdot", "times", "*", "/", "circ", "kron", "hadamard", "oslash", "mod"})
+_PRODUCT_SIGNS = frozenset(
+    {"cdot", "times", "*", "/", "circ", "kron", "hadamard", "oslash", "mod", "operation"}
+)
 _POSTFIX = frozenset({"^", "_", "'", "!", "%"})
 _ATOMS = frozenset({"num", "sym", "operator", "dots", "unit", "emptyset"})
 _ARITIES = {"frac": 2, "binom": 2, "stack": 2, "root": 2, "sqrt": 1, "accent": 1}
@@ -44,6 +47,7 @@ _BRACKETS = {
 }
 _ENDS_PART = frozenset({")", "]", r"\}", "}", "⟩", "&", r"\\", "end", "eof"})
 _LABEL_LENGTH = 12
+_BARE_PRIMES = (Term("sym", (), ""), EMPTY, EMPTY)
 
 # How tightly each sign that joins sums binds, the node that it makes, and that node's name.
 _FRACTION, _CONNECTIVE, _BAR, _SEMICOLON, _COMMA, _OR, _AND, _RELATION, _UNION, _INTERSECTION = range(1, 11)
@@ -65,6 +69,7 @@ _POWERS = {
     **{",": _COMMA, "if": _COMMA, "forall": _COMMA, "or": _OR, "and": _AND, "relation": _RELATION},
 }
 _MARKS = {
+    **{sign: sign for sign in OTHER_RELATIONS},
     r"\equiv": "equiv",
     r"\iid": "iid",
     r"\uparrow": "-",
@@ -84,9 +89,9 @@ def parse(source: str, start: int = 0, end: int | None = None, macros: Macros | 
     return parse_tokens(tokens)
 
 
-def parse_tokens(tokens: Sequence[Token]) -> Term:
-    """The syntax tree of tokens whose macros have been expanded."""
-    lexemes = lex(tokens)
+def parse_tokens(tokens: Sequence[Token], on_page: bool = False) -> Term:
+    """The syntax tree of tokens whose macros have been expanded. On a page, what is unknown is a name."""
+    lexemes = lex(tokens, on_page)
     if len(lexemes) == 1:
         raise Unreadable("there is no formula", *((tokens[0].start, tokens[-1].end) if tokens else (0, 0)))
     parser = _Parser(lexemes)
@@ -194,7 +199,7 @@ class _Parser:
         steps = []
         while self.next.kind == "relation":
             sign = self.take()
-            op = RELATIONS.get(sign.text, "sim")
+            op = RELATIONS.get(sign.text) or ("related" if sign.text in OTHER_RELATIONS else "sim")
             while op == "perp" and self.next.text == sign.text:
                 self.take()
             right = self.expression(_RELATION)
@@ -258,7 +263,8 @@ class _Parser:
                 or (kind in _SIGNS and _awaits_operand(items[-1]))
                 or self.at_remainder()
             ):
-                items.append(Term("sign", (), self.take().kind.replace("%", "mod"), lexeme.start, lexeme.end))
+                name = self.take().text if kind == "operation" else self.take().kind.replace("%", "mod")
+                items.append(Term("sign", (), name, lexeme.start, lexeme.end))
             elif kind == "bar" and self.ahead() in ("^", "_"):
                 self.take()
                 items.append(self.postfixed(Term("bar", (), "", lexeme.start, lexeme.end)))
@@ -299,7 +305,9 @@ class _Parser:
                 primes += 1
             elif parts[kind] is not EMPTY:
                 raise sign.error(f"there is a second `{kind}` on one base")
-            elif (script := self.script()).op == "label" and all(part.op == "'" for part in script.args):
+            elif (script := self.script()).op == "script" and script.args == _BARE_PRIMES:
+                primes += len(script.name)  # as in `x^{^\\prime}`
+            elif script.op == "label" and all(part.op == "'" for part in script.args):
                 primes += len(script.args)
             else:
                 is_two_rows = script.op == "stack" and not script.name
@@ -389,6 +397,8 @@ class _Parser:
         opener = self.take()
         rows, cells = [], []
         while True:
+            while self.next.kind == ",":
+                self.take()
             cells.append(EMPTY if self.next.kind in ("&", r"\\", "end") else self.expression())
             while self.next.kind in (".", ",", ";"):
                 self.take()

@@ -8,7 +8,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 from verify.core.terms import RELATIONS, Term
-from verify.latex.meaning import brackets, names, powers, products, propositions, scripts, sets, sums, units
+from verify.latex.meaning import (
+    brackets,
+    names,
+    powers,
+    products,
+    propositions,
+    scripts,
+    sets,
+    sums,
+    units,
+    unvalued,
+)
 from verify.latex.meaning.context import Choice, Context, Rule
 from verify.latex.meaning.survey import survey
 from verify.latex.meaning.transposes import transposed_names
@@ -47,7 +58,7 @@ def _given(context: Context, term: Term) -> Term:
     if symbol_name(core(left)) and (right.op in RELATIONS or right.op == "add"):
         context.note("what stands before a colon names the equation")
         return context.read(right)
-    raise fault(term, "a colon is not understood here")
+    return unvalued.colon(context, term)
 
 
 def _refuse(message: str) -> Rule:
@@ -76,7 +87,7 @@ _RULES: dict[str, Rule] = {
     "stack": brackets.stirling,
     "grid": brackets.grid,
     "sim": propositions.distributed,
-    "condition": propositions.proposition,
+    "condition": unvalued.condition,
     "list": _list,
     "given": _given,
     "read": lambda _context, term: term.args[0],  # a part that a rule has read already
@@ -84,9 +95,11 @@ _RULES: dict[str, Rule] = {
     "emptyset": lambda _context, term: placed(term, "finite_set"),
     "oplus": lambda context, term: formal(term, r"@1 \oplus @2", *context.read_all(term.args)),
     "subset": lambda context, term: formal(term, r"#1 \subseteq #2", *context.read_all(term.args)),
-    "operator": _refuse("this operator has nothing to act on"),
+    "operator": unvalued.function_itself,
+    "label": unvalued.label,
+    "related": unvalued.related,
     "modulo": _refuse("a modulus belongs at the end of an equation"),
-    "to": _refuse("an arrow is not understood outside a limit"),
+    "to": unvalued.arrow,
     "unit": _refuse("a unit needs an amount before it"),
     "sign": _refuse("this sign is not expected here"),
 }

@@ -36,6 +36,20 @@ RELATIONS = _table(
     r"succeq \succeq",
     r"subset \subset \subseteq",
 )
+# Standard signs that only a page may use, since no value is given to them.
+OTHER_RELATIONS = _commands(
+    "ni owns subsetneq supset supseteq supsetneq nsubseteq sqsubset sqsubseteq ll gg lll ggg asymp nleq ngeq "
+    "nless ngtr nsim ncong nmid nparallel prec preceq preccurlyeq succcurlyeq lesssim gtrsim lessapprox "
+    "gtrapprox lessgtr gtrless mapsto longmapsto leftarrow gets longleftarrow leftrightarrow hookrightarrow "
+    "longleftrightarrow twoheadrightarrow rightleftharpoons rightleftarrows rightrightarrows rightharpoonup "
+    "rightsquigarrow nrightarrow vdash models vDash triangleleft trianglelefteq unlhd lhd"
+)
+OTHER_OPERATIONS = _commands(
+    "circledast ominus boxplus boxtimes boxdot ltimes rtimes sqcup sqcap uplus amalg diamond bowtie wr "
+    "restriction upharpoonright triangleright lrcorner"
+)
+STATE_SIGNS = _commands("uparrow downarrow leftarrow rightarrow") | {"+", "-", r"\pm"}  # within a ket
+MARKS = _commands("bigstar spadesuit clubsuit heartsuit diamondsuit ddagger sharp flat natural Box wp beth")
 CONNECTIVES = _table(
     r"implies \Rightarrow \implies \Longrightarrow \therefore",
     r"iff \Leftrightarrow \iff \Longleftrightarrow",
@@ -81,7 +95,7 @@ SIGNS = _table(
     r"⌉ \rceil",
     r"⟨ \langle \lang",
     r"⟩ \rangle \rang",
-    r"bar | \vert \mid",
+    r"bar | \vert \mid \vline",
     r"bars \| \Vert \parallel",
     r"|( \lvert",
     r"|) \rvert",
@@ -119,21 +133,28 @@ SYMBOLS = {
 SLOT = r"\square"
 FONTS = _table(
     r"bold \mathbf \boldsymbol \bm \pmb \bold \symbf \mathbfit \boldmath",
-    r"\mathrm \mathrm \mathsf \mathtt \mathup \symup",
+    r"\mathrm \mathrm \mathsfit \mathsf \mathtt \mathup \symup",
     r"italic \mathit \mathnormal",
     r"\mathcal \mathcal",
     r"\mathscr \mathscr",
     r"\mathfrak \mathfrak",
-    r"\mathbb \mathbb \Bbb \mathds \mathbbm",
+    r"\mathbb \mathbb \Bbb \mathds \mathbbm \mathbbold \mathbbmss \symbb",
 )
 FONT_SWITCHES = _table(r"bold \bf \bfseries", r"\mathrm \rm \sf \tt", r"italic \it", r"\mathcal \cal")
-TEXTS = _commands("text textrm textit textbf textsf texttt textnormal textup textsc emph mbox hbox")
+TEXTS = _commands(
+    "text textrm textit textbf textsf texttt textnormal textup textsc textsl textmd emph mbox hbox"
+)
 ACCENTS = _table(
-    r"\hat \hat \widehat",
-    r"\tilde \tilde \widetilde",
-    r"\bar \bar \overline \widebar \overbar",
-    r"\vec \vec \overrightarrow",
+    r"\hat \hat \widehat \Hat",
+    r"\tilde \tilde \widetilde \Tilde \~",
+    r"\bar \bar \overline \widebar \overbar \Bar",
+    r"\vec \vec \overrightarrow \Vec",
     r"\check \check \widecheck",
+    r"\dot \Dot",
+    r"\ddot \Ddot",
+    r"\underline \uline",
+    r"\overleftrightarrow \overleftrightarrow",
+    r"\overleftarrow \overleftarrow",
     *[f"{name} {name}" for name in sorted(_commands("dot ddot dddot breve acute grave mathring underline"))],
 )
 COMBINING_ACCENTS = _table(
@@ -166,7 +187,8 @@ LOOKS = {
             "qed checkmark blacksquare allowdisplaybreaks "
             "xspace protect null hidewidth noindent centering footnotemark "
             "smallskip medskip bigskip nopagebreak goodbreak mathrel mathbin mathord mathopen "
-            "mathclose mathinner mathpunct displaylimits begingroup endgroup ignorespaces"
+            "mathclose mathinner mathpunct displaylimits begingroup endgroup ignorespaces delimsize unskip "
+            "leavevmode toprule midrule bottomrule normalfont itshape upshape rmfamily unboldmath"
         ),
         "",
     ),
@@ -174,7 +196,8 @@ LOOKS = {
     **dict.fromkeys(
         _commands(
             "label tag phantom hphantom vphantom hspace vspace mspace color footnote noalign cline "
-            "vadjust eqref ref intertext shortintertext require"
+            "vadjust eqref ref intertext shortintertext require cref Cref autoref cite index marginnote "
+            "cellcolor rowcolor stepcounter refstepcounter tikzmark"
         ),
         "od",
     ),
@@ -182,7 +205,8 @@ LOOKS = {
     **dict.fromkeys(
         _commands(
             "boxed fbox cancel bcancel xcancel sout smash mathclap mathllap mathrlap rlap llap clap lefteqn "
-            "shoveleft shoveright bbox vcenter Aboxed cramped smashoperator"
+            "shoveleft shoveright bbox vcenter Aboxed cramped smashoperator hyperref mathlarger mathsmaller "
+            "shadowbox ovalbox"
         ),
         "ok",
     ),
@@ -190,7 +214,9 @@ LOOKS = {
         _commands("textcolor colorbox cancelto scalebox href class cssId style htmlClass enclose"), "odk"
     ),
     **dict.fromkeys(_commands("underbrace overbrace underbracket overbracket"), "ooks"),
-    r"\fcolorbox": "ddk",
+    **dict.fromkeys(_commands("fcolorbox resizebox multicolumn"), "ddk"),
+    **dict.fromkeys(_commands("mathmakebox framebox"), "ook"),
+    **dict.fromkeys(_commands("setlength addtolength setcounter addtocounter"), "dd"),
     r"\raisebox": "dook",
     r"\rule": "odd",
 }
@@ -211,7 +237,7 @@ LAYOUTS = words(
 # Operators that bind a variable, or act in one.
 BINDING = words(
     "sum prod lim limsup liminf max min sup inf argmax argmin "
-    "bigcup bigcap bigoplus bigotimes bigwedge bigvee"
+    "bigcup bigcap bigoplus bigotimes bigwedge bigvee bigsqcup biguplus bigodot coprod varinjlim varprojlim"
 )
 INTEGRALS = {"int": 1, "oint": 1, "iint": 2, "oiint": 2, "iiint": 3}  # how many differentials each takes
 BIG_OPERATORS = BINDING | {*INTEGRALS, "nabla", "partial"}

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 UNCHECKED = frozenset({Verdict.UNDECIDED, Verdict.UNREAD})
 FAULTS = FINDINGS | {Verdict.CONDITIONAL}
+_MACROS_NAMED = 5
 _COUNT_ORDER = ("proved", "tested", "refuted", "slip", "conditional", "premise", "undecided", "unread")
 
 
@@ -51,6 +52,7 @@ class Tally:
     errors: int = 0
     warnings: int = 0
     perturbations: Counter[bool] = field(default_factory=Counter)
+    unknown_macros: Counter[str] = field(default_factory=Counter)  # how many unchecked steps use each
 
     def add(self, event: Event) -> None:
         if isinstance(event, Problem):
@@ -61,10 +63,21 @@ class Tally:
             self.failures += event.fails
             self.baselined += event.baselined
             self.perturbations.update(event.result.perturbations)
+            if event.result.verdict in UNCHECKED:
+                self.unknown_macros.update(event.result.unknown_macros)
 
     @property
     def counts(self) -> dict[str, int]:
         return {verdict: self.verdicts[verdict] for verdict in _COUNT_ORDER if self.verdicts[verdict]}
+
+    @property
+    def missing_macros(self) -> str:
+        """Names the undefined macros that cost the most steps, and how to supply them; empty if none does."""
+        ranked = sorted(self.unknown_macros.items(), key=lambda item: (-item[1], item[0]))
+        listed = ", ".join(f"{name} ({plural(count, 'step')})" for name, count in ranked[:_MACROS_NAMED])
+        more = f" and {len(ranked) - _MACROS_NAMED} more" if len(ranked) > _MACROS_NAMED else ""
+        advice = "Name a file that defines them with --macros FILE, or under `macros` in verify.toml."
+        return f"Undefined macros: {listed}{more}. {advice}" if ranked else ""
 
     def __str__(self) -> str:
         counts = ", ".join(count_verdict(count, verdict) for verdict, count in self.counts.items())

@@ -37,6 +37,8 @@ def render(events: Iterable[Event], view: View) -> Iterator[str]:
         yield "".join([gap, _paint("Suspects, likeliest first:", _YELLOW, view), "\n\n", *described])
         gap = ""
     heading = _paint("Not as declared:", _RED, view) + "\n\n" if surprises else ""
+    if tally.missing_macros:
+        heading += wording.one_line(tally.missing_macros) + "\n"
     summary = f"{tally}; {plural(len(suspects), 'suspect')}" if view.suspects else str(tally)
     yield "".join([gap, heading, *surprises, _paint(summary, _BOLD, view), "\n"])
     if view.command == "run" and tally.verdicts and (surprises or not tally.errors):

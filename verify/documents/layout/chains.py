@@ -11,7 +11,8 @@ from verify.documents.layout.phrases import SEPARATORS, Phrase, is_bracketed_rem
 from verify.documents.layout.pieces import Kind, Piece, is_plain, pieces, words
 from verify.documents.layout.remarks import as_words, references, remark_end, role_of
 from verify.documents.layout.statements import Connective, Link, Side, Statement, Tokens
-from verify.latex.tokens import Token
+from verify.latex.syntax.lexer import unknown_macros
+from verify.latex.tokens import Token, spelling
 
 MAX_REMARK_DEPTH = 3  # remarks within remarks
 _OPENING = 40  # tokens that are enough to see how a formula opens
@@ -46,7 +47,7 @@ def lay_out(
 ) -> tuple[Statement, ...]:
     """A formula may continue a chain of `earlier`; if `cut_off`, its last side goes on in the next."""
     if tokens and all(map(is_plain, tokens)):  # most formulas in prose are a symbol or two
-        return (Statement((Side(tuple(tokens), cut_off),), labels=(label,) if label else ()),)
+        return (Statement((_side_of(tuple(tokens), cut_off),), labels=(label,) if label else ()),)
     return _lay_out(tokens, 0, earlier, label, cut_off)
 
 
@@ -321,6 +322,13 @@ def _modulus(run: list[Piece]) -> Tokens:
 def _side(run: list[Piece], broken: bool) -> Side | None:
     while run and run[-1].kind in SEPARATORS:
         run.pop()
+    if len(run) > 2 and run[-2].kind in SEPARATORS and spelling(run[-1].tokens) in signs.END_MARKS:
+        return _side(run[:-1], broken)
     run = list(dropwhile(lambda piece: piece.kind in SEPARATORS, run))
     tokens = tuple([token for piece in run for token in piece.tokens])
-    return Side(tokens, broken or run[-1].kind is Kind.OPERATOR) if tokens else None
+    return _side_of(tokens, broken or run[-1].kind is Kind.OPERATOR) if tokens else None
+
+
+def _side_of(tokens: Tokens, broken: bool) -> Side:
+    unknown = unknown_macros(tokens)
+    return Side(tokens, broken or bool(unknown), unknown)

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from verify.documents.layout import signs
-from verify.documents.layout.pieces import Kind, Piece
+from verify.documents.layout.pieces import Kind, Piece, words
 from verify.latex.tokens import spelling
 
 SEPARATORS = (Kind.SPACE, Kind.GAP, Kind.COLUMN, Kind.STOP)
 _JOINING = (Kind.OPERATOR, Kind.RELATION, Kind.MODULUS)
 _BREAKS = (Kind.GAP, Kind.COLUMN, Kind.STOP, Kind.CONNECTIVE, Kind.TEXT)
 _WIDE = 3  # so many spaces in a row make a gap
-_NUMBERING = r"\(?(?:\d+(?:\.\d+)*[a-z]?|[a-h]|[ivx]+|\*+|\\star|\\dagger)\)"
+_NUMBERING = r"\(?(?:\d+(?:\.\d+)*[a-z]?|[a-h]|[ivx]+|\*+|(?:\\(?:(?:big)?star|ast|d?dagger|[a-z]+suit))+)\)"
 
 
 @dataclass(slots=True)
@@ -61,6 +61,8 @@ def phrases(row: Sequence[Piece], in_chain: bool = False) -> list[Phrase]:
             cell += piece.kind is Kind.COLUMN
             continue
         marks = _marks(between, piece)
+        if current and current.relations and not current.open_ended and _is_aside(piece, between):
+            marks.add(Kind.GAP)
         if found and marks - {Kind.GAP, Kind.COLUMN}:
             found[-1].closed = True
         related = current is not None and (
@@ -99,6 +101,16 @@ def _marks(between: Sequence[Piece], following: Piece) -> set[object]:
     if spaces >= _WIDE or following.tokens[0].text in signs.QUANTIFIERS:
         marks.add(Kind.GAP)
     return marks
+
+
+def _is_aside(piece: Piece, between: Sequence[Piece]) -> bool:
+    """Whether a bracket is a remark however little space comes before it, as `(\\because x > 0)` is."""
+    if piece.name != "bracket" or not piece.note:
+        return False
+    if piece.note[0].text in signs.TEXTS:
+        return bool(between) and bool(signs.introduction(words(piece.note[2:14])))
+    is_mark = len(piece.note) == 1 and not piece.note[0].text.isalnum() and Phrase([piece]).is_numbering
+    return piece.note[0].text == r"\because" or (bool(between) and is_mark)
 
 
 def _ahead(row: Sequence[Piece], index: int, stops: tuple[Kind, ...] = _BREAKS) -> Piece | None:

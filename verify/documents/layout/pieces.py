@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -10,8 +11,8 @@ from itertools import pairwise
 
 from verify.documents.layout import signs
 from verify.documents.layout.signs import names
-from verify.latex.tokens import Token, Unreadable, argument, optional_argument, render, spelling
-from verify.latex.vocabulary import LAYOUTS, LOOKS, QUAD, SPACES
+from verify.latex.tokens import Token, Unreadable, argument, render, spelling
+from verify.latex.vocabulary import LAYOUTS, LOOKS, QUAD, SPACES, STATE_SIGNS
 
 MAX_WRAPPERS = 20  # boxes and alignments within one another; deeper ones are left to the parser
 
@@ -25,12 +26,7 @@ _LOOKS = {
     r"\MoveEqLeft": "o",
 }
 _STACKS = frozenset(names("overset underset stackrel"))
-_ARROWS = {
-    r"\xlongequal": "=",
-    r"\xrightarrow": r"\to",
-    r"\xRightarrow": r"\implies",
-    r"\xLeftrightarrow": r"\iff",
-}
+_BARS = frozenset({"|", "<", *names("| vert Vert lvert lVert rvert rVert")})
 _LENGTH = re.compile(r"[-+]?[\d.]*(?:pt|in|em|ex|cm|mm|mu|px|pc|\\[a-z]+)")
 
 
@@ -65,10 +61,10 @@ _SIMPLE = {
     **dict.fromkeys((",", ";", ".", ":", r"\colon", "。", "、"), Kind.STOP),
     "&": Kind.COLUMN,
 }
-_DIVIDERS = frozenset({*signs.RELATIONS, *signs.CONNECTIVES, *signs.ROW_BREAKS, *_ARROWS})
+_DIVIDERS = frozenset({*signs.RELATIONS, *signs.CONNECTIVES, *signs.ROW_BREAKS})
 _MARKED = frozenset(
     {*_SIMPLE, *_DIVIDERS, *_LOOKS, *_STACKS, *signs.TEXTS, *signs.SIZES, *signs.OPENERS}
-    | {"{", "^", "_", "!", *names("begin eqno leqno not pmod mod buildrel wedge vee")}
+    | {"{", "^", "_", "!", *names("begin eqno leqno not pmod mod buildrel wedge vee mathop")}
 )
 
 
@@ -91,11 +87,23 @@ def partners(tokens: Sequence[Token]) -> dict[int, int]:
     found: dict[int, int] = {}
     groups: list[tuple[int, list[int]]] = []
     brackets: list[int] = []
+    lefts: list[int] = []  # the delimiter after each `\left` that is open
     previous, row_start = "", False
     for index, token in enumerate(tokens):
         text = token.text
         angled = bool(brackets) and tokens[brackets[-1]].text == "<"
-        if text in ("{", r"\begin"):
+        if previous == r"\left":
+            lefts.append(index)
+        left = lefts.pop() if previous == r"\right" and lefts else None
+        if previous == r"\left" and text in _BARS:
+            pass
+        elif left is not None and text != "." and (tokens[left].text in _BARS or text in _BARS):
+            if tokens[left].text != ".":
+                found[left] = index
+            del brackets[bisect_left(brackets, left) :]
+        elif text == r"\rangle" and not (brackets and tokens[brackets[-1]].text in (r"\langle", "<")):
+            pass  # it closes a ket
+        elif text in ("{", r"\begin"):
             groups.append((index, brackets))
             brackets = []
         elif text in ("}", r"\end"):
@@ -105,6 +113,8 @@ def partners(tokens: Sequence[Token]) -> dict[int, int]:
         elif text in signs.OPENERS or (text == "<" and previous in _BEFORE_ANGLE):
             brackets.append(index)
         elif text in signs.CLOSERS or (text == ">" and angled):
+            while text in (")", "]") and len(brackets) > 1 and tokens[brackets[-1]].text == r"\langle":
+                brackets.pop()  # a bar has closed it
             if brackets:
                 found[brackets.pop()] = index
         elif text in signs.RELATIONS and (row_start or previous == "&" or angled):
@@ -167,6 +177,8 @@ class _Cutter:
             return self.bracket(index, end, depth)
         if text == "{":
             return self.group(index, index, depth)
+        if text in STATE_SIGNS and self.names_a_state(index):
+            return self.operand(index, index + 1)
         if after := self.sign(index):
             return after
         if text in _SIMPLE:
@@ -186,6 +198,17 @@ class _Cutter:
             return self.environment(index, depth)
         return self.command(index, end, depth)
 
+    def names_a_state(self, index: int) -> bool:
+        """Whether an arrow stands in a bra or a ket."""
+        ends = [
+            next(
+                (text for at in range(1, 5) if (text := self.text_at(index + way * at)) not in STATE_SIGNS),
+                "",
+            )
+            for way in (-1, 1)
+        ]
+        return ends in (["|", r"\rangle"], [r"\langle", "|"])
+
     def command(self, index: int, end: int, depth: int) -> int:
         text = self.tokens[index].text
         if text in signs.TEXTS:
@@ -202,6 +225,8 @@ class _Cutter:
         if text in (r"\label", r"\tag", r"\hspace", r"\pmod"):
             content, after = self.argument(self.past_options(index + 1))
             kind = {r"\hspace": Kind.GAP, r"\pmod": Kind.MODULUS}.get(text, Kind.LABEL)
+            if kind is Kind.GAP and spelling(content).startswith("-"):
+                return after
             return self.add(kind, index, after, spelling(content), content)
         if text in (r"\eqno", r"\leqno"):
             return self.add(Kind.LABEL, index, end, spelling(self.tokens[index + 1 : end]).strip("{()}"))
@@ -232,11 +257,13 @@ class _Cutter:
     def sign(self, index: int) -> int:
         """Take a relation or a connective with what is stacked on it; 0 if there is none here."""
         text, start, note = self.tokens[index].text, index, list[Token]()
-        if text in _ARROWS:
-            below, after = optional_argument(self.tokens, index + 1)
-            above, after = self.argument(after)
-            sign = [Token(_ARROWS[text], self.tokens[index].start, self.tokens[index].end)]
-            note = [*above, *(below or ())]
+        if text == r"\mathop":
+            base, after = self.argument(index + 1)
+            sign = list(base)
+            after += self.text_at(after) == r"\limits"
+            while self.text_at(after) in ("^", "_"):
+                script, after = self.argument(after + 1)
+                note += script
         elif text == r"\buildrel":
             over = next((at for at in range(index, index + 40) if self.text_at(at) == r"\over"), index)
             base, after = self.argument(over + 1)
@@ -276,6 +303,8 @@ class _Cutter:
             return self.operand(index, min(end, opener + 1))
         close = self.partner[opener]
         inside = self.tokens[opener + 1 : close - (self.text_at(close - 1) in signs.SIZES)]
+        if self.text_at(opener) in _BARS - {"<"}:
+            return self.operand(index, close + 1)
         if modulus := _modulus(inside):
             return self.add(Kind.MODULUS, index, close + 1, note=modulus)
         self.found.append(Piece(Kind.OPERAND, _rejoined(self.tokens[index : close + 1]), "bracket", inside))

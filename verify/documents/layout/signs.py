@@ -20,9 +20,7 @@ RELATIONS: dict[str, str] = {
     **{sign: op if op in _KEPT else "other" for sign, op in vocabulary.RELATIONS.items() if sign != r"\bot"},
     **{"==": "eq", r"\not=": "ne", "!=": "ne", "<=": "le", ">=": "ge", r"\equiv": "equiv"},
     **dict.fromkeys((":=", "=:", *names("coloneqq coloneq eqqcolon triangleq defeq eqdef")), "define"),
-    **dict.fromkeys(names("ni subsetneq supset supseteq ll gg asymp nleq ngeq nless ngtr nsim"), "other"),
-    **dict.fromkeys(names("mapsto longmapsto leftarrow gets longleftarrow leftrightarrow"), "other"),
-    **dict.fromkeys(names("prec preceq lesssim gtrsim lessapprox gtrapprox"), "other"),
+    **dict.fromkeys(vocabulary.OTHER_RELATIONS, "other"),
 }
 # What a mark over an equality sign makes of it.
 QUALIFIED_EQUALITIES = {
@@ -31,8 +29,9 @@ QUALIFIED_EQUALITIES = {
 }
 CONNECTIVES: dict[str, Connective] = {
     **dict.fromkeys(("=>", "==>", *names("Rightarrow Longrightarrow implies therefore leadsto")), "implies"),
+    r"\Downarrow": "implies",
     **dict.fromkeys(names("Leftarrow Longleftarrow impliedby because"), "implied_by"),
-    **dict.fromkeys(("<=>", *names("Leftrightarrow Longleftrightarrow iff")), "iff"),
+    **dict.fromkeys(("<=>", *names("Leftrightarrow Longleftrightarrow iff Updownarrow")), "iff"),
     r"\land": "and",
     r"\lor": "or",
 }
@@ -46,6 +45,7 @@ BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"} | {
 OPENERS = frozenset(BRACKETS)
 CLOSERS = frozenset(BRACKETS.values())
 ELLIPSES = frozenset(names("dots ldots cdots dotsc dotsb vdots"))
+END_MARKS = frozenset(names("square Box Diamond diamond lozenge triangle"))  # of a proof
 QUANTIFIERS = frozenset(names("forall exists"))
 
 _INTRODUCTIONS = (

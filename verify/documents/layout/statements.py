@@ -17,6 +17,7 @@ class Side:
 
     tokens: Tokens
     broken: bool = False  # something is missing or was cut off, so no finding may rest on it
+    unknown: tuple[str, ...] = ()  # its undefined macros, each of which makes it broken
 
     @property
     def start(self) -> int:

@@ -11,10 +11,10 @@ from verify.core.edits import Edit, apply_edits
 from verify.core.results import Problem
 from verify.decide.evidence import Evidence, Mechanism
 from verify.documents.layout.chains import carries_on, lay_out, sides_in
+from verify.documents.layout.cleaning import cleaned
 from verify.documents.layout.statements import Side, Statement, Tokens
 from verify.documents.readers.source import Source
-from verify.latex.guesses import with_guessed_brackets
-from verify.latex.macros import Macros, expand
+from verify.latex.macros import Macros
 from verify.latex.tokens import Token, Unreadable, tokenize
 
 NOTATION = Mechanism("notation", prior=1.5)
@@ -68,9 +68,7 @@ class Math:
     @cached_property
     def _expansion(self) -> tuple[Sequence[Token], tuple[str, ...]] | Problem:
         try:
-            return with_guessed_brackets(
-                expand(tokenize(self.source.text, self.start, self.end), self.macros)
-            )
+            return cleaned(tokenize(self.source.text, self.start, self.end), self.macros)
         except Unreadable as error:
             return self.source.problem(max(error.start, self.start), error.message)
 
@@ -107,7 +105,7 @@ class Math:
             block = block.previous
         text = apply_edits(self.source.text, edits, block.start, block.end)
         try:
-            tokens, _ = with_guessed_brackets(expand(tokenize(text), block.macros))
+            tokens, _ = cleaned(tokenize(text), block.macros)
         except Unreadable:
             return None
         moved = [Token(t.text, t.start + block.start, t.end + block.start, t.spaced) for t in tokens]

@@ -284,7 +284,7 @@ class MarkdownScanner(Scanner):
                 meant = "％"
             elif word[0] != "\\":
                 meant = ""
-            elif word == r"\*" or (word == r"\_" and escapes_scripts):
+            elif word == r"\*" or (word == r"\_" and (escapes_scripts or _is_beside_brace(found))):
                 meant = word[1]
             elif word == "\\\\" and doubled:
                 is_row = content.startswith("\\\\", found.end()) or content.endswith("\\\\", 0, found.start())
@@ -292,6 +292,11 @@ class MarkdownScanner(Scanner):
             else:
                 continue
             self.masks.append(Edit(first + found.start(), first + found.end(), meant.rjust(len(word))))
+
+
+def _is_beside_brace(found: re.Match[str]) -> bool:
+    """Markdown takes `}_` and `_{` for emphasis, so authors escape these even where they escape no other."""
+    return found.string.endswith("}", 0, found.start()) or found.string.startswith("{", found.end())
 
 
 def is_formula(content: str, following: str) -> bool:

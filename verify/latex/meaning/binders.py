@@ -8,9 +8,9 @@ from verify import letters
 from verify.core.terms import INFINITY, ONE, ZERO, Term, free_in, node, sym, walk
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.items import first_mention, is_prefix
-from verify.latex.meaning.propositions import proposition
 from verify.latex.meaning.ranges import Range, ranges
 from verify.latex.meaning.survey import bound_names
+from verify.latex.meaning.unvalued import condition
 from verify.latex.syntax.trees import (
     EMPTY,
     core,
@@ -24,6 +24,7 @@ from verify.latex.syntax.trees import (
     symbol_name,
 )
 from verify.latex.syntax.words import is_word
+from verify.latex.tokens import Unreadable
 from verify.latex.vocabulary import INTEGRALS
 
 _OPERATORS = {
@@ -41,10 +42,14 @@ def binder(context: Context, items: Sequence[Term], place: int) -> tuple[Term, i
     context.enclosing = outer
     word = core(item).name
     value = None
-    if word == "lim":
-        value = _limit(context, item, body)
-    elif word in _OPERATORS:
-        value = _ranged(context, items[place:stop], body)
+    try:
+        if word == "lim":
+            value = _limit(context, item, body)
+        elif word in _OPERATORS:
+            value = _ranged(context, items[place:stop], body)
+    except Unreadable:
+        if context.notation.strict:  # on a page, a range that is not understood leaves the operator formal
+            raise
     return value or _formal(context, item, body), stop
 
 
@@ -90,7 +95,7 @@ def _formal(context: Context, item: Term, body: Term) -> Term:
         is_worded = any(map(is_word, below.free))
         template, parts = (
             template + "_{#2}",
-            [body, (proposition if is_worded else Context.read)(context, listed)],
+            [body, (condition if is_worded else Context.read)(context, listed)],
         )
     if above is not EMPTY:
         template, parts = template + f"^{{#{len(parts) + 1}}}", [*parts, context.read(above)]
@@ -116,8 +121,8 @@ def _ranged(context: Context, items: Sequence[Term], body: Term) -> Term | None:
     if conditions:
         if word not in ("sum", "prod"):
             return None
-        condition = conditions[0] if len(conditions) == 1 else node("and", *conditions)
-        body = node("cases", body, condition, ZERO if word == "sum" else ONE, node("true"))
+        met = conditions[0] if len(conditions) == 1 else node("and", *conditions)
+        body = node("cases", body, met, ZERO if word == "sum" else ONE, node("true"))
     for variable, limits in reversed(variables):
         context.descend(item)
         body = Term(

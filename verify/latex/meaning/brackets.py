@@ -5,8 +5,8 @@ from __future__ import annotations
 from verify.core.terms import ZERO, Term, add, fn, neg, num, walk
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.differentials import as_derivative
-from verify.latex.meaning.propositions import proposition
 from verify.latex.meaning.scripts import averaged
+from verify.latex.meaning.unvalued import condition, rows
 from verify.latex.syntax.trees import (
     EMPTY,
     PROPOSITIONS,
@@ -30,7 +30,9 @@ _STIRLING = {"[]": "brack", "braces": "brace"}
 def group(context: Context, term: Term) -> Term:
     inside, brackets = term.args[0], term.name
     if inside is EMPTY and brackets != "braces":
-        raise fault(term, "these brackets are empty")
+        return formal(
+            context.opaque(term, "these brackets are empty"), brackets if brackets in ("()", "[]") else "{}"
+        )
     if inside.op == "group" and inside.name == "{}" and content(inside).op == "stack":
         inside = content(inside)
     if brackets in _DIRAC:
@@ -41,7 +43,7 @@ def group(context: Context, term: Term) -> Term:
         return formal(term, r"\langle #1 \rangle", context.read(inside))
     if inside.op == "given" and brackets == "braces":
         template = r"\lbrace #1 \mid #2 \rbrace"
-        return formal(term, template, context.read(inside.args[0]), proposition(context, inside.args[1]))
+        return formal(term, template, context.read(inside.args[0]), condition(context, inside.args[1]))
     if inside.op == "stack" and brackets in ("()", *_STIRLING):
         kind = ("binom", "") if brackets == "()" else ("stack", _STIRLING[brackets])
         return context.read(placed(term, kind[0], *inside.args, name=kind[1]))
@@ -153,16 +155,16 @@ def grid(context: Context, term: Term) -> Term:
         return _cases(context, term)
     cells = [cell for row in term.args for cell in row.args]
     if any(cell.op in PROPOSITIONS for cell in cells):
-        raise fault(term, "a table of relations is not understood")
+        return rows(context, term, fault(term, "a table of relations is not understood"))
     has_dots = any(cell.op == "dots" for cell in cells)
     if len({len(row.args) for row in term.args}) > 1 and not has_dots:
         raise fault(term, "the rows of this matrix differ in length")
     blank = Term("dots") if has_dots else ZERO
-    rows = [
+    lines = [
         placed(row, "tuple", *[blank if cell is EMPTY else context.read(cell) for cell in row.args])
         for row in term.args
     ]
-    return _enclosed(context, term, placed(term, "matrix", *rows), term.name)
+    return _enclosed(context, term, placed(term, "matrix", *lines), term.name)
 
 
 def _enclosed(context: Context, term: Term, matrix: Term, brackets: str) -> Term:
@@ -183,6 +185,6 @@ def _cases(context: Context, term: Term) -> Term:
     for row in term.args:
         value, *conditions = [member for cell in row.args for member in members(cell)]
         if not conditions or value.op in PROPOSITIONS:
-            raise fault(row, "this row of cases is not a value and a condition")
-        parts += [context.read(value), proposition(context, spanning("list", conditions))]
+            return rows(context, term, fault(row, "this row of cases is not a value and a condition"))
+        parts += [context.read(value), condition(context, spanning("list", conditions))]
     return placed(term, "cases", *parts)

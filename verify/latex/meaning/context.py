@@ -10,7 +10,7 @@ from verify.core.terms import Term, size, walk
 from verify.latex.meaning.survey import Survey, survey
 from verify.latex.notation import Notation
 from verify.latex.syntax.lexemes import NESTING_LIMIT, TOO_DEEP
-from verify.latex.syntax.trees import fault, spanning, trimmed
+from verify.latex.syntax.trees import core, fault, formal, spanning, trimmed
 from verify.latex.tokens import Unreadable
 
 _FREE_WORK = 1000
@@ -87,7 +87,10 @@ class Context:
 
     def read_operand(self, operator: Term, items: Sequence[Term]) -> Term:
         if not (items := trimmed(items)):
-            raise fault(operator, "this operator has nothing to act on")
+            why = "this operator has nothing to act on"
+            if core(operator).op != "ratio" and core(operator).name not in ("partial", "nabla"):
+                raise fault(operator, why)
+            return formal(self.opaque(operator, why), "{}")  # a derivative as an object
         return self.read(spanning("sequence", items))
 
     def read_variable(self, term: Term) -> Term:

@@ -192,9 +192,15 @@ def nabla(context: Context, items: Sequence[Term], place: int) -> tuple[Term, in
         return finish(context, bracket, moved(value, item, core(bracket))), place + 3
     body, stop = _operand(context, items, place + 1)
     if above is not EMPTY and above != TWO:
-        raise fault(item, "this gradient is not understood")
+        context.opaque(item, "this gradient is not understood")
+        scripts_read = context.read_all([script for script in (above, below) if script is not EMPTY])
+        return formal(
+            item, r"\nabla^{#2}" + "_{#3}" * (below is not EMPTY) + " @1", body, *scripts_read
+        ), stop
     op, head = ("gradient", r"\nabla") if above is EMPTY else ("hessian", r"\nabla^{2}")
-    if below.op == "list":
+    if below.op == "list" or not (
+        below is EMPTY or context.notation.strict or context.read(below).op in ("sym", "index", "const")
+    ):
         return formal(item, head + "_{#2} @1", body, context.read(below)), stop
     if below is not EMPTY:
         return node(op, context.read_variable(below), body), stop

@@ -28,7 +28,8 @@ def named_function(context: Context, item: Term, values: tuple[Term, ...], last:
     base, sub, sup = scripts(item)
     word = base.name
     row = BY_WORD.get("log" if word in LOGARITHMS else word)
-    if row is None:
+    may_be_indexed = sub is not EMPTY and word not in LOGARITHMS and not context.notation.strict
+    if row is None or (may_be_indexed and not row.subscripts):
         value = _unlisted(context, item, values)
     else:
         values = _with_subscript(context, word, sub, values, row.subscripts)

@@ -141,7 +141,7 @@ def _prescript(context: Context, items: Sequence[Term], place: int) -> Merged:
     _, sub, sup = scripts(items[place])
     letter, below, _ = scripts(item_at(items, place + 1))
     before, bracket = (sup if sub is EMPTY else sub), item_at(items, place + 2)
-    if before is EMPTY or not symbol_name(letter):
+    if before is EMPTY or not (symbol_name(letter) or letter.op in ("group", "grid")):
         return None
     if below is not EMPTY and plain(letter.name) in ("C", "P"):
         name = "ff" if plain(letter.name) == "P" else ""
@@ -154,11 +154,11 @@ def _prescript(context: Context, items: Sequence[Term], place: int) -> Merged:
         )
         return placed(value, "read", value), 3
     # An isotope, a frame of reference or a tensor.
-    template = "{}" + ("^" if sub is EMPTY else "_") + "{#1}#2"
-    value = formal(
-        spanning("", items[place : place + 2]), template, *context.read_all((before, items[place + 1]))
-    )
-    return (placed(value, "read", value), 2) if EMPTY in (sub, sup) else None
+    given = {sign: script for sign, script in (("^", sup), ("_", sub)) if script is not EMPTY}
+    template = "{}" + "".join([f"{sign}{{#{at}}}" for at, sign in enumerate(given, 2)]) + "$1"
+    parts = context.read_all((items[place + 1], *given.values()))
+    value = formal(spanning("", items[place : place + 2]), template, *parts)
+    return placed(value, "read", value), 2
 
 
 def _angle(_context: Context, items: Sequence[Term], place: int) -> Merged:

@@ -102,7 +102,8 @@ def _on_number(context: Context, value: Term, sub: Term) -> Term:
         )
     base = int(sub.name) if sub.op == "num" and sub.name.isdigit() else 0
     if not value.name.isdigit() or not int(max(value.name)) < base <= 10:
-        raise fault(sub, "this subscript on a number is not understood")
+        context.opaque(sub, "this subscript on a number is not understood")
+        return formal(sub, "#1_{#2}", value, context.read(sub))
     return num(int(value.name, max(base, 2)))
 
 
@@ -164,7 +165,8 @@ def _marked(context: Context, value: Term, mark: Term) -> Term:
         return Term("fn", (value, ZERO), "max")
     if mark.name in ("+", "-", r"\perp", r"\bot") and value.free:
         return formal(mark, f"@1^{{{mark.name}}}", value)
-    raise fault(mark, "this superscript is not understood")
+    context.opaque(mark, "this superscript is not understood")
+    return formal(mark, "$1^{#2}", value, context.read(mark))
 
 
 def _transposes(context: Context, value: Term, sup: Term) -> bool:

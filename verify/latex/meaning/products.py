@@ -19,6 +19,7 @@ from verify.latex.meaning.integrals import integral
 from verify.latex.meaning.items import is_prefix, prepared
 from verify.latex.meaning.powers import finish, may_transpose
 from verify.latex.meaning.units import measured
+from verify.latex.meaning.unvalued import function_itself
 from verify.latex.syntax.trees import (
     EMPTY,
     content,
@@ -39,7 +40,7 @@ from verify.latex.syntax.trees import (
     trimmed,
 )
 from verify.latex.syntax.words import plain
-from verify.latex.vocabulary import BINDING, INTEGRALS
+from verify.latex.vocabulary import BINDING, INTEGRALS, OTHER_OPERATIONS
 from verify.letters import RANDOM
 
 _UNARY = {"-": "neg", "pm": "pm", "mp": "mp", "+": ""}
@@ -175,6 +176,8 @@ class _Product:
             return spanning("fn", (left, right), name)
         if name in ("*", "circ"):
             return spanning("formal", (left, right), "@1 * @2" if name == "*" else r"@1 \circ @2")
+        if name in OTHER_OPERATIONS:
+            return spanning("formal", (left, right), f"@1 {name} @2")
         raise fault(sign, "this sign is not expected here")
 
     def run(self) -> Term:
@@ -300,6 +303,8 @@ class _Product:
         context, bracket = self.context, self.next
         if scripts(item)[0].op != "operator":
             raise fault(item, "this function has no argument")
+        if bracket is EMPTY or is_sign(bracket, "circ", "kron", "/", *OTHER_OPERATIONS):
+            return function_itself(context, item)
         if not is_bracket(bracket) and bracket.name != "{}":
             return named_function(context, item, (self.operand(word),))
         if content(bracket) is EMPTY:

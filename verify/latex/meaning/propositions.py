@@ -26,7 +26,7 @@ from verify.latex.syntax.trees import (
 )
 from verify.latex.syntax.words import is_word
 
-STATEMENTS = RELATIONS | {"in", "notin", "sim", "perp", "succ", "succeq", "subset", "to"}
+STATEMENTS = RELATIONS | {"in", "notin", "sim", "perp", "succ", "succeq", "subset", "to", "related"}
 _ROLES = ("condition", "statement")
 _COMPLETE = STATEMENTS | {"and", "or", "not", "true"}
 
@@ -88,7 +88,8 @@ def ordered(context: Context, term: Term) -> Term:
     if term.op == "perp":
         return placed(term, "property", left, right, name="independent")
     if right.name not in ("0", r"\mathbf{0}"):
-        raise fault(term, "this order is not understood")
+        context.opaque(term, "this order is not understood")
+        return formal(term, rf"#1 \{term.op} #2", left, right)
     return placed(
         term, "property", left, name="positive_definite" if term.op == "succ" else "positive_semidefinite"
     )

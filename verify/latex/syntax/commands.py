@@ -135,6 +135,8 @@ def _root(stream: Stream, index: int) -> int:
 
 def _accent(stream: Stream, index: int) -> int:
     token = stream.tokens[index]
+    if token.text == r"\vec" and stream.ahead(index + 1, 2).lstrip("{").startswith(r"\nabla"):
+        return stream.splice(index + 1, "")  # the arrow only says that ∇ is a vector
     stream.emit(
         "modulo" if token.text == r"\pmod" else "accent", known.ACCENTS.get(token.text, token.text), token
     )
@@ -215,6 +217,10 @@ def _sized(stream: Stream, index: int) -> int:
         left, place = stream.lefts.pop()
         if left.kind == kind and kind in known.BARS:
             left.kind, lexeme.kind = known.BARS[kind]
+        elif left.text == r"\lvert" and kind == "⟩":
+            left.kind = "ket"
+        elif left.kind == "⟨" and text == r"\rvert":
+            lexeme.kind = "bra"
         elif left.kind == "." and kind == r"\}" and stream.out and stream.out[-1].kind == "end":
             lexeme.kind = "."
         elif left.kind == "." and kind in ("bar", "|)", "]") and stream.text_at(index + 2) in ("_", "^"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from verify.latex.syntax.lexemes import NESTING_LIMIT, Lexeme
+from verify.latex.syntax.loose import loosen
 from verify.latex.vocabulary import BARS, CLOSERS, ENDS_OPERAND, OPENERS, QUAD, SPACE, STARTS_OPERAND
 
 _FENCES = frozenset({*BARS, *[kind for pair in BARS.values() for kind in pair]})
@@ -15,7 +16,7 @@ _JOINING = frozenset({"+", "-", "pm", "cdot", "times", "relation", "*", "/"})
 _DEPTHS = (1 << NESTING_LIMIT) - 1
 
 
-def settle(lexemes: list[Lexeme]) -> list[Lexeme]:
+def settle(lexemes: list[Lexeme], on_page: bool = False) -> list[Lexeme]:
     """The lexemes with these signs decided, and one of kind `eof` after them."""
     kinds = {lexeme.kind for lexeme in lexemes}
     if "row" in kinds or "tab" in kinds:
@@ -26,6 +27,8 @@ def settle(lexemes: list[Lexeme]) -> list[Lexeme]:
     lexemes.append(Lexeme("eof", "", end, end))
     if "(" in kinds and ("+" in kinds or "-" in kinds):
         _find_outcomes(lexemes)
+    if on_page:
+        loosen(lexemes, kinds)
     if "relation" in kinds:
         _find_angles(lexemes)
     if not kinds.isdisjoint(_FENCES):
@@ -107,9 +110,15 @@ def _find_kets(lexemes: list[Lexeme]) -> None:
         opener, bars = levels[-1]
         kind = lexeme.kind
         if kind in ("bar", "|(", "|)"):
-            bars.append(place)
+            if opener == "⟨" and not bars and _closes_bra(lexemes, place):
+                lexeme.kind = "bra"
+                levels.pop()
+            else:
+                bars.append(place)
         elif kind in OPENERS:
             levels.append((kind, []))
+        elif kind == "bra":
+            del levels[max(1, len(levels) - 1) :]
         elif kind == "⟩" and opener != "⟨" and bars:
             lexemes[bars.pop()].kind = "ket"
         elif kind == "⟩":
@@ -121,6 +130,13 @@ def _find_kets(lexemes: list[Lexeme]) -> None:
             while levels[-1][0] == "⟨" and levels[-1][1]:
                 lexemes[levels.pop()[1][0]].kind = "bra"
             del levels[max(1, len(levels) - (kind in CLOSERS)) :]
+
+
+def _closes_bra(lexemes: list[Lexeme], place: int) -> bool:
+    """Whether the first bar after `\\langle` ends a term, as in `\\langle a| + |b`."""
+    if lexemes[place - 1].kind not in ENDS_OPERAND or lexemes[place + 1].kind not in ("+", "-", "pm", "kron"):
+        return False
+    return lexemes[place + 2].kind in ("bar", "⟨")
 
 
 def _is_between_operands(lexemes: list[Lexeme], at: int) -> bool:

@@ -7,7 +7,7 @@ import re
 from flint import fmpq
 
 from verify.latex.syntax.stream import Reader, Stream
-from verify.latex.syntax.words import styled
+from verify.latex.syntax.words import styled, upright
 from verify.latex.tokens import Token, spelling
 from verify.latex.vocabulary import SIGNS
 
@@ -22,6 +22,7 @@ _INFIX = re.compile(
     r"(?:(?P<bare>[-+]?[0-9]{1,3})|\{(?P<braced>[-+]?[0-9]{1,3})\})(?![0-9A-Za-z^]|\.[0-9])"
 )
 _LONGEST_INFIX = 12  # tokens
+_ENDS_A_STATE = r"(?:\\right)?(?:\\rangle|\\rvert|\|)"
 _MARKS = frozenset({".", ",", r"\,", r"\;", "\\ ", "~"})
 
 
@@ -79,6 +80,9 @@ def _number(stream: Stream, index: int) -> int:
     if not text:
         return _stops(stream, index)
     following = stream.text_at(stop)
+    if text[0] == "0" and text[1:2].isdigit() and re.match(_ENDS_A_STATE, stream.ahead(stop, 2)):
+        stream.emit("sym", upright(text), token, stream.tokens[stop - 1])  # the bits of a ket are its name
+        return stop
     if text[0] == "0" and text[1:2].isdigit() and not stream.lists and following != "_":
         raise token.error("digits with a leading zero are a word, not a number")
     if following in (r"\overline", r"\bar", ".") or SIGNS.get(following) == "dots":

@@ -25,6 +25,7 @@ class Stream:
         self.lists = 0  # how many brackets and scripts are open
         self.grids: list[bool] = []  # for each open environment, whether it has cells
         self.lefts: list[tuple[Lexeme, int]] = []  # each open \left, and its place in `out`
+        self.unknown: list[str] = []  # the undefined macros that were taken for names
 
     def emit(self, kind: str, text: str, first: Token, last: Token | None = None) -> None:
         self.out.append(Lexeme(kind, text, first.start, (last or first).end, self.gap or first.spaced))

@@ -39,7 +39,7 @@ _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _ROOTS = {"√": r"\sqrt", "∛": r"\sqrt[3]", "∜": r"\sqrt[4]"}
 _ESCAPES = {"{": r"\{", "}": r"\}", "#": r"\#", "$": r"\$", "%": r"\%", "&": r"\&", "_": r"\_"}
 _ESCAPES |= {"\\": r"\backslash", "^": r"\wedge"}
-_FRACTION, _SCRIPT = 1, 2
+_FRACTION, _SECOND_SCRIPT, _SCRIPT = 1, 2, 3  # how tightly each binds
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,7 +141,7 @@ class _Parser:
         """An operand, with the scripts and fraction bars after it that bind more tightly than `floor`."""
         depth, start = self.depth, self.position
         self.descend()
-        left = self.atom(in_subscript)
+        left, has_script = self.atom(in_subscript), False
         while True:
             end, following = self.position, self.after_gap()
             sign = self.text[following : following + 1]
@@ -149,7 +149,8 @@ class _Parser:
                 self.position += 1
                 left.append(self.piece(self.text[end], end, end + 1))
             elif sign in ("^", "_") and (floor < _SCRIPT or (sign == "_") == in_subscript):  # as in `a^b^c`
-                left += self.script(following)
+                left += self.script(following, _SECOND_SCRIPT if has_script else _SCRIPT)
+                has_script = True
             elif sign == "/" and floor < _FRACTION:
                 self.descend()
                 self.position = following + 1
@@ -162,9 +163,10 @@ class _Parser:
                 self.depth = depth
                 return left
 
-    def script(self, position: int) -> list[Piece]:
+    def script(self, position: int, floor: int) -> list[Piece]:
+        """The second script on a base takes in any that follow: `x_0^r_0` has the power `r_0`."""
         sign, self.position = self.text[position], position + 1
-        return [self.piece(sign, position, position + 1), *self.operand(_SCRIPT, sign == "_")]
+        return [self.piece(sign, position, position + 1), *self.operand(floor, sign == "_")]
 
     def operand(self, floor: int, in_subscript: bool = False) -> list[Piece]:
         start = self.position = self.after_gap()

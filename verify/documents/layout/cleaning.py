@@ -1,0 +1,117 @@
+"""A formula's tokens made ready for layout: what is no mathematics is taken out, or marked as what it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from verify.documents.layout.overlays import last_slide
+from verify.documents.layout.signs import names
+from verify.latex.guesses import with_guessed_brackets
+from verify.latex.macros import Macros, expand
+from verify.latex.tokens import Token, group_end, spelling, tokenize
+from verify.latex.vocabulary import TEXTS
+
+_DIAGRAMS = r"\\begin\{(tikz[a-z]*|CD|quantikz|xy|forest|prooftree|ytableau)\}"
+_DRAWING = frozenset({r"\xymatrix", r"\Qcircuit", r"\tikz", r"\feynmandiagram", r"\xy"})
+_SETTINGS = names(
+    "arraycolsep tabcolsep jot fboxsep fboxrule nulldelimiterspace medmuskip thickmuskip thinmuskip "
+    "abovedisplayskip belowdisplayskip postdisplaypenalty predisplaypenalty penalty"
+)
+# Each pattern, with what takes its place. `@` is its first group.
+_REWRITES = {
+    r"\(\\#(eq:[\w:-]+)\)": r"\label{@}",  # bookdown's
+    r"(s\.t|i\.e|w\.r\.t)(?:\.|(?![a-zA-Z(_^]))": r"\text{ @. }",
+    r"#([a-zA-Z]\w*)#": r"{\mathit{@}}",  # a name from a program, which TeX would refuse as it is
+    r"\\verb\W([a-zA-Z]\w*)\W": r"{\mathit{@}}",
+    r"\\[a-z]+()=?-?[\d.]+(?:pt|em|ex|mm|cm|mu)?": "",  # one of the settings
+}
+_LONGEST = 60  # tokens of a match
+_SIGNS = frozenset({".", r"\#", "#", "$", r"\[", r"\]", r"\verb", *_SETTINGS})
+
+
+def cleaned(tokens: Sequence[Token], macros: Macros) -> tuple[Sequence[Token], tuple[str, ...]]:
+    """The tokens with macros expanded, and what undefined ones were taken to be. Raises `Unreadable`."""
+    if len(tokens) == 1 and tokens[0].text[0] != "\\":
+        return tokens, ()
+    tokens = expand(tokens, macros)
+    texts = {token.text for token in tokens}
+    tokens = last_slide(tokens, texts)
+    if r"\begin" in texts or not _DRAWING.isdisjoint(texts):
+        tokens = _with_pictures(tokens)
+    if not _SIGNS.isdisjoint(texts):
+        tokens = list(_rewritten(tokens))
+    return with_guessed_brackets(tokens, texts)
+
+
+def _in_place_of(latex: str, first: Token, last: Token) -> list[Token]:
+    return [
+        Token(new.text, first.start, max(first.end, last.end), new.spaced if at else first.spaced)
+        for at, new in enumerate(tokenize(latex))
+    ]
+
+
+def _with_pictures(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Each diagram as one picture, so that the signs which draw it are taken for no steps."""
+    kept: list[Token] = []
+    position = 0
+    for index in [at for at, token in enumerate(tokens) if token.text in _DRAWING or token.text == r"\begin"]:
+        if index >= position and (stop := _diagram_end(tokens, index)):
+            kept += tokens[position:index]
+            kept += _in_place_of(r"\includegraphics{}", tokens[index], tokens[stop - 1])
+            position = stop
+    return [*kept, *tokens[position:]] if position else tokens
+
+
+def _diagram_end(tokens: Sequence[Token], index: int) -> int:
+    """The index after the diagram that begins here; 0 if none does."""
+    closer = "{"
+    if tokens[index].text == r"\xy":
+        closer = r"\endxy"
+    elif tokens[index].text == r"\begin":
+        if not (found := re.match(_DIAGRAMS, spelling(tokens[index : index + 16]))):
+            return 0
+        closer = rf"\end{{{found[1]}}}"
+    ending = [token.text for token in tokenize(closer)]
+    for at in range(index, len(tokens)):
+        if tokens[at].text == ending[0] and spelling(tokens[at : at + len(ending)]) == closer:
+            return group_end(tokens, at) + 1 if closer == "{" else at + len(ending)
+    return len(tokens)
+
+
+def _rewritten(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Outside `\\text`, delimiters only return to mathematics, within a box or in a macro for a display."""
+    texts = [*[token.text for token in tokens], ""]
+    index, depth, text_depth = 0, 0, 0
+    while index < len(tokens):
+        token, text, previous = tokens[index], texts[index], texts[index - 1]
+        index += 1
+        if text == "{":
+            depth += 1
+            text_depth = text_depth or depth * (previous in TEXTS or previous == r"\mathrm")
+        elif text == "}":
+            text_depth *= depth > text_depth
+            depth -= 1
+        elif text_depth:
+            pass
+        elif (text == "$" and depth) or (text in (r"\[", r"\]") and index in (1, len(tokens))):
+            continue
+        elif text in (r"\[", r"\]"):  # escaped to keep Markdown from making a link
+            token = Token(text[1], token.start, token.end, token.spaced)
+        elif (
+            text in ("#", r"\verb")
+            or text in _SETTINGS
+            or (texts[index] in (".", r"\#") and text in "(siw" and (token.spaced or not previous.isalnum()))
+        ):
+            ahead = "".join(texts[index - 1 : index + _LONGEST])
+            for pattern, latex in _REWRITES.items():
+                if found := re.match(pattern, ahead):
+                    length = len(found[0]) - len(text)
+                    while length > 0:
+                        length, index = length - len(texts[index]), index + 1
+                    yield from _in_place_of(latex.replace("@", found[1]), token, tokens[index - 1])
+                    break
+            else:
+                yield token
+            continue
+        yield token
