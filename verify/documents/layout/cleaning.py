@@ -13,7 +13,12 @@ from verify.latex.tokens import Token, group_end, spelling, tokenize
 from verify.latex.vocabulary import TEXTS
 
 _DIAGRAMS = r"\\begin\{(tikz[a-z]*|CD|quantikz|xy|forest|prooftree|ytableau)\}"
-_DRAWING = frozenset({r"\xymatrix", r"\Qcircuit", r"\tikz", r"\feynmandiagram", r"\xy"})
+_DRAWING = frozenset(
+    [
+        *names("xymatrix xymatrix@ Qcircuit tikz feynmandiagram xy"),
+        *[rf"\xymatrix@{size}" for size in "CRMWHL"],
+    ]
+)
 _SETTINGS = names(
     "arraycolsep tabcolsep jot fboxsep fboxrule nulldelimiterspace medmuskip thickmuskip thinmuskip "
     "abovedisplayskip belowdisplayskip postdisplaypenalty predisplaypenalty penalty"

@@ -45,10 +45,10 @@ def _unbalanced_brackets(block: Math, page: Page) -> Iterator[Slip]:
     if not faulty or _is_balanced_outside(block, page):
         return
     for side, faults in faulty[:MAX_SLIPS]:
-        if not all(page.is_written(side.tokens[index]) for index, _ in faults):
-            continue
+        if side.unknown or not all(page.is_written(side.tokens[index]) for index, _ in faults):
+            continue  # a macro may be the other bracket
         messages, choices = zip(*[_explained(side, *fault) for fault in faults], strict=True)
-        # A side that no such edits make readable has something else in it, such as an unknown macro.
+        # A side that no such edits make readable has something else in it.
         repairs = (edits for edits in zip(*choices, strict=False) if _is_readable(block.reread(side, edits)))
         if repair := next(repairs, None):
             token = side.tokens[faults[0][0]]

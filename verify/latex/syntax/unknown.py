@@ -26,7 +26,8 @@ def macro(stream: Stream, index: int) -> int:
         return letters.other(stream, index)
     stream.unknown.append(token.text)
     stream.emit("sym", token.text, token)
-    groups, stop = [], index + 1
+    groups: list[int] = []
+    stop = index + 1
     while stream.text_at(stop) == "{" and not stream.tokens[stop].spaced and len(groups) < _MAX_ARGUMENTS:
         if stream.closer[stop] > stop + 1:
             groups.append(stop)

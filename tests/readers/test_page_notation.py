@@ -1,0 +1,157 @@
+"""What a page may hold beyond what `check` reads: undefined macros, overlays, diagrams and loose signs."""
+
+import subprocess
+import sys
+
+import pytest
+
+import verify
+from verify.documents.loading import read_document
+from verify.latex.tokens import spelling
+
+CONFIRMED = {"proved", "tested"}
+
+
+def results(formula, preamble=""):
+    return verify.audit_text(f"{preamble}\n\\[ {formula} \\]", "latex").results
+
+
+def shown(formula, preamble=""):
+    (block,) = read_document("page.tex", text=f"{preamble}\n\\[ {formula} \\]").formulas
+    return spelling(block.tokens)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\kB (a + b)^2 = \kB (a^2 + 2ab + b^2)",
+        r"\frac{\kB T}{\kB} + T = 2T",
+        r"(\mass + 1)^2 = \mass^2 + 2\mass + 1",
+        r"\size{A} + \size{B} + \size{A} = 2\size{A} + \size{B}",
+        r"\Vx_i + \Vx_i = 2 \Vx_i",
+    ],
+)
+def test_what_holds_whatever_a_macro_is_is_confirmed(step):
+    (result,) = results(step)
+    assert result.verdict in CONFIRMED
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\frac{\d y}{\d x} + 1 = \frac{y}{x} + 1",
+        r"\rt (a + b) = \rt a + \rt b",
+        r"a \less b = b \less a",
+        r"\MA \MB + 1 = \MB \MA + 1",
+        r"\bvec{u} \times \bvec{v} = \bvec{v} \times \bvec{u}",
+        r"\sum_{i=1}^n \term = n \term",
+        r"\int_0^2 \fx \, dx = 2 \fx",
+        r"\half x + \half x = 2x - x",
+        r"\half (a + b)^2 = \half (a + b)(a + b) + \half ab",
+        r"\sum_{i=1}^n \ai b_j = \sum_{i=1}^n \ai b_i",
+    ],
+)
+def test_nothing_is_confirmed_or_reported_on_a_guess_about_a_macro(step):
+    (result,) = results(step)
+    assert result.verdict in ("undecided", "unread", "premise")
+    assert not result.is_suspect
+    assert result.unknown_macros
+
+
+def test_the_steps_beside_a_macro_are_checked():
+    found = results(r"\foo = (a + b)^2 = (a + b)(a + b) = a^2 - 2ab + b^2")
+    assert [result.verdict for result in found[1:]] == ["proved", "refuted"]
+
+
+def test_check_refuses_a_macro():
+    assert verify.check(r"\foo + \foo = 2\foo").verdict == "unread"
+
+
+def test_the_summary_names_the_costliest_macros_until_they_are_supplied(tmp_path):
+    (tmp_path / "page.md").write_text(
+        r"$x + \half = 1 + x - \half$; $2y \half = y + 0$; $\two z + z = 3z$; $2 \text{\m} = 3 \text{\m}$"
+    )
+    (tmp_path / "macros.tex").write_text(r"\newcommand\half{\frac12}\def\two{2}")
+
+    def audit(*options):
+        command = [sys.executable, "-m", "verify", "audit", "--jobs", "1", "page.md", *options]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+
+    assert r"Undefined macros: \half (2 steps), \two (1 step). Name a file" in audit()
+    assert "Undefined" not in audit("--macros", "macros.tex")
+
+
+@pytest.mark.parametrize(
+    ("preamble", "use", "meaning"),
+    [
+        (r"\newcommandx{\s}[3][1=i, 3={n,m}]{#1|#2|#3}", r"\s{a} \s[j]{b}[c]", "i|a|n,mj|b|c"),
+        (r"\NewDocumentCommand\f{t+ D(){x} m}{\IfBooleanT{#1}{!}#2#3}", r"\f+(g(y))z \f w", "!g(y)zxw"),
+        (r"\NewDocumentCommand\f{e{_^} r<>}{\IfValueT{#1}{#1}#3}", r"\f_i<a> \f<b>", "iab"),
+        (r"\DeclarePairedDelimiterX\ip[2]{(}{)}{#2,#1}", r"\ip*{a}{b}", r"\left(b,a\right)"),
+        (r"\DeclarePairedDelimiterXPP\pr[1]{P}{[}{]}{_0}{#1}", r"\pr[\big]{A}", r"P\left[A\right]_0"),
+        (r"\def\f{\@ifstar{a}{b}}", r"\f* \f", "ab"),
+        (r"\newcommand\f[1][]{\ifthenelse{\equal{#1}{}}{a}{#1}}", r"\f \f[b]", "ab"),
+        (r"\newcommand\f[1]{\ifx\relax#1\relax a\else #1\fi\ifblank{#1}{c}{d}}", r"\f{} \f{b}", "acbd"),
+        ("", r"\mqty(a & b)", r"\begin{pmatrix}a&b\end{pmatrix}"),
+        ("", r"\ketbra{a}", r"\left\lverta\right\rangle\left\langlea\right\rvert"),
+    ],
+)
+def test_definitions_and_packages(preamble, use, meaning):
+    assert shown(use, preamble) == meaning
+
+
+@pytest.mark.parametrize(
+    ("written", "meaning"),
+    [
+        (r"a \pause = \uncover<2->{b} \onslide<3> + c", "a={b}+c"),
+        (r"a = \only<1>{?} \only<2->{b}", "a={b}"),
+        (r"a = \alt<2>{b}{c} + \alt<1>{d}{e}", "a={b}+{e}"),
+        (r"a = \textcolor<2>{red}{b} < c > d", r"a=\textcolor{red}{b}<c>d"),
+        (r"\arraycolsep=1.5pt a = b", "a=b"),
+        (r"a = b \quad \xymatrix@C=1em{x \ar@{=}[r] & y=z}", r"a=b\quad\includegraphics{}"),
+        (r"\begin{tikzcd} x \arrow[r, shift=2] & y \end{tikzcd} = b", r"\includegraphics{}=b"),
+    ],
+)
+def test_what_does_not_show_is_not_read(written, meaning):
+    assert shown(written) == meaning
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"a.(b + c) = a.b + a.c",
+        r"p(w \lvert D) + p(w \lvert D) = 2 p(w \lvert D)",
+        r"\lVert v \lVert^2 + \lVert v \rVert^2 = 2 \|v\|^2",
+        r"x + x = 2x \;\;\square",
+        r"x + x = 2x ~(\because x = x)",
+        r"x + x = 2x \; (\bigstar)",
+        r"x + x \mathop{=}\limits^{(1)} 2x",
+        r"f(\cdot, y) + f(., y) = 2 f(\cdot, y)",
+    ],
+)
+def test_loose_signs(step):
+    assert results(step)[0].verdict in CONFIRMED
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        r"\max \{t : t \le s\}",
+        r"P(s \to x, k)",
+        r"a \frac{\partial}{\partial x}",
+        r"g \circ \operatorname{id}_F",
+        r"\|x\|_* \, a \circledast b",
+        r"\lim_{\sigma^2 \to 0} \sigma",
+        r"\nabla_{[X, Y]} Z",
+        r"{}^A_B T",
+        r"\begin{cases} 1 & \text{if the coin shows heads} \\ 0 & \text{if not} \end{cases}",
+        r"\left\{ \begin{array}{l} x \le 1 \\ y \le x \end{array} \right.",
+        r"\ket{\lambda = 1}\bra{\lambda = 1} + \ket{01}\bra{10}",
+        r"(|\uparrow\rangle \langle +| + |-\rangle \langle \downarrow|)",
+        r"]0, 1] \cup [2, \infty[",
+        r"\begin{pmatrix} | & | \\ a & b \\ | & | \end{pmatrix}",
+    ],
+)
+def test_notation_without_a_value_is_read_and_is_not_taken_for_zero(side):
+    (result,) = results(f"u - u = {side}")
+    assert result.verdict in ("undecided", "premise")
