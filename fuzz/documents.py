@@ -33,9 +33,9 @@ _PIECES = {
     "rst": r"..~math::¦:math:`¦`:math:¦:label:~a¦..~note::¦::¦=====¦..~default-role::~math¦``¦..~¦:eq:`¦-~",
     "ptx": "<m>¦</m>¦<md>¦</md>¦<mrow>¦</mrow>¦<intertext>¦</intertext>¦<p>¦</p>¦<section>¦<title>¦</title>¦"
     r"&lt;¦&#61;¦\amp~¦<![CDATA[¦]]>¦<!--¦-->¦<macros>¦</macros>¦\def\a¦<xref~ref='a'/>¦<!DOCTYPE~[¦<proof>",
-    "typ": "$~¦~$¦#let~ff(x)~=~¦#let~aa~=~¦ff(¦aa¦#box[¦#theorem(¦mat(¦cases(¦attach(¦accent(¦op(¦frac(¦sum_(¦"
-    r'delim:~¦t:~¦sqrt(¦dif~¦/*¦*/¦//¦=~¦<a>¦@a¦#import~"¦\u{3b1}¦√¦#h(1em)¦math.¦dv(¦lr(',
-    "txt": "~=~¦~+~¦~÷~¦~of~¦20%¦$5¦1,000¦~hours¦~apples¦1/2¦^(2)¦≈¦macros:~¦macros~=~{¦'R':~¦['#1',~1]¦math:",
+    "typ": "$~¦~$¦#let~ff(x)~=~¦#let~aa~=~¦ff(¦aa¦#box[¦#theorem(¦mat(¦cases(¦attach(¦accent(¦op(¦frac(¦"
+    r'sum_(¦delim:~¦t:~¦sqrt(¦dif~¦/*¦*/¦//¦=~¦<a>¦@a¦#import~"¦\u{3b1}¦√¦#h(1em)¦math.¦dv(¦lr(',
+    "txt": "~=~¦~+~¦~÷~¦~of~¦20%¦$5¦1,000¦~hours¦~apples¦1/2¦^(2)¦≈¦macros:~¦macros~=~{¦'R':~¦['#1',1]¦math:",
 }
 ENDING = sys.argv.pop(1)
 PIECES = f"{_SHARED}¦{_PIECES.get(ENDING, _PIECES['md'])}".replace("~", " ").replace("¶", "\n").split("¦")

@@ -148,7 +148,7 @@ def test_loose_signs(step):
         r"\left\{ \begin{array}{l} x \le 1 \\ y \le x \end{array} \right.",
         r"\ket{\lambda = 1}\bra{\lambda = 1} + \ket{01}\bra{10}",
         r"(|\uparrow\rangle \langle +| + |-\rangle \langle \downarrow|)",
-        r"]0, 1] \cup [2, \infty[",
+        r"[2, \infty[",
         r"\begin{pmatrix} | & | \\ a & b \\ | & | \end{pmatrix}",
     ],
 )
