@@ -155,3 +155,55 @@ def test_loose_signs(step):
 def test_notation_without_a_value_is_read_and_is_not_taken_for_zero(side):
     (result,) = results(f"u - u = {side}")
     assert result.verdict in ("undecided", "premise")
+
+
+def steps(name, text):
+    """Each step outside remarks, as it is spelt."""
+    return [
+        spelling([*left.tokens, *link.sign, *right.tokens])
+        for block in read_document(name, text=text).formulas
+        for statement in block.statements
+        for left, link, right in zip(statement.sides, statement.links, statement.sides[1:], strict=False)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        (r"y = ax (a > 0)", ["y=ax"]),
+        (r"y = 2P(a > 0)", ["y=2P(a>0)"]),
+        (r"y = count(a > 0)", ["y=count(a>0)"]),
+        (r"y = z ~(Z \text{ cancels})", ["y=z"]),
+        (r"y &= z \:\text{两边求导} \\ &= w \quad 化简", ["y=z", "z=w"]),
+        (r"y = 3\,\text{米}", [r"y=3\,\text{米}"]),
+        (r"y = z \quad for\ x > 0", ["y=z"]),
+        (r"\forall i, \quad f(i) = 1", ["f(i)=1"]),
+        (r"\min F(x), \quad F(x) = x^2", ["F(x)=x^2"]),
+        (r"\text{Further, } y = z", ["y=z"]),
+        (r"\mathop{\text{s.t.}} x + y = 1", ["x+y=1"]),
+        (r"\max y \quad s.t. \; x + y = 1", ["x+y=1"]),
+        (r"a = \frac{b}{2}, \quad \ldots", [r"a=\frac{b}{2}"]),
+        (r"\left< a, b \right> = \left| c = d \right|", [r"\left<a,b\right>=\left|c=d\right|"]),
+    ],
+)
+def test_remarks_are_no_part_of_a_side(written, expected):
+    assert steps("page.md", f"$${written}$$") == expected
+
+
+@pytest.mark.parametrize(
+    "delimiters", [(r"\[", r"\]"), ("$$", "$$"), (r"\begin{equation}", r"\end{equation}")]
+)
+def test_macros_that_open_a_display_with_a_grid(delimiters):
+    macros = r"\def\ba{%s \begin{array}{rcl}} \def\ea{\end{array} %s}" % delimiters  # noqa: UP031
+    assert steps("page.tex", macros + "\n\\ba a &=& b \\\\ &=& c \\ea") == ["a=b", "b=c"]
+
+
+def test_formulas_in_backticks_are_read_where_a_page_is_written_so():
+    assert steps("page.md", "Type `$a=b$`.") == []
+    page = "`$x$`, `\\(y\\)`, `$z$` and `code`: `$$a=b$$`\n\n`\\begin{align}\nc &= d\n\\end{align}` `e=f`"
+    assert steps("page.md", page) == ["a=b", "c=d"]
+
+
+def test_inline_code_does_not_end_a_formula():
+    document = read_document("page.Rmd", text="So $b = `r round(fit$b, 2)`$ and $`r n`$, and $c = d$.")
+    assert (len(document.formulas), document.problems) == (3, ())

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from verify.documents.layout.overlays import last_slide
 from verify.documents.layout.signs import names
 from verify.latex.guesses import with_guessed_brackets
 from verify.latex.macros import Macros, expand
-from verify.latex.tokens import Token, group_end, spelling, tokenize
-from verify.latex.vocabulary import TEXTS
+from verify.latex.tokens import Token, Unreadable, group_end, render, spelling, tokenize
+from verify.latex.vocabulary import FONTS, SPACES, TEXTS
 
 _DIAGRAMS = r"\\begin\{(tikz[a-z]*|CD|quantikz|xy|forest|prooftree|ytableau)\}"
 _DRAWING = frozenset(
@@ -31,6 +32,12 @@ _REWRITES = {
     r"\\verb\W([a-zA-Z]\w*)\W": r"{\mathit{@}}",
     r"\\[a-z]+()=?-?[\d.]+(?:pt|em|ex|mm|cm|mu)?": "",  # one of the settings
 }
+_ENGLISH = "if|for|and|but|then|when|where|with|since|otherwise|subject"
+_MAY_HAVE_WORDS = re.compile(_ENGLISH)
+_WORDS = re.compile(rf"(?:{_ENGLISH})(?![a-zA-Z0-9^_(])")
+_BEFORE_WORD = frozenset({*SPACES, ","} - {r"\,"})
+_OTHER_ALPHABETS = "\u0400"  # Cyrillic, and all that comes after it
+_FONTS = TEXTS | FONTS.keys() | {r"\operatorname", r"\label", r"\tag"}
 _LONGEST = 60  # tokens of a match
 _SIGNS = frozenset({".", r"\#", "#", "$", r"\[", r"\]", r"\verb", *_SETTINGS})
 
@@ -46,6 +53,10 @@ def cleaned(tokens: Sequence[Token], macros: Macros) -> tuple[Sequence[Token], t
         tokens = _with_pictures(tokens)
     if not _SIGNS.isdisjoint(texts):
         tokens = list(_rewritten(tokens))
+    if max(texts, default="") >= _OTHER_ALPHABETS or (
+        not _BEFORE_WORD.isdisjoint(texts) and _MAY_HAVE_WORDS.search(spelling(tokens))
+    ):
+        tokens = list(_with_words(tokens))
     return with_guessed_brackets(tokens, texts)
 
 
@@ -84,6 +95,34 @@ def _diagram_end(tokens: Sequence[Token], index: int) -> int:
     return len(tokens)
 
 
+def _is_at_an_end(texts: Sequence[str], index: int) -> bool:
+    return {*texts[:index]} <= {"$"} if index < 2 else {*texts[index + 1 : index + 3]} <= {"$", ""}
+
+
+def _with_words(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Words that were typed without `\\text` get one: any in another alphabet, and a few of English."""
+    texts = [*[token.text for token in tokens], ""]
+    index, plain_until = 0, 0
+    while index < len(tokens):
+        stop = index
+        if texts[index] in _FONTS and texts[index + 1] == "{" and index >= plain_until:
+            with suppress(Unreadable):
+                plain_until = group_end(tokens, index + 1)
+        elif index >= plain_until and texts[index - 1] not in ("^", "_"):
+            while texts[stop][:1] >= _OTHER_ALPHABETS and texts[stop].isalpha():
+                stop += 1
+            if texts[index - 1] in _BEFORE_WORD and (
+                word := _WORDS.match(render(tokens[index : index + 12]))
+            ):
+                stop = index + word.end()
+        if stop > index:
+            *opening, closing = _in_place_of(r"\text{}", tokens[index], tokens[stop - 1])
+            yield from (*opening, *tokens[index:stop], closing)
+        else:
+            yield tokens[index]
+        index = max(stop, index + 1)
+
+
 def _rewritten(tokens: Sequence[Token]) -> Iterator[Token]:
     """Outside `\\text`, delimiters only return to mathematics, within a box or in a macro for a display."""
     texts = [*[token.text for token in tokens], ""]
@@ -99,7 +138,7 @@ def _rewritten(tokens: Sequence[Token]) -> Iterator[Token]:
             depth -= 1
         elif text_depth:
             pass
-        elif (text == "$" and depth) or (text in (r"\[", r"\]") and index in (1, len(tokens))):
+        elif (text == "$" and depth) or (text in ("$", r"\[", r"\]") and _is_at_an_end(texts, index - 1)):
             continue
         elif text in (r"\[", r"\]"):  # escaped to keep Markdown from making a link
             token = Token(text[1], token.start, token.end, token.spaced)

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
 from verify.documents.layout import signs
-from verify.documents.layout.pieces import Kind, Piece, words
-from verify.latex.tokens import spelling
+from verify.documents.layout.pieces import Kind, Piece
+from verify.latex.tokens import render, spelling
 
 SEPARATORS = (Kind.SPACE, Kind.GAP, Kind.COLUMN, Kind.STOP)
 _JOINING = (Kind.OPERATOR, Kind.RELATION, Kind.MODULUS)
 _BREAKS = (Kind.GAP, Kind.COLUMN, Kind.STOP, Kind.CONNECTIVE, Kind.TEXT)
+_NO_FUNCTION = frozenset("023456789xyztn)")
+_PHRASE = r"\\text ?\{[^{}]*(?:[a-z]{4} | [a-z]{4}|[^\x00-\xff]{3})"
+_DIVIDERS = frozenset({*signs.RELATIONS, *signs.CONNECTIVES})
+_COMPARISONS = frozenset(sign for sign, name in signs.RELATIONS.items() if name not in ("other", "sim"))
+_OBJECTIVE = r"\\?(?:arg|min|max|sup|inf|underset|mathop|operatorname|text|mathrm)"
 _WIDE = 3  # so many spaces in a row make a gap
 _NUMBERING = r"\(?(?:\d+(?:\.\d+)*[a-z]?|[a-h]|[ivx]+|\*+|(?:\\(?:(?:big)?star|ast|d?dagger|[a-z]+suit))+)\)"
 
@@ -61,7 +66,7 @@ def phrases(row: Sequence[Piece], in_chain: bool = False) -> list[Phrase]:
             cell += piece.kind is Kind.COLUMN
             continue
         marks = _marks(between, piece)
-        if current and current.relations and not current.open_ended and _is_aside(piece, between):
+        if current and current.relations and not current.open_ended and _is_aside(row, index, between):
             marks.add(Kind.GAP)
         if found and marks - {Kind.GAP, Kind.COLUMN}:
             found[-1].closed = True
@@ -103,14 +108,22 @@ def _marks(between: Sequence[Piece], following: Piece) -> set[object]:
     return marks
 
 
-def _is_aside(piece: Piece, between: Sequence[Piece]) -> bool:
-    """Whether a bracket is a remark however little space comes before it, as `(\\because x > 0)` is."""
+def _is_aside(row: Sequence[Piece], index: int, between: Sequence[Piece]) -> bool:
+    """Whether a bracket is a remark however little space comes before it, as in `y = ax (a > 0)`."""
+    piece, before = row[index], row[index - 1].tokens
     if piece.name != "bracket" or not piece.note:
         return False
-    if piece.note[0].text in signs.TEXTS:
-        return bool(between) and bool(signs.introduction(words(piece.note[2:14])))
+    if piece.note[0].text == r"\because":
+        return True
+    if any(other.kind not in SEPARATORS for other in row[index + 1 : index + 4]):
+        return False
+    is_condition = "[" not in spelling(piece.tokens[:2]) and _holds(piece, _COMPARISONS)
+    if all(mark.tokens[0].text == r"\," for mark in between):
+        # After anything else it may be an argument, as in `P(a > 0)` and `count(a > 0)`.
+        is_operand = before[-1].text in _NO_FUNCTION and not re.search("^_|[a-z]{3}$", spelling(before))
+        return is_condition and is_operand
     is_mark = len(piece.note) == 1 and not piece.note[0].text.isalnum() and Phrase([piece]).is_numbering
-    return piece.note[0].text == r"\because" or (bool(between) and is_mark)
+    return is_condition or is_mark or _holds_words(piece)
 
 
 def _ahead(row: Sequence[Piece], index: int, stops: tuple[Kind, ...] = _BREAKS) -> Piece | None:
@@ -164,9 +177,16 @@ def _is_prose(
             return not (piece.name == "in" and not marks and not following)  # inches
     if current and current.open_ended:
         return False
-    if re.fullmatch(_NUMBERING, piece.name) or piece.name.endswith(":") or not re.search(r"\w", piece.name):
+    if (
+        re.fullmatch(_NUMBERING, piece.name)
+        or piece.name.endswith((":", ","))
+        or not re.search(r"\w", piece.name)
+    ):
         return current is None or bool(marks) or not following
     sentence = "$" in piece.name or (piece.name.count(" ") >= 2 and " per " not in piece.name)
+    if related and not following and not piece.name.isascii():
+        # Other alphabets may have no spaces to count. A word or two after a number is its unit.
+        sentence |= len(piece.name) > 3 or (row[index - 1].kind is Kind.SPACE and not _is_amount(current))
     if current is None:
         return not joined and (sentence or not following or rest[0].kind is not Kind.OPERAND)
     if marks:
@@ -177,6 +197,10 @@ def _is_prose(
         )
         return (related or sentence) and not is_name
     return not joined and (sentence or (not related and not following and piece.note[0].spaced))
+
+
+def _is_amount(phrase: Phrase | None) -> bool:
+    return phrase is not None and phrase.pieces[-1].tokens[-1].text in "0123456789}"
 
 
 def _begins_anew(
@@ -199,7 +223,13 @@ def _begins_anew(
         return True
     relation = _ahead(row, index)
     if marks & {",", "、"}:
-        return related and _comma_separates(row, index, relation, wide)
+        if related:
+            return _comma_separates(row, index, relation, wide)
+        is_one_more_name = len(piece.tokens) == 1 and any(
+            other.kind in (Kind.STOP, Kind.RELATION) for other in row[index + 1 : index + 2]
+        )
+        is_quantified = current.first.tokens[0].text in signs.QUANTIFIERS
+        return relation is not None and not is_one_more_name and (Kind.GAP in marks or is_quantified)
     if marks - {Kind.GAP, Kind.COLUMN}:
         return piece.kind is not Kind.OPERATOR and (wide or "." not in marks)
     if piece.kind is Kind.OPERATOR:
@@ -210,7 +240,8 @@ def _begins_anew(
             and _column_ends(row, index)
         )
     if not related:
-        return skips_a_cell
+        is_set_off = Kind.GAP in marks and relation is not None and not re.match(_OBJECTIVE, current.written)
+        return skips_a_cell or is_set_off
     if (
         relation
         or is_bracketed_remark(piece)
@@ -242,6 +273,8 @@ def _comma_separates(row: Sequence[Piece], index: int, relation: Piece | None, w
     if relation or (row[index].kind is Kind.OPERAND and is_bracketed_remark(row[index])):
         return True
     start = row[index].tokens[0].text
+    if wide and start in signs.ELLIPSES:
+        return sum(piece.kind is Kind.STOP for piece in row[max(0, index - 8) : index]) == 1
     if start.isdigit() or start in signs.ELLIPSES or start in ".-":
         return False
     earlier = [piece.tokens[-1].text for piece in row[max(0, index - 4) : index] if piece.tokens]
@@ -254,11 +287,22 @@ def is_bracketed_remark(piece: Piece) -> bool:
     """Whether it is like `(n > 0)` or `(\\text{by parts})`."""
     if piece.name != "bracket" or not piece.note:
         return False
+    is_words = piece.note[0].text in signs.TEXTS - {r"\mathrm"} and piece.note[-1].text == "}"
+    return is_words or _holds(piece, _DIVIDERS) or _holds_words(piece)
+
+
+def _holds_words(bracket: Piece) -> bool:
+    """Whether a phrase stands at the outermost level of a bracket, and not just a name."""
+    return _holds(bracket, signs.TEXTS) and re.search(_PHRASE, render(bracket.note)) is not None
+
+
+def _holds(bracket: Piece, wanted: Container[str]) -> bool:
+    """Whether one of these tokens stands at the outermost level of a bracket."""
     depth = 0
-    for token in piece.note:
-        if not depth and (token.text in signs.RELATIONS or token.text in signs.CONNECTIVES):
+    for token in bracket.note:
+        if not depth and token.text in wanted:
             return True
         depth += (token.text in signs.OPENERS or token.text == "{") - (
             token.text in signs.CLOSERS or token.text == "}"
         )
-    return piece.note[0].text in signs.TEXTS - {r"\mathrm"} and piece.note[-1].text == "}"
+    return False

@@ -64,7 +64,7 @@ _SIMPLE = {
 _DIVIDERS = frozenset({*signs.RELATIONS, *signs.CONNECTIVES, *signs.ROW_BREAKS})
 _MARKED = frozenset(
     {*_SIMPLE, *_DIVIDERS, *_LOOKS, *_STACKS, *signs.TEXTS, *signs.SIZES, *signs.OPENERS}
-    | {"{", "^", "_", "!", *names("begin eqno leqno not pmod mod buildrel wedge vee mathop")}
+    | {"{", "^", "_", "!", *names("begin eqno leqno not pmod mod buildrel wedge vee mathop operatorname")}
 )
 
 
@@ -222,6 +222,10 @@ class _Cutter:
                 return after
             kind = Kind.TEXT if words(content) else Kind.GAP
             return self.add(kind, index, after, words(content), content)
+        if text in (r"\mathop", r"\operatorname"):
+            content, after = self.argument(index + 1)
+            if said := re.search(r"s\. ?t\.|subject.{0,3}to", spelling(content)):
+                return self.add(Kind.TEXT, index, after, "s.t." if "." in said[0] else "subject to", content)
         if text in (r"\label", r"\tag", r"\hspace", r"\pmod"):
             content, after = self.argument(self.past_options(index + 1))
             kind = {r"\hspace": Kind.GAP, r"\pmod": Kind.MODULUS}.get(text, Kind.LABEL)

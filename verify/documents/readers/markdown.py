@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+from itertools import islice
 
 from verify.core.edits import Edit
 from verify.documents.readers.configuration import parse_configuration
@@ -23,6 +24,9 @@ _INLINE = (
     r"|%%|\{/\*|\{\{[<%] *(?:katex|math|mathjax|include)\b|\{% *(?:mathjax|katex|math)\b"
     r"|\{% *(?:end)?raw *%\}|\$\$?|\\\\?[(\[]|\\[a-zA-Z]+|\\."
 )
+_OPENS_FORMULA = r"\$\$?(?!\{)|\\[(\[]|\\begin"
+_MANY_QUOTED = 5
+_INLINE_CODE = r"`(?:r|\{[a-z]+\}) [^`\n]*`"  # of R Markdown and Quarto, whose value is put in its place
 _QUOTES = r"(?: {0,3}>[ \t]?)*"
 _PARAGRAPH = r"\n[ \t>]*\n"
 _BLOCK = r"\n[ \t>]*(?:#{1,6} |```|~~~)"
@@ -40,6 +44,9 @@ class MarkdownScanner(Scanner):
         self.fenced: list[tuple[str, str]] = []  # open directives, with their fences
         self.quotes = 0
         self.in_paragraph = False
+        quoted = re.compile(rf"`(?:{_OPENS_FORMULA})[^`]+?(?:\$|\\[)\]]|\}})`").finditer(text, start, end)
+        # Blogdown's authors put every formula in backticks, where a manual only shows one or two so.
+        self.quotes_formulas = len(list(islice(quoted, _MANY_QUOTED))) == _MANY_QUOTED
 
     def scan(self) -> None:
         position = self.line(self.front_matter())
@@ -182,6 +189,10 @@ class MarkdownScanner(Scanner):
         )
         if not close or not close[1]:
             return end
+        if self.quotes_formulas and (opener := self.match(_OPENS_FORMULA, end)):
+            self.hide(start, end)
+            after = self.inline(opener[0], *opener.span())
+            return self.hide(after, close.end()) if after < close.end() else after
         if self.text.endswith(("{math}", ":math:"), self.start, start):
             return self.math(start - len("{math}"), end, close.start(), close.end(), False)
         is_reference = self.text.endswith(("{eq}", ":eqref:"), self.start, start)
@@ -226,11 +237,11 @@ class MarkdownScanner(Scanner):
         return self.math(start, options.end(), close.start(), close.end(), "display" in options[1])
 
     def dollar(self, start: int, end: int) -> int:
-        if quoted := self.match(r"`([^`\n]+)`\$", end):
+        if not self.match(_INLINE_CODE, end) and (quoted := self.match(r"`([^`\n]+)`\$", end)):
             return self.math(start, *quoted.span(1), quoted.end(), False)
         if self.text[start - 1 : start].isdigit() and self.match(r"[ .,)]", end):  # as in 5$
             return end
-        close = self.closing("", r"\$", end, "(?!)", rf"{_PARAGRAPH}|{_BLOCK}|`")
+        close = self.closing("", r"\$", end, _INLINE_CODE, rf"{_PARAGRAPH}|{_BLOCK}|(?!{_INLINE_CODE})`")
         if close and is_formula(self.text[end : close.start()], self.text[close.end() : close.end() + 1]):
             return self.math(start, end, close.start(), close.end(), False)
         # Prices and shell variables are no mistakes.

@@ -47,14 +47,17 @@ class _TexScanner(Scanner):
         self.openers: set[str] = set()
         self.closers: list[str] = []
         self.wrappers: set[str] = set()
+        self.compound: set[str] = set()  # openers and closers that also begin or end a grid
 
     def learn_macro(self, name: str, body: str) -> None:
         if re.fullmatch(rf"(?:{_OPENS_DISPLAY})(?:\\begin\{{\w+\}})?#1.*(?:{_CLOSES_DISPLAY})", body):
             self.wrappers.add(name)
-        elif re.fullmatch(_OPENS_DISPLAY, body):
+        elif opens := re.fullmatch(rf"(?:{_OPENS_DISPLAY})(\\begin\{{\w+\}}(?:\{{[^#]*\}})?)?", body):
             self.openers.add(name)
-        if re.fullmatch(_CLOSES_DISPLAY, body):
+            self.compound.update([name] if opens[1] else [])
+        if closes := re.fullmatch(rf"(\\end\{{\w+\}})?(?:{_CLOSES_DISPLAY})", body):
             self.closers.append(re.escape(name) + "(?![a-zA-Z])")
+            self.compound.update([name] if closes[1] else [])
 
     def scan(self) -> None:
         position = 0
@@ -157,7 +160,9 @@ class _TexScanner(Scanner):
             and reads_as_prose(content)
         ):
             return self.stray(start, end)
-        return self.formula(start, first or end, close.start(), close.end(), display)
+        first = start if self.text[start:end] in self.compound else first or end
+        last = close.end() if close[0] in self.compound else close.start()
+        return self.formula(start, first, last, close.end(), display)
 
     def opens_formula(self, position: int) -> bool:
         return self.match(r"[\w\\]", position) is not None
