@@ -49,16 +49,13 @@ def order_statistic_cdf(x: Probability, k: PositiveInteger, n: PositiveInteger, 
     return Sum(binomial_mass(j, n, x), (j, k, n))
 
 
-UNBRACKETED = (96, "X_{k}"), (98, r"x \leq X_{k}"), (100, "X_{k}"), (102, r"x \leq X_{k}")
-
-
-@derivation(*[topic_models.at(line, quote) for line, quote in UNBRACKETED])
+@derivation(topic_models.at(96, "X_{k}"))
 def order_statistic_without_brackets():
     """The name of the k-th smallest."""
     return slip(
         printed="X_{k}",
         corrected="X_{(k)}",
-        why="Without its brackets this is the k-th number drawn.",
+        why="Without its brackets this is the k-th number drawn, here and on lines 98, 100 and 102.",
     )
 
 

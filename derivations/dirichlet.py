@@ -103,9 +103,8 @@ def posterior_of_a_flat_prior(p: Weights, alpha: Ranks, m: Ranks, K: PositiveInt
     """Any Dirichlet distribution with whole parameters is a posterior of the flat one."""
     flat, wanted = dirichlet(p, 1, K), dirichlet(p, alpha, K)
     return erratum(
-        printed=calc(flat * multinomial(m - 1, p, K))
-        .given(Eq(K, 2), on_the_simplex(p, K, k))
-        .propto(wanted, p),
+        printed=calc(flat * multinomial(m - 1, p, K)).propto(wanted, p),
+        example=[Eq(K, 2), on_the_simplex(p, K, k)],
         corrected=calc(flat * multinomial(alpha - 1, p, K)).propto(wanted, p),
         why="The counts must be α − 1. With m − 1 the posterior is Dir(m).",
     )
@@ -122,9 +121,8 @@ def prior_times_likelihood(theta: Weights, alpha: Weights, x: Counts, K: Positiv
     """Prior times likelihood is the posterior only up to a constant."""
     joint, posterior = multinomial(x, theta, K) * dirichlet(theta, alpha, K), dirichlet(theta, x + alpha, K)
     return erratum(
-        printed=calc(joint)
-        .given(Eq(K, 2), Eq(theta[k], Rational(1, 2)), Eq(alpha[k], 1), Eq(x[k], 1))
-        .eq(posterior),
+        printed=calc(joint).eq(posterior),
+        example=[Eq(K, 2), Eq(theta[k], Rational(1, 2)), Eq(alpha[k], 1), Eq(x[k], 1)],
         corrected=calc(joint).propto(posterior, theta),
         why="The sides are proportional, not equal: the marginal likelihood of x is missing.",
     )

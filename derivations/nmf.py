@@ -83,9 +83,8 @@ def loss_after_updating(coefficients: str) -> Calc:
 def multiplicative_updates(V: Data, W: Basis, H: Coefficients, H_new: Coefficients) -> Calc:
     """An iteration must not raise the loss. The bracket is the new W; ⊙ and ⊘ work entry by entry."""
     return erratum(
-        printed=loss_after_updating("H").given(
-            "n = 1", "m = 1", "k = 1", "V_{ij} = 4", "W_{ij} = 1", "H_{ij} = 1"
-        ),
+        printed=loss_after_updating("H"),
+        example=["n = 1", "m = 1", "k = 1", "V_{ij} = 4", "W_{ij} = 1", "H_{ij} = 1"],
         corrected=loss_after_updating(NEW),
         why="Both updates are printed from the old factors, and together they overshoot: for V = 4, "
         "W and H go 1, 4, 1, 4, … for ever. They must alternate: W is updated from `H^{k+1}`, not `H^k`.",

@@ -99,7 +99,7 @@ def density(theta: Probability, z: Natural):
     return exp(log_density(theta, z))
 
 
-@notation(latex="p_{#1}(#2)")
+@notation(latex="c_{#1}(#2)")
 def coin(theta: Probability, z: Natural):
     """A coin that shows z = 1 with the chance θ, and otherwise 0."""
     return z * theta + (1 - z) * (1 - theta)
@@ -205,12 +205,6 @@ def estimate_as_an_equation():
 def name_of_phi():
     """What φ is called."""
     return slip(why="The latent variable is z. φ is the parameter of the approximate posterior q.")
-
-
-@derivation(math_knowledge.at(273, "厚颜估计", fix="后验估计"))
-def misspelt_posterior():
-    """The word for the posterior."""
-    return slip(why="厚颜 is typed for 后验, which sounds alike.")
 
 
 @derivation

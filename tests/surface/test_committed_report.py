@@ -3,7 +3,7 @@ import re
 
 def verdicts(report):
     """The headings, and each step's verdict. Lines and methods may drift without making a report stale."""
-    return re.findall(r"(?m)^(#+ .*)|^\| \d+ \| .* \| ([a-z]+) \| ", report)
+    return re.findall(r"(?m)^(#+ .*)|^\| \d* \| .* \| ([a-z]+) \| ", report)
 
 
 def test_the_committed_report_is_current(cli, request, monkeypatch):

@@ -22,6 +22,7 @@ class Misprint:
 
     printed: Calc
     why: str
+    example: tuple[Side, ...]  # hypotheses that only the counterexample has to meet
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +120,7 @@ class Calc:
     ) -> Calc:
         """The note continues with `= printed`, which is false. The chain goes on from `corrected`."""
         left = self.lines[-1].right if self.lines else self.first
-        misprint = Misprint(calc(left).eq(printed).given(*_listed(example)), why)
+        misprint = Misprint(calc(left).eq(printed), why, _listed(example))
         line = replace(self.eq(corrected, by=by, at=at).lines[-1], misprint=misprint)
         return replace(self, lines=(*self.lines, line))
 
@@ -152,11 +153,11 @@ def converges(subject: Side) -> Convergence:
     return Convergence(subject)
 
 
-def erratum(*, printed: Calc, corrected: Calc, why: str) -> Calc:
+def erratum(*, printed: Calc, corrected: Calc, why: str, example: Sequence[Side] = ()) -> Calc:
     """A note's statement, which is false, and the chain that proves what it should say."""
     if not (isinstance(printed, Calc) and isinstance(corrected, Calc)) or corrected.fault:
         raise Misuse("`erratum` takes two chains; for two sides, write `calc(left).erratum(…)`")
-    return replace(corrected, fault=Misprint(printed, why))
+    return replace(corrected, fault=Misprint(printed, why, _listed(example)))
 
 
 def slip(*, printed: str = "", corrected: str = "", why: str) -> Slip:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, free_in, node, sym, walk
+from verify.core.terms import Term, free_in, node, operators, sym, walk
 from verify.derive.calc import Calc, Line, Misprint, Omission
 from verify.derive.conditions import (
     POSITIVE_PROBABILITIES,
@@ -178,20 +178,28 @@ class Chain:
                 else tuple(to_latex(self.vocabulary.printable(t)) for t in self.omitted)
             )
             example = self.hypotheses([(given, fault.place) for given in fault.example])
-            return self.at_fault(whole, self.stated + example, fault.why, omitted)
+            return self.at_fault(whole, self.stated, example, fault.why, omitted)
         return self.misprint(fault, []) if fault else None
 
     def misprint(self, misprint: Misprint, hypotheses: list[Term]) -> Fault:
-        printed = Chain(self.build, self.vocabulary, misprint.printed)
+        printed, place = Chain(self.build, self.vocabulary, misprint.printed), misprint.printed.place
         if len(printed.relations) != 1:
-            raise Misuse("what is printed must be a chain of one line", misprint.printed.place)
-        return self.at_fault(printed.relations[0], hypotheses + printed.stated, misprint.why)
+            raise Misuse("what is printed must be a chain of one line", place)
+        example = self.hypotheses([(given, place) for given in misprint.example])
+        return self.at_fault(printed.relations[0], hypotheses + printed.stated, example, misprint.why)
 
     def at_fault(
-        self, relation: Term, hypotheses: list[Term], why: str, omitted: tuple[str, ...] = ()
+        self,
+        relation: Term,
+        hypotheses: list[Term],
+        example: list[Term],
+        why: str,
+        omitted: tuple[str, ...] = (),
     ) -> Fault:
-        statement = self.vocabulary.statement(relation, hypotheses)
-        return Fault(statement, self.vocabulary.describe([relation], hypotheses), why, omitted)
+        statement = self.vocabulary.statement(relation, hypotheses + example)
+        # A counterexample lists its numbers itself, but not its functions.
+        shown = hypotheses + [term for term in example if "call" in operators(term)]
+        return Fault(statement, self.vocabulary.describe([relation], shown), why, omitted)
 
     def hypotheses(self, given_at: Sequence[tuple[Any, Place]]) -> list[Term]:
         terms: list[Term] = []

@@ -166,7 +166,9 @@ def _fault(task: Task, step: Step, fault: Fault, label: str, corrected: Result) 
     curves = attempt(
         task.settings.timeout, plot, fault.printed.claim, result.counterexample, task.settings.seed
     )
-    result = replace(result, correction=fix or corrected.statement, corrected_statement=corrected.statement)
+    more = [each for each in corrected.hypotheses if each not in fault.hypotheses]
+    holds = corrected.statement + (r" \text{ for } " + ", ".join(more) if more else "")
+    result = replace(result, correction=fix or corrected.statement, corrected_statement=holds)
     return replace(result, why=fault.why, plot=curves)
 
 

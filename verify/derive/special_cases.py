@@ -1,10 +1,12 @@
 """Special cases of a claim that sampling would not reach by itself.
 
 A step that is only tested must survive them too. Sampled functions and entries are of moderate size, and
-sampled sums are short, so `f(x) < 10³⁰` holds at every point tried. Two kinds of case show that it is false:
+sampled sums are short, so `f(x) < 10³⁰` holds at every point tried. These cases look further:
 
 - Each arbitrary function or family is made a constant. A sum of n constants is then a product with n.
-- Each variable is put at, and far beyond, each very large or very small number that the claim writes.
+- Each variable is put at, and far beyond, each very large or very small number that the claim writes. A
+  square matrix is made that number times the identity.
+- A subscript that the claim and a hypothesis share is fixed, or sampling would take `aⱼ = 0` for all j.
 
 Every case follows from the claim, so a counterexample to one is a counterexample to the claim.
 """
@@ -30,6 +32,7 @@ from verify.core.terms import (
     operators,
     rewrite,
     sub,
+    substitute,
     sym,
     walk,
 )
@@ -45,17 +48,21 @@ ORDINARY_DIGITS = 3  # the sampler's own points reach numbers with this many dig
 
 def failure_in_a_special_case(claim: Claim, settings: Settings) -> Judgement | None:
     """Refuted if a special case is false, undecided if a side has no value in one, and otherwise None."""
-    if has_arrays(claim) or not PROBABILITY_OPERATORS.isdisjoint(operators(claim.relation)):
+    if not PROBABILITY_OPERATORS.isdisjoint(operators(claim.relation)):
         return None
-    constant = _with_constants(claim)
-    cases = [constant, *_at_extremes(constant)] if constant else []
-    for case in (*cases, *_at_extremes(claim)):
-        evidence = attempt(settings.timeout, examine, case, settings.seed, case is constant)
+    if has_arrays(claim):
+        families, points = [], list(islice(_scalar_matrices(claim), MAX_CASES))
+    else:
+        constant = _with_constants(claim)
+        families = [*_at_fixed_subscripts(claim), *filter(None, [constant])]
+        points = [case for each in (constant, claim) if each for case in _at_extremes(each)]
+    for case in (*families, *points):
+        evidence = attempt(settings.timeout, examine, case, settings.seed, case in families)
         if evidence is None:
             continue
         if evidence.holds is False and evidence.counterexample:
             return Judgement(Verdict.REFUTED, evidence.summary, evidence.counterexample)
-        is_undefined = evidence.vacuous and case is not constant
+        is_undefined = evidence.vacuous and case in points and not has_arrays(claim)
         if is_undefined and attempt(settings.timeout, satisfiable, case.assumptions, settings.seed) is True:
             return Judgement(
                 Verdict.UNDECIDED, f"a side has no value where ${to_latex(case.assumptions[-1])}$"
@@ -93,6 +100,26 @@ def _with_constants(claim: Claim) -> Claim | None:
             return None  # as f(x) = x² does, it says how a function varies
     relation = rewrite(claim.relation, flattened)
     return Claim(relation, (*assumptions, *ranges))
+
+
+def _at_fixed_subscripts(claim: Claim) -> Iterator[Claim]:
+    entries = [(term, part) for term in claim.assumptions for part in walk(term) if part.op == "index"]
+    names = {name for term, entry in entries for name in free_in(entry.args[1:]) & term.free}
+    for name in sorted(names & claim.relation.free):
+        for value in (ONE, TWO):
+            relation, *assumptions = (
+                substitute(t, {name: value}) for t in (claim.relation, *claim.assumptions)
+            )
+            yield Claim(relation, tuple(assumptions))
+
+
+def _scalar_matrices(claim: Claim) -> Iterator[Claim]:
+    shapes = [term.args for term in claim.assumptions if term.op == "in" and term.args[1].op == "space"]
+    squares = [name for name, space in shapes if len(space.args) == 3 and space.args[1] == space.args[2]]
+    for number in dict.fromkeys(part for part in walk(claim.relation) if part.op == "num"):
+        for name in squares:
+            for signed in (number, neg(number)):
+                yield claim.assuming(node("eq", name, mul(signed, node("identity"))))
 
 
 def _at_extremes(claim: Claim) -> Iterator[Claim]:

@@ -121,7 +121,7 @@ class Vocabulary:
         said = self.signature.describe([scope.relation, *scope.assumptions], universal)
         said += self.smoothness(relations)
         for term in hypotheses:
-            everywhere = ", ".join(sorted(term.free & universal | self._places(term)))
+            everywhere = ", ".join(sorted(term.free & universal | self._places(term, scope.relation)))
             suffix = rf" \text{{ for all }} {everywhere}" if everywhere else ""
             said.append(to_latex(self.printable(term)) + suffix)
         return tuple(dict.fromkeys(said))
@@ -133,11 +133,14 @@ class Vocabulary:
         names = sorted(free_in(calculus) & self.unknowns.keys())
         return tuple(_function_name(self.unknowns[name]) + r" \text{ smooth}" for name in names)
 
-    def _places(self, hypothesis: Term) -> set[str]:
-        """The x of a hypothesis about f(x), which the sampler takes to be about the whole of f."""
-        functions = self.signature.named("function")
-        calls = [part for part in walk(hypothesis) if part.op == "call" and part.args[0].name in functions]
-        return {x.name for call in calls for x in call.args[1:] if x.op == "sym"} & hypothesis.free
+    def _places(self, hypothesis: Term, relation: Term) -> set[str]:
+        """The x of a hypothesis about f(x), and the j of one about aⱼ if `relation` has no j."""
+        heads = {"call": self.signature.named("function"), "index": self.signature.named("family")}
+        uses = [
+            part for part in walk(hypothesis) if part.args and part.args[0].name in heads.get(part.op, ())
+        ]
+        places = [(use.op, x.name) for use in uses for x in use.args[1:] if x.op == "sym"]
+        return {name for op, name in places if op == "call" or name not in relation.free} & hypothesis.free
 
     def _definitions(self, term: Term) -> Iterator[str]:
         """What each notation in `term` stands for, with the arguments that its template hides, as LaTeX."""

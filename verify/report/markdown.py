@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from verify.core.results import Result
+from verify.core.results import Result, Verdict
 from verify.report import IGNORE_FILE, mathml, wording
 from verify.report.events import Event, Step, View, gather
-from verify.report.outline import by_concern, by_origin, outcome
+from verify.report.outline import by_concern, by_note, outcome
 
 # GitHub charges a formula one more than its opening braces, and shows an error for each one past this total.
 _PAGE_BUDGET = 2000
@@ -58,7 +58,7 @@ def render(events: Iterable[Event], view: View) -> Iterator[str]:
             yield _finding(step.result, view, typeset)
     if steps:
         yield "\n## Every step\n"
-    for path, groups in by_origin(steps).items():
+    for path, groups in by_note(steps).items():
         yield f"\n### {_text(path)}\n" if path else ""
         for title, members in groups:
             yield f"\n#### {_text(title)}\n" if title else ""
@@ -70,30 +70,59 @@ def render(events: Iterable[Event], view: View) -> Iterator[str]:
 def _finding(result: Result, view: View, typeset: _Typesetter) -> str:
     example = result.counterexample
     where = ", ".join(wording.cited(result)) or wording.place(result) or f"Step {result.id}"
-    facts = {
-        "Topic": _text(result.title or ""),
-        "Source": ", ".join(dict.fromkeys(_code(source.quote) for source in result.sources)),
-        "Printed": typeset(wording.printed(result, view.command)),
-        "Corrected": result.correction and typeset(result.correction),
-        "Counterexample": example and wording.counterexample_sentence(example, typeset, _text),
-        wording.sentence(wording.conditions_label(result)): "; ".join(
-            _phrase(condition, typeset) for condition in result.conditions
+    facts = [
+        ("Topic", _text(result.title or "")),
+        *(_quoted(result, typeset) if result.sources else _unquoted(result, view, typeset)),
+        ("Where", "; ".join(map(typeset, result.reading)) if result.derivation else ""),
+        ("Counterexample", example and wording.counterexample_sentence(example, typeset, _text)),
+        (
+            wording.sentence(wording.conditions_label(result)),
+            "; ".join(_phrase(condition, typeset) for condition in result.conditions),
         ),
-        "Why": _text(" ".join(wording.reasons(result)) or ("" if example else result.method)),
-    }
-    rows = "".join(f"- **{label}:** {value}\n" for label, value in facts.items() if value)
+        ("Why", _text(" ".join(wording.reasons(result)) or ("" if example else result.method))),
+    ]
+    rows = "".join(f"- **{label}:** {value}\n" for label, value in facts if value)
     name = f" in {_code(result.derivation)}" if result.derivation and not result.sources else ""
     return f"\n### {_text(where)}{name}\n\n{rows}"
 
 
+def _quoted(result: Result, typeset: _Typesetter) -> Iterator[tuple[str, str | None]]:
+    """The note's own text and its fix, as source that can be copied, then what the derivation checked."""
+    for quote, fix in dict.fromkeys((source.quote, source.fix) for source in result.sources):
+        yield from (("Printed", _code(quote)), ("Corrected", fix and _code(fix)))
+    has_fix = any(source.fix for source in result.sources)
+    if result.verdict is not Verdict.SLIP or not has_fix:
+        yield "Checked as", typeset(result.statement) + _assuming(result.hypotheses, typeset)
+        corrected = result.corrected_statement or (None if has_fix else result.correction)
+        yield "Holds as", corrected and typeset(corrected)
+
+
+def _unquoted(result: Result, view: View, typeset: _Typesetter) -> Iterator[tuple[str, str | None]]:
+    yield "Printed", typeset(wording.printed(result, view.command)) + _assuming(result.hypotheses, typeset)
+    yield "Corrected", result.correction and typeset(result.correction)
+
+
+def _assuming(hypotheses: Sequence[str], typeset: _Typesetter) -> str:
+    return " for " + "; ".join(map(typeset, hypotheses)) if hypotheses else ""
+
+
 def _table(steps: Sequence[Step], typeset: _Typesetter) -> Iterator[str]:
+    """The hypotheses that all rows share stand above the table, and any others in their row."""
     results = [step.result for step in steps]
-    if places := wording.cited(*results):
+    shared = [each for each in results[0].hypotheses if all(each in other.hypotheses for other in results)]
+    places = wording.cited(*results)
+    if places:
         yield f"\nStated at {_text(', '.join(places))}.\n"
+    if shared:
+        yield f"\nFor {'; '.join(map(typeset, shared))}:\n"
     yield "\n| Line | Step | Verdict | Method |\n|--:|---|---|---|\n"
     for result in results:
+        # Under a note's name, a line of the derivation's file would be taken for one of the note.
+        lines = [source.line for source in result.sources[:1]] if places else [result.line]
+        own = [each for each in result.hypotheses if each not in shared]
         method = "; ".join([_text(result.method), *wording.context_lines(result, _phrase)])
-        cells = (str(result.line), typeset(result.statement), result.verdict, method)
+        statement = typeset(result.statement) + _assuming(own, typeset)
+        cells = ("".join(map(str, lines)), statement, result.verdict, method)
         yield "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"
 
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from verify.core.results import Verdict
-from verify.report.events import Step, Tally, plural
+from verify.report.events import Event, Step, Tally, plural
 
 Outline = dict[str, list[tuple[str | None, list[Step]]]]  # for each file, titles with their steps
 
@@ -77,3 +77,11 @@ def by_note(steps: Sequence[Step]) -> Outline:
     for document, _, title, members in sorted(cited, key=lambda entry: entry[:2]):
         notes.setdefault(document, []).append((title, members))
     return notes | uncited
+
+
+def in_order_of_notes(events: Iterable[Event]) -> list[Event]:
+    """The problems, then the steps in the order of `by_note`."""
+    everything = list(events)
+    outline = by_note([event for event in everything if isinstance(event, Step)])
+    steps = [step for groups in outline.values() for _, members in groups for step in members]
+    return [*(event for event in everything if not isinstance(event, Step)), *steps]

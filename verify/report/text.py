@@ -9,6 +9,7 @@ from verify.core.results import CONFIRMED, FINDINGS, Excerpt, Result, Verdict, l
 from verify.report import wording
 from verify.report.events import FAULTS, UNCHECKED, Event, Step, Tally, View, plural
 from verify.report.excerpts import Row, rows
+from verify.report.outline import in_order_of_notes
 
 _BOLD, _RED, _GREEN, _YELLOW, _BLUE = "1", "1;31", "32", "1;33", "34"
 
@@ -18,7 +19,7 @@ def render(events: Iterable[Event], view: View) -> Iterator[str]:
     gap = ""
     surprises = []  # they come last, where the errata that derivations declare cannot bury them
     suspects = []
-    for event in events:
+    for event in in_order_of_notes(events) if view.command == "run" else events:
         tally.add(event)
         if not isinstance(event, Step):
             continue
@@ -52,7 +53,9 @@ def _describe(result: Result, view: View) -> str:
     if result.excerpt and result.verdict not in CONFIRMED:
         margin, source = _source(result.excerpt, result, view)
     else:
-        margin, source = "  ", [f"{_paint('   |', _BLUE, view)} {wording.one_line(result.statement)}"]
+        label = "checked as: " if result.sources and result.verdict is not Verdict.SLIP else ""
+        statement = wording.one_line(label + wording.with_hypotheses(result))
+        margin, source = "  ", [f"{_paint('   |', _BLUE, view)} {statement}"]
         notes = [result.hint, *notes] if result.hint else notes
     bullet = _paint(f"{margin} =", _BLUE, view)
     return "\n".join([opening, *source, *(f"{bullet} {wording.one_line(note)}" for note in notes)]) + "\n"
@@ -68,7 +71,7 @@ def _listed(step: Step, view: View) -> str:
     result = step.result
     method = f"{result.method} (in the baseline)" if step.baselined else result.method
     needs = f" (needs: {'; '.join(result.conditions)})" if result.conditions else ""
-    return f"{_opening(result, view)} {wording.one_line(f'{method}: {result.statement}{needs}')}\n"
+    return f"{_opening(result, view)} {wording.one_line(f'{method}: {wording.with_hypotheses(result)}{needs}')}\n"
 
 
 def _opening(result: Result, view: View) -> str:

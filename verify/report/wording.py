@@ -50,7 +50,8 @@ def spans(message: str) -> Iterator[tuple[str, str]]:
 
 def is_formula(phrase: str) -> bool:
     """A condition is given either in words or as LaTeX."""
-    return bool(re.search(r"[\\=<>]", phrase)) and not re.search(r"(?<![\\\w{])[^\W\d_]{2}|`", phrase)
+    bare = re.sub(r"(?<=\\text)\{[^{}]*\}", "{}", phrase)
+    return bool(re.search(r"[\\=<>]", bare)) and not re.search(r"(?<![\\\w{])[^\W\d_]{2}|`", bare)
 
 
 def relative(path: str, folder: str) -> str:
@@ -139,21 +140,31 @@ def context_lines(result: Result, show: Callable[[str], str] = str) -> list[str]
     return [f"{label}: {'; '.join(map(show, items))}" for label, items in context(result).items()]
 
 
+def with_hypotheses(result: Result) -> str:
+    """The statement, followed by the domains and hypotheses that a derivation gives it."""
+    return result.statement + (f" for {'; '.join(result.hypotheses)}" if result.hypotheses else "")
+
+
 def notes(result: Result) -> list[str]:
     """Everything to say after the headline and the hint, most useful first."""
+    corrected = None if result.hint else result.correction
+    if fixed := [source for source in result.sources if source.fix]:
+        corrected = result.corrected_statement
     sentences = [
         counterexample_sentence(result.counterexample) if result.counterexample else None,
         result.why,
-        f"corrected: {result.correction}" if result.correction and not result.hint else None,
+        corrected and f"{'holds as' if result.sources else 'corrected'}: {corrected}",
         *context_lines(result),
-        *(f"{source.document}:{source.line} was quoted as `{source.quote}`" for source in result.sources),
     ]
+    for source in result.sources:
+        sentences.append(f"printed at {source.document}:{source.line}: `{source.quote}`")
+        sentences.append(f"corrected: `{source.fix}`" if source in fixed else None)
     return list(filter(None, sentences))
 
 
 def message(result: Result) -> str:
     """A result in a few lines, for formats that show the place and the source by themselves."""
-    lines = [headline(result), f"step: {result.statement}", result.hint, *notes(result)]
+    lines = [headline(result), f"step: {with_hypotheses(result)}", result.hint, *notes(result)]
     return "\n".join(one_line(line) for line in lines if line)
 
 
