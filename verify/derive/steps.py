@@ -119,7 +119,9 @@ class Assessor:
             return "sampling cannot keep two limits apart, so it needs a proof or a `@fact`"
         if statement.has_unknowns:
             general = sampled(statement.general, self.settings)
-            if general.verdict != Verdict.TESTED or general.conditions:
+            # The sampler would take a hypothesis about u(x) to hold for every x.
+            is_constrained = statement.claim.assumptions != statement.general.assumptions
+            if general.verdict != Verdict.TESTED or general.conditions or is_constrained:
                 return (
                     "it holds of the example, but not of every function; cite the definitions that it needs"
                 )

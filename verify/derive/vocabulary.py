@@ -161,7 +161,8 @@ class Vocabulary:
     def equation(self, notation: Declaration, body: Term) -> str:
         """`notation = body` as LaTeX, for the notation or unknown whose vocabulary this is."""
         name = sym(notation.symbol)
-        inputs = [sym(parameter) for parameter in self.signature.domains if parameter in body.free]
+        used = self.signature.domains if notation.kind == "unknown" else body.free
+        inputs = [sym(parameter) for parameter in self.signature.domains if parameter in used]
         call = node("call", name, *inputs) if inputs else name
         return to_latex(
             node("eq", written(notation, ()) if notation.template else call, self.printable(body))

@@ -71,7 +71,8 @@ def _listed(step: Step, view: View) -> str:
     result = step.result
     method = f"{result.method} (in the baseline)" if step.baselined else result.method
     needs = f" (needs: {'; '.join(result.conditions)})" if result.conditions else ""
-    return f"{_opening(result, view)} {wording.one_line(f'{method}: {wording.with_hypotheses(result)}{needs}')}\n"
+    said = wording.one_line(f"{method}: {wording.with_hypotheses(result)}{needs}")
+    return f"{_opening(result, view)} {said}\n"
 
 
 def _opening(result: Result, view: View) -> str:

@@ -8,6 +8,7 @@ from itertools import product
 from verify.core.claims import Claim, Proof
 from verify.core.terms import (
     ONE,
+    RELATIONS,
     ZERO,
     Term,
     const,
@@ -35,7 +36,7 @@ _NOT_ONE_VALUE = frozenset({"dots", "order", "pm", "mp", "antiderivative"})
 
 def prove_linear(claim: Claim) -> Proof | None:
     parts = claim.parts
-    if any(
+    if claim.relation.op not in RELATIONS or any(
         part in _NOT_REAL_ARRAYS or part.op in _NOT_ONE_VALUE or part.name == "hermitian" for part in parts
     ):
         return None
