@@ -39,7 +39,7 @@ PREMISE_REACH = 2000  # characters between an equation and one that follows from
 VALUE_REACH = 1200  # characters
 WHERE_REACH = 500  # characters between a formula and a "where" clause that explains it
 
-_OF_CHANCE = frozenset({"random", "independent", "iid", "uncorrelated", "disjoint"})
+_OF_CHANCE = frozenset({"random", "independent", "iid", "uncorrelated", "markov", "disjoint"})
 
 
 @dataclass(frozen=True, slots=True)

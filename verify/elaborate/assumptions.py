@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 
-from verify.core.terms import ONE, ORDERINGS, TWO, Term, const, fn, node, num, sym, walk
+from verify.core.terms import ONE, ORDERINGS, TWO, Term, const, fn, node, num, sym, unplaced, walk
+from verify.elaborate.arrays.detection import ARRAY_PROPERTIES
+from verify.elaborate.probability.definitions import is_measure
 from verify.latex.macros import expand
-from verify.latex.meaning.descriptions import MATRIX_PROPERTIES, is_descriptive
+from verify.latex.meaning.descriptions import is_descriptive
 from verify.latex.meaning.propositions import STATEMENTS
 from verify.latex.notation import Notation
 from verify.latex.parser import parse_tokens
-from verify.latex.reading import statements
+from verify.latex.reading import interpret, statements
 from verify.latex.syntax.trees import core, is_bracket, items_of, symbol_name
 from verify.latex.syntax.words import is_word
 from verify.latex.tokens import Token, Unreadable, refuse_escapes, tokenize
 
 _CONSTANTS = ("e", r"\pi", r"\infty")
 _WORD = r"(?<![\\\w])[A-Za-z][a-z.-]+(?![\w(])(?: an?\b)?"
+_RUN_OF_WORDS = r"(?:,? *(?<![\\\w^])[A-Za-z][a-z-]+(?![\w(])(?: an?\b)?,?)+"
 _DELIMITERS = r"(?s)\s*(?:\$\$?([^$]*)\$\$?|\\[\[(](.*)\\[\])])[\s.,]*"
 
 
@@ -56,8 +59,7 @@ def _blaming(text: str) -> Iterator[None]:
 def parse_assumption(text: str) -> Term:
     """Words need no `\\text` here, and formulas among them may have dollar signs."""
     with _blaming(text):
-        outside_braces = re.sub(r"\{[^{}]*\}", lambda group: "_" * len(group[0]), text)
-        spans = [word.span() for word in re.finditer(_WORD, outside_braces) if is_descriptive(word[0])]
+        spans = [word.span() for word in re.finditer(_WORD, _masked(text)) if is_descriptive(word[0])]
         if not spans:
             return parse_tokens(typed_tokens(text))
         tokens, position = [], 0
@@ -76,9 +78,50 @@ def parse_assumption(text: str) -> Term:
 
 def read_assumption(text: str, notation: Notation) -> tuple[Term, ...]:
     """What an assumption says, in LaTeX (`0 < p < 1`) or in words (`A symmetric`)."""
-    tree = parse_assumption(text)
-    with _blaming(text):
-        return tuple(map(_unit_named, statements(tree, notation)))
+    try:
+        tree = parse_assumption(text)
+        with _blaming(text):
+            return tuple(map(_unit_named, statements(tree, notation)))
+    except UnreadableAssumption:
+        if (facts := _in_prose(text, notation)) is None:
+            raise
+        return facts
+
+
+def _in_prose(text: str, notation: Notation) -> tuple[Term, ...] | None:
+    """An assumption that is a whole sentence, read as those of a document are."""
+    from verify.elaborate.prose import assumed
+
+    passage: list[str | Term] = []
+    position = 0
+    for word in [*re.finditer(_RUN_OF_WORDS, _masked(text)), None]:
+        formula = text[position : word.start() if word else None].strip(" $.")
+        try:
+            passage += [interpret(parse_tokens(typed_tokens(formula)), notation)] if formula else []
+        except Unreadable:
+            return None
+        if word:
+            passage.append(word[0])
+            position = word.end()
+    facts = assumed(passage)
+    # Only p and q are modelled as densities.
+    if facts is None or any(f.name == "density" and not is_measure(f.args[0]) for f in facts):
+        return None
+    return tuple(map(unplaced, facts))
+
+
+def _masked(text: str) -> str:
+    """The text with what stands in braces blanked out."""
+    return re.sub(r"\{[^{}]*\}", lambda group: "_" * len(group[0]), text)
+
+
+def syntax_of(texts: Iterable[str]) -> list[Term]:
+    """The syntax trees of those assumptions that are no sentences."""
+    trees = []
+    for text in texts:
+        with suppress(UnreadableAssumption):
+            trees.append(parse_assumption(text))
+    return trees
 
 
 def _unit_named(fact: Term) -> Term:
@@ -128,7 +171,7 @@ def implied(facts: Iterable[Term], notation: Notation) -> Notation:
                 (matrices if place.op == "space" else complexes).add(name)
         elif fact.op == "eq" and fact.args[0].op == "sym" and const("i") in walk(fact.args[1])[1:]:
             complexes.add(fact.args[0].name)
-        elif (fact.op == "property" and fact.name in MATRIX_PROPERTIES) or (
+        elif (fact.op == "property" and fact.name in ARRAY_PROPERTIES) or (
             fact.args[1:] and fact.args[1].op == "matrix"
         ):
             matrices |= fact.args[0].free

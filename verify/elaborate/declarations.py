@@ -6,6 +6,7 @@ properties that the models know, these are settled here and go no further:
 
     opaque(x)       x is declared in words, or as a member of a set, that were not understood
     quantity(x)     x is a mass, a rate or the like: an ordinary variable
+    density(p)      p is a probability density, which says no more than its notation
     operator(x)     x need not commute
     commuting(x, y) they do
     depends(y, x)   y is a function of x
@@ -27,7 +28,7 @@ from verify.elaborate.opacity import OF_COMPLEX_NUMBERS, as_operators, multiplie
 from verify.elaborate.surroundings import Surroundings
 from verify.latex.printer import to_latex
 
-SETTLED_HERE = frozenset({"opaque", "quantity", "operator", "commuting", "depends"})
+SETTLED_HERE = frozenset({"opaque", "quantity", "density", "operator", "commuting", "depends"})
 
 # The named sets, as they are printed without spaces, braces and upright fonts, and what their members are.
 _SETS = {

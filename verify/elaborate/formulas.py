@@ -15,8 +15,8 @@ from verify.elaborate.assumptions import (
     UnreadableAssumption,
     declared,
     implied,
-    parse_assumption,
     read_assumption,
+    syntax_of,
     typed_tokens,
 )
 from verify.elaborate.caveats import caveats
@@ -47,6 +47,7 @@ __all__ = ["Formula", "UnreadableAssumption", "read_assumption", "read_formula",
 
 _CHECK = Notation(standard=True, strict=True)
 _MAY_HAVE_UNITS = re.compile(r"\\(?:text|mathrm|SI|si|qty|unit)\b")
+_OF_CHANCE = re.compile(r"random|\\sim|Markov|densit|conditionally")
 _RIVAL_LIMIT = 8
 _NOT_CHECKED = "only equations and inequalities can be checked"
 
@@ -71,12 +72,12 @@ def read_formula(latex: str, assume: Iterable[str] = ()) -> Formula:
     """The steps of a relation, a chain, or several of them. Raises `Unreadable`."""
     tokens, texts = typed_tokens(latex), tuple(assume)
     claims, conditions = _split(parse_tokens(tokens))
-    chance = speaks_of_chance(tokens) or any(mark in text for text in texts for mark in ("random", r"\sim"))
+    chance = speaks_of_chance(tokens) or any(map(_OF_CHANCE.search, texts))
     # Conditions within the formula have spans, which the cache would not tell apart.
     setting = _setting.__wrapped__ if conditions else _setting
     notation, facts = setting(texts, tuple(conditions), replace(_CHECK, chance=True) if chance else _CHECK)
     if facts and _MAY_HAVE_UNITS.search(latex) and has_units(claims, notation):
-        trees = [*map(parse_assumption, texts), *conditions]
+        trees = [*syntax_of(texts), *conditions]
         if any(has_units(tree, notation) for tree in trees):
             notation, facts = setting(texts, tuple(conditions), replace(_CHECK, chance=chance, measured=True))
     if MAY_TRANSPOSE.search(latex):
@@ -89,7 +90,7 @@ def _setting(
     texts: tuple[str, ...], conditions: tuple[Term, ...], base: Notation
 ) -> tuple[Notation, tuple[Term, ...]]:
     """The notation that the assumptions set, and what they say."""
-    notation = declared([*map(parse_assumption, texts), *conditions], base)
+    notation = declared([*syntax_of(texts), *conditions], base)
     facts = [fact for text in texts for fact in read_assumption(text, notation)]
     facts += [fact for tree in conditions for fact in statements(tree, notation)]
     facts = [each for fact in facts for each in declarations.with_set_read(fact)]

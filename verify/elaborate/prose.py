@@ -16,12 +16,14 @@ from typing import NamedTuple
 from verify.core.terms import TWO, ZERO, Term, node
 from verify.elaborate.arrays.atoms import is_capital
 from verify.elaborate.arrays.detection import MATRIX_PROPERTIES
+from verify.elaborate.probability.definitions import given, listed
 from verify.elaborate.prose_words import (
     CHINESE_QUANTITIES,
     FOREIGN_LET,
     JOINT,
     MOMENTS,
     QUANTITIES,
+    REGULARITY,
     REMARKS,
     WORDS,
 )
@@ -36,7 +38,7 @@ _SUBJECTS = rf"{_SUBJECT}(?:\s*(?:,\s*and|,|and|et|und|y|e|и|、|，|和|与|�
 # Words that end a description: what lies beyond them is about something else.
 _BREAK = (
     r"\b(?:of|for|with|in|on|at|to|by|from|as|if|that|which|where|whose|when|then|than|since|because|so|such|"
-    r"is|are|be|has|have|let|given|under|between|into|over|about|times|or|but|while|we|it|each|every|whether)\b"
+    r"is|are|be|has|have|let|given|condition(?:al|ed)(?= on)|under|between|into|over|about|times|or|but|while|we|it|each|every|whether)\b"
     rf"|[.;:!?()=。；：！？（），]|{_SUBJECT}"
 )
 _DENIAL = (
@@ -62,6 +64,11 @@ _DEPENDS = (
     r"(?: ?,? ?(?:(?:is|are|be|as)(?: [a-z]+){0,3} functions? of|depends? on)(?: the(?: [a-z]+)+)?"
     rf"| ?[是为](?:关于)?(?= ?{_MARK}.{{0,8}}函数)) ?({_SUBJECTS})"
 )
+_GLUE = (
+    "let|is|are|be|an?|the|and|of|in|on|under|given|conditional|conditioned|functions?|depends?|commute|linear"
+)
+_GIVEN = r"(?:given|condition(?:al|ally|ed) on)\b"
+_INDEPENDENCE = frozenset({"independent", "iid", "conditional"})
 _SIZE_OPERATORS = ("num", "sym", "index", "add")
 _NOUNS = frozenset({"matrix", "vector", "scalar", "random", "constant", "event"})
 
@@ -97,13 +104,29 @@ def hypotheses(passage: Sequence[str | Term]) -> list[Term]:
     formulas = [piece for piece in passage if isinstance(piece, Term)][:_MAX_FORMULAS]
     found: list[Term] = []
     patterns = _patterns()
-    for sentence in re.split(r"(?<!\.[a-z])[.!?]\s|[。！？]", _flattened(passage)):
-        stated = list(_stated(sentence, formulas))
+    for words in re.split(r"(?<!\.[a-z])[.!?]\s|[。！？]", _flattened(passage)):
+        stated = list(_stated(words, formulas))
         found += stated
-        if not patterns.denial.search(sentence):
+        if not patterns.denial.search(words):
             named = {term.name for term in stated}
-            found += [Term("property", (), m) for m in _meanings(sentence) if m in JOINT and m not in named]
+            named |= _INDEPENDENCE if re.search(_GIVEN, words) else set()
+            found += [Term("property", (), m) for m in _meanings(words) if m in JOINT and m not in named]
     return list(dict.fromkeys(found))
+
+
+def assumed(passage: Sequence[str | Term]) -> list[Term] | None:
+    """What one assumption in words states. None unless every word is understood, and nothing is denied."""
+    text, patterns = _flattened(passage), _patterns()
+    if patterns.denial.search(text):
+        return None
+    if not re.search(_MARK, text):
+        return [] if re.search(rf"\b(?:{REGULARITY})\b", text) else None
+    found = [fact for fact in hypotheses(passage) if fact.args]
+    rest = re.sub(rf"\b(?:{REGULARITY}|{_GLUE})\b", "", patterns.words.sub("", text))
+    is_conditional = "conditional" in _meanings(text) or re.search(_GIVEN, text)
+    if is_conditional and not any(fact.args[-1].op == "given" for fact in found):
+        return None
+    return found if found and not re.search("[a-z]", rest) else None
 
 
 def _flattened(passage: Sequence[str | Term]) -> str:
@@ -181,7 +204,7 @@ def _attribute(before: str) -> str:
 def _related(subjects: Sequence[Term], after: str, formulas: Sequence[Term]) -> Iterator[Term]:
     """What other verbs say: "y depends on x", "z ranges over C", "A and B commute"."""
     if found := re.match(_DEPENDS, after):
-        variables = [s for mark in re.findall(_MARK, found[1]) for s in _subjects(_marked(mark, formulas))]
+        variables = _listed(found[1], formulas)
         yield from (Term("property", (s, *variables), "depends") for s in subjects if s.op == "sym")
     elif found := re.match(
         rf" (?:ranges? over|belongs? to|(?:lies?|is|are|be|takes? values) in) ({_MARK})", after
@@ -195,6 +218,10 @@ def _related(subjects: Sequence[Term], after: str, formulas: Sequence[Term]) -> 
 
 def _marked(mark: str, formulas: Sequence[Term]) -> Term:
     return formulas[ord(mark) - _FIRST_MARK]
+
+
+def _listed(marks: str, formulas: Sequence[Term]) -> list[Term]:
+    return [s for mark in re.findall(_MARK, marks) for s in _subjects(_marked(mark, formulas))]
 
 
 def _by_noun(subjects: Sequence[Term], words: str) -> Iterator[Term]:
@@ -224,14 +251,19 @@ def _predicated(
     subjects: Sequence[Term], rest: str, formulas: Sequence[Term], is_imperative: bool
 ) -> Iterator[Term]:
     predicate = _patterns().breaks.split(rest)[0]
-    rest = rest[len(predicate) :]
+    rest, meanings = rest[len(predicate) :], _meanings(predicate)
     if _patterns().denial.search(predicate):
-        if "constant" in _meanings(predicate):  # but then what?
+        if "constant" in meanings:  # but then what?
             yield from (Term("property", (subject,), "opaque") for subject in subjects)
-    elif not re.match(r"(?:if|when|whenever|only|or)\b", rest):
-        partner = re.match(rf"(?:of|from) ({_SUBJECT})", rest)
-        others = _subjects(_marked(partner[1], formulas)) if partner else []
-        yield from _described(subjects, predicate, formulas, others)
+    elif subjects and not re.match(r"(?:if|when|whenever|only|or)\b", rest):
+        found = re.match(rf"(?:(?:of|from|under) ({_SUBJECTS}))?(?:[ ,]*{_GIVEN} ?({_SUBJECTS})?)?", rest)
+        assert found
+        others, conditions = (_listed(marks or "", formulas) for marks in found.groups())
+        if not _INDEPENDENCE.isdisjoint(meanings) and conditions:
+            *first, last = (*subjects, *others) if not others else map(listed, (tuple(subjects), tuple(others)))
+            yield Term("property", (*first, given(last, tuple(conditions))), "independent")
+        elif _INDEPENDENCE.isdisjoint(meanings) or not re.search(_GIVEN, found[0]):
+            yield from _described(subjects, predicate, formulas, others)
         if _names_a_kind(predicate, is_imperative):
             yield from _by_noun(subjects, predicate)
 
@@ -251,7 +283,7 @@ def _subjects(formula: Term) -> list[Term]:
 def _described(
     subjects: Sequence[Term], words: str, formulas: Sequence[Term], others: Sequence[Term] = ()
 ) -> Iterator[Term]:
-    meanings = _meanings(words)
+    meanings = [meaning for meaning in _meanings(words) if meaning != "conditional"]
     if size := re.search(f"{_SIZE}({_MARK})", words):
         formula = _marked(size[1], formulas)
         square = {"square", "matrix"} & {*meanings} and "阶" not in words
@@ -268,7 +300,7 @@ def _described(
     bare = not re.sub(r"\b(?:and|also|both|real|[a-z]+ly)\b|[ ,的且实]", "", _patterns().words.sub("", words))
     for meaning in meanings if subjects else ():
         if meaning in JOINT:
-            if len(subjects) + len(others) > 1 or subjects[0].op == "index":
+            if len(subjects) + len(others) > 1 or subjects[0].op == "index" or meaning == "markov":
                 yield Term("property", (*subjects, *others), meaning)
             continue
         for subject in subjects:

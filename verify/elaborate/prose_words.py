@@ -35,7 +35,10 @@ WORDS = {
     r"invertible|non-?singular|可逆|非奇异": "invertible",
     r"square matri(?:x|ces)|方阵": "square",
     r"iid|independent(?:ly)?,? (?:and )?identically distributed|独立同分布": "iid",
-    r"conditionally independent|条件独立": "",
+    r"conditionally independent|条件独立": "conditional",
+    r"hidden markov|markov chain monte|隐马尔[可科]夫|马尔[可科]夫链蒙特": "",
+    r"markov (?:chains?|process(?:es)?|property|assumption)|markovian|马(?:尔[可科]夫|氏)(?:链|过程|性)": "markov",
+    r"(?:(?:strictly )?positive |smooth |probability )+densit(?:y|ies)|pdfs?|pmfs?|概率密度": "density",
     r"pairwise independent|两两(?:相互)?独立": "uncorrelated",
     r"(?:statistically |mutually |stochastically )?independent|(?:相互|互相|彼此)?独立": "independent",
     r"uncorrelated|不相关": "uncorrelated",
@@ -73,7 +76,7 @@ WORDS = {
     r"primes?(?: numbers?)?|[素质]数": "prime",
 }
 # Said of several subjects together, and worth knowing even when the prose names none.
-JOINT = frozenset({"independent", "iid", "uncorrelated", "disjoint", "commuting"})
+JOINT = frozenset({"independent", "iid", "uncorrelated", "markov", "disjoint", "commuting"})
 # The nouns that make a symbol an ordinary variable, as the last word of its description. Any other noun makes
 # it opaque. They are the commonest in the glosses of sixty authors, and their near relatives.
 QUANTITIES = (
@@ -97,6 +100,8 @@ CHINESE_QUANTITIES = (
 )
 # Words that may follow "let x be" and say nothing of its kind.
 REMARKS = "arbitrary fixed given known small large distinct different equal such as defined finite close true"
+# Words of regularity, which every model has: its functions are smooth, and its distributions finite.
+REGULARITY = r"bounded|finite|exists?|converges?|(?:inter|ex)chang[a-z]+|regularity|smooth|differentiable"
 # "Let" in the languages whose nouns are not known.
 FOREIGN_LET = "soit soient sei seien sea sean sia siano seja sejam пусть laat niech"
 # "with mean μ and variance σ²"

@@ -59,6 +59,7 @@ def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     for each in lawful[:1]:
         yield each.assuming(*stated.case(each.relation, said))
     yield assuming(general, *relating, *moments.values())
+    yield from (assuming(general, fact) for fact in stated.conditional(general, said))
     yield from lawful[1:]
     for each in (plain, *lawful[:1]):
         yield from _reparametrised(each)

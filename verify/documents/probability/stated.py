@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from verify.core.terms import ZERO, Term, free_in, node, walk
 from verify.elaborate.probability.definitions import MOMENTS, items, letter, root, split
-from verify.elaborate.probability.roles import PROPERTIES
+from verify.elaborate.probability.roles import PROPERTIES, is_conditional
 from verify.elaborate.surroundings import Surroundings
 from verify.numeric.probability.assumptions import symbolic_factors
 from verify.numeric.probability.laws import law_of
@@ -33,8 +33,22 @@ def kinds(stated: Sequence[Term]) -> list[Term]:
 
 
 def relations(stated: Sequence[Term]) -> list[Term]:
-    """Independence and the like."""
-    return [fact for fact in stated if fact.op == "property" and fact.name in RELATING]
+    """Independence and the like, but for what is conditional."""
+    return [f for f in stated if f.op == "property" and f.name in RELATING and not is_conditional(f)]
+
+
+def conditional(relation: Term, stated: Sequence[Term]) -> Iterator[Term]:
+    """The statements of conditional independence, latest first.
+
+    A Markov chain that the page does not name is the one family whose probabilities a step has.
+    """
+    entries = [e for prob in parts_of([relation], "prob") for e in items(prob.args[1]) if e.op == "index"]
+    entries += [e.args[0] for e in parts_of(parts_of([relation], "prob"), "eq") if e.args[0].op == "index"]
+    for fact in filter(is_conditional, reversed(stated)):
+        if fact.args:
+            yield fact
+        elif len(set(map(root, entries))) == 1:
+            yield fact.with_args((entries[0],))
 
 
 def laws(term: Term, stated: Sequence[Term]) -> list[tuple[Term, ...]]:
@@ -100,7 +114,9 @@ def relevant(term: Term, facts: Sequence[Term]) -> list[Term]:
             names |= fact.free
     kept = []
     for fact in facts:
-        if fact.op == "property" and fact.args:
+        if is_conditional(fact):
+            kept += [fact] if fact.args[0].free & names else []
+        elif fact.op == "property" and fact.args:
             subjects = tuple([s for s in fact.args if s.op == "dots" or root(split(s)[0]).name in names])
             several = len(subjects) > 1 or any(s.op == "index" for s in subjects)
             if any(s.op != "dots" for s in subjects) and (several or fact.name not in RELATING):

@@ -24,7 +24,7 @@ from verify.elaborate.probability.definitions import (
 from verify.letters import NOISE, RANDOM_IF_AVERAGED
 
 PROPERTIES = frozenset(
-    {"random", "constant", "independent", "iid", "uncorrelated", "event", "disjoint", "partition"}
+    {"random", "constant", "independent", "iid", "uncorrelated", "markov", "event", "disjoint", "partition"}
 )
 SET_OPERATIONS = frozenset({"and", "or", "not", "union", "intersection", "setminus"})
 ANY_VARIABLE = sym(r"\omega")  # what the P of H(P) is a distribution of, where nothing says
@@ -153,6 +153,11 @@ def properties(claim: Claim, *names: str) -> list[Term]:
     return [fact for fact in claim.assumptions if fact.op == "property" and fact.name in names]
 
 
+def is_conditional(fact: Term) -> bool:
+    """Whether it states independence given something, as a Markov chain does."""
+    return fact.op == "property" and (fact.name == "markov" or any(s.op == "given" for s in fact.args))
+
+
 def stated_moment(fact: Term) -> tuple[Term, Term] | None:
     """(moment, value), if a fact gives a mean or a variance, or says that a covariance is 0."""
     if fact.op == "eq":
@@ -210,6 +215,8 @@ def _names(terms: Iterable[Term]) -> set[str]:
 def _variables(term: Term, claim: Claim) -> Iterable[Term]:
     """The variables that a term shows to be random."""
     match term.op, term.args:
+        case "property", subjects if term.name == "markov":
+            return subjects[:1]  # the second is the measure under which it is a chain
         case "property", subjects if term.name in PROPERTIES - {"constant"}:
             return [item for subject in subjects for item in items(subject)]
         case "sim", (subject, _):

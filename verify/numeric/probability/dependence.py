@@ -22,9 +22,7 @@ LAYERS = 2  # one alone would also give every covariance matrix rank one off its
 def dependent(variables: Variables, atom: Atom, marginal: Marginal, measure: Measure) -> Marginal:
     """With as much dependence on the other variables as the facts allow."""
     facts, point, temper = variables.facts, variables.point, variables.temper
-    if atom[0] == facts.separator:
-        return replace(marginal, tilts=[marginals.FULL_TILT])
-    if temper is Temper.UNRELATED:
+    if temper is Temper.UNRELATED or facts.is_network:
         return marginal
     if marginal.is_rule:
         # No joint law is stated, so a result that needs one must differ from rule to rule.
@@ -32,7 +30,7 @@ def dependent(variables: Variables, atom: Atom, marginal: Marginal, measure: Mea
     else:
         name = "p" if temper is Temper.ONE_MEASURE else measure.name
         random = variables.random(atom, f"tilt {name} {len(measure.parameters)}")
-    groups = [group for group in facts.groups if all(subject.op != "given" for subject in group.args)]
+    groups = facts.groups
     apart = [
         g for g in groups if g.name in ("independent", "iid") and (g.args or variables.is_member(atom, g))
     ]
@@ -46,7 +44,7 @@ def dependent(variables: Variables, atom: Atom, marginal: Marginal, measure: Mea
     strength = fmpq(1, 2) if point.simple else fmpq(63, 64)
     tilts = []
     for turn in range(
-        point.number, point.number + (1 if facts.separator or temper is Temper.TIGHT else LAYERS)
+        point.number, point.number + (1 if temper is Temper.TIGHT else LAYERS)
     ):
         held_back = not _leads(variables, atom, uncorrelated, turn) or is_later_entry(uncorrelated)
         tilt = marginals.tilt(marginal, random, held_back, strength)

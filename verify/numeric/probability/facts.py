@@ -17,7 +17,6 @@ from verify.core.terms import (
     Term,
     free_in,
     num,
-    operators,
     sym,
     walk,
 )
@@ -31,7 +30,7 @@ from verify.elaborate.probability.definitions import (
     root,
     split,
 )
-from verify.elaborate.probability.roles import PROPERTIES, Roles, events, properties, stated_moment
+from verify.elaborate.probability.roles import PROPERTIES, Roles, events, is_conditional, properties, stated_moment
 from verify.numeric.probability.laws import Law, law_of
 
 
@@ -51,9 +50,9 @@ class Facts:
     variances: tuple[Statement, ...]
     mentioned: tuple[Statement, ...]  # values that events compare a variable with
     ranges: tuple[Statement, ...]  # propositions that every value satisfies
-    hierarchical: bool  # the distribution of one variable is given in terms of another
+    tied: frozenset[str]  # the variables whose distributions are given in terms of others
     groups: tuple[Term, ...]  # properties that hold between variables, such as independence
-    separator: str | None  # the variable given which others are independent
+    uses: tuple[Term, ...]  # the relation, and each single variable that an assumption names
     families: frozenset[str]
     events: frozenset[str]  # capitals that occur only as whole events, as in P(A | B)
     lengths: dict[str, Term]  # the last index of each family, where a sum or product shows it
@@ -65,6 +64,10 @@ class Facts:
 
     def variable(self, name: str) -> str:
         return self.roles.values_of.get(name, name)
+
+    @cached_property
+    def is_network(self) -> bool:
+        return any(map(is_conditional, self.groups))
 
     @cached_property
     def cells(self) -> dict[str, Term]:
@@ -83,12 +86,11 @@ def gather(claim: Claim, roles: Roles) -> Facts:
     parts = claim.parts
     sims = [fact for fact in claim.assumptions if fact.op == "sim"]
     moments = [stated for fact in claim.assumptions if (stated := stated_moment(fact))]
-    groups = properties(claim, "independent", "iid", "uncorrelated", "disjoint", "partition")
+    groups = properties(claim, "independent", "iid", "uncorrelated", "markov", "disjoint", "partition")
     groups += [Term("property", items(fact.args[0]), "iid") for fact in sims if fact.name == "iid"]
     groups += [Term("property", m.args, "uncorrelated") for m, _ in moments if _is_between_two(m)]
     groups += filter(None, map(_as_disjoint, claim.assumptions))
     groups = [_without_dots(group) for group in groups]
-    separators = {c for group in groups for subject in group.args for c in split(subject)[1]}
     ranges = [fact for fact in claim.assumptions if _is_range(fact, roles)]
     laws = [Statement(split(fact.args[0])[0], fact.args[1]) for fact in sims if fact.args[1].op != "prob"]
     bases = {part.args[1:] for part in parts if part.op == "fn" and part.name == "log"}
@@ -101,9 +103,9 @@ def gather(claim: Claim, roles: Roles) -> Facts:
         _shared(variances, groups),
         _shared(list(_mentioned(parts, roles)), groups),
         tuple([Statement(_subject(fact, roles), fact) for fact in ranges]),
-        any(not s.value.free.isdisjoint(roles.varying) for s in (*laws, *means, *variances)),
+        frozenset([root(s.subject).name for s in (*laws, *means, *variances) if s.value.free & roles.varying]),
         tuple(groups),
-        next((c.name for c in separators), None),
+        (claim.relation, *roles.definitions.values(), *_single(groups, claim.relation)),
         frozenset([root(part).name for part in parts if part.op in INDEXED]),
         _events(parts),
         {
@@ -125,20 +127,27 @@ def gather(claim: Claim, roles: Roles) -> Facts:
     )
 
 
+def _single(groups: list[Term], relation: Term) -> list[Term]:
+    """The subjects that are one variable: z, x_0, and x_t where the claim is about that t."""
+    subjects = [item for g in groups if g.name != "markov" for subject in g.args for item in items(subject)]
+    indexed = {part.args[0] for term in (relation, *subjects) for part in walk(term) if part.op in INDEXED}
+    # By itself, `X_i independent` is about the whole family.
+    whole = {split(g.args[0])[0] for g in groups if len(g.args) == 1}
+    return [s for s in subjects if s not in indexed | whole and free_in(s.args[1:]) <= relation.free]
+
+
 def _obstacle(
     claim: Claim, roles: Roles, groups: list[Term], laws: list[Statement], ranges: list[Term]
 ) -> str | None:
     """Why finite models could pass or fail the claim wrongly."""
     parts = claim.parts
-    separators = {c for group in groups for subject in group.args for c in split(subject)[1]}
     apart = [{root(s) for s in g.args} for g in groups if g.name in ("independent", "iid") and g.args[1:]]
     sides = [{part.op for part in walk(side)} for side in claim.relation.args[:2] if side != ZERO]
-    if len(separators) > 1 or any(c.op != "sym" for c in separators):
-        return "independence is modelled given one variable only"
-    # Given the separator, a model has all variables independent, not only those that are said to be.
-    if separators and not any(roles.random <= g.free for g in groups if "given" in operators(g)):
-        return "independence given a variable is modelled only where it covers all the others"
-    if any(a & b and not any(a | b <= c for c in apart) for a, b in combinations(apart, 2)):
+    measures = {measure_name(part.args[0]) for part in parts if part.op == "prob"}
+    if any(g.name == "markov" and g.args[1:] and measures - {measure_name(g.args[1])} for g in groups):
+        return "a Markov chain under one measure is not modelled beside another measure"
+    is_paired = any(a & b and not any(a | b <= c for c in apart) for a, b in combinations(apart, 2))
+    if is_paired and not any(map(is_conditional, groups)):
         return "independence is modelled as mutual, and here it is stated only in pairs"
     uncorrelated = {subject for group in groups if group.name == "uncorrelated" for subject in group.args}
     if any(part.op == "mul" and len(uncorrelated.intersection(part.args)) > 2 for part in parts):

@@ -45,8 +45,6 @@ def generic(variables: Variables, atom: Atom, measure: Measure) -> Marginal:
     if not values:
         raise Unsettled("a variable has no value that it can take")
     random = variables.random(atom, "weights" if temper is Temper.ONE_MEASURE else f"weights {measure.name}")
-    if atom[0] == variables.facts.separator:
-        return Marginal(values, [chance for _, chance in marginals.COIN])
     ranks = random.sample(range(len(values)), len(values))
     weights: list[Value]
     if temper is Temper.TIGHT:
@@ -86,7 +84,7 @@ def _support(variables: Variables, atom: Atom) -> list[Value]:
     wanted = _SIZES.get(variables.temper, 3)
     if wanted == 2 and any(group.name == "uncorrelated" for group in variables.facts.groups):
         wanted = 3  # with two values, uncorrelated would mean independent
-    wanted = 2 if atom[0] == variables.facts.separator else max(wanted, len(set(map(fingerprint, named))) + 1)
+    wanted = max(wanted, len(set(map(fingerprint, named))) + 1)
     random, found = variables.random(atom, "values"), dict[Hashable, Value]()
     for attempt in range(ATTEMPTS):
         value = named[attempt] if attempt < len(named) else _candidate(variables, atom, random)

@@ -24,7 +24,7 @@ from verify.numeric.evaluation.values import (
 from verify.numeric.matrices.matrices import Matrix
 
 COIN = ((fmpq(1), fmpq(1, 3)), (fmpq(-1, 2), fmpq(2, 3)))  # value, probability
-FULL_TILT = (fmpq(2), fmpq(-1))  # of a variable that is the coin
+
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from math import prod
 
 from flint import ctx, fmpq
@@ -15,6 +16,7 @@ from verify.numeric.matrices.matrices import Matrix
 from verify.numeric.probability.dependence import dependent
 from verify.numeric.probability.generic import generic, of_moments
 from verify.numeric.probability.marginals import COIN, Marginal, NotANumber, total
+from verify.numeric.probability.network import Network, arrange
 from verify.numeric.probability.rules import check_stated, of_law
 from verify.numeric.probability.variables import Atom, Measure, Variables, fingerprint
 
@@ -30,12 +32,18 @@ class Outcome:
     choices: dict[Atom, int]
     marginals: dict[Atom, Marginal] = field(default_factory=dict)
     shared: dict[Atom, Marginal] = field(default_factory=dict)  # with the other outcomes of one expectation
+    network: Network | None = None
 
     @property
     def weight(self) -> Value:
         weight: Value = fmpq(1)
         leaning: dict[Hashable, list[list[Value]]] = {}
+        linked = {atom: self.choices[atom] for atom in self.marginals if self.network and atom in self.network}
+        if self.network:
+            weight = self.network.weight(linked)
         for atom, marginal in self.marginals.items():
+            if atom in linked:
+                continue
             choice = self.choices[atom]
             weight *= marginal.weights[choice]
             if marginal.tilts:
@@ -62,6 +70,18 @@ class Space:
         self.observed: dict[Atom, Value] = {}
         self.used: dict[Hashable, tuple[Measure, dict[Atom, Marginal]]] = {}
         self.remembered: dict[Hashable, tuple[Value, object]] = {}
+        self._parents = arrange(variables) if self.facts.is_network else None
+        self._networks: dict[Hashable, Network] = {}
+
+    def network(self, measure: Measure) -> Network | None:
+        """The joint distribution under a measure, where conditional independence is assumed."""
+        if self._parents is None:
+            return None
+        key = measure.key, ctx.prec
+        if key not in self._networks:
+            marginal = partial(self.marginal, measure=measure)
+            self._networks[key] = Network(self._parents, self.variables, measure, marginal)
+        return self._networks[key]
 
     def read(self, name: str) -> Value:
         """The present value of a random variable, or of a symbol for one of its values."""
@@ -82,7 +102,7 @@ class Space:
                 self.observed[name, indices] = self._observe(name, indices)
             return self.observed[name, indices]
         if atom not in outcome.marginals:
-            if self.facts.hierarchical or atom not in outcome.shared:
+            if self.facts.tied or atom not in outcome.shared:
                 outcome.shared[atom] = self.marginal(atom, outcome.measure)
             outcome.marginals[atom] = outcome.shared[atom]
             outcome.choices.setdefault(atom, 0)
@@ -145,7 +165,7 @@ class Space:
         try:
             while pending:
                 fixed = pending.pop()
-                outcome = self.outcome = Outcome(measure, dict(fixed), {}, shared)
+                outcome = self.outcome = Outcome(measure, dict(fixed), {}, shared, self.network(measure))
                 found.append((evaluate(), outcome))
                 if prod([len(marginal.values) for marginal in outcome.marginals.values()]) > MAX_OUTCOMES:
                     raise Unsettled("there are too many outcomes to go through")
