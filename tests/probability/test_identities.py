@@ -146,7 +146,7 @@ def test_what_only_an_unusual_distribution_breaks(formula):
         (r"E[X] \le 10^{12}", []),
         ("E[X_1] = m", ["E[X_k] = m", "k > 1"]),
         (r"E[XYZ] = E[X] E[Y] E[Z]", ["X, Y, Z pairwise independent"]),
-        (r"p(x, w \mid z) = p(x \mid z) p(w \mid z)", [r"x \perp y \mid z"]),
+        (r"p(x, w \mid z) = p(x \mid z) p(w \mid z)", [r"x \perp y \mid z", r"x \perp w \mid y"]),
         (r"\frac{d}{dx} \Pr(X \le x) = p(x)", []),
         (r"\mathrm{h}(2X) = \mathrm{h}(X) + \log 2", [r"X \text{ random}"]),
     ],

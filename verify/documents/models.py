@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from verify.core.claims import Claim
 from verify.documents.probability import modelled
+from verify.documents.probability.constants import same_optimum
 from verify.documents.shapes import shaped
 from verify.elaborate.declarations import declared, in_force
 from verify.elaborate.surroundings import Surroundings
+from verify.numeric.sampling import quick_check
+
+MAX_SUFFICIENT = 6  # claims that are tried for a step between maximisers
 
 
 def models(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
@@ -19,6 +24,13 @@ def models(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         *[fact for fact in around.assumed if not fact.free.isdisjoint(claim.relation.free)]
     )
     claim = declared(claim, around.stated, around.terms)
+    if claim.left.op in ("argmax", "argmin"):
+        sufficient = (each for other in same_optimum(claim) for each in _typed(other, around))
+        yield from islice((each for each in islice(sufficient, MAX_SUFFICIENT) if quick_check(each, 0)), 1)
+    yield from _typed(claim, around)
+
+
+def _typed(claim: Claim, around: Surroundings) -> Iterator[Claim]:
     for meant in modelled(claim, around):
         for each in shaped(meant, around):
             yield replace(each, opaque=claim.opaque) if claim.opaque else each

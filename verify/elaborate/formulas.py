@@ -22,6 +22,7 @@ from verify.elaborate.assumptions import (
 from verify.elaborate.caveats import caveats
 from verify.elaborate.conventions import with_sure_meanings
 from verify.elaborate.conventions.dependence import with_dependence, with_total_differentials
+from verify.elaborate.probability.sequences import with_sequences_read
 from verify.elaborate.shorthand import within_bounds, written_out
 from verify.latex.meaning.propositions import divisibility_listed
 from verify.latex.meaning.survey import D_LETTERS
@@ -47,7 +48,7 @@ __all__ = ["Formula", "UnreadableAssumption", "read_assumption", "read_formula",
 
 _CHECK = Notation(standard=True, strict=True)
 _MAY_HAVE_UNITS = re.compile(r"\\(?:text|mathrm|SI|si|qty|unit)\b")
-_OF_CHANCE = re.compile(r"random|\\sim|Markov|densit|conditionally")
+_OF_CHANCE = re.compile(r"random|\\sim|Markov|densit|independent")
 _RIVAL_LIMIT = 8
 _NOT_CHECKED = "only equations and inequalities can be checked"
 
@@ -111,7 +112,9 @@ def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Te
         if part.op == "and":
             pending += reversed(part.args)
         elif part.op in RELATIONS:
-            steps.append(declarations.declared(Claim(part, tuple(assumptions)), assumptions))
+            steps.append(
+                with_sequences_read(declarations.declared(Claim(part, tuple(assumptions)), assumptions))
+            )
         else:
             raise fault(part, _NOT_CHECKED)
     words = [*reading.choices, *[f"{name} is the mean" for name in means], *caveats(term, facts)]

@@ -38,7 +38,8 @@ _SUBJECTS = rf"{_SUBJECT}(?:\s*(?:,\s*and|,|and|et|und|y|e|и|、|，|和|与|�
 # Words that end a description: what lies beyond them is about something else.
 _BREAK = (
     r"\b(?:of|for|with|in|on|at|to|by|from|as|if|that|which|where|whose|when|then|than|since|because|so|such|"
-    r"is|are|be|has|have|let|given|condition(?:al|ed)(?= on)|under|between|into|over|about|times|or|but|while|we|it|each|every|whether)\b"
+    r"is|are|be|has|have|let|given|under|between|into|over|about|times|or|but|while|we|it|each|every|"
+    r"whether|condition(?:al|ed)(?= on))\b"
     rf"|[.;:!?()=。；：！？（），]|{_SUBJECT}"
 )
 _DENIAL = (
@@ -64,9 +65,7 @@ _DEPENDS = (
     r"(?: ?,? ?(?:(?:is|are|be|as)(?: [a-z]+){0,3} functions? of|depends? on)(?: the(?: [a-z]+)+)?"
     rf"| ?[是为](?:关于)?(?= ?{_MARK}.{{0,8}}函数)) ?({_SUBJECTS})"
 )
-_GLUE = (
-    "let|is|are|be|an?|the|and|of|in|on|under|given|conditional|conditioned|functions?|depends?|commute|linear"
-)
+_GLUE = "let|is|are|be|an?|the|and|of|in|on|under|given|condition(?:al|ed)|functions?|depends?|commute"
 _GIVEN = r"(?:given|condition(?:al|ally|ed) on)\b"
 _INDEPENDENCE = frozenset({"independent", "iid", "conditional"})
 _SIZE_OPERATORS = ("num", "sym", "index", "add")
@@ -260,7 +259,9 @@ def _predicated(
         assert found
         others, conditions = (_listed(marks or "", formulas) for marks in found.groups())
         if not _INDEPENDENCE.isdisjoint(meanings) and conditions:
-            *first, last = (*subjects, *others) if not others else map(listed, (tuple(subjects), tuple(others)))
+            *first, last = (
+                (*subjects, *others) if not others else map(listed, (tuple(subjects), tuple(others)))
+            )
             yield Term("property", (*first, given(last, tuple(conditions))), "independent")
         elif _INDEPENDENCE.isdisjoint(meanings) or not re.search(_GIVEN, found[0]):
             yield from _described(subjects, predicate, formulas, others)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from verify import distributions
-from verify.core.terms import ONE, RELATIONS, TWO, Term, fn, node, sym, walk
+from verify.core.terms import ONE, RELATIONS, TWO, Term, const, fn, node, rewrite, sym, walk
 from verify.latex.syntax.trees import placed
 from verify.letters import RANDOM
 
@@ -29,6 +29,7 @@ _NOT_AVERAGED = frozenset({*"wtkmn", r"\theta", r"\omega"})
 _COORDINATES = _NOT_AVERAGED | {*"xyzsf"}
 _MARKS_OF_CHANCE = re.compile(
     r"\\(?:Pr|mathbb\{[EP]\}|mathrm\{E\}|sim(?:\\math|N\(|\\text|\\operatorname))|Var|Cov|KL|random|independent|E(?:_(?:t|\\theta))?\["
+    r"|E_\{[^\[=]*(?:\\sim|[pq]\b)|[pq]_\{?\\(?:theta|phi)\}?\("
 )
 _LETTERS_OF_CHANCE = re.compile(r"[EDpPqHI](?:\\left|\})*\(|[ED](?:[XY]|\\xi)")
 _OF_AN_EVENT = re.compile(
@@ -229,8 +230,15 @@ def _probability(use: Use, notation: Notation) -> Term | None:
         or (letter and any(part.op in _EVENTS for part in walk(operand)))
         or (letter and notation.chance and (operand.op == "given" or all(map(_is_variable, use.args))))
     ):
-        return node("prob", use.head, operand)
+        return node("prob", use.head, rewrite(operand, _with_state_named))
     return None
+
+
+def _with_state_named(event: Term) -> Term:
+    """The i of P(X = i) is a value like any other."""
+    if event.op != "eq" or event.args[1] != const("i"):
+        return event
+    return event.with_args((event.args[0], placed(event.args[1], "sym", name="i")))
 
 
 def _distribution(use: Use, notation: Notation) -> Term | None:

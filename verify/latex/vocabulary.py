@@ -246,7 +246,7 @@ FORMAL_WORDS = words("div curl grad rot proj comp span dim ker deg nullity Res")
 MATRIX_WORDS = _table(
     "trace tr Tr trace Trace", "det det Det", "rank rank rk", "diag diag Diag", "vec vec", "adj adj"
 )
-MATRIX_WORDS |= {word: word for word in ("pinv", "eigvec", "eigval", "svdU", "svdS", "svdV", "khatri")}
+MATRIX_WORDS |= {word: word for word in words("pinv eigvec eigval svdU svdS svdV khatri softmax")}
 OPERATOR_WORDS = frozenset({*BY_WORD, *MATRIX_WORDS, "lg", "lb", "ld", "sqrt"}) | BIG_OPERATORS | FORMAL_WORDS
 OPERATOR_COMMANDS = {
     **{"\\" + word: word for word in OPERATOR_WORDS if word not in ("vec", "div", "span")},

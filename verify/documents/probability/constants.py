@@ -1,14 +1,15 @@
-"""Steps that hold up to a constant factor or term: `∝` and "+ const"."""
+"""Steps that hold up to a constant factor or term: `∝`, "+ const", and those between maximisers."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from verify.core.claims import Claim
-from verify.core.terms import ZERO, Term, fresh, node, rewrite, sub, substitute, walk
+from verify.core.terms import ZERO, Term, fn, free_in, fresh, mul, node, rewrite, sub, substitute, walk
 from verify.documents.probability.stated import RELATING
-from verify.elaborate.probability.definitions import items, letter, listed, split
+from verify.elaborate.probability.definitions import items, letter, listed, root, split
 from verify.elaborate.surroundings import Surroundings
+from verify.letters import name_of
 
 MAX_GUESSES = 3
 
@@ -34,6 +35,48 @@ def up_to_a_constant(claim: Claim, printed: Term, surroundings: Surroundings) ->
         ranges = [fact for fact in claim.assumptions if fact.op != "sim" and fact.name not in RELATING]
         alike = [substitute(fact, moved) for fact in ranges if not fact.free.isdisjoint(names)]
         yield Claim(Term("eq", tuple(sides), "", relation.start, relation.end), (*claim.assumptions, *alike))
+
+
+def same_optimum(claim: Claim) -> Iterator[Claim]:
+    """Claims, any of which shows that `argmax F = argmax G`. Their failure shows nothing.
+
+    It is enough that G = aF + b with a > 0, or that this holds with a logarithm of either. Then at any three
+    points the differences of F and those of G are in one ratio.
+    """
+    (ranges, left), (others, right) = map(_objective, claim.relation.args[:2])
+    names = free_in(each[0] for each in ranges)
+    if claim.relation.op != "eq" or not ranges or ranges != others or not names <= left.free & right.free:
+        return
+    if any(names.intersection(name_of(name).label.split(",")) for name in left.free | right.free):
+        return  # p_θ would not move with θ
+    taken = left.free | right.free
+    second = {name: fresh(name, taken) for name in sorted(names)}
+    third = {name: fresh(name, taken | free_in(second.values())) for name in sorted(names)}
+    about = [fact for fact in claim.assumptions if fact.free & names and fact.op != "sim"]
+    facts = (*claim.assumptions, *[substitute(fact, at) for at in (second, third) for fact in about])
+
+    def rise(objective: Term, at: dict[str, Term]) -> Term:
+        return sub(substitute(objective, at), objective)
+
+    for f, g in ((left, right), (_logarithm(left), right), (left, _logarithm(right))):
+        sides = [mul(rise(one, second), fn("abs", rise(other, third))) for one, other in ((f, g), (g, f))]
+        # Dividing leaves nothing to confirm where an objective does not move.
+        ratios = [node("div", side, rise(f, third)) for side in sides]
+        yield Claim(claim.relation.with_args(tuple(ratios)), facts)
+
+
+def _objective(term: Term) -> tuple[list[tuple[Term, ...]], Term]:
+    """The variables of a maximiser or minimiser with their ranges, and what they maximise."""
+    ranges, op = [], term.op
+    while term.op == op and op in ("argmax", "argmin") and root(term.args[0]) == term.args[0]:
+        ranges.append((term.args[0], *term.args[2:]))
+        term = term.args[1]
+    return ranges, node("neg", term) if op == "argmin" else term
+
+
+def _logarithm(objective: Term) -> Term:
+    """A function of it that rises with it."""
+    return node("neg", fn("log", objective.args[0])) if objective.op == "neg" else fn("log", objective)
 
 
 def _is_constant(term: Term) -> bool:

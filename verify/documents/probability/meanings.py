@@ -14,6 +14,7 @@ from verify.documents.probability.notation import exhaustive, without_settings, 
 from verify.documents.probability.statistics import with_means
 from verify.elaborate.probability.definitions import root
 from verify.elaborate.probability.roles import stated_moment
+from verify.elaborate.probability.sequences import with_sequences_read
 from verify.elaborate.surroundings import Surroundings
 from verify.numeric.probability.comparison import as_equation
 from verify.numeric.probability.laws import law_of
@@ -28,7 +29,7 @@ def modelled(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         yield from _derived_law(claim, surroundings)
         return
     seen = set()
-    for meaning in _meanings(claim, surroundings):
+    for meaning in map(with_sequences_read, _meanings(claim, surroundings)):
         for meant in up_to_a_constant(meaning, claim.relation, surroundings):
             if meant not in seen:
                 seen.add(meant)

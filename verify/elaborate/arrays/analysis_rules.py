@@ -9,6 +9,7 @@ from verify.core.terms import (
     integer_value,
     mul,
     node,
+    num,
     walk,
 )
 from verify.elaborate.arrays.atoms import SERIES, SHAPED_LIKE, covariances
@@ -54,7 +55,9 @@ def _derivative(inference: Inference, term: Term) -> Typed:
         return Typed(node("entry", slopes, *variable.term.args[1:]))
     if variable.shape is None:
         if term.op != "derivative":
-            raise Unsupported("a gradient needs a vector or matrix variable")
+            return Typed(
+                Term("derivative", (variable.term, body.term, num(order or 1)), "partial"), body.shape
+            )
         return Typed(term.with_args((variable.term, body.term, term.args[2])), body.shape)
     if order not in (1, 2):
         raise Unsupported("only first and second derivatives by an array are known")

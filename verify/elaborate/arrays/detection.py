@@ -23,7 +23,7 @@ ARRAY_PROPERTIES = MATRIX_PROPERTIES | {"unit"}
 MATRIX_FUNCTIONS = frozenset({"pinv", "adj", "eigvec", "eigval", "svdU", "svdS", "svdV"})
 MATRIX_OPERATORS = MATRIX_FUNCTIONS | frozenset(
     {"matrix", "identity", "zeros", "ones", "transpose", "adjoint", "trace", "det", "rank", "vec", "diag"}
-    | {"norm", "inner", "cross", "kron", "hadamard", "khatri", "space", "gradient", "hessian"}
+    | {"norm", "inner", "cross", "kron", "hadamard", "khatri", "space", "gradient", "hessian", "softmax"}
 )
 VECTOR_LAWS = frozenset(
     {"dirichlet", "categorical", "multinomial"}

@@ -233,6 +233,8 @@ class Kinds:
             case "kron" | "hadamard" | "khatri" | "cross":
                 left, right = [self.demand(arg) for arg in args]
                 return left if left is right else MATRIX
+            case "softmax":
+                return self.demand(args[0])
             case "vec":
                 self.demand(args[0], MATRIX)
                 return COLUMN

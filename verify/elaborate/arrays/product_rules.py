@@ -124,7 +124,20 @@ def _function(inference: Inference, term: Term) -> Typed:
     )
 
 
+def _softmax(inference: Inference, term: Term) -> Typed:
+    """That of a matrix is taken row by row."""
+    array, shape = inference.typed(term.args[0])
+    if shape is None:
+        raise Unsupported("softmax needs a vector")
+    powers = fn("exp", array)
+    if ONE in (inference.resolved(shape) or ()):
+        return Typed(node("div", powers, node("norm", powers, ONE)), shape)
+    totals = node("product", powers, node("ones", shape[1], shape[1]))
+    return Typed(Term("hadamard", (powers, totals), "divide"), shape)
+
+
 RULES: dict[str, Rule] = {
+    "softmax": _softmax,
     "mul": _product,
     "pow": _power,
     "fn": _function,

@@ -45,6 +45,7 @@ CONVENTIONS = (
     Convention(arrays.of_vectors, 1, _is_rich),
     Convention(probability.of_the_variable, 1, _is_rich),
     Convention(probability.of_a_sample, 1, _is_rich),
+    Convention(probability.of_one_model, 1.5, lambda scene: scene.has_chance),
     Convention(analysis.of_analysis, 1),
     Convention(analysis.over_everything, 2, _is_rich),
     Convention(arrays.marked, 2.1, _is_rich),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from verify import letters
 from verify.core.terms import ONE, ZERO, Term, add, free_in, mul, node, operators, rewrite, sym, walk
@@ -37,8 +38,17 @@ def with_dependence(terms: Sequence[Term], stands_alone: bool = False) -> Sequen
         terms = [_explicit(term, inputs, frozenset(inputs)) for term in terms]
     for variable in dict.fromkeys(part.args[0] for part in parts if part.op in _RATES):
         if heads := _labelled_with(variable, parts):
+            terms = [rewrite(term, partial(_relabelled, heads)) for term in terms]
+            heads = frozenset([_relabelled(heads, each) for each in heads])
             terms = [_with_parameter(term, heads, variable) for term in terms]
     return terms
+
+
+def _relabelled(heads: frozenset[Term], term: Term) -> Term:
+    """p_θ is one symbol, whether its θ was read as a label or as a subscript."""
+    if term not in heads or len(term.args) != 2:
+        return term
+    return moved(sym(f"{term.args[0].name}_{{{term.args[1].name}}}"), term)
 
 
 def _labelled_with(variable: Term, parts: Sequence[Term]) -> frozenset[Term]:

@@ -22,6 +22,7 @@ from verify.elaborate.conventions.scene import (
     when,
 )
 from verify.elaborate.conventions.statistics import function_of, moment_of
+from verify.elaborate.probability.definitions import letter, subscripts
 from verify.letters import INDICATORS, RANDOM
 
 _OF_VARIABLES = re.compile(r"(.+)_\{([A-Z]{1,2})\}")
@@ -41,7 +42,7 @@ def statistic(term: Term, scene: Scene) -> Term | None:
     match term:
         case Term("sym") if found := _OF_VARIABLES.fullmatch(term.name):
             are_random = RANDOM.union(scene.names).issuperset(found[2])  # the A of σ_A may be an asset
-            return moment_of(found[1], [sym(letter) for letter in found[2]]) if are_random else None
+            return moment_of(found[1], list(map(sym, found[2]))) if are_random else None
         case Term(
             "mul",
             (
@@ -51,10 +52,10 @@ def statistic(term: Term, scene: Scene) -> Term | None:
             "",
         ):
             return node("expect", node("mul", first, second))  # the mean of the first alone is 0
-        case Term("index", (Term("sym") as letter, Term("add") as total)) if mentions_capital(total):
-            return moment_of(letter.name, [total]) if total.free & RANDOM else None
-        case Term("call", (Term("index", (Term("sym") as letter, Term("add") as total)), at)):
-            return function_of(letter.name, total, at) if total.free & RANDOM and letter.name != "f" else None
+        case Term("index", (Term("sym") as base, Term("add") as total)) if mentions_capital(total):
+            return moment_of(base.name, [total]) if total.free & RANDOM else None
+        case Term("call", (Term("index", (Term("sym") as base, Term("add") as total)), at)):
+            return function_of(base.name, total, at) if total.free & RANDOM and base.name != "f" else None
         case Term("call", (Term("sym") as head, at)) if found := _OF_VARIABLES.fullmatch(head.name):
             # f_X is a density or a mass function, and the two differ.
             is_known = found[1] != "f" and len(found[2]) == 1
@@ -131,6 +132,15 @@ def _sums_a_density(total: Term) -> bool:
     variable, body, *ends = total.args
     calls = [part for part in walk(body) if part.op == "call" and variable in part.args]
     return (not ends or ends[-1] == INFINITY) and any(call.args[0].name in ("p", "q") for call in calls)
+
+
+def of_one_model(term: Term, scene: Scene) -> Term | None:
+    """A plain p beside p_θ, as a prior is written that does not depend on θ."""
+    if term.op != "prob" or subscripts(term.args[0]):
+        return None
+    heads = [part.args[0] for part in scene.parts if part.op == "prob" and subscripts(part.args[0])]
+    heads = [each for each in heads if letter(each) == letter(term.args[0])]
+    return term.with_args((heads[0], term.args[1])) if heads else None
 
 
 def other_parameters(term: Term, _scene: Scene) -> Term | None:

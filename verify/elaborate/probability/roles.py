@@ -127,8 +127,11 @@ def _values_of(random: set[str], claim: Claim) -> dict[str, str]:
     """
     whole = Term("and", (claim.relation, *claim.assumptions))
     values_of = {name: name.upper() for name in sorted(random) if name.islower() and name.upper() in random}
+    together = [part.args[1].free for part in walk(whole) if part.op == "prob"]
     for name in sorted(random):
-        if name.endswith("'") and (plain := name.rstrip("'")) in random:
+        # The s' of p(s' | s) is a variable of its own.
+        plain = name.rstrip("'")
+        if plain != name and plain in random and not any({name, plain} <= names for names in together):
             values_of[name] = values_of.get(plain, plain)
     for bar in (part for part in walk(whole) if part.op == "given"):
         for condition in items(bar.args[1]):
@@ -239,7 +242,9 @@ def _variables(term: Term, claim: Claim) -> Iterable[Term]:
         case op, operands if op in INFORMATION and all(part.op != "prob" for part in walk(claim.relation)):
             return [ANY_VARIABLE]
         case op, (*_, last) if op in MOMENTS and last.op == "given":
-            return [item for item in split(last)[1] if letter(item) in RANDOM_IF_AVERAGED]
+            body, conditions = split(last)
+            fixed = [c.args[0] for c in conditions if c.op == "eq" and root(c.args[0]).name in body.free]
+            return [*fixed, *[item for item in conditions if letter(item) in RANDOM_IF_AVERAGED]]
         case "expect" | "var", (body, subscript) if not is_measure(subscript):
             return [item for item in items(split(subscript)[0]) if item.free <= body.free]
     return []

@@ -19,17 +19,15 @@ from verify.core.terms import (
     Term,
     add,
     integer_value,
-    mul,
     node,
     num,
     operators,
     rewrite,
     sub,
-    substitute,
     sym,
     walk,
 )
-from verify.elaborate.probability.definitions import given, items, listed, split
+from verify.elaborate.probability.definitions import given, listed, split
 from verify.elaborate.probability.roles import roles
 from verify.latex.printer import to_latex
 from verify.latex.syntax.trees import moved
@@ -164,7 +162,9 @@ def _pointwise(claim: Claim) -> Claim:
     series = [part for mean in means for part in walk(mean) if part.op == "dots" or part == INFINITY]
     if not series or claim.relation.op != "eq":
         return claim
-    random = roles(claim).varying | {part.args[0].name for m in means for part in walk(m) if part.op == "index"}
+    random = roles(claim).varying | {
+        part.args[0].name for m in means for part in walk(m) if part.op == "index"
+    }
     conditions = {(split(mean.args[0])[1], mean.args[1:]) for mean in means}
     facts = [fact for fact in claim.assumptions if fact.name not in ("random", "constant")]
     if len(conditions) > 1 or any(fact.free & random for fact in facts):

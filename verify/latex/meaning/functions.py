@@ -104,6 +104,8 @@ def _unlisted(context: Context, item: Term, values: tuple[Term, ...]) -> Term:
         and (len(values) == 1 + (word == "khatri") or MATRIX_WORDS[word] == "diag")
     ):
         return Term(MATRIX_WORDS[word], values)
+    if word == "softmax" and len(values) == 1:
+        return node("index", node("softmax", *values), context.read(sub))
     if sub is EMPTY and word == "sqrt" and len(values) == 1:
         return Term("fn", values, word)
     if word in FORMAL_WORDS or word in _SIGNS or word in MATRIX_WORDS:

@@ -43,9 +43,7 @@ def dependent(variables: Variables, atom: Atom, marginal: Marginal, measure: Mea
     vectors = any(variables.is_family(s.name) for g in apart if g.args[1:] for s in g.args if s.op == "sym")
     strength = fmpq(1, 2) if point.simple else fmpq(63, 64)
     tilts = []
-    for turn in range(
-        point.number, point.number + (1 if temper is Temper.TIGHT else LAYERS)
-    ):
+    for turn in range(point.number, point.number + (1 if temper is Temper.TIGHT else LAYERS)):
         held_back = not _leads(variables, atom, uncorrelated, turn) or is_later_entry(uncorrelated)
         tilt = marginals.tilt(marginal, random, held_back, strength)
         tilts.append(tilt if _leads(variables, atom, apart, point.number if vectors else turn) else [])

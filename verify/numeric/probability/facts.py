@@ -30,7 +30,14 @@ from verify.elaborate.probability.definitions import (
     root,
     split,
 )
-from verify.elaborate.probability.roles import PROPERTIES, Roles, events, is_conditional, properties, stated_moment
+from verify.elaborate.probability.roles import (
+    PROPERTIES,
+    Roles,
+    events,
+    is_conditional,
+    properties,
+    stated_moment,
+)
 from verify.numeric.probability.laws import Law, law_of
 
 
@@ -64,6 +71,12 @@ class Facts:
 
     def variable(self, name: str) -> str:
         return self.roles.values_of.get(name, name)
+
+    @cached_property
+    def values_of_entries(self) -> dict[str, str]:
+        """The s of `S_t = s`, with its family. All entries of that family take the same values."""
+        values = self.roles.values_of.items()
+        return {name: of for name, of in values if of in self.families and name not in self.families}
 
     @cached_property
     def is_network(self) -> bool:
@@ -103,7 +116,9 @@ def gather(claim: Claim, roles: Roles) -> Facts:
         _shared(variances, groups),
         _shared(list(_mentioned(parts, roles)), groups),
         tuple([Statement(_subject(fact, roles), fact) for fact in ranges]),
-        frozenset([root(s.subject).name for s in (*laws, *means, *variances) if s.value.free & roles.varying]),
+        frozenset(
+            [root(s.subject).name for s in (*laws, *means, *variances) if s.value.free & roles.varying]
+        ),
         tuple(groups),
         (claim.relation, *roles.definitions.values(), *_single(groups, claim.relation)),
         frozenset([root(part).name for part in parts if part.op in INDEXED]),

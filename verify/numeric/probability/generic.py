@@ -85,7 +85,8 @@ def _support(variables: Variables, atom: Atom) -> list[Value]:
     if wanted == 2 and any(group.name == "uncorrelated" for group in variables.facts.groups):
         wanted = 3  # with two values, uncorrelated would mean independent
     wanted = max(wanted, len(set(map(fingerprint, named))) + 1)
-    random, found = variables.random(atom, "values"), dict[Hashable, Value]()
+    is_shared = atom[0] in variables.facts.values_of_entries.values()
+    random, found = variables.random((atom[0], ()) if is_shared else atom, "values"), dict[Hashable, Value]()
     for attempt in range(ATTEMPTS):
         value = named[attempt] if attempt < len(named) else _candidate(variables, atom, random)
         if len(found) == wanted:

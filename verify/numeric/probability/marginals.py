@@ -26,7 +26,6 @@ from verify.numeric.matrices.matrices import Matrix
 COIN = ((fmpq(1), fmpq(1, 3)), (fmpq(-1, 2), fmpq(2, 3)))  # value, probability
 
 
-
 @dataclass(frozen=True, slots=True)
 class Marginal:
     values: Sequence[Value]

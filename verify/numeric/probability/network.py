@@ -34,7 +34,8 @@ Choices = Mapping[Atom, int]
 def arrange(variables: Variables) -> Parents:
     """The network of the claim's variables at this point. Raises `Unsupported` if there is none."""
     facts = variables.facts
-    everyone = sorted({atom for term in facts.uses for atom in _atoms(term, variables) if atom[0] not in facts.tied})
+    used = {atom for term in facts.uses for atom in _atoms(term, variables)}
+    everyone = sorted([atom for atom in used if atom[0] not in facts.tied])
     if len(everyone) > MAX_VARIABLES:
         raise Unsettled("there are too many outcomes to go through")
     parents: Parents = {}
@@ -126,12 +127,14 @@ class Network:
         for atom in reversed(self._parents):
             if atom in needed:
                 needed.update(self._parents[atom])
-        hidden = sorted(needed.difference(choices))
+        order, hidden = sorted(needed), sorted(needed.difference(choices))
         weights = []
         for more in product(*map(self._range, hidden)):
             self._variables.point.spend(1)
             each = {**choices, **dict(zip(hidden, more, strict=True))}
-            rows = [(atom, tuple([each[parent] for parent in self._parents[atom]])) for atom in sorted(needed)]
+            rows = [
+                (atom, tuple([each[parent] for parent in self._parents[atom]])) for atom in sorted(needed)
+            ]
             weights.append(prod([self._table(atom)[row][each[atom]] for atom, row in rows], start=fmpq(1)))
         return total(weights)
 
@@ -149,9 +152,10 @@ class Network:
             rows = list(product(*map(self._range, parents)))
             # A tilt lies between -1 and 2, so pulls within 1/2 of each other keep every weight positive.
             pulls = [fmpq(step, 16 * len(rows)) for step in random.sample(range(8 * len(rows)), len(rows))]
-            mean = marginals.average(pulls, [self.weight(dict(zip(parents, row, strict=True))) for row in rows])
+            chances = [self.weight(dict(zip(parents, row, strict=True))) for row in rows]
+            mean = marginals.average(pulls, chances)
             self._tables[atom] = {
-                row: [weight * (1 + tilt * (pull - mean)) for weight, tilt in zip(own.weights, tilts, strict=True)]
+                row: [w * (1 + tilt * (pull - mean)) for w, tilt in zip(own.weights, tilts, strict=True)]
                 for row, pull in zip(rows, pulls, strict=True)
             }
         return self._tables[atom]

@@ -38,7 +38,9 @@ class Outcome:
     def weight(self) -> Value:
         weight: Value = fmpq(1)
         leaning: dict[Hashable, list[list[Value]]] = {}
-        linked = {atom: self.choices[atom] for atom in self.marginals if self.network and atom in self.network}
+        linked = {
+            atom: self.choices[atom] for atom in self.marginals if self.network and atom in self.network
+        }
         if self.network:
             weight = self.network.weight(linked)
         for atom, marginal in self.marginals.items():
@@ -89,6 +91,10 @@ class Space:
         shape = self.variables.drawn.get(variable)
         if not self.variables.is_family(variable):
             return self.entry(name, (), outcome)
+        if name in self.facts.values_of_entries:
+            if outcome is not None:
+                raise Unsupported(f"it is not clear which entry of `{variable}` has the value `{name}`")
+            return self.entry(name, (1,), None)
         if not isinstance(shape, Matrix):
             return Entries(self, name, outcome)
         if shape.shape[1] == 1:

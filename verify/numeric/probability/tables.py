@@ -38,7 +38,9 @@ def _table(measure: Measure, marginals: Mapping[Atom, Marginal], space: Space) -
         chosen = dict(zip(marginals, choices, strict=True))
         cells = [_cell(atom, marginals[atom].values[choice], space) for atom, choice in chosen.items()]
         row = f"({', '.join(cells)})" if cells[1:] else cells[0]
-        rows[row] = rows.get(row, 0) + Outcome(measure, chosen, dict(marginals), {}, space.network(measure)).weight
+        rows[row] = (
+            rows.get(row, 0) + Outcome(measure, chosen, dict(marginals), {}, space.network(measure)).weight
+        )
     return "{" + "; ".join(f"{row}: {show(weight)}" for row, weight in rows.items()) + "}"
 
 

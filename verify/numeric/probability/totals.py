@@ -53,7 +53,9 @@ def over_values(term: Term, space: Space) -> Value:
     law = space.variables.law(stated.value, atom) if stated else facts.supports.get(variable.name)
     if law is not None and not law.family.multivariate:
         return accumulate(law, variable, body, point)
-    if law is not None or variable.name not in facts.roles.varying or space.variables.is_family(atom[0]):
+    if variable.name in facts.values_of_entries:
+        atom = atom[0], (1,)
+    elif law is not None or variable.name not in facts.roles.varying or space.variables.is_family(atom[0]):
         return _ordinary(term, space)
     if term.op != "sum_over" and not any(part.op in PROBABILITY_OPERATORS for part in walk(body)):
         raise Unsupported("an integral with no probability in it has no finite model")
