@@ -28,6 +28,7 @@ from verify.elaborate.arrays.names import Names
 from verify.elaborate.arrays.sizes import Shape, Sizes, is_unnamed
 from verify.latex.printer import to_latex
 
+Settled: TypeAlias = dict[Term, tuple["Typed", dict[str, Term]]]  # with the positions that each term shows
 Rule: TypeAlias = Callable[["Inference", Term], "Typed"]
 
 
@@ -65,10 +66,10 @@ class Inference:
         self.doubts: list[Misfit] = []  # what fits only if two sizes with different names are equal
         self.differentiates = False  # by an array, so that the layout matters
         self._last: dict[Term, int] = {}
-        self._entries = self.misfits = 0
+        self.misfits = 0
         # Variants of a claim share most of their parts. This is shared by frozen copies, and empty before.
-        self._settled: dict[Term, Typed] = {}
-        self._shared: dict[Term, Typed] = {}
+        self._settled: Settled = {}
+        self._shared: Settled = {}
         self._defined = {t.args[0].args[0] for t in terms[1:] if t.op == "eq" and t.args[0].op == "call"}
         # A term that does not fit may do so once the others have shown which capitals are vectors.
         ordered = sorted(terms, key=lambda term: term.op not in ("in", "property"))
@@ -118,8 +119,15 @@ class Inference:
         """A copy for trying other terms, which may not change what has been inferred."""
         other = copy(self)
         other.sizes, other.doubts = self.sizes.frozen(), []
-        other._settled = {} if self.differentiates else self._shared
+        other._settled = self._shared
         other.atoms, other.positions = dict(self.atoms), dict(self.positions)
+        return other
+
+    def in_numerator_layout(self) -> Self:
+        """A frozen copy in which derivatives are laid out the other way."""
+        other = self.frozen()
+        other.numerator_layout = True
+        other._settled = other._shared = {}
         return other
 
     def typed(self, term: Term) -> Typed:
@@ -127,16 +135,19 @@ class Inference:
             return Typed(term)
         if not self.sizes.is_frozen:
             return self._work_out(term)
-        if typed := self._settled.get(term):
-            return typed
-        before = self._state()
-        typed = self._work_out(term)
-        if self._state() == before:
-            self._settled[term] = typed
-        return typed
+        if not (settled := self._settled.get(term)):
+            before, outer, self.positions = self._state(), self.positions, {}
+            try:
+                settled = self._work_out(term), self.positions
+            finally:
+                self.positions = outer
+            if self._state() == before:
+                self._settled[term] = settled
+        self.positions.update(settled[1])
+        return settled[0]
 
     def _state(self) -> tuple[int, ...]:
-        return self.sizes.changes, len(self.atoms), self._entries
+        return self.sizes.changes, len(self.atoms), len(self.doubts)
 
     def _work_out(self, term: Term) -> Typed:
         op, args = term.op, term.args
@@ -241,7 +252,6 @@ class Inference:
 
     def entry(self, term: Term, array: Typed) -> Typed:
         subscripts = term.args[1:]
-        self._entries += 1
         sizes = [size for size in self.resolved(array.shape) or () if size != ONE or len(subscripts) == 2]
         if len(sizes) != len(subscripts):
             raise Misfit(term, f"{len(subscripts)} subscripts on {describe(self.resolved(array.shape))}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, conjuncts, node, rewrite, walk
@@ -40,7 +41,7 @@ class TypedClaim:
 
     def _spelled(self, term: Term, layouts: Sequence[Shapes]) -> Term:
         spellings = [shapes.spell(term).term for shapes in layouts]
-        if layouts[0].differentiates:
+        if self.shapes.differentiates or layouts[0].differentiates:
             spellings = [rewrite(spelling, self._marked) for spelling in spellings]
         if len(set(spellings)) == 1:
             return spellings[0]
@@ -67,6 +68,12 @@ class TypedClaim:
         return relation.with_args(tuple(sides))
 
 
+@lru_cache(maxsize=32)
+def typed_claim(claim: Claim) -> TypedClaim:
+    """One elaboration serves the quick check, the prover, the sampler and the search for repairs."""
+    return TypedClaim(claim)
+
+
 def _layouts(claim: Claim) -> tuple[Shapes, ...]:
     """The claim's shapes, once for each layout of derivatives in which it fits."""
     terms = [claim.relation, *conjuncts(claim.assumptions)]
@@ -76,6 +83,5 @@ def _layouts(claim: Claim) -> tuple[Shapes, ...]:
     if not shapes.fits(claim.relation):
         other = Shapes(terms, numerator_layout=True)
         return (other if other.fits(claim.relation) else shapes,)
-    other = shapes.frozen()
-    other.numerator_layout = True
+    other = shapes.in_numerator_layout()
     return (shapes, other) if other.fits(claim.relation) else (shapes,)

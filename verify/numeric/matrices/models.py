@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, free_in, node, substitute, sym, walk
-from verify.elaborate.arrays.typed_claim import TypedClaim
+from verify.elaborate.arrays.typed_claim import TypedClaim, typed_claim
 from verify.numeric.evaluation.points import Models, Point
 from verify.numeric.evaluation.values import Rejected
 from verify.numeric.matrices.equations import meet_assumptions
@@ -19,7 +19,7 @@ _DEGENERATE = frozenset({"rank", "pinv"})
 
 
 def models(claim: Claim) -> Models:
-    return _Arrays(TypedClaim(claim)).models()
+    return _Arrays(typed_claim(claim)).models()
 
 
 class _Arrays:

@@ -210,8 +210,11 @@ def _gradient(term: Term, point: Point) -> Matrix:
 
 def _projection(term: Term, point: Point) -> Value:
     """A generic linear form in the entries: an unknown function of an array is one of a few such forms."""
-    random = point.random(f"projection {term.args[1].name}")
-    return sum(entry * fmpq(random.randint(-40, 40) | 1, 64) for entry in _array(term.args[0], point).entries)
+    entries, key = _array(term.args[0], point).entries, ("projection", term.args[1].name)
+    if len(point.models.get(key, ())) < len(entries):
+        random = point.random(" ".join(key))
+        point.models[key] = [fmpq(random.randint(-40, 40) | 1, 64) for _ in entries]
+    return sum(map(mul, entries, point.models[key]))
 
 
 def _components(term: Term, point: Point) -> Matrix:

@@ -132,9 +132,7 @@ class Network:
         for more in product(*map(self._range, hidden)):
             self._variables.point.spend(1)
             each = {**choices, **dict(zip(hidden, more, strict=True))}
-            rows = [
-                (atom, tuple([each[parent] for parent in self._parents[atom]])) for atom in sorted(needed)
-            ]
+            rows = [(atom, tuple([each[parent] for parent in self._parents[atom]])) for atom in order]
             weights.append(prod([self._table(atom)[row][each[atom]] for atom, row in rows], start=fmpq(1)))
         return total(weights)
 

@@ -22,7 +22,7 @@ from verify.core.terms import (
 )
 from verify.elaborate.arrays.givens import Givens
 from verify.elaborate.arrays.sizes import Shape
-from verify.elaborate.arrays.typed_claim import TypedClaim
+from verify.elaborate.arrays.typed_claim import TypedClaim, typed_claim
 from verify.numeric.evaluation.values import Unsupported
 from verify.symbolic.algebra.abstraction import follows_by_algebra
 from verify.symbolic.algebra.field import OutOfReach
@@ -41,9 +41,9 @@ def prove_linear(claim: Claim) -> Proof | None:
     ):
         return None
     try:
-        spelling = TypedClaim(claim)
+        spelling = typed_claim(claim)
         if not (spelling.shapes.sizes.forced or spelling.malformed):
-            relation = spelling.shapes.spell(spelling.claim.relation).term
+            relation = spelling.shapes.frozen().spell(spelling.claim.relation).term
             method = _Argument(spelling.givens, relation).method()
             return Proof(method) if method else None
     except (Unsupported, OutOfReach):
