@@ -69,7 +69,13 @@ class Earlier:
 
 
 class Context:
-    def __init__(self, chains: Sequence[Chain], blocks: Iterable[tuple[Prose | Math, ScopePath]]) -> None:
+    def __init__(
+        self,
+        chains: Sequence[Chain],
+        blocks: Iterable[tuple[Prose | Math, ScopePath]],
+        configured: tuple[Term, ...] = (),
+    ) -> None:
+        self._configured = configured
         self._facts: Register[Fact] = Register()
         self._conditions: Register[Condition] = Register()
         self._formulas: Register[Term] = Register()
@@ -323,6 +329,7 @@ class Context:
             tuple(condition.proposition for condition in stated),
             tuple(nearby),
             tuple(term for each in said if not isinstance(each, Unreadable) for term in each),
+            tuple([fact for fact in self._configured if not fact.free.isdisjoint(names)]),
         )
 
 

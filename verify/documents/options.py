@@ -15,5 +15,6 @@ class Options:
     macros: tuple[str, ...] = ()
     imaginary_unit: str = "i"
     log_base: str = "e"
+    symbols: tuple[tuple[str, str], ...] = ()  # the rows of the `[symbols]` table
     # Tells one audit from the next, before which a file may have changed.
     run: bytes = field(default=b"", repr=False)

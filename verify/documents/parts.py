@@ -21,6 +21,7 @@ from verify.documents.scopes import ScopePath, enclosing, realms
 from verify.documents.slips import find_slips
 from verify.documents.steps import Chain, read_chains
 from verify.documents.verdicts import settle
+from verify.elaborate.configured import configured
 from verify.latex.probability import speaks_of_chance
 from verify.latex.reading import Notation, learn
 from verify.latex.tokens import Unreadable
@@ -113,10 +114,12 @@ def _checks(
     heard = {outer for block, realm in blocks if block in own for outer in enclosing(realm)}
     blocks = [(block, realm) for block, realm in blocks if realm in heard]
     log_base = None if options.log_base == "e" else Term("num", (), options.log_base)
-    notation = Notation(imaginary=options.imaginary_unit, log_base=log_base)
+    notation, facts = configured(
+        options.symbols, Notation(imaginary=options.imaginary_unit, log_base=log_base)
+    )
     chains = read_chains([(block, realm) for block, realm in blocks if isinstance(block, Math)], notation)
     _interpret(chains, notation)
-    context = Context(chains, blocks)
+    context = Context(chains, blocks, facts)
 
     def check(opened: Sequence[Chain]) -> list[Placed]:
         return [
@@ -130,15 +133,15 @@ def _checks(
             yield formula, partial(check, list(opened))
 
 
-def _interpret(chains: Sequence[Chain], configured: Notation) -> None:
+def _interpret(chains: Sequence[Chain], base: Notation) -> None:
     """Read each side in the notation of its realm: its own usage, added to that of the realm around it."""
     members: dict[ScopePath, list[Chain]] = {}
     for chain in chains:
         members.setdefault(chain.realm, []).append(chain)
     notations: dict[ScopePath, Notation] = {}
     for realm, own in sorted(members.items()):
-        outer = next((notations[each] for each in enclosing(realm) if each in notations), configured)
-        local = learn([side for chain in own for side in chain.syntax if isinstance(side, Term)], configured)
+        outer = next((notations[each] for each in enclosing(realm) if each in notations), base)
+        local = learn([side for chain in own for side in chain.syntax if isinstance(side, Term)], base)
         notations[realm] = replace(
             local,
             functions=local.functions | (outer.functions - local.variables),

@@ -38,7 +38,7 @@ def audit_text(
     """
     if not isinstance(text, str):
         raise TypeError(f"the text must be a string, not {type(text).__name__}")
-    options = Options(Settings(**settings), tuple(macros), imaginary_unit, str(log_base), os.urandom(8))
+    options = Options(Settings(**settings), tuple(macros), imaginary_unit, str(log_base), run=os.urandom(8))
     task = partial(_audit, name, form=format_named(format), options=options)
     (report,) = run_tasks(task, [text], options.settings)
     return joined(name, [report])[0] if isinstance(report, Abandoned) else report

@@ -20,7 +20,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, free_in, node, walk
+from verify.core.terms import ORDERINGS, Term, free_in, node, walk
 from verify.elaborate.arrays.atoms import head
 from verify.elaborate.arrays.detection import MATRIX_PROPERTIES
 from verify.elaborate.conventions.dependence import as_functions
@@ -83,9 +83,15 @@ def _space(matrices: Term) -> Term | None:
 
 
 def in_force(surroundings: Surroundings) -> Surroundings:
-    """The surroundings with named sets read, and without the declarations that later ones replace."""
-    stated, replaced = _in_force(surroundings.stated + surroundings.assumed)
-    assumed = tuple([each for fact in surroundings.assumed for each in with_set_read(fact)])
+    """The surroundings with named sets read, and without the declarations that later ones replace.
+
+    The configuration comes before the page. What is left of it is assumed, like a `verify: assume` comment.
+    """
+    bounded = free_in(fact for fact in surroundings.stated if fact.op in ORDERINGS)
+    configured = [f for f in surroundings.configured if f.op not in ORDERINGS or f.free.isdisjoint(bounded)]
+    stated, replaced = _in_force((*configured, *surroundings.stated, *surroundings.assumed))
+    said = [*configured, *surroundings.assumed]
+    assumed = tuple([each for fact in said for each in with_set_read(fact) if each not in replaced])
     terms = surroundings.terms
     if replaced:
         terms = tuple([term for term in terms if term not in replaced])

@@ -6,6 +6,8 @@ from collections.abc import Container
 
 from verify import letters
 from verify.core.terms import Term
+from verify.elaborate.arrays.atoms import has_capital
+from verify.elaborate.probability.definitions import root
 from verify.letters import name_of
 
 
@@ -32,6 +34,15 @@ def is_value_of(value: str, variable: str) -> bool:
 def usual_length(names: Container[str]) -> list[str]:
     """Those of the names that may count the terms of a sum with no bounds, likeliest first."""
     return [name for name in letters.LENGTHS if name in names]
+
+
+def symbolic_factors(spread: Term) -> list[Term]:
+    """In a variance such as σ²V or (τΛ)⁻¹ each factor is positive, unless several of them are matrices."""
+    matrices = [part for part in spread.args if part.op == "transpose" or has_capital(part)]
+    if spread.op in ("mul", "div", "pow") and len(matrices) < 2:
+        parts = spread.args[:1] if spread.op == "pow" else spread.args
+        return [factor for part in parts for factor in symbolic_factors(part)]
+    return [spread] if root(spread).op == "sym" else []
 
 
 def is_abscissa(name: str) -> bool:

@@ -12,3 +12,4 @@ class Surroundings:
     stated: tuple[Term, ...] = ()  # propositions in scope that share a name with the step
     terms: tuple[Term, ...] = ()  # the relations and declarations near it; the same for neighbouring steps
     assumed: tuple[Term, ...] = ()  # what `verify: assume` comments say
+    configured: tuple[Term, ...] = ()  # what the project's `[symbols]` table says

@@ -11,6 +11,7 @@ from flint import fmpq
 from verify.core.claims import Claim
 from verify.core.results import Counterexample, Plot
 from verify.core.terms import Term
+from verify.elaborate.defaults import is_abscissa
 from verify.numeric.assumptions.ranges import Style
 from verify.numeric.evaluation.points import Point, working_precision
 from verify.numeric.evaluation.values import NoValue, ball, real
@@ -66,7 +67,7 @@ def plot(claim: Claim, example: Counterexample | None, seed: int) -> Plot | None
                 map(_is_printed, _heights(space, values), (example.left, example.right))
             ):
                 return None
-            variable = min(movable, key=lambda v: (v.kind == "Z", v.name != "x"))
+            variable = min(movable, key=lambda v: (v.kind == "Z", not is_abscissa(v.name)))
             low, high = variable.ends(start)
         except NoValue:
             return None

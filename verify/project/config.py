@@ -30,11 +30,12 @@ class Config:
     macros: Sequence[str] = ()
     imaginary_unit: str = "i"
     log_base: str = "e"
+    symbols: tuple[tuple[str, str], ...] = ()
     fail_on: Sequence[str] = ()
     baseline: str | None = None
 
     def options(self, settings: Settings) -> Options:
-        return Options(settings, tuple(self.macros), self.imaginary_unit, self.log_base)
+        return Options(settings, tuple(self.macros), self.imaginary_unit, self.log_base, self.symbols)
 
     def skips(self, path: str) -> bool:
         """Whether a file or folder is left out of an audit."""
@@ -130,7 +131,9 @@ def read_config(path: str) -> Config | None:
                 raise ValueError(f"unknown key; {suggestion(key, _KEYS)}")
             values[key.replace("-", "_")] = _KEYS[key](value, root)
         except ValueError as error:
-            raise Refusal(f"`{key}`: {error}", path, _line_of(key, text)) from error
+            # A fault within a table names its row as well.
+            row = error.args[1] if error.args[1:] else key
+            raise Refusal(f"`{key}`: {error.args[0]}", path, _line_of(row, text)) from error
     return Config(root, **values)
 
 
@@ -168,6 +171,23 @@ def _existing_files(value: object, root: str) -> tuple[str, ...]:
     return files
 
 
+def _symbols(value: object, root: str) -> tuple[tuple[str, str], ...]:
+    from verify.elaborate.configured import configured
+    from verify.latex.notation import Notation
+    from verify.latex.tokens import Unreadable
+
+    if not isinstance(value, dict):
+        raise ValueError('expected a table, with rows such as A = "symmetric matrix"')
+    rows = tuple([(key, meaning) for key in value for meaning in _strings(value[key], root)])
+    for count, (key, _) in enumerate(rows, 1):
+        try:
+            configured(rows[:count], Notation())
+        except Unreadable as error:
+            message = f'{error.message} (write "opaque" for a kind that has no word)'
+            raise ValueError(message, key) from error
+    return rows
+
+
 def _choice(value: object, choices: Sequence[str]) -> str:
     if str(value) not in choices:
         raise ValueError(f"cannot be `{value}`; {suggestion(str(value), choices)}")
@@ -180,6 +200,7 @@ _KEYS: dict[str, Callable[[object, str], Any]] = {
     "macros": _existing_files,
     "imaginary-unit": lambda value, root: _choice(value, ("i", "j")),
     "log-base": lambda value, root: _choice(value, ("e", "2", "10")),
+    "symbols": _symbols,
     "fail-on": lambda value, root: tuple(_choice(level, FAIL_ON) for level in _strings(value, root)),
     "baseline": _file,
 }

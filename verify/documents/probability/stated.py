@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from verify.core.terms import ZERO, Term, free_in, node, walk
-from verify.elaborate.probability.definitions import MOMENTS, items, letter, root, split
+from verify.elaborate.arrays.atoms import is_capital
+from verify.elaborate.defaults import symbolic_factors
+from verify.elaborate.probability.definitions import MOMENTS, items, root, split
 from verify.elaborate.probability.roles import PROPERTIES, is_conditional
 from verify.elaborate.surroundings import Surroundings
-from verify.numeric.probability.assumptions import symbolic_factors
 from verify.numeric.probability.laws import law_of
 
 RELATING = PROPERTIES - {"random", "constant", "event"}
@@ -141,7 +142,7 @@ def _ranges(terms: tuple[Term, ...]) -> list[Term]:
     found = []
     for law in filter(None, map(law_of, parts_of(terms, "distribution"))):
         for factor in (factor for spread in law.spreads(ZERO) for factor in symbolic_factors(spread)):
-            is_matrix = letter(factor).lstrip("\\")[:1].isupper()
+            is_matrix = is_capital(factor)
             found.append(
                 Term("property", (factor,), "positive_definite") if is_matrix else node("gt", factor, ZERO)
             )

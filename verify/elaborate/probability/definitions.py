@@ -12,7 +12,9 @@ MOMENTS = frozenset({"expect", "var", "cov", "corr"})
 INFORMATION = frozenset({"entropy", "kl", "mutual_information"})
 INDEXED = frozenset({"index", "member", "entry"})  # the last two come from spelling out arrays
 
-_P = sym("p")
+JOINT_MEASURE = "p"  # the measure that has a joint distribution of all variables
+
+_P = sym(JOINT_MEASURE)
 
 
 def items(term: Term) -> tuple[Term, ...]:
@@ -60,7 +62,7 @@ def is_measure(term: Term) -> bool:
 
 def measure_name(head: Term) -> str:
     """P, Pr, f and p are one measure, and Q and q another."""
-    return "p" if letter(head) in ("Pr", "Prob", "f") else letter(head).lower()
+    return JOINT_MEASURE if letter(head) in ("Pr", "Prob", "f") else letter(head).lower()
 
 
 def unfold(term: Term, point: Term, base: Term | None = None) -> Term:

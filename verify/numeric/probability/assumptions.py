@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from verify.core.claims import Claim
 from verify.core.terms import ZERO, Term, conjuncts, node, rewrite, sym, walk
-from verify.elaborate.arrays.atoms import has_capital
 from verify.elaborate.arrays.detection import has_arrays
 from verify.elaborate.arrays.shapes import Shapes
+from verify.elaborate.defaults import symbolic_factors
 from verify.elaborate.probability.definitions import MOMENTS, root, split
 from verify.elaborate.probability.roles import Roles, roles, stated_moment
 from verify.numeric.evaluation.points import Models
@@ -84,15 +84,3 @@ def observed_symbols(term: Term) -> frozenset[str]:
         if term.args
         else term.free
     )
-
-
-def _may_be_matrix(factor: Term) -> bool:
-    return factor.op == "transpose" or has_capital(factor)
-
-
-def symbolic_factors(spread: Term) -> list[Term]:
-    """In a variance such as σ²V or (τΛ)⁻¹ each factor is positive, unless several of them are matrices."""
-    if spread.op in ("mul", "div", "pow") and sum(map(_may_be_matrix, spread.args)) < 2:
-        parts = spread.args[:1] if spread.op == "pow" else spread.args
-        return [factor for part in parts for factor in symbolic_factors(part)]
-    return [spread] if root(spread).op == "sym" else []

@@ -11,7 +11,7 @@ from dataclasses import replace
 from flint import fmpq
 
 from verify.core.terms import Term, integer_value, sym
-from verify.elaborate.probability.definitions import root
+from verify.elaborate.probability.definitions import JOINT_MEASURE, root
 from verify.numeric.probability import marginals
 from verify.numeric.probability.marginals import Marginal
 from verify.numeric.probability.variables import Atom, Measure, Temper, Variables, fits
@@ -28,7 +28,7 @@ def dependent(variables: Variables, atom: Atom, marginal: Marginal, measure: Mea
         # No joint law is stated, so a result that needs one must differ from rule to rule.
         random = point.random(f"tilt {atom} {measure.rule}")
     else:
-        name = "p" if temper is Temper.ONE_MEASURE else measure.name
+        name = JOINT_MEASURE if temper is Temper.ONE_MEASURE else measure.name
         random = variables.random(atom, f"tilt {name} {len(measure.parameters)}")
     groups = facts.groups
     apart = [

@@ -9,7 +9,15 @@ from functools import partial
 from flint import fmpq
 
 from verify.core.terms import BINDERS, PROBABILITY_OPERATORS, Term, flattened, mul, sym, walk
-from verify.elaborate.probability.definitions import is_measure, items, measure_name, root, split
+from verify.elaborate.probability.definitions import (
+    JOINT_MEASURE,
+    is_measure,
+    items,
+    measure_name,
+    root,
+    split,
+    subscripts,
+)
 from verify.numeric.evaluation.values import Imprecise, NoValue, Unsupported, Value
 from verify.numeric.probability.densities import VARIABLE, accumulate
 from verify.numeric.probability.events import ALWAYS, conditioned, measure_of
@@ -73,10 +81,11 @@ def _subscript(subscript: Term, body: Term, space: Space) -> tuple[Measure, Sequ
             return measure_of(head, space), items(before), conditions
     if is_measure(subscript):
         # The q of E_q is a distribution of whatever q is applied to; p has a joint table of everything.
-        spelt = space.facts.spelt.get("q") if measure_name(subscript) == "q" else None
+        name = measure_name(subscript)
+        spelt = space.facts.spelt.get(name) if name != JOINT_MEASURE else None
         before, conditions = split(spelt.args[1]) if spelt else (Term("tuple"), ())
         return (
-            measure_of(spelt.args[0] if spelt and "_" not in subscript.name else subscript, space),
+            measure_of(spelt.args[0] if spelt and not subscripts(subscript) else subscript, space),
             items(before),
             conditions,
         )

@@ -7,7 +7,14 @@ from itertools import combinations
 
 from verify.core.terms import ONE, Term, add, mul, neg, node, substitute
 from verify.elaborate.defaults import is_value_of
-from verify.elaborate.probability.definitions import items, measure_name, root, split, subscripts
+from verify.elaborate.probability.definitions import (
+    JOINT_MEASURE,
+    items,
+    measure_name,
+    root,
+    split,
+    subscripts,
+)
 from verify.elaborate.probability.roles import named_variables
 from verify.numeric.evaluation.values import Value, whole
 from verify.numeric.probability.densities import VARIABLE, accumulate
@@ -43,7 +50,7 @@ def distribution_of(variable: Term, facts: Facts, more: Sequence[Statement] = ()
 def as_density(term: Term, space: Space) -> Term | None:
     """p(x, y | z) as a product of named densities, if the assumed laws determine it."""
     facts, (head, operand) = space.facts, term.args
-    if not facts.laws or measure_name(head) != "p" or subscripts(head) != named_variables(head):
+    if not facts.laws or measure_name(head) != JOINT_MEASURE or subscripts(head) != named_variables(head):
         return None
     before, conditions = spelt_out(head, operand)
     laws: dict[str, Term] = {}

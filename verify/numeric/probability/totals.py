@@ -11,7 +11,7 @@ from verify.numeric.probability.laws import Law, law_of
 from verify.numeric.probability.marginals import total
 from verify.numeric.probability.named import as_density
 from verify.numeric.probability.space import Entries, Space
-from verify.numeric.probability.variables import Measure
+from verify.numeric.probability.variables import Atom, Measure
 
 OVER_ALL_VALUES = frozenset({"sum_over", "integral_over", "antiderivative"})
 
@@ -48,7 +48,7 @@ def over_values(term: Term, space: Space) -> Value:
             return accumulate(law, variable, mul(*factors), point, bounds[:1], bounds[1:])
     if not is_whole_range(term):
         return _ordinary(term, space)
-    atom = facts.variable(variable.name), ()
+    atom: Atom = facts.variable(variable.name), ()
     stated = space.variables.find(facts.laws, atom)
     law = space.variables.law(stated.value, atom) if stated else facts.supports.get(variable.name)
     if law is not None and not law.family.multivariate:

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from flint import acb, arb, fmpq
 
 from verify.core.terms import Term, integer_value
-from verify.elaborate.probability.definitions import root, split
+from verify.elaborate.probability.definitions import JOINT_MEASURE, root, split
 from verify.numeric.evaluation.points import Point
 from verify.numeric.evaluation.values import Structure, Unsupported, Value, exact_key, whole
 from verify.numeric.matrices.matrices import Matrix
@@ -28,7 +28,7 @@ LARGEST_SUPPORT = 40
 class Measure:
     """p, q or q_φ. It varies smoothly with its parameters, which are given as (label, value)."""
 
-    name: str = "p"
+    name: str = JOINT_MEASURE
     parameters: tuple[tuple[str, Value], ...] = ()
     laws: tuple[Statement, ...] = ()  # in place of those that are assumed
     rule: tuple[int, int] = (2, 0)  # named laws are matched up to this degree, by the rule with this number

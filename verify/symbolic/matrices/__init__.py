@@ -22,7 +22,7 @@ from verify.core.terms import (
 )
 from verify.elaborate.arrays.givens import Givens
 from verify.elaborate.arrays.sizes import Shape
-from verify.elaborate.arrays.typed_claim import TypedClaim, typed_claim
+from verify.elaborate.arrays.typed_claim import typed_claim
 from verify.numeric.evaluation.values import Unsupported
 from verify.symbolic.algebra.abstraction import follows_by_algebra
 from verify.symbolic.algebra.field import OutOfReach
