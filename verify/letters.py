@@ -21,12 +21,15 @@ COUNTERS = INDICES | _letters("l m n K M N ell")  # whole numbers
 SUBSCRIPTS = COUNTERS | _letters("p q r s t L")  # pick an entry, where another letter would be a label
 LENGTHS = ("n", "N")  # of a sum that has no bounds
 SIZES = (*"npdkvmDNK",)  # of a matrix, likeliest first
-CONSTANTS = _letters("a b c k n C")  # do not vary under d/dx
+CONSTANTS = _letters("a b c k n C K")  # do not vary under d/dx
 SMALL = _letters("h epsilon varepsilon delta Delta")  # tend to 0
+IDENTITY = "I"
 ABSCISSA = "x"
 COORDINATES = _letters("x y z w r q theta")  # vary along a path, though not with each other
 PARAMETERS = _letters("w W alpha beta eta lambda omega phi psi theta varphi vartheta Theta")  # of p_θ
 FUNCTIONS = _letters("f g h F G phi varphi psi Phi Psi ell sigma delta") | {r"\mathcal{L}"}
+# Applied to an argument, these are any function. Another letter may be one that a field has named: S(n, k).
+ANY_FUNCTION = FUNCTIONS | _letters("a b c p q r u v w x y z A P Q T U V")
 DEPENDENT = _letters("f g u v p L J Z ell") | {r"\mathcal{L}"}  # functions that are written with no arguments
 INTEGRANDS = _letters("f g u v")
 ACTIVATIONS = _letters("a h z")  # of a network, if they have subscripts

@@ -10,14 +10,14 @@ import verify
 from verify.latex.vocabulary import SYMBOLS
 
 PACKAGE = Path(verify.__file__).parent
-TESTS_OF_SPELLING = {"isupper", "islower", "upper", "has_capital", "is_capital", "has_array_font", "letter"}
+TESTS_OF_SPELLING = {"isupper", "islower", "has_capital", "is_capital", "has_array_font", "letter"}
 # Terms that are no symbols have these names: the sets of numbers, two constants, and the kinds of order.
 NOT_SYMBOLS = re.compile(r"[NZQRC]+|[ei]+|[Ood]")
 
 
 def is_about_letters(text):
     """Whether a string is a Greek letter, one Latin letter, or a list of Latin letters."""
-    is_latin = re.fullmatch(r"[A-Za-z]|[a-z]*[A-Z][A-Za-z]*[A-Z][A-Za-z]*|[A-Z]+|[ijklmn]+|[t-z]+", text)
+    is_latin = re.fullmatch(r"[A-Za-z]|[a-z]*[A-Z][A-Za-z]*[A-Z][A-Za-z]*|ijk[l-n]*|[t-z]{3,}", text)
     return text in SYMBOLS or bool(is_latin and not NOT_SYMBOLS.fullmatch(text))
 
 

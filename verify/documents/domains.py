@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from verify.core.claims import Claim
-from verify.core.terms import ONE, ZERO, Term, const, node, sym, walk
+from verify.core.terms import ONE, ZERO, Term, node, sym, walk
 from verify.documents.context import Condition
+from verify.elaborate.declarations import in_periods
 from verify.letters import COUNTERS
 
 _ONE_CASE = 60  # characters, within which bounds are stated together
@@ -14,13 +15,7 @@ _ONE_CASE = 60  # characters, within which bounds are stated together
 
 def as_integers(relation: Term) -> tuple[Term, ...]:
     """That its counting letters are integers, where this could matter: sin(nπ), (-1)^k."""
-    names: set[str] = set()
-    for term in walk(relation) if relation.free & COUNTERS else ():
-        if term.op in ("fn", "pow") and const("pi") in walk(term.args[-1]):
-            names |= term.args[-1].free
-        elif term.op == "pow" and term.args[0].op == "neg":
-            names |= term.args[1].free
-    counted = sorted(names & relation.free & COUNTERS)
+    counted = sorted(in_periods(relation) & COUNTERS) if relation.free & COUNTERS else []
     return tuple(node("in", sym(name), Term("set", (), "N")) for name in counted)
 
 

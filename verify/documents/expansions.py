@@ -22,6 +22,8 @@ from verify.documents.definitions import (
     same_head,
 )
 from verify.documents.views import without_constant
+from verify.elaborate.arrays.detection import shows_arrays
+from verify.letters import IDENTITY
 
 MAX_EXPANSIONS = 30
 MAX_DEFINITIONS = 8  # in one expansion
@@ -46,7 +48,8 @@ def imbalance(relation: Term) -> int:
     if relation.op == "sim":  # the laws of the variables on its left hold the parameters on its right
         return 0
     left, right = (quantities(without_constant(side)) for side in relation.args[:2])
-    return len(left ^ right)
+    lone = left ^ right
+    return len(lone) - (IDENTITY in lone and shows_arrays((relation,)))  # among matrices it is no unknown
 
 
 def expansions(

@@ -10,6 +10,7 @@ from verify.core.claims import Claim
 from verify.documents.probability import modelled
 from verify.documents.probability.constants import same_optimum
 from verify.documents.shapes import shaped
+from verify.elaborate.conventions import with_sure_meanings
 from verify.elaborate.declarations import declared, in_force
 from verify.elaborate.surroundings import Surroundings
 from verify.numeric.sampling import quick_check
@@ -28,6 +29,9 @@ def models(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         sufficient = (each for other in same_optimum(claim) for each in _typed(other, around))
         yield from islice((each for each in islice(sufficient, MAX_SUFFICIENT) if quick_check(each, 0)), 1)
     yield from _typed(claim, around)
+    (relation, *assumptions), meanings = with_sure_meanings((claim.relation, *claim.assumptions))
+    if meanings:
+        yield from _typed(Claim(relation, tuple(assumptions), claim.opaque), around)
 
 
 def _typed(claim: Claim, around: Surroundings) -> Iterator[Claim]:

@@ -127,21 +127,27 @@ def _relevant(term: Term, facts: Mapping[Term, Term]) -> tuple[Term, ...]:
     """The facts about a term's symbols, but for those that it plainly uses for something else."""
     if not facts:
         return ()
-    transposed, numbers = _plain_uses(term)
+    transposed, divisors, bases = _plain_uses(term)
+    other_uses = {"scalar": transposed, "matrix": divisors}
     found = [facts[atom] for atom in _atoms(term) if atom in facts]
     return tuple(
-        [fact for fact in found if fact.args[0] not in (transposed if fact.name == "scalar" else numbers)]
+        [fact for fact in found if fact.args[0] not in other_uses.get(_kind(fact), divisors | bases)]
     )
 
 
+def _kind(fact: Term) -> str:
+    sizes = fact.args[1].args[1:] if fact.op == "in" else ()
+    return "matrix" if len(sizes) == 2 and ONE not in sizes else fact.name
+
+
 @lru_cache(maxsize=1024)
-def _plain_uses(term: Term) -> tuple[set[Term], set[Term]]:
-    """What it transposes, and what it takes for numbers."""
+def _plain_uses(term: Term) -> tuple[set[Term], set[Term], set[Term]]:
+    """What it transposes, what it divides by, and the small letters that it raises to a power."""
     parts = walk(term)
-    numbers = {each for part in parts if part.op == "div" for each in _summands(part.args[1])}
+    divisors = {each for part in parts if part.op == "div" for each in _summands(part.args[1])}
     bases = [each for part in parts if part.op == "pow" for each in _summands(part.args[0])]
-    numbers |= {base for base in bases if not is_capital(base)}
-    return {part.args[0] for part in parts if part.op == "transpose"}, numbers
+    transposed = {part.args[0] for part in parts if part.op == "transpose"}
+    return transposed, divisors, {base for base in bases if not is_capital(base)}
 
 
 def _summands(term: Term) -> list[Term]:

@@ -34,7 +34,7 @@ from verify.elaborate.surroundings import Surroundings
 from verify.engine.judge import judge
 from verify.latex.printer import to_latex
 from verify.latex.reading import Reading
-from verify.letters import name_of
+from verify.letters import IDENTITY, name_of
 from verify.numeric.evaluation.points import Effort
 from verify.numeric.sampling import quick_check
 
@@ -85,11 +85,7 @@ class Attempt:
     def imbalance(self) -> int:
         """A variable's law accounts for the parameters that stand on the other side alone."""
         informed = probability.imbalance(self.claim)
-        if informed is not None:
-            return informed
-        # Among matrices, I is no unknown.
-        left, right = ("I" in side.free for side in self.expansion.relation.args[:2])
-        return max(0, self.expansion.imbalance - (left != right and has_arrays(self.claim)))
+        return self.expansion.imbalance if informed is None else informed
 
     @property
     def places(self) -> list[int]:
@@ -260,7 +256,7 @@ def _is_plain_definition(relation: Term, step: Step) -> bool:
         and isinstance(letter := key(name), str)
         and letter not in other.free
         and name_of(letter).is_plain
-        and letter != "I"
+        and letter != IDENTITY
         for name, other in ((left, right), (right, left))
     )
 
@@ -380,6 +376,8 @@ def _names_something_new(relation: Term, claim: Claim) -> bool:
     left, right = relation.args[:2]
     return any(
         name.op in NAMED
+        and isinstance(key(name), str)  # unlike an entry of a product
+        and not (name.name == IDENTITY and has_arrays(claim))
         and key(name) not in keys(other)
         and not any(each.op in ("eq", relation.op) and key(name) in each.free for each in claim.assumptions)
         for name, other in ((left, right), (right, left))

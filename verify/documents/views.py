@@ -14,7 +14,6 @@ from verify.core.terms import (
     add,
     flattened,
     fn,
-    integer_value,
     mul,
     node,
     num,
@@ -26,7 +25,8 @@ from verify.core.terms import (
     walk,
 )
 from verify.documents.definitions import key, likeliest_variable, substituted_antiderivative
-from verify.elaborate.formulas import with_dependence
+from verify.elaborate.conventions.dependence import with_dependence, with_total_differentials
+from verify.elaborate.shorthand import degree_in
 from verify.latex.printer import to_latex
 from verify.latex.syntax.trees import moved
 from verify.latex.vocabulary import USUAL_VARIABLES
@@ -38,7 +38,8 @@ def explicit(relation: Term) -> Term:
     """Write out what authors leave implicit: the arguments of functions, and the meaning of dx."""
     found = operators(relation)
     if "differential" in found:
-        relation = _total_differentials(relation)
+        relation = with_total_differentials(relation, likeliest_variable)
+        relation = rewrite(relation, lambda t: sym(to_latex(t)) if t.op == "differential" else t)
     if "call" in found:
         calls = [part for part in walk(relation) if part.op == "call" and not _is_recursive(part)]
         relation = _with_arguments(relation, {_unprimed(call.args[0]): call.args[1:] for call in calls[::-1]})
@@ -72,25 +73,6 @@ def _with_arguments(term: Term, arguments: dict[Term, tuple[Term, ...]]) -> Term
         arguments = {name: given for name, given in arguments.items() if name != term.args[0]}
     kept = int(term.op in ("call", "index", "prob"))
     return term.with_args((*term.args[:kept], *[_with_arguments(arg, arguments) for arg in term.args[kept:]]))
-
-
-def _total_differentials(relation: Term) -> Term:
-    """d(x^2) as 2x dx, with dx a symbol of its own. What varies is what the relation has differentials of."""
-    bodies = [part.args[0] for part in walk(relation) if part.op == "differential"]
-    varying = {body.name for body in bodies if body.op == "sym"}
-
-    def expand(term: Term) -> Term:
-        if term.op != "differential":
-            return term
-        (body,) = term.args
-        names = sorted(body.free & varying) or filter(None, [likeliest_variable(body.free)])
-        letters = [sym(name) for name in names if body.op != "sym"]
-        parts = [
-            mul(Term("derivative", (x, body, ONE), "d"), expand(node("differential", x))) for x in letters
-        ]
-        return add(*parts) if parts else sym(to_latex(term))
-
-    return rewrite(relation, expand)
 
 
 def has_constant_of_integration(side: Term) -> bool:
@@ -167,25 +149,16 @@ def truncated(relation: Term) -> Term | None:
         parts = list(term.args)
         for at, part in enumerate(parts[1:], 1):
             if (part.args[0] if part.op == "neg" else part).op == "dots":
-                degree = _degree(parts[at - 1], variable)
-                ends = at + 1 == len(parts) or (_degree(parts[at + 1], variable) or math.inf) <= (degree or 0)
+                degree = degree_in(parts[at - 1], variable)
+                ends = at + 1 == len(parts) or (degree_in(parts[at + 1], variable) or math.inf) <= (
+                    degree or 0
+                )
                 if degree and ends:
                     parts[at] = moved(Term("order", (node("pow", variable, num(degree + 1)),), "O"), part)
         return term.with_args(tuple(parts))
 
     series = rewrite(relation, remainder)
     return None if "dots" in operators(series) else series
-
-
-def _degree(term: Term, variable: Term) -> int | None:
-    """Of a constant times a power of the variable."""
-    if term == variable:
-        return 1
-    if term.op == "pow":
-        return integer_value(term.args[1]) if term.args[0] == variable else None
-    varying = [arg for arg in term.args if arg.free]
-    is_multiple = term.op in ("mul", "neg") or (term.op == "div" and not term.args[1].free)
-    return _degree(varying[0], variable) if is_multiple and len(varying) == 1 else None
 
 
 def in_binary(relation: Term) -> Term | None:

@@ -20,7 +20,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from verify.core.claims import Claim
-from verify.core.terms import ORDERINGS, Term, free_in, node, walk
+from verify.core.terms import ORDERINGS, Term, const, free_in, node, walk
 from verify.elaborate.arrays.atoms import head
 from verify.elaborate.arrays.detection import MATRIX_PROPERTIES
 from verify.elaborate.conventions.dependence import as_functions
@@ -52,6 +52,7 @@ _ANSWERS = {
 _KEEPS = {("quantity", "array"), ("quantity", "real"), ("quantity", "C"), ("opaque", "array")}
 _KEEPS |= {("opaque", "real"), ("opaque", "operator"), ("operator", "array"), ("array", "operator")}
 _KEEPS |= {("random", "depends"), ("depends", "random")}
+_REALS, _NATURALS = Term("set", (), "R"), Term("set", (), "N")
 _BRANCHED = OF_COMPLEX_NUMBERS | {"log", "sqrt"}
 
 
@@ -133,7 +134,12 @@ def declared(claim: Claim, facts: Sequence[Term], nearby: Sequence[Term] = ()) -
     ]
     relation = claim.relation
     kept = [fact for fact in claim.assumptions if fact.op != "property" or fact.name not in SETTLED_HERE]
-    kept += [fact for fact in _complex(relation, facts) if fact not in kept]
+    reals = {fact.args[0] for fact in facts if fact.op == "in" and fact.args[1] == _REALS}
+    # A letter such as n is tried as a whole number, unless it is declared to be any real one.
+    kept = [
+        f for f in kept if f in facts or not (f.op == "in" and f.args[1] == _NATURALS and f.args[0] in reals)
+    ]
+    kept += [fact for fact in _number_sets(relation, facts) if fact not in kept]
     if not own:
         return claim if tuple(kept) == claim.assumptions else Claim(relation, tuple(kept))
     for fact in own:
@@ -149,14 +155,21 @@ def declared(claim: Claim, facts: Sequence[Term], nearby: Sequence[Term] = ()) -
     return as_operators(claim, operators) if operators and multiplied(relation, operators) else claim
 
 
-def _complex(relation: Term, facts: Sequence[Term]) -> Iterator[Term]:
-    """That symbols are complex, where it matters: a polynomial identity of real numbers holds for all."""
-    said = [f for f in facts if f.op == "in" and f.args[1].name == "C" and f.args[1].op == "set"]
-    if said:
-        names = free_in(part for part in walk(relation) if part.op == "fn" and part.name in _BRANCHED)
-        for fact in said:
+def _number_sets(relation: Term, facts: Sequence[Term]) -> Iterator[Term]:
+    """That symbols are complex, real or whole, where that matters. It does not in a polynomial."""
+    for fact in facts:
+        if fact.op == "in" and fact.args[1].op == "set" and fact.args[1].name in ("C", "R", "Z", "N"):
+            branched = [part for part in walk(relation) if part.op == "fn" and part.name in _BRANCHED]
+            names = free_in(branched) if fact.args[1].name == "C" else in_periods(relation)
             members = fact.args[0].args if fact.args[0].op == "tuple" else fact.args[:1]
             yield from (node("in", member, fact.args[1]) for member in members if member.name in names)
+
+
+def in_periods(relation: Term) -> frozenset[str]:
+    """The symbols of which it matters whether they are whole: those of sin(nπ) and (-1)^k."""
+    parts = [part for part in walk(relation) if part.op in ("fn", "pow")]
+    periodic = [p for p in parts if const("pi") in walk(p.args[-1]) or (p.op, p.args[0].op) == ("pow", "neg")]
+    return free_in(part.args[-1] for part in periodic) & relation.free
 
 
 def _dependent(relation: Term, function: Term, variables: Sequence[Term]) -> Term:

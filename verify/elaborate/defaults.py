@@ -16,6 +16,11 @@ def is_counter(name: str) -> bool:
     return name in letters.COUNTERS
 
 
+def is_constant(name: str) -> bool:
+    """Whether it stays fixed under a derivative, as the C of an antiderivative does."""
+    return name in letters.CONSTANTS
+
+
 def is_small(name: str) -> bool:
     """Whether it tends to 0, as h, ε and Δx do."""
     return name_of(name).letter.split(" ")[0] in letters.SMALL

@@ -44,7 +44,7 @@ from verify.latex.syntax.trees import (
     symbol_name,
 )
 
-__all__ = ["Formula", "UnreadableAssumption", "read_assumption", "read_formula", "with_dependence"]
+__all__ = ["Formula", "UnreadableAssumption", "read_assumption", "read_formula"]
 
 _CHECK = Notation(standard=True, strict=True)
 _MAY_HAVE_UNITS = re.compile(r"\\(?:text|mathrm|SI|si|qty|unit)\b")

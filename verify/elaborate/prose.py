@@ -65,7 +65,7 @@ _DEPENDS = (
     r"(?: ?,? ?(?:(?:is|are|be|as)(?: [a-z]+){0,3} functions? of|depends? on)(?: the(?: [a-z]+)+)?"
     rf"| ?[是为](?:关于)?(?= ?{_MARK}.{{0,8}}函数)) ?({_SUBJECTS})"
 )
-_GLUE = "let|is|are|be|an?|the|and|of|in|on|under|given|condition(?:al|ed)|functions?|depends?|commute"
+_GLUE = "let|is|are|be|an?|the|and|of|in|on|under|given|condition(?:al|ed)|functions?|depends?|commute|linear"
 _GIVEN = r"(?:given|condition(?:al|ally|ed) on)\b"
 _INDEPENDENCE = frozenset({"independent", "iid", "conditional"})
 _SIZE_OPERATORS = ("num", "sym", "index", "add")

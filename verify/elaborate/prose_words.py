@@ -60,7 +60,7 @@ WORDS = {
     r"constants?|non-?random|deterministic|常数|常量": "constant",
     r"unit vectors?|单位向量": "vector,unit",
     rf"matri(?:x|ces){_ENDS_PHRASE}|矩阵": "matrix",
-    rf"(?:eigen)?vectors?{_ENDS_PHRASE}|向量": "vector",
+    rf"(?:eigen)?vectors?{_ENDS_PHRASE}|[向矢]量": "vector",
     r"scalars?|标量": "scalar",
     r"non-?negative|非负": "ge",
     r"non-?positive|非正": "le",
@@ -98,7 +98,8 @@ QUANTITIES = (
     "числ[оа] [a-z]+(?:ity|ities|ness) (?:energ|entr|frequenc)ies "
 )
 CHINESE_QUANTITIES = (
-    "[数量率度值长宽高径积角距差比重价压温速能力点根项解和]|时间|因子|大小|损失|输[入出]|标签|样本|估计|坐标"
+    "(?<![张旋])量|[数率度值长宽高径积角距差比重价压温速能力点根项解和]|"
+    "时间|因子|大小|损失|输[入出]|标签|样本|估计|坐标"
 )
 # Words that may follow "let x be" and say nothing of its kind.
 REMARKS = "arbitrary fixed given known small large distinct different equal such as defined finite close true"

@@ -11,13 +11,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.core.claims import Claim
-from verify.core.terms import free_in, walk
+from verify.core.terms import OPERATORS_IN_A_VARIABLE, free_in, walk
 from verify.elaborate.conventions import customary
 from verify.elaborate.formulas import Formula
-from verify.elaborate.symbols import Source, Symbol
 from verify.elaborate.table import symbols_of
 from verify.latex.printer import to_latex
-from verify.letters import FUNCTIONS, MEASURES, name_of
+from verify.letters import ANY_FUNCTION, Name, name_of
+
+_CALCULUS = OPERATORS_IN_A_VARIABLE | {"prime", "integral", "integral_over", "limit"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,27 +43,30 @@ def alternatives(formula: Formula, position: int) -> Iterator[Alternative]:
 
 
 def unexplained(claim: Claim) -> str | None:
-    """A symbol on one side only whose spelling suggests a meaning that the claim does not give it."""
-    stated = free_in(claim.assumptions)
-    lone = (claim.left.free ^ claim.right.free) - stated
-    if not lone:
-        return None
-    symbols = symbols_of(claim)
-    for name in sorted(lone - free_in(part for part in walk(claim.relation) if part.op == "prob")):
-        symbol = symbols[name]
-        if symbol.source is not Source.DECLARED and not _is_ordinary(name, symbol, claim):
-            return name
+    """A symbol whose spelling suggests a meaning that the claim does not give it.
+
+    That is a function with a letter of its own, as in `S(n, k)`, or a word or a decorated letter that stands
+    on one side only. The rules of calculus hold for a function of any name.
+    """
+    parts = walk(claim.relation)
+    names = claim.relation.free - free_in([*claim.assumptions, *[p for p in parts if p.op == "prob"]])
+    lone = names & (claim.left.free ^ claim.right.free)
+    is_calculus = any(part.op in _CALCULUS for part in parts)
+    for spelling, symbol in symbols_of(claim).items():
+        if spelling not in names or symbol.random:
+            continue
+        if symbol.is_function:
+            is_plain = symbol.name.letter in ANY_FUNCTION and not (symbol.name.label and spelling in lone)
+            if not is_plain and (spelling in lone or not is_calculus):
+                return spelling
+        elif spelling in lone and _suggests_more(symbol.name, claim):
+            return spelling
     return None
 
 
-def _is_ordinary(spelling: str, symbol: Symbol, claim: Claim) -> bool:
-    name = symbol.name
-    if symbol.random or spelling.startswith(r"\mathrm{d}"):  # dx is a variable of its own
-        return True
-    if symbol.is_function:
-        return spelling in FUNCTIONS | MEASURES
-    # A hat, a star or a label ties it to its plain letter, and a word names something.
+def _suggests_more(name: Name, claim: Claim) -> bool:
+    """A word names something, and a label, a mark or an accent ties a symbol to its plain letter."""
+    if name.font == "upright":
+        return len(name.letter) > 1
     relatives = [other for other in claim.relation.free if name_of(other).letter == name.letter]
-    is_decorated = name.label or name.mark or set(name.accents) - {"vec"}
-    is_word = name.font == "upright" and len(name.letter) > 1
-    return not (is_word or (is_decorated and (len(relatives) > 1 or name.label)))
+    return bool(name.label or name.mark or (set(name.accents) - {"vec"} and relatives[1:]))

@@ -211,16 +211,21 @@ def _for_every_multiple(fact: Term, counters: Sequence[Term]) -> Term:
     """`x ≠ a + kb`, for a whole k that nothing else mentions, excludes every such point."""
     for counter in counters if fact.op == "ne" else ():
         subject, points = fact.args
-        if counter.name not in subject.free and _is_linear(points, counter):
+        if counter.name not in subject.free and degree_in(points, counter) == 1:
             first, second = (substitute(points, {counter.name: value}) for value in (ZERO, ONE))
             return node("not", node("in", node("div", sub(subject, first), sub(second, first)), _INTEGERS))
     return fact
 
 
-def _is_linear(term: Term, variable: Term) -> bool:
+def degree_in(term: Term, variable: Term) -> int | None:
+    """The k of a term such as a x^k + b, in which the variable stands once. None for any other."""
+    if term == variable:
+        return 1
+    if term.op == "pow":
+        return integer_value(term.args[1]) if term.args[0] == variable else None
     inner = [part for part in term.args if variable.name in part.free]
     passes = term.op in ("add", "mul", "neg") or (term.op == "div" and inner == [term.args[0]])
-    return term == variable or (passes and len(inner) == 1 and _is_linear(inner[0], variable))
+    return degree_in(inner[0], variable) if passes and len(inner) == 1 else None
 
 
 def _with_both_signs(facts: Sequence[Term], linked: bool) -> tuple[Term, ...]:

@@ -178,14 +178,17 @@ def _symbols(value: object, root: str) -> tuple[tuple[str, str], ...]:
 
     if not isinstance(value, dict):
         raise ValueError('expected a table, with rows such as A = "symmetric matrix"')
-    rows = tuple([(key, meaning) for key in value for meaning in _strings(value[key], root)])
-    for count, (key, _) in enumerate(rows, 1):
+    rows: list[tuple[str, str]] = []
+    for key, meanings in value.items():
         try:
-            configured(rows[:count], Notation())
+            rows += [(key, meaning) for meaning in _strings(meanings, root)]
+            configured(rows, Notation())
         except Unreadable as error:
             message = f'{error.message} (write "opaque" for a kind that has no word)'
             raise ValueError(message, key) from error
-    return rows
+        except ValueError as error:
+            raise ValueError(f"`{key}`: {error}", key) from error
+    return tuple(rows)
 
 
 def _choice(value: object, choices: Sequence[str]) -> str:

@@ -101,5 +101,5 @@ def customary(claim: Claim) -> Iterator[tuple[Claim, dict[Term, Term]]]:
         if found not in seen:
             seen.append(found)
             yield Claim(relation, tuple(assumptions), claim.opaque), found
-    if design := probability.design_matrix(scene):
+    if design := probability.held_fixed(scene):
         yield claim.assuming(Term("property", (design,), "constant")), {design: design}

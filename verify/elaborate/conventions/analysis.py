@@ -122,32 +122,16 @@ def of_analysis(term: Term, scene: Scene) -> Term | None:
             return when(name in scene.definitions, unknown(term))  # y(0) and min y
         case Term("sym", _, "j") if "index" not in scene.operators and "j" in free_in(scene.terms[1:]):
             return when(not scene.names.isdisjoint("zZs"), const("i"))
-        case Term("sym", _, "y'"):
-            return when("derivative" in scene.operators or r"\mathrm{d}y" in scene.names, unknown(term))
-        case Term("sym", _, name) if found := PARTIAL.fullmatch(name):
-            is_mixed = found[1] in "fuz" and len(found[2]) > 1
-            is_beside_one = found[1] in scene.names and "derivative" in scene.operators
-            return when(is_mixed or is_beside_one, unknown(term))
         case Term("index", (Term("sym", _, r"\epsilon" | r"\varepsilon"), _, _, _)):
             return unknown(term)
         case Term("call", (Term("sym", _, r"\phi" | r"\varphi"), _)):
             return when(any(part.name == "normal_cdf" for part in scene.parts), unknown(term))
-        case Term("sym", _, name) if name.endswith((r"_{\mathrm{max}}", r"_{\mathrm{min}}")):
-            return when(name.partition("_")[0] in scene.stated, unknown(term))
-        case Term("call", (Term("sym", _, "S" | "s"), total, parts)):
-            return when("n" in total.free and parts.free <= {"k", "m"}, unknown(term))  # Stirling's numbers
-        case Term(
-            "call", (Term("sym", _, "d" | r"\tau") | Term("index", (Term("sym", _, "v" | r"\nu"), _)), x)
-        ):
-            return when(_is_whole(x, scene), unknown(term))
-        case Term("call", (Term("sym", _, "N"), x)):
-            return fn("normal_cdf", x)
         case Term("fn", (x,), "sigmoid"):
             return when(_is_whole(x, scene), unknown(term))  # the sum of divisors
         case Term("derivative", (x, _, _)) if x.name in scene.calls:
             return unknown(term)  # along a curve that has another parameter
-        case Term("derivative", (x, Term("mul") as body, _)) if x.free.isdisjoint(body.free):
-            # In `PV = nRT`, the product varies with T although neither letter is said to.
+        case Term("derivative", (x, body, _)) if body.args and x.free.isdisjoint(body.free):
+            # What an assumed equation ties to the variable varies with it.
             equations = [fact for fact in scene.terms[1:] if fact.op == "eq" and body in fact.args]
             return when(x.free <= free_in(equations), unknown(term))
     return None

@@ -21,7 +21,6 @@ from verify.elaborate.arrays.atoms import head
 from verify.elaborate.conventions.scene import (
     IN_A_FONT,
     OF_MATRICES,
-    PARTIAL,
     Scene,
     mentions_capital,
     unknown,
@@ -30,7 +29,6 @@ from verify.elaborate.conventions.scene import (
 from verify.letters import name_of
 
 BETWEEN_POINTS = re.compile(r"\\vec\{([A-Z]) ([A-Z])\}")
-_SPECTRAL = re.compile(r"\\(?:lambda|sigma)_\{\\mathrm\{m(?:ax|in)\}\}")
 _LINEAR = frozenset({"tuple", "sym", "const", "add", "neg", "mul", "index"})
 
 
@@ -71,21 +69,14 @@ def of_vectors(term: Term, scene: Scene) -> Term | None:
         return None
     if (vector := axis(term, scene)) is not None:
         return vector
-    if (found := PARTIAL.fullmatch(term.name)) and found[1] in scene.vectors:
-        return unknown(term)
     return node("norm", scene.vectors[term.name]) if term.name in scene.vectors else None
 
 
 def of_matrices(term: Term, scene: Scene) -> Term | None:
     """E and O, the rank r(A), eigenvalues and singular values, and the basis vectors e_i."""
     name = head(term).name if head(term).op == "sym" else ""
-    if term.op == "call" and len(term.args) == 2 and mentions_capital(term.args[1]):
-        if name in ("r", "R"):
-            return node("rank", term.args[1])
-        if name in (r"\rho", r"\kappa") and scene.has_matrices:
-            return unknown(term)
-    if _SPECTRAL.fullmatch(name):
-        return unknown(term) if scene.has_matrices or term.op == "call" else None
+    if term.op == "call" and len(term.args) == 2 and name in ("r", "R") and mentions_capital(term.args[1]):
+        return node("rank", term.args[1])
     if not scene.has_matrices:
         return None
     letter = IN_A_FONT.sub(r"\1", name)
@@ -99,8 +90,6 @@ def of_matrices(term: Term, scene: Scene) -> Term | None:
 
 def of_its_shape(term: Term, scene: Scene) -> Term | None:
     """The size n that nothing ties to a matrix, its rows or columns x_i, and its minors."""
-    if term.op == "index" and ":" in term.args[0].name:
-        return unknown(term)
     if not (scene.has_matrices or scene.has_determinants):
         return None
     if term.op == "sym" and term.name in ("n", "d", "N") and "matrix" not in scene.operators:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from verify import letters
@@ -99,24 +99,30 @@ def as_functions(term: Term, names: Sequence[str], variable: Term) -> Term:
     return _explicit(term, inputs, frozenset(inputs))
 
 
-def with_total_differentials(term: Term) -> Term:
-    """The term with each `dx` as a variable of its own, and with `d(xy)` worked out from those."""
-    variables = {
-        part.args[0]: None for part in walk(term) if part.op == "differential" and part.args[0].op == "sym"
-    }
+def with_total_differentials(
+    term: Term, guess: Callable[[frozenset[str]], str | None] = lambda _: None
+) -> Term:
+    """The term with each `dx` as a variable of its own, and with `d(xy)` worked out from those.
+
+    Where no letter of the operand has a differential of its own, `guess` may pick one that varies.
+    """
+    bodies = [part.args[0] for part in walk(term) if part.op == "differential"]
+    varying = free_in(body for body in bodies if body.op == "sym")
 
     def rule(part: Term) -> Term:
-        if part.op != "differential" or part.args[0].free.isdisjoint([x.name for x in variables]):
+        if part.op != "differential":
             return part
-        body = part.args[0]
-        if body in variables:
+        (body,) = part.args
+        if body.op == "sym":
             return placed(part, "sym", name=rf"\mathrm{{d}}{body.name}")
+        variables = map(sym, sorted(body.free & varying) or filter(None, [guess(body.free)]))
         rates = [
-            (Term("derivative", (x, body, ONE), "partial"), rule(node("differential", x))) for x in variables
+            mul(Term("derivative", (x, body, ONE), "partial"), rule(node("differential", x)))
+            for x in variables
         ]
-        return moved(add(*[mul(*pair) for pair in rates]), part)
+        return moved(add(*rates), part) if rates else part
 
-    return rewrite(term, rule) if variables else term
+    return rewrite(term, rule) if bodies else term
 
 
 def _idle(parts: Sequence[Term], stated: frozenset[str]) -> dict[Term, frozenset[str]]:

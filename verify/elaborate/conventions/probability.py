@@ -11,6 +11,7 @@ from verify.core.terms import (
     fn,
     free_in,
     node,
+    num,
     sym,
     walk,
 )
@@ -26,8 +27,6 @@ from verify.elaborate.probability.definitions import letter, subscripts
 from verify.letters import INDICATORS, RANDOM
 
 _OF_VARIABLES = re.compile(r"(.+)_\{([A-Z]{1,2})\}")
-_OF_A_SAMPLE = re.compile(r"[sSl]_\{[xy]{1,2}\}|\\(?:bar|overline)\{[xyXY].*")
-_OF_A_PAIR = re.compile(r"[fFp]_\{[XYZ],?[XYZ]\}")
 # Families whose parameters have no settled meaning, and the other one.
 _RIVALS = {
     "exponential": "exponential_scale",
@@ -74,12 +73,9 @@ def of_the_variable(term: Term, scene: Scene) -> Term | None:
         return node("corr", *term.args[1:])
     if (meaning := statistic(term, scene)) is not None:
         return meaning
-    is_of_a_sum = (
-        term.op == "call"
-        and name in ("M", r"\varphi", r"\phi")
-        and mentions_capital(node("tuple", *term.args[0].args[1:]))
-    )
-    if is_of_a_sum or _OF_A_PAIR.fullmatch(name) or (scene.has_chance and _OF_VARIABLES.fullmatch(name)):
+    if term.op == "call" and term.args[0].op == "index" and term.args[0].args[1].free & RANDOM:
+        return unknown(term)  # of a sum of variables, say
+    if scene.has_chance and _OF_VARIABLES.fullmatch(name):
         return unknown(term)
     if (
         term.op == "expect"
@@ -150,19 +146,19 @@ def other_parameters(term: Term, _scene: Scene) -> Term | None:
     return Term(term.op, term.args, _RIVALS[term.name]) if _RIVALS[term.name] else unknown(term)
 
 
-def design_matrix(scene: Scene) -> Term | None:
-    """The X of a regression, which is mostly held fixed."""
-    design = sym("X")
-    has_noise = not scene.names.isdisjoint((r"\epsilon", r"\varepsilon", "y"))
-    return when(scene.has_chance and has_noise and node("transpose", design) in scene.parts, design)
+def held_fixed(scene: Scene) -> Term | None:
+    """A matrix that is random by its letter alone, and is inverted, as the design of a regression is."""
+    inverted = [part.args[0] for part in scene.parts if part.op == "pow" and part.args[1] == num(-1)]
+    names = free_in(part for matrix in inverted for part in walk(matrix) if part.op == "transpose")
+    return next(map(sym, sorted(names & RANDOM - scene.stated)), None) if scene.has_chance else None
 
 
 def of_a_sample(term: Term, scene: Scene) -> Term | None:
-    """The variance s², the sums of squares S_{xx}, and a bar as a mean where nothing is complex."""
+    """The variance s², and a bar as a mean where nothing is complex."""
     if not scene.has_a_sample:
         return None
     if term.op == "fn" and term.name == "conjugate":
         is_complex = any(p.op in ("const", "set") and p.name in ("i", "C") for p in scene.parts)
         return when(not is_complex, unknown(term))
     is_variance = term.op == "pow" and head_of(term.args[0]).name in ("s", "S") and term.args[1] == TWO
-    return when(is_variance or bool(_OF_A_SAMPLE.fullmatch(head_of(term).name)), unknown(term))
+    return when(is_variance, unknown(term))

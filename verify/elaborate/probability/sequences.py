@@ -24,6 +24,7 @@ from verify.core.terms import (
     operators,
     rewrite,
     sub,
+    substitute,
     sym,
     walk,
 )
@@ -65,6 +66,9 @@ def _in_pieces(claim: Claim) -> Claim:
     relation, assumptions = rewrite(claim.relation, _as_run), list(claim.assumptions)
     families = dict.fromkeys(part.args[0] for part in walk(relation) if part.op == _RUN)
     for family in families:
+        # The T of x_T is read as a label, until a run shows that it counts.
+        entries = {f"{family.name}_{{{name}}}": node("index", family, sym(name)) for name in relation.free}
+        relation = substitute(relation, entries)
         uses = [part for part in walk(relation) if part.op in (_RUN, "index") and part.args[0] == family]
         spans = {use: _span(use) for use in uses}
         cuts = sorted({cut for span in spans.values() for cut in span})

@@ -282,7 +282,7 @@ class _Product:
         notation, name = self.context.notation, item.name
         operand = core(self.next)
         is_random = operand.name in RANDOM or (operand.name == "||" and bool(operand.free & RANDOM))
-        if item.op != "sym" or not notation.strict or not is_random:
+        if item.op != "sym" or not (notation.strict or notation.chance) or not is_random:
             return False
         if self.context.is_value(name) or self.context.is_matrix(self.next):
             return False

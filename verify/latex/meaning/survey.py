@@ -21,6 +21,7 @@ from verify.latex.syntax.trees import (
     unsigned,
 )
 from verify.latex.vocabulary import BINDING, INTEGRALS
+from verify.letters import RANDOM
 
 D_LETTERS = ("d", r"\mathrm{d}")
 _PREFIXES = frozenset({*D_LETTERS, r"\Delta", r"\delta"})
@@ -98,6 +99,8 @@ def _item(found: Survey, item: Term, following: Term, pending: list[Term]) -> No
             found.touching_d |= following.start == item.end and variable not in ("a", "b", "c")
             return
     key = name if sub is EMPTY else name + "_"
+    if key in ("E", "D") and core(following).name in RANDOM:
+        return  # EX and DX may be moments, so they show no variable
     if not is_bracket(following):
         (found.primed if primes(item) else found.bare).add(key)
     elif is_argument_list(inside := content(following)) and inside.name != name:

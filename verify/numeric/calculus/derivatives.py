@@ -26,6 +26,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
+from verify.elaborate.defaults import is_constant
 from verify.functions import FUNCTIONS
 from verify.numeric.evaluation.points import Operator, Point
 from verify.numeric.evaluation.values import Structure, Undefined, Unsettled, Unsupported, Value, blur, whole
@@ -33,7 +34,6 @@ from verify.numeric.evaluation.values import Structure, Undefined, Unsettled, Un
 # Terms may grow exponentially with the order; beyond this size differences are quicker.
 _LARGEST_BY_RULES = 250
 _HIGHEST_ORDER = 16
-_CONSTANTS = "CcKkab"
 _LINEAR = frozenset({"add", "neg", "pm", "mp"})
 
 
@@ -246,7 +246,12 @@ def _derivative(term: Term, point: Point) -> Value:
     definition = point.values.get(name)
     with point.binding(name, point.value(variable)):
         body = point.expand(body)
-        if body.op == "sym" and body.name not in (name, *_CONSTANTS) and "extended" not in point.models:
+        if (
+            body.op == "sym"
+            and body.name != name
+            and not is_constant(body.name)
+            and "extended" not in point.models
+        ):
             raise Unsupported(f"how `{body.name}` depends on `{name}` is not stated")
     if type(definition) is Term and (sources := point.expand(definition).free & body.free):
         if len(point.expand(definition).free) > 1 or times > 1:

@@ -57,7 +57,7 @@ def measure_of(head: Term, space: Space) -> Measure:
 def conditioned(measure: Measure, conditions: Sequence[Term], space: Space) -> tuple[Measure, Test, Hashable]:
     """Conditions that are not random become parameters of the measure; the others, a test and its key."""
     facts, point, tested = space.facts, space.point, []
-    for condition in sorted(conditions, key=repr):
+    for condition in sorted(set(conditions), key=repr):
         atom = facts.variable(root(condition).name), ()
         law = space.variables.find(facts.laws, atom) if condition.op == "sym" else None
         if condition.free.isdisjoint(facts.roles.varying) and condition.name not in WHOLE_SPACE:
