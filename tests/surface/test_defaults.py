@@ -49,7 +49,7 @@ def test_an_empty_file_and_a_report_of_ours_are_replaced(book, cli, name, words)
 
 
 def test_files_of_the_first_release_are_replaced_by_their_own_kind_only(book, cli):
-    shutil.copytree(STORED, book, dirs_exist_ok=True)
+    shutil.copytree(STORED, book, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*-1"))
     (book / "verify-1.toml").unlink()
     assert cli("audit", "-o", "baseline-1.json").code == 2
     assert cli("audit", "--write-baseline", "report-1.json").code == 2
@@ -65,7 +65,6 @@ def test_a_format_must_not_contradict_the_ending(book, cli, name, file, code):
     assert (book / file).exists() == (code == 1)
 
 
-@pytest.mark.xfail(reason="the step after a finding is hidden whenever it fails")
 def test_a_new_mistake_in_the_row_after_a_baselined_one_fails(book, cli):
     cli("audit", "--write-baseline", "known.json")
     page = (book / "square.md").read_text()

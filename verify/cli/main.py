@@ -33,7 +33,7 @@ def main() -> int:
     # Unwinding stops the workers and removes unfinished files.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
     # Terms hold no cycles, and looking for some while modules load, or at exit, only delays the verdict.
-    gc.set_threshold(50_000)
+    gc.set_threshold(300_000)
     allow_fork()
     status = execute(sys.argv[1:])
     try:

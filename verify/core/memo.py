@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from functools import wraps
-from hashlib import blake2b
 from typing import Any, ParamSpec, TypeVar
 
 from verify.core.terms import Term, walk
@@ -69,6 +68,8 @@ class Note:
 
 def digest(*values: object) -> bytes:
     """A name for values whose `repr` says all about them. It is the same in every process."""
+    from hashlib import blake2b  # slow to import, and `check` never needs it
+
     return blake2b(repr(values).encode(errors="backslashreplace"), digest_size=16).digest()
 
 

@@ -61,11 +61,11 @@ def check_formulas(
     document: Document, own: Sequence[Math], options: Options, memory: Memory | None = None
 ) -> Checked:
     """The steps of the chains that these formulas open, and the faults of notation in them."""
-    steps = check_steps(document, own, options, memory)
+    steps = step_results(document, own, options, memory)
     return as_checked(document, own, [*steps, *map(slip_result, find_slips(document, own))])
 
 
-def check_steps(
+def step_results(
     document: Document, own: Sequence[Math], options: Options, memory: Memory | None = None
 ) -> list[Placed]:
     blocks = list(zip(document.blocks, realms(document.blocks), strict=True))

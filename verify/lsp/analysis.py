@@ -18,7 +18,7 @@ from verify.decide.page import Placed, decide
 from verify.documents.auditor import joined
 from verify.documents.layout.chains import carries_on, sides_in
 from verify.documents.memory import Memory, moved
-from verify.documents.parts import Checked, Part, as_checked, check_formulas, check_steps, document_of
+from verify.documents.parts import Checked, Part, as_checked, check_formulas, document_of, step_results
 from verify.documents.readers.blocks import Document, Math
 from verify.documents.scopes import ScopePath, realms
 from verify.documents.steps import parsed
@@ -114,7 +114,7 @@ def preview(request: Request) -> Analysis | None:
     if not 0 < len(own) <= FORMULAS_PREVIEWED:
         return None
     with past.memory.recalling():
-        checked = as_checked(document, own, check_steps(document, own, request.options))
+        checked = as_checked(document, own, step_results(document, own, request.options))
     first, last = own[0].start, own[-1].end
     around = _results_around(past, document, first, max([last, *[each.end for each in checked.results]]))
     marks = [

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import os
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from verify.core.results import Result
 from verify.project.files import Refusal, replacing
@@ -17,19 +18,59 @@ from verify.report.wording import relative
 SCHEMA = 1
 
 
+# An entry excuses a verdict that is no graver than its own. Releases differ on which findings are slips.
+_GRAVITY = {"undecided": 1, "unread": 1, "conditional": 2, "slip": 3, "refuted": 3}
+
+
+class _Entry(NamedTuple):
+    statement: str  # without spaces
+    gravity: int
+
+
 class Baseline:
     """Excuses each recorded failure once, so that a second copy of a known mistake is new."""
 
     def __init__(self, path: str) -> None:
         self._path, self._known = path, _read(path)
 
-    def excuse(self, step: Step) -> Step:
-        if step.needs_attention:
-            key = _key(**_entry(step.result, self._path))
-            if self._known[key] > 0:
-                self._known[key] -= 1
-                return Step(step.result, baselined=True)
-        return step
+    def excuse(self, steps: Sequence[Step]) -> list[Step]:
+        """The steps of one file, with the known failures marked."""
+        entries = self._known.get(_normal(_entry(steps[0].result, self._path)["path"]), [])
+        excused = list(steps)
+        for matches in (_has_same_formula, _has_same_place):
+            for at, step in enumerate(excused):
+                if step.needs_attention:
+                    gravity = _GRAVITY.get(step.result.verdict, 0)
+                    fitting = (
+                        each for each in entries if each.gravity >= gravity and matches(each, steps, at)
+                    )
+                    if entry := next(fitting, None):
+                        entries.remove(entry)
+                        excused[at] = Step(step.result, baselined=True)
+        return excused
+
+
+def _has_same_formula(entry: _Entry, steps: Sequence[Step], at: int) -> bool:
+    return entry.statement == _spaceless(steps[at].result.statement)
+
+
+def _has_same_place(entry: _Entry, steps: Sequence[Step], at: int) -> bool:
+    """Whether the recorded formula holds the token that is marked, though another mechanism now marks it.
+
+    A slip is recorded by its line as written, and a refutation by its step with macros expanded.
+    """
+    result, excerpt = steps[at].result, steps[at].result.excerpt
+    if excerpt is None or entry.gravity < _GRAVITY["conditional"]:
+        return False
+    text, mark, length = (
+        _spaceless(excerpt.text),
+        len(_spaceless(excerpt.text[: excerpt.start])),
+        len(entry.statement),
+    )
+    return text.find(entry.statement, max(0, mark - length), mark + length) >= 0 or any(
+        beside.line <= result.line <= beside.end_line and entry.statement == _spaceless(beside.statement)
+        for beside, *_ in steps[max(0, at - 1) : at + 2]
+    )
 
 
 def write_baseline(events: Iterable[Event], path: str) -> Iterator[Event]:
@@ -52,17 +93,27 @@ def _entry(result: Result, baseline: str) -> dict[str, str]:
     return {"path": path, "statement": " ".join(result.statement.split()), "verdict": result.verdict}
 
 
-def _key(path: str, statement: str, verdict: str) -> str:
-    return unicodedata.normalize("NFC", f"{path}\n{verdict}\n{''.join(statement.split())}")
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
 
-def _read(path: str) -> Counter[str]:
+@lru_cache(maxsize=8)
+def _spaceless(statement: str) -> str:
+    return _normal("".join(statement.split()))
+
+
+def _read(path: str) -> dict[str, list[_Entry]]:
     advice = "make one with --write-baseline"
     try:
         stored = json.loads(Path(path).read_bytes())
         if stored["schema"] != SCHEMA:
             raise Refusal(f"this release reads baselines of schema {SCHEMA}, not {stored['schema']}", path)
-        return Counter(_key(e["path"], e["statement"], e["verdict"]) for e in stored["findings"])
+        known: dict[str, list[_Entry]] = {}
+        for each in stored["findings"]:
+            entry = _Entry(_spaceless(each["statement"]), _GRAVITY.get(each["verdict"], 0))
+            known.setdefault(_normal(each["path"]), []).append(entry)
+        # The mildest entry that will do is used first.
+        return {file: sorted(entries, key=lambda entry: entry.gravity) for file, entries in known.items()}
     except FileNotFoundError as error:
         raise Refusal(f"there is no baseline {path}; {advice}") from error
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:

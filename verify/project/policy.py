@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING
+from itertools import groupby
+from typing import TYPE_CHECKING, cast
 
 from verify.core.results import Problem, Result
 from verify.project.gate import gate_for
@@ -21,7 +22,7 @@ class Policy:
 
     def __init__(self, command: str, rules_of: Callable[[str], Rules], files: Iterable[str] = ("",)) -> None:
         """The baselines of `files` are read at once, so that a bad one is refused before a long run."""
-        self._rules_of = rules_of
+        self._rules_of, self._is_audit = rules_of, command == "audit"
         self._gate = cache(partial(gate_for, command))
         self._baseline = cache(_read_baseline)
         self._fails_on_a_warning = False
@@ -29,15 +30,23 @@ class Policy:
             self._baseline(rules_of(file)[1])
 
     def weigh(self, items: Iterable[Result | Problem]) -> Iterator[Event]:
-        for item in items:
-            fail_on, path = self._rules_of(item.path)
+        """One event for each item, in order. Under a baseline, an audit's come a file at a time."""
+        for (file, are_problems), group in groupby(
+            items, lambda item: (item.path, isinstance(item, Problem))
+        ):
+            fail_on, path = self._rules_of(file)
             gate, baseline = self._gate(tuple(fail_on)), self._baseline(path)
-            if isinstance(item, Problem):
+            if are_problems:
                 self._fails_on_a_warning |= gate.warnings
-                yield item
+                yield from cast(Iterable[Problem], group)
+                continue
+            steps = (Step(result, gate.fails(result)) for result in cast(Iterable[Result], group))
+            if baseline is None:
+                yield from steps
+            elif self._is_audit:
+                yield from baseline.excuse(list(steps))
             else:
-                step = Step(item, gate.fails(item))
-                yield baseline.excuse(step) if baseline else step
+                yield from (baseline.excuse([step])[0] for step in steps)
 
     def exit_status(self, tally: Tally) -> int:
         return 2 if tally.errors else 1 if tally.failures or self._fails_on_a_warning else 0
