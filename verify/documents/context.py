@@ -35,6 +35,7 @@ DEFINITIONS_OF_A_NAME = 8
 STATEMENTS_OF_A_NAME = 6
 NEARBY_RELATIONS = 10
 NEARBY_FORMULAS = 32
+MAX_COMPONENTS = 4
 PREMISE_REACH = 2000  # characters between an equation and one that follows from it
 VALUE_REACH = 1200  # characters
 WHERE_REACH = 500  # characters between a formula and a "where" clause that explains it
@@ -85,6 +86,7 @@ class Context:
         self._chains: Register[Chain] = Register()
         self._related: Register[Chain] = Register()
         self._summaries: dict[Chain, list[Term]] = {}
+        self._usable: dict[tuple[Step, Hashable], list[Fact]] = {}
         self._numbered: dict[tuple[ScopePath, str], list[Chain]] = {}
         blocks = list(blocks)
         self._standing = Standing(chains, blocks)
@@ -162,6 +164,12 @@ class Context:
 
     def facts(self, step: Step, name: Hashable) -> list[Fact]:
         """The definitions of a name that a step may use: those that it cites, then the nearest."""
+        asked = step, name
+        if asked not in self._usable:
+            self._usable[asked] = self._find_facts(step, name)
+        return self._usable[asked]
+
+    def _find_facts(self, step: Step, name: Hashable) -> list[Fact]:
         chain = step.chain
         cited = [
             fact
@@ -188,7 +196,7 @@ class Context:
         `L = a/b` and `L = cW` hold together. But two different formulas in the same letters cannot, and
         "now let" starts afresh. A step that cites the earlier equation may still use it.
         """
-        rivals = [f for f in self.facts(step, key(definition.head)) if same_head(f.definition, definition)]
+        rivals = self._rivals(step, definition)
         own = next((fact for fact in rivals if fact.definition is definition), None)
         if own is None or not set(own.chain.labels).isdisjoint(step.link.references):
             return False
@@ -213,9 +221,18 @@ class Context:
                     return contradict(replace(definition, value=worked_out), definition)
         return False
 
+    def _rivals(self, step: Step, definition: Definition) -> list[Fact]:
+        """The definitions of the same head, itself included, nearest first."""
+        return [f for f in self.facts(step, key(definition.head)) if same_head(f.definition, definition)]
+
+    def is_latest(self, step: Step, definition: Definition) -> bool:
+        """Whether a definition is the last word on its head."""
+        rivals = self._rivals(step, definition)
+        return all(fact.chain is rivals[0].chain for fact in rivals if fact.definition is definition)
+
     def is_current(self, step: Step, definition: Definition) -> bool:
         """Whether a definition is the last word on its head, and was said in the step's own realm."""
-        rivals = [f for f in self.facts(step, key(definition.head)) if same_head(f.definition, definition)]
+        rivals = self._rivals(step, definition)
         own = next((fact for fact in rivals if fact.definition is definition), None)
         if own is None:
             return True
@@ -289,6 +306,27 @@ class Context:
                 valued |= {(head, relation.args[1].free) for relation in relations}
                 valued |= {head} if is_laid_down_anew(other) else set()
         return found
+
+    def stating(self, step: Step, definitions: Sequence[Definition]) -> tuple[Earlier, ...]:
+        """Those of these definitions that the document gives before a step, as relations."""
+        nearest, cited = self._nearest(step.chain), set(step.link.references)
+        return tuple(
+            Earlier(
+                definition.equation,
+                definition.place,
+                fact.chain,
+                nearest.index(fact.chain) if fact.chain in nearest else NEARBY_RELATIONS,
+                not cited.isdisjoint(fact.chain.labels),
+            )
+            for definition in definitions
+            for fact in self.facts(step, key(definition.head))
+            if fact.definition is definition
+        )
+
+    def following(self, chain: Chain) -> Chain | None:
+        """The next relation, if it comes soon."""
+        later = self._related.between(chain.realm, None, chain.start + 1, chain.sides[-1].end + WHERE_REACH)
+        return later[0] if later else None
 
     def _nearest(self, chain: Chain) -> list[Chain]:
         return self._related.before(chain.realm, None, chain.start, NEARBY_RELATIONS)
@@ -373,8 +411,18 @@ def _summaries(chain: Chain) -> list[Term]:
         left, right = chain.terms[one], chain.terms[other]
         is_whole = not (chain.sides[one].broken or chain.sides[other].broken)
         if left and right and is_whole and (left.free or right.free):
-            relations.append(unplaced(Term(sign, (left, right))))
+            relations += [unplaced(Term(sign, pair)) for pair in _components(left, right)]
     return relations
+
+
+def _components(left: Term, right: Term) -> list[tuple[Term, Term]]:
+    """An equation between two printed vectors says that their entries are equal."""
+    if left.op != right.op or left.op not in ("tuple", "matrix") or len(left.args) != len(right.args):
+        return [(left, right)]
+    pairs = [
+        pair for one, other in zip(left.args, right.args, strict=True) for pair in _components(one, other)
+    ]
+    return pairs if len(pairs) <= MAX_COMPONENTS else [(left, right)]
 
 
 def _is_claimed(chain: Chain) -> bool:

@@ -58,10 +58,33 @@ def define(head: Term, value: Term, place: int) -> Definition | None:
     """None where the equation cannot serve as a rule: `2 = x`, `x = x + 1`."""
     if (not head.free and head.op in ARITHMETIC) or any(part == head for part in walk(value)):
         return None
-    parameters: list[str] = []
-    if head.op in ("call", "index") and key(head) not in keys(value):
-        parameters = [arg.name for arg in head.args[1:] if arg.op == "sym" and arg.name in value.free]
+    parameters = [name for name in _slots(head) if name in value.free]
+    if parameters and key(_unraised(head)) in keys(value):
+        # A recurrence is general only where it is written for the next term.
+        shifted = [arg for arg in head.args[1:] if head.op == "index" and _counter(arg) and arg.args]
+        parameters = [name for arg in shifted for name in arg.free if name in parameters]
     return Definition(unplaced(head), unplaced(value), tuple(dict.fromkeys(parameters)), place)
+
+
+def _unraised(head: Term) -> Term:
+    """`B_i^n(t)` is read as a power, though its superscript is a parameter."""
+    return head.args[0] if head.op == "pow" and head.args[0].op in ("call", "index") else head
+
+
+def _counter(subscript: Term) -> str | None:
+    """The letter of `k` or `k + 1`."""
+    if subscript.op == "add" and len(subscript.args) == 2 and integer_value(subscript.args[1]) is not None:
+        subscript = subscript.args[0]
+    return subscript.name if subscript.op == "sym" else None
+
+
+def _slots(head: Term) -> list[str]:
+    """The letters that a head has as arguments, subscripts and superscripts, the arguments first."""
+    if head.op == "call":
+        return [*[arg.name for arg in head.args[1:] if arg.op == "sym"], *_slots(head.args[0])]
+    if head.op == "index" or _unraised(head) is not head:
+        return [*_slots(head.args[0]), *filter(None, map(_counter, head.args[1:]))]
+    return []
 
 
 def same_head(one: Definition, other: Definition) -> bool:
@@ -84,6 +107,7 @@ def contradict(one: Definition, other: Definition) -> bool:
 
 def key(term: Term) -> Hashable:
     """What a definition is filed under: f, f(x), f'(2) and f_1 share a key."""
+    term = _unraised(term) if term.op == "pow" and term.args[1].free else term
     while term.op in NAMED and term.args:
         term = term.args[0]
     return term.name if term.op == "sym" else term
@@ -175,15 +199,17 @@ def _instance(definition: Definition, term: Term) -> Term | None:
     head, value = definition.head, definition.value
     if term == head:
         return value
+    if head.op == term.op and head.op in ("index", "pow") and definition.parameters:
+        return _bind(definition, value, head.args, term.args)
     if term.op not in NAMED or head.op not in NAMED or key(term) != key(head):
         return None
-    if head.op == "index" == term.op:
-        return _bind(definition, value, head.args, term.args)
     function, order, arguments = _application(term)
     defined, defined_order, parameters = _application(head)
-    if function != defined or order is None or defined_order is None or order < defined_order:
+    if order is None or defined_order is None or order < defined_order:
         return None
     if head.op != "call":
+        if function != defined:
+            return None
         # y = x^2 also gives y' and y(3).
         if len(value.free) != 1 or len(arguments) > 1:
             return None
@@ -193,7 +219,7 @@ def _instance(definition: Definition, term: Term) -> Term | None:
         if len(parameters) != 1 or parameters[0].op != "sym":
             return None
         value = Term("derivative", (parameters[0], value, num(order - defined_order)), "d")
-    return _bind(definition, value, parameters, arguments or parameters)
+    return _bind(definition, value, (defined, *parameters), (function, *(arguments or parameters)))
 
 
 def _application(term: Term) -> tuple[Term, int | None, tuple[Term, ...]]:
@@ -207,14 +233,16 @@ def _application(term: Term) -> tuple[Term, int | None, tuple[Term, ...]]:
 def _bind(
     definition: Definition, value: Term, patterns: tuple[Term, ...], arguments: tuple[Term, ...]
 ) -> Term | None:
-    if len(patterns) != len(arguments):
-        return None
     values: dict[str, Term] = {}
-    for pattern, argument in zip(patterns, arguments, strict=True):
+
+    def match(pattern: Term, term: Term) -> bool:
         if pattern.op == "sym" and pattern.name in definition.parameters:
-            pattern = values.setdefault(pattern.name, argument)
-        if pattern != argument:
-            return None
+            return values.setdefault(pattern.name, term) == term
+        alike = (pattern.op, pattern.name, len(pattern.args)) == (term.op, term.name, len(term.args))
+        return alike and all(map(match, pattern.args, term.args))
+
+    if len(patterns) != len(arguments) or not all(map(match, patterns, arguments)):
+        return None
     return substitute(
         value, {name: apply(definition, new) for name, new in values.items() if new != sym(name)}
     )

@@ -84,7 +84,7 @@ def _conclude(step: Step, inquiry: Inquiry) -> list[Outcome]:
         or (mistake and _refutation(mistake, context, settings))
         or _misfit(step, trial, context)
     )
-    doubts = [doubt, wrong_consequence(trial, settings)]
+    doubts = [doubt, wrong_consequence(trial, context, settings)]
     return [rescue or unconfirmed(step, trial, context), *filter(None, doubts)]
 
 

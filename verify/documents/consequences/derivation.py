@@ -17,6 +17,9 @@ class Kind(StrEnum):
     ROOT = "it does not solve {}"
     SOLUTION = "it does not satisfy {}"
     STATIONARY = "there the derivative does not vanish, given {}"
+    DERIVATIVE = "it is not what differentiating {} gives"
+    VALUE = "it is not what {} gives"
+    RESTATED = "it disagrees with {}"
     EIGENVALUE = "it is no eigenvalue of {}"
     EIGENVECTOR = "it is no eigenvector of {}"
 
@@ -31,7 +34,7 @@ class Derivation:
 
     kind: Kind
     sources: tuple[Earlier, ...]
-    restate: Callable[[Term], Term | None]
+    restate: Callable[[Term], Term | None] = lambda relation: relation
     loose: bool = False  # it has unknowns that would have to cancel, or to be arbitrary constants
     announced: bool = False  # the words around the step say that it is of this kind
     renamed: bool = False  # the step's name is taken for the unknown, as `x_1` or `x^*` for `x`

@@ -1,160 +1,138 @@
-"""The evidence against a step that does not follow from the equations before it.
+"""The doubt about a step that does not follow from the equations before it.
 
-Two equations in the same unknowns may just be two equations. What tells a wrong consequence from a new
-statement is that the text presents it as a consequence, and that one small edit makes it follow.
+Each failed derivation is scored as if the best edit had been found. Only the likeliest is pursued, and only
+while it could still become a suspect, so most steps cost no evaluation here.
 """
 
 from __future__ import annotations
 
-import math
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from verify.core.claims import Claim, Settings
 from verify.core.edits import Edit
 from verify.core.results import Counterexample, Verdict
-from verify.core.terms import Term, size, walk
-from verify.decide.evidence import Evidence, Feature, Mechanism
+from verify.core.terms import Term, walk
+from verify.decide.evidence import Evidence
 from verify.decide.model import headroom, log_odds
 from verify.decide.verdict import on_doubt
 from verify.documents import intent
 from verify.documents.consequences.derivation import Derivation, Kind
+from verify.documents.consequences.determined import failed_definitions
+from verify.documents.consequences.features import CONSEQUENCE, Features, of_derivation, specificity
 from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_identity, solved_for
-from verify.documents.context import Earlier
+from verify.documents.context import Context, Earlier
 from verify.documents.definitions import NAMED, key
 from verify.documents.domains import positive
 from verify.documents.mends import change_by, find_mends, holding
 from verify.documents.outcomes import Outcome
-from verify.documents.standing import is_supposed
 from verify.documents.steps import Step, likeliest
-from verify.documents.trials import Attempt, Trial
+from verify.documents.trials import Attempt, Trial, try_step
 from verify.engine.judge import judge
 from verify.latex.printer import to_latex
+from verify.latex.tokens import Unreadable
+from verify.numeric.sampling import quick_check
 from verify.repair.search import Repair
 from verify.repair.sites import overwrite
 
-CONSEQUENCE = Mechanism(
-    "consequence",
-    prior=-3.0,
-    features={
-        "arrow": Feature(+2.0, "an arrow of implication leads to it"),
-        "concluded": Feature(+1.2, "words such as `so` or `we get` lead to it"),
-        "manipulated": Feature(+1.0, "the words before it name an operation on an equation"),
-        "cited": Feature(+1.0, "it cites an equation that it should follow from"),
-        "adjacent": Feature(+1.0, "what it should follow from is the relation just before it"),
-        "next_row": Feature(+0.5, "it is the next row of the same display"),
-        "announced": Feature(+2.2, "the text calls it a solution, a root, an optimum or an eigenvalue"),
-        "isolates": Feature(+0.8, "it is solved for an unknown that the earlier equations only tie"),
-        "one_unknown": Feature(+1.0, "it and the one equation before it have a single unknown"),
-        "mended": Feature(+2.2, "one edit makes it follow, times the log of its size over 3"),
-        "edit_cost": Feature(-1.0, "what that edit costs beyond a sign"),
-        "distance": Feature(-0.6, "log of the number of relations back to its farthest source"),
-        "loose": Feature(-1.0, "an unknown would have to cancel, or be an arbitrary constant"),
-        "stray": Feature(-1.5, "it has a name that its source lacks"),
-        "renamed": Feature(-0.7, "its name is taken for the unknown of another equation"),
-        "listed": Feature(-3.0, "it stands in a system or a list with its source"),
-        "supposed": Feature(-2.0, "it is brought in as a supposition or a condition"),
-        "rough": Feature(-2.0, "the text speaks of approximating, or of a special case"),
-        "bare_value": Feature(-0.8, "it only gives a name a whole number, as one that is tried may be"),
-        "inequality": Feature(-1.0, "it is an inequality"),
-    },
-)
-
 MAX_EDIT_COST = 2.5
-LONGEST_QUOTE = 60  # characters of an equation that a message shows
+PLAIN_EDIT = 2.0  # the cost from which an edit is offered only if it has no rival
+LONGEST_QUOTE = 120  # characters of the equations that a message shows
 MAX_RENAMINGS = 6
 
-_MANIPULATES = re.compile(
-    r"\b(?:substitut|plug|insert|rearrang|rewrit|simplif|solv|divid|multipl[yi]|subtract|add(?:ing)?\b|expand"
-    r"|factor|squar(?:ing|e both)|combin|collect|isolat|eliminat|cancel|both sides|mov(?:e|ing)\b"
-    r"|differentiat)|代入|整理|化简|移项|解得|两边|消去|変形|両辺|微分",
-    re.IGNORECASE,
-)
-_ROUGH = re.compile(
-    r"\b(?:approximat|neglect|ignor|negligibl|lineari[sz]|limit\b|special case|in particular|similarly"
-    r"|likewise|analogous|instead|another|round|integer|nearest|modulo)|近似|忽略|同理|类似|同様",
-    re.IGNORECASE,
-)
 
-
-def wrong_consequence(trial: Trial, settings: Settings) -> Outcome | None:
+def wrong_consequence(trial: Trial, context: Context, settings: Settings) -> Outcome | None:
     """The doubt about a step that opens a chain, if each way to derive it has failed."""
-    failures = [each for each in trial.lapses if each.holds is False and each.step.left == 0]
-    if not failures or trial.confirmation or trial.holds_somewhere or failures[0].step.broken:
+    tried = (*trial.attempts, *trial.lapses)
+    if not tried or tried[0].step.left or tried[0].step.broken or trial.repeats or trial.holds_somewhere:
         return None
-    first_attempts = {each.premise: each for each in reversed(failures) if each.premise}
-    weighed = [
-        (attempt, derivation, _features(attempt.step, trial.reading.term, derivation))
-        for derivation, attempt in reversed(first_attempts.items())
-    ]
-    attempt, derivation, features = max(weighed, key=lambda each: log_odds(Evidence(CONSEQUENCE, each[2])))
-    step = attempt.step
+    step, relation = tried[0].step, trial.reading.term
+    failures = [*_failed_derivations(trial), *failed_definitions(trial, context)]
+    if not failures:
+        return None
     stance = intent.stance(step.block, step.link.remark)
-    mended = {"mended": _specificity(trial.reading.term, derivation)}
-    if headroom(Evidence(CONSEQUENCE, features | mended, context=stance)) < 0:
-        return None  # no repair could make it worth a look
-    repair = next(_repairs(attempt, derivation, trial.reading.term, settings.seed), None)
-    if repair and not (repair.kind == "number" and len(as_algebra(trial.reading.term).free) == 1):
-        features |= mended | {"edit_cost": max(0.0, repair.cost - 1)}
-    elif derivation.stray:
+
+    def weighed(found: Features) -> Evidence:
+        return Evidence(CONSEQUENCE, found, context=stance)
+
+    attempt, derivation, found = max(
+        [(attempt, each, of_derivation(attempt, relation, each)) for attempt, each in failures],
+        key=lambda failure: log_odds(weighed(failure[2])),
+    )
+    mended = {"mended": specificity(relation, derivation)}
+    found["in_a_run"] = _is_in_a_run(step, derivation, context, settings)
+    if headroom(weighed(found | mended)) < 0 or any(_is_a_case(relation, each) for _, each in failures):
         return None
-    evidence = Evidence(CONSEQUENCE, features, context=stance)
-    if headroom(evidence) < 0 or not (example := _counterexample(attempt.claim, settings)):
+    repairs = list(_repairs(attempt, derivation, relation, settings.seed))
+    if telling := [each for each in repairs if not _is_fitted(each, relation)]:
+        found |= mended | {"edit_cost": max(0.0, telling[0].cost - 1)}
+    elif derivation.stray or derivation.kind is Kind.RESTATED:
         return None
-    evidence = replace(evidence, counterexample=example)
+    if headroom(weighed(found)) < 0 or not (example := _counterexample(attempt.claim, settings)):
+        return None
+    evidence = replace(weighed(found), counterexample=example)
     judgement = on_doubt(evidence, derivation.kind.value.format(_quoted(derivation.sources)))
+    repair = _offered(repairs, relation)
     why = "with this change it follows" if repair else None
     return Outcome(judgement, tuple(derivation.places), repair=repair, why=why, evidence=evidence)
 
 
+def _failed_derivations(trial: Trial) -> Iterator[tuple[Attempt, Derivation]]:
+    seen = set()
+    for attempt in trial.lapses:
+        if attempt.holds is False and attempt.premise and attempt.premise not in seen:
+            seen.add(attempt.premise)
+            yield attempt, attempt.premise
+
+
 def _quoted(sources: tuple[Earlier, ...]) -> str:
     texts = [f"`{to_latex(each.proposition)}`" for each in sorted(sources, key=lambda each: each.place)]
-    if texts and sum(map(len, texts)) <= LONGEST_QUOTE * 2:
+    if texts and sum(map(len, texts)) <= LONGEST_QUOTE:
         return " and ".join(texts)
     return "the equations before it" if len(texts) > 1 else "the equation before it"
 
 
-def _features(step: Step, relation: Term, derivation: Derivation) -> dict[str, float]:
-    chain, sources, goal = step.chain, derivation.sources, as_algebra(relation)
-    statement, block = chain.statement, chain.blocks[0]
-    nearest = min(sources, key=lambda each: each.distance, default=None)
-    since = max(chain.start - 300, chain.previous.sides[-1].end if chain.previous else 0)
-    words = block.source.text[since : chain.start]
-    given = [algebra_of(each.proposition)[0] for each in sources]
-    arrow = statement.connective in ("implies", "iff")
-    adjacent = nearest is not None and nearest.distance == 0
-    together = nearest is not None and nearest.chain.blocks[-1] is block
-    next_row = together and adjacent and statement.column == 0 and not statement.connective
-    in_a_list = statement.braced or statement.connective == "and" or (together and statement.column > 0)
-    name, concluded = solved_for(goal), intent.is_concluded(step)
-    return {
-        "arrow": arrow,
-        "concluded": concluded and not arrow,
-        "manipulated": bool(_MANIPULATES.search(words)),
-        "cited": any(each.cited for each in sources),
-        "adjacent": adjacent,
-        "next_row": next_row,
-        "announced": derivation.announced,
-        "isolates": name is not None
-        and any(name in each.free and solved_for(each) != name for each in given),
-        "one_unknown": len(given) == 1 and len(given[0].free | goal.free) == 1,
-        "distance": math.log1p(max((each.distance for each in sources), default=0)),
-        "loose": derivation.loose,
-        "stray": derivation.stray is not None,
-        "renamed": derivation.renamed,
-        "listed": together and in_a_list and not arrow and derivation.kind in (Kind.ELIMINATION, Kind.ROOT),
-        "supposed": is_supposed(chain) and not concluded,
-        "rough": bool(_ROUGH.search(f"{words} {block.after[:60]}")),
-        "bare_value": name is not None and goal.args[1].op == "num" and len(chain.links) == 1,
-        "inequality": relation.op != "eq",
-    }
+def _is_in_a_run(step: Step, derivation: Derivation, context: Context, settings: Settings) -> bool:
+    """Whether its display is a derivation and no system: a row beside it follows from the rows above."""
+    block = step.chain.blocks[0]
+    if not any(each.chain.blocks[-1] is block for each in derivation.sources):
+        return False
+    for chain in (step.chain.previous, context.following(step.chain)):
+        if chain and chain.blocks[0] is block and chain.steps:
+            try:
+                confirmation = try_step(chain.steps[0], context, settings).confirmation
+            except Unreadable:
+                continue
+            if confirmation and any(place > block.start for place in confirmation.places):
+                return True
+    return False
 
 
-def _specificity(relation: Term, derivation: Derivation) -> float:
-    """How unlikely it is that an edit makes an unrelated equation follow: from 0 to 1.5, with its size."""
-    nodes = size(relation) + sum(size(each.proposition) for each in derivation.sources) / 2
-    return min(1.5, math.log(max(nodes, 3) / 3) / 1.5)
+def _is_a_case(relation: Term, derivation: Derivation) -> bool:
+    """Whether the step is one way to meet a source, as `x - 1 = 0` is after `(x - 1)(x + 2) = 0`."""
+    if derivation.kind is not Kind.ELIMINATION or derivation.stray or relation.op != "eq":
+        return False
+    goal = as_algebra(relation)
+    given = [algebra_of(each.proposition)[0] for each in derivation.sources]
+    return any(quick_check(Claim(each, (goal,)), 0) for each in given if goal.free <= each.free)
+
+
+def _is_fitted(repair: Repair, relation: Term) -> bool:
+    """Whether the edit proves nothing, since some number mends any equation in one unknown."""
+    return repair.kind == "number" and len(as_algebra(relation).free) == 1
+
+
+def _offered(repairs: list[Repair], relation: Term) -> Repair | None:
+    """The smallest repair, unless it is too likely not to be what the author meant."""
+    if not repairs:
+        return None
+    best = repairs[0]
+    if _is_fitted(best, relation):
+        result = relation.args[1].args[0] if relation.args[1].op == "neg" else relation.args[1]
+        return next(
+            (each for each in repairs if not result.args and each.edits[0].start >= result.start), None
+        )
+    return best if best.cost < PLAIN_EDIT or len(repairs) == 1 else None
 
 
 def _repairs(attempt: Attempt, derivation: Derivation, relation: Term, seed: int) -> Iterator[Repair]:
@@ -162,15 +140,18 @@ def _repairs(attempt: Attempt, derivation: Derivation, relation: Term, seed: int
     if derivation.stray:
         yield from _renamings(attempt, derivation, derivation.stray, relation, seed)
         return
-    step = attempt.step
+    step, goal = attempt.step, as_algebra(relation)
     printed = {frozenset(each.proposition.args) for each in derivation.sources}
     for mend in find_mends(attempt, MAX_EDIT_COST, True, seed):
         left, right = (likeliest(side, step.chain.notation) for side in mend.sides(step))
-        if left is None or right is None or "+" in mend.repair.kind:
+        if left is None or right is None or "+" in mend.repair.kind or frozenset((left, right)) in printed:
             continue
         edited = as_algebra(relation.with_args((left, right)))
-        is_a_copy = frozenset((left, right)) in printed
-        if not is_a_copy and not is_identity(edited) and len(edited.free) >= len(as_algebra(relation).free):
+        vanishes = goal.args[1].free and mend.repair.edits[0].text.strip("{} ") == "0"
+        keeps_subject = (
+            derivation.kind is Kind.ELIMINATION or not solved_for(goal) or left == relation.args[0]
+        )
+        if keeps_subject and not (vanishes or is_identity(edited)) and len(edited.free) >= len(goal.free):
             yield mend.repair
 
 

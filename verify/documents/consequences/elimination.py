@@ -40,6 +40,7 @@ class _Source:
     earlier: Earlier
     algebra: Term
     counts: Counter[str]
+    is_rate: bool = False  # it is the earlier relation's derivative in time
 
 
 def eliminations(relation: Term, earlier: Sequence[Earlier], opens: bool) -> Iterator[Derivation]:
@@ -66,7 +67,7 @@ def _sources(earlier: Sequence[Earlier], goal: Term) -> Iterator[_Source]:
             algebra, counts = algebra_of(each.proposition)
             yield _Source(each, algebra, counts)
             if rate := _rate_of_change(algebra, goal):
-                yield _Source(each, *algebra_of(rate))
+                yield _Source(each, *algebra_of(rate), is_rate=True)
 
 
 def _dotted(name: str, among: frozenset[str]) -> str | None:
@@ -134,13 +135,17 @@ def _closed_sets(
             else:
                 helps = not goal.free.isdisjoint(source.counts)
             larger = tuple(sorted((*members, at)))
-            if (
-                helps
-                and larger not in seen
-                and all(source.earlier.chain != each.earlier.chain for each in chosen)
-            ):
+            if helps and larger not in seen and not any(_overlap(source, each) for each in chosen):
                 seen.add(larger)
                 heappush(queue, (cost + SOURCE_COST + source.earlier.distance, larger))
+
+
+def _overlap(one: _Source, other: _Source) -> bool:
+    """Whether they are two accounts of one chain, and not two of its components."""
+    sides = one.earlier.proposition.args, other.earlier.proposition.args
+    return one.earlier.chain is other.earlier.chain and (
+        len(one.earlier.chain.links) > 1 or sides[0] == sides[1]
+    )
 
 
 def _can_give(chosen: Sequence[_Source], goal: Term, opens: bool) -> bool:
@@ -148,17 +153,22 @@ def _can_give(chosen: Sequence[_Source], goal: Term, opens: bool) -> bool:
     if any(set(source.algebra.args) == set(goal.args) for source in chosen if source.algebra.op == goal.op):
         return False
     if goal.op != "eq":
-        return any(source.algebra.op != "eq" for source in chosen)
+        # One bound of a letter says nothing of another: they are two cases, or the two ends of a range.
+        bounds = [source.algebra for source in chosen if source.algebra.op != "eq"]
+        return bool(bounds) and not all(map(_is_a_bound, (goal, *[source.algebra for source in chosen])))
     subjects = [solved_for(source.algebra) for source in chosen]
     if not opens and all(subjects):
         return False
     valued = [solved_for(source.algebra) for source in chosen if not source.algebra.args[1].free]
     if solved_for(goal) and solved_for(goal) in valued:
         return False  # another root, or another case
-    is_printed = chosen[0].algebra == algebra_of(chosen[0].earlier.proposition)[0]
-    if len(chosen) == 1 and subjects[0] and subjects[0] == solved_for(goal) and is_printed:
+    if len(chosen) == 1 and subjects[0] and subjects[0] == solved_for(goal) and not chosen[0].is_rate:
         return False
     return not any(is_identity(source.algebra) for source in chosen)
+
+
+def _is_a_bound(relation: Term) -> bool:
+    return all(side.op == "sym" or not side.free for side in relation.args)
 
 
 def _derivations(chosen: Sequence[_Source], goal: Term, loose: bool) -> Iterator[Derivation]:
@@ -169,7 +179,8 @@ def _derivations(chosen: Sequence[_Source], goal: Term, loose: bool) -> Iterator
     if name and solved and len(premises) == 1:
         yield Derivation(Kind.ROOT, earlier, partial(put_back, name, solved[0], ()), loose)
         return
-    yield Derivation(Kind.ELIMINATION, earlier, partial(_follows, triangular(premises, goal)), loose)
+    kind = Kind.DERIVATIVE if any(source.is_rate for source in chosen) else Kind.ELIMINATION
+    yield Derivation(kind, earlier, partial(_follows, triangular(premises, goal)), loose)
     for equation in premises:
         if name and any(
             split_linear(node("add", *equation.args), sym(each)) is None for each in equation.free

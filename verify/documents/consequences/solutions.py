@@ -145,12 +145,17 @@ def _uses(equation: Term, name: str) -> set[Term]:
     }
 
 
-def _is_functional(equation: Term, name: str) -> bool:
+def is_functional(equation: Term, name: str) -> bool:
     """Whether it is a differential equation or a recurrence."""
     uses = _uses(equation, name)
     general = [use for use in uses if use.op in ("prime", "derivative") or len(use.free) > 1]
     derived = any(not operators(use).isdisjoint(("prime", "derivative")) for use in general)
     return derived or len(general) > 1
+
+
+def _has_other_functions(value: Term, equation: Term) -> bool:
+    """Whether a solution is given by functions that its equation lacks, which the equation may define."""
+    return any(part.op == "call" and key(part) not in equation.free for part in walk(value))
 
 
 def _variables(subject: Term, value: Term, equation: Term) -> tuple[Term, ...]:
@@ -183,10 +188,15 @@ def _functions(
         if any(name_of(other).letter == letter for other in each.proposition.free)
     ]
     for source, equation in about:
-        if not _is_functional(equation, name) or not _EXPLICIT.isdisjoint(operators(equation)):
+        if not is_functional(equation, name) or not _EXPLICIT.isdisjoint(operators(equation)):
             continue
         value, variables = _as_function(value, name, is_sequence), _variables(subject, value, equation)
-        if name in value.free or not variables or any(each.op != "sym" for each in variables):
+        if (
+            name in value.free
+            or not variables
+            or _has_other_functions(value, equation)
+            or any(each.op != "sym" for each in variables)
+        ):
             return
         own = {name, *[each.name for each in variables]}
         definitions = _linking(step, context, (equation.free ^ value.free) - own)

@@ -1,0 +1,61 @@
+"""An equation whose left side the page has determined already is a result, though it looks like a definition.
+
+After `f(x) = x e^x`, neither `f'(x)` nor `f(2a)` is the author's to define. Such a step is tried with the
+definitions written out. If it then fails with the same unknowns on both sides, the failure is a derivation
+that went wrong. A second formula for `f(x)` itself is the weakest case, since it may start a new example.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from verify.core.terms import ZERO, Term, walk
+from verify.documents import intent
+from verify.documents.consequences.derivation import Derivation, Kind
+from verify.documents.consequences.solutions import is_functional
+from verify.documents.context import Context
+from verify.documents.definitions import Definition, apply, is_name, key, same_head
+from verify.documents.trials import Attempt, Trial
+
+_DERIVATIVES = frozenset({"prime", "derivative", "gradient", "hessian", "differential"})
+_IS_A_SOLUTION = r"\b(?:is (?:a|the) solution|solves|satisfies)\b"
+
+
+def failed_definitions(trial: Trial, context: Context) -> Iterator[tuple[Attempt, Derivation]]:
+    """For each way to write definitions out that leaves nothing free, its first failure."""
+    seen: list[tuple[Definition, ...]] = []
+    for attempt in sorted(trial.failures, key=lambda each: each.is_formal):
+        definitions, step = attempt.expansion.definitions, attempt.step
+        if attempt.reading or attempt.imbalance or definitions in seen or step.link.op != "eq":
+            continue
+        seen.append(definitions)
+        if not all(context.is_latest(step, each) for each in definitions):
+            continue
+        sources = context.stating(step, definitions)
+        if sources and (kind := _kind(attempt, trial.reading.term)):
+            yield attempt, Derivation(kind, sources, announced=kind is Kind.SOLUTION)
+
+
+def _kind(attempt: Attempt, relation: Term) -> Kind | None:
+    subject, value = relation.args[:2]
+    used = [each for each in attempt.expansion.definitions if apply(each, subject) is not subject]
+    if not used:
+        return None
+    name = key(used[0].head)
+    if isinstance(name, str) and is_functional(relation, name) and name in value.free:
+        is_announced = intent.says(_IS_A_SOLUTION, attempt.step.chain.blocks[0].before)
+        return Kind.SOLUTION if is_announced else None
+    if not is_name(subject):
+        return None
+    own = Definition(subject, value, used[0].parameters, 0)
+    if used[0].head == subject or (same_head(used[0], own) and _has_plain_arguments(subject, used[0])):
+        is_worked_out = used[0].value.args and not used[0].value.free and not value.free
+        return Kind.VALUE if is_worked_out else Kind.RESTATED
+    if value == ZERO:
+        return None  # an equation to be solved
+    return Kind.DERIVATIVE if any(part.op in _DERIVATIVES for part in walk(subject)) else Kind.VALUE
+
+
+def _has_plain_arguments(subject: Term, definition: Definition) -> bool:
+    """Whether it is the definition's head in other letters, as `f(t)` is `f(x)`."""
+    return subject.op == definition.head.op and all(arg.op == "sym" for arg in subject.args[1:])

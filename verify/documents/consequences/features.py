@@ -1,0 +1,161 @@
+"""The features of the `consequence` mechanism.
+
+Two equations in the same unknowns may just be two equations: a system, two cases, or a variant. What tells a
+wrong consequence from a new statement is that the text presents it as a consequence, that the earlier
+equations leave no room for it, and that one small edit makes it follow.
+"""
+
+from __future__ import annotations
+
+import math
+from difflib import SequenceMatcher
+
+from verify.core.terms import Term, flattened, free_in, size, walk
+from verify.decide.evidence import Feature, Mechanism
+from verify.documents import intent
+from verify.documents.consequences.derivation import Derivation, Kind
+from verify.documents.consequences.unknowns import algebra_of, as_algebra, solved_for
+from verify.documents.standing import is_a_condition, is_laid_down_anew, is_supposed
+from verify.documents.steps import Step
+from verify.documents.trials import Attempt
+from verify.elaborate.arrays.detection import has_arrays
+
+CONSEQUENCE = Mechanism(
+    "consequence",
+    prior=-3.4,
+    features={
+        # How the text brings it in.
+        "arrow": Feature(+2.0, "an arrow of implication leads to it"),
+        "derived": Feature(+0.8, "words such as `so` or `we get` lead to it"),
+        "concluded": Feature(+0.5, "those words, or weaker ones such as `we have`"),
+        "manipulated": Feature(+1.0, "the words before it name an operation on an equation"),
+        "cited": Feature(+0.8, "it cites an equation that it should follow from"),
+        "announced": Feature(+2.4, "the text calls it a solution, a root, an optimum or an eigenvalue"),
+        "supposed": Feature(-2.5, "it is brought in as a supposition or a condition"),
+        "rough": Feature(-2.0, "the text speaks of approximating, or of a special case"),
+        # Where it stands.
+        "adjacent": Feature(+1.0, "what it should follow from is the relation just before it"),
+        "skipped": Feature(-0.6, "log of how many other relations lie between it and its sources"),
+        "in_a_run": Feature(+2.0, "another row of its display follows from the rows before it"),
+        "listed": Feature(-3.0, "it stands in a system or a list with its source"),
+        # What it is.
+        "derivative": Feature(+2.2, "it gives a derivative of a function that has a formula"),
+        "evaluates": Feature(+1.5, "it gives the value of a function, or of a name that stands for a sum"),
+        "fits": Feature(+0.8, "it has just the parameters of the problem that it is to solve"),
+        "isolates": Feature(+0.8, "it is solved for an unknown that the earlier equations only tie"),
+        "contradicts": Feature(+1.3, "its sources leave no unknown free, so it cannot be one more condition"),
+        "parallel": Feature(-2.5, "it has the shape of its source, as a sibling or a variant has"),
+        "reassigns": Feature(-1.0, "a source gives the same name another formula"),
+        "bare_value": Feature(-0.8, "it only gives a name a whole number, as one that is tried may be"),
+        "inequality": Feature(-1.0, "it is an inequality"),
+        # How well it was understood.
+        "loose": Feature(-0.7, "an unknown would have to cancel, or be an arbitrary constant"),
+        "stray": Feature(-1.5, "it has a name that its source lacks"),
+        "renamed": Feature(-0.4, "its name is taken for the unknown of another equation"),
+        "arrays": Feature(-1.2, "it is about matrices, whose properties are often said in words"),
+        "ambiguous": Feature(-1.0, "it has a power of a function's name, or a macro that was guessed"),
+        # The edit that mends it.
+        "mended": Feature(+2.6, "one edit makes it follow, times the log of its size, from 0 to 1.5"),
+        "edit_cost": Feature(-1.0, "what that edit costs beyond a sign"),
+    },
+)
+
+Features = dict[str, float]
+
+CUE_REACH = 300  # characters before a step
+SAME_SHAPE = 0.8  # share of their nodes that two parallel equations have in common
+
+_MANIPULATES = intent.cues(
+    "substitut* plug* insert* rearrang* rewrit* simplif* solv* divid* multipl[yi]* subtract* add(?:ing)? "
+    "expand* factor* squar(?:ing|e_both) combin* collect* isolat* eliminat* cancel* both_sides "
+    "mov(?:e|ing) differentiat*",
+    "代入|整理|化简|移项|解得|两边|消去|求导|変形|両辺|微分",
+)
+_ROUGH = intent.cues(
+    "approximat* neglect* ignor* negligibl* lineari[sz]* limit special_case in_particular similarly "
+    "likewise analogous* instead another round* integers? nearest modulo",
+    "近似|忽略|同理|类似|同様",
+)
+_JOINS_A_LIST = r"^(?:\W|\\quad|\\text|and|or|和|或)*$"
+
+
+def of_derivation(attempt: Attempt, relation: Term, derivation: Derivation) -> Features:
+    """What can be said of a failed derivation without evaluating anything."""
+    step = attempt.step
+    found = _of_text(step, derivation) | _of_shape(step, relation, derivation)
+    has_iterate = any(part.op == "pow" and part.args[0].op == "call" for part in walk(relation))
+    found["ambiguous"] = has_iterate or bool(step.block.guesses)
+    found["arrays"] = has_arrays(attempt.claim) and bool(attempt.claim.relation.free)
+    return found
+
+
+def specificity(relation: Term, derivation: Derivation) -> float:
+    """How unlikely it is that an edit makes an unrelated equation follow: from 0 to 1.5, with its size."""
+    nodes = size(relation) + sum(size(each.proposition) for each in derivation.sources) / 2
+    return min(1.5, math.log(max(nodes, 3) / 3) / 1.5)
+
+
+def _of_text(step: Step, derivation: Derivation) -> Features:
+    chain, sources = step.chain, derivation.sources
+    statement, block = chain.statement, chain.blocks[0]
+    nearest = min(sources, key=lambda each: each.distance, default=None)
+    since = max(chain.start - CUE_REACH, chain.previous.sides[-1].end if chain.previous else 0)
+    words = block.source.text[since : chain.start]
+    arrow = statement.connective in ("implies", "iff")
+    adjacent = nearest is not None and nearest.distance == 0
+    together = nearest is not None and nearest.chain.blocks[-1] is block
+    # The words before a display lead to the display, and not from one of its rows to another.
+    is_led = not arrow and (not together or bool(statement.lead))
+    in_a_list = (
+        statement.braced or statement.connective in ("and", "or") or statement.column > 0
+        if together
+        else adjacent and not block.display and intent.says(_JOINS_A_LIST, words)
+    )
+    # "f'(q) = 0 when q = 1"
+    is_root = (
+        adjacent and is_a_condition(chain) and nearest is not None and not nearest.proposition.args[1].free
+    )
+    concluded = intent.is_concluded(step)
+    return {
+        "arrow": arrow,
+        "derived": is_led and intent.is_derived(step),
+        "concluded": is_led and concluded,
+        "manipulated": intent.says(_MANIPULATES, words),
+        "cited": any(each.cited for each in sources),
+        "announced": derivation.announced or is_root,
+        "supposed": is_laid_down_anew(chain) or (is_supposed(chain) and not (concluded or is_root)),
+        "rough": intent.says(_ROUGH, f"{words} {block.after[:60]}"),
+        "adjacent": adjacent,
+        "skipped": math.log(max([1, *[each.distance - len(sources) + 2 for each in sources]])),
+        "listed": in_a_list and not arrow and derivation.kind is not Kind.DERIVATIVE,
+    }
+
+
+def _of_shape(step: Step, relation: Term, derivation: Derivation) -> Features:
+    kind, goal = derivation.kind, as_algebra(relation)
+    given = [algebra_of(each.proposition)[0] for each in derivation.sources]
+    name, by_algebra = solved_for(goal), kind in (Kind.ELIMINATION, Kind.ROOT)
+    solves = kind in (Kind.SOLUTION, Kind.STATIONARY)
+    return {
+        "derivative": kind is Kind.DERIVATIVE,
+        "evaluates": kind is Kind.VALUE,
+        "fits": solves and not derivation.loose,
+        "isolates": by_algebra and any(name in each.free and solved_for(each) != name for each in given),
+        "contradicts": by_algebra and len(free_in([goal, *given])) <= len(given),
+        "parallel": kind is not Kind.DERIVATIVE and any(_are_parallel(goal, each) for each in given),
+        "reassigns": name is not None and kind is not Kind.VALUE and name in map(solved_for, given),
+        "bare_value": name is not None and goal.args[1].op == "num" and len(step.chain.links) == 1,
+        "inequality": relation.op != "eq",
+        "loose": derivation.loose,
+        "stray": derivation.stray is not None,
+        "renamed": derivation.renamed,
+    }
+
+
+def _are_parallel(one: Term, other: Term) -> bool:
+    """Whether two relations differ in a few signs, powers or factors, with no term moved or collected."""
+    terms = [[len(flattened(side, "add")) for side in each.args] for each in (one, other)]
+    if terms[0] != terms[1]:
+        return False
+    first, second = ([(p.op, p.name) for p in walk(each)[1:] if p.op != "neg"] for each in (one, other))
+    return SequenceMatcher(None, first, second, autojunk=False).ratio() >= SAME_SHAPE
