@@ -8,6 +8,7 @@ The search ends at a bounded number of attempts and of evaluations, whatever the
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -43,9 +44,13 @@ View = Callable[[Term], Term | None]
 MAX_READINGS = 4
 EXPANSIONS_TRIED = 8
 MAX_MODELS = 8
-MAX_ATTEMPTS = 30
-EFFORT = 30_000  # evaluations of a node, for all attempts at a step
-DERIVED_EFFORT = 15_000  # the same, for the attempts to derive it from earlier equations
+# On published pages each of these bounds costs under 1% of the confirmations, and together they save a
+# quarter of the search's time.
+MAX_ATTEMPTS = 12
+MAX_FAR_APART = 4  # attempts whose sides are further apart than `FAR_APART`
+MAX_SILENT = 4  # attempts whose sides cannot be evaluated; after them only formal ones are made
+EFFORT = 10_000  # evaluations of a node, after which no further attempt is begun
+ATTEMPT_EFFORTS = (20_000, 10_000, 5_000, 3_000)  # of one attempt, by the unknowns on one side only
 DERIVED_MODELS = 2
 FAR_APART = 2  # unknowns on one side only, past which a step seldom stands alone
 MAX_UNCONFIRMED_HITS = 2  # attempts that hold at a glance and cannot be confirmed
@@ -146,14 +151,14 @@ class _Search:
         self.repeats: int | None = None
         self._agenda: list[tuple[float, int, Callable[[], Attempt | None]]] = []
         self._serial = count()
-        self._effort, self._derived_effort = Effort(EFFORT), Effort(DERIVED_EFFORT)
+        self._spent: Counter[bool] = Counter()  # on the attempts with a premise, and on the others
         self._take(0, first)
         self._plan(DERIVATION_COST, partial(self._derive, None, DERIVATION_COST))
         self._plan(READING_COST, partial(self._reread, enumerate(others, 1)))
 
     def run(self) -> Outcome | None:
         hits = 0
-        while self._agenda and hits < MAX_UNCONFIRMED_HITS and len(self.attempts) < MAX_ATTEMPTS:
+        while self._agenda and hits < MAX_UNCONFIRMED_HITS:
             attempt = heappop(self._agenda)[2]()
             if attempt is None:
                 continue
@@ -183,6 +188,8 @@ class _Search:
             self._plan(_cost_of(*following), partial(self._reread, others))
 
     def _expand(self, number: int, reading: Reading) -> None:
+        if self._is_exhausted(None, Expansion(reading.term)):
+            return
         most = EXPANSIONS_TRIED // 4 if number else EXPANSIONS_TRIED
         for expansion in _expansions(self.step, reading.term, self.context)[:most]:
             if repeated := _repetition(expansion, reading.term):
@@ -216,26 +223,41 @@ class _Search:
     ) -> Iterator[Attempt]:
         """In each view and each model."""
         relation = _restated(expansion.relation, premise)
-        if relation is None:
+        if relation is None or self._is_exhausted(premise, expansion):
             return
         step, seed = self.step, self.settings.seed
-        effort = self._derived_effort if premise else self._effort
+        allowance = ATTEMPT_EFFORTS[min(expansion.imbalance, len(ATTEMPT_EFFORTS) - 1)]
         around = self.context.surroundings(step, relation.free | reading.term.free)
         recipe = step, number, reading.choices, premise, expansion
         for view in _derived_views(relation) if premise else _views(relation, step):
+            if not premise and view is not formal and self._silent() >= MAX_SILENT:
+                return
             claims = _models(relation, view, around)
             for model, claim in islice(enumerate(claims), DERIVED_MODELS if premise else None):
-                if effort.steps <= 0 and (self.attempts or premise):
-                    return
                 if not premise and _names_something_new(
                     relation if view is formal else claim.relation, claim
                 ):
                     continue
+                effort = Effort(allowance)
                 holds = quick_check(claim, seed, effort)
+                self._spent[premise is not None] += allowance - effort.steps
                 if holds and relation.op == "implies" and is_trivial(claim, relation, seed):
                     return
                 yield Attempt(*recipe, view, model, around, claim, holds, cost)
+                if self._is_exhausted(premise, expansion):
+                    return
                 cost += MODEL_COST
+
+    def _is_exhausted(self, premise: Derivation | None, expansion: Expansion) -> bool:
+        if self._spent[premise is not None] >= EFFORT:
+            return True
+        far = sum(each.expansion.imbalance > FAR_APART for each in self.attempts)
+        return not premise and (
+            len(self.attempts) >= MAX_ATTEMPTS or (expansion.imbalance > FAR_APART and far >= MAX_FAR_APART)
+        )
+
+    def _silent(self) -> int:
+        return sum(each.holds is None for each in self.attempts)
 
 
 def _cost_of(number: int, reading: Reading) -> float:

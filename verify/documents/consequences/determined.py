@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verify.core.terms import ZERO, Term, walk
+from verify.core.terms import ZERO, Term, operators, size, walk
 from verify.documents import intent
 from verify.documents.consequences.derivation import Derivation, Kind
 from verify.documents.consequences.solutions import is_functional
 from verify.documents.context import Context
-from verify.documents.definitions import Definition, apply, is_name, key, same_head
+from verify.documents.definitions import ARITHMETIC, Definition, apply, is_name, key, same_head
 from verify.documents.trials import Attempt, Trial
 
 _DERIVATIVES = frozenset({"prime", "derivative", "gradient", "hessian", "differential"})
@@ -24,15 +24,15 @@ _IS_A_SOLUTION = r"\b(?:is (?:a|the) solution|solves|satisfies)\b"
 def failed_definitions(trial: Trial, context: Context) -> Iterator[tuple[Attempt, Derivation]]:
     """For each way to write definitions out that leaves nothing free, its first failure."""
     seen: list[tuple[Definition, ...]] = []
-    for attempt in sorted(trial.failures, key=lambda each: each.is_formal):
+    for attempt in trial.failures:
         definitions, step = attempt.expansion.definitions, attempt.step
-        if attempt.reading or attempt.imbalance or definitions in seen or step.link.op != "eq":
+        if attempt.reading or attempt.is_formal or attempt.imbalance or definitions in seen:
             continue
         seen.append(definitions)
         if not all(context.is_latest(step, each) for each in definitions):
             continue
         sources = context.stating(step, definitions)
-        if sources and (kind := _kind(attempt, trial.reading.term)):
+        if sources and step.link.op == "eq" and (kind := _kind(attempt, trial.reading.term)):
             yield attempt, Derivation(kind, sources, announced=kind is Kind.SOLUTION)
 
 
@@ -49,8 +49,10 @@ def _kind(attempt: Attempt, relation: Term) -> Kind | None:
         return None
     own = Definition(subject, value, used[0].parameters, 0)
     if used[0].head == subject or (same_head(used[0], own) and _has_plain_arguments(subject, used[0])):
-        is_worked_out = used[0].value.args and not used[0].value.free and not value.free
-        return Kind.VALUE if is_worked_out else Kind.RESTATED
+        if value.free or used[0].value.free:
+            return Kind.RESTATED
+        is_worked_out = size(value) < size(used[0].value) and operators(value) <= ARITHMETIC
+        return Kind.VALUE if is_worked_out else None
     if value == ZERO:
         return None  # an equation to be solved
     return Kind.DERIVATIVE if any(part.op in _DERIVATIVES for part in walk(subject)) else Kind.VALUE

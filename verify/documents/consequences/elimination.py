@@ -47,7 +47,7 @@ def eliminations(relation: Term, earlier: Sequence[Earlier], opens: bool) -> Ite
     """`opens`: the relation opens its chain, and so is no row of a calculation."""
     if all(each.proposition.free.isdisjoint(relation.free) for each in earlier):
         return
-    if relation.args[1].op == "tuple":
+    if relation.args[1].op == "tuple" or all(side.op == "matrix" for side in relation.args):
         return
     goal, counts = algebra_of(unplaced(relation))
     sources = [source for source in _sources(earlier, goal) if _may_serve(source, goal, opens)]

@@ -144,7 +144,7 @@ def _of_shape(step: Step, relation: Term, derivation: Derivation) -> Features:
         "contradicts": by_algebra and len(free_in([goal, *given])) <= len(given),
         "parallel": kind is not Kind.DERIVATIVE and any(_are_parallel(goal, each) for each in given),
         "reassigns": name is not None and kind is not Kind.VALUE and name in map(solved_for, given),
-        "bare_value": name is not None and goal.args[1].op == "num" and len(step.chain.links) == 1,
+        "bare_value": name is not None and goal.args[1].name.isdigit() and len(step.chain.links) == 1,
         "inequality": relation.op != "eq",
         "loose": derivation.loose,
         "stray": derivation.stray is not None,
