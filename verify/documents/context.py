@@ -14,6 +14,7 @@ from verify.documents.definitions import (
     apply,
     contradict,
     define,
+    differentiated_as,
     is_name,
     key,
     same_head,
@@ -30,6 +31,7 @@ from verify.elaborate.prose import hypotheses
 from verify.elaborate.surroundings import Surroundings
 from verify.latex.reading import Notation
 from verify.latex.tokens import Unreadable
+from verify.letters import name_of
 
 DEFINITIONS_OF_A_NAME = 8
 STATEMENTS_OF_A_NAME = 6
@@ -179,13 +181,22 @@ class Context:
         ]
         nearest = self._facts.before(chain.realm, name, step.link.start, DEFINITIONS_OF_A_NAME)
         facts = dict.fromkeys(cited + nearest)
-        return [
+        printed = [
             fact
             for fact in facts
             if not (fact.chain is chain and fact.definition.place >= step.link.start)
             if not (_is_claimed(fact.chain) and _is_goal(fact.definition.head, step))
             if self._holds(fact.definition.equation, fact.definition.place, step)
         ]
+        return printed + self._implied(step, name)
+
+    def _implied(self, step: Step, name: Hashable) -> list[Fact]:
+        """The derivative that a name such as `y'` stands for, by the latest formula for `y`."""
+        if not isinstance(name, str) or (letter := name_of(name).letter) == name:
+            return []
+        facts = [fact for fact in self.facts(step, letter) if fact.chain is not step.chain]
+        found = (differentiated_as(name, fact.definition) for fact in facts if fact.chain is facts[0].chain)
+        return [Fact(each, facts[0].chain) for each in found if each][-1:]
 
     def _holds(self, proposition: Term, stated: int, step: Step) -> bool:
         return self._standing.holds(proposition, stated, step.chain.realm, step.link.start)
@@ -223,7 +234,11 @@ class Context:
 
     def _rivals(self, step: Step, definition: Definition) -> list[Fact]:
         """The definitions of the same head, itself included, nearest first."""
-        return [f for f in self.facts(step, key(definition.head)) if same_head(f.definition, definition)]
+        facts = self.facts(step, key(definition.head))
+        rivals = [fact for fact in facts if same_head(fact.definition, definition)]
+        if definition.implied or any(fact.definition.implied for fact in rivals):
+            rivals.sort(key=lambda fact: -fact.definition.place)
+        return rivals
 
     def is_latest(self, step: Step, definition: Definition) -> bool:
         """Whether a definition is the last word on its head."""
@@ -312,7 +327,7 @@ class Context:
         nearest, cited = self._nearest(step.chain), set(step.link.references)
         return tuple(
             Earlier(
-                definition.equation,
+                self._summaries[fact.chain][0] if definition.implied else definition.equation,
                 definition.place,
                 fact.chain,
                 nearest.index(fact.chain) if fact.chain in nearest else NEARBY_RELATIONS,
@@ -320,7 +335,7 @@ class Context:
             )
             for definition in definitions
             for fact in self.facts(step, key(definition.head))
-            if fact.definition is definition
+            if fact.definition is definition and fact.chain in self._summaries
         )
 
     def following(self, chain: Chain) -> Chain | None:

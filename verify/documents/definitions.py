@@ -25,6 +25,7 @@ from verify.core.terms import (
 )
 from verify.latex.syntax.trees import moved
 from verify.latex.vocabulary import USUAL_VARIABLES
+from verify.letters import name_of
 from verify.numeric.sampling import quick_check
 
 ARITHMETIC = frozenset(
@@ -43,6 +44,7 @@ class Definition:
     value: Term
     parameters: tuple[str, ...]
     place: int
+    implied: bool = False  # it is not printed: its head is the usual name for a derivative of one that is
 
     @cached_property
     def fixed(self) -> frozenset[str]:
@@ -85,6 +87,29 @@ def _slots(head: Term) -> list[str]:
     if head.op == "index" or _unraised(head) is not head:
         return [*_slots(head.args[0]), *filter(None, map(_counter, head.args[1:]))]
     return []
+
+
+def differentiated_as(name: str, definition: Definition) -> Definition | None:
+    """What `y'`, `\\dot{y}` or `y_x` stands for after a formula for `y`, if it names a derivative."""
+    parts, head, value = name_of(name), definition.head, definition.value
+    function = head.args[0] if head.op == "call" and definition.parameters else head
+    if function != sym(parts.letter) or parts.font or not value.args:
+        return None
+    variables = frozenset(definition.parameters) or value.free
+    match parts.accents, parts.label, parts.mark:
+        case ((("dot",) | ("ddot",)), "", ""):
+            along = ["t"] * (1 + (parts.accents == ("ddot",)))
+        case (), "", ("'" | "''" | "'''"):
+            along = [likeliest_variable(variables) or ""] * len(parts.mark)
+        case (), _, "" if len(definition.parameters) > 1:
+            along = list(parts.label)
+        case _:
+            return None
+    if not along or not variables.issuperset(along):
+        return None
+    for variable in along:
+        value = Term("derivative", (sym(variable), value, ONE), "d")
+    return Definition(sym(name), value, (), definition.place, implied=True)
 
 
 def same_head(one: Definition, other: Definition) -> bool:

@@ -114,4 +114,5 @@ def _relates(definition: Definition, relation: Term) -> bool:
 
 def _rivals(one: Definition, other: Definition) -> bool:
     """Two values of one name may contradict each other, and a definition and its converse undo each other."""
-    return same_head(one, other) or one.place == other.place != CONVENTION
+    is_converse = one.place == other.place != CONVENTION and not (one.implied or other.implied)
+    return same_head(one, other) or is_converse

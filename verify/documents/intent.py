@@ -85,8 +85,9 @@ _RESTRICTING = r"\W*(?:(?:for|if|when|provided|on|at|along|otherwise)\b(?! (?:al
 _EXPLAINING = cues("where with using since because here substitut*", "其中|这里|式中")
 _DERIVING = cues(
     "so then thus hence therefore consequently gives? giving gets? obtains? yields? finds? becomes? follows "
-    "implies simplif* reduces? conclude shows?",
-    "所以|因此|故|则|得|于是|从而",
+    "implies simplif* reduces? conclude shows? also_gilt somit daher damit folgt ergibt erhalten donc ainsi "
+    "obtient entonces obtenemos quindi portanto следовательно значит откуда отсюда получ*",
+    "所以|因此|故|则|得|于是|从而|よって|したがって|従って|ゆえに|すると",
 )
 _CONCLUDING = _DERIVING + "|" + cues("have is are", "有")
 _DEFINING = cues("let set defin* choos* take try consider put use using with substitut* if", "设|令|定义|记")

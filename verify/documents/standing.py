@@ -53,8 +53,8 @@ _NAMES_A_CONCEPT = re.compile(r"\b(?:we (?:say|call)|(?:is|are) (?:called|said))
 _IF = re.compile(r"\b(?:if|when)\b|如果|若|当", re.IGNORECASE)
 _QUALIFIES = re.compile(r"(?:^|\$)[ ,]*(?:for(?: all| any)?|if|when|whenever|provided)(?: that)? ?$")
 _SUPPOSES = re.compile(
-    r"\b(?:let|set|take|put|define|suppose|assume|consider|choose|if|when|for|case|now|instead)\b"
-    r"(?: \w+){0,3}[ ,:]*$|(?:设|令|取|若|当|如果|假定|定义|记)[^，。$]{0,6}$",
+    r"\b(?:let|set|take|put|define|suppose|assume|consider|choose|if|when|case|now|instead)\b"
+    r"(?: \w+){0,3}[ ,:]*$|\bfor(?: \w+){0,3} ?$|(?:设|令|取|若|当|如果|假定|定义|记)[^，。$]{0,6}$",
     re.IGNORECASE,
 )
 _REDEFINES = re.compile(

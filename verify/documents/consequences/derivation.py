@@ -20,6 +20,7 @@ class Kind(StrEnum):
     DERIVATIVE = "it is not what differentiating {} gives"
     VALUE = "it is not what {} gives"
     RESTATED = "it disagrees with {}"
+    CONDITION = "it is not what setting the derivatives of {} to zero gives"
     EIGENVALUE = "it is no eigenvalue of {}"
     EIGENVECTOR = "it is no eigenvector of {}"
 
@@ -38,6 +39,7 @@ class Derivation:
     loose: bool = False  # it has unknowns that would have to cancel, or to be arbitrary constants
     announced: bool = False  # the words around the step say that it is of this kind
     renamed: bool = False  # the step's name is taken for the unknown, as `x_1` or `x^*` for `x`
+    primed: bool = False  # a prime is taken for a derivative, though it may mark another quantity
     stray: Term | None = None  # a name in the step that no source has; it cannot hold as printed
     definitions: tuple[int, ...] = ()  # the places of those that were written out
 

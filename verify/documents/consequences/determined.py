@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verify.core.terms import ZERO, Term, operators, size, walk
+from verify.core.terms import ZERO, Term, operators, size
 from verify.documents import intent
 from verify.documents.consequences.derivation import Derivation, Kind
 from verify.documents.consequences.solutions import is_functional
@@ -33,7 +33,8 @@ def failed_definitions(trial: Trial, context: Context) -> Iterator[tuple[Attempt
             continue
         sources = context.stating(step, definitions)
         if sources and step.link.op == "eq" and (kind := _kind(attempt, trial.reading.term)):
-            yield attempt, Derivation(kind, sources, announced=kind is Kind.SOLUTION)
+            primed = any(each.implied and "'" in each.head.name for each in definitions)
+            yield attempt, Derivation(kind, sources, announced=kind is Kind.SOLUTION, primed=primed)
 
 
 def _kind(attempt: Attempt, relation: Term) -> Kind | None:
@@ -48,14 +49,19 @@ def _kind(attempt: Attempt, relation: Term) -> Kind | None:
     if not is_name(subject):
         return None
     own = Definition(subject, value, used[0].parameters, 0)
-    if used[0].head == subject or (same_head(used[0], own) and _has_plain_arguments(subject, used[0])):
-        if value.free or used[0].value.free:
+    is_own = used[0].head == subject or (same_head(used[0], own) and _has_plain_arguments(subject, used[0]))
+    if is_own and not used[0].implied:
+        if attempt.claim.relation.free:
             return Kind.RESTATED
         is_worked_out = size(value) < size(used[0].value) and operators(value) <= ARITHMETIC
         return Kind.VALUE if is_worked_out else None
     if value == ZERO:
         return None  # an equation to be solved
-    return Kind.DERIVATIVE if any(part.op in _DERIVATIVES for part in walk(subject)) else Kind.VALUE
+    if subject.op == "differential" and "differential" not in operators(value):
+        return None  # `du = 2x`, with the `dx` left out
+    return (
+        Kind.VALUE if _DERIVATIVES.isdisjoint(operators(subject)) and not used[0].implied else Kind.DERIVATIVE
+    )
 
 
 def _has_plain_arguments(subject: Term, definition: Definition) -> bool:

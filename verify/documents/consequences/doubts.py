@@ -12,7 +12,7 @@ from dataclasses import replace
 from verify.core.claims import Claim, Settings
 from verify.core.edits import Edit
 from verify.core.results import Counterexample, Verdict
-from verify.core.terms import Term, walk
+from verify.core.terms import TWO, Term, mul, walk
 from verify.decide.evidence import Evidence
 from verify.decide.model import headroom, log_odds
 from verify.decide.verdict import on_doubt
@@ -40,6 +40,8 @@ PLAIN_EDIT = 2.0  # the cost from which an edit is offered only if it has no riv
 LONGEST_QUOTE = 120  # characters of the equations that a message shows
 MAX_RENAMINGS = 6
 
+_TURNS = ("sign", "relation")  # kinds of edit that cannot be fitted to a value
+
 
 def wrong_consequence(trial: Trial, context: Context, settings: Settings) -> Outcome | None:
     """The doubt about a step that opens a chain, if each way to derive it has failed."""
@@ -61,12 +63,15 @@ def wrong_consequence(trial: Trial, context: Context, settings: Settings) -> Out
     )
     mended = {"mended": specificity(relation, derivation)}
     found["in_a_run"] = _is_in_a_run(step, derivation, context, settings)
+    found["rescaled"] = derivation.kind is Kind.DERIVATIVE and _lacks_a_two(attempt, relation, settings.seed)
     if headroom(weighed(found | mended)) < 0 or any(_is_a_case(relation, each) for _, each in failures):
         return None
     repairs = list(_repairs(attempt, derivation, relation, settings.seed))
-    if telling := [each for each in repairs if not _is_fitted(each, relation)]:
+    if telling := [each for each in repairs if each.kind in _TURNS or not _is_pinned(relation, attempt)]:
         found |= mended | {"edit_cost": max(0.0, telling[0].cost - 1)}
-    elif derivation.stray or derivation.kind is Kind.RESTATED:
+        if telling[0].kind == "relation":
+            found["inequality"] = 0  # the bound is exactly right, so it was derived
+    elif derivation.stray or derivation.primed or derivation.kind in (Kind.RESTATED, Kind.CONDITION):
         return None
     if headroom(weighed(found)) < 0 or not (example := _counterexample(attempt.claim, settings)):
         return None
@@ -117,9 +122,16 @@ def _is_a_case(relation: Term, derivation: Derivation) -> bool:
     return any(quick_check(Claim(each, (goal,)), 0) for each in given if goal.free <= each.free)
 
 
-def _is_fitted(repair: Repair, relation: Term) -> bool:
-    """Whether the edit proves nothing, since some number mends any equation in one unknown."""
-    return repair.kind == "number" and len(as_algebra(relation).free) == 1
+def _is_pinned(relation: Term, attempt: Attempt) -> bool:
+    """Whether it comes down to numbers. Then an edit proves little, since some number mends anything."""
+    return len(as_algebra(relation).free) == 1 or not attempt.claim.relation.free
+
+
+def _lacks_a_two(attempt: Attempt, relation: Term, seed: int) -> bool:
+    """Whether a derivative is half the true one, with no number in front that could be mistyped."""
+    claim = attempt.claim
+    doubled = replace(claim, relation=claim.relation.with_args((claim.left, mul(TWO, claim.right))))
+    return relation.args[1].op == "add" and bool(quick_check(doubled, seed))
 
 
 def _offered(repairs: list[Repair], relation: Term) -> Repair | None:
@@ -127,7 +139,7 @@ def _offered(repairs: list[Repair], relation: Term) -> Repair | None:
     if not repairs:
         return None
     best = repairs[0]
-    if _is_fitted(best, relation):
+    if best.kind not in _TURNS and len(as_algebra(relation).free) == 1:
         result = relation.args[1].args[0] if relation.args[1].op == "neg" else relation.args[1]
         return next(
             (each for each in repairs if not result.args and each.edits[0].start >= result.start), None

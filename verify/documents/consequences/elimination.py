@@ -23,6 +23,7 @@ from verify.documents.consequences.derivation import Derivation, Kind
 from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_identity, solved_for, triangular
 from verify.documents.context import Earlier
 from verify.documents.definitions import NAMED, is_name, key
+from verify.elaborate.arrays.detection import shows_arrays
 from verify.letters import name_of
 from verify.numeric.assumptions.equations import split_linear
 from verify.numeric.calculus.derivatives import differentiate
@@ -52,13 +53,18 @@ def eliminations(relation: Term, earlier: Sequence[Earlier], opens: bool) -> Ite
     goal, counts = algebra_of(unplaced(relation))
     sources = [source for source in _sources(earlier, goal) if _may_serve(source, goal, opens)]
     # What both sides have may have been added to both.
-    needed = frozenset(goal.args[0].free ^ goal.args[1].free)
+    needed = (goal.args[0].free ^ goal.args[1].free) - _identity(goal)
     found = False
     for chosen, loose in islice(_closed_sets(sources, goal, needed, opens), MAX_DERIVATIONS):
         found = True
         yield from _derivations(chosen, goal, loose)
     if opens and not found and goal.op == "eq":
         yield from islice(_with_stray(relation, goal, counts, sources), 1)
+
+
+def _identity(goal: Term) -> frozenset[str]:
+    """Among matrices `I` is no unknown: it comes and goes as a factor is taken out."""
+    return frozenset("I" if shows_arrays((goal,)) else "")
 
 
 def _sources(earlier: Sequence[Earlier], goal: Term) -> Iterator[_Source]:
@@ -111,7 +117,7 @@ def _closed_sets(
     if not needed <= {name for source in sources for name in source.counts}:
         return
     queue: list[tuple[int, tuple[int, ...]]] = [(0, ())]
-    seen = set()
+    seen, constants = set(), _identity(goal)
     for _ in range(MAX_SETS):
         if not queue:
             return
@@ -120,7 +126,7 @@ def _closed_sets(
         total: Counter[str] = Counter()
         for source in chosen:
             total.update(source.counts)
-        extra = total.keys() - goal.free
+        extra = total.keys() - goal.free - constants
         wanted = sorted(needed - total.keys()) or sorted(name for name in extra if total[name] == 1)
         surplus = len(extra) - len(chosen) + 1
         if chosen and not wanted and surplus <= 1 and _can_give(chosen, goal, opens):
@@ -180,7 +186,7 @@ def _derivations(chosen: Sequence[_Source], goal: Term, loose: bool) -> Iterator
         yield Derivation(Kind.ROOT, earlier, partial(put_back, name, solved[0], ()), loose)
         return
     kind = Kind.DERIVATIVE if any(source.is_rate for source in chosen) else Kind.ELIMINATION
-    yield Derivation(kind, earlier, partial(_follows, triangular(premises, goal)), loose)
+    yield Derivation(kind, earlier, partial(follows, triangular(premises, goal)), loose)
     for equation in premises:
         if name and any(
             split_linear(node("add", *equation.args), sym(each)) is None for each in equation.free
@@ -190,7 +196,7 @@ def _derivations(chosen: Sequence[_Source], goal: Term, loose: bool) -> Iterator
             return
 
 
-def _follows(premises: tuple[Term, ...], relation: Term) -> Term:
+def follows(premises: tuple[Term, ...], relation: Term) -> Term:
     return node("implies", node("and", *premises), as_algebra(relation))
 
 
@@ -217,5 +223,5 @@ def _with_stray(
         # If one name gives way to another throughout, the step is a substitution.
         lost = [part for part in walk(source.earlier.proposition) if as_algebra(part).name in gone]
         if all(key(part) == key(strays[0]) for part in lost[:1]) and _can_give([source], goal, True):
-            restate = partial(_follows, triangular([source.algebra], goal))
+            restate = partial(follows, triangular([source.algebra], goal))
             yield Derivation(Kind.ELIMINATION, (source.earlier,), restate, stray=strays[0])

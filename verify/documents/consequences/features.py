@@ -14,7 +14,7 @@ from verify.core.terms import Term, flattened, free_in, size, walk
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents import intent
 from verify.documents.consequences.derivation import Derivation, Kind
-from verify.documents.consequences.unknowns import algebra_of, as_algebra, solved_for
+from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_identity, solved_for, triangular
 from verify.documents.standing import is_a_condition, is_laid_down_anew, is_supposed
 from verify.documents.steps import Step
 from verify.documents.trials import Attempt
@@ -41,19 +41,21 @@ CONSEQUENCE = Mechanism(
         # What it is.
         "derivative": Feature(+2.2, "it gives a derivative of a function that has a formula"),
         "evaluates": Feature(+1.5, "it gives the value of a function, or of a name that stands for a sum"),
-        "fits": Feature(+0.8, "it has just the parameters of the problem that it is to solve"),
-        "isolates": Feature(+0.8, "it is solved for an unknown that the earlier equations only tie"),
-        "contradicts": Feature(+1.3, "its sources leave no unknown free, so it cannot be one more condition"),
+        "fits": Feature(+1.0, "it has just the parameters of the problem that it is to solve"),
+        "isolates": Feature(+1.0, "it is solved for an unknown that the earlier equations only tie"),
+        "contradicts": Feature(+1.8, "its sources leave no unknown free, so it cannot be one more condition"),
         "parallel": Feature(-2.5, "it has the shape of its source, as a sibling or a variant has"),
         "reassigns": Feature(-1.0, "a source gives the same name another formula"),
         "bare_value": Feature(-0.8, "it only gives a name a whole number, as one that is tried may be"),
+        "rescaled": Feature(-3.5, "it is a derivative that lacks only the 2 which a square gives it"),
         "inequality": Feature(-1.0, "it is an inequality"),
         # How well it was understood.
         "loose": Feature(-0.7, "an unknown would have to cancel, or be an arbitrary constant"),
         "stray": Feature(-1.5, "it has a name that its source lacks"),
-        "renamed": Feature(-0.4, "its name is taken for the unknown of another equation"),
+        "renamed": Feature(-0.2, "its name is taken for the unknown of another equation"),
+        "primed": Feature(-1.8, "a prime is taken for a derivative, though it may mark another quantity"),
         "arrays": Feature(-1.2, "it is about matrices, whose properties are often said in words"),
-        "ambiguous": Feature(-1.0, "it has a power of a function's name, or a macro that was guessed"),
+        "ambiguous": Feature(-1.5, "it has a power of a function's name, or a macro that was guessed"),
         # The edit that mends it.
         "mended": Feature(+2.6, "one edit makes it follow, times the log of its size, from 0 to 1.5"),
         "edit_cost": Feature(-1.0, "what that edit costs beyond a sign"),
@@ -82,7 +84,7 @@ _JOINS_A_LIST = r"^(?:\W|\\quad|\\text|and|or|和|或)*$"
 def of_derivation(attempt: Attempt, relation: Term, derivation: Derivation) -> Features:
     """What can be said of a failed derivation without evaluating anything."""
     step = attempt.step
-    found = _of_text(step, derivation) | _of_shape(step, relation, derivation)
+    found = _of_text(step, relation, derivation) | _of_shape(step, relation, derivation)
     has_iterate = any(part.op == "pow" and part.args[0].op == "call" for part in walk(relation))
     found["ambiguous"] = has_iterate or bool(step.block.guesses)
     found["arrays"] = has_arrays(attempt.claim) and bool(attempt.claim.relation.free)
@@ -95,7 +97,7 @@ def specificity(relation: Term, derivation: Derivation) -> float:
     return min(1.5, math.log(max(nodes, 3) / 3) / 1.5)
 
 
-def _of_text(step: Step, derivation: Derivation) -> Features:
+def _of_text(step: Step, relation: Term, derivation: Derivation) -> Features:
     chain, sources = step.chain, derivation.sources
     statement, block = chain.statement, chain.blocks[0]
     nearest = min(sources, key=lambda each: each.distance, default=None)
@@ -113,7 +115,11 @@ def _of_text(step: Step, derivation: Derivation) -> Features:
     )
     # "f'(q) = 0 when q = 1"
     is_root = (
-        adjacent and is_a_condition(chain) and nearest is not None and not nearest.proposition.args[1].free
+        adjacent
+        and relation.op == "eq"
+        and is_a_condition(chain)
+        and nearest is not None
+        and not nearest.proposition.args[1].free
     )
     concluded = intent.is_concluded(step)
     return {
@@ -135,21 +141,33 @@ def _of_shape(step: Step, relation: Term, derivation: Derivation) -> Features:
     kind, goal = derivation.kind, as_algebra(relation)
     given = [algebra_of(each.proposition)[0] for each in derivation.sources]
     name, by_algebra = solved_for(goal), kind in (Kind.ELIMINATION, Kind.ROOT)
-    solves = kind in (Kind.SOLUTION, Kind.STATIONARY)
+    is_whole_number = name is not None and goal.args[1].name.isdigit() and len(step.chain.links) == 1
+    solves = kind in (Kind.SOLUTION, Kind.STATIONARY, Kind.EIGENVALUE, Kind.EIGENVECTOR)
     return {
         "derivative": kind is Kind.DERIVATIVE,
         "evaluates": kind is Kind.VALUE,
-        "fits": solves and not derivation.loose,
+        "fits": (solves or (kind is Kind.ROOT and derivation.renamed)) and not derivation.loose,
         "isolates": by_algebra and any(name in each.free and solved_for(each) != name for each in given),
-        "contradicts": by_algebra and len(free_in([goal, *given])) <= len(given),
+        "contradicts": by_algebra and _leave_no_room(given, goal),
         "parallel": kind is not Kind.DERIVATIVE and any(_are_parallel(goal, each) for each in given),
-        "reassigns": name is not None and kind is not Kind.VALUE and name in map(solved_for, given),
-        "bare_value": name is not None and goal.args[1].name.isdigit() and len(step.chain.links) == 1,
+        "reassigns": name is not None
+        and (by_algebra or kind is Kind.RESTATED)
+        and any(solved_for(each) == name and each.free <= goal.free for each in given),
+        "bare_value": is_whole_number and not derivation.announced,
         "inequality": relation.op != "eq",
         "loose": derivation.loose,
         "stray": derivation.stray is not None,
         "renamed": derivation.renamed,
+        "primed": derivation.primed,
     }
+
+
+def _leave_no_room(given: list[Term], goal: Term) -> bool:
+    """Whether there are as many independent equations as unknowns. Mere values may be another case's."""
+    if any(each.op != "eq" for each in given) or all(solved_for(each) for each in given):
+        return False
+    independent = [each for each in triangular(given, goal) if each.free and not is_identity(each)]
+    return len(free_in([goal, *given])) <= len(independent)
 
 
 def _are_parallel(one: Term, other: Term) -> bool:

@@ -32,7 +32,7 @@ from verify.core.terms import (
     walk,
 )
 from verify.documents.consequences.derivation import Derivation, Kind
-from verify.documents.consequences.elimination import put_back
+from verify.documents.consequences.elimination import follows, put_back
 from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_identity, solved_for
 from verify.documents.context import Context, Earlier
 from verify.documents.definitions import NAMED, Definition, apply, key, likeliest_variable
@@ -48,13 +48,19 @@ _SOLVED = re.compile(
     r"\b(?:sol(?:ution|v|uci)|roots?\b|zeros\b|answer|closed.form|unroll|lösung|racine|решени|корн)|解|根|通项",
     re.IGNORECASE,
 )
+_SET_TO_ZERO = re.compile(
+    r"(?:derivative|gradient)[^.]{0,80}(?:zero|vanish|to \$?0)|normal equations|first.order condition"
+    r"|(?:导数?|梯度)[^。]{0,12}[为于] ?\$?[零0]",
+    re.IGNORECASE,
+)
 _OPTIMAL = re.compile(
     r"\b(?:m(?:in|ax)im|optim|stationary|critical point|extrem|MLE\b|least.squares)|最[大小优]|极[大小值]"
-    r"|驻点|最尤|(?:derivative|gradient)[^.]{0,60}(?:zero|vanish)|(?:导数?|梯度)[^。]{0,12}[为于] ?[零0]",
+    r"|驻点|最尤|" + _SET_TO_ZERO.pattern,
     re.IGNORECASE,
 )
 _EIGEN = re.compile(r"eigen|特征[值向]|固有[値ベ]|propres?\b|собственн", re.IGNORECASE)
 _DOTS: dict[tuple[str, ...], int] = {("dot",): 1, ("ddot",): 2}
+_DERIVATIVES = frozenset({"prime", "derivative", "gradient"})
 _EXPLICIT = frozenset({"formal", "order", "dots", "argmin", "argmax", "cases"})
 
 Restate = Callable[[Term], Term | None]
@@ -79,6 +85,8 @@ def solutions(
         yield from islice(_eigenpairs(subject, value, equations, words), 2)
     if subject.op in NAMED or subject.op == "tuple":
         yield from islice(_optima(subject, value, equations, words), 1)
+    else:
+        yield from islice(_normal_equations(relation, equations, words), 3)
 
 
 def _first_failing(relations: Sequence[Term]) -> Term:
@@ -287,6 +295,21 @@ def _optima(subject: Term, value: Term, equations: Sequence[Earlier], words: str
             renamed = members[0] != sym(names[0])
             restate = partial(_at_point, objective, names)
             yield Derivation(Kind.STATIONARY, (each,), restate, announced=renamed, renamed=renamed)
+
+
+def _normal_equations(relation: Term, equations: Sequence[Earlier], words: str) -> Iterator[Derivation]:
+    """An equation that is said to come from setting the derivatives of a function to zero."""
+    if not _SET_TO_ZERO.search(words) or not _DERIVATIVES.isdisjoint(operators(relation)):
+        return
+    for each in equations:
+        head, objective = each.proposition.args
+        if head.op != "call" or not operators(objective).isdisjoint({*_EXPLICIT, "call"}):
+            continue
+        variables = [arg for arg in head.args[1:] if arg.op in ("sym", "index") and arg in walk(objective)]
+        if relation.free <= objective.free and not shows_arrays((objective,)):
+            for variable in filter(walk(relation).__contains__, variables):
+                slope = node("eq", differentiate(as_algebra(objective), as_algebra(variable)), ZERO)
+                yield Derivation(Kind.CONDITION, (each,), partial(follows, (slope,)))
 
 
 def _is_eigenvalue(subject: Term) -> bool:

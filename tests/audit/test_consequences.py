@@ -1,0 +1,91 @@
+"""Equations that should follow from earlier ones. `«wrong|right»` marks the mistake."""
+
+import random
+import re
+
+import pytest
+
+from verify.core.results import CONFIRMED, SUSPECT
+
+_CHOICE = re.compile(r"«([^|»]*)\|([^»]*)»")
+
+MISTAKES = {
+    "rearrangement": r"From $$a t + b = c - t$$ we get, collecting terms, $$(a «-|+» 1) t = c - b$$",
+    "elimination": r"We know $$u + v = s, \quad u - 3v = d.$$"
+    r" Eliminating $u$ gives $$v = \frac{s «+|-» d}{4}$$",
+    "solved for a letter": r"Given $$E = \frac{k x^2}{2},$$ solving gives $$x = \sqrt{\frac{«4|2» E}{k}}$$",
+    "inequality": r"$$5 - 2t \le 11 \implies t «\le|\ge» -3$$",
+    "root": r"Solve $$t^2 + t - 12 = 0.$$ The roots are $t_1 = 3$ and $t_2 = «|-»4$.",
+    "differential equation": r"Let $y'' + 9y = 0$ and $y(0) = 2$. A solution is $$y(t) = 2 \cos «9|3»t$$",
+    "recurrence": r"Let $c_n = c_{n-1} + 2n$ and $c_0 = 0$. The closed form is $$c_n = n(n «-|+» 1)$$",
+    "stationary point": r"Let $$h(s) = a s^2 + b s + \frac{c}{2}.$$"
+    r" It has its minimum at $$s^* = «|-»\frac{b}{2a}$$",
+    "eigenvalue": r"Let $$M = \begin{pmatrix} 4 & 1 \\ 2 & 3 \end{pmatrix}.$$"
+    r" So its larger eigenvalue is $\lambda_1 = «6|5»$.",
+    "derivative": r"Let $$g(t) = t e^{-k t}.$$ Its slope is $$g'(t) = (1 «+|-» k t) e^{-k t}$$",
+    "primed name": r"Let $y = c x^2 \ln x$. Then $$y' = «|2»c x \ln x + c x$$",
+    "dotted name": r"Let $q = a \sin(k t)$. Then $$\ddot{q} = «|-»a k^2 \sin(k t)$$",
+    "subscript for a derivative": r"Let $u(x, y) = x^3 y + y^2$. Then $$u_y = x^3 + «3|2»y$$",
+    "normal equation": r"Let $$S(c) = \sum_{i=1}^n (y_i - c x_i)^2.$$ Setting its derivative to zero gives"
+    r" $$\sum_{i=1}^n x_i y_i «+|-» c \sum_{i=1}^n x_i^2 = 0$$",
+    "matrix factored out": r"We have $$\mathbf{v} = \mathbf{r} + g \mathbf{P} \mathbf{v}.$$ Solving gives"
+    r" $$\mathbf{v} = (I «+|-» g \mathbf{P})^{-1} \mathbf{r}$$",
+    "value of a function": r"Let $q(t) = t^2 + 3t$. So $$q(a + 1) = a^2 + «4|5»a + 4$$",
+    "second formula": r"Let $$w(t) = \frac{e^{t}}{1 + e^{t}}.$$ Dividing through, we get"
+    r" $$w(t) = \frac{1}{1 + e^{«|-»t}}$$",
+    "rate of change": r"$$x = r \cos\phi$$ Differentiating gives"
+    r" $$\dot{x} = \dot{r} \cos\phi «+|-» r \dot{\phi} \sin\phi$$",
+    "components": r"$$\begin{pmatrix} a \\ b \end{pmatrix} = \begin{pmatrix} p + k q \\ p - k q"
+    r" \end{pmatrix}$$ Solving, we get $$q = \frac{a «+|-» b}{2k}$$",
+}
+
+FINE = {
+    "system": "So we get\n$$\\begin{aligned}\na + 2b &= 7 \\\\\na - 2b &= 7\n\\end{aligned}$$",
+    "primed letter": r"Let $u = x + a t$. Then $$u' = x - a t.$$",
+    "factor": r"We get $$(2t - 1)(t + 3) = 0.$$ So $$2t - 1 = 0$$",
+    "other root": r"Hence $t - 5 = 0$ or $t + 2 = 0$.",
+    "other case": r"Then $s > 0$. Otherwise we get $s < 0$.",
+    "next example": r"Let $$f(t) = t^2 + a t + 1.$$ Now let $$f(t) = (t - a) t + 1.$$",
+    "condition on a derivative": r"Let $f(t) = t^3 - a t$. So $$f'(t) = 0.$$",
+    "solution by named functions": r"Solve $$t y'' + y' + t y = 0.$$"
+    r" The solution is $$y(t) = A U(t) + B V(t).$$",
+}
+
+
+@pytest.mark.parametrize("text", MISTAKES.values(), ids=MISTAKES)
+def test_a_wrong_consequence_is_found_and_the_right_one_confirmed(audited, text):
+    (finding,) = audited(_CHOICE.sub(r"\1", text)).findings
+    assert finding.counterexample and finding.uses
+    report = audited(_CHOICE.sub(r"\2", text))
+    assert not report.findings
+    assert report.results[-1].verdict in CONFIRMED
+
+
+@pytest.mark.parametrize("text", FINE.values(), ids=FINE)
+def test_a_new_statement_is_no_wrong_consequence(audited, text):
+    results = audited(text).results
+    assert len(results) > 1
+    assert all(result.confidence < SUSPECT for result in results)
+
+
+def test_a_cited_equation_is_used_however_far_back(audited):
+    filler = "".join(f"Let $z_{{{n}}} = {n} w$. " for n in range(15))
+    text = rf"\begin{{equation}} a p + b = c p \label{{balance}} \end{{equation}} {filler}"
+    last = audited(text + r"By \eqref{balance}, \[ (c - a) p = b \]", "page.tex").results[-1]
+    assert last.verdict in CONFIRMED
+    assert audited(text + r"Also \[ (c - a) p = b \]", "page.tex").results[-1].verdict not in CONFIRMED
+
+
+def test_a_definition_is_general_in_its_subscripts(audited):
+    text = r"Let $Q_m(t) = t^m + m$. Then $$Q_3(u) - Q_1(u) = u^3 - u + %d$$"
+    assert audited(text % 2).results[-1].verdict in CONFIRMED
+    assert audited(text % 3).results[-1].verdict not in CONFIRMED
+
+
+def test_only_the_true_solution_of_a_random_system_is_confirmed(audited):
+    draw = random.Random(0)
+    for _ in range(10):
+        u, v, a, b = (draw.randint(2, 9) for _ in range(4))
+        given = rf"We have $$u + {a} v = {u + a * v}, \quad {b} u - v = {b * u - v}.$$ So $$v = %d$$"
+        assert audited(given % v).results[-1].verdict in CONFIRMED
+        assert audited(given % (v + draw.choice((-1, 1)))).results[-1].verdict not in CONFIRMED
