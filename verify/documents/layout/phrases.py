@@ -11,6 +11,7 @@ from verify.documents.layout.pieces import Kind, Piece
 from verify.latex.tokens import render, spelling
 
 SEPARATORS = (Kind.SPACE, Kind.GAP, Kind.COLUMN, Kind.STOP)
+_IN_A_SIDE = (Kind.OPERAND, Kind.OPERATOR)
 _JOINING = (Kind.OPERATOR, Kind.RELATION, Kind.MODULUS)
 _BREAKS = (Kind.GAP, Kind.COLUMN, Kind.STOP, Kind.CONNECTIVE, Kind.TEXT)
 _NO_FUNCTION = frozenset("023456789xyztn)")
@@ -65,6 +66,10 @@ def phrases(row: Sequence[Piece], in_chain: bool = False) -> list[Phrase]:
             between.append(piece)
             cell += piece.kind is Kind.COLUMN
             continue
+        if current and not between and piece.kind in _IN_A_SIDE and _is_ordinary(piece):
+            current.pieces.append(piece)
+            current.closed = False
+            continue
         marks = _marks(between, piece)
         if current and current.relations and not current.open_ended and _is_aside(row, index, between):
             marks.add(Kind.GAP)
@@ -92,6 +97,11 @@ def phrases(row: Sequence[Piece], in_chain: bool = False) -> list[Phrase]:
     if found and any(mark.kind is Kind.STOP for mark in between):
         found[-1].closed = True
     return found
+
+
+def _is_ordinary(piece: Piece) -> bool:
+    """Whether a piece that touches the one before can only go on with its phrase."""
+    return piece.name != "bracket" and piece.tokens[0].text not in signs.QUANTIFIERS
 
 
 def _marks(between: Sequence[Piece], following: Piece) -> set[object]:

@@ -27,6 +27,7 @@ _LOOKS = {
 }
 _STACKS = frozenset(names("overset underset stackrel"))
 _BARS = frozenset({"|", "<", *names("| vert Vert lvert lVert rvert rVert")})
+_OPENS_MODULUS = frozenset({"m", *names("mod bmod operatorname mathop mathit"), *signs.TEXTS})
 _LENGTH = re.compile(r"[-+]?[\d.]*(?:pt|in|em|ex|cm|mm|mu|px|pc|\\[a-z]+)")
 
 
@@ -61,6 +62,7 @@ _SIMPLE = {
     **dict.fromkeys((",", ";", ".", ":", r"\colon", "。", "、"), Kind.STOP),
     "&": Kind.COLUMN,
 }
+_COMPOUND_OPENINGS = frozenset(sign[:2] for sign in (*signs.RELATIONS, *signs.CONNECTIVES) if len(sign) > 1)
 _DIVIDERS = frozenset({*signs.RELATIONS, *signs.CONNECTIVES, *signs.ROW_BREAKS})
 _MARKED = frozenset(
     {*_SIMPLE, *_DIVIDERS, *_LOOKS, *_STACKS, *signs.TEXTS, *signs.SIZES, *signs.OPENERS}
@@ -91,6 +93,9 @@ def partners(tokens: Sequence[Token]) -> dict[int, int]:
     previous, row_start = "", False
     for index, token in enumerate(tokens):
         text = token.text
+        if text not in _SHAPING and previous not in _SIDED:
+            previous, row_start = text, False
+            continue
         angled = bool(brackets) and tokens[brackets[-1]].text == "<"
         if previous == r"\left":
             lefts.append(index)
@@ -124,6 +129,8 @@ def partners(tokens: Sequence[Token]) -> dict[int, int]:
 
 
 _BEFORE_ANGLE = frozenset({"", "=", "+", "-", r"\cdot", *signs.SIZES})
+_SIDED = (r"\left", r"\right")
+_SHAPING = frozenset({"{", "}", r"\begin", r"\end", *signs.OPENERS, *signs.CLOSERS, *_DIVIDERS})
 
 
 class _Cutter:
@@ -279,6 +286,8 @@ class _Cutter:
                 base, last = self.argument(middle)
                 note, sign, start, after = [*note, *above], list(base), middle + 1, after or last
             sign = [token for token in sign if token.text not in ("{", "}") and token.text not in _SPACES]
+        elif text + self.text_at(index + 1) not in _COMPOUND_OPENINGS and text != r"\not":
+            sign, after = [self.tokens[index]], index + 1
         else:
             pair = self.tokens[index : index + 3]
             length = next((n for n in (3, 2) if _is_compound(pair[:n])), 1)
@@ -420,6 +429,8 @@ def _rejoined(bracket: Sequence[Token]) -> Sequence[Token]:
 
 def _modulus(inside: Sequence[Token]) -> Sequence[Token]:
     """The m of `(mod m)`, however `mod` is written."""
+    if not inside or inside[0].text not in _OPENS_MODULUS:
+        return ()
     for length in range(1, min(len(inside), 9)):
         if re.fullmatch(r"\\b?mod|mod|\\[a-z]+\{mod\W*\}", spelling(inside[:length])):
             return [token for token in inside[length:] if token.text not in _SPACES]

@@ -182,7 +182,10 @@ class Scanner:
         """Mark the definition whose command is text[start:end]."""
         stop = min(self.end, start + MAX_DEFINITION)
         line_end = self.text.find("\n", start, stop) + 1 or stop
-        for reach in (min(line_end, start + _SHORT_DEFINITION), stop)[: 1 + (self.failures < _MAX_FAILURES)]:
+        reaches = [min(line_end, start + _SHORT_DEFINITION)]
+        if self.failures < _MAX_FAILURES:
+            reaches += [min(stop, start + 3 * _SHORT_DEFINITION), stop]
+        for reach in dict.fromkeys(reaches):
             tokens = tokenize(self.text, start, reach)
             try:
                 name, macro, length = DEFINERS[self.text[start:end]](tokens, 0)
