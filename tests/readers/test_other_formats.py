@@ -108,7 +108,7 @@ def test_fix_keeps_the_encoding_and_the_line_ends(tmp_path):
     [
         "$ (x + 1)^2 = (x + 1)(x + 1) = x^«3|2» + 2x + 1 $",
         "$ (x + pi)^2 = (x + pi)(x + pi) = x^2 + 2«| pi» x + pi^2 $",
-        "$ x^n x^(n + 1) / x^n = x^n dot x = x^«n|(n + 1)» $",
+        "$ x^n (x + y) = x^n dot x + x^n y = x^«n|(n + 1)» + x^n y $",
         "$ (alpha + beta)^2 = (alpha + beta)(alpha + beta) = alpha^2 + 2 «pi|alpha» beta + beta^2 $",
     ],
 )
