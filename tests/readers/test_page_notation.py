@@ -144,6 +144,11 @@ def test_loose_signs(step):
         r"\lim_{\sigma^2 \to 0} \sigma",
         r"\nabla_{[X, Y]} Z",
         r"{}^A_B T",
+        r"R^\rho{}_{\mu\nu} u^\mu + \square \phi",
+        r"\begin{cases} 1 & \text{if } A \\ 0 & \text{otherwise} \end{cases}",
+        r"\left. \frac{\partial U}{\partial S} \right)_V",
+        r"P(\exists i : X_i > t) + max\_len",
+        r"\left\{ \begin{aligned} &1, && x > 0 \\ &x, && x \le 0 \end{aligned} \right.",
         r"\begin{cases} 1 & \text{if the coin shows heads} \\ 0 & \text{if not} \end{cases}",
         r"\left\{ \begin{array}{l} x \le 1 \\ y \le x \end{array} \right.",
         r"\ket{\lambda = 1}\bra{\lambda = 1} + \ket{01}\bra{10}",
@@ -153,7 +158,7 @@ def test_loose_signs(step):
     ],
 )
 def test_notation_without_a_value_is_read_and_is_not_taken_for_zero(side):
-    (result,) = results(f"u - u = {side}")
+    (result,) = results(f"2 - 1 - 1 = {side}")
     assert result.verdict in ("undecided", "premise")
 
 

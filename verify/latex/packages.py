@@ -108,6 +108,7 @@ PACKAGE_MACROS: dict[str, tuple[str, str]] = {
     r"\operatornamewithlimits": ("", r"\operatorname"),
     r"\set": ("s m", r"\left\{ #2 \right\}"),
     r"\unitfrac": ("O{} m m", r"#1\si{#2/#3}"),
+    r"\AA": ("", r"\text{Å}"),
     r"\celsius": ("", r"^\circ\mathrm{C}"),
     r"\textdegree": ("", r"^\circ"),
     r"\textsuperscript": ("m", r"^{\text{#1}}"),

@@ -46,10 +46,12 @@ OTHER_RELATIONS = _commands(
 )
 OTHER_OPERATIONS = _commands(
     "circledast ominus boxplus boxtimes boxdot ltimes rtimes sqcup sqcap uplus amalg diamond bowtie wr "
-    "restriction upharpoonright triangleright lrcorner"
+    "restriction upharpoonright triangleright lrcorner &"
 )
 STATE_SIGNS = _commands("uparrow downarrow leftarrow rightarrow") | {"+", "-", r"\pm"}  # within a ket
-MARKS = _commands("bigstar spadesuit clubsuit heartsuit diamondsuit ddagger sharp flat natural Box wp beth")
+MARKS = _commands(
+    "bigstar spadesuit clubsuit heartsuit diamondsuit ddagger sharp flat natural Box wp beth frown"
+)
 CONNECTIVES = _table(
     r"implies \Rightarrow \implies \Longrightarrow \therefore",
     r"iff \Leftrightarrow \iff \Longleftrightarrow",
@@ -127,6 +129,7 @@ SYMBOLS = {
     **{r"\up" + name[1:]: name for name in GREEK},
     **_table(r"\top \intercal", r"\dagger \dag", r"\Delta \triangle \vartriangle", r"\hbar \hslash"),
     **_table(r"A \Alpha", r"B \Beta", r"E \Epsilon", r"N \Nu", r"T \Tau", r"X \Chi", r"o \omicron"),
+    r"\complement": "c",
     r"\Pr": r"\mathrm{Pr}",
 }
 # In the name of a family, this stands for a subscript among labels: `x_{\square,\mathrm{max}}`.
@@ -155,7 +158,10 @@ ACCENTS = _table(
     r"\underline \uline",
     r"\overleftrightarrow \overleftrightarrow",
     r"\overleftarrow \overleftarrow",
-    *[f"{name} {name}" for name in sorted(_commands("dot ddot dddot breve acute grave mathring underline"))],
+    *[
+        f"{name} {name}"
+        for name in sorted(_commands("dot ddot dddot slashed utilde breve acute grave mathring underline"))
+    ],
 )
 COMBINING_ACCENTS = _table(
     "\\hat \u0302", "\\tilde \u0303", "\\bar \u0304 \u0305", "\\dot \u0307", "\\ddot \u0308", "\\vec \u20d7"
@@ -180,7 +186,7 @@ SPACES = {
 LOOKS = {
     **dict.fromkeys(
         _commands(
-            "! / - $ euro pounds displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits "
+            "! / - $ euro pounds yen displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits "
             "nonumber notag hfil "
             "hfill strut mathstrut relax allowbreak nobreak negthinspace negmedspace negthickspace hline "
             "hdashline tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge qedhere "
@@ -253,7 +259,12 @@ OPERATOR_COMMANDS = {
     r"\angle": "angle",
     r"\measuredangle": "angle",
     r"\#": "#",
-    **_table(r"nabla \bigtriangledown \triangledown", r"int \intop \smallint"),
+    **_table(
+        r"nabla \bigtriangledown \triangledown",
+        r"int \intop \smallint",
+        r"limsup \varlimsup",
+        r"liminf \varliminf",
+    ),
 }
 # These are found anywhere in a run of letters, as in `isinnx`; other words only before a bracket.
 PLAIN_WORDS = words(

@@ -95,10 +95,6 @@ def _diagram_end(tokens: Sequence[Token], index: int) -> int:
     return len(tokens)
 
 
-def _is_at_an_end(texts: Sequence[str], index: int) -> bool:
-    return {*texts[:index]} <= {"$"} if index < 2 else {*texts[index + 1 : index + 3]} <= {"$", ""}
-
-
 def _with_words(tokens: Sequence[Token]) -> Iterator[Token]:
     """Words that were typed without `\\text` get one: any in another alphabet, and a few of English."""
     texts = [*[token.text for token in tokens], ""]
@@ -138,7 +134,7 @@ def _rewritten(tokens: Sequence[Token]) -> Iterator[Token]:
             depth -= 1
         elif text_depth:
             pass
-        elif (text == "$" and depth) or (text in ("$", r"\[", r"\]") and _is_at_an_end(texts, index - 1)):
+        elif text == "$" or (text in (r"\[", r"\]") and index in (1, len(tokens))):
             continue
         elif text in (r"\[", r"\]"):  # escaped to keep Markdown from making a link
             token = Token(text[1], token.start, token.end, token.spaced)

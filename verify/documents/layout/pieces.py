@@ -312,6 +312,9 @@ class _Cutter:
             after = self.system(opener + 1, depth)
             if after:
                 return after + 2 * (self.text_at(after) == r"\right")
+            if self.text_at(opener) != "." and opener not in self.partner:  # its rows are cases
+                after = self.body(opener + 1)[3]
+                return self.operand(index, after + 2 * (self.text_at(after) == r"\right"))
         if opener not in self.partner or self.text_at(opener) in ("{", r"\begin"):
             return self.operand(index, min(end, opener + 1))
         close = self.partner[opener]

@@ -186,5 +186,8 @@ def _cases(context: Context, term: Term) -> Term:
         value, *conditions = [member for cell in row.args for member in members(cell)]
         if not conditions or value.op in PROPOSITIONS:
             return rows(context, term, fault(row, "this row of cases is not a value and a condition"))
-        parts += [context.read(value), condition(context, spanning("list", conditions))]
+        holds = condition(context, listed := spanning("list", conditions))
+        if holds.op == "true" and all(part.op != "true" for part in walk(listed)):
+            return rows(context, term, fault(row, "this is not a condition"))  # as in `\text{if } A`
+        parts += [context.read(value), holds]
     return placed(term, "cases", *parts)

@@ -188,6 +188,8 @@ def _called(context: Context, head: Term, bracket: Term, values: tuple[Term, ...
         return _unknown(context, head, inverse, order, _flat(values))
     else:
         value = _unknown(context, head, named, order, _flat(values))
+    if sup.name == r"\dagger":
+        return node("adjoint", moved(value, head, core(bracket)))
     return value if sup is EMPTY else node("pow", moved(value, head, core(bracket)), context.read(sup))
 
 

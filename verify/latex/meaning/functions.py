@@ -20,7 +20,7 @@ from verify.latex.syntax.words import upright
 from verify.latex.vocabulary import FORMAL_WORDS, MATRIX_WORDS
 
 LOGARITHMS = frozenset({"log", "ln", "lg", "lb", "ld"})
-_SIGNS = {"angle": r"\angle", "#": r"\#"}
+_SIGNS = {"angle": r"\angle", "#": r"\#", "exists": r"\exists"}
 
 
 def named_function(context: Context, item: Term, values: tuple[Term, ...], last: Term | None = None) -> Term:

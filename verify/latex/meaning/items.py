@@ -32,7 +32,7 @@ from verify.latex.syntax.trees import (
     unsigned,
 )
 from verify.latex.syntax.words import is_upright, plain, upright
-from verify.latex.vocabulary import INTEGRALS
+from verify.latex.vocabulary import GREEK, INTEGRALS
 
 Merged = tuple[Term, int] | None  # one item, and how many it stands for
 _PRONOUNCEABLE = (
@@ -63,6 +63,8 @@ def prepared(context: Context, items: Sequence[Term]) -> list[Term]:
             merged = differential(context, items, place, in_integral)
         elif base.op in ("sym", "operator") and (rule := _MERGERS.get(base.name)):
             merged = rule(context, items, place)
+        if merged is None and item.op == "script" and _is_stagger(item_at(items, place + 1)):
+            merged = _staggered(context, items, place)
         if merged is None and item.op == "sym" and place + 2 < len(items):
             merged = _word(context, items, place)
         item, length = merged or (item, 1)
@@ -159,6 +161,27 @@ def _prescript(context: Context, items: Sequence[Term], place: int) -> Merged:
     parts = context.read_all((items[place + 1], *given.values()))
     value = formal(spanning("", items[place : place + 2]), template, *parts)
     return placed(value, "read", value), 2
+
+
+def _is_stagger(item: Term) -> bool:
+    """Whether it is indices on an empty base, as `{}_\\nu` is."""
+    base, *indices = scripts(item)
+    return (base.op, base.name) == ("sym", "") and all(
+        index.free <= GREEK | set("abcdijkl") and index.op != "num" for index in indices
+    )
+
+
+def _staggered(context: Context, items: Sequence[Term], place: int) -> Merged:
+    """A tensor whose indices keep their order, as in `T^\\mu{}_\\nu`."""
+    stop, template, parts = place, "#1", [items[place].args[0]]
+    while stop == place or (_is_stagger(item_at(items, stop)) and len(parts) < 8):
+        for sign, index in zip("_^", scripts(items[stop])[1:], strict=True):
+            if index is not EMPTY:
+                parts.append(index)
+                template += f"{{}}{sign}{{#{len(parts)}}}"
+        stop += 1
+    value = formal(spanning("", items[place:stop]), template, *context.read_all(parts))
+    return placed(value, "read", value), stop - place
 
 
 def _angle(_context: Context, items: Sequence[Term], place: int) -> Merged:

@@ -158,7 +158,8 @@ def propositions(context: Context, term: Term) -> list[Term]:
             subjects.append(part)
     # `\forall x` says nothing more.
     is_quantified = any(member.op == "condition" for member in members(term))
-    if subjects and not (is_quantified and all(map(symbol_name, subjects))):
+    are_letters = all(symbol_name(subject) and not is_word(subject.name) for subject in subjects)
+    if subjects and not (is_quantified and are_letters):
         raise fault(subjects[0], "this is not a condition")
     return [step for fact in facts for step in (fact.args if fact.op == "and" else (fact,))]
 

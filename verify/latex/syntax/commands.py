@@ -221,6 +221,8 @@ def _sized(stream: Stream, index: int) -> int:
             left.kind = "ket"
         elif left.kind == "⟨" and text == r"\rvert":
             lexeme.kind = "bra"
+        elif left.kind == "." and kind == ")" and stream.text_at(index + 2) == "_":
+            stream.out.insert(place, Lexeme("(", "(", left.start, left.end, left.gap))  # what is held fixed
         elif left.kind == "." and kind == r"\}" and stream.out and stream.out[-1].kind == "end":
             lexeme.kind = "."
         elif left.kind == "." and kind in ("bar", "|)", "]") and stream.text_at(index + 2) in ("_", "^"):

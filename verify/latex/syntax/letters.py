@@ -32,6 +32,12 @@ def _letters(stream: Stream, index: int) -> int:
         letter = tokens[index + braced]
         letters.append(Token(letter.text, tokens[index].start, tokens[index + 2].end) if braced else letter)
         index += 3 if braced else 1
+    if len(letters) > 1 and stream.text_at(index) == r"\_":  # a name from a program, such as `max\_len`
+        stop = index
+        while (stream.text_at(stop) == r"\_" or stream.text_at(stop).isalnum()) and not tokens[stop].spaced:
+            stop += 1
+        stream.emit("sym", upright(spelling([*letters, *tokens[index:stop]])), letters[0], tokens[stop - 1])
+        return stop
     if len(letters) == 1 and not stream.font:
         stream.emit("sym", letters[0].text, letters[0])
         return index

@@ -12,7 +12,7 @@ from verify.latex.syntax.stream import Stream
 from verify.latex.tokens import Token, Unreadable
 
 _READERS = commands.READERS | letters.READERS | numerals.READERS
-_READERS_OF_PAGES = unknown.READERS | _READERS
+_READERS_OF_PAGES = _READERS | unknown.READERS
 
 
 def lex(tokens: Sequence[Token], on_page: bool = False) -> list[Lexeme]:

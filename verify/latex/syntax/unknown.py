@@ -14,8 +14,8 @@ from verify.latex.syntax.stream import Reader, Stream
 _MAX_ARGUMENTS = 9
 # TeX's own programming, which is not followed, and commands that are standard but have no reading.
 _NO_SYMBOL = re.compile(
-    r"\\(?:if[a-z]*|else|fi|(?:end)?csname|expandafter|noexpand|the|[hv]rule|[hv]align|sideset|exists"
-    r"|nexists|mathpalette|mathchar|char|ooalign|verb|fillinmath|item|par|of)"
+    r"\\(?:if[a-z]*|else|fi|(?:end)?csname|expandafter|noexpand|the|[hv]rule|[hv]align|sideset"
+    r"|mathpalette|mathchar|char|ooalign|verb|fillinmath|item|par|of)"
 )
 
 
@@ -45,11 +45,15 @@ def _sign(stream: Stream, index: int) -> int:
     token = stream.tokens[index]
     if token.text in known.MARKS:
         stream.emit("sym", f"{{{token.text}}}", token)
+    elif token.text == known.SLOT:
+        stream.emit("sym", r"{\Box}", token)
+    elif token.text == r"\exists":
+        stream.emit("operator", "exists", token)
     else:
         stream.emit("operation" if token.text in known.OTHER_OPERATIONS else "relation", token.text, token)
     return index + 1
 
 
 READERS: dict[str, Reader] = dict.fromkeys(
-    (*known.MARKS, *known.OTHER_OPERATIONS, *known.OTHER_RELATIONS), _sign
+    (known.SLOT, r"\exists", *known.MARKS, *known.OTHER_OPERATIONS, *known.OTHER_RELATIONS), _sign
 )
