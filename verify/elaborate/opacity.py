@@ -45,14 +45,13 @@ def natures(claim: Claim) -> Iterator[Nature]:
     """The other natures of its opaque symbols that a claim is sensitive to."""
     if not (names := set(opaque_names(claim))):
         return
-    macros = frozenset(filter(is_unknown_macro, names))
-    if macros and (worst := at_their_worst(claim.relation, macros)) != claim.relation:
-        yield Nature(tuple(sorted(macros)), "that is a constant", Claim(worst, claim.assumptions))
     # A range that was only tried out would make numbers of them.
     ranges = [f for f in claim.assumptions if f.op in ORDERINGS or (f.op == "in" and f.args[1].op != "space")]
     kept = [fact for fact in claim.assumptions if fact not in ranges or names.isdisjoint(fact.free)]
     parts, plain = walk(claim.relation), Claim(claim.relation, claim.assumptions)
     unbounded = Claim(claim.relation, tuple(kept))
+    if macros := frozenset(filter(is_unknown_macro, names)):
+        yield from _of_macros(claim, macros, unbounded)
     matrices = free_in(f.args[0] for f in claim.assumptions if f.name in MATRIX_PROPERTIES and f.args)
     strange = names - used_as_numbers(claim.relation) - _known_arrays(claim)
     if strange and (met := multiplied(claim.relation, strange | matrices) & strange):
@@ -71,6 +70,15 @@ def natures(claim: Claim) -> Iterator[Nature]:
             if found and (varying := as_functions(claim.relation, found, variable)) != claim.relation:
                 yield Nature(tuple(found), "that is constant", Claim(varying, claim.assumptions))
                 return
+
+
+def _of_macros(claim: Claim, macros: frozenset[str], unbounded: Claim) -> Iterator[Nature]:
+    """No convention says what an undefined macro is: not its sign, and not that it is a vector."""
+    worst = at_their_worst(claim.relation, macros)
+    if worst != claim.relation or unbounded.assumptions != claim.assumptions:
+        yield Nature(tuple(sorted(macros)), "that is a constant", Claim(worst, unbounded.assumptions))
+    if arrays := macros & _known_arrays(claim):
+        yield Nature(tuple(sorted(arrays)), "that is a matrix", as_operators(unbounded, arrays))
 
 
 def _known_arrays(claim: Claim) -> set[str]:

@@ -174,7 +174,7 @@ def _dropped(page: Page, at: int, model: Item, texts: list[str]) -> _Found | Non
             isinstance(after, Item)
             and starts_item
             and after.text == "("
-            and any(item.text == "|" for item in after.parts[0][1:])
+            and any(item.text == "|" for part in after.parts[:1] for item in part[1:])
         )
         features = {
             "orphaned": float(is_list and len(texts) == 1 and not (before.letter and before.is_bare)),
