@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import derivations, documents, editing, formulas, peers, samples, scaling
+from benchmarks import derivations, documents, editing, formulas, interfaces, peers, samples, scaling
 from benchmarks.measuring import ROOT, Goal, Unavailable, table
 
 PARTS = ("formulas", "startup", "derivations", "documents", "editing", "interfaces", "scaling")
@@ -71,7 +71,7 @@ def _measure(arguments: argparse.Namespace, scratch: Path) -> list[Goal]:
     if "editing" in parts:
         goals += editing.compare(documents.longest_of(paths), scratch)
     if "interfaces" in parts:
-        goals += documents.interfaces(scratch)
+        goals += interfaces.compare(scratch)
     if "scaling" in parts:
         goals += scaling.tenfold(scratch)
     return goals

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import json
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks import samples
-from benchmarks.measuring import VERIFY, Cost, Goal, duration, measure, memory_goal, quickest, table
+from benchmarks.measuring import VERIFY, Cost, Goal, duration, measure, memory_goal, table
 from verify.documents.loading import find_documents
 
 FORMATS = ("text", "json", "markdown", "html", "sarif", "junit", "github")
@@ -61,27 +59,3 @@ def audit(paths: Sequence[Path], scratch: Path, peer: Cost | None, peer_formulas
             Goal("audit: Math-Verify's whole run over ours on two cores", peer.cpu / cold.elapsed, 1)
         )
     return goals
-
-
-def interfaces(scratch: Path) -> list[Goal]:
-    """One small book, checked from the command line, from Python and from pytest."""
-    book = samples.book(scratch / "interfaces", files=10)
-    (scratch / "test_unrelated.py").write_text("def test_sum():\n    assert 1 + 1 == 2\n")
-    pytest = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider")
-    # Naming the plugin makes this the same whether or not the project is installed.
-    plugin = ("-p", "no:verify", "-p", "verify.pytest_plugin")
-    commands = {
-        "`verify audit`": (*VERIFY, "audit", book, "--no-cache", "--jobs", 1),
-        "`verify.audit()`": (
-            sys.executable,
-            "-c",
-            "import sys, verify; verify.audit(sys.argv[1], jobs=1)",
-            book,
-        ),
-        "`pytest --verify-docs`": (*pytest, *plugin, "--verify-docs", "--verify-no-cache", book),
-        "an unrelated test, with the plugin": (*pytest, *plugin, "test_unrelated.py"),
-        "an unrelated test, without it": (*pytest, "-p", "no:verify", "test_unrelated.py"),
-    }
-    costs = {name: quickest(command, scratch, times=2) for name, command in commands.items()}
-    table("Ways to check 300 steps", _HEADER, (_row(name, cost) for name, cost in costs.items()))
-    return [memory_goal("interfaces", costs.values())]
