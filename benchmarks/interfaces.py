@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from benchmarks import editing, samples
-from benchmarks.measuring import VERIFY, Goal, duration, measure, table
+from benchmarks.measuring import VERIFY, Goal, Unavailable, duration, measure, table
 
 SMALL, LARGE = 6, 600  # steps
 REPORTS = ("json", "markdown", "html", "sarif", "junit", "github")
@@ -22,7 +22,7 @@ WORST_RATIO = 2
 
 _PYTHON = (sys.executable, "-c")
 # Naming the plugin makes this the same whether or not the project is installed.
-_PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-p", "no:derivation-verifier")
+_PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--disable-plugin-autoload")
 _PLUGIN = (*_PYTEST, "-p", "verify.pytest_plugin.hooks", "--verify-no-cache")
 _COLD = ("--no-cache", "--jobs", 1)
 _EACH_LINE = "import json, sys, verify\nfor line in open(sys.argv[1]): verify.{}"
@@ -94,6 +94,8 @@ def _way(write: Callable[[Path, int], Path], *command: object) -> Way:
 
     def cost(folder: Path, size: int) -> tuple[float, float]:
         spent = measure([*command, write(folder / "input", size)], folder)
+        if spent.status:  # every step is true
+            raise Unavailable(f"`{command}` failed: {spent.lines()[-5:]}")
         return spent.cpu, spent.megabytes
 
     return cost

@@ -27,6 +27,7 @@ class Cost:
     elapsed: float
     megabytes: float
     output: Path
+    status: int
 
     def lines(self) -> list[str]:
         return self.output.read_text("utf-8").splitlines()
@@ -64,7 +65,7 @@ def measure(command: Sequence[object], scratch: Path, given: str = "", cores: in
     if process.returncode not in (0, 1) or "Traceback" in complaint:
         raise Unavailable(f"`{' '.join(words)}` ended with status {process.returncode}: {complaint[-600:]}")
     kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Cost(usage.ru_utime + usage.ru_stime, elapsed, kilobytes / 1024, Path(output))
+    return Cost(usage.ru_utime + usage.ru_stime, elapsed, kilobytes / 1024, Path(output), process.returncode)
 
 
 def quickest(command: Sequence[object], scratch: Path, given: str = "", times: int = 3) -> Cost:

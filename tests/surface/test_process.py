@@ -120,3 +120,11 @@ def test_a_first_verdict_imports_nothing_heavy(start):
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "flint" in imported
     assert not imported & {"sympy", "numpy", "mpmath", "jinja2", "tomllib", "pathspec", "verify.documents"}
+
+
+def test_a_python_caller_leaves_the_checker_to_its_worker():
+    script = (
+        "import sys, verify; assert verify.check('x + x = 2x').verdict == 'proved';"
+        "assert verify.audit_text('$x + x = 2x$').results; assert 'flint' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -6,6 +6,7 @@ import os
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from importlib import import_module
 from itertools import chain
 
 from verify.cli.console import Console, lines_of
@@ -69,6 +70,7 @@ def _batch(configs: Configs, arguments: Namespace, console: Console) -> int:
     if arguments.paths:
         raise Refusal("give files and folders, or else --batch FILE")
     protect_files([arguments.batch], arguments)
+    import_module("verify.documents.auditor")  # before the workers are forked, so that they share it
     options, rules = configs.of("-").options(settings_of(arguments)), configs.rules("-")
     policy = Policy("audit", lambda name: rules)
     with lines_of(arguments.batch) as lines:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from importlib import import_module
 
 from verify.cli.console import Console, lines_of
 from verify.cli.delivery import deliver, settings_of
@@ -18,6 +19,7 @@ def execute(arguments: Namespace, console: Console) -> int:
     if arguments.batch and arguments.assume:
         raise Refusal('--assume does not go with --batch; give each line its own "assume"')
     protect_files([arguments.batch] if arguments.batch else [], arguments)
+    import_module("verify.engine.steps")  # before the workers are forked, so that they share it
     if arguments.batch is None:
         report = check_formula(arguments.latex, arguments.assume, settings_of(arguments))
         return deliver(contents([report]), "check", arguments, console)

@@ -11,9 +11,7 @@ from typing import Any
 
 from verify.core.claims import Settings
 from verify.core.results import Problem, Report
-from verify.documents.auditor import joined
 from verify.documents.options import Options
-from verify.documents.parts import Part, check_part
 from verify.documents.readers.files import MAX_BYTES, MAX_NOTEBOOK_BYTES
 from verify.documents.readers.folders import FORMATS
 from verify.engine.batches import numbered, read_entry
@@ -41,7 +39,7 @@ def audit_text(
     options = Options(Settings(**settings), tuple(macros), imaginary_unit, str(log_base), run=os.urandom(8))
     task = partial(_audit, name, form=format_named(format), options=options)
     (report,) = run_tasks(task, [text], options.settings)
-    return joined(name, [report])[0] if isinstance(report, Abandoned) else report
+    return _refused(name, 1, f"not checked: {report}") if isinstance(report, Abandoned) else report
 
 
 def audit_batch(lines: Iterable[str], path: str, options: Options) -> Iterator[Report]:
@@ -71,6 +69,10 @@ def _audit_line(path: str, line: tuple[int, str], options: Options) -> Report:
 
 
 def _audit(name: str, text: str, form: str, options: Options) -> Report:
+    """Runs in the worker, which alone has to import the checker."""
+    from verify.documents.auditor import joined
+    from verify.documents.parts import Part, check_part
+
     limit = MAX_NOTEBOOK_BYTES if form == "notebook" else MAX_BYTES
     if len(text) > limit:
         return _refused(name, 1, f"is longer than the limit of {limit:,} characters")

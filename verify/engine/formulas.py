@@ -12,7 +12,6 @@ from verify.core.claims import Settings
 from verify.core.results import CONFIRMED, Problem, Report, Result, Verdict
 from verify.engine.batches import numbered, read_entry
 from verify.engine.limits import Abandoned
-from verify.engine.steps import Question, check_steps, given_up
 from verify.engine.workers import run_tasks
 
 LINES_IN_A_TASK = 16
@@ -28,17 +27,28 @@ def check(latex: str, assume: str | Iterable[str] = (), **settings: Any) -> Resu
     assumptions = (assume,) if isinstance(assume, str) else tuple(assume)
     if not all(isinstance(text, str) for text in (latex, *assumptions)):
         raise TypeError("the formula and its assumptions must be LaTeX strings; `sympy.latex` writes one")
-    return _worst(_ask(Question(latex, assumptions, Settings(**settings))))
+    return _worst(_ask(latex, assumptions, Settings(**settings), plots=False))
 
 
 def check_formula(latex: str, assume: Sequence[str], settings: Settings) -> Report:
     """A result for every step."""
-    return Report(tuple(_ask(Question(latex, tuple(assume), settings, plots=True))))
+    return Report(tuple(_ask(latex, tuple(assume), settings, plots=True)))
 
 
-def _ask(question: Question) -> list[Result]:
-    (results,) = run_tasks(check_steps, [question], question.settings)
-    return [given_up(question, results)] if isinstance(results, Abandoned) else results
+def _ask(latex: str, assume: tuple[str, ...], settings: Settings, plots: bool) -> list[Result]:
+    (results,) = run_tasks(_steps, [(latex, assume, settings, plots)], settings)
+    if isinstance(results, Abandoned):
+        from verify.engine.steps import Question, given_up
+
+        return [given_up(Question(latex, assume, settings), results)]
+    return results
+
+
+def _steps(question: tuple[str, tuple[str, ...], Settings, bool]) -> list[Result]:
+    """Runs in the worker, which alone has to import the checker."""
+    from verify.engine.steps import Question, check_steps
+
+    return check_steps(Question(*question))
 
 
 def check_batch(lines: Iterable[str], path: str, settings: Settings) -> Iterator[Result | Problem]:
@@ -64,7 +74,7 @@ def _line(number: int, line: str, path: str, settings: Settings) -> Result | Pro
     assume = [assume] if isinstance(assume, str) else assume
     if not isinstance(assume, list) or not all(isinstance(each, str) for each in assume):
         return Problem(path, number, '"assume" must be a string or a list of strings')
-    result = _worst(check_steps(Question(entry["latex"], tuple(assume), settings)))
+    result = _worst(_steps((entry["latex"], tuple(assume), settings, False)))
     excerpt = result.excerpt and replace(result.excerpt, line=number)
     # The edits are offsets into the formula, not into this file.
     return replace(result, id=entry["id"], path=path, line=number, end_line=number, excerpt=excerpt, edits=())

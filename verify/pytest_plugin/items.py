@@ -57,6 +57,7 @@ class _Item(pytest.Item):
     def __init__(self, *, line: int, **options: Any) -> None:
         super().__init__(**options)
         self.line = line
+        self.funcargs: dict[str, object] = {}  # some plugins take every test for a function
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.line - 1, f"[verify] {self.nodeid}"
