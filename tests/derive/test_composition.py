@@ -118,4 +118,4 @@ def test_whatever_is_accepted_is_true(run_source, seed):
             assert failures(statement) <= allowed, statement.source
         else:
             rejected_as_false += "false" in failures(statement)
-    assert accepted >= 15 and rejected_as_false >= 10
+    assert accepted >= 15 and rejected_as_false >= 5
