@@ -256,3 +256,10 @@ def test_other_xml_in_a_folder_is_passed_over(tmp_path):
 def test_limits_and_faults_are_reported(name, text, message):
     (problem,) = read_document(name, text=text).problems
     assert message in problem.message
+
+
+def test_a_page_that_is_mostly_formulas_is_decoded(tmp_path):
+    formula = r"$$\frac{\{x_{i}^{2}\}}{|y_{j}|}=\sum_{k}[a_{k}]^{-1}\\&=(b_{1},b_{2})$$"
+    page = f"把平方展开，我们得到{formula * 3}\n" * 8
+    (tmp_path / "page.md").write_bytes(page.encode("gb18030"))
+    assert read_document(tmp_path / "page.md").text == page

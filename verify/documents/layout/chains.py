@@ -323,7 +323,9 @@ def _side(run: list[Piece], broken: bool) -> Side | None:
     while run and run[-1].kind in SEPARATORS:
         run.pop()
     if len(run) > 2 and run[-2].kind in SEPARATORS and spelling(run[-1].tokens) in signs.END_MARKS:
-        return _side(run[:-1], broken)
+        run.pop()
+        while run and run[-1].kind in SEPARATORS:
+            run.pop()
     run = list(dropwhile(lambda piece: piece.kind in SEPARATORS, run))
     tokens = tuple([token for piece in run for token in piece.tokens])
     return _side_of(tokens, broken or run[-1].kind is Kind.OPERATOR) if tokens else None

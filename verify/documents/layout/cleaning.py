@@ -102,6 +102,7 @@ def _with_words(tokens: Sequence[Token]) -> Iterator[Token]:
     while index < len(tokens):
         stop = index
         if texts[index] in _FONTS and texts[index + 1] == "{" and index >= plain_until:
+            plain_until = len(tokens)
             with suppress(Unreadable):
                 plain_until = group_end(tokens, index + 1)
         elif index >= plain_until and texts[index - 1] not in ("^", "_"):

@@ -250,7 +250,11 @@ def _begins_anew(
             and _column_ends(row, index)
         )
     if not related:
-        is_set_off = Kind.GAP in marks and relation is not None and not re.match(_OBJECTIVE, current.written)
+        is_set_off = (
+            Kind.GAP in marks
+            and relation is not None
+            and not re.match(_OBJECTIVE, spelling(current.first.tokens[:3]))
+        )
         return skips_a_cell or is_set_off
     if (
         relation
@@ -283,7 +287,7 @@ def _comma_separates(row: Sequence[Piece], index: int, relation: Piece | None, w
     if relation or (row[index].kind is Kind.OPERAND and is_bracketed_remark(row[index])):
         return True
     start = row[index].tokens[0].text
-    if wide and start in signs.ELLIPSES:
+    if wide and start in signs.ELLIPSES and all(piece.kind in SEPARATORS for piece in row[index + 1 :]):
         return sum(piece.kind is Kind.STOP for piece in row[max(0, index - 8) : index]) == 1
     if start.isdigit() or start in signs.ELLIPSES or start in ".-":
         return False

@@ -48,7 +48,8 @@ def decode(data: bytes, path: str) -> tuple[str, str]:
             return data.decode(), "utf-8"
     from charset_normalizer import from_bytes
 
-    guess = from_bytes(data).best()
+    # By default it takes a page full of LaTeX's signs for a wrong decoding, and gives up.
+    guess = from_bytes(data, threshold=1.0).best()
     if guess:
         encoding = guess.encoding
         if encoding in ("utf_16", "utf_32"):  # these would drop the mark, and write in this machine's order

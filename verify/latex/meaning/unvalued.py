@@ -7,14 +7,15 @@ must have a value, it is refused with its reason.
 from __future__ import annotations
 
 from verify.core.terms import Term
+from verify.functions import BY_WORD
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.propositions import STATEMENTS, proposition
-from verify.latex.syntax.trees import EMPTY, core, formal, members, placed, primes, scripts
+from verify.latex.syntax.trees import EMPTY, core, fault, formal, members, placed, primes, scripts
 from verify.latex.templates import word_latex
 from verify.latex.tokens import Unreadable
+from verify.latex.vocabulary import BINDING
 
 _ROLES = ("condition", "statement")
-_FOR_A_VARIABLE = frozenset({"sum", "prod", "lim", "max", "min", "sup", "inf", "argmax", "argmin"})
 
 
 def arrow(context: Context, term: Term) -> Term:
@@ -47,10 +48,10 @@ def function_itself(context: Context, item: Term) -> Term:
     """A named function without an argument, as in `g \\circ \\operatorname{id}_F`."""
     why = "this operator has nothing to act on"
     name = core(item).name
-    if name in _FOR_A_VARIABLE and item.op == "script":
-        raise Unreadable(why, item.start, item.end)
-    context.opaque(item, why)
     _, sub, sup = scripts(item)
+    if (name in BINDING and item.op == "script") or (name in BY_WORD and sup is not EMPTY):
+        raise fault(item, why)  # its operand was lost, as in `\sin^{2x}`
+    context.opaque(item, why)
     template = (word_latex(name) if name.isalpha() else r"\{\}") + "'" * primes(item)
     parts: list[Term] = []
     for sign, script in (("_", sub), ("^", sup)):

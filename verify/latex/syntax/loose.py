@@ -56,7 +56,8 @@ def _multiplies(lexemes: list[Lexeme], place: int) -> bool:
     """A full stop has space on one side only, and the one after `\\lambda x` opens a function."""
     before, stop, after = lexemes[place - 1], lexemes[place], lexemes[place + 1]
     is_between = before.kind in ENDS_OPERAND and after.kind in STARTS_OPERAND and after.kind != "num"
-    return is_between and stop.gap == after.gap and lexemes[place - 2].text != r"\lambda"
+    is_point = before.kind == "num" and (before.text == "0" or lexemes[place - 2].kind == "_")  # `d_1.d_2`
+    return is_between and stop.gap == after.gap and not is_point and lexemes[place - 2].text != r"\lambda"
 
 
 def _unpair(lexemes: list[Lexeme], single: str, pair: tuple[str, str]) -> None:
