@@ -30,6 +30,7 @@ PARAMETERS = _letters("w W alpha beta eta lambda omega phi psi theta varphi vart
 FUNCTIONS = _letters("f g h F G phi varphi psi Phi Psi ell sigma delta") | {r"\mathcal{L}"}
 # Applied to an argument, these are any function. Another letter may be one that a field has named: S(n, k).
 ANY_FUNCTION = FUNCTIONS | _letters("a b c p q r u v w x y z A P Q T U V")
+OPERATORS = _letters("d delta Delta D E")  # may act on the factor after them
 DEPENDENT = _letters("f g u v p L J Z ell") | {r"\mathcal{L}"}  # functions that are written with no arguments
 INTEGRANDS = _letters("f g u v")
 ACTIVATIONS = _letters("a h z")  # of a network, if they have subscripts

@@ -1,22 +1,28 @@
-"""The command: `python -m benchmarks.fit dump FOLDER ROWS`, then `python -m benchmarks.fit fit ROWS...`.
+"""The command: `python -m benchmarks.fit FOLDER[:WEIGHT]... --rows DIRECTORY [--write]`.
 
-dump  audits FOLDER/AUTHOR/PAGE once, and writes the features of every doubt. FOLDER/judged.jsonl labels
-      them, as {page, line, real}; line 0 says that the rest of a page is right. A folder with an
-      errata.jsonl is labelled by that, as for `benchmarks.accuracy`.
-fit   fits the weights in seconds. Each figure is for authors that were left out of the fit.
-      ROWS:0.3 counts a file for less, as planted typos should.
+It audits each FOLDER/AUTHOR/PAGE, fits the weights to the doubts that are labelled, and reports figures for
+authors that were left out of the fit.
+
+FOLDER/judged.jsonl labels doubts as {page, line, real}, and optionally {mechanism}; line 0 says that the rest
+of a page is right. A folder with an errata.jsonl is labelled by that, as for `benchmarks.accuracy`.
+The first folder has to hold pages as they were published, since it sets how common mistakes are.
+A WEIGHT below 1 counts a folder for less, as made-up pages should.
+
+The doubts are kept in DIRECTORY, so a second run takes seconds. Empty it when a mechanism has changed.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.fit import regression
-from benchmarks.fit.rows import Row, dump, examples, label, read_lines
+from benchmarks.fit.rows import Example, Row, dump, examples, label, read_lines
 from benchmarks.measuring import table
 from verify.core.results import SUSPECT
 from verify.decide.model import THRESHOLD, WEIGHTS
@@ -68,61 +74,63 @@ def _report(sets: dict[str, list[Row]]) -> None:
         if own
     ]
     table(f"Calibration on {name}", ("from", "doubts", "mean confidence", "share real"), lines)
-    found = [(row["mechanism"], row["real"]) for row in rows if row["chance"] >= THRESHOLD]
-    lines = [(each, found.count((each, True)), found.count((each, False))) for each in sorted(dict(found))]
-    table(f"Findings on {name}", ("mechanism", "real", "false"), lines)
+    authors = defaultdict(list)
+    for page in (page for pages in list(sets.values())[:2] for page in pages):
+        for row in _reported(page):
+            if row["chance"] >= THRESHOLD:
+                authors[row["mechanism"], row["real"]].append(page["author"])
+    counts = [
+        (each, *[f"{len(own)} ({len(set(own))})" for own in (authors[each, k] for k in (True, False, None))])
+        for each in sorted({mechanism for mechanism, _ in authors})
+    ]
+    table("Findings (authors) in the first two folders", ("mechanism", "real", "false", "not judged"), counts)
 
 
-def _fit(arguments: argparse.Namespace) -> None:
+def _list_unjudged(pages: list[Row]) -> None:
+    for page in pages:
+        for row in _reported(page):
+            if row["real"] is None and row["chance"] >= SUSPECT:
+                print(f"{row['chance']:.2f} {page['page']}:{row['line']} {row['mechanism']} {row['hint']}")
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "python -m benchmarks.fit", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("folders", nargs="+", metavar="FOLDER[:WEIGHT]")
+    parser.add_argument("--rows", type=Path, required=True, metavar="DIRECTORY")
+    parser.add_argument("--labels", nargs="*", type=Path, default=[], help="more files like judged.jsonl")
+    parser.add_argument("--jobs", type=int, default=1, metavar="N")
+    parser.add_argument("--unjudged", action="store_true", help="list the suspects that have no label")
+    parser.add_argument("--write", action="store_true", help="replace the weights that ship")
+    return parser.parse_args()
+
+
+def main() -> None:
+    arguments = _arguments()
+    allow_fork()
+    arguments.rows.mkdir(parents=True, exist_ok=True)
     more = [each for file in arguments.labels for each in read_lines(file)]
-    sets, known = {}, []
-    for word in arguments.rows:
-        file, _, weight = word.partition(":")
-        sets[Path(file).stem] = pages = read_lines(Path(file))
+    sets: dict[str, list[Row]] = {}
+    known: list[Example] = []
+    for word in arguments.folders:
+        path, weight = re.fullmatch(r"(.+?)(?::([\d.]+))?", word).groups()  # type: ignore[union-attr]
+        folder = Path(path).resolve()
+        name = "-".join(folder.parts[-2:])
+        sets[name] = pages = dump(folder, arguments.rows / f"{name}.jsonl", arguments.jobs)
         label(pages, more)
-        known += examples(pages, float(weight or 1))
+        known += examples(pages, float(weight or 1), is_typical=len(sets) == 1)
     folds = regression.leaving_out_authors(known)
     for page in (page for pages in sets.values() for page in pages):
+        for crash in page["crashes"]:
+            print(f"crash: {page['page']}:{crash}")
         for row in page["doubts"]:
             row["chance"] = regression.chance(row, folds[regression.fold(page["author"])])
     _report(sets)
     if arguments.unjudged:
-        for page in next(iter(sets.values())):
-            for row in _reported(page):
-                if row["real"] is None and max(row["chance"], row["confidence"]) >= SUSPECT:
-                    print(
-                        f"{row['chance']:.2f} {page['page']}:{row['line']} {row['mechanism']} {row['hint']}"
-                    )
+        _list_unjudged(next(iter(sets.values())))
     if arguments.write:
         WEIGHTS.write_text(json.dumps(regression.fit(known), indent=1) + "\n", "utf-8")
-
-
-def _dump(arguments: argparse.Namespace) -> None:
-    allow_fork()
-    with arguments.rows.open("w", encoding="utf-8", buffering=1) as stream:
-        for page in dump(arguments.folder.resolve(), arguments.jobs):
-            print(json.dumps(page), file=stream)
-            for crash in page["crashes"]:
-                print(f"crash: {page['page']}:{crash}")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        "python -m benchmarks.fit", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    commands = parser.add_subparsers(required=True)
-    dumping, fitting = commands.add_parser("dump"), commands.add_parser("fit")
-    dumping.add_argument("folder", type=Path)
-    dumping.add_argument("rows", type=Path)
-    dumping.add_argument("--jobs", type=int, default=1, metavar="N")
-    dumping.set_defaults(run=_dump)
-    fitting.add_argument("rows", nargs="+", help="calibration is reported on the first")
-    fitting.add_argument("--labels", nargs="*", type=Path, default=[], help="more files like judged.jsonl")
-    fitting.add_argument("--unjudged", action="store_true", help="list the suspects that have no label")
-    fitting.add_argument("--write", action="store_true", help="replace the weights that ship")
-    fitting.set_defaults(run=_fit)
-    arguments = parser.parse_args()
-    arguments.run(arguments)
 
 
 if __name__ == "__main__":

@@ -16,15 +16,21 @@ FOLDS = 10
 
 
 def fit(examples: Sequence[Example]) -> dict[str, float]:
+    """The weights, by name.
+
+    Errata and made-up pages show what mistakes look like, but not how common they are. So their examples share
+    an offset, which is fitted and then dropped.
+    """
     priors = {name: prior for each in examples for name, prior, _ in each.row["terms"]}
     names = sorted(priors)
     columns = {name: at for at, name in enumerate(names)}
-    values = np.zeros((len(examples), len(names)))
+    values = np.zeros((len(examples), len(names) + 1))
     for at, each in enumerate(examples):
+        values[at, -1] = not each.is_typical
         for name, _, value in each.row["terms"]:
             values[at, columns[name]] = value
     real, counts = np.array([(each.real, each.weight) for each in examples]).T
-    prior = np.array([priors[name] for name in names])
+    prior = np.array([*(priors[name] for name in names), 0])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores, moved = values @ weights, (weights - prior) / SPREAD
@@ -34,8 +40,8 @@ def fit(examples: Sequence[Example]) -> dict[str, float]:
     # A mechanism's own weight is an intercept, and may take either sign.
     intercepts = {each.row["mechanism"] for each in examples}
     bounds = [(None, None) if n in intercepts else (0, None) if priors[n] > 0 else (None, 0) for n in names]
-    weights = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
-    return {name: round(float(weight), 2) for name, weight in zip(names, weights, strict=True)}
+    weights = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=[*bounds, (0, None)]).x
+    return {name: round(float(weight), 2) for name, weight in zip(names, weights[:-1], strict=True)}
 
 
 def chance(row: Row, weights: Mapping[str, float]) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from typing import Any
 
 from benchmarks.accuracy.stretches import Stretch, placed_in
 from verify.core.claims import Settings
+from verify.core.results import SUSPECT
 from verify.decide import model
 from verify.decide.page import weigh
 from verify.documents.loading import find_documents, read_document
@@ -24,6 +26,7 @@ WHOLE = 10**9  # lines
 PRESUMED = 0.5  # the weight of a weak doubt that nobody has judged; nearly all of them are false
 
 _FLOOR = model.FLOOR
+_VERSIONS = (("before", "line"), ("after", "line_after"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,7 @@ class Example:
     row: Row
     real: bool
     weight: float
+    is_typical: bool  # from pages as they were published, and not picked for their mistakes
 
 
 def read_lines(file: Path) -> list[Row]:
@@ -39,6 +43,7 @@ def read_lines(file: Path) -> list[Row]:
 
 def _doubts(stretch: Stretch) -> Row:
     model.FLOOR = _FLOOR - MARGIN
+    started = time.process_time()
     locate = read_document(str(stretch[0])).source.locate
     steps, doubts = weigh(placed_in(stretch))
     rows = [
@@ -56,30 +61,37 @@ def _doubts(stretch: Stretch) -> Row:
         for doubt in doubts
     ]
     crashes = [f"{s.result.line}: {s.result.method}" for s in steps if "internal error" in s.result.method]
-    return {"steps": len(steps), "doubts": rows, "crashes": crashes}
+    return {"steps": len(steps), "doubts": rows, "crashes": crashes, "seconds": time.process_time() - started}
 
 
-def dump(folder: Path, jobs: int) -> Iterator[Row]:
-    """A record for each page, with its doubts. Of errata, only the lines around each one are checked."""
-    if (folder / "errata.jsonl").exists():
-        cases = read_lines(folder / "errata.jsonl")
-        places = [(case, file, case[line]) for case in cases for file, line in _VERSIONS]
-        stretches = [(folder / case[file], line - 4, line + 4) for case, file, line in places]
-        authors = [
-            case.get("repo", "").partition("/")[0] or case["id"].split("-")[0] for case, _, _ in places
-        ]
-    else:
-        stretches = [(Path(page), 1, WHOLE) for page in find_documents([str(folder)])]
-        authors = [page.relative_to(folder).parts[0].partition("--")[0] for page, _, _ in stretches]
-    answers = run_tasks(_doubts, stretches, Settings(jobs=jobs))
-    for (page, _, _), author, answer in zip(stretches, authors, answers, strict=True):
-        found = (
-            {"steps": 0, "doubts": [], "crashes": [str(answer)]} if isinstance(answer, Abandoned) else answer
+def _stretches(folder: Path) -> dict[Stretch, str]:
+    """What to check, each with its author. Of errata, that is only the lines around each one."""
+    if not (folder / "errata.jsonl").exists():
+        pages = map(Path, find_documents([str(folder)]))
+        return {(page, 1, WHOLE): page.relative_to(folder).parts[0].partition("--")[0] for page in pages}
+    return {
+        (folder / case[file], case[line] - 4, case[line] + 4): (
+            case.get("repo", "").partition("/")[0] or case["id"].split("-")[0]
         )
-        yield {"folder": str(folder), "page": page.relative_to(folder).as_posix(), "author": author, **found}
+        for case in read_lines(folder / "errata.jsonl")
+        for file, line in _VERSIONS
+    }
 
 
-_VERSIONS = (("before", "line"), ("after", "line_after"))
+def dump(folder: Path, store: Path, jobs: int) -> list[Row]:
+    """A record for each page, with its doubts. Those in the file `store` are reused, and the rest added."""
+    pages = read_lines(store) if store.exists() else []
+    done = {folder / page["page"] for page in pages}
+    wanted = {stretch: author for stretch, author in _stretches(folder).items() if stretch[0] not in done}
+    answers = run_tasks(_doubts, list(wanted), Settings(jobs=jobs))
+    with store.open("a", encoding="utf-8", buffering=1) as stream:
+        for ((file, _, _), author), answer in zip(wanted.items(), answers, strict=True):
+            if isinstance(answer, Abandoned):
+                answer = {"steps": 0, "doubts": [], "crashes": [str(answer)]}
+            name = file.relative_to(folder).as_posix()
+            pages.append({"folder": str(folder), "page": name, "author": author, **answer})
+            print(json.dumps(pages[-1]), file=stream)
+    return pages
 
 
 def _is_on(row: Row, line: int) -> bool:
@@ -97,21 +109,30 @@ def label(pages: list[Row], more: Iterable[Row]) -> None:
     for each in (*read_lines(folder / "judged.jsonl"), *more):
         labels[each["page"]].append(each)
     for page in pages:
+        own = labels[page["page"]]
         for row in page["doubts"]:
-            own = [
-                each
-                for each in labels[page["page"]]
-                if each.get("mechanism", row["mechanism"]) == row["mechanism"]
-            ]
-            near = [each for each in own if each["line"] == row["line"] or _is_on(row, each["line"])]
-            # Of two labels for one line, the later counts.
-            nearest = min(reversed(near), key=lambda each: abs(each["line"] - row["line"]), default=None)
-            is_clean = any(
-                each["line"] == 0 for each in own
-            )  # line 0 says that all else on the page is right
+            nearest = _nearest(row, own)
+            is_clean = any(each["line"] == 0 for each in own)
             row["real"] = nearest["real"] if nearest else False if is_clean else None
-            row["presumed"] = row["real"] is None and row["confidence"] < 0.25
-        page["mistakes"] = sorted({each["line"] for each in labels[page["page"]] if each["real"]})
+            row["presumed"] = row["real"] is None and row["confidence"] < SUSPECT
+            # A weak doubt beside a mistake that a stronger one shows is there by chance, and teaches nothing.
+            rivals = [page["doubts"][at]["confidence"] for at in row["rivals"]]
+            is_by_chance = row["real"] and row["confidence"] < SUSPECT < max(rivals, default=0)
+            row["real"] = None if is_by_chance else row["real"]
+        page["mistakes"] = sorted({each["line"] for each in own if each["real"]})
+
+
+def _nearest(row: Row, labels: list[Row]) -> Row | None:
+    """The label of a doubt. One that names its mechanism comes first, and of two for one line the later."""
+    near = [
+        each
+        for each in reversed(labels)
+        if each["line"] and (each["line"] == row["line"] or _is_on(row, each["line"]))
+        if each.get("mechanism", row["mechanism"]) == row["mechanism"]
+    ]
+    return min(
+        near, key=lambda each: (abs(each["line"] - row["line"]), "mechanism" not in each), default=None
+    )
 
 
 def _label_errata(pages: dict[str, Row], cases: list[Row]) -> None:
@@ -130,7 +151,7 @@ def _label_errata(pages: dict[str, Row], cases: list[Row]) -> None:
             row["real"] = False if case["clean_after"] else None
 
 
-def examples(pages: list[Row], weight: float) -> Iterator[Example]:
+def examples(pages: list[Row], weight: float, is_typical: bool) -> Iterator[Example]:
     """The labelled doubts. Those that one page raises again and again count for less each."""
     for page in pages:
         for row in page["doubts"]:
@@ -140,4 +161,4 @@ def examples(pages: list[Row], weight: float) -> Iterator[Example]:
                     r["mechanism"] == row["mechanism"] and r["real"] == row["real"] for r in page["doubts"]
                 )
                 share = min(1, 2 / alike**0.5) * (PRESUMED if row["presumed"] else 1)
-                yield Example(row, bool(row["real"]), weight * share)
+                yield Example(row, bool(row["real"]), weight * share, is_typical)

@@ -123,7 +123,11 @@ def _rewritings(step: Step, words: str) -> Iterator[tuple[str, bool, Callable[[T
             yield f"with logarithms to base {base}", True, _logarithms_to(base)
     if tokens[-1] == "!":
         yield "if `!` ends the sentence", True, lambda t: t.args[0] if t.name == "factorial" else t
-    yield "with whole quotients", says(_WHOLE_DIVISION, words), _whole_quotient
+    is_one_quotient = (
+        len(tokens) < 12 and "." not in "".join(tokens) and ("/" in tokens or r"\frac" in tokens)
+    )
+    if (is_said := says(_WHOLE_DIVISION, words)) or is_one_quotient:
+        yield "with whole quotients", is_said, _whole_quotient
     for base in (2, 3, 8):
         if says(_BASES, words):
             yield f"in base {base}", True, _in_base(base)

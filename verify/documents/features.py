@@ -2,25 +2,24 @@
 
 A step that fails has one of three explanations: it has a typo; it is true under another reading; or it rests
 on something that we cannot see, or is not asserted at all. What the last two hardly ever do is become true
-through one small edit. So `of_attempt` measures how much may be unseen, before any search, and `of_mend` how
-telling the edit is that a search has found. Nothing here decides: the weights do.
+through one small edit. So `of_attempt` measures how much may be unseen, before any search, and
+`mend_features` how telling the edit is that a search has found. Nothing here decides: the weights do.
 """
 
 from __future__ import annotations
 
-import math
 import re
 from collections import Counter
-from collections.abc import Hashable
+from itertools import pairwise
 
+from verify import letters
 from verify.core.terms import ZERO, Term, const, operators, size, walk
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents import intent, probability, views
 from verify.documents.context import Context
-from verify.documents.definitions import ARITHMETIC, NAMED, is_name, key, quantities
-from verify.documents.mends import Mend
+from verify.documents.definitions import ARITHMETIC, NAMED, key, keys
 from verify.documents.scopes import within
-from verify.documents.steps import INEQUALITIES, Step, likeliest
+from verify.documents.steps import INEQUALITIES, Step
 from verify.documents.trials import Attempt
 
 STEP = Mechanism(
@@ -30,36 +29,36 @@ STEP = Mechanism(
         # Where it stands.
         "opening": Feature(-0.4, "it is the first step of its chain"),
         "alone": Feature(-0.2, "it is the only step of its chain, and has unknowns"),
-        "supported": Feature(+0.8, "a step beside it is confirmed"),
-        "bridged": Feature(+4.0, "the sides before and after one of its sides are equal"),
-        "twin": Feature(-2.5, "a formula close by opens in the same way, and differs"),
+        "supported": Feature(+0.7, "a step beside it is confirmed"),
+        "bridged": Feature(+3.5, "the sides before and after a side of plain algebra are equal"),
+        "twin": Feature(-1.5, "a formula close by opens in the same way, and differs"),
         # What it is.
         "arithmetic": Feature(+4.0, "it works something out from numbers alone"),
-        "elementary": Feature(
-            +0.7, "both sides are built of the same letters by arithmetic and known functions"
-        ),
+        "elementary": Feature(+0.7, "both sides are known functions of the same letters"),
+        "unconstrained": Feature(+1.0, "it is elementary, and the page says nothing of any of its letters"),
         "definition": Feature(-6.0, "it opens with a name, which it may be defining"),
-        "restated": Feature(-0.8, "it opens with a name, but is brought in as a consequence"),
+        "restated": Feature(-1.0, "it opens with a name, but is brought in as a consequence"),
         "equation": Feature(-4.0, "it gives a value to something unknown, or ties two entries together"),
-        "inequality": Feature(-3.0, "it is an inequality in unknowns, which may be bounded in words"),
-        "imposed": Feature(-1.8, "words bring it in as a condition, an exercise or a special case"),
+        "inequality": Feature(-2.5, "it is an inequality in unknowns, which may be bounded in words"),
+        "imposed": Feature(-1.5, "words bring it in as a condition, an exercise or a special case"),
         # How well it was understood.
-        "one_sided": Feature(-1.2, "how many unknowns stand on one side only, up to 4"),
+        "one_sided": Feature(-0.9, "how many unknowns stand on one side only, up to 4"),
         "definitions": Feature(-0.5, "how many of the page's equations it takes, up to 4"),
         "stale": Feature(-4.0, "one of those may have been replaced, or hold elsewhere only"),
-        "incomplete": Feature(-5.0, "a side is cut off, or a symbol is of a kind that was not understood"),
-        "unmodelled": Feature(-3.5, "it is about a distribution that the page knows more of than we do"),
-        "exotic": Feature(
-            -0.5, "it has unknown functions, tuples, orders, dots or ranges that are left unsaid"
+        "incomplete": Feature(-5.0, "a side is cut off, or has a word or a sign that was not understood"),
+        "unmodelled": Feature(-3.0, "it is about a distribution that the page knows more of than we do"),
+        "conditioned": Feature(
+            -2.0, "it has a conditional mean, which tends to rest on a model said in words"
         ),
-        "ambiguous": Feature(-0.7, "its notation has another reading, or a macro was guessed"),
+        "operator": Feature(-3.0, "a letter that is read as a factor stands where an operator would"),
+        "functions": Feature(-0.4, "it has unknown functions"),
+        "exotic": Feature(-1.5, "it has tuples, orders, dots, differentials, optimisers or sums over sets"),
+        "piecewise": Feature(-1.5, "it has absolute values, floors or cases of unknowns"),
+        "ambiguous": Feature(-0.3, "its notation has another reading, or a macro was guessed"),
         "words": Feature(-2.0, "both sides are bare products of letters, as in a group"),
-        "constrained": Feature(
-            -0.6, "the page says something of its letters, or it cites a line, that is not used"
-        ),
-        "unevaluated": Feature(
-            -1.0, "it fails only with its integrals, limits or expectations left unevaluated"
-        ),
+        "constrained": Feature(-0.6, "the page says something of its letters that is not used"),
+        "justified": Feature(-0.8, "a reason is given for it that is not used: a citation, or a property"),
+        "unevaluated": Feature(-1.0, "it fails only with its integrals or expectations left unevaluated"),
         "holds_somewhere": Feature(-1.8, "it holds for some values, or within the stated bounds"),
         "hypothesis": Feature(-4.0, "a usual hypothesis makes it true, and no sign or square does"),
         "arithmetic_named": Feature(-6.0, "it is true in another arithmetic, to which the text points"),
@@ -67,15 +66,17 @@ STEP = Mechanism(
         "other_algebra": Feature(-2.5, "the text is about things that need not behave as numbers do"),
         "approximate": Feature(-1.5, "it is announced as an approximation"),
         # The edit that mends it.
-        "mended": Feature(+4.8, "a small edit makes a step with unknowns true"),
+        "mended": Feature(+4.5, "a small edit makes a step with unknowns true"),
         "number_mended": Feature(+1.5, "a small edit makes a step without unknowns true"),
-        "cost": Feature(-1.2, "how much more than a sign the edit costs"),
-        "length": Feature(+0.8, "log2 of the mended step's size over 12 nodes, from -2 to 2"),
+        "cost": Feature(-0.9, "how much more than a sign the edit costs"),
+        "length": Feature(+0.7, "log2 of the mended step's size over 12 nodes, from -2 to 2"),
+        "sign": Feature(+0.3, "the edit changes a sign"),
+        "inserted": Feature(-0.7, "the edit multiplies by a letter"),
         "mends_both": Feature(+3.0, "the edit also mends the step on the other side of its row"),
         "printed": Feature(+1.5, "the edit gives a long side that is printed elsewhere"),
-        "stray": Feature(+3.2, "the edit removes a letter that has no meaning there"),
+        "stray": Feature(+2.8, "the edit removes a letter that has no meaning there"),
         "idle": Feature(-3.5, "after the edit the step does nothing, or says again what was said"),
-        "substitution": Feature(-3.0, "the edit does what putting in a value or a name would do"),
+        "substitution": Feature(-2.5, "the edit does what putting in a value or a name would do"),
         "rescaling": Feature(-2.0, "the edit scales a whole side of a gradient, or of something set to 0"),
         "announced": Feature(-4.0, "the sentence announces such a change, or the edit touches an ellipsis"),
     },
@@ -83,15 +84,17 @@ STEP = Mechanism(
 
 Features = dict[str, float]
 
-USUAL_SIZE = 12  # nodes
-LONG_SIDE = 12  # nodes
+SHORT_FACT = 12  # nodes; a longer equation is a row of a derivation, and no constraint
 TWIN_REACH = 250  # characters
 
 _ELEMENTARY = ARITHMETIC | {"sym", "index", "eq", "derivative", "antiderivative", "integral", "limit", "sum"}
 _EXOTIC = frozenset(
-    {"call", "tuple", "order", "dots", "sum_over", "prod_over", "argmin", "argmax", "differential", "kron"}
+    {"tuple", "order", "sum_over", "prod_over", "argmin", "argmax", "differential", "kron", "dots"}
 )
+_PIECEWISE = frozenset({"abs", "floor", "ceiling", "sign", "max", "min", "atan2", "arg"})
 _WORD = frozenset({"eq", "mul", "pow", "neg", "num", "const", "sym", "index", "transpose", "adjoint"})
+_OPENS = re.compile(r"\s*(?:\\(?:left|[Bb]ig+l?)\s*)?[(\[]")
+_PHRASE = re.compile(r"^\\(?:text|mathrm)\{(?:\w{7,}|[^\x00-\x7f]{2,})")
 _CUT_NUMBER = re.compile(r"\d,\d")
 
 
@@ -107,11 +110,14 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
     is_imposed = (opens and intent.is_imposed(step)) or (
         alone and (intent.is_exercise(step) or intent.is_restricted(step))
     )
+    elementary = bool(relation.free) and not imbalance and found <= _ELEMENTARY
+    facts = _unused_facts(attempt)
     return {
         "opening": opens,
         "alone": alone and not is_arithmetic,
         "arithmetic": is_arithmetic,
-        "elementary": bool(relation.free) and not imbalance and found <= _ELEMENTARY,
+        "elementary": elementary,
+        "unconstrained": elementary and not (opens or attempt.places or facts),
         "definition": step.link.op == "define" or (naming and not restated),
         "restated": restated,
         "equation": _is_equation(attempt),
@@ -122,10 +128,18 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
         "stale": not all(context.is_current(step, definition) for definition in definitions),
         "incomplete": _is_incomplete(attempt),
         "unmodelled": not probability.known(attempt.claim),
+        "conditioned": any(p.op in ("expect", "var") and p.args[0].op == "given" for p in walk(printed)),
+        "operator": _has_operator(attempt),
+        "functions": "call" in found,
         "exotic": not found.isdisjoint(_EXOTIC),
+        "piecewise": any(
+            p.free and (p.op == "cases" or p.name in _PIECEWISE) for p in walk(printed) if p.args
+        ),
         "ambiguous": (attempt.reading > 0) + bool(attempt.choices or step.block.guesses),
         "words": bool(relation.free) and found <= _WORD and not attempt.places,
-        "constrained": _is_constrained(attempt),
+        "constrained": any(fact.free <= relation.free and size(fact) <= SHORT_FACT for fact in facts),
+        "justified": not is_arithmetic
+        and (bool(step.link.references and not attempt.places) or intent.appeals_to_a_property(step)),
     }
 
 
@@ -135,34 +149,6 @@ def of_step(step: Step, context: Context) -> Features:
         "twin": _has_twin(step, context),
         "other_algebra": intent.has_other_algebra(step),
         "approximate": intent.is_approximate(step),
-    }
-
-
-def at_best(attempt: Attempt, cost: float) -> Features:
-    """The features of an edit of this cost, if nothing else speaks for or against it."""
-    relation = attempt.claim.relation
-    return {
-        "mended" if relation.free or attempt.places else "number_mended": 1,
-        "cost": round(cost - 1, 2),
-        "length": round(max(-2, min(2, math.log2(size(relation) / USUAL_SIZE))), 2),
-    }
-
-
-def of_mend(mend: Mend, context: Context) -> Features:
-    attempt, repair = mend.attempt, mend.repair
-    found = at_best(attempt, min(repair.cost, 4))
-    stray = _drops_a_stray(mend)
-    if repair.kind in ("sign", "relation"):
-        found["approximate"] = 0  # no approximation turns a sign round
-    if repair.kind in ("sign", "exponent"):
-        found["hypothesis"] = 0  # a wrong sign or square is likelier than a hypothesis that nobody mentions
-    return found | {
-        "printed": is_printed_elsewhere(mend, context),
-        "stray": stray,
-        "idle": is_idle(mend),
-        "substitution": not stray and _substitutes(mend),
-        "rescaling": _rescales(mend),
-        "announced": _is_announced(mend),
     }
 
 
@@ -181,16 +167,17 @@ def _is_arithmetic(attempt: Attempt) -> bool:
 
 def _opens_with_a_name(attempt: Attempt) -> bool:
     """Var(X) and the density of a named law are not the author's to define."""
-    relation = attempt.claim.relation
-    if attempt.step.left > 0:
-        return False
+    step, relation = attempt.step, attempt.claim.relation
+    if step.left > 0:
+        # `H = W = 4` opens with two.
+        return all(term is not None and term.op in NAMED for term in step.chain.terms[: step.left + 1])
     if attempt.expansion.definitions:
         return True
-    if relation.args[0].op == "const" or relation.args[1] == const("i"):
+    left, right = relation.args[:2]
+    if left.op == "const" or right == const("i"):
         return True
-    return (
-        any(side.op in NAMED for side in relation.args[:2]) and probability.imbalance(attempt.claim) is None
-    )
+    is_named = left.op in NAMED or (right.op in NAMED and key(right) not in keys(left))
+    return is_named and probability.imbalance(attempt.claim) is None
 
 
 def _is_consequence(attempt: Attempt) -> bool:
@@ -199,6 +186,8 @@ def _is_consequence(attempt: Attempt) -> bool:
     subject, definitions = chain.terms[0], attempt.expansion.definitions
     if subject is None or not definitions:
         return subject is not None and subject.op == "call" and key(subject) in attempt.claim.right.free
+    if subject.op == "sym" and subject.name in (chain.terms[1] or ZERO).free:
+        return False  # `R = HR` is an assignment
     if is_in_argument(step) and step.block.display:
         return True
     if any(definition.head == subject for definition in definitions):
@@ -228,18 +217,48 @@ def _is_incomplete(attempt: Attempt) -> bool:
     # A decimal comma has cut a number in two.
     edges = (text[max(0, first.start - 2) : first.start + 1], text[last.end - 1 : last.end + 2])
     signs = sum(part.op in ("pm", "mp") for part in walk(attempt.claim.relation))
-    return step.broken or signs > 2 or any(_CUT_NUMBER.fullmatch(edge) for edge in edges)
-
-
-def _is_constrained(attempt: Attempt) -> bool:
-    if attempt.step.link.references and not attempt.places:
+    if step.broken or signs > 2 or any(_CUT_NUMBER.fullmatch(edge) for edge in edges):
         return True
-    free, own = attempt.claim.relation.free, set(attempt.step.chain.terms)
+    # A star between matrices may be a convolution, and a phrase that is read as a name may be a remark.
+    left, right = attempt.expansion.relation.args[:2]
+    if "matrix" in operators(left) and any(token.text in ("*", r"\ast", r"\star") for token in first.tokens):
+        return True
+    return any(_PHRASE.search(name) for name in left.free ^ right.free)
+
+
+def _has_operator(attempt: Attempt) -> bool:
+    """As `δ` in `δ(q p) = p δq + q δp`: a letter that always has something to act on, and twice at least."""
+    step = attempt.step
+    text, sides = step.block.source.text, filter(None, step.chain.terms[step.left : step.right + 1])
+    parts = [part for side in sides for part in walk(side)]
+    operands: dict[str, list[bool]] = {}  # for each letter, whether each of its operands is in brackets
+    for product in (part for part in parts if part.op == "mul"):
+        for letter, operand in pairwise(product.args):
+            if letter.op == "sym" and operand.free and 0 <= letter.end <= operand.start:
+                is_bracketed = _OPENS.match(text, letter.end) is not None
+                operands.setdefault(letter.name, []).append(is_bracketed)
+    uses = Counter(part.name for part in parts if part.op == "sym")
     return any(
-        fact.op in ("eq", "property", "sim") and fact.free and fact.free <= free and own.isdisjoint(fact.args)
-        for fact in attempt.surroundings.stated
-        if fact not in attempt.claim.assumptions
+        len(bracketed) == uses[name] > 1
+        and (name in letters.OPERATORS or (any(bracketed) and _may_be_a_map(name)))
+        for name, bracketed in operands.items()
     )
+
+
+def _may_be_a_map(spelling: str) -> bool:
+    name = letters.name_of(spelling)
+    return spelling in letters.FUNCTIONS or (name.is_capital and not (name.label or name.looks_like_array))
+
+
+def _unused_facts(attempt: Attempt) -> list[Term]:
+    """What the page states about the letters of a step, outside its chain, that it does not assume."""
+    free, own = attempt.claim.relation.free, set(attempt.step.chain.terms)
+    return [
+        fact
+        for fact in attempt.surroundings.stated
+        if fact.op in ("eq", "property", "sim") and fact.args and fact not in attempt.claim.assumptions
+        if not fact.args[0].free.isdisjoint(free) and own.isdisjoint(fact.args)
+    ]
 
 
 def _has_twin(step: Step, context: Context) -> bool:
@@ -255,108 +274,3 @@ def _has_twin(step: Step, context: Context) -> bool:
         and -TWIN_REACH < other.start - chain.start < chain.sides[-1].end - chain.start + TWIN_REACH
         for other in context.printed_elsewhere(step, subject)
     )
-
-
-def is_printed_elsewhere(mend: Mend, context: Context) -> bool:
-    """Whether the edit gives a long side that is printed elsewhere, in place of one that is not."""
-    step = mend.attempt.step
-    old, new = step.chain.terms[mend.side], likeliest(mend.syntax, step.chain.notation)
-    if old is None or new is None or size(new) < LONG_SIDE or context.printed_elsewhere(step, old):
-        return False
-    used = set(mend.attempt.places)
-    chains = context.printed_elsewhere(step, new)
-    return any(used.isdisjoint(link.start for link in each.links) for each in chains) and not is_idle(mend)
-
-
-def is_idle(mend: Mend) -> bool:
-    """Whether the edit only makes the step say again what has been said, or empties it."""
-    attempt, repair = mend.attempt, mend.repair
-    printed, mended, step = attempt.claim.relation, repair.claim.relation, attempt.step
-    if not attempt.places or (step.left == 0 and not is_in_argument(step)):
-        sides = mended.args[:2]
-    else:
-        sides = tuple(likeliest(side, step.chain.notation) or ZERO for side in mend.sides(step))
-    if printed.free and _unordered(sides[0]) == _unordered(sides[1]):
-        return True
-    if any(set(mended.args) == set(given.args) for given in repair.claim.assumptions):
-        return True
-    return repair.kind != "symbol" and quantities(mended) < quantities(printed)
-
-
-def _unordered(term: Term) -> Hashable:
-    """A product without its order, its brackets, the place of its sign and any conjugation."""
-    factors: Counter[Term] = Counter()
-    pending, negative = [term], False
-    while pending:
-        part = pending.pop()
-        negative ^= part.op == "neg"
-        if part.op in ("mul", "neg") or part.name == "conjugate":
-            pending += part.args
-        elif part.op == "pow" and part.args[1].name == "2":
-            pending += [part.args[0]] * 2
-        else:
-            factors[part] += 1
-    return negative, frozenset(factors.items())
-
-
-def _substitutes(mend: Mend) -> bool:
-    """Whether the edit drops a letter, or trades it for a number or for a name that the page uses."""
-    attempt, repair, chain = mend.attempt, mend.repair, mend.attempt.step.chain
-    if repair.kind in ("sign", "exponent"):
-        return False
-    edit = repair.edits[0]
-    replaced = attempt.step.block.source.text[edit.start : edit.end]
-    if attempt.claim.relation.free and "0" in (edit.text.strip("{} "), replaced.strip("{} ")):
-        return True
-    if probability.may_be_assumed(attempt.claim, edit.start):
-        return True
-    old, new = chain.terms[mend.side], likeliest(mend.syntax, chain.notation)
-    if old is None or new is None:
-        return False
-    if any(_count(new, op) < _count(old, op) for op in ("sym", "call")):
-        return True
-    own = set().union(*[quantities(term) for term in chain.terms if term and term is not old])
-    dropped = quantities(old) - quantities(new) - own
-    nearby = [part for term in attempt.surroundings.terms for part in term.args if part != old]
-    return repair.kind == "symbol" and sum(not dropped.isdisjoint(quantities(part)) for part in nearby) > 2
-
-
-def _count(term: Term, op: str) -> int:
-    return sum(part.op == op for part in walk(term))
-
-
-def _rescales(mend: Mend) -> bool:
-    terms = list(filter(None, mend.attempt.step.chain.terms))
-    if mend.repair.kind not in ("factor", "number") or not (
-        ZERO in terms
-        or (mend.attempt.places and terms[0].op in ("derivative", "gradient") and is_name(terms[0]))
-    ):
-        return False
-    pairs = zip(mend.attempt.claim.relation.args, mend.repair.claim.relation.args, strict=False)
-    return any(old != new and not old.op == new.op == "add" for old, new in pairs)
-
-
-def _is_announced(mend: Mend) -> bool:
-    attempt, edit = mend.attempt, mend.repair.edits[0]
-    printed, mended = attempt.claim.relation, mend.repair.claim.relation
-    if mended.op in INEQUALITIES and mended.op[0] == printed.op[0]:
-        return True  # it weakens the sign, or moves a bound, instead of turning the sign round
-    parts = walk(attempt.expansion.relation)
-    if any(p.op in ("dots", "order") and p.start - 2 <= edit.end and edit.start < p.end for p in parts):
-        return True
-    has_unknowns = any(part.op in ("call", "index", "prob") for part in parts)
-    return intent.announces(attempt.step, mend.repair.kind, has_unknowns)
-
-
-def _drops_a_stray(mend: Mend) -> bool:
-    """Whether it replaces a letter found nowhere near the step. Any other may have been given a meaning."""
-    attempt = mend.attempt
-    if mend.borrowed:
-        return True
-    gone = attempt.claim.relation.free - mend.repair.claim.relation.free
-    if mend.repair.kind not in ("symbol", "index") or len(gone) != 1:
-        return False
-    wrong = [term for term in attempt.step.chain.terms if term and gone <= term.free]
-    nearby = [part for term in attempt.surroundings.terms for part in term.args or (term,)]
-    others = [part for part in nearby if part not in wrong]
-    return len(wrong) == 1 and len(others) > 4 and not any(gone <= part.free for part in others)

@@ -37,7 +37,7 @@ _WRONG = cues(
     r"\b(?:often|commonly|naively|might|may) (?:believe|think|guess|expect)\b|\b(?:do|does) not\.",
     r"\bnaively\b|\b(?:students?|pupils?|beginners?|readers?|reviewer \w+) (?:\w+ )?(?:wr[io]te|claim)",
     r"(?:типичн|част|распростран)\w+ ошибк|(?:häufig|typisch)\w+ Fehler\b|[❌✗✘❎]|\\xmark",
-    "错误(?!率|分类|概率)|错解|错因|易错|误区|不成立|不正确|不对|矛盾|反例|誤り|間違",
+    "错误(?!率|分类|概率)|错解|错因|易错|误区|不成立|不正确|不对(?![称应等])|矛盾|反例|誤り|間違",
 )
 _ASKING = cues(
     "true_or_false is_it_true whether",
@@ -75,6 +75,11 @@ _ANNOUNCING = {
     cues("renam* relabel* shorthand", "换个字母|改记"): ("symbol", "index", "name"),
 }
 _SYMMETRIC = cues("symmetr* anti_?symmetr* skew equally_likely exchangeab* reciproc* even odd", "对称")
+_PROPERTY = cues(
+    "symmetric anti_?symmetric hermitian orthogonal orthonormal unitary projectors? normali[sz]ed disjoint "
+    "(?:even|odd|step|heaviside)_functions? is_(?:even|odd) (?:opposite|same)_signs? bernoulli (?:im)?paire",
+    "对称[矩阵的]|正交|[奇偶]函数|[异同]号|归一化",
+)
 _IMPOSED = cues(
     "solv* solutions? satisf* obey* roots? if iff when whenever unless such_that so_that suppos* assum* let "
     "requir* must needs? want set setting equat* conditions? constraints? subject_to provided intersect*",
@@ -192,6 +197,11 @@ def is_restricted(step: Step) -> bool:
 def has_other_algebra(step: Step) -> bool:
     """Whether the text is about things that need not behave as numbers or general matrices do."""
     return says(_OTHER_ALGEBRA, passage(step))
+
+
+def appeals_to_a_property(step: Step) -> bool:
+    """Whether the words just before it name a property that can justify a step, such as symmetry."""
+    return says(_PROPERTY, f"{step.chain.blocks[0].before[-200:]} {step.link.remark}")
 
 
 def is_approximate(step: Step) -> bool:

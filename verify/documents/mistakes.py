@@ -16,7 +16,7 @@ from verify.core.claims import Claim, Settings
 from verify.core.terms import walk
 from verify.decide.evidence import Evidence
 from verify.decide.model import headroom, log_odds
-from verify.documents import features, intent
+from verify.documents import features, intent, mend_features
 from verify.documents.arithmetics import other_arithmetic
 from verify.documents.borrowing import borrowed_mends, renamings, repair_by
 from verify.documents.context import Context
@@ -104,7 +104,10 @@ class Inquiry:
             "mends_both": self.fails(at - 1) or self.fails(at + 1),
         }
         for cost, cheaper in zip(COSTS, (*COSTS[1:], 1), strict=True):
-            if headroom(_adding(mistake.evidence, hope | features.at_best(mistake.attempt, cheaper))) >= 0:
+            if (
+                headroom(_adding(mistake.evidence, hope | mend_features.at_best(mistake.attempt, cheaper)))
+                >= 0
+            ):
                 return cost
         return 0
 
@@ -161,7 +164,7 @@ class Inquiry:
         """The doubt with the most telling of these edits, and the edit to offer."""
         weighed = {}
         for at, mend in enumerate(mends):
-            own = features.of_mend(mend, self.context) | {"mends_both": self._mends_both(mend)}
+            own = mend_features.of_mend(mend, self.context) | {"mends_both": self._mends_both(mend)}
             weighed[at] = _adding(suspect.evidence, own)
         evidence = max(weighed.values(), key=log_odds)
         # The edit that says most against the step need not be the one that the author meant.
@@ -262,7 +265,8 @@ class Inquiry:
         """The doubt about a step whose right side differs from two neighbours that agree with each other."""
         attempt, at = mistake.attempt, mistake.attempt.step.left
         bridged = replace(_with(mistake, {"bridged": 1}), explains=at + 1)
-        if not self.fails(at + 1) or headroom(bridged.evidence) < 0:
+        is_understood = any(mistake.evidence.features[name] for name in ("elementary", "arithmetic"))
+        if not (is_understood and self.fails(at + 1)) or headroom(bridged.evidence) < 0:
             return None
         if self.trials[at + 1].holds_somewhere or self.chain.links[at + 1].op != attempt.step.link.op:
             return None
