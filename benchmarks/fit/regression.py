@@ -18,8 +18,8 @@ FOLDS = 10
 def fit(examples: Sequence[Example]) -> dict[str, float]:
     """The weights, by name.
 
-    Errata and made-up pages show what mistakes look like, but not how common they are. So their examples share
-    an offset, which is fitted and then dropped.
+    Errata and made-up pages show what mistakes look like, but not how common they are. So their examples
+    share an offset, which is fitted and then dropped.
     """
     priors = {name: prior for each in examples for name, prior, _ in each.row["terms"]}
     names = sorted(priors)

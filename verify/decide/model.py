@@ -15,6 +15,7 @@ from verify.decide.evidence import Evidence
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 THRESHOLD = 0.7  # the confidence from which a doubt is a finding: nine in ten of those above it are real
+CERTAIN = 0.9  # the confidence from which `--fix` may make an edit
 WITNESSES = 2  # independent things that must agree on an edit before `--fix` makes it
 BASE_RATE = 0.005  # of mistakes among the steps that are neither confirmed nor doubted
 FLOOR = -1.6  # log-odds below which a doubt is not pursued: a suspect's, less what the page around it may add
@@ -44,4 +45,4 @@ def is_finding(evidence: Evidence) -> bool:
 
 
 def is_fixable(evidence: Evidence) -> bool:
-    return len(set(evidence.witnesses)) >= WITNESSES and is_finding(evidence)
+    return len(set(evidence.witnesses)) >= WITNESSES and confidence(evidence) >= CERTAIN

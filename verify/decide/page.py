@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 
 from verify.core.results import CONFIRMED, SUSPECT, Result, Verdict
 from verify.decide.evidence import Evidence
-from verify.decide.model import BASE_RATE, confidence, is_finding, is_fixable
+from verify.decide.model import BASE_RATE, FLOOR, confidence, is_finding, is_fixable, log_odds
 from verify.decide.verdict import on_doubt, overruled, undecided
 
 NEIGHBOURS = 20  # steps on either side of a doubt that show how well the text around it is understood
@@ -34,9 +34,8 @@ class Placed:
     end: int
     result: Result
     evidence: Evidence | None = None
-    signs: tuple[
-        int, ...
-    ] = ()  # the offset of its step's relation sign; of a doubt, any other's that it explains
+    # The offset of its step's relation sign and, for a doubt, that of any other step that it explains.
+    signs: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +81,15 @@ def weigh(placed: Iterable[Placed]) -> tuple[list[Placed], list[Doubt]]:
     ordered = sorted(placed, key=lambda each: (each.start, each.end, each.result.method))
     steps = [each for each in ordered if each.evidence is None]
     raised = [(each, each.evidence) for each in ordered if each.evidence]
-    step_starts, starts = [step.start for step in steps], [each.start for each, _ in raised]
+    # Only doubts that are worth a look say anything about the page, and an ignored one is meant.
+    live = [
+        pair
+        for pair in raised
+        if log_odds(pair[1]) >= FLOOR and pair[0].result.verdict is not Verdict.PREMISE
+    ]
+    step_starts, starts = [step.start for step in steps], [each.start for each, _ in live]
     rivals = _overlaps([each for each, _ in raised])
-    habits = Counter(habit for habit, _ in {(_habit(*pair), pair[0].result.statement) for pair in raised})
+    habits = Counter(habit for habit, _ in {(_habit(*pair), pair[0].result.statement) for pair in live})
     doubts = []
     for (each, evidence), others in zip(raised, rivals, strict=True):
         last = bisect_left(step_starts, max(each.end, each.start + 1))
@@ -93,11 +98,12 @@ def weigh(placed: Iterable[Placed]) -> tuple[list[Placed], list[Doubt]]:
         touched = [at for at in range(first, last) if steps[at].end > each.start]
         confirmed = sum(step.result.verdict in CONFIRMED for step in around)
         span = (around[0].start, around[-1].end) if around else (each.start, each.end)
-        doubted = max(0, bisect_right(starts, span[1]) - bisect_left(starts, span[0]) - len(others) - 1)
+        near = starts[bisect_left(starts, span[0]) : bisect_right(starts, span[1])]
+        doubted = len(set(near) - {each.start, *(raised[at][0].start for at in others)})
         seconds = [raised[at] for at in others if raised[at][1].mechanism.name != evidence.mechanism.name]
         context = {
             "well_read": round((confirmed - doubted) / (confirmed + doubted + SMOOTHING), 2),
-            "habit": round(math.log(habits[_habit(each, evidence)]), 2),
+            "habit": round(math.log(habits[_habit(each, evidence)] or 1), 2),
             "seconded": any(confidence(other) >= SUSPECT for _, other in seconds),
             "step_holds": bool(touched) and all(steps[at].result.verdict in CONFIRMED for at in touched),
         }

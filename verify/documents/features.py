@@ -125,7 +125,7 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
         "imposed": is_imposed and not is_arithmetic,
         "one_sided": min(imbalance, 4),
         "definitions": min(len(attempt.places), 4),
-        "stale": not all(context.is_current(step, definition) for definition in definitions),
+        "stale": not all(context.is_current(step, each) for each in definitions) or _is_half_used(attempt),
         "incomplete": _is_incomplete(attempt),
         "unmodelled": not probability.known(attempt.claim),
         "conditioned": any(p.op in ("expect", "var") and p.args[0].op == "given" for p in walk(printed)),
@@ -200,6 +200,13 @@ def _is_consequence(attempt: Attempt) -> bool:
 def is_in_argument(step: Step) -> bool:
     """In a theorem and its proof, a name keeps one meaning throughout."""
     return within(step.block, "theorem") or within(step.block, "proof")
+
+
+def _is_half_used(attempt: Attempt) -> bool:
+    """Whether `g(x) = c` was taken for one value of g, though it may define them all."""
+    heads = [each.head for each in attempt.expansion.definitions if each.head.op == "call"]
+    left = keys(attempt.expansion.relation)
+    return any(key(head) in left and all(arg.op == "sym" for arg in head.args) for head in heads)
 
 
 def _is_equation(attempt: Attempt) -> bool:

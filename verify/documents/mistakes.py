@@ -13,7 +13,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from verify.core.claims import Claim, Settings
-from verify.core.terms import walk
 from verify.decide.evidence import Evidence
 from verify.decide.model import headroom, log_odds
 from verify.documents import features, intent, mend_features
@@ -25,6 +24,7 @@ from verify.documents.expansions import Expansion
 from verify.documents.features import STEP, Features
 from verify.documents.joints import lost_sign, regular_signs, sign_for_equals
 from verify.documents.mends import Change, Mend, change_by, find_mends
+from verify.documents.offers import Candidate, choose_repair
 from verify.documents.probability import is_informed
 from verify.documents.steps import Chain, Step, likeliest
 from verify.documents.trials import Attempt, Trial, try_step
@@ -36,8 +36,6 @@ from verify.repair.search import Repair
 ATTEMPTS_REPAIRED = 2
 # Costs of repairs: a sign costs 1, a square or a digit 1.5, a symbol or a factor 2, a term 2.5.
 COSTS = (3.2, 2.5, 2.0, 1.5, 1.25)  # up to which a search may go
-PLAIN = 2.0  # beyond it, an edit is offered only if something else vouches for it
-RIVALRY = 0.35  # two edits that differ by less are about as likely
 
 _MENDS_BOTH = "and so is the step beside it"
 
@@ -124,7 +122,7 @@ class Inquiry:
                 break
         best = max(cases, key=lambda each: log_odds(each.evidence), default=None)
         if best and not best.evidence.features.get("mends_both"):
-            best = self._bridged(best) or best
+            best = self._bridged(best, at) or self._bridged(best, at - 1) or best
         if best is None or headroom(best.evidence) < 0:
             return None
         return replace(best, attempt=self._evaluated(best.attempt) or best.attempt)
@@ -155,45 +153,28 @@ class Inquiry:
         leniently = not suspect.evidence.features["holds_somewhere"]
         mends = find_mends(attempt, max_cost, leniently, seed)
         is_plain = not (attempt.reading or attempt.is_formal) and attempt.step.link.op == "eq"
-        if leniently and is_plain and not any(mend.repair.cost < PLAIN - RIVALRY for mend in mends):
+        cheap = [mend for mend in mends if mend.repair.cost <= COSTS[3]]
+        if leniently and is_plain and all(self._vouched_for(mend.side, attempt.step.left) for mend in cheap):
             relation = self.trials[attempt.step.left].reading.term
             mends += islice(borrowed_mends(attempt, relation, self.context, seed), 1)
         return mends
 
     def _mended(self, suspect: Mistake, mends: list[Mend]) -> Mistake:
         """The doubt with the most telling of these edits, and the edit to offer."""
-        weighed = {}
-        for at, mend in enumerate(mends):
+        at, candidates = suspect.attempt.step.left, []
+        for mend in mends:
             own = mend_features.of_mend(mend, self.context) | {"mends_both": self._mends_both(mend)}
-            weighed[at] = _adding(suspect.evidence, own)
-        evidence = max(weighed.values(), key=log_odds)
-        # The edit that says most against the step need not be the one that the author meant.
-        merit = {at: log_odds(each) - self._implausibility(mends[at]) for at, each in weighed.items()}
-        best = max(merit, key=merit.__getitem__)
-        mend, found = mends[best], weighed[best].features
-        is_unrivalled = all(merit[best] - other > RIVALRY for at, other in merit.items() if at != best)
-        witnesses = [name for name in ("mends_both", "printed") if found[name]]
-        if not witnesses and self._is_strange(mend, found, is_unrivalled):
+            evidence = _adding(suspect.evidence, own)
+            candidates.append(Candidate(mend, evidence, self._vouched_for(mend.side, at)))
+        evidence = max((each.evidence for each in candidates), key=log_odds)
+        offer = choose_repair(candidates, self._vouched_for(at, at), self.context)
+        if offer is None:
             return replace(suspect, evidence=evidence, is_mended=True)
-        if self._ends_a_calculation(mend):
-            witnesses.append("the rows before it")
-        if (
-            is_unrivalled
-            and not self._spreads(mend)
-            and (mend.repair.claim.relation.free or mend.repair.cost < PLAIN)
-        ):
-            evidence = replace(evidence, witnesses=("this step", *witnesses))
-        if found["mends_both"]:
-            return Mistake(suspect.attempt, evidence, mend.repair, True, _MENDS_BOTH, _other_step(mend))
-        return Mistake(suspect.attempt, evidence, mend.repair, is_mended=True)
-
-    def _ends_a_calculation(self, mend: Mend) -> bool:
-        """Whether a slip of the pen turns the last side into what two sides before it agree on, unaided."""
-        attempt, at = mend.attempt, mend.attempt.step.left
-        is_plain = mend.repair.cost <= COSTS[3] and not (
-            attempt.places or attempt.imbalance or attempt.reading
-        )
-        return is_plain and mend.side == len(self.chain.links) == at + 1 and self._vouched_for(at, at)
+        chosen, witnesses = offer
+        mistake = Mistake(suspect.attempt, replace(evidence, witnesses=witnesses), chosen.mend.repair, True)
+        if chosen.evidence.features["mends_both"]:
+            return replace(mistake, why=_MENDS_BOTH, explains=_other_step(chosen.mend))
+        return mistake
 
     def _mends_both(self, mend: Mend) -> bool:
         other = _other_step(mend)
@@ -212,40 +193,6 @@ class Inquiry:
         used = self.trials[other].attempts[-1].expansion.definitions
         return all((each.head, each.value) != tuple(self.chain.terms[other : other + 2]) for each in used)
 
-    def _implausibility(self, mend: Mend) -> float:
-        """How much less likely than its cost suggests an edit is to be what the author meant, in log-odds."""
-        step = mend.attempt.step
-        side = self.chain.terms[mend.side]
-        is_repeated = side is not None and bool(side.args and self.context.printed_elsewhere(step, side))
-        # Mistakes are carried forward, so the step before a side says more for it than the step after.
-        vouching = (3 if mend.side == step.left else 1) * self._vouched_for(mend.side, step.left)
-        return vouching + 0.4 * is_repeated + 2 * self._spreads(mend) + 0.5 * (mend.side == step.left)
-
-    def _spreads(self, mend: Mend) -> bool:
-        """Whether it puts a name that the chain has once in place of one that it has more often."""
-        old, new = self.chain.terms[mend.side], likeliest(mend.syntax, self.chain.notation)
-        if mend.repair.kind not in ("symbol", "index") or mend.borrowed or old is None or new is None:
-            return False
-        before, after = ([part for part in walk(term) if part.op == "sym"] for term in (old, new))
-        everywhere = [part for term in self.chain.terms if term for part in walk(term)]
-        gained = [everywhere.count(name) for name in after if after.count(name) > before.count(name)]
-        lost = [everywhere.count(name) for name in before if after.count(name) < before.count(name)]
-        return bool(gained and lost) and max(gained) < min(lost)
-
-    def _is_strange(self, mend: Mend, found: Mapping[str, float], is_unrivalled: bool) -> bool:
-        """Whether the edit is true, but too likely not to be what the author meant."""
-        at, repair = mend.attempt.step.left, mend.repair
-        if (mend.side == at and self._vouched_for(at, at)) or self._spreads(mend) or "+" in repair.kind:
-            return True
-        if repair.claim.relation.free:
-            return repair.cost > COSTS[1] and not is_unrivalled
-        # Some number fits any calculation. Only one that is a keystroke from the printed one is a typo's.
-        edit = repair.edits[0]
-        printed = mend.attempt.step.block.source.text[edit.start : edit.end]
-        is_keystroke = len(printed) == len(edit.text) and sum(map(str.__ne__, printed, edit.text)) == 1
-        is_result = mend.side > at and self._vouched_for(at, at)
-        return repair.cost > COSTS[3] and not (repair.kind == "number" and (is_keystroke or is_result))
-
     def _confirmed_with(self, at: int, change: Change) -> Claim | None:
         step = Step(self.chain, at, at + 1)
         try:
@@ -261,22 +208,24 @@ class Inquiry:
             (a for a in (attempt, *failures) if not a.is_formal and a.expansion is attempt.expansion), None
         )
 
-    def _bridged(self, mistake: Mistake) -> Mistake | None:
-        """The doubt about a step whose right side differs from two neighbours that agree with each other."""
-        attempt, at = mistake.attempt, mistake.attempt.step.left
-        bridged = replace(_with(mistake, {"bridged": 1}), explains=at + 1)
+    def _bridged(self, mistake: Mistake, first: int) -> Mistake | None:
+        """The doubt if the side after step `first` differs from two neighbours that agree with each other."""
+        at, pair = mistake.attempt.step.left, (first, first + 1)
+        bridged = replace(_with(mistake, {"bridged": 1}), explains=sum(pair) - at)
         is_understood = any(mistake.evidence.features[name] for name in ("elementary", "arithmetic"))
-        if not (is_understood and self.fails(at + 1)) or headroom(bridged.evidence) < 0:
+        if not (is_understood and all(map(self.fails, pair))) or headroom(bridged.evidence) < 0:
             return None
-        if self.trials[at + 1].holds_somewhere or self.chain.links[at + 1].op != attempt.step.link.op:
+        links = {self.chain.links[each].op for each in pair}
+        if len(links) > 1 or any(self.trials[each].holds_somewhere for each in pair):
             return None
-        if not try_step(Step(self.chain, at, at + 2), self.context, self.settings).confirmation:
+        if not try_step(Step(self.chain, first, first + 2), self.context, self.settings).confirmation:
             return None
-        if repair := self._renaming(attempt):
+        bridged = replace(bridged, evidence=replace(bridged.evidence, witnesses=()))
+        if repair := self._renaming(self.trials[first].failures[0]):
             return replace(bridged, repair=repair, is_mended=True, why=_MENDS_BOTH)
-        return replace(
-            bridged, repair=None, why="the sides before and after it are equal, and it differs from both"
-        )
+        side = "right" if first == at else "left"
+        why = f"the sides before and after its {side} side are equal, and that differs from both"
+        return replace(bridged, repair=None, why=why)
 
     def _renaming(self, attempt: Attempt) -> Repair | None:
         """Another of the page's names, with which a wrong right side agrees with both of its neighbours."""

@@ -1,0 +1,124 @@
+"""Chooses which of the edits that mend a step is offered as its repair, if any.
+
+Any edit that makes a step true is evidence against it, but only one is what the author meant. In
+`(a - b)^2 = (a - b)(a - b) = a^2 + 2ab + b^2` two signs in the middle would mend the last step too, yet the
+step before vouches for them. So edits are ranked by what speaks for them, less how odd they are, and none is
+offered rather than a strange one. The author's intent cannot be known where a mistake was carried forward.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from verify.core.terms import BINDERS, Term, walk
+from verify.decide.evidence import Evidence
+from verify.decide.model import log_odds
+from verify.documents.context import Context
+from verify.documents.mends import Mend
+from verify.documents.steps import likeliest
+
+# Costs of repairs: a sign costs 1, a square or a digit 1.5, a symbol or a factor 2, a term 2.5.
+SLIP_OF_THE_PEN = 1.5
+ONE_TOKEN = 2.25
+RIVALRY = 0.35  # log-odds; two edits that differ by less are about as likely
+RECENT = 300  # characters before a step, from which a number may have been copied
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    mend: Mend
+    evidence: Evidence  # against the step, given this edit
+    is_vouched_for: bool  # the side that it changes stands in another step, which is confirmed
+
+
+def choose_repair(
+    candidates: Sequence[Candidate], follows_confirmed: bool, context: Context
+) -> tuple[Candidate, tuple[str, ...]] | None:
+    """The edit to offer, and the independent things that single it out.
+
+    `follows_confirmed`: the step before vouches for the left side.
+    """
+    merits = [log_odds(each.evidence) - _oddness(each, context) for each in candidates]
+    best = candidates[merits.index(max(merits))]
+    is_unrivalled = sum(max(merits) - merit <= RIVALRY for merit in merits) == 1
+    mend, found = best.mend, best.evidence.features
+    repair, step = mend.repair, mend.attempt.step
+    witnesses = [name for name in ("mends_both", "printed") if found[name]]
+    is_result = follows_confirmed and mend.side == step.right
+    if not repair.claim.relation.free:
+        # Some number fits any calculation. Only one that a slip of the pen or of the eye explains is offered.
+        is_slip = repair.cost <= SLIP_OF_THE_PEN or _is_keystroke(mend) or _is_copied(mend)
+        if not (is_result and repair.kind == "number") and not (is_slip and (is_unrivalled or witnesses)):
+            return None
+        witnesses = witnesses if repair.cost <= SLIP_OF_THE_PEN else []
+    elif not witnesses and (_is_strange(best) or (repair.cost > ONE_TOKEN and not found["stray"])):
+        return None
+    is_plain = repair.cost <= SLIP_OF_THE_PEN and not (mend.attempt.cost >= 1 or mend.attempt.places)
+    if is_result and is_plain and step.right == len(step.chain.links):
+        witnesses.append("the rows before it")
+    return best, ("this step", *witnesses) if is_unrivalled and not _is_strange(best) else ()
+
+
+def _oddness(candidate: Candidate, context: Context) -> float:
+    """How much less likely than its cost suggests an edit is to be what the author meant, in log-odds."""
+    mend = candidate.mend
+    step = mend.attempt.step
+    side, is_left = step.chain.terms[mend.side], mend.side == step.left
+    is_repeated = side is not None and bool(side.args and context.printed_elsewhere(step, side))
+    # Mistakes are carried forward, so the step before a side says more for it than the step after.
+    oddness = (3 if is_left else 1) * candidate.is_vouched_for + 0.4 * is_repeated
+    if not mend.repair.claim.relation.free:
+        # People work with the right numbers and miscopy them, so the result is no likelier to be wrong.
+        return oddness - _is_copied(mend) - 0.5 * (mend.repair.cost > SLIP_OF_THE_PEN and _is_keystroke(mend))
+    return oddness + 2 * _spreads(mend) + 3 * _captures(mend) + 0.5 * is_left
+
+
+def _is_strange(candidate: Candidate) -> bool:
+    mend = candidate.mend
+    goes_back = candidate.is_vouched_for and mend.side == mend.attempt.step.left
+    return goes_back or "+" in mend.repair.kind or _spreads(mend) or _captures(mend)
+
+
+def _versions(mend: Mend) -> tuple[Term, Term] | None:
+    """The edited side, before and after."""
+    chain = mend.attempt.step.chain
+    old, new = chain.terms[mend.side], likeliest(mend.syntax, chain.notation)
+    return (old, new) if old and new else None
+
+
+def _spreads(mend: Mend) -> bool:
+    """Whether it puts a name that the chain has once in place of one that it has more often."""
+    if mend.repair.kind not in ("symbol", "index") or mend.borrowed or not (versions := _versions(mend)):
+        return False
+    before, after = ([part for part in walk(term) if part.op == "sym"] for term in versions)
+    everywhere = [part for term in mend.attempt.step.chain.terms if term for part in walk(term)]
+    gone = [everywhere.count(name) for name in before if before.count(name) > after.count(name)]
+    added = [everywhere.count(name) for name in after if after.count(name) > before.count(name)]
+    return bool(gone and added) and max(added) == 1 < min(gone)
+
+
+def _captures(mend: Mend) -> bool:
+    """Whether it makes a sum or an integral run over a letter that the step also has free."""
+    free = mend.attempt.expansion.relation.free
+    before, after = (
+        sum(part.op in BINDERS and part.args[0].name in free for part in walk(term))
+        for term in _versions(mend) or (mend.attempt.claim.relation,) * 2
+    )
+    return after > before
+
+
+def _is_keystroke(mend: Mend) -> bool:
+    """Whether it changes one digit."""
+    edit = mend.repair.edits[0]
+    printed = mend.attempt.step.block.source.text[edit.start : edit.end]
+    return len(printed) == len(edit.text) > 0 and sum(map(str.__ne__, printed, edit.text)) == 1
+
+
+def _is_copied(mend: Mend) -> bool:
+    """Whether it puts in a number of several digits that the text before the edit has."""
+    edit = mend.repair.edits[0]
+    text, number = mend.attempt.step.block.source.text, edit.text.strip("{} ")
+    earlier = re.findall(r"\d+(?:\.\d+)?", text[max(0, mend.attempt.step.chain.start - RECENT) : edit.start])
+    return len(number) > 1 and number in earlier
