@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verify.core.claims import Proof
-from verify.core.results import Counterexample, Judgement, Result, Verdict
+from verify.core.results import CONFIRMED, Counterexample, Judgement, Result, Verdict
 from verify.decide.evidence import Evidence
 from verify.decide.model import is_finding
 from verify.numeric.evidence import Evidence as Samples
@@ -38,6 +38,22 @@ def conditional(message: str, counterexample: Counterexample | None, hypotheses:
     return Judgement(Verdict.CONDITIONAL, message, counterexample, tuple(hypotheses))
 
 
+def on_chain(worst: Verdict, method: str) -> Judgement:
+    """For the statement that a chain of confirmed steps arrives at. It is as sure as the least sure step."""
+    return Judgement(worst, method) if worst in CONFIRMED else undecided(method)
+
+
+def short_of(judgement: Judgement, conditions: Sequence[str]) -> Judgement:
+    """The verdict on a step that needs conditions which its derivation does not provide."""
+    verdict = Verdict.CONDITIONAL if judgement.verdict in CONFIRMED else judgement.verdict
+    return replace(judgement, verdict=verdict, conditions=tuple(conditions))
+
+
+def taken_as_given(judgement: Judgement, reason: str) -> Judgement:
+    """A premise that keeps the conditions under which it was tested."""
+    return replace(judgement, verdict=Verdict.PREMISE, method=reason)
+
+
 def slip(message: str) -> Judgement:
     """For a fault that is certain or declared. One that is inferred from a document is a doubt."""
     return Judgement(Verdict.SLIP, message)
@@ -53,6 +69,18 @@ def undecided(reason: str) -> Judgement:
 
 def unread(reason: str) -> Judgement:
     return Judgement(Verdict.UNREAD, reason)
+
+
+def rejudged(result: Result, judgement: Judgement) -> Result:
+    """The result with another verdict, and with all else that it had."""
+    return replace(
+        result, verdict=judgement.verdict, method=judgement.method, conditions=judgement.conditions
+    )
+
+
+def bare_result(name: str, statement: str, judgement: Judgement) -> Result:
+    """A result that has no place yet."""
+    return Result(name, statement, judgement.verdict, judgement.method)
 
 
 def overruled(result: Result, judgement: Judgement) -> Result:

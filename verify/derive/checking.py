@@ -8,6 +8,7 @@ from pathlib import Path
 
 from verify.core.claims import Claim, Settings
 from verify.core.results import CONFIRMED, Judgement, Problem, Result, Source, Verdict
+from verify.decide.verdict import conditional, premise, rejudged, slip, undecided
 from verify.derive.calc import Slip
 from verify.derive.failures import explained, meaningless
 from verify.derive.mutation import mutated
@@ -84,7 +85,7 @@ def check(task: Task) -> Outcome:
 
 
 def abandoned(derivation: Derivation, reason: str) -> Outcome:
-    judgement = Judgement(Verdict.UNDECIDED, reason)
+    judgement = undecided(reason)
     result = _result(derivation, "1", derivation.place, "", judgement, derivation.sources)
     return Outcome(((replace(result, as_declared=False), ()),))
 
@@ -119,9 +120,9 @@ def _declared(derivation: Derivation, text: str | Slip) -> Result:
     """The one result of a declaration that has nothing to compute."""
     place, sources = derivation.place, derivation.sources
     if isinstance(text, str):
-        judgement = Judgement(Verdict.PREMISE, _UNCOMPUTED.get(derivation.kind, "a definition"))
+        judgement = premise(_UNCOMPUTED.get(derivation.kind, "a definition"))
         return _result(derivation, "1", place, text, judgement, sources)
-    judgement = Judgement(Verdict.SLIP, "declared: there is no value to compute")
+    judgement = slip("declared: there is no value to compute")
     result = _result(derivation, "1", place, text.printed, judgement, sources)
     return replace(result, correction=text.corrected, why=text.why)
 
@@ -161,7 +162,7 @@ def _fault(task: Task, step: Step, fault: Fault, label: str, corrected: Result) 
     fix = next((source.fix for source in step.sources if source.fix), None)
     if fault.omitted:
         method = f"{failure}; it is {corrected.verdict} with the hypothesis"
-        result = replace(result, verdict=Verdict.CONDITIONAL, method=method, conditions=fault.omitted)
+        result = rejudged(result, conditional(method, result.counterexample, fault.omitted))
         return replace(result, correction=fix, why=fault.why)
     curves = attempt(
         task.settings.timeout, plot, fault.printed.claim, result.counterexample, task.settings.seed

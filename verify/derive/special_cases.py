@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from verify.core.claims import Claim, Settings
-from verify.core.results import Judgement, Verdict
+from verify.core.results import Judgement
 from verify.core.terms import (
     ONE,
     PROBABILITY_OPERATORS,
@@ -36,6 +36,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
+from verify.decide.verdict import on_claim, undecided
 from verify.derive.conditions import has_arbitrary_terms, is_endless
 from verify.elaborate.arrays.detection import has_arrays
 from verify.engine.limits import attempt
@@ -61,12 +62,10 @@ def failure_in_a_special_case(claim: Claim, settings: Settings) -> Judgement | N
         if evidence is None:
             continue
         if evidence.holds is False and evidence.counterexample:
-            return Judgement(Verdict.REFUTED, evidence.summary, evidence.counterexample)
+            return on_claim(None, evidence)
         is_undefined = evidence.vacuous and case in points and not has_arrays(claim)
         if is_undefined and attempt(settings.timeout, satisfiable, case.assumptions, settings.seed) is True:
-            return Judgement(
-                Verdict.UNDECIDED, f"a side has no value where ${to_latex(case.assumptions[-1])}$"
-            )
+            return undecided(f"a side has no value where ${to_latex(case.assumptions[-1])}$")
     return None
 
 

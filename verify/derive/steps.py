@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from verify.core.claims import Claim, Proof, Settings
 from verify.core.results import CONFIRMED, Judgement, Verdict
 from verify.core.terms import PROBABILITY_OPERATORS, Term, operators, walk
+from verify.decide.verdict import on_chain, short_of, taken_as_given, undecided
 from verify.derive.conditions import has_arbitrary_terms, is_endless
 from verify.derive.failures import sampled
 from verify.derive.obligations import Obligations
@@ -55,9 +56,7 @@ class Assessor:
             method = UNTESTED
         else:
             return found
-        return replace(
-            found, judgement=replace(judgement, verdict=Verdict.PREMISE, method=method), remark=None
-        )
+        return replace(found, judgement=taken_as_given(judgement, method), remark=None)
 
     def step(self, step: Step) -> Assessment:
         from verify.symbolic.ladder import prove, prove_by
@@ -85,7 +84,7 @@ class Assessor:
             if step.reasons:
                 complaints.append("The check of its reasons was given up.")
             elif doubt := self._beyond_sampling(statement):
-                judgement = Judgement(Verdict.UNDECIDED, doubt)
+                judgement = undecided(doubt)
         if judgement.verdict == Verdict.TESTED and not complaints:
             # A proof speaks for the unknown functions; without one, the step must hold of any.
             claim = statement.claim if any(proofs) else statement.general
@@ -105,9 +104,9 @@ class Assessor:
         if judgement.verdict not in CONFIRMED:
             return Assessment(judgement)
         if so_far not in CONFIRMED:
-            return Assessment(Judgement(Verdict.UNDECIDED, "it rests on a step that is not confirmed"))
+            return Assessment(undecided("it rests on a step that is not confirmed"))
         conditions = (WHERE_DEFINED,) if is_narrowed else ()
-        judgement = Judgement(so_far, proof.method if proof else f"by the steps above; it {judgement.method}")
+        judgement = on_chain(so_far, proof.method if proof else f"by the steps above; it {judgement.method}")
         return Assessment(replace(judgement, conditions=conditions))
 
     def _beyond_sampling(self, statement: Statement) -> str:
@@ -141,8 +140,7 @@ class Assessor:
         complaint = (
             "Its domains and hypotheses were not shown to imply what it needs: add that with `.given`."
         )
-        verdict = Verdict.CONDITIONAL if judgement.verdict in CONFIRMED else judgement.verdict
-        judgement = replace(judgement, verdict=verdict, conditions=(*unmet, *carried))
+        judgement = short_of(judgement, (*unmet, *carried))
         return Assessment(judgement, (*found.complaints, complaint))
 
 

@@ -78,7 +78,7 @@ STEP = Mechanism(
         "idle": Feature(-3.5, "after the edit the step does nothing, or says again what was said"),
         "substitution": Feature(-2.5, "the edit does what putting in a value or a name would do"),
         "rescaling": Feature(-2.0, "the edit scales a whole side of a gradient, or of something set to 0"),
-        "announced": Feature(-4.0, "the sentence announces such a change, or the edit touches an ellipsis"),
+        "announced": Feature(-5.5, "the sentence announces such a change, or the edit touches an ellipsis"),
     },
 )
 
@@ -204,9 +204,10 @@ def is_in_argument(step: Step) -> bool:
 
 def _is_half_used(attempt: Attempt) -> bool:
     """Whether `g(x) = c` was taken for one value of g, though it may define them all."""
-    heads = [each.head for each in attempt.expansion.definitions if each.head.op == "call"]
-    left = keys(attempt.expansion.relation)
-    return any(key(head) in left and all(arg.op == "sym" for arg in head.args) for head in heads)
+    pairs = [(each.head, each.value) for each in attempt.expansion.definitions if not each.parameters]
+    calls = [side for pair in pairs for side in pair if side.op == "call" and side.args[1].op == "sym"]
+    parts = [part for part in walk(attempt.expansion.relation) if part.op == "call"]
+    return any(key(part) == key(call) and part.args[1].op != "sym" for call in calls for part in parts)
 
 
 def _is_equation(attempt: Attempt) -> bool:

@@ -31,7 +31,7 @@ def unconfirmed(step: Step, trial: Trial, context: Context) -> Outcome:
     if not step.block.claimed:
         if trial.repeats is not None:
             return Outcome(premise("it repeats an earlier equation"), (trial.repeats,))
-        if role := _role(step, trial.reading.term, context):
+        if role := _role(step, trial, context):
             return Outcome(premise(role))
     if macros := step.unknown_macros:
         # With the macro as an unknown, the step counts as read only if its sides could be compared.
@@ -49,8 +49,9 @@ def unconfirmed(step: Step, trial: Trial, context: Context) -> Outcome:
     return Outcome(undecided(reason), why=advice)
 
 
-def _role(step: Step, relation: Term, context: Context) -> str | None:
+def _role(step: Step, trial: Trial, context: Context) -> str | None:
     """What the text introduces or asks with a step; None if it is a result."""
+    relation = trial.reading.term
     left, right = relation.args[:2]
     opens, alone = step.left == 0, len(step.chain.links) == 1
     if step.link.op == "define":
@@ -69,7 +70,11 @@ def _role(step: Step, relation: Term, context: Context) -> str | None:
     if step.link.op in INEQUALITIES and any(map(is_name, (left, right))) and len(step.chain.links) < 3:
         return "a condition"
     if opens and is_name(left):
-        return "a definition"
+        # Where the page has given the name a value already, only words can make this a new definition.
+        is_determined = any(attempt.places for attempt in trial.failures)
+        return None if is_determined and not intent.is_introduced(step) else "a definition"
+    if alone and _heads_a_derivation(step):
+        return "an equation that is being solved"
     opening = step.chain.terms[0]
     if right == ZERO and not opens and opening and opening.op in ("derivative", "gradient"):
         return "an equation that is imposed, or cited"
@@ -78,6 +83,12 @@ def _role(step: Step, relation: Term, context: Context) -> str | None:
     if opens and (is_cited or (is_stated and (alone or intent.is_imposed(step)))):
         return "a condition" if step.link.op in INEQUALITIES else "an equation that is imposed, or cited"
     return None
+
+
+def _heads_a_derivation(step: Step) -> bool:
+    """Whether it is the first of several equations in one display."""
+    rows = [each for each in step.block.statements if each.links and not each.continues]
+    return len(rows) > 1 and rows[0] is step.chain.statement and rows[1].row > rows[0].row
 
 
 def _is_new(name: Term, step: Step, context: Context) -> bool:

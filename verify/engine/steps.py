@@ -11,6 +11,7 @@ from typing import Any
 from verify.core.claims import Claim, Settings
 from verify.core.edits import Edit, apply_edits
 from verify.core.results import CONFIRMED, Excerpt, Judgement, Result, Verdict
+from verify.decide.verdict import bare_result, slip, undecided, unread
 from verify.elaborate.arrays.detection import has_arrays
 from verify.elaborate.formulas import Formula, UnreadableAssumption, read_formula
 from verify.elaborate.readings import alternatives, unexplained
@@ -36,7 +37,7 @@ def check_steps(question: Question) -> list[Result]:
 
 
 def given_up(question: Question, abandoned: Abandoned) -> Result:
-    return Result("1", question.latex, Verdict.UNDECIDED, str(abandoned))
+    return bare_result("1", question.latex, undecided(str(abandoned)))
 
 
 def _read_and_judge(question: Question) -> list[Result]:
@@ -45,7 +46,9 @@ def _read_and_judge(question: Question) -> list[Result]:
         formula = read_formula(latex, question.assume)
     except Unreadable as error:
         text = error.text if isinstance(error, UnreadableAssumption) else latex
-        return [Result("1", latex, Verdict.UNREAD, error.message, **_place(text, error.start, error.end, 0))]
+        return [
+            replace(bare_result("1", latex, unread(error.message)), **_place(text, error.start, error.end, 0))
+        ]
     judgements = [_judged(formula, position, question.settings) for position in range(len(formula.steps))]
     refuted = {position for position, each in enumerate(judgements) if each.verdict is Verdict.REFUTED}
     results = []
@@ -77,21 +80,19 @@ def _judged(formula: Formula, position: int, settings: Settings) -> Judgement:
         from verify.elaborate.arrays.misfits import certain_misfit
 
         if judgement.verdict is Verdict.UNDECIDED and (misfit := certain_misfit(claim)):
-            return Judgement(Verdict.SLIP, misfit.message)
+            return slip(misfit.message)
         if judgement.verdict in CONFIRMED and (misfit := certain_misfit(claim, by_name=True)):
-            return Judgement(
-                Verdict.UNDECIDED, f"it fits only if the declared sizes are equal: {misfit.message}"
-            )
+            return undecided(f"it fits only if the declared sizes are equal: {misfit.message}")
     if judgement.verdict is not Verdict.REFUTED:
         return judgement
     for other in alternatives(formula, position):
         verdict = judge(other.claim, settings).verdict
         why = other.if_true if verdict in CONFIRMED else other.if_open
         if why and verdict is not Verdict.REFUTED:
-            return Judgement(Verdict.UNDECIDED, f"ambiguous: false as read, but {why}")
+            return undecided(f"ambiguous: false as read, but {why}")
     if name := unexplained(claim):
         why = f"`{name}` may have a usual meaning that is not checked; an assumption can say what it is"
-        return Judgement(Verdict.UNDECIDED, f"ambiguous: false as read, but {why}")
+        return undecided(f"ambiguous: false as read, but {why}")
     return judgement
 
 
