@@ -117,7 +117,7 @@ def label(pages: list[Row], more: Iterable[Row]) -> None:
             row["presumed"] = row["real"] is None and row["confidence"] < SUSPECT
             # A weak doubt beside a mistake that a stronger one shows is there by chance, and teaches nothing.
             rivals = [page["doubts"][at]["confidence"] for at in row["rivals"]]
-            is_by_chance = row["real"] and row["confidence"] < SUSPECT < max(rivals, default=0)
+            is_by_chance = row["real"] and row["confidence"] < min(0.5, max(rivals, default=0))
             row["real"] = None if is_by_chance else row["real"]
         page["mistakes"] = sorted({each["line"] for each in own if each["real"]})
 

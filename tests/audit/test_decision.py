@@ -10,9 +10,12 @@ from pkgutil import walk_packages
 import pytest
 
 import verify
+from verify.core.claims import Settings
 from verify.core.results import SUSPECT, Verdict
 from verify.decide import model
 from verify.decide.evidence import CONTEXT, Mechanism
+from verify.documents.options import Options
+from verify.documents.parts import Part, check_part
 
 PACKAGE = Path(verify.__file__).parent
 WRONG = "$$(a - b)^2 = (a - b)(a - b) = a^2 + 2ab + b^2$$"
@@ -57,9 +60,11 @@ def test_every_weight_belongs_to_a_feature_and_keeps_its_sign():
 @pytest.mark.parametrize(
     "target", ["verify.engine.judge.prove_cheaply", "verify.documents.mends.find_repairs"]
 )
-def test_an_exception_in_a_prover_or_a_search_is_not_lost(target, monkeypatch, crash_log):
+def test_an_exception_in_a_prover_or_a_search_is_not_lost(target, monkeypatch, crash_log, tmp_path):
     monkeypatch.setattr(target, lambda *_, **__: 1 / 0)
-    report = audit(WRONG.replace("a", "u" if "prove" in target else "w"))
+    (tmp_path / "page.md").write_text(WRONG)
+    checked = check_part(Part(str(tmp_path / "page.md"), None, 0, 1, Options(Settings(), (), "i", "e")))
+    report = [each.result for each in checked.results]
     assert any(r.verdict is Verdict.UNDECIDED and "ZeroDivisionError" in r.method for r in report)
     assert "ZeroDivisionError" in crash_log.read_text("utf-8")
     crash_log.write_text("")
@@ -82,7 +87,7 @@ PAGES = [
     WRONG.replace("$$", "$"),
     r"$$\frac{1}{3} + \frac{1}{4} = \frac{4 + 3}{12} = \frac{8}{12}$$",
     r"$$\frac{d}{dx}(x^2 \cos x) = 2x\cos x - x^2 \sin x$$",
-    "$$(x + y)^2 = (x + c)^2$$",
+    "$$y^2 + 2xy = c^2 + 2xc$$",
 ]
 
 
@@ -116,7 +121,7 @@ def test_an_error_shown_on_purpose_is_no_finding(words):
         ("Let $y = 3u + c$.", "premise"),
         ("Solve $y^2 + u = 3u + c$.", "premise"),
         ("Hence $y^2 + u = 3u + c$.", "undecided"),
-        (r"Let $g(t) = t^3 + t$. Its slope is $g'(t) = \sin(u) + 7$.", "undecided"),
+        (r"Let $g(t) = t^3 + t$. Its slope is $g'(t) = \sin(t) + 7t^5 e^t$.", "undecided"),
         (r"Then $12 = 2 \times 3 \times 3$.", "refuted"),
     ],
 )
@@ -125,7 +130,7 @@ def test_a_premise_is_only_what_is_introduced_or_asked(text, verdict):
 
 
 def test_the_comment_that_an_open_step_suggests_settles_it():
-    text = "So $(x + y)^2 = (x + c)^2$."
+    text = "So $y^2 + 2xy = c^2 + 2xc$."
     (step,) = audit(text)
     comment = re.search("`(<!--.*-->)`", step.why)[1]
     assert verdicts(f"{comment}\n{text}") in (["proved"], ["tested"])

@@ -50,7 +50,6 @@ CONTEXT = {
     "wrong_nearby": Feature(-3.0, "its heading, or a sentence next to its own, speaks of a mistake"),
     "asked": Feature(-4.5, "it is a question, or one of the options of a question"),
     "claimed": Feature(+3.0, "a `verify: claim` comment says that it must hold"),
-    "well_read": Feature(+0.7, "how far confirmed steps outnumber doubts around it, from -1 to 1"),
     "habit": Feature(-0.7, "log of how often the page raises the same doubt"),
     "seconded": Feature(+1.0, "another mechanism doubts the same place"),
     "step_holds": Feature(-1.0, "it lies in a step that is confirmed"),

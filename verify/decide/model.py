@@ -18,7 +18,7 @@ THRESHOLD = 0.7  # the confidence from which a doubt is a finding: nine in ten o
 CERTAIN = 0.9  # the confidence from which `--fix` may make an edit
 WITNESSES = 2  # independent things that must agree on an edit before `--fix` makes it
 BASE_RATE = 0.005  # of mistakes among the steps that are neither confirmed nor doubted
-FLOOR = -1.6  # log-odds below which a doubt is not pursued: a suspect's, less what the page around it may add
+FLOOR = -1.6  # log-odds below which a doubt is not pursued: a little under a suspect's
 
 
 @cache

@@ -9,7 +9,7 @@ the likeliest is reported. It runs after the parts of a document are joined, so 
 from __future__ import annotations
 
 import math
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -19,8 +19,7 @@ from verify.decide.evidence import Evidence
 from verify.decide.model import BASE_RATE, FLOOR, confidence, is_finding, is_fixable, log_odds
 from verify.decide.verdict import on_doubt, overruled, undecided
 
-NEIGHBOURS = 20  # steps on either side of a doubt that show how well the text around it is understood
-SMOOTHING = 8  # imagined steps that say nothing, so that a short text has little say
+MAX_SPANNED = 20  # steps that one doubt is taken to overlap
 
 _SUSPECTED = "it is false as read, but may rest on something that was not understood"
 _FOLLOWS_A_FINDING = undecided("one of its sides stands in a step that is reported")
@@ -87,24 +86,18 @@ def weigh(placed: Iterable[Placed]) -> tuple[list[Placed], list[Doubt]]:
         for pair in raised
         if log_odds(pair[1]) >= FLOOR and pair[0].result.verdict is not Verdict.PREMISE
     ]
-    step_starts, starts = [step.start for step in steps], [each.start for each, _ in live]
+    step_starts = [step.start for step in steps]
     rivals = _overlaps([each for each, _ in raised])
     habits = Counter(habit for habit, _ in {(_habit(*pair), pair[0].result.statement) for pair in live})
     doubts = []
     for (each, evidence), others in zip(raised, rivals, strict=True):
         last = bisect_left(step_starts, max(each.end, each.start + 1))
-        first = max(0, last - NEIGHBOURS)
-        around = steps[first : last + NEIGHBOURS]
-        touched = [at for at in range(first, last) if steps[at].end > each.start]
-        confirmed = sum(step.result.verdict in CONFIRMED for step in around)
-        span = (around[0].start, around[-1].end) if around else (each.start, each.end)
-        near = starts[bisect_left(starts, span[0]) : bisect_right(starts, span[1])]
-        doubted = len(set(near) - {each.start, *(raised[at][0].start for at in others)})
+        touched = [at for at in range(max(0, last - MAX_SPANNED), last) if steps[at].end > each.start]
         seconds = [raised[at] for at in others if raised[at][1].mechanism.name != evidence.mechanism.name]
         context = {
-            "well_read": round((confirmed - doubted) / (confirmed + doubted + SMOOTHING), 2),
             "habit": round(math.log(habits[_habit(each, evidence)] or 1), 2),
-            "seconded": any(confidence(other) >= SUSPECT for _, other in seconds),
+            # Only the likelier of two gains, or a stray doubt would overtake the one that it lies beside.
+            "seconded": any(FLOOR <= log_odds(other) <= log_odds(evidence) for _, other in seconds),
             "step_holds": bool(touched) and all(steps[at].result.verdict in CONFIRMED for at in touched),
         }
         agreeing = [

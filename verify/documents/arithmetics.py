@@ -21,6 +21,8 @@ from verify.documents import intent
 from verify.documents.intent import cues, says
 from verify.documents.steps import Step
 from verify.functions import TRIGONOMETRIC
+from verify.numeric.evaluation.values import NoValue, ball
+from verify.numeric.matrices.matrices import Matrix
 from verify.numeric.probe import Probe
 
 ROUGH = 0.002  # relative error of a figure that was worked out from rounded ones, as with 3.14 for π
@@ -61,9 +63,27 @@ def other_arithmetic(step: Step, claim: Claim, seed: int) -> Arithmetic | None:
 
     words = intent.passage(step, after=200)
     found = list(_residues(claim.relation, words, value))
-    if not claim.relation.free:
+    if not claim.relation.free and _entries_agree(claim, seed):
+        found.append(Arithmetic("once its entries are rounded", mentioned=True))
+    elif not claim.relation.free:
         found += _of_numbers(step, claim.relation, words, value)
     return max(found, key=lambda each: each.mentioned, default=None)
+
+
+def _entries_agree(claim: Claim, seed: int) -> bool:
+    """Whether both sides are matrices that differ by less than the last place of the decimals in them."""
+    parts = walk(claim.relation)
+    decimals = [len(part.name.partition(".")[2]) for part in parts if part.op == "num" and "." in part.name]
+    if not decimals or all(part.op != "matrix" for part in parts):
+        return False
+    try:
+        left, right = map(Probe(claim, seed).value, claim.relation.args[:2])
+    except NoValue:
+        return False
+    if not (isinstance(left, Matrix) and isinstance(right, Matrix) and left.shape == right.shape):
+        return False
+    pairs = [(complex(ball(a)), complex(ball(b))) for a, b in zip(left.entries, right.entries, strict=True)]
+    return all(abs(a - b) <= 10.0 ** -max(decimals) + ROUGH * abs(a) for a, b in pairs)
 
 
 def _residues(relation: Term, words: str, value: Value) -> Iterator[Arithmetic]:

@@ -70,7 +70,7 @@ STEP = Mechanism(
         "number_mended": Feature(+1.5, "a small edit makes a step without unknowns true"),
         "cost": Feature(-0.9, "how much more than a sign the edit costs"),
         "length": Feature(+0.7, "log2 of the mended step's size over 12 nodes, from -2 to 2"),
-        "sign": Feature(+0.3, "the edit changes a sign"),
+        "sign": Feature(+0.5, "the edit changes a sign"),
         "inserted": Feature(-0.7, "the edit multiplies by a letter"),
         "mends_both": Feature(+3.0, "the edit also mends the step on the other side of its row"),
         "printed": Feature(+1.5, "the edit gives a long side that is printed elsewhere"),
@@ -110,7 +110,8 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
     is_imposed = (opens and intent.is_imposed(step)) or (
         alone and (intent.is_exercise(step) or intent.is_restricted(step))
     )
-    elementary = bool(relation.free) and not imbalance and found <= _ELEMENTARY
+    has_operator = _has_operator(attempt)
+    elementary = bool(relation.free) and not (imbalance or has_operator) and found <= _ELEMENTARY
     facts = _unused_facts(attempt)
     return {
         "opening": opens,
@@ -129,7 +130,7 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
         "incomplete": _is_incomplete(attempt),
         "unmodelled": not probability.known(attempt.claim),
         "conditioned": any(p.op in ("expect", "var") and p.args[0].op == "given" for p in walk(printed)),
-        "operator": _has_operator(attempt),
+        "operator": has_operator,
         "functions": "call" in found,
         "exotic": not found.isdisjoint(_EXOTIC),
         "piecewise": any(
@@ -156,6 +157,8 @@ def _is_arithmetic(attempt: Attempt) -> bool:
     relation = attempt.claim.relation
     if relation.free or relation.op not in ("eq", *INEQUALITIES):
         return False
+    if relation.op != "eq" and const("inf") in walk(relation):
+        return False  # it may compare two things that diverge
     # A value of a function is as good as a number; one that a letter had somewhere before is not.
     if not all(definition.parameters for definition in attempt.expansion.definitions):
         return False
@@ -227,6 +230,9 @@ def _is_incomplete(attempt: Attempt) -> bool:
     signs = sum(part.op in ("pm", "mp") for part in walk(attempt.claim.relation))
     if step.broken or signs > 2 or any(_CUT_NUMBER.fullmatch(edge) for edge in edges):
         return True
+    # Outside a formula, a letter just before a number may be a name that has lost its subscript: t0.05 = 2.
+    if re.fullmatch(r"[A-Za-z]\d", text[max(0, first.start - 1) : first.start + 1]):
+        return True
     # A star between matrices may be a convolution, and a phrase that is read as a name may be a remark.
     left, right = attempt.expansion.relation.args[:2]
     if "matrix" in operators(left) and any(token.text in ("*", r"\ast", r"\star") for token in first.tokens):
@@ -240,6 +246,7 @@ def _has_operator(attempt: Attempt) -> bool:
     text, sides = step.block.source.text, filter(None, step.chain.terms[step.left : step.right + 1])
     parts = [part for side in sides for part in walk(side)]
     operands: dict[str, list[bool]] = {}  # for each letter, whether each of its operands is in brackets
+    calls = [part.args[0].name for part in parts if part.op == "call"]
     for product in (part for part in parts if part.op == "mul"):
         for letter, operand in pairwise(product.args):
             if letter.op == "sym" and operand.free and 0 <= letter.end <= operand.start:
@@ -247,8 +254,8 @@ def _has_operator(attempt: Attempt) -> bool:
                 operands.setdefault(letter.name, []).append(is_bracketed)
     uses = Counter(part.name for part in parts if part.op == "sym")
     return any(
-        len(bracketed) == uses[name] > 1
-        and (name in letters.OPERATORS or (any(bracketed) and _may_be_a_map(name)))
+        len(bracketed) + calls.count(name) == uses[name] > 1
+        and (name in letters.OPERATORS or name in calls or (any(bracketed) and _may_be_a_map(name)))
         for name, bracketed in operands.items()
     )
 

@@ -12,7 +12,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from verify.core.terms import BINDERS, Term, walk
+from verify.core.terms import walk
 from verify.decide.evidence import Evidence
 from verify.decide.model import log_odds
 from verify.documents.context import Context
@@ -72,41 +72,26 @@ def _oddness(candidate: Candidate, context: Context) -> float:
     if not mend.repair.claim.relation.free:
         # People work with the right numbers and miscopy them, so the result is no likelier to be wrong.
         return oddness - _is_copied(mend) - 0.5 * (mend.repair.cost > SLIP_OF_THE_PEN and _is_keystroke(mend))
-    return oddness + 2 * _spreads(mend) + 3 * _captures(mend) + 0.5 * is_left
+    return oddness + 2 * _spreads(mend) + 0.5 * is_left
 
 
 def _is_strange(candidate: Candidate) -> bool:
     mend = candidate.mend
     goes_back = candidate.is_vouched_for and mend.side == mend.attempt.step.left
-    return goes_back or "+" in mend.repair.kind or _spreads(mend) or _captures(mend)
-
-
-def _versions(mend: Mend) -> tuple[Term, Term] | None:
-    """The edited side, before and after."""
-    chain = mend.attempt.step.chain
-    old, new = chain.terms[mend.side], likeliest(mend.syntax, chain.notation)
-    return (old, new) if old and new else None
+    return goes_back or "+" in mend.repair.kind or _spreads(mend)
 
 
 def _spreads(mend: Mend) -> bool:
     """Whether it puts a name that the chain has once in place of one that it has more often."""
-    if mend.repair.kind not in ("symbol", "index") or mend.borrowed or not (versions := _versions(mend)):
+    chain = mend.attempt.step.chain
+    old, new = chain.terms[mend.side], likeliest(mend.syntax, chain.notation)
+    if mend.repair.kind not in ("symbol", "index") or mend.borrowed or old is None or new is None:
         return False
-    before, after = ([part for part in walk(term) if part.op == "sym"] for term in versions)
-    everywhere = [part for term in mend.attempt.step.chain.terms if term for part in walk(term)]
+    before, after = ([part for part in walk(term) if part.op == "sym"] for term in (old, new))
+    everywhere = [part for term in chain.terms if term for part in walk(term)]
     gone = [everywhere.count(name) for name in before if before.count(name) > after.count(name)]
     added = [everywhere.count(name) for name in after if after.count(name) > before.count(name)]
     return bool(gone and added) and max(added) == 1 < min(gone)
-
-
-def _captures(mend: Mend) -> bool:
-    """Whether it makes a sum or an integral run over a letter that the step also has free."""
-    free = mend.attempt.expansion.relation.free
-    before, after = (
-        sum(part.op in BINDERS and part.args[0].name in free for part in walk(term))
-        for term in _versions(mend) or (mend.attempt.claim.relation,) * 2
-    )
-    return after > before
 
 
 def _is_keystroke(mend: Mend) -> bool:

@@ -8,9 +8,14 @@ from verify.core.terms import BINDERS, ONE, Term, integer_value, neg, walk
 def is_degenerate(edited: Term, original: Term, kind: str) -> bool:
     if kind in ("order", "function") and edited.args[0] == edited.args[1]:
         return True
+
+    def captures(term: Term) -> bool:
+        """Whether it runs over a letter that the relation also has free."""
+        return term.op in ("sum", "prod") and term.args[0].name in original.free
+
     return any(
         sum(map(fault, walk(edited))) > sum(map(fault, walk(original)))
-        for fault in (_is_pointless, _binds_nothing)
+        for fault in (_is_pointless, _binds_nothing, captures)
     )
 
 

@@ -72,7 +72,8 @@ def _listed(step: Step, view: View) -> str:
     method = f"{result.method} (in the baseline)" if step.baselined else result.method
     needs = f" (needs: {'; '.join(result.conditions)})" if result.conditions else ""
     said = wording.one_line(f"{method}: {wording.with_hypotheses(result)}{needs}")
-    return f"{_opening(result, view)} {said}\n"
+    advice = result.why if view.command == "audit" and result.verdict in UNCHECKED else None
+    return f"{_opening(result, view)} {said}\n" + (f"   = {wording.one_line(advice)}\n" if advice else "")
 
 
 def _opening(result: Result, view: View) -> str:
