@@ -5,7 +5,7 @@ authors that were left out of the fit.
 
 FOLDER/judged.jsonl labels doubts as {page, line, real}, and optionally {mechanism}; line 0 says that the rest
 of a page is right. A folder with an errata.jsonl is labelled by that, as for `benchmarks.accuracy`.
-The first folder has to hold pages as they were published, since it sets how common mistakes are.
+The first folder should hold pages as they were published: calibration is reported on it.
 A WEIGHT below 1 counts a folder for less, as made-up pages should.
 
 The doubts are kept in DIRECTORY, so a second run takes seconds. Empty it when a mechanism has changed.
@@ -119,7 +119,7 @@ def main() -> None:
         name = "-".join(folder.parts[-2:])
         sets[name] = pages = dump(folder, arguments.rows / f"{name}.jsonl", arguments.jobs)
         label(pages, more)
-        known += examples(pages, float(weight or 1), is_typical=len(sets) == 1)
+        known += examples(pages, float(weight or 1))
     folds = regression.leaving_out_authors(known)
     for page in (page for pages in sets.values() for page in pages):
         for crash in page["crashes"]:

@@ -14,34 +14,39 @@ from benchmarks.fit.rows import Example, Row
 SPREAD = 0.8  # the standard deviation of a weight about its prior, in log-odds
 FOLDS = 10
 
+_Bound = tuple[float | None, float | None]
+
 
 def fit(examples: Sequence[Example]) -> dict[str, float]:
     """The weights, by name.
 
-    Errata and made-up pages show what mistakes look like, but not how common they are. So their examples
-    share an offset, which is fitted and then dropped.
+    Errata show what mistakes look like, but not how common they are. So all weights are fitted to all
+    examples, and then each mechanism's own weight again without the errata.
     """
     priors = {name: prior for each in examples for name, prior, _ in each.row["terms"]}
     names = sorted(priors)
     columns = {name: at for at, name in enumerate(names)}
-    values = np.zeros((len(examples), len(names) + 1))
+    values = np.zeros((len(examples), len(names)))
     for at, each in enumerate(examples):
-        values[at, -1] = not each.is_typical
         for name, _, value in each.row["terms"]:
             values[at, columns[name]] = value
-    real, counts = np.array([(each.real, each.weight) for each in examples]).T
-    prior = np.array([*(priors[name] for name in names), 0])
+    real, counts, is_picked = np.array([(each.real, each.weight, each.is_picked) for each in examples]).T
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        scores, moved = values @ weights, (weights - prior) / SPREAD
-        cost = counts @ (np.logaddexp(0, scores) - real * scores) + moved @ moved / 2
-        return cost, values.T @ (counts * (expit(scores) - real)) + moved / SPREAD
+    def fitted(centre: np.ndarray, counts: np.ndarray, bounds: list[_Bound]) -> np.ndarray:
+        def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+            scores, moved = values @ weights, (weights - centre) / SPREAD
+            cost = counts @ (np.logaddexp(0, scores) - real * scores) + moved @ moved / 2
+            return cost, values.T @ (counts * (expit(scores) - real)) + moved / SPREAD
+
+        return minimize(loss, centre, jac=True, method="L-BFGS-B", bounds=bounds).x
 
     # A mechanism's own weight is an intercept, and may take either sign.
-    intercepts = {each.row["mechanism"] for each in examples}
-    bounds = [(None, None) if n in intercepts else (0, None) if priors[n] > 0 else (None, 0) for n in names]
-    weights = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=[*bounds, (0, None)]).x
-    return {name: round(float(weight), 2) for name, weight in zip(names, weights[:-1], strict=True)}
+    own, free = {each.row["mechanism"] for each in examples}, (None, None)
+    signs: list[_Bound] = [free if n in own else (0, None) if priors[n] > 0 else (None, 0) for n in names]
+    weights = fitted(np.array([priors[name] for name in names]), counts, signs)
+    held: list[_Bound] = [free if n in own else (w, w) for n, w in zip(names, weights, strict=True)]
+    weights = fitted(weights, counts * (1 - is_picked), held)
+    return {name: round(float(weight), 2) + 0.0 for name, weight in zip(names, weights, strict=True)}
 
 
 def chance(row: Row, weights: Mapping[str, float]) -> float:

@@ -34,7 +34,7 @@ class Example:
     row: Row
     real: bool
     weight: float
-    is_typical: bool  # from pages as they were published, and not picked for their mistakes
+    is_picked: bool  # it is an erratum, and was picked for being a mistake
 
 
 def read_lines(file: Path) -> list[Row]:
@@ -151,8 +151,9 @@ def _label_errata(pages: dict[str, Row], cases: list[Row]) -> None:
             row["real"] = False if case["clean_after"] else None
 
 
-def examples(pages: list[Row], weight: float, is_typical: bool) -> Iterator[Example]:
+def examples(pages: list[Row], weight: float) -> Iterator[Example]:
     """The labelled doubts. Those that one page raises again and again count for less each."""
+    is_picked = (Path(pages[0]["folder"]) / "errata.jsonl").exists()
     for page in pages:
         for row in page["doubts"]:
             row["author"] = page["author"]
@@ -161,4 +162,4 @@ def examples(pages: list[Row], weight: float, is_typical: bool) -> Iterator[Exam
                     r["mechanism"] == row["mechanism"] and r["real"] == row["real"] for r in page["doubts"]
                 )
                 share = min(1, 2 / alike**0.5) * (PRESUMED if row["presumed"] else 1)
-                yield Example(row, bool(row["real"]), weight * share, is_typical)
+                yield Example(row, bool(row["real"]), weight * share, is_picked)

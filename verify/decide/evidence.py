@@ -44,16 +44,23 @@ class Mechanism:
     features: Mapping[str, Feature] = field(default_factory=dict)
 
 
-# What bears on a doubt whatever its mechanism. The words come from `documents.intent`, the rest from `page`.
+# What bears on a doubt whatever its mechanism. The words come from `documents.intent`, the rest from the page.
 CONTEXT = {
     "called_wrong": Feature(-5.0, "its sentence or its label says that it is wrong"),
     "wrong_nearby": Feature(-3.0, "its heading, or a sentence next to its own, speaks of a mistake"),
     "asked": Feature(-4.5, "it is a question, or one of the options of a question"),
     "claimed": Feature(+3.0, "a `verify: claim` comment says that it must hold"),
+    "short_page": Feature(+1.5, "the page has few formulas, so there is little that it could rest on unseen"),
     "habit": Feature(-0.7, "log of how often the page raises the same doubt"),
     "seconded": Feature(+1.0, "another mechanism doubts the same place"),
     "step_holds": Feature(-1.0, "it lies in a step that is confirmed"),
 }
+LONG_PAGE = 16  # formulas
+
+
+def shortness(formulas: int) -> float:
+    """The feature `short_page`: 1 for a lone formula, down to 0 for a long page."""
+    return round(max(0, LONG_PAGE - formulas) / (LONG_PAGE - 1), 2)
 
 
 @dataclass(frozen=True, slots=True)

@@ -284,6 +284,7 @@ def _has_twin(step: Step, context: Context) -> bool:
     return any(
         other.terms[0] == subject
         and other.links
+        and other.terms != chain.terms
         and other.blocks[0] is not chain.blocks[0]
         and len(other.links) <= len(chain.links) + 1
         and -TWIN_REACH < other.start - chain.start < chain.sides[-1].end - chain.start + TWIN_REACH

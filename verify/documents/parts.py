@@ -9,6 +9,7 @@ from itertools import groupby
 
 from verify.core.results import Problem
 from verify.core.terms import Term
+from verify.decide.evidence import shortness
 from verify.documents.context import Context, assumption
 from verify.documents.directives import apply_ignores
 from verify.documents.loading import read_document
@@ -78,9 +79,12 @@ def step_results(
 def as_checked(document: Document, own: Sequence[Math], placed: Sequence[Placed]) -> Checked:
     """The results under the document's `ignore` comments, with the problems of these formulas."""
     results, unused = apply_ignores(document, [each.result for each in placed])
+    page = {"short_page": shortness(len(document.formulas))}
     return Checked(
         [
-            each if result is each.result else replace(each, result=result)
+            replace(each, result=result, evidence=each.evidence and each.evidence.within(page))
+            if each.evidence or result is not each.result
+            else each
             for each, result in zip(placed, results, strict=True)
         ],
         [*document.problems, *[problem for formula in own for problem in _problems(formula)]],

@@ -132,6 +132,8 @@ def try_step(step: Step, context: Context, settings: Settings, syntax: Sequence[
     readings = step.readings(syntax)
     search = _Search(step, context, settings, next(readings), islice(readings, MAX_READINGS - 1))
     confirmation = search.run()
+    if step.left > 0 and search.first.term.free and not imbalance(search.first.term):
+        search.repeats = None  # a row of a calculation is no premise for having been printed before
     return Trial(search.first, tuple(search.attempts), confirmation, search.repeats, tuple(search.lapses))
 
 
