@@ -9,7 +9,7 @@ from verify.documents.slips import find_slips
 def slips(text):
     found = find_slips(read_document("page.md", text=text))
     found.sort(key=lambda slip: -confidence(slip.evidence))
-    return [slip for slip in found if confidence(slip.evidence.within({"short_page": 1})) >= THRESHOLD]
+    return [slip for slip in found if confidence(slip.evidence) >= THRESHOLD]
 
 
 def repaired(text):

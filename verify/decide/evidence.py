@@ -50,7 +50,7 @@ CONTEXT = {
     "wrong_nearby": Feature(-3.0, "its heading, or a sentence next to its own, speaks of a mistake"),
     "asked": Feature(-4.5, "it is a question, or one of the options of a question"),
     "claimed": Feature(+3.0, "a `verify: claim` comment says that it must hold"),
-    "short_page": Feature(+1.5, "the page has few formulas, so there is little that it could rest on unseen"),
+    "short_page": Feature(+1.5, "the page has few formulas, and so little that it could rest on unseen"),
     "habit": Feature(-0.7, "log of how often the page raises the same doubt"),
     "seconded": Feature(+1.0, "another mechanism doubts the same place"),
     "step_holds": Feature(-1.0, "it lies in a step that is confirmed"),

@@ -103,7 +103,9 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
     step, relation = attempt.step, attempt.claim.relation
     definitions, imbalance = attempt.expansion.definitions, attempt.imbalance
     printed = attempt.expansion.relation
-    found = {part.op for part in walk(printed) if part.op != "tuple" or "matrix" not in operators(printed)}
+    found = operators(printed)
+    if not found.isdisjoint({"matrix", "prob"}):
+        found = found - {"tuple"}  # its rows, or its joint events
     alone, opens, is_arithmetic = len(step.chain.links) == 1, step.left == 0, _is_arithmetic(attempt)
     naming = _opens_with_a_name(attempt)
     restated = naming and _is_consequence(attempt)
@@ -113,6 +115,7 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
     has_operator = _has_operator(attempt)
     elementary = bool(relation.free) and not (imbalance or has_operator) and found <= _ELEMENTARY
     facts = _unused_facts(attempt)
+    chain_operators = {part.op for term in step.chain.terms if term for part in walk(term)}
     return {
         "opening": opens,
         "alone": alone and not is_arithmetic,
@@ -132,12 +135,15 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
         "conditioned": any(p.op in ("expect", "var") and p.args[0].op == "given" for p in walk(printed)),
         "operator": has_operator,
         "functions": "call" in found,
-        "exotic": not found.isdisjoint(_EXOTIC),
+        "exotic": not (found - ({"differential"} if restated else set())).isdisjoint(_EXOTIC),
         "piecewise": any(
             p.free and (p.op == "cases" or p.name in _PIECEWISE) for p in walk(printed) if p.args
         ),
         "ambiguous": (attempt.reading > 0) + bool(attempt.choices or step.block.guesses),
-        "words": bool(relation.free) and found <= _WORD and not attempt.places,
+        "words": bool(relation.free)
+        and found <= _WORD
+        and not attempt.places
+        and "div" not in chain_operators,
         "constrained": any(fact.free <= relation.free and size(fact) <= SHORT_FACT for fact in facts),
         "justified": not is_arithmetic
         and (bool(step.link.references and not attempt.places) or intent.appeals_to_a_property(step)),
