@@ -87,7 +87,7 @@ PAGES = [
     WRONG.replace("$$", "$"),
     r"$$\frac{1}{3} + \frac{1}{4} = \frac{4 + 3}{12} = \frac{8}{12}$$",
     r"$$\frac{d}{dx}(x^2 \cos x) = 2x\cos x - x^2 \sin x$$",
-    "$$y^2 + 2xy = c^2 + 2xc$$",
+    r"$$y^2 + \sin y = (2t + 1)^2 + \sin(2t + 1)$$",
 ]
 
 
@@ -121,7 +121,7 @@ def test_an_error_shown_on_purpose_is_no_finding(words):
         ("Let $y = 3u + c$.", "premise"),
         ("Solve $y^2 + u = 3u + c$.", "premise"),
         ("Hence $y^2 + u = 3u + c$.", "undecided"),
-        (r"Let $g(t) = t^3 + t$. Its slope is $g'(t) = \sin(t) + 7t^5 e^t$.", "undecided"),
+        (r"Let $g(t) = t^3 + t$. Its area is $g(t) = \sin(t) + 7t^5 e^t$.", "undecided"),
         (r"Then $12 = 2 \times 3 \times 3$.", "refuted"),
     ],
 )
@@ -130,7 +130,7 @@ def test_a_premise_is_only_what_is_introduced_or_asked(text, verdict):
 
 
 def test_the_comment_that_an_open_step_suggests_settles_it():
-    text = "So $y^2 + 2xy = c^2 + 2xc$."
+    text = r"So $y^2 + \sin y = (2t + 1)^2 + \sin(2t + 1)$."
     (step,) = audit(text)
     comment = re.search("`(<!--.*-->)`", step.why)[1]
     assert verdicts(f"{comment}\n{text}") in (["proved"], ["tested"])

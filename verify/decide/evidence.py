@@ -44,7 +44,7 @@ class Mechanism:
     features: Mapping[str, Feature] = field(default_factory=dict)
 
 
-# What bears on a doubt whatever its mechanism. The words come from `documents.intent`, the rest from the page.
+# What bears on a doubt whatever its mechanism: the words around it, and the rest of its page.
 CONTEXT = {
     "called_wrong": Feature(-5.0, "its sentence or its label says that it is wrong"),
     "wrong_nearby": Feature(-3.0, "its heading, or a sentence next to its own, speaks of a mistake"),

@@ -93,13 +93,20 @@ def weigh(placed: Iterable[Placed]) -> tuple[list[Placed], list[Doubt]]:
     for (each, evidence), others in zip(raised, rivals, strict=True):
         last = bisect_left(step_starts, max(each.end, each.start + 1))
         touched = [at for at in range(max(0, last - MAX_SPANNED), last) if steps[at].end > each.start]
-        seconds = [raised[at] for at in others if raised[at][1].mechanism.name != evidence.mechanism.name]
+        # Two mechanisms that refute one step have found the same thing, so neither seconds the other.
+        seconds = [
+            (rival, other)
+            for rival, other in (raised[at] for at in others)
+            if other.mechanism.name != evidence.mechanism.name and not (each.signs and rival.signs)
+        ]
         context = {
             "habit": round(math.log(habits[_habit(each, evidence)] or 1), 2),
             # Only the likelier of two gains, or a stray doubt would overtake the one that it lies beside.
             "seconded": any(FLOOR <= log_odds(other) <= log_odds(evidence) for _, other in seconds),
             "step_holds": bool(touched) and all(steps[at].result.verdict in CONFIRMED for at in touched),
         }
+        if context["step_holds"]:
+            context["claimed"] = 0  # the claim is met
         agreeing = [
             other
             for rival, other in seconds

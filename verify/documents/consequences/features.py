@@ -88,6 +88,8 @@ def of_derivation(attempt: Attempt, relation: Term, derivation: Derivation) -> F
     has_iterate = any(part.op == "pow" and part.args[0].op == "call" for part in walk(relation))
     found["ambiguous"] = has_iterate or bool(step.block.guesses)
     found["arrays"] = has_arrays(attempt.claim) and bool(attempt.claim.relation.free)
+    if found["arrays"] and attempt.expansion.relation.args[0].op == "differential":
+        found["derivative"] = 0  # it may be an element of volume
     return found
 
 
