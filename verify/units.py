@@ -50,7 +50,7 @@ _RESPELLINGS = (
     (r"\\Omega|[ΩΩ]", "ohm"),
     (r"\\AA\b", "Å"),
     (rf"\\({'|'.join(word for _, word, _ in _PREFIXES)}) ?\\", r" \1"),
-    (r"\\square ?\\?(\w+)", r" \1^2"),
+    (r"\\square(?!d) ?\\?(\w+)", r" \1^2"),
     (r"\\cubic ?\\?(\w+)", r" \1^3"),
     (r" ?\\squared", "^2"),
     (r" ?\\cubed", "^3"),

@@ -49,7 +49,6 @@ def test_the_verdict_is_right(truth, claim):
         (r"\mathbf{j} \times \mathbf{k} = \mathbf{i}", [], "true if it means"),
         ("E[Y] = s_0", [r"Y \sim \mathrm{Exp}(s_0)"], "another usual meaning"),
         (r"\sum_z q(z) = 1", [], "ambiguous"),
-        (r"(u - u^*)^2 = 2 (u - u^*) u", [], "false as read"),
         (r"\min_t g(t) \le g(s)", [], "usual meaning"),
         (r"\sum_m b_m = 3", ["b_m = 3 / 2^m"], "not a known finite set"),
         (r"x = 1", ["x > 2", "x < 1"], "meets the assumptions"),

@@ -1,13 +1,15 @@
 """The notations of the sciences, and the names of what can be declared about their symbols.
 
 A notation is a `formal` term whose name is one of the templates below. It has a value only in a claim that
-`elaborate.sciences` has given a subject; each subject has models of its own in `numeric`.
+`elaborate.sciences` has given a subject; each subject has models of its own in `numeric.lowering`.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from verify.core.claims import Claim
-from verify.core.terms import Term
+from verify.core.terms import Term, node
 
 # Vector calculus and tensors.
 NABLA = r"\nabla"
@@ -20,22 +22,25 @@ LOWER_PARTIAL = r"\partial_{#2} @1"
 UPPER_PARTIAL = r"\partial^{#2} @1"
 UPPER_INDICES = "#1^{#2}"
 MIXED_INDICES = "#1^{#2}_{#3}"
+OF_VECTORS = frozenset({NABLA, GRADIENT, DIVERGENCE, CURL, LAPLACIAN, MATERIAL_DERIVATIVE})
+OF_TENSORS = frozenset({LOWER_PARTIAL, UPPER_PARTIAL, UPPER_INDICES, MIXED_INDICES})
 HELD_FIXED = r"\left(#1\right)_{#2}"
-# Signals. A transform has the function, its variable, and the variable of the result.
+# Signals.
 CONVOLUTION = "@1 * @2"
 DIRAC_DELTA = r"\delta(#1)"
-DELTA_DERIVATIVE = r"\delta^{(#2)}(#1)"
+ANGLE = r"\angle(#1)"
+APPLIED = "#1(#2)"  # a transform at a value of its variable
+COMBINED = {"(#1)" + "'" * order + "(#2)": order for order in range(3)}  # (f * g)'(t), with its order
 TRANSFORMS = {rf"\mathcal{{{letter}}}\lbrace #1 \rbrace": letter for letter in "LFZ"}
 INVERSE_TRANSFORMS = {rf"\mathcal{{{letter}}}^{{-1}}\lbrace #1 \rbrace": letter for letter in "LFZ"}
 # Operators.
 KET = r"\lvert #1 \rangle"
 BRA = r"\langle #1 \rvert"
+BRACKET = r"\langle #1 \rangle"  # its bars are `given` terms
 COMMUTATOR = "[#1, #2]"
-ANTICOMMUTATOR = r"\lbrace #1, #2 \rbrace"
 
-# A claim has at most one of these among its assumptions, as a property with no subject.
-FIELDS, SIGNALS, OPERATORS = "subject_fields", "subject_signals", "subject_operators"
-SUBJECTS = frozenset({FIELDS, SIGNALS, OPERATORS})
+# A claim has at most one subject among its assumptions. Each is also the name of a module of models.
+FIELDS, SIGNALS, OPERATORS, OPTIMISATION, STATES = "fields", "signals", "operators", "optimisation", "states"
 
 # Properties of a function, which is their first argument. Any other is a constant, such as the L of L-smooth.
 CURVATURES = frozenset(
@@ -43,12 +48,24 @@ CURVATURES = frozenset(
 )
 SLOPES = frozenset({"increasing", "decreasing", "nondecreasing", "nonincreasing", "lipschitz"})
 TRAITS = CURVATURES | SLOPES | {"minimised_at", "periodic", "bounded", "decaying", "causal", "linear"}
-NAMED_FUNCTIONS = frozenset({"heaviside", "dirac_delta", "elliptic_k", "elliptic_e", "projection"})
-FUNCTION_PROPERTIES = TRAITS | NAMED_FUNCTIONS
+COORDINATE_SYSTEMS = ("cartesian", "spherical", "cylindrical", "polar")
 
 
 def declaration(name: str, *subjects: Term) -> Term:
     return Term("property", subjects, name)
+
+
+def declarations(facts: Iterable[Term], *names: str) -> list[Term]:
+    return [fact for fact in facts if fact.op == "property" and fact.name in names]
+
+
+def notation(template: str, *parts: Term) -> Term:
+    return Term("formal", parts, template)
+
+
+def meaning(symbol: Term, value: Term) -> Term:
+    """An assumption that the models of a subject are to read `value` wherever `symbol` stands."""
+    return node("meaning", symbol, value)
 
 
 def note(words: str) -> Term:
@@ -56,11 +73,23 @@ def note(words: str) -> Term:
     return Term("note", (), words)
 
 
+def unmodelled(why: str) -> Term:
+    """An assumption that no model meets. Among other conventions, it keeps a claim from being refuted."""
+    return Term("unmodelled", (), why)
+
+
+def conventions(*options: Iterable[Term]) -> Term:
+    """An assumption that one of these sets of assumptions is meant, the first being the likeliest."""
+    return node("conventions", *[node("and", *option) for option in options])
+
+
+def subject(name: str) -> Term:
+    return Term("subject", (), name)
+
+
 def subject_of(claim: Claim) -> str:
-    """One of `SUBJECTS`, or empty."""
-    return next((fact.name for fact in claim.assumptions if fact.name in SUBJECTS), "")
-
-
-def has_own_model(claim: Claim) -> bool:
-    """Whether the claim's symbols are typed already and may be no numbers, so that no prover applies."""
-    return bool(subject_of(claim))
+    """Empty for a claim that has none. One that has is typed already, and no prover applies to it."""
+    for fact in claim.assumptions:
+        if fact.op == "subject":
+            return fact.name
+    return ""

@@ -143,7 +143,9 @@ class Context:
         # A law gives meaning to symbols that it does not mention: X ~ N(0, 1) to f_X(x).
         general = proposition.op == "sim" or proposition.name in _OF_CHANCE or stated_moment(proposition)
         for subject in (
-            [None] if general else [(name, proposition.op == "eq") for name in sorted(proposition.free)]
+            [None]
+            if general or proposition.name == "summation"
+            else [(name, proposition.op == "eq") for name in sorted(proposition.free)]
         ):
             self._conditions.add(realm, subject, reach, condition)
 

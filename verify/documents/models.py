@@ -7,11 +7,13 @@ from dataclasses import replace
 from itertools import islice
 
 from verify.core.claims import Claim
+from verify.core.notations import OPTIMISATION, subject_of
 from verify.documents.probability import modelled
 from verify.documents.probability.constants import same_optimum
 from verify.documents.shapes import shaped
 from verify.elaborate.conventions import with_sure_meanings
 from verify.elaborate.declarations import declared, in_force
+from verify.elaborate.sciences import with_subject
 from verify.elaborate.surroundings import Surroundings
 from verify.numeric.sampling import quick_check
 
@@ -24,6 +26,10 @@ def models(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     claim = claim.assuming(
         *[fact for fact in around.assumed if not fact.free.isdisjoint(claim.relation.free)]
     )
+    if special := with_subject(claim, around.stated, on_a_page=True):
+        yield special
+        if subject_of(special) != OPTIMISATION:  # what holds of any function needs no model of a convex one
+            return
     claim = declared(claim, around.stated, around.terms)
     if claim.left.op in ("argmax", "argmin"):
         sufficient = (each for other in same_optimum(claim) for each in _typed(other, around))

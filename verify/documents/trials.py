@@ -16,6 +16,7 @@ from heapq import heappop, heappush
 from itertools import count, islice
 
 from verify.core.claims import Claim, Settings
+from verify.core.notations import subject_of
 from verify.core.results import CONFIRMED
 from verify.core.terms import Term, conjuncts, operators, walk
 from verify.documents import probability, views
@@ -30,6 +31,7 @@ from verify.documents.formal import formal, in_words
 from verify.documents.models import models
 from verify.documents.outcomes import Outcome
 from verify.documents.steps import Parsed, Step
+from verify.elaborate import sciences
 from verify.elaborate.arrays.detection import has_arrays
 from verify.elaborate.surroundings import Surroundings
 from verify.engine.judge import judge
@@ -89,7 +91,9 @@ class Attempt:
     @property
     def imbalance(self) -> int:
         """A variable's law accounts for the parameters that stand on the other side alone."""
-        informed = probability.imbalance(self.claim)
+        informed = (
+            sciences.imbalance(self.claim) if subject_of(self.claim) else probability.imbalance(self.claim)
+        )
         return self.expansion.imbalance if informed is None else informed
 
     @property

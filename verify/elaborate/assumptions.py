@@ -13,6 +13,7 @@ from verify.elaborate.arrays.detection import ARRAY_PROPERTIES
 from verify.elaborate.probability.definitions import is_measure
 from verify.latex.macros import expand
 from verify.latex.meaning.descriptions import is_descriptive
+from verify.latex.meaning.phrases import OF_FUNCTIONS, phrased
 from verify.latex.meaning.propositions import STATEMENTS
 from verify.latex.notation import Notation
 from verify.latex.parser import parse_tokens
@@ -59,6 +60,8 @@ def _blaming(text: str) -> Iterator[None]:
 def parse_assumption(text: str) -> Term:
     """Words need no `\\text` here, and formulas among them may have dollar signs."""
     with _blaming(text):
+        if tree := phrased(text, parse_assumption):
+            return tree
         spans = [word.span() for word in re.finditer(_WORD, _masked(text)) if is_descriptive(word[0])]
         if not spans:
             return parse_tokens(typed_tokens(text))
@@ -135,6 +138,14 @@ def declared(trees: Iterable[Term], notation: Notation) -> Notation:
     """A letter that an assumption is about has no standard meaning."""
     variables, functions = set(), set()
     for fact in [fact for tree in trees for fact in _facts(tree)]:
+        if fact.op == "phrase":
+            if fact.args and fact.name in OF_FUNCTIONS:
+                functions.add(symbol_name(core(fact.args[0])))
+            elif fact.name in ("operator", "annihilation"):
+                variables.add(symbol_name(core(fact.args[0])))
+            continue
+        if fact.op == "eq" and (items := items_of(fact.args[1]))[0] == fact.args[0] and is_bracket(items[-1]):
+            functions.add(symbol_name(fact.args[0]))  # y = y(x)
         sides = fact.args if fact.op in ORDERINGS else fact.args[:1] if fact.op in STATEMENTS else (fact,)
         for side in sides:
             first, *rest = [x for x in items_of(side) if x.op != "sign" and not is_word(x.name)] or [side]

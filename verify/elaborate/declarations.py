@@ -25,6 +25,7 @@ from verify.elaborate.arrays.atoms import head
 from verify.elaborate.arrays.detection import MATRIX_PROPERTIES
 from verify.elaborate.conventions.dependence import as_functions
 from verify.elaborate.opacity import OF_COMPLEX_NUMBERS, as_operators, multiplied, used_as_numbers, values
+from verify.elaborate.sciences import without_remarks
 from verify.elaborate.surroundings import Surroundings
 from verify.latex.printer import to_latex
 
@@ -129,6 +130,7 @@ def _subjects(facts: Sequence[Term], name: str) -> set[str]:
 
 def declared(claim: Claim, facts: Sequence[Term], nearby: Sequence[Term] = ()) -> Claim:
     """The claim as the declarations among `facts` make it. `nearby` formulas may show numbers."""
+    claim = without_remarks(claim)
     own = [
         fact for fact in facts if fact.name in SETTLED_HERE and not fact.free.isdisjoint(claim.relation.free)
     ]

@@ -22,7 +22,10 @@ from verify.elaborate.assumptions import (
 from verify.elaborate.caveats import caveats
 from verify.elaborate.conventions import with_sure_meanings
 from verify.elaborate.conventions.dependence import with_dependence, with_total_differentials
+from verify.elaborate.memberships import as_relations
 from verify.elaborate.probability.sequences import with_sequences_read
+from verify.elaborate.sciences import with_subject
+from verify.elaborate.sciences.complex_letters import over_complex
 from verify.elaborate.shorthand import within_bounds, written_out
 from verify.latex.meaning.propositions import divisibility_listed
 from verify.latex.meaning.survey import D_LETTERS
@@ -112,9 +115,12 @@ def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Te
         if part.op == "and":
             pending += reversed(part.args)
         elif part.op in RELATIONS:
+            claim = over_complex(Claim(part, tuple(assumptions)))
             steps.append(
-                with_sequences_read(declarations.declared(Claim(part, tuple(assumptions)), assumptions))
+                with_subject(claim) or with_sequences_read(declarations.declared(claim, assumptions))
             )
+        elif part.op == "in" and (relations := as_relations(part)):
+            pending += reversed(relations)
         else:
             raise fault(part, _NOT_CHECKED)
     words = [*reading.choices, *[f"{name} is the mean" for name in means], *caveats(term, facts)]
@@ -208,8 +214,8 @@ def _claim(term: Term) -> Term:
         # `3 \mid n^3 - n`
         divisor, multiple = term.args
         return placed(term, "eq", multiple, placed(divisor, "modulo", Term("num", (), "0"), divisor))
-    if not _is_claim(term):
-        is_statement = term.op in ("in", "sim", "to", "iff", "implies", "or", "subset", "notin", "and")
+    if not _is_claim(term) and term.op != "in":
+        is_statement = term.op in ("sim", "to", "iff", "implies", "or", "subset", "notin", "and")
         raise fault(term, _NOT_CHECKED if is_statement else "there is no relation, such as `=`, to check")
     return term
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from verify.core.terms import TWO, ZERO, Term, node
@@ -27,6 +27,7 @@ from verify.elaborate.prose_words import (
     REMARKS,
     WORDS,
 )
+from verify.elaborate.sciences import prose as sciences
 
 _FIRST_MARK = 0xF0000  # private use
 _MARK = "[\U000f0000-\U000ffffd]"
@@ -107,6 +108,7 @@ def hypotheses(passage: Sequence[str | Term]) -> list[Term]:
         stated = list(_stated(words, formulas))
         found += stated
         if not patterns.denial.search(words):
+            found += sciences.of_sentence(words, partial(_formula_at, formulas))
             named = {term.name for term in stated}
             named |= _INDEPENDENCE if re.search(_GIVEN, words) else set()
             found += [Term("property", (), m) for m in _meanings(words) if m in JOINT and m not in named]
@@ -175,7 +177,13 @@ def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
         # In "the trace of A is positive", the verb is not about A.
         owned = re.search(_OWNER, before[: len(before) - len(attribute)])
         after = re.sub(_FELLOWS, "", sentence[match.end() : match.end() + _REACH], count=1)
-        if (verb := patterns.verb.match(after)) and not (owned and not re.search("which|to", verb[0])):
+        verb = patterns.verb.match(after)
+        is_predicated = verb and not (owned and not re.search("which|to", verb[0]))
+        predicate = after[verb.end() :] if verb and is_predicated else ""
+        yield from sciences.of_subjects(
+            _maps(marked) or subjects, before, predicate, partial(_formula_at, formulas)
+        )
+        if verb and is_predicated:
             yield from _predicated(subjects, after[verb.end() :], formulas, verb[0].endswith("be"))
         elif re.search(_INTRODUCTION, before):
             yield from _by_noun(subjects, attribute)
@@ -221,6 +229,16 @@ def _marked(mark: str, formulas: Sequence[Term]) -> Term:
 
 def _listed(marks: str, formulas: Sequence[Term]) -> list[Term]:
     return [s for mark in re.findall(_MARK, marks) for s in _subjects(_marked(mark, formulas))]
+
+
+def _formula_at(formulas: Sequence[Term], text: str) -> Term | None:
+    return _marked(text, formulas) if re.fullmatch(_MARK, text) else None
+
+
+def _maps(formulas: Sequence[Term]) -> list[Term]:
+    """The functions that `f : X → Y` and `f(x)` name."""
+    named = [formula.args[0] for formula in formulas if formula.op == "call" or formula.name == "#1 : #2"]
+    return [function for function in named if function.op == "sym"]
 
 
 def _by_noun(subjects: Sequence[Term], words: str) -> Iterator[Term]:

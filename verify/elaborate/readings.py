@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.core.claims import Claim
+from verify.core.notations import subject_of
 from verify.core.terms import OPERATORS_IN_A_VARIABLE, free_in, walk
 from verify.elaborate.conventions import customary
 from verify.elaborate.formulas import Formula
@@ -35,6 +36,8 @@ def alternatives(formula: Formula, position: int) -> Iterator[Alternative]:
         if len(rival.steps) == len(formula.steps):
             other = rival.steps[position]
             yield Alternative(other, f"true if it means `{to_latex(other.relation)}`")
+    if subject_of(claim):
+        return  # its subject has tried the usual meanings already
     for other, meanings in customary(claim):
         symbols, meaning = ", ".join(f"`{to_latex(symbol)}`" for symbol in meanings), to_latex(other.relation)
         is_alike = meaning == to_latex(claim.relation)
@@ -48,6 +51,8 @@ def unexplained(claim: Claim) -> str | None:
     That is a function with a letter of its own, as in `S(n, k)`, or a word or a decorated letter that stands
     on one side only. The rules of calculus hold for a function of any name.
     """
+    if subject_of(claim):
+        return None
     parts = walk(claim.relation)
     names = claim.relation.free - free_in([*claim.assumptions, *[p for p in parts if p.op == "prob"]])
     lone = names & (claim.left.free ^ claim.right.free)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.core.claims import Claim, Settings
+from verify.core.notations import subject_of
 from verify.core.terms import ONE, PROBABILITY_OPERATORS, ZERO, Term, free_in, node, sym, walk
 from verify.elaborate.arrays.detection import has_arrays
 from verify.engine.limits import attempt
@@ -17,7 +18,7 @@ MAX_VARIABLES = 8
 
 def missing_hypothesis(claim: Claim, settings: Settings) -> Hypothesis | None:
     """What would make a refuted claim hold, with nothing in it that is not needed."""
-    return attempt(settings.timeout, _search, claim, settings.seed)
+    return None if subject_of(claim) else attempt(settings.timeout, _search, claim, settings.seed)
 
 
 def _search(claim: Claim, seed: int) -> Hypothesis | None:

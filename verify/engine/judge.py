@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from verify.core.claims import Claim, Proof, Settings
+from verify.core.notations import subject_of
 from verify.core.results import CONFIRMED, Judgement, Verdict
 from verify.decide.verdict import on_claim, undecided
 from verify.elaborate.opacity import natures
@@ -51,7 +52,7 @@ def _as_modelled(claim: Claim, settings: Settings, prover: Prover | None) -> Jud
     if proof is None and prover is None and evidence.holds is not False and not evidence.suspect:
         if evidence.holds and evidence.conclusive:
             proof = Proof(evidence.summary)
-        elif settings.prove:
+        elif settings.prove and not subject_of(claim):
             proof = attempt(settings.timeout, _best_prover(settings), claim)
     return on_claim(proof, evidence)
 

@@ -1,11 +1,13 @@
 """Conventions that differ from book to book. A claim is refuted only if it fails under each of them.
 
 Each convention is a property with no subject. One that the claim's assumptions state is the only one tried.
+The choices that depend on a claim's letters come from `elaborate`, as an assumption that lists them.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from verify.core import notations
@@ -63,7 +65,6 @@ TOPICS = (
             "mostly_plus": "the metric is diag(-1, 1, 1, 1)",
         },
     ),
-    Topic(frozenset({"has_states"}), {"any_states": "", "normalised_states": "the states are normalised"}),
 )
 _SIGNS = frozenset().union(*[topic.signs for topic in TOPICS])
 # How the functions' rows become the other convention.
@@ -78,16 +79,20 @@ _REWRITES: dict[str, dict[str, Callable[[Term], Term]]] = {
 
 def under_each_convention(claim: Claim) -> list[Claim]:
     """The claim with each choice that it leaves open stated, the likeliest first; mostly the claim alone."""
+    for place, fact in enumerate(claim.assumptions):
+        if fact.op == "conventions":
+            before, after = claim.assumptions[:place], claim.assumptions[place + 1 :]
+            claims = [replace(claim, assumptions=(*before, *option.args, *after)) for option in fact.args]
+            return [each for chosen in claims for each in under_each_convention(chosen)]
     claims = [claim]
     names = {part.name for part in claim.parts}
     if names.isdisjoint(_SIGNS):
         return claims
     for signs, choices in TOPICS:
-        if names & signs and names.isdisjoint(choices):
+        if names & signs:
+            stated = [name for name in choices if name in names] or choices
             claims = [
-                each.assuming(declaration(name), *[note(words)] * bool(words))
-                for each in claims
-                for name, words in choices.items()
+                each.assuming(declaration(name), note(choices[name])) for each in claims for name in stated
             ]
     return claims
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from verify.core.claims import Claim, Proof
 from verify.core.memo import remembered
+from verify.core.notations import subject_of
 from verify.core.terms import PROBABILITY_OPERATORS, operators
 from verify.elaborate.arrays.detection import has_arrays
 from verify.symbolic.algebra.rational import prove_rational
@@ -11,6 +12,8 @@ from verify.symbolic.algebra.rational import prove_rational
 
 @remembered
 def prove_cheaply(claim: Claim) -> Proof | None:
+    if subject_of(claim):
+        return None
     if proof := prove_rational(claim):
         return proof
     if has_arrays(claim):

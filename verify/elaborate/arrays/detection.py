@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from verify.core.claims import Claim
+from verify.core.notations import subject_of
 from verify.core.terms import Term, walk
 from verify.letters import name_of
 
@@ -79,4 +80,4 @@ def _shows_an_array(term: Term) -> bool:
 
 def has_arrays(claim: Claim) -> bool:
     """Whether some of its factors may not commute."""
-    return shows_arrays((claim.relation, *claim.assumptions))
+    return shows_arrays((claim.relation, *claim.assumptions)) and not subject_of(claim)

@@ -128,6 +128,9 @@ class Givens:
             case Term("property", subjects, name) if name in ARRAY_PROPERTIES:
                 for subject in subjects:
                     self._grant(subject, name, *["complex"] * (name == "hermitian"))
+            case Term("property", subjects, "complex_entries"):
+                for subject in filter(self._is_array, subjects):
+                    self._grant(subject, "complex")
             case Term("property", _, "vector" | "scalar" | SHAPES_ARE_KNOWN.name):
                 pass
             case Term("gt" | "ge", (subject, Term("zeros", (rows, columns)))):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from verify import letters
+from verify.core.notations import CONVOLUTION, HELD_FIXED, OF_TENSORS, OF_VECTORS
 from verify.core.terms import ONE, ZERO, Term, add, free_in, mul, node, operators, rewrite, sym, walk
 from verify.elaborate.probability.definitions import INFORMATION, given, split
 from verify.latex.syntax.lexemes import NESTING_LIMIT
@@ -17,6 +18,9 @@ _CALCULUS = frozenset(
     {"derivative", "prime", "gradient", "hessian", "integral", "antiderivative", "max_over", "min_over"}
 )
 _RATES = frozenset({"derivative", "gradient", "hessian"})
+_NAME_THEIR_VARIABLES = (
+    OF_VECTORS | OF_TENSORS | {HELD_FIXED, CONVOLUTION}
+)  # their subjects say what depends on what
 Inputs = dict[str, dict[Term, None]]  # the variables of each letter, in order
 
 
@@ -26,7 +30,7 @@ def with_dependence(terms: Sequence[Term], stands_alone: bool = False) -> Sequen
     Where the first `stands_alone` with its assumptions, nothing else can say what `d(uv)/dx` means.
     """
     parts = [part for term in terms for part in walk(term) if part.op in _CALCULUS]
-    if not parts:
+    if not parts or any(part.name in _NAME_THEIR_VARIABLES for part in walk(terms[0])):
         return terms
     inputs = _inputs([part for part in parts if part.op in ("derivative", "prime")])
     if stands_alone and (idle := _idle(parts, free_in(terms[1:]).union(inputs))):

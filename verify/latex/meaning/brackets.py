@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from verify.core import notations
 from verify.core.terms import ZERO, Term, add, fn, neg, num, walk
+from verify.latex.meaning.commutators import is_commutator
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.differentials import as_derivative
 from verify.latex.meaning.scripts import averaged
@@ -97,6 +99,8 @@ def _listing(context: Context, term: Term, values: tuple[Term, ...]) -> Term:
         return placed(term, "interval", *values, name=brackets)
     if brackets == "⟨⟩" and len(values) == 2 and _is_inner_product(context, values):
         return placed(term, "inner", *values)
+    if brackets == "[]" and len(values) == 2 and is_commutator(context, values):
+        return formal(term, notations.COMMUTATOR, *values)
     if brackets not in ("()", "[]", "⟨⟩", "braces", "{}"):
         raise fault(term, "a list between these brackets is not understood")
     return placed(term, "finite_set" if brackets == "braces" else "tuple", *values)

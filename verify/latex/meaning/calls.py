@@ -7,6 +7,7 @@ from contextlib import suppress
 from verify import letters
 from verify.core.terms import ZERO, Term, fn, node, num, rewrite
 from verify.latex import probability
+from verify.latex.meaning.commutators import is_before_a_commutator
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.functions import named_function
 from verify.latex.meaning.juxtaposition import is_call
@@ -54,6 +55,8 @@ def applied(context: Context, head: Term, bracket: Term) -> Term | None:
     if group.name == "[]" and EMPTY not in scripts(bracket):
         return None
     if not (values := arguments(context, group) if name or base.name == "()" else ()):
+        return None
+    if name and group.name == "[]" and is_before_a_commutator(context, name, values):
         return None
     if name:
         value = _notational(context, head, group, values) or chance(context, head, group, values)
@@ -119,7 +122,8 @@ def _notational(context: Context, head: Term, group: Term, values: tuple[Term, .
     ):
         return formal(head, name + "(#1)", *values)
     if name.startswith((r"\mathcal", r"\mathscr")) and group.name != "()" and plain(name) in ("L", "F", "Z"):
-        return formal(head, name + "^{-1}" * (sup.op == "neg") + r"\lbrace #1 \rbrace", *values)
+        letter = rf"\mathcal{{{plain(name)}}}"
+        return formal(head, letter + "^{-1}" * (sup.op == "neg") + r"\lbrace #1 \rbrace", *values)
     return None
 
 

@@ -137,6 +137,10 @@ class Context:
         """Whether the items from `first` to `last` are a whole side of the relation."""
         return any((side.start, side.end) == (first.start, last.end) for side in self.root.args[:2])
 
+    def has_sign(self, *names: str) -> bool:
+        """Whether the formula has an operator, a symbol or a pair of brackets of one of these names."""
+        return any(part.name in names for part in walk(self.root))
+
     def is_matrix(self, value: Term) -> bool:
         return value.op == "matrix" or not value.free.isdisjoint(self.notation.matrices)
 

@@ -20,6 +20,9 @@ from verify.latex.syntax.trees import (
 from verify.latex.syntax.words import is_word
 
 _CONSTANTS = (r"\pi", "e", "i", r"\mathrm{e}")
+_ON_THE_IMAGINARY_AXIS = [{unit, r"\omega"} for unit in ("i", "j", r"\mathrm{j}")]
+_SIGNALS = frozenset("uxyHUXY")
+_OF_SIGNALS = frozenset({r"\mathcal{L}", r"\mathscr{L}", r"\mathcal{F}", r"\mathscr{F}", r"\mathcal{Z}"})
 _SCALARS = ("t", "s", "c", "k", r"\lambda")
 
 
@@ -62,6 +65,10 @@ def _odds(context: Context, head: Term, name: str, bracket: Term) -> tuple[bool,
     if is_argument_list(inside):
         is_certain = not is_value or is_marked or is_usual
         return is_certain or is_declared or not notation.strict, is_certain
+    if not is_value and name.isupper() and inside.free in _ON_THE_IMAGINARY_AXIS:
+        return True, False  # a spectrum, as in X(jω)
+    if not is_value and name in _SIGNALS and sup is EMPTY and not context.root.free.isdisjoint(_OF_SIGNALS):
+        return True, False
     if is_value:
         is_point = (
             unsigned(inside).op == "num" and key not in survey.bare and (is_usual or not notation.strict)

@@ -170,6 +170,7 @@ def is_conjugated(context: Context, name: str, sub: Term) -> bool:
     is_complex = (
         name.isupper()
         or bool(notation.complexes)
+        or context.has_sign("ket", "bra", "dirac")
         or not context.root.free.isdisjoint(_OFTEN_COMPLEX)
         or "i" in context.survey.bare - context.survey.subscripts - context.survey.bound
         or any(map(_is_of_complex_numbers, walk(context.root)))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify import letters
+from verify.core import notations
 from verify.core.terms import ONE, Term, free_in
 from verify.functions import TRIGONOMETRIC
 from verify.latex import probability
@@ -108,9 +109,12 @@ def _is_convolution(context: Context, left: Term, right: Term) -> bool:
 
     def times(term: Term) -> frozenset[str]:
         parts = term.args if term.op == "mul" else (term,)
-        return free_in(part for part in parts if part.op in ("call", "sum", "formal"))
+        return free_in(
+            part for part in parts if part.op in ("call", "sum", "formal") or part.name == "kronecker"
+        )
 
-    if all(side.name in ("f", "g", "h") or side.name in context.notation.functions for side in (left, right)):
+    names = [(side.args[0] if side.op == "prime" else side).name for side in (left, right)]
+    if all(name in ("f", "g", "h") or name in context.notation.functions for name in names):
         return True
     shared = times(left) & times(right)
     likely = not shared.isdisjoint(("t", "n", "k", r"\omega"))
@@ -260,7 +264,7 @@ class _Product:
         if is_bracket(bracket := item_at(self.items, place)):
             if (called := applied(context, item, bracket)) is not None:
                 self.go(place + 1)
-                return called
+                return self.at_a_point(called)
         elif base.name in probability.OPERATORS:
             operand = self.operand(plain(base.name))
             return moved(
@@ -276,6 +280,16 @@ class _Product:
                 "expect" if base.name == "E" else "var", (_product(factors),), "", item.start, factors[-1].end
             )
         return context.read(item)
+
+    def at_a_point(self, value: Term) -> Term:
+        """A transform takes the brackets after it for its argument, as in `\\mathcal{L}\\{f\\}(s)`."""
+        is_transform = value.name in notations.TRANSFORMS or value.name in notations.INVERSE_TRANSFORMS
+        if not is_transform or self.next.op != "group" or self.next.name != "()":
+            return value
+        bracket = self.take()
+        return spanning(
+            "formal", (value, placed(bracket, "tuple", *arguments(self.context, bracket))), notations.APPLIED
+        )
 
     def is_short_moment(self, item: Term) -> bool:
         """`EX^2` and `DX`, without brackets. On a page these letters may be matrices."""

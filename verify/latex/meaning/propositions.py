@@ -141,6 +141,9 @@ def propositions(context: Context, term: Term) -> list[Term]:
         part = pending.pop()
         if part.op in ("or", "not"):
             facts.append(part.with_args(tuple([proposition(context, branch) for branch in part.args])))
+        elif part.op == "phrase":
+            if part.name != "function":
+                facts.append(Term("property", context.read_all(part.args), part.name))
         elif part.op == "true":
             facts.append(part)
         elif part.op == "given" and not part.name:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verify import letters
-from verify.core.terms import ONE, Term, num
+from verify.core.terms import ONE, Term, num, walk
 from verify.latex import probability
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.evaluation import evaluated
@@ -21,6 +21,7 @@ from verify.latex.syntax.trees import (
     items_of,
     moved,
     placed,
+    scripts,
     subscript_end,
     symbol_name,
 )
@@ -189,6 +190,8 @@ def _role_of_primes(context: Context, name: str, marks: str) -> str:
     notation, survey = context.notation, context.survey
     if marks == "'" and name in notation.matrices:
         return "transpose"
+    if letters.name_of(name).letter == "r" and context.has_sign("nabla"):
+        return "label"  # the position of a source
     is_variable = name in survey.bound or name in survey.differentials or name in letters.SUBSCRIPTS | {"x"}
     is_capital = marks == "'" and (plain(name).isupper() or name.startswith(r"\mathbf"))
     if is_capital and notation.strict and survey.primed_bracket and context.root.free.isdisjoint("xt"):
@@ -199,11 +202,19 @@ def _role_of_primes(context: Context, name: str, marks: str) -> str:
     return "transpose" if is_capital and context.decide(False, "a prime is a transpose") else "label"
 
 
+def _is_before_a_factor(context: Context, sup: Term) -> bool:
+    products = [part.args for part in walk(context.root) if part.op == "sequence"]
+    return any(scripts(item)[2] is sup for items in products for item in items[:-1])
+
+
 def _label(context: Context, name: str, sub: Term, sup: Term) -> tuple[str, list[Term]]:
     """The superscript as part of the name, if that is what it is, and the indices in it."""
     if sup.op == "label":
         is_star = sup.name in STARS
         is_on_matrix = name in context.notation.matrices and (is_star or sup.name == "+")
+        if is_on_matrix and is_star and not letters.name_of(name).is_capital:
+            # In `x - x^*` and `f(x^*)` the star marks an optimum, but in `x^* A x` an adjoint.
+            is_on_matrix = _is_before_a_factor(context, sup)
         is_operation = is_on_matrix or (is_star and is_conjugated(context, name, sub))
         return "" if is_operation or sup.name == r"\circ" else f"^{{{'*' if is_star else sup.name}}}", []
     if sup.op == "operator" or (sup.op == "sym" and is_word(sup.name)):

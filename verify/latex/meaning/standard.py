@@ -66,6 +66,7 @@ def standard(context: Context, name: str, sub: Term, arguments: tuple[Term, ...]
         likely = (context.notation.standard or row.name in _FAMOUS) and _suits(
             context, row, name, sub, arguments
         )
+        likely = likely and (bool(arguments) or row.subscripts > 1 or not _is_component(context, sub))
         if not likely and sub.op == "num" and name not in context.notation.special:
             continue
         is_doubtful = likely and sub.op == "num" and (labels := _labels(context, name, arguments))
@@ -78,6 +79,29 @@ def standard(context: Context, name: str, sub: Term, arguments: tuple[Term, ...]
         ):
             return Term("fn", (*picks, *arguments), row.name)
     return None
+
+
+def _is_component(context: Context, sub: Term) -> bool:
+    """As the subscripts of a force F_x, a heat capacity C_V and a tensor F_{ij} show."""
+    if sub.op == "num":
+        return context.has_sign("partial", "nabla")
+    if sub.op == "sequence":
+        return [item.name for item in sub.args] in (
+            ["i", "j"],
+            ["j", "i"],
+            ["k", "l"],
+            ["i", "k"],
+            ["j", "k"],
+        )
+    is_label = sub.name not in letters.COUNTERS and (
+        sub.name not in letters.SUBSCRIPTS or context.has_sign("partial", "nabla")
+    )
+    return (
+        sub.op == "sym"
+        and is_label
+        and sub.name not in context.survey.bound
+        and not context.is_value(sub.name)
+    )
 
 
 def _labels(context: Context, name: str, arguments: tuple[Term, ...]) -> set[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from verify.latex.syntax.lexemes import NESTING_LIMIT, Lexeme
-from verify.latex.syntax.loose import loosen
+from verify.latex.syntax.loose import loosen, name_states
 from verify.latex.vocabulary import BARS, CLOSERS, ENDS_OPERAND, OPENERS, QUAD, SPACE, STARTS_OPERAND
 
 _FENCES = frozenset({*BARS, *[kind for pair in BARS.values() for kind in pair]})
@@ -29,6 +29,8 @@ def settle(lexemes: list[Lexeme], on_page: bool = False) -> list[Lexeme]:
         _find_outcomes(lexemes)
     if on_page:
         loosen(lexemes, kinds)
+    elif not kinds.isdisjoint(("⟨", "⟩", "ket", "bra")):
+        name_states(lexemes)
     if "relation" in kinds:
         _find_angles(lexemes)
     if not kinds.isdisjoint(_FENCES):

@@ -23,7 +23,7 @@ def loosen(lexemes: list[Lexeme], kinds: Set[str]) -> None:
     if "," in kinds and ("[" in kinds or "]" in kinds):
         _find_outward_brackets(lexemes)
     if "⟨" in kinds or "⟩" in kinds:
-        _name_states(lexemes)
+        name_states(lexemes)
     if kinds.isdisjoint(_BLANKS) and "begin" not in kinds:
         return
     for place, lexeme in enumerate(lexemes):
@@ -40,7 +40,7 @@ def loosen(lexemes: list[Lexeme], kinds: Set[str]) -> None:
             lexeme.kind = "cdot"
 
 
-def _name_states(lexemes: list[Lexeme]) -> None:
+def name_states(lexemes: list[Lexeme]) -> None:
     """The signs in `|+\\rangle` and `\\langle \\uparrow \\downarrow |` are names."""
     first = 0
     for place, lexeme in enumerate(lexemes):

@@ -179,14 +179,17 @@ class Solutions:
         calls = {part for part in walk(equation) if part.op == "call"}
         if len(calls) != 1 or (call := calls.pop()) in equation.args or not (pattern := _pattern(call)):
             return equation
-        is_general = claimed.isdisjoint(pattern[1]) and self._places.isdisjoint(pattern[1])
-        line = (
-            split_linear(sub(*equation.args), call)
-            if is_general and pattern[1].keys() <= equation.free
-            else None
+        variables, unknown = pattern[1].keys(), sym(HIDDEN + "value")
+        gap = rewrite(sub(*equation.args), lambda part: unknown if part == call else part)
+        # Whoever differentiates in x takes an equation in x and y(x) to hold all along a curve.
+        is_a_curve = variables <= gap.free & self.survey.continuous or (
+            variables <= gap.free and "prime" in self.survey.features
         )
-        is_plain = operators(equation).isdisjoint(BINDERS | OPERATORS_IN_A_VARIABLE)
-        return node("eq", call, _root_of(line)) if line and is_plain else equation
+        is_general = (is_a_curve or claimed.isdisjoint(variables)) and self._places.isdisjoint(variables)
+        if not is_general or not operators(equation).isdisjoint(BINDERS | OPERATORS_IN_A_VARIABLE):
+            return equation
+        is_solved = is_a_curve or split_linear(gap, unknown)
+        return node("eq", call, _solution(gap, unknown)) if is_solved else equation
 
     def _define(self, equation: Term, ranges: list[Term], claimed: Set[str]) -> bool:
         for target, value in (equation.args[:2], equation.args[1::-1]):

@@ -7,6 +7,7 @@ from flint import arb, ctx
 from verify.core.terms import Term
 from verify.numeric.calculus.curves import Curve, curve, written_out
 from verify.numeric.calculus.zeros import zeros
+from verify.numeric.evaluation.logic import FiniteSet
 from verify.numeric.evaluation.points import Operator, Point
 from verify.numeric.evaluation.polynomials import fraction
 from verify.numeric.evaluation.values import Undefined, Unsupported, Value, ball, tidy, whole
@@ -50,4 +51,8 @@ def _one_of(term: Term, point: Point) -> Value:
     return roots[whole(choice) % len(roots)]
 
 
-OPERATORS: dict[str, Operator] = {"solutions": _solutions, "one_of": _one_of}
+OPERATORS: dict[str, Operator] = {
+    "solutions": _solutions,
+    "one_of": _one_of,
+    "zeros_of": lambda term, point: FiniteSet(point.value(term.args[0])),
+}

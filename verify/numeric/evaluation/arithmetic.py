@@ -16,6 +16,7 @@ from verify.numeric.evaluation.values import (
     NOT_A_VALUE,
     NUMBERS,
     STATEMENTS,
+    Divergent,
     Imprecise,
     Infinite,
     Structure,
@@ -230,6 +231,17 @@ def _indicator(term: Term, point: Point) -> Value:
     return fmpq(int(holds))
 
 
+def _convergent(term: Term, point: Point) -> Value:
+    """A transform, which is merely undefined where its sum or integral diverges."""
+    try:
+        value = point.value(term.args[0])
+    except Divergent:
+        raise Undefined() from None
+    if is_infinite(value):
+        raise Undefined()
+    return value
+
+
 OPERATORS: dict[str, Operator] = {
     "num": lambda term, _point: literal(term.name),
     "const": lambda term, _point: _CONSTANTS[term.name](),
@@ -245,6 +257,7 @@ OPERATORS: dict[str, Operator] = {
     "mp": lambda term, point: -point.models.get("pm", 1) * point.value(term.args[0]),
     "unfinished": lambda term, point: point.value(term.args[0]),
     "give_or_take": lambda term, point: blur(*map(point.value, term.args)),
+    "convergent": _convergent,
     "cases": _cases,
     "indicator": _indicator,
 }

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from flint import acb, arb, fmpq, fmpq_poly
 
-from verify.core.terms import Term
+from verify.core.terms import ZERO, Term, add, mul, neg
 from verify.numeric.evaluation.points import Point
 from verify.numeric.evaluation.values import Value, rational, tidy
 
@@ -69,3 +71,14 @@ def real_roots(poly: fmpq_poly, near_misses: bool = False) -> list[Value]:
         if (root.imag.is_zero() or (near_misses and 0 < root.imag < abs(root.real) / 4))
         and not any(root.contains(known) for known in map(acb, exact))
     ]
+
+
+def determinant(rows: Sequence[Sequence[Term]]) -> Term:
+    """Of a small matrix of terms, by its first row."""
+    terms = []
+    for place, entry in enumerate(rows[0]):
+        if entry != ZERO:
+            minor = [[*row[:place], *row[place + 1 :]] for row in rows[1:]]
+            term = mul(entry, determinant(minor)) if minor else entry
+            terms.append(neg(term) if place % 2 else term)
+    return add(*terms)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from importlib import import_module
 
 from verify.core import notations
 from verify.core.claims import Claim
 from verify.core.terms import Term
 from verify.numeric.conventions import is_convention, with_stated_functions
-
-# Each has `lower(claim, turn) -> Lowered`, and is imported only for a claim of its subject.
-_MODULES = {notations.FIELDS: "fields", notations.SIGNALS: "signals"}
+from verify.numeric.evaluation.points import Models
+from verify.numeric.evaluation.values import Unsupported
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,27 +20,33 @@ class Lowered:
     claim: Claim
     translate: Callable[[Term], Term]  # rewrites a variant of the relation, or a part of one, in the same way
     turns: int = 1  # how many lowerings, in different dimensions, it takes to test the claim
-    is_scalar: bool = False  # every symbol that is left is a number, whatever it looks like
+    is_scalar: bool = True  # every symbol that is left is a number, or is looked after by `models`
+    models: tuple[Models, ...] = ()
     notes: tuple[str, ...] = ()  # the conventions that were taken, in words
 
 
 def lowered(claim: Claim, turn: int) -> Lowered | None:
     """None for a claim with no subject and no convention. Raises `Unsupported`."""
-    module = _MODULES.get(notations.subject_of(claim))
-    remarks = [fact for fact in claim.assumptions if fact.op == "note" or is_convention(fact)]
-    if not module and not remarks:
-        return None
-    if module:
-        result: Lowered = import_module(f"{__name__}.{module}").lower(claim, turn)
-    else:
-        stated = frozenset(fact.name for fact in remarks)
-        is_plain = not notations.has_own_model(claim)
+    if any(fact.op in ("subject", "note") or is_convention(fact) for fact in claim.assumptions):
+        return _lowered(claim, turn)
+    return None
 
-        def translate(term: Term) -> Term:
-            return with_stated_functions(term, stated)
 
-        kept = [translate(fact) for fact in claim.assumptions if not (is_plain and fact in remarks)]
-        result = Lowered(
-            replace(claim, relation=translate(claim.relation), assumptions=tuple(kept)), translate
-        )
-    return replace(result, notes=tuple([fact.name for fact in remarks if fact.op == "note"]))
+@lru_cache(maxsize=32)
+def _lowered(claim: Claim, turn: int) -> Lowered:
+    for fact in claim.assumptions:
+        if fact.op == "unmodelled":
+            raise Unsupported(fact.name)
+    notes = tuple([fact.name for fact in claim.assumptions if fact.op == "note"])
+    facts = [fact for fact in claim.assumptions if fact.op not in ("note", "subject")]
+    if subject := notations.subject_of(claim):
+        # The module of each subject has `lower(relation, facts, turn) -> Lowered`.
+        result: Lowered = import_module(f"{__name__}.{subject}").lower(claim.relation, facts, turn)
+        return replace(result, notes=notes)
+    stated = frozenset(fact.name for fact in facts if is_convention(fact))
+
+    def translate(term: Term) -> Term:
+        return with_stated_functions(term, stated)
+
+    kept = tuple([translate(fact) for fact in facts if not is_convention(fact)])
+    return Lowered(Claim(translate(claim.relation), kept), translate, is_scalar=False, notes=notes)

@@ -73,6 +73,8 @@ def _conjuncts(assumptions: tuple[Term, ...]) -> Iterator[Term]:
             yield from (node("in", member, assumption.args[1]) for member in assumption.args[0].args)
         elif assumption.op == "in" and assumption.args[1].op == "interval":
             yield from interval_bounds(*assumption.args)
+        elif assumption.op == "eq" and assumption.args[0] == assumption.args[1]:
+            continue  # as in y(x) = y(x), which is what `y = y(x)` comes to
         elif assumption.op != "true" and not (assumption.op == "property" and assumption.name in GRANTED):
             yield assumption
 
@@ -165,7 +167,7 @@ class Setting:
         self.restated = next((note for op, note in RESTATED.items() if op in survey.features), "")
         if self.restated:
             claim = Claim(restate(claim.relation), claim.assumptions)
-        self.models: list[Models] = []
+        self.models: list[Models] = list(self.lowered.models) if self.lowered else []
         if not (self.lowered and self.lowered.is_scalar):
             claim, self.models = extend(claim, survey.features)
         if not self.models:

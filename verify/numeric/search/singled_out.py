@@ -7,18 +7,19 @@ expressions in the free variables; their zeros along each variable are the point
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import combinations, islice, product
 
 from flint import fmpq
 
-from verify.core.terms import ONE, ZERO, Term, add, const, integer_value, mul, neg, sub, substitute, walk
+from verify.core.terms import ONE, Term, add, const, integer_value, neg, sub, substitute, walk
 from verify.numeric.assumptions.equations import split_linear
 from verify.numeric.assumptions.ranges import Style
 from verify.numeric.assumptions.variables import Variable
 from verify.numeric.calculus.zeros import closed_form, factors, zeros
 from verify.numeric.evaluation.points import Point
+from verify.numeric.evaluation.polynomials import determinant
 from verify.numeric.evaluation.values import NoValue, Value, rational
 from verify.numeric.models.space import Space
 from verify.numeric.search.candidates import Plan
@@ -72,16 +73,6 @@ def _degeneracies(limit: Term) -> Iterator[Term]:
             yield substitute(part.args[1], {variable.name: target})
 
 
-def _determinant(rows: Sequence[Sequence[Term]]) -> Term:
-    terms = []
-    for place, entry in enumerate(rows[0]):
-        if entry != ZERO:
-            minor = [[*row[:place], *row[place + 1 :]] for row in rows[1:]]
-            term = mul(entry, _determinant(minor)) if minor else entry
-            terms.append(neg(term) if place % 2 else term)
-    return add(*terms)
-
-
 def _minors(rank: Term) -> Iterator[Term]:
     """Of each size, the first few: the rank falls only where all of one size vanish."""
     for matrix in [part for part in walk(rank) if part.op == "matrix"][:1]:
@@ -89,7 +80,7 @@ def _minors(rank: Term) -> Iterator[Term]:
         for size in range(min(len(rows), len(rows[0]), _LARGEST_MINOR), 0, -1):
             choices = product(combinations(rows, size), combinations(range(len(rows[0])), size))
             for kept, columns in islice(choices, 6):
-                yield _determinant([[row[column] for column in columns] for row in kept])
+                yield determinant([[row[column] for column in columns] for row in kept])
 
 
 _CRITICAL: dict[str, Callable[[Term], Iterator[Term] | list[Term]]] = {

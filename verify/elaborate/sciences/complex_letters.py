@@ -1,0 +1,38 @@
+r"""Which letters a conjugate, a dagger, Re or Im makes complex, where no assumption says what they are.
+
+Of real letters `z \bar z = z^2` would hold. A letter is complex if it is the whole operand, or is z, w, ζ
+or ψ within one. The a and b of `\overline{a + bi}` stay real, and so does the t of `\operatorname{Re}(t z)`.
+"""
+
+from __future__ import annotations
+
+from verify.core.claims import Claim
+from verify.core.notations import declaration
+from verify.core.terms import Term, free_in, node, operators, walk
+from verify.letters import name_of
+
+_OF_COMPLEX_NUMBERS = frozenset({"conjugate", "re", "im"})
+_USUALLY_COMPLEX = frozenset({"z", "w", r"\zeta", r"\psi", r"\Psi"})
+_COMPLEX = Term("set", (), "C")
+
+
+def over_complex(claim: Claim) -> Claim:
+    """The claim with those letters assumed complex."""
+    parts = [
+        part for part in walk(claim.relation) if part.op == "adjoint" or part.name in _OF_COMPLEX_NUMBERS
+    ]
+    if not parts:
+        return claim
+    stated = free_in(fact for fact in claim.assumptions if fact.op != "property" or fact.name != "scalar")
+    atoms = [atom for part in parts for atom in walk(part) if atom.op in ("sym", "index")]
+    whole = {part.args[0] for part in parts}
+    found = [atom for atom in dict.fromkeys(atoms) if _head(atom) in claim.relation.free - stated]
+    if "adjoint" in operators(claim.relation):
+        return claim.assuming(declaration("complex_entries", *found)) if found else claim
+    found = [atom for atom in found if atom in whole or name_of(_head(atom)).letter in _USUALLY_COMPLEX]
+    heads = {part.args[0] for part in walk(claim.relation) if part.op in ("call", "index")}
+    return claim.assuming(*[node("in", atom, _COMPLEX) for atom in found if atom not in heads])
+
+
+def _head(atom: Term) -> str:
+    return (atom.args[0] if atom.op == "index" else atom).name
