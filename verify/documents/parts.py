@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import groupby
 
-from verify.core.results import Problem
+from verify.catalogue.entries import catalogue
+from verify.core.results import CONFIRMED, Problem
 from verify.core.terms import Term
 from verify.decide.evidence import shortness
 from verify.documents.context import Context, assumption
 from verify.documents.directives import apply_ignores
 from verify.documents.loading import read_document
 from verify.documents.memory import Memory
+from verify.documents.misquotations import misquotations
 from verify.documents.options import Options
 from verify.documents.readers.blocks import Document, Math
 from verify.documents.results import Placed, slip_result, step_result
@@ -126,15 +128,20 @@ def _checks(
     context = Context(chains, blocks, facts)
 
     def check(opened: Sequence[Chain]) -> list[Placed]:
-        return [
-            step_result(step, outcome, options.settings)
-            for chain in opened
-            for step, outcome in settle(chain, context, options.settings)
-        ]
+        return [placed for chain in opened for placed in _check_chain(chain, context, options)]
 
     for formula, opened in groupby(chains, lambda chain: chain.blocks[0]):
         if formula in own:
             yield formula, partial(check, list(opened))
+
+
+def _check_chain(chain: Chain, context: Context, options: Options) -> Iterator[Placed]:
+    confirmed = set()
+    for step, outcome in settle(chain, context, options.settings):
+        yield step_result(step, outcome, options.settings)
+        if outcome.judgement.verdict in CONFIRMED:
+            confirmed.add(step.right)
+    yield from map(slip_result, misquotations(chain, catalogue(options.catalogue), confirmed))
 
 
 def _interpret(chains: Sequence[Chain], base: Notation) -> None:

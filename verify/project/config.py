@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify.core.claims import Settings
 from verify.documents.options import Options
@@ -18,6 +18,9 @@ from verify.project.files import Refusal
 from verify.project.gate import FAIL_ON
 from verify.project.policy import Rules
 from verify.report.wording import relative
+
+if TYPE_CHECKING:
+    from verify.catalogue.entries import Entry
 
 CONFIG_FILES = ("verify.toml", "pyproject.toml")
 
@@ -33,9 +36,17 @@ class Config:
     symbols: tuple[tuple[str, str], ...] = ()
     fail_on: Sequence[str] = ()
     baseline: str | None = None
+    catalogue: tuple[Entry, ...] = ()
 
     def options(self, settings: Settings) -> Options:
-        return Options(settings, tuple(self.macros), self.imaginary_unit, self.log_base, self.symbols)
+        return Options(
+            settings,
+            tuple(self.macros),
+            self.imaginary_unit,
+            self.log_base,
+            self.symbols,
+            catalogue=self.catalogue,
+        )
 
     def skips(self, path: str) -> bool:
         """Whether a file or folder is left out of an audit."""
@@ -197,6 +208,12 @@ def _choice(value: object, choices: Sequence[str]) -> str:
     return str(value)
 
 
+def _entries(value: object, root: str) -> tuple[Entry, ...]:
+    from verify.catalogue.entries import own_entries
+
+    return own_entries(value)
+
+
 _KEYS: dict[str, Callable[[object, str], Any]] = {
     "include": _strings,
     "exclude": _strings,
@@ -206,4 +223,5 @@ _KEYS: dict[str, Callable[[object, str], Any]] = {
     "symbols": _symbols,
     "fail-on": lambda value, root: tuple(_choice(level, FAIL_ON) for level in _strings(value, root)),
     "baseline": _file,
+    "catalogue": _entries,
 }

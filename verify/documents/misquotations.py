@@ -1,0 +1,234 @@
+"""Doubts a formula that is one edit from an entry of the catalogue, and equal to none.
+
+Being near a standard formula proves little: special cases, other conventions and unrelated formulas are near
+too. So the evidence says how hard the fit is to explain otherwise: whether the text names the entry, how much
+of its structure and how many of its letters the formula has, and whether a substitution would undo the edit.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from verify.catalogue.entries import Catalogue, Form, landmarks
+from verify.catalogue.matching import Deviation, Match, matches
+from verify.catalogue.shapes import Shape, relation, shape_of
+from verify.decide.evidence import Evidence, Feature, Mechanism
+from verify.documents.readers.blocks import Slip
+from verify.documents.requoting import repair
+from verify.documents.steps import EQUALITIES, INEQUALITIES, Chain
+from verify.latex.tokens import render
+
+CATALOGUE = Mechanism(
+    "catalogue",
+    prior=-4.2,
+    features={
+        "named": Feature(+2.4, "its sentence or heading names the entry: 1; the text before it does: 0.7"),
+        "constraints": Feature(+1.3, "how much structure fits: log2 of a quarter of the entry's constraints"),
+        "letters": Feature(+2.0, "the share of the entry's letters that it has in their usual places"),
+        "compound": Feature(-0.6, "how many of the entry's symbols stand for whole expressions"),
+        "substitution": Feature(-2.4, "replacing a symbol that occurs once would undo the edit"),
+        "omission": Feature(-2.2, "the edit is an omission, as in a special case or a proportion"),
+        "loose": Feature(-1.0, "the edit is a factor or a repeated symbol, which is often meant"),
+        "new_name": Feature(-2.5, "the odd symbol is in a side that only names the other"),
+        "part": Feature(-0.8, "it is only a part of its side"),
+        "rival": Feature(-2.0, "it equals another entry, which the text does not name"),
+    },
+)
+
+NEAR, FAR = 200, 900  # characters before a formula in which a name counts fully, and at all
+_SHORTEST = 7  # tokens of a chain
+_LARGEST = 120  # leaves and operators of a side; no entry has half as many
+_LEAST = -2.5  # the prior log-odds below which a fit is taken for chance
+_WAYS = 12  # of fitting one form, among which the likeliest is taken
+_WRONG = {
+    "sign": "a sign differs",
+    "factor": "a number differs",
+    "exponent": "an exponent differs",
+    "symbol": "a symbol differs",
+    "repeat": "one symbol stands for two",
+    "omission": "a part is missing",
+    "function": "a function is missing",
+    "operator": "an operator differs",
+    "order": "two parts are swapped",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A relation between two sides of a chain, one side, or a part of one."""
+
+    shape: Shape
+    sides: tuple[int, ...]
+    relation: str = ""
+    is_part: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    form: Form
+    subject: Subject
+    match: Match
+
+
+def misquotations(chain: Chain, catalogue: Catalogue, confirmed: Collection[int] = ()) -> Iterator[Slip]:
+    """At most one doubt for each side. `confirmed` are the sides that a confirmed step leads to."""
+    if sum(len(side.tokens) for side in chain.sides) < _SHORTEST:
+        return
+    named = _named(chain, catalogue)
+    marks = [landmarks(render(side.tokens)) for side in chain.sides]
+    exact: list[Fit] = []
+    near: list[Fit] = []
+    for subject in _subjects(chain) if named or any(map(catalogue.resembling, marks)) else ():
+        shown = marks[subject.sides[0]] | marks[subject.sides[-1]]
+        for form in dict.fromkeys([*named, *catalogue.resembling(shown)]):
+            if (form.landmarks & ~shown).bit_count() <= 2 and _may_fit(form.shape, subject.shape):
+                for fit in _fits(form, subject):
+                    (near if fit.match.deviation else exact).append(fit)
+    doubts = []
+    for fit in near:
+        is_settled = fit.subject.relation and fit.subject.sides[1] in confirmed
+        if not is_settled and not any(_covers(other, fit, named) for other in exact):
+            doubts.append((_features(fit, named, chain, catalogue), fit))
+    doubted: set[int] = set()
+    for features, fit in sorted(doubts, key=lambda doubt: -_prior(doubt[0])):
+        if fit.subject.sides[-1] not in doubted and _prior(features) > _LEAST:
+            doubted.add(fit.subject.sides[-1])
+            yield _slip(fit, features, chain)
+
+
+def _named(chain: Chain, catalogue: Catalogue) -> dict[Form, float]:
+    block = chain.blocks[0]
+    text, titles = block.source.text, " ".join(scope.title for scope in block.scopes[-2:])
+    section = max([0, *(scope.start for scope in block.scopes if scope.kind == "section")])
+    far = catalogue.named(text[max(section, block.start - FAR) : block.start])
+    near = catalogue.named(f"{titles} {text[max(section, block.start - NEAR) : block.start]} {block.after}")
+    return {form: 1.0 if form in near else 0.7 for form in sorted(far | near, key=lambda form: form.latex)}
+
+
+def _subjects(chain: Chain) -> Iterator[Subject]:
+    shapes: dict[int, Shape] = {}
+    for at, term in enumerate(chain.terms):
+        with suppress(ArithmeticError, ValueError):
+            if term and not chain.sides[at].broken and (shape := shape_of(term)).size <= _LARGEST:
+                shapes[at] = shape
+    for at, shape in shapes.items():
+        for part in shape.walk():
+            if part.op == "product" and part.size > 2:
+                yield Subject(part, (at,), is_part=part is not shape)
+        links = [link.op for link in chain.links[:at]]
+        firsts = {at - 1, 0} if EQUALITIES.issuperset(links) else {at - 1}
+        for first in sorted(firsts & shapes.keys()) if at else ():
+            op = "eq" if links[-1] in (*EQUALITIES, "approx") else links[-1]
+            if op == "eq" or op in INEQUALITIES:
+                yield Subject(relation(op, shapes[first], shape), (first, at), op)
+
+
+def _may_fit(pattern: Shape, subject: Shape) -> bool:
+    """A quick test that nearly all pairs fail."""
+    return (
+        0.7 * pattern.size <= subject.size <= 2 * pattern.size + 2
+        and 0 <= len(pattern.args) - len(subject.args) <= 1
+        and (pattern.operators & ~subject.operators).bit_count() <= 1
+    )
+
+
+def _fits(form: Form, subject: Subject, exact: bool = False) -> Iterator[Fit]:
+    """An exact fit if there is one, or else the near ones."""
+    found = list(islice(matches(form.shape, subject.shape, form.counts, exact), _WAYS))
+    if found and (same := next(matches(form.shape, subject.shape, form.counts, exact=True), None)):
+        yield Fit(form, subject, same)
+    else:
+        yield from (Fit(form, subject, match) for match in found if not _is_meant(form, subject, match))
+
+
+def _is_meant(form: Form, subject: Subject, match: Match) -> bool:
+    """True for a convention, for an edit that is too large for a slip, and for a part that is rescaled."""
+    assert match.deviation
+    kind, written, expected = match.deviation
+    is_rescaled = written is subject.shape and kind in ("sign", "factor", "omission")
+    lacks_much = kind == "omission" and expected.size > form.shape.size / 4
+    usual = match.holes.get(expected.key, (expected, written))[1]
+    is_unlike = kind == "symbol" and (usual.op == "call") != (written.op == "call")
+    return kind in form.varies or lacks_much or is_unlike or (subject.is_part and is_rescaled)
+
+
+def _covers(exact: Fit, near: Fit, named: Collection[Form]) -> bool:
+    """Whether an exact fit accounts for the place where a near one deviates."""
+    is_credible = exact.form in named or exact.form.name == near.form.name or near.form not in named
+    place = _deviation(near).written.term
+    holds_it = any(part.term is place for part in exact.subject.shape.walk())
+    return is_credible and holds_it and exact.subject.shape.size >= near.subject.shape.size - 3
+
+
+def _deviation(fit: Fit) -> Deviation:
+    assert fit.match.deviation
+    return fit.match.deviation
+
+
+def _features(fit: Fit, named: dict[Form, float], chain: Chain, catalogue: Catalogue) -> dict[str, float]:
+    form, deviation = fit.form, _deviation(fit)
+    is_proportion = any(link.op == "propto" for link in chain.links)
+    marks = form.landmarks
+    rivals = [other for other in catalogue.forms if other.name != form.name and other.landmarks == marks]
+    return {
+        "named": named.get(form, 0),
+        "constraints": round(min(3, math.log2(max(_constraints(fit), 2) / 4)), 2),
+        "letters": round(fit.match.usual_letters / max(len(fit.match.holes), 2), 2),
+        "compound": min(3, fit.match.compounds),
+        "substitution": _is_substitution(deviation, form),
+        "omission": deviation.kind == "omission" or (is_proportion and deviation.kind == "factor"),
+        "loose": deviation.kind in ("factor", "repeat"),
+        "new_name": deviation.kind == "symbol" and _is_in_a_name(deviation.written, fit.subject),
+        "part": fit.subject.is_part,
+        "rival": any(any(_fits(other, fit.subject, exact=True)) for other in rivals),
+    }
+
+
+def _constraints(fit: Fit) -> int:
+    """Those of the form, less the ones inside a call or an entry that was matched as a whole."""
+    counts = fit.form.counts
+    return fit.form.constraints - sum(
+        counts[key] * (hole.size - 1) for key, (hole, _) in fit.match.holes.items()
+    )
+
+
+def _is_in_a_name(written: Shape, subject: Subject) -> bool:
+    equation = subject.shape.base
+    first = equation.args[0].base if subject.relation == "eq" and equation else None
+    if first is None or first.op not in ("sym", "index", "call"):
+        return False
+    return any(part is written for part in first.walk())
+
+
+def _is_substitution(deviation: Deviation, form: Form) -> bool:
+    """Whether the formula is the entry with a multiple, a power or a fixed value for one of its symbols."""
+    expected = deviation.expected
+    powers: Sequence[Shape] = expected.args if expected.op == "product" else [expected]
+    lone = [
+        power.args[1].number
+        for power in powers
+        if power.op == "power" and form.counts.get(power.args[0].key) == 1
+    ]
+    if deviation.kind == "sign":
+        return any(exponent is not None and exponent % 2 == 1 for exponent in lone)
+    return deviation.kind in ("factor", "exponent", "omission", "order") and bool(lone)
+
+
+def _prior(features: dict[str, float]) -> float:
+    return sum(weight * value for _, weight, value in Evidence(CATALOGUE, features).terms())
+
+
+def _slip(fit: Fit, features: dict[str, float], chain: Chain) -> Slip:
+    deviation, subject = _deviation(fit), fit.subject
+    edits = repair(chain, subject.sides, subject.relation, subject.shape.term, fit.form, fit.match)
+    place = deviation.written.term
+    if place.start < chain.start:
+        place = chain.terms[subject.sides[-1]] or place
+    start, end = (edits[0].start, edits[0].end) if edits else (place.start, place.end)
+    block = next((each for each in chain.blocks if each.start <= start <= each.end), chain.blocks[0])
+    message = f"{_WRONG[deviation.kind]}: compare {fit.form.name}, ${fit.form.latex}$"
+    return Slip(block, start, end, message, edits, Evidence(CATALOGUE, features))
