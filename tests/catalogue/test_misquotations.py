@@ -1,4 +1,4 @@
-"""Standard formulas that are one edit off are reported with the entry's name, and right ones are left alone."""
+"""Standard formulas that are one edit off are reported by name, and right ones are left alone."""
 
 import re
 from random import Random
@@ -13,13 +13,13 @@ from verify.core.edits import apply_edits
 from verify.core.terms import Term, rewrite
 
 MISQUOTED = {
-    "gamma density": r"The gamma density is $$f(x) = \frac{\beta^\alpha}{\Gamma(\alpha)} x^{\alpha«+|-»1} e^{-\beta x}$$",
+    "gamma density": r"The gamma density is $$f(x) = \frac{\beta^k}{\Gamma(k)} x^{k«+|-»1} e^{-\beta x}$$",
     "binomial probability": r"A binomial count has $$P(X = k) = \binom{n}{k} p^k (1-p)^{n«+|-»k}$$",
     "Weibull density": r"Weibull: $$f(x) = \frac{k}{\lambda} (x/\lambda)^{k-1} \exp(«|-»(x/\lambda)^k)$$",
-    "Simpson's rule": r"Simpson's rule: $$S = \frac{b-a}{6} \left(f(a) + 4f(\frac{a«-|+»b}{2}) + f(b)\right)$$",
+    "Simpson's rule": r"Simpson's rule: $$S = \frac{b-a}{6} (f(a) + 4f(\frac{a«-|+»b}{2}) + f(b))$$",
     "Lorentz factor": r"The Lorentz factor is $$\gamma = \frac{1}{\sqrt{1 «+|-» v^2/c^2}}$$",
-    "descent lemma": r"As $f$ is smooth, $$f(y) «\ge|\le» f(x) + \nabla f(x)^T (y-x) + \frac{L}{2}\|x-y\|^2$$",
-    "Planck's law": r"黑体辐射：$$B = \frac{2 h c^2}{\lambda^«4|5»} \frac{1}{\exp(\frac{h c}{\lambda k T}) - 1}$$",
+    "descent lemma": r"As $f$ is smooth, $$f(y) \le f(x) + \nabla f(x)^T (y-x) + \frac{L}{2}\|x«+|-»y\|^2$$",
+    "Planck's law": r"黑体辐射：$$B = \frac{2 h c^2}{\lambda^«4|5»} \frac{1}{e^{h c/(\lambda k T)} - 1}$$",
 }
 
 

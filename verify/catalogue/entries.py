@@ -1,7 +1,7 @@
 """The entries of the catalogue, and which of them a text names or a formula resembles.
 
-An entry is a table of a TOML file; `docs/catalogue.md` describes its keys. Parsing all forms would take longer
-than auditing a page, so each is parsed only when it is first tried.
+An entry is a table of a TOML file; `docs/catalogue.md` describes its keys. Parsing all forms would take
+longer than auditing a page, so each is parsed only when it is first tried.
 """
 
 from __future__ import annotations

@@ -1,13 +1,13 @@
 r"""Matches the shape of a formula against that of an entry, with at most one deviation.
 
-The entry's symbols are holes, each of which stands for one thing throughout, and different holes for different
-things. A deviation is what one slip of the pen would do. Against `\frac{\lambda^k e^{-\lambda}}{k!}`:
+The entry's symbols are holes, each of which stands for one thing throughout, and no two for the same.
+A deviation is what one slip of the pen would do. Against `\frac{\lambda^k e^{-\lambda}}{k!}`:
 
     \frac{e^{-m} m^n}{n!}    matches exactly         \frac{e^{m} m^n}{n!}    has a wrong sign
     \frac{e^{-m} n^m}{n!}    has two parts swapped   \frac{e^{-m} m^n}{n}    lacks a function
 
-An added factor or term is never a deviation: it is how a standard formula is put to use. The search backtracks
-over the orders of terms and factors, and gives up after MAX_STEPS.
+An added factor or term is never a deviation: it is how a standard formula is put to use. The search
+backtracks over the orders of terms and factors, and gives up after MAX_STEPS.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from verify.catalogue.shapes import TRANSPOSED, Shape, alone
+from verify.catalogue.shapes import CONDITIONAL, TRANSPOSED, Shape, alone
 from verify.letters import VARIANTS, name_of
 
 MAX_STEPS = 4000  # the largest entries need about a tenth of this
@@ -188,6 +188,10 @@ class _Matcher:
             for at, lost in enumerate(wanted):
                 deviated = match.deviating("omission", subject, lost)
                 yield from self.unordered(wanted[:at] + wanted[at + 1 :], written, deviated)
+        elif op == "abs" and len(wanted) == len(written) == 1:
+            yield from self.product(wanted[0], written[0], match)
+            if wanted[0].base and wanted[0].base.op == "add":
+                yield from self.product(wanted[0].scaled(-1), written[0], match)
         elif op == "call":
             # Densities and functions are named at will, so another name is no slip.
             for found in self.product(wanted[0], written[0], match):
@@ -199,7 +203,9 @@ class _Matcher:
     def ordered(self, pattern: Shape, subject: Shape, first: int, match: Match) -> Matches:
         wanted, written = pattern.args[first:], subject.args[first:]
         yield from self.in_turn(wanted, written, match)
-        if len(wanted) == 2 and pattern.op != "index" and self.may_deviate(match):
+        # The arguments of a function and the subscripts of an entry come in the order that an author likes.
+        is_fixed = pattern.op not in _SYMBOLS or pattern.name == CONDITIONAL
+        if len(wanted) == 2 and is_fixed and self.may_deviate(match):
             yield from self.in_turn(wanted, written[::-1], match.deviating("order", subject, pattern))
 
     def in_turn(self, wanted: Sequence[Shape], written: Sequence[Shape], match: Match) -> Matches:
@@ -218,7 +224,7 @@ class _Matcher:
                 yield from self.unordered(wanted[1:], [*written[:at], *written[at + 1 :]], found)
 
     def binder(self, pattern: Shape, subject: Shape, match: Match) -> Matches:
-        """The variable is a hole within the body alone. Limits count where the entry has them, and exactly."""
+        """The variable is a hole within the body alone. Limits that the entry has must be the same."""
         variable, written = pattern.args[0].base, subject.args[0].base
         limits = pattern.args[2:]
         if not variable or not written or (limits and len(limits) != len(subject.args[2:])):

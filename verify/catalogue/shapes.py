@@ -27,6 +27,7 @@ _SAME = {
     "approx": "eq",
     "lt": "le",
 }
+CONDITIONAL = "|"  # the name of a call such as p(x | y)
 _REVERSED = frozenset({"gt", "ge"})
 _UNWRAPPED = frozenset({"tuple", "given"})  # in the arguments of a call
 _TELLING = (
@@ -135,6 +136,8 @@ def _operator(term: Term) -> Shape:
     if op == "sum" and shapes[1].coefficient:
         coefficient, shapes[1] = shapes[1].coefficient, shapes[1].scaled(1 / shapes[1].coefficient)
     name = term.name if op in ("formal", "distribution") else ""
+    if op == "call" and term.args[-1].op == "given":
+        name = CONDITIONAL
     return alone(Shape(op, term, shapes, name)).scaled(coefficient)
 
 

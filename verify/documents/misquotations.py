@@ -24,15 +24,15 @@ from verify.latex.tokens import render
 
 CATALOGUE = Mechanism(
     "catalogue",
-    prior=-4.2,
+    prior=-4.6,
     features={
         "named": Feature(+2.4, "its sentence or heading names the entry: 1; the text before it does: 0.7"),
-        "constraints": Feature(+1.3, "how much structure fits: log2 of a quarter of the entry's constraints"),
+        "constraints": Feature(+1.8, "how much structure fits: log2 of a quarter of the entry's constraints"),
         "letters": Feature(+2.0, "the share of the entry's letters that it has in their usual places"),
         "compound": Feature(-0.6, "how many of the entry's symbols stand for whole expressions"),
         "substitution": Feature(-2.4, "replacing a symbol that occurs once would undo the edit"),
         "omission": Feature(-2.2, "the edit is an omission, as in a special case or a proportion"),
-        "loose": Feature(-1.0, "the edit is a factor or a repeated symbol, which is often meant"),
+        "factor": Feature(-1.0, "the edit is a numeric factor, in which conventions often differ"),
         "new_name": Feature(-2.5, "the odd symbol is in a side that only names the other"),
         "part": Feature(-0.8, "it is only a part of its side"),
         "rival": Feature(-2.0, "it equals another entry, which the text does not name"),
@@ -139,7 +139,9 @@ def _may_fit(pattern: Shape, subject: Shape) -> bool:
 def _fits(form: Form, subject: Subject, exact: bool = False) -> Iterator[Fit]:
     """An exact fit if there is one, or else the near ones."""
     found = list(islice(matches(form.shape, subject.shape, form.counts, exact), _WAYS))
-    if found and (same := next(matches(form.shape, subject.shape, form.counts, exact=True), None)):
+    if len(found) == _WAYS:  # the search was cut short
+        found += islice(matches(form.shape, subject.shape, form.counts, exact=True), 1)
+    if same := next((match for match in found if not match.deviation), None):
         yield Fit(form, subject, same)
     else:
         yield from (Fit(form, subject, match) for match in found if not _is_meant(form, subject, match))
@@ -181,7 +183,7 @@ def _features(fit: Fit, named: dict[Form, float], chain: Chain, catalogue: Catal
         "compound": min(3, fit.match.compounds),
         "substitution": _is_substitution(deviation, form),
         "omission": deviation.kind == "omission" or (is_proportion and deviation.kind == "factor"),
-        "loose": deviation.kind in ("factor", "repeat"),
+        "factor": deviation.kind == "factor",
         "new_name": deviation.kind == "symbol" and _is_in_a_name(deviation.written, fit.subject),
         "part": fit.subject.is_part,
         "rival": any(any(_fits(other, fit.subject, exact=True)) for other in rivals),
@@ -215,7 +217,7 @@ def _is_substitution(deviation: Deviation, form: Form) -> bool:
     ]
     if deviation.kind == "sign":
         return any(exponent is not None and exponent % 2 == 1 for exponent in lone)
-    return deviation.kind in ("factor", "exponent", "omission", "order") and bool(lone)
+    return deviation.kind == "repeat" or (deviation.kind != "symbol" and bool(lone))
 
 
 def _prior(features: dict[str, float]) -> float:

@@ -26,7 +26,7 @@ _MAX_CHECKS = 12  # edited texts that are read again
 
 
 def repair(chain: Chain, sides: Sequence[int], op: str, subject: Term, form: Form, match: Match) -> Edits:
-    """No edits if none is found. `subject` is the relation `op` between two sides, or else lies in one side."""
+    """No edits if none is found. `subject` is the relation `op` between two sides, or lies in one."""
     source = chain.blocks[sides[-1]].source.text
     if match.deviation and match.deviation.kind == "repeat":  # the other symbol is not known
         return ()
@@ -55,7 +55,10 @@ def _small_edits(subject: Term, is_relation: bool, form: Form, near: Match, sour
     for guess in (
         each for site in sites for kinds in KINDS.values() for kind in kinds for each in kind(site, materials)
     ):
-        if (guess.kind == "sign") != (near.deviation is not None and near.deviation.kind == "sign"):
+        # An edit of another kind could only make it fit by giving its symbols other roles.
+        if near.deviation and any(
+            (guess.kind == kind) != (near.deviation.kind == kind) for kind in ("sign", "order")
+        ):
             continue
         edited = applied(whole, guess.site, guess.new)
         fit = _fit(edited if is_relation else edited.args[0], form)
