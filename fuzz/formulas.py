@@ -10,23 +10,26 @@ import atheris
 
 with atheris.instrument_imports(include=["verify"]):
     from verify.core.terms import walk
+    from verify.documents.layout.cleaning import cleaned
     from verify.elaborate.formulas import UnreadableAssumption, read_formula
-    from verify.latex.parser import parse
+    from verify.latex.macros import Macros
+    from verify.latex.parser import parse_tokens
     from verify.latex.printer import to_latex
     from verify.latex.reading import Notation, learn, readings
-    from verify.latex.tokens import Unreadable
+    from verify.latex.tokens import Unreadable, tokenize
 
 # Bytes from 128 up stand for these pieces, so that one mutation can change a whole construct.
 _PIECES = r"""
 \frac \frac{d}{dx} \frac{dy}{dx} \partial \frac{\partial~f}{\partial~x} \nabla \sqrt \sqrt[3] \binom \over
-\choose \atop \sum \sum_{k=1}^n \sum_{i<j} \prod \lim \lim_{x\to0} \max \arg \int \int_0^1 \iint \oint \,dx
-\mathrm{d} \sin \log \exp \det \gcd \operatorname{tr} \Gamma \psi \gamma \pi \infty \Delta \mu \Omega \top
-\circ \ast \dots +\dots+ \cdot \times \otimes \pm \bmod \pmod \equiv \le \ne \approx \in \sim \to \perp
+\choose \atop \sum \sum_{k=1}^n \sum_{i<j} \prod \lim \lim_{x\to0} \max \arg \int \int_0^1 \,dx
+\mathrm{d} \sin \log \det \operatorname{tr} \Gamma \psi \gamma \pi \infty \Delta \top
+\circ \ast \dots +\dots+ \cdot \times \otimes \pm \bmod \pmod \equiv \le \approx \in \sim \to \perp
 \succ \implies \forall \cup \setminus \left \right \big \middle \| \mid \lvert \rvert \langle \rangle
 \lfloor \rfloor \{ \} \, \quad \\ \begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \begin{array}{c}
 \end{array} \hat \bar \dot \underline \mathbf \mathrm \mathbb{R} \mathbb{E} \mathcal{N} \mathcal{L}
-\mathbb{1} \text \text{~if~} \text{~m/s} \text{~even} \rm \color \underbrace \overset \substack \genfrac
+\mathbb{1} \text \text{~if~} \text{~m/s} \text{~even} \color \underbrace \overset \substack \genfrac
 \root \of \SI \num \dv \% {} ^2 ^{-1} ^{(n)} _i _{ij} _0^1 (x) (x,y) x_1 0.5 ² é 中
+\foo \mapsto \circledast \exists \ket \bra \only<2> \xymatrix
 """
 PIECES = _PIECES.split()
 NOTATIONS = (
@@ -43,7 +46,7 @@ def spelled(data: bytes) -> str:
 
 
 def read_as_documents_do(source: str) -> None:
-    tree = parse(source)
+    tree = parse_tokens(cleaned(tokenize(source), Macros())[0], on_page=True)
     for notation in (*NOTATIONS, learn([tree], NOTATIONS[0])):
         for reading in islice(readings(tree, notation), 3):
             assert to_latex(reading.term)

@@ -19,7 +19,8 @@ PIECES = [
     *(r"\a", r"\b", r"\c", r"{\a}", r"{\b}", r"\def\a", r"\def\b#1", r"\newcommand\c[2]", r"\let\a") * 4,
     *("#1", "#2", "##1", "{#1}", "{#1#1}", "[1]", "[x]", "{s o m}", "{O{1}g}", "{}") * 3,
     *(r"\IfValueTF", r"\IfBooleanT", r"\IfNoValueF", r"\ifmmode", r"\else", r"\fi", r"\primitive", "é", "²"),
-    *sorted(PACKAGE_MACROS)[::2],
+    *(r"\ifx", r"\relax", r"\@ifstar", r"\ifthenelse{\equal", r"\ifblank", "[2][1=a,2]", "{t+d()e{_^}u;}"),
+    *sorted(PACKAGE_MACROS)[::5],
 ]
 
 

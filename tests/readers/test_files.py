@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 import unicodedata
 from pathlib import Path
@@ -145,7 +146,8 @@ def test_folders_are_walked_as_git_would(tmp_path, monkeypatch):
     ],
 )
 def test_ignore_comments(name, text, lines, tmp_path):
-    (tmp_path / name).write_text(text.replace("@", WRONG))
+    letters = iter("uvwx")  # a formula that only repeats an earlier one is not reported again
+    (tmp_path / name).write_text(re.sub("@", lambda _: WRONG.replace("a", next(letters)), text))
     report = verify.audit(tmp_path / name, jobs=1)
     assert ([found.line for found in report.findings], report.problems) == (lines, ())
 

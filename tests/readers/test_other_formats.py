@@ -135,6 +135,7 @@ def test_repairs_are_written_in_typst(page, tmp_path):
         ("dot(x) + hat(bold(v)) in RR^n", r"\dot{x}+\hat{\boldsymbol{v}}\in\mathbb{R}^{n}"),
         ("{x} // no / fraction\n + /* $ */ 5%", r"\{x\}+5\%"),
         ("x #h(1em) = #box(inset: 2pt)[$ 1/2 $]", r"x\quad=\frac{1}{2}"),
+        ('lr(|x|, size: #150%) + qty(3, "m") + x_0^r_0', r"|x|+3\,\text{m}+x_{0}^{r_{0}}"),
         ("underbrace(a + b, n) + attach(x, t: 2)", r"\underbrace{a+b}+x^{2}"),
     ],
 )
@@ -259,7 +260,7 @@ def test_limits_and_faults_are_reported(name, text, message):
 
 
 def test_a_page_that_is_mostly_formulas_is_decoded(tmp_path):
-    formula = r"$$\frac{\{x_{i}^{2}\}}{|y_{j}|}=\sum_{k}[a_{k}]^{-1}\\&=(b_{1},b_{2})$$"
-    page = f"把平方展开，我们得到{formula * 3}\n" * 8
+    formulas = (r"$$\mathbf{x}_{i}^{T}\Sigma^{-1}=\frac{1}{N}\sum_{i=1}^{N}x_{i}$$" + "\n") * 8
+    page = f"我们把上面的平方展开，再利用矩阵的性质，就可以得到下面的结果。\n{formulas}\n" * 8
     (tmp_path / "page.md").write_bytes(page.encode("gb18030"))
     assert read_document(tmp_path / "page.md").text == page

@@ -127,6 +127,7 @@ def test_what_does_not_show_is_not_read(written, meaning):
         r"\lVert v \lVert^2 + \lVert v \rVert^2 = 2 \|v\|^2",
         r"x + x = 2x \;\;\square",
         r"x + x = 2x ~(\because x = x)",
+        r"x + x =^{(1)} 2x",
         r"x + x = 2x \; (\bigstar)",
         r"x + x \mathop{=}\limits^{(1)} 2x",
         r"f(\cdot, y) + f(., y) = 2 f(\cdot, y)",
@@ -210,6 +211,10 @@ def test_formulas_in_backticks_are_read_where_a_page_is_written_so():
     assert steps("page.md", "Type `$a=b$`.") == []
     page = "`$x$`, `\\(y\\)`, `$z$` and `code`: `$$a=b$$`\n\n`\\begin{align}\nc &= d\n\\end{align}` `e=f`"
     assert steps("page.md", page) == ["a=b", "c=d"]
+
+
+def test_an_indented_display_is_no_code():
+    assert steps("page.md", "So\n\n\t$$\n\ta = b\n\t$$\n\n\techo $c=d$") == ["a=b"]
 
 
 def test_inline_code_does_not_end_a_formula():

@@ -51,8 +51,11 @@ class Phrase:
     @property
     def is_numbering(self) -> bool:
         """Whether it is a mark such as `(3)` or `(a)`."""
-        written = self.first.name if self.first.kind is Kind.TEXT else self.written
-        return len(self.pieces) == 1 and bool(re.fullmatch(_NUMBERING, written))
+        if len(self.pieces) > 1:
+            return False
+        return bool(
+            re.fullmatch(_NUMBERING, self.first.name if self.first.kind is Kind.TEXT else self.written)
+        )
 
 
 def phrases(row: Sequence[Piece], in_chain: bool = False) -> list[Phrase]:

@@ -292,6 +292,11 @@ class _Cutter:
             pair = self.tokens[index : index + 3]
             length = next((n for n in (3, 2) if _is_compound(pair[:n])), 1)
             sign, after = list(pair[:length]), min(index + length, len(self.tokens))
+        if self.text_at(after) in ("^", "_") and not self.tokens[after].spaced:
+            # A script that touches a sign and is followed by a space is on the sign, and not on what follows.
+            script, stop = self.argument(after + 1)
+            if self.text_at(stop) and self.tokens[stop].spaced:
+                note, after = [*note, *script], stop
         written = spelling(sign)
         if written in signs.CONNECTIVES:
             self.found.append(Piece(Kind.CONNECTIVE, sign, signs.CONNECTIVES[written], note))

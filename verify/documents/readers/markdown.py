@@ -84,7 +84,8 @@ class MarkdownScanner(Scanner):
             while self.indented and indent < self.indented[-1][0]:
                 self.marks.append(Mark("close", start, start, self.indented.pop()[1]))
         margin = self.indented[-1][0] if self.indented else 0
-        if self.indented_code and not self.in_paragraph and indent >= margin + 4 and not self.fenced:
+        is_code = self.indented_code and not self.in_paragraph and indent >= margin + 4 and not self.fenced
+        if is_code and not self.match(r"\$\$[^$]*[=\\]", position):  # editors typeset a display at any depth
             return self.hide(start, end)
         if item and not self.match(r"(?:[-*][ \t]*){3,}(?:\n|\Z)", position):
             self.indented.append((indent + min(len(item[0]), len(item[0].rstrip()) + 3), "item"))

@@ -321,7 +321,7 @@ class _Parser:
             word = re.sub(r"\\text|[^a-zA-Z]", "", _spelt(values[0])) if values else ""
             return [self.piece(rf"\operatorname{{{word}}}", start, self.position)]
         if name == "lr":
-            return arguments.whole
+            return arguments.whole[:-1] if _spelt(arguments.whole[-1:]) == "," else arguments.whole
         if name == "attach":
             corners = [corner for corner in ("b", "br", "t", "tr", "bl", "tl") if corner in arguments.named]
             values = values[:1] + [arguments.named[corner] for corner in corners]

@@ -51,6 +51,7 @@ circle \mathring{#1}   cancel \cancel{#1}   underbrace \underbrace{#1}   overbra
 underbracket \underbrace{#1}   overbracket \overbrace{#1}   underparen \underbrace{#1}
 overparen \overbrace{#1}   lr #1   mid #1   display #1   inline #1   script #1   sscript #1   limits #1
 scripts #1   serif #1   stretch #1   text #1   box #1   class #2   bf \boldsymbol{#1}   boxed \boxed{#1}
+qty #1\,#2
 """
 
 
