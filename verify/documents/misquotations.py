@@ -30,7 +30,7 @@ CATALOGUE = Mechanism(
         "constraints": Feature(+1.8, "how much structure fits: log2 of a quarter of the entry's constraints"),
         "letters": Feature(+2.0, "the share of the entry's letters that it has in their usual places"),
         "compound": Feature(-0.6, "how many of the entry's symbols stand for whole expressions"),
-        "substitution": Feature(-2.4, "replacing a symbol that occurs once would undo the edit"),
+        "substitution": Feature(-2.0, "replacing a symbol that occurs once would undo the edit"),
         "omission": Feature(-2.2, "the edit is an omission, as in a special case or a proportion"),
         "factor": Feature(-1.0, "the edit is a numeric factor, in which conventions often differ"),
         "new_name": Feature(-2.5, "the odd symbol is in a side that only names the other"),
@@ -181,7 +181,7 @@ def _features(fit: Fit, named: dict[Form, float], chain: Chain, catalogue: Catal
         "constraints": round(min(3, math.log2(max(_constraints(fit), 2) / 4)), 2),
         "letters": round(fit.match.usual_letters / max(len(fit.match.holes), 2), 2),
         "compound": min(3, fit.match.compounds),
-        "substitution": _is_substitution(deviation, form),
+        "substitution": _substitution(deviation, fit),
         "omission": deviation.kind == "omission" or (is_proportion and deviation.kind == "factor"),
         "factor": deviation.kind == "factor",
         "new_name": deviation.kind == "symbol" and _is_in_a_name(deviation.written, fit.subject),
@@ -206,18 +206,23 @@ def _is_in_a_name(written: Shape, subject: Subject) -> bool:
     return any(part is written for part in first.walk())
 
 
-def _is_substitution(deviation: Deviation, form: Form) -> bool:
-    """Whether the formula is the entry with a multiple, a power or a fixed value for one of its symbols."""
-    expected = deviation.expected
+def _substitution(deviation: Deviation, fit: Fit) -> int:
+    """1 if the formula is the entry with a multiple, a power or a fixed value for one of its symbols.
+
+    2 if that symbol has not even its usual letter, so that it is likely to be something else.
+    """
+    kind, _, expected = deviation
     powers: Sequence[Shape] = expected.args if expected.op == "product" else [expected]
     lone = [
-        power.args[1].number
+        power.args[0].key
         for power in powers
-        if power.op == "power" and form.counts.get(power.args[0].key) == 1
+        if power.op == "power" and fit.form.counts.get(power.args[0].key) == 1
+        if kind != "sign" or (power.args[1].number or 0) % 2 == 1
     ]
-    if deviation.kind == "sign":
-        return any(exponent is not None and exponent % 2 == 1 for exponent in lone)
-    return deviation.kind == "repeat" or (deviation.kind != "symbol" and bool(lone))
+    if kind == "symbol" or not lone:
+        return int(kind == "repeat")
+    bound = Match({key: fit.match.holes[key] for key in lone if key in fit.match.holes})
+    return 1 + (bound.usual_letters < len(bound.holes))
 
 
 def _prior(features: dict[str, float]) -> float:
