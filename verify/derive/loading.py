@@ -49,9 +49,22 @@ def load(task: tuple[str, str | None, float]) -> Loaded:
             if (keyword or "").casefold() in words.casefold():
                 built = _attempt(mistakes, place, timeout, builder.build, declaration, place)
                 selected += [declaration.key] if built else []
-    problems = [Problem(shown(m.place.path, given), m.place.line, str(m), fatal=True) for m in mistakes]
+    problems = _problems(mistakes, given)
     derivations = tuple(built.derivation for built in builder.built.values())
     return Loaded(tuple(selected), derivations, tuple(dict.fromkeys(problems)), tuple(dict.fromkeys(files)))
+
+
+def list_derivations(given: str, timeout: float) -> tuple[list[tuple[str, int]], list[Problem]]:
+    """Each declaration's name and line. The file is imported in this process, and nothing is built."""
+    path = os.path.abspath(given)
+    mistakes: list[Misuse] = []
+    with _folder_as_package(path, []):
+        declarations = _attempt(mistakes, Place(path, 1), timeout, _declarations, path) or []
+    return [(each.key[1], each.place.line) for each in declarations], _problems(mistakes, given)
+
+
+def _problems(mistakes: list[Misuse], given: str) -> list[Problem]:
+    return [Problem(shown(m.place.path, given), m.place.line, str(m), fatal=True) for m in mistakes]
 
 
 def shown(path: str, given: str) -> str:

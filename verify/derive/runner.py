@@ -181,10 +181,3 @@ def _against_notes(
             why = f"{source.document}:{source.line}: {change}. {result.why or ''}".rstrip()
             result = replace(result, as_declared=False, why=why)
     return result
-
-
-def list_derivations(path: str) -> tuple[list[tuple[str, int]], tuple[Problem, ...]]:
-    """Each declaration's name and line. The file is imported in this process, and nothing is checked."""
-    loaded = load((path, None, Settings().timeout))
-    lines = {derivation.key: derivation.place.line for derivation in loaded.derivations}
-    return [(key[1], lines[key]) for key in loaded.selected], loaded.problems

@@ -16,6 +16,10 @@ def numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 def read_entry(path: str, number: int, line: str, required: str) -> dict[str, Any] | Problem:
     """The object on a line, with a string under `required`. Its `id` is its place, unless it has its own."""
+    if line.lstrip().startswith("["):
+        return Problem(
+            path, number, "expected JSON Lines, with one object on each line, but this is an array"
+        )
     try:
         entry = json.loads(line)
     except json.JSONDecodeError as error:

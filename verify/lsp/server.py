@@ -27,6 +27,7 @@ from verify.lsp.documents import OpenDocument
 from verify.lsp.marks import Analysis, Mark, Request
 from verify.lsp.pages import Buffer, Notebook, Page
 from verify.lsp.protocol import Protocol
+from verify.project.cache import prune
 from verify.project.config import Configs
 from verify.project.files import Refusal
 from verify.project.policy import Policy, Rules
@@ -282,4 +283,6 @@ def serve(settings: Settings, config: str | None, suspects: bool, cache: bool) -
         server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     finally:
         server.checker.close()
+    if cache:
+        prune()
     return 0 if server.has_shut_down else 1

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from verify.core.results import Result
+from verify.core.results import Result, Verdict
 from verify.project.files import Refusal, replacing
 from verify.report.events import Event, Step
 from verify.report.wording import relative
@@ -107,10 +107,10 @@ def _read(path: str) -> dict[str, list[_Entry]]:
     try:
         stored = json.loads(Path(path).read_bytes())
         if stored["schema"] != SCHEMA:
-            raise Refusal(f"this release reads baselines of schema {SCHEMA}, not {stored['schema']}", path)
+            raise Refusal(f"this release reads baselines of schema {SCHEMA}, not {stored['schema']!r}", path)
         known: dict[str, list[_Entry]] = {}
         for each in stored["findings"]:
-            entry = _Entry(_spaceless(each["statement"]), _GRAVITY.get(each["verdict"], 0))
+            entry = _Entry(_spaceless(each["statement"]), _GRAVITY.get(Verdict(each["verdict"]), 0))
             known.setdefault(_normal(each["path"]), []).append(entry)
         # The mildest entry that will do is used first.
         return {file: sorted(entries, key=lambda entry: entry.gravity) for file, entries in known.items()}

@@ -60,7 +60,7 @@ def cached_reports(paths: Sequence[str], options: object, check: Checker) -> Ite
                 stream.write(zlib.compress(f"{encode(files)}\n{encode(report)}".encode(), 1))
         yield report
     if missing:
-        _prune(folder)
+        prune()
 
 
 class StepStore:
@@ -128,7 +128,9 @@ def _touched(files: Iterable[str], since: int) -> bool:
     return False
 
 
-def _prune(folder: Path) -> None:
+def prune() -> None:
+    """Remove the entries that have long been unused."""
+    folder = cache_folder()
     for entry in (*folder.glob("*.report"), *folder.glob("*.steps")):
         with suppress(OSError):
             if entry.stat().st_mtime < time.time() - _LIFETIME:

@@ -44,9 +44,9 @@ class DocumentFile(pytest.File):
 
 class DerivationFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from verify.derive.runner import list_derivations
+        from verify.derive.loading import list_derivations
 
-        names, problems = list_derivations(os.path.relpath(self.path))
+        names, problems = list_derivations(os.path.relpath(self.path), Settings().timeout)
         if problems:
             raise self.CollectError("\n".join(map(problem_line, problems)))
         for name, line in names:
