@@ -1,5 +1,6 @@
 """What a page may hold beyond what `check` reads: undefined macros, overlays, diagrams and loose signs."""
 
+import random
 import subprocess
 import sys
 
@@ -59,6 +60,26 @@ def test_nothing_is_confirmed_or_reported_on_a_guess_about_a_macro(step):
     assert result.verdict in ("undecided", "unread", "premise")
     assert not result.is_suspect
     assert result.unknown_macros
+
+
+def test_a_step_that_is_confirmed_with_a_macro_stays_so_once_that_is_defined():
+    """Each step is an identity if the macro is a number, but its factors are shuffled."""
+    rng, confirmed = random.Random(0), 0
+    for _ in range(30):
+        factors = [r"\m", *rng.sample([r"\m", "x", "y", "(x + y)", "2"], 2)]
+        left, right = (" \\, ".join(rng.sample(factors, 3)) for _ in range(2))
+        step = f"{left} + z + z = {right} + 2z"
+        if results(step)[0].verdict in CONFIRMED:
+            confirmed += 1
+            has_operands = not left.endswith(r"\m") and not right.endswith(r"\m")
+            for body in ("q", r"\frac12", r"\sin" if has_operands else "3"):
+                defined = results(step, rf"\def\m{{{body}}}")[0]
+                assert defined.verdict in CONFIRMED, (step, body)
+    assert confirmed >= 10
+
+
+def test_a_relation_with_a_subscript_is_not_checked_as_the_plain_one():
+    assert results(r"x + 1 =_n x + n + 1") == ()
 
 
 def test_the_steps_beside_a_macro_are_checked():

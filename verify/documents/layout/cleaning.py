@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import accumulate
 
 from verify.documents.layout.overlays import last_slide
 from verify.documents.layout.signs import names
@@ -30,7 +32,7 @@ _REWRITES = {
     r"(s\.t|i\.e|w\.r\.t)(?:\.|(?![a-zA-Z(_^]))": r"\text{ @. }",
     r"#([a-zA-Z]\w*)#": r"{\mathit{@}}",  # a name from a program, which TeX would refuse as it is
     r"\\verb\W([a-zA-Z]\w*)\W": r"{\mathit{@}}",
-    r"\\[a-z]+()=?-?[\d.]+(?:pt|em|ex|mm|cm|mu)?": "",  # one of the settings
+    rf"(?:{'|'.join(map(re.escape, _SETTINGS))})()=?-?[\d.]+(?:pt|em|ex|mm|cm|mu)?": "",
 }
 _ENGLISH = "if|for|and|but|then|when|where|with|since|otherwise|subject"
 _MAY_HAVE_WORDS = re.compile(_ENGLISH)
@@ -39,7 +41,9 @@ _BEFORE_WORD = frozenset({*SPACES, ","} - {r"\,"})
 _OTHER_ALPHABETS = "\u0400"  # Cyrillic, and all that comes after it
 _FONTS = TEXTS | FONTS.keys() | {r"\operatorname", r"\label", r"\tag"}
 _LONGEST = 60  # tokens of a match
-_SIGNS = frozenset({".", r"\#", "#", "$", r"\[", r"\]", r"\verb", *_SETTINGS})
+_COMMANDS = frozenset({"#", r"\verb", *_SETTINGS})
+_SIGNS = _COMMANDS | {".", r"\#", "$", r"\[", r"\]"}
+_UPRIGHT = TEXTS | {r"\mathrm"}
 
 
 def cleaned(tokens: Sequence[Token], macros: Macros) -> tuple[Sequence[Token], tuple[str, ...]]:
@@ -121,38 +125,34 @@ def _with_words(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _rewritten(tokens: Sequence[Token]) -> Iterator[Token]:
-    """Outside `\\text`, delimiters only return to mathematics, within a box or in a macro for a display."""
+    """Apply `_REWRITES` outside `\\text`. There a delimiter only returns to mathematics, as in a box."""
     texts = [*[token.text for token in tokens], ""]
     index, depth, text_depth = 0, 0, 0
     while index < len(tokens):
-        token, text, previous = tokens[index], texts[index], texts[index - 1]
-        index += 1
-        if text == "{":
-            depth += 1
-            text_depth = text_depth or depth * (previous in TEXTS or previous == r"\mathrm")
-        elif text == "}":
-            text_depth *= depth > text_depth
-            depth -= 1
-        elif text_depth:
-            pass
-        elif text == "$" or (text in (r"\[", r"\]") and index in (1, len(tokens))):
-            continue
-        elif text in (r"\[", r"\]"):  # escaped to keep Markdown from making a link
-            token = Token(text[1], token.start, token.end, token.spaced)
-        elif (
-            text in ("#", r"\verb")
-            or text in _SETTINGS
-            or (texts[index] in (".", r"\#") and text in "(siw" and (token.spaced or not previous.isalnum()))
-        ):
-            ahead = "".join(texts[index - 1 : index + _LONGEST])
-            for pattern, latex in _REWRITES.items():
-                if found := re.match(pattern, ahead):
-                    length = len(found[0]) - len(text)
-                    while length > 0:
-                        length, index = length - len(texts[index]), index + 1
-                    yield from _in_place_of(latex.replace("@", found[1]), token, tokens[index - 1])
-                    break
-            else:
-                yield token
-            continue
-        yield token
+        token, stop = tokens[index], index + 1
+        depth += (token.text == "{") - (token.text == "}")
+        if text_depth or (token.text == "{" and texts[index - 1] in _UPRIGHT):
+            text_depth = (text_depth or depth) if depth >= text_depth else 0
+            yield token
+        elif token.text in (r"\[", r"\]"):
+            if 0 < index < len(tokens) - 1:  # escaped to keep Markdown from making a link
+                yield Token(token.text[1], token.start, token.end, token.spaced)
+        elif rewrite := _rewrite_at(tokens, texts, index):
+            latex, stop = rewrite
+            yield from _in_place_of(latex, token, tokens[stop - 1])
+        elif token.text != "$":
+            yield token
+        index = stop
+
+
+def _rewrite_at(tokens: Sequence[Token], texts: Sequence[str], index: int) -> tuple[str, int] | None:
+    """What takes the place of the tokens from `index` on, and the index after them."""
+    opens_word = tokens[index].spaced or not texts[index - 1].isalnum()
+    if texts[index] not in _COMMANDS and not (opens_word and texts[index + 1] in (".", r"\#")):
+        return None
+    ahead = texts[index : index + _LONGEST]
+    for pattern, latex in _REWRITES.items():
+        if found := re.match(pattern, "".join(ahead)):
+            count = bisect_left(list(accumulate(map(len, ahead))), found.end()) + 1
+            return latex.replace("@", found[1]), index + count
+    return None

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
 from verify.documents.layout import signs
+from verify.documents.layout.brackets import BARS, partners
 from verify.documents.layout.signs import names
 from verify.latex.tokens import Token, Unreadable, argument, render, spelling
 from verify.latex.vocabulary import LAYOUTS, LOOKS, QUAD, SPACES, STATE_SIGNS
@@ -26,7 +26,6 @@ _LOOKS = {
     r"\MoveEqLeft": "o",
 }
 _STACKS = frozenset(names("overset underset stackrel"))
-_BARS = frozenset({"|", "<", *names("| vert Vert lvert lVert rvert rVert")})
 _OPENS_MODULUS = frozenset({"m", *names("mod bmod operatorname mathop mathit"), *signs.TEXTS})
 _LENGTH = re.compile(r"[-+]?[\d.]*(?:pt|in|em|ex|cm|mm|mu|px|pc|\\[a-z]+)")
 
@@ -79,58 +78,6 @@ def pieces(tokens: Sequence[Token]) -> list[Piece]:
     cutter = _Cutter(tokens)
     cutter.cut(0, len(tokens), 0)
     return cutter.found
-
-
-def partners(tokens: Sequence[Token]) -> dict[int, int]:
-    """For each group, environment and bracket that is closed, the index of the token that closes it.
-
-    Any bracket closes any other, as in `[0, 1)`. None reaches into a row that opens with a relation.
-    """
-    found: dict[int, int] = {}
-    groups: list[tuple[int, list[int]]] = []
-    brackets: list[int] = []
-    lefts: list[int] = []  # the delimiter after each `\left` that is open
-    previous, row_start = "", False
-    for index, token in enumerate(tokens):
-        text = token.text
-        if text not in _SHAPING and previous not in _SIDED:
-            previous, row_start = text, False
-            continue
-        angled = bool(brackets) and tokens[brackets[-1]].text == "<"
-        if previous == r"\left":
-            lefts.append(index)
-        left = lefts.pop() if previous == r"\right" and lefts else None
-        if previous == r"\left" and text in _BARS:
-            pass
-        elif left is not None and text != "." and (tokens[left].text in _BARS or text in _BARS):
-            if tokens[left].text != ".":
-                found[left] = index
-            del brackets[bisect_left(brackets, left) :]
-        elif text == r"\rangle" and not (brackets and tokens[brackets[-1]].text in (r"\langle", "<")):
-            pass  # it closes a ket
-        elif text in ("{", r"\begin"):
-            groups.append((index, brackets))
-            brackets = []
-        elif text in ("}", r"\end"):
-            if groups and (tokens[groups[-1][0]].text == "{") == (text == "}"):
-                opener, brackets = groups.pop()
-                found[opener] = index
-        elif text in signs.OPENERS or (text == "<" and previous in _BEFORE_ANGLE):
-            brackets.append(index)
-        elif text in signs.CLOSERS or (text == ">" and angled):
-            while text in (")", "]") and len(brackets) > 1 and tokens[brackets[-1]].text == r"\langle":
-                brackets.pop()  # a bar has closed it
-            if brackets:
-                found[brackets.pop()] = index
-        elif text in signs.RELATIONS and (row_start or previous == "&" or angled):
-            brackets.clear()
-        previous, row_start = text, text in signs.ROW_BREAKS
-    return found
-
-
-_BEFORE_ANGLE = frozenset({"", "=", "+", "-", r"\cdot", *signs.SIZES})
-_SIDED = (r"\left", r"\right")
-_SHAPING = frozenset({"{", "}", r"\begin", r"\end", *signs.OPENERS, *signs.CLOSERS, *_DIVIDERS})
 
 
 class _Cutter:
@@ -292,16 +239,17 @@ class _Cutter:
             pair = self.tokens[index : index + 3]
             length = next((n for n in (3, 2) if _is_compound(pair[:n])), 1)
             sign, after = list(pair[:length]), min(index + length, len(self.tokens))
+        is_own = False  # with a subscript, as in `x \sim_H y`, it is a relation of the author's own
         if self.text_at(after) in ("^", "_") and not self.tokens[after].spaced:
             # A script that touches a sign and is followed by a space is on the sign, and not on what follows.
             script, stop = self.argument(after + 1)
             if self.text_at(stop) and self.tokens[stop].spaced:
-                note, after = [*note, *script], stop
+                is_own, note, after = self.text_at(after) == "_", [*note, *script], stop
         written = spelling(sign)
         if written in signs.CONNECTIVES:
             self.found.append(Piece(Kind.CONNECTIVE, sign, signs.CONNECTIVES[written], note))
         elif written in signs.RELATIONS or (written.startswith(r"\not") and len(sign) == 2):
-            name = signs.RELATIONS.get(written, "other")
+            name = "other" if is_own else signs.RELATIONS.get(written, "other")
             if name == "eq" and note:
                 name = signs.QUALIFIED_EQUALITIES.get(
                     re.sub(r"\\(?:text|math|rm|scri)\w*|[{}. ]", "", render(note)), name
@@ -324,7 +272,7 @@ class _Cutter:
             return self.operand(index, min(end, opener + 1))
         close = self.partner[opener]
         inside = self.tokens[opener + 1 : close - (self.text_at(close - 1) in signs.SIZES)]
-        if self.text_at(opener) in _BARS - {"<"}:
+        if self.text_at(opener) in BARS - {"<"}:
             return self.operand(index, close + 1)
         if modulus := _modulus(inside):
             return self.add(Kind.MODULUS, index, close + 1, note=modulus)

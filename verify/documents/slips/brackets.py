@@ -9,8 +9,8 @@ from verify.core.edits import Edit
 from verify.core.terms import Term
 from verify.decide.evidence import Evidence, Mechanism
 from verify.documents.layout import signs
+from verify.documents.layout.brackets import partners
 from verify.documents.layout.chains import sides_in
-from verify.documents.layout.pieces import partners
 from verify.documents.layout.statements import Side
 from verify.documents.readers.blocks import Math, Slip
 from verify.documents.slips.page import Page
