@@ -38,7 +38,7 @@ def at_their_worst(relation: Term, macros: Set[str]) -> Term:
         factors: list[Term] = []
         for factor in reversed(term.args):
             if factors and _base(factor).name in prefixes:
-                factors = [unknown(factor, mul(*factors), *bound)]
+                factors = [unknown(factor, factors[0], mul(*factors), *bound)]  # however far it reaches
             elif factors and _base(factor).op == "call" and _base(factor).args[0].name in macros:
                 factors = [unknown(term.name, worst(factor, bound), mul(*factors))]
             else:

@@ -49,9 +49,7 @@ OTHER_OPERATIONS = _commands(
     "restriction upharpoonright triangleright lrcorner &"
 )
 STATE_SIGNS = _commands("uparrow downarrow leftarrow rightarrow") | {"+", "-", r"\pm"}  # within a ket
-MARKS = _commands(
-    "bigstar spadesuit clubsuit heartsuit diamondsuit ddagger sharp flat natural Box wp beth frown"
-)
+MARKS = _commands("bigstar spadesuit clubsuit heartsuit diamondsuit ddagger sharp flat natural wp beth frown")
 CONNECTIVES = _table(
     r"implies \Rightarrow \implies \Longrightarrow \therefore",
     r"iff \Leftrightarrow \iff \Longleftrightarrow",

@@ -12,6 +12,7 @@ from verify.latex.syntax import letters
 from verify.latex.syntax.stream import Reader, Stream
 
 _MAX_ARGUMENTS = 9
+_BOXES = (r"\square", r"\Box")
 # TeX's own programming, which is not followed, and commands that are standard but have no reading.
 _NO_SYMBOL = re.compile(
     r"\\(?:if[a-z]*|else|fi|(?:end)?csname|expandafter|noexpand|the|[hv]rule|[hv]align|sideset"
@@ -45,8 +46,8 @@ def _sign(stream: Stream, index: int) -> int:
     token = stream.tokens[index]
     if token.text in known.MARKS:
         stream.emit("sym", f"{{{token.text}}}", token)
-    elif token.text == known.SLOT:
-        stream.emit("sym", r"{\Box}", token)
+    elif token.text in _BOXES:
+        stream.emit("sym", r"\Box", token)  # as opaque as a macro: it may be a blank or an operator
     elif token.text == r"\exists":
         stream.emit("operator", "exists", token)
     else:
@@ -55,5 +56,5 @@ def _sign(stream: Stream, index: int) -> int:
 
 
 READERS: dict[str, Reader] = dict.fromkeys(
-    (known.SLOT, r"\exists", *known.MARKS, *known.OTHER_OPERATIONS, *known.OTHER_RELATIONS), _sign
+    (*_BOXES, r"\exists", *known.MARKS, *known.OTHER_OPERATIONS, *known.OTHER_RELATIONS), _sign
 )
