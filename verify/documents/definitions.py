@@ -8,6 +8,7 @@ from functools import cached_property
 from operator import is_
 
 from verify.core.claims import Claim
+from verify.core.notations import COMMUTATOR, OF_VECTORS
 from verify.core.terms import (
     BINDERS,
     ONE,
@@ -156,6 +157,8 @@ def is_name(term: Term) -> bool:
             return is_name(term.args[1])
         case "pow":
             return is_name(term.args[0]) and integer_value(term.args[1]) is not None
+        case "formal" if term.name in OF_VECTORS or term.name == COMMUTATOR:
+            return all(map(is_name, term.args)) and all(arg.op not in ("pow", "formal") for arg in term.args)
         case "fn" | "norm":
             return len(term.args) == 1 and is_name(term.args[0])
     return term.op not in ARITHMETIC and term.op not in BINDERS and term.op not in ("antiderivative", "cases")

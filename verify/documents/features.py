@@ -13,6 +13,7 @@ from collections import Counter
 from itertools import pairwise
 
 from verify import letters
+from verify.core.notations import subject_of
 from verify.core.terms import ZERO, Term, const, operators, size, walk
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents import intent, probability, views
@@ -51,6 +52,9 @@ STEP = Mechanism(
             -2.0, "it has a conditional mean, which tends to rest on a model said in words"
         ),
         "operator": Feature(-3.0, "a letter that is read as a factor stands where an operator would"),
+        "modelled": Feature(
+            +1.5, "it is in a notation of the sciences, with the same unknowns on both sides"
+        ),
         "functions": Feature(-0.4, "it has unknown functions"),
         "exotic": Feature(-1.5, "it has tuples, orders, dots, differentials, optimisers or sums over sets"),
         "piecewise": Feature(-1.5, "it has absolute values, floors or cases of unknowns"),
@@ -112,7 +116,8 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
     is_imposed = (opens and intent.is_imposed(step)) or (
         alone and (intent.is_exercise(step) or intent.is_restricted(step))
     )
-    has_operator = _has_operator(attempt)
+    has_subject = bool(subject_of(attempt.claim))
+    has_operator = _has_operator(attempt) and not has_subject
     elementary = bool(relation.free) and not (imbalance or has_operator) and found <= _ELEMENTARY
     facts = _unused_facts(attempt)
     chain_operators = {part.op for term in step.chain.terms if term for part in walk(term)}
@@ -134,12 +139,14 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
         "unmodelled": not probability.known(attempt.claim),
         "conditioned": any(p.op in ("expect", "var") and p.args[0].op == "given" for p in walk(printed)),
         "operator": has_operator,
-        "functions": "call" in found,
+        "modelled": has_subject and not imbalance,
+        "functions": "call" in found and not has_subject,
         "exotic": not (found - ({"differential"} if restated else set())).isdisjoint(_EXOTIC),
         "piecewise": any(
             p.free and (p.op == "cases" or p.name in _PIECEWISE) for p in walk(printed) if p.args
         ),
         "ambiguous": (attempt.reading > 0) + bool(attempt.choices or step.block.guesses),
+        **({"other_algebra": False} if has_subject else {}),  # its models do not behave as numbers either
         "words": bool(relation.free)
         and found <= _WORD
         and not attempt.places

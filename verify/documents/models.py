@@ -15,6 +15,7 @@ from verify.elaborate.conventions import with_sure_meanings
 from verify.elaborate.declarations import declared, in_force
 from verify.elaborate.sciences import with_subject
 from verify.elaborate.surroundings import Surroundings
+from verify.numeric.lowering import has_models
 from verify.numeric.sampling import quick_check
 
 MAX_SUFFICIENT = 6  # claims that are tried for a step between maximisers
@@ -26,10 +27,11 @@ def models(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     claim = claim.assuming(
         *[fact for fact in around.assumed if not fact.free.isdisjoint(claim.relation.free)]
     )
-    if special := with_subject(claim, around.stated, on_a_page=True):
+    special = with_subject(claim, around.stated, on_a_page=True)
+    # What holds of any function needs no model of a convex one.
+    if special and (subject_of(special) != OPTIMISATION or has_models(special)):
         yield special
-        if subject_of(special) != OPTIMISATION:  # what holds of any function needs no model of a convex one
-            return
+        return
     claim = declared(claim, around.stated, around.terms)
     if claim.left.op in ("argmax", "argmin"):
         sufficient = (each for other in same_optimum(claim) for each in _typed(other, around))

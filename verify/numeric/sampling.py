@@ -50,7 +50,7 @@ def _examine_every_turn(claim: Claim, seed: int, thorough: bool) -> Evidence:
         dimensions = space.lowered.turns if space.lowered else 1
         for turn in range(1, max(dimensions, min(space.solutions.branches, _MAX_BRANCHES))):
             if evidence.holds is not False:
-                in_full = turn < dimensions or evidence.vacuous or bool(space.survey.functions)
+                in_full = evidence.vacuous or (dimensions == 1 and bool(space.survey.functions))
                 other = _examine(Space(claim, seed, turn), thorough and in_full)
                 evidence = other if other.holds is False or evidence.vacuous else evidence
     except Unsupported as reason:
@@ -100,7 +100,7 @@ def _glance(claim: Claim, seed: int, effort: Effort) -> bool | None:
         if candidates.has_extreme_models(space):
             # A wrong constant holds at most points, and shows only where a model is at its extreme.
             effort.steps -= _GLANCE_STEPS // 4
-            return _examine_every_turn(claim, seed, True).holds
+            return _examine(space, False).holds
         for style in _GLANCES[: 1 if space.closed else None]:
             space.spent = 0
             trial = examiner.trial(style, None, None, min(effort.steps, _GLANCE_STEPS))

@@ -10,6 +10,7 @@ from verify import letters
 from verify.core.notations import CONVOLUTION, HELD_FIXED, OF_TENSORS, OF_VECTORS
 from verify.core.terms import ONE, ZERO, Term, add, free_in, mul, node, operators, rewrite, sym, walk
 from verify.elaborate.probability.definitions import INFORMATION, given, split
+from verify.latex.meaning.phrases import OF_FUNCTIONS
 from verify.latex.syntax.lexemes import NESTING_LIMIT
 from verify.latex.syntax.trees import fault, formal, moved, placed
 from verify.letters import name_of
@@ -183,6 +184,8 @@ def _inputs(derivatives: Sequence[Term]) -> Inputs:
 
 
 def _explicit(term: Term, inputs: Inputs, names: frozenset[str]) -> Term:
+    if term.op == "property" and term.name in OF_FUNCTIONS:
+        return term  # it is about the function, and not about one of its values
     head = term.args[0] if term.op == "prime" else term
     if head.op == "sym":
         if head.name not in names:

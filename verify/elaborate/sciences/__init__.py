@@ -20,7 +20,7 @@ _SIGNS = {
     n.OPERATORS: {n.KET, n.BRA, n.BRACKET, n.COMMUTATOR, "annihilation", "pauli", r"\hat{p}", r"\hat{a}"}
     | {r"\sigma_{x}", r"\sigma_{y}"},
     n.STATES: {n.HELD_FIXED},
-    n.OPTIMISATION: n.CURVATURES | {"lipschitz", "minimised_at", "projection"},
+    n.OPTIMISATION: n.CURVATURES | n.SLOPES | {"minimised_at", "projection"},
     n.FIELDS: n.OF_VECTORS
     | n.OF_TENSORS
     | {

@@ -73,7 +73,7 @@ class _Scene:
             for atom in bare:
                 if "hat" not in name_of(atom.name).accents:
                     del self.directions[atom]
-        declared = free_in(fact.args[0] for fact in n.declarations(facts, "vector_field", "vector"))
+        declared = free_in(n.declarations(facts, "vector_field", "vector"))
         letters = {name_of(name).letter for name in self.names if name_of(name).looks_like_array}
         self.vectors = {
             name

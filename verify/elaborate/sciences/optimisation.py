@@ -33,7 +33,7 @@ def describe(claim: Claim, facts: Sequence[Term], on_a_page: bool) -> list[Term]
     """The assumptions that say which symbols are vectors; None if no such function matters to the claim."""
     relation = claim.relation
     parts = walk(relation)
-    heads = {part.args[0] for part in parts if part.op == "call"}
+    heads = {part.args[0] for part in parts if part.op in ("call", "prime")}
     traits = [fact for fact in n.declarations(facts, *n.TRAITS, "projection") if fact.args[0] in heads]
     if on_a_page:
         # A page speaks of several functions f in turn. The constants in a step show which is meant.

@@ -44,6 +44,9 @@ def describe(claim: Claim, facts: Sequence[Term], _on_a_page: bool) -> list[Term
     impulses = [part.args[0] for part in parts if part.name == n.DIRAC_DELTA]
     if any(name.startswith((r"\mathbf", r"\vec", r"\bold")) for name in free_in(impulses)):
         return None
+    deltas = [part for part in parts if part.op == "sym" and part.name.partition(" ")[0] == r"\delta"]
+    if impulses and len(deltas) > sum(_head(call) in deltas for call in calls):
+        return None  # δ stands before a letter too, so it is a variation
     said = [*declared, n.declaration("dirac_delta", sym(r"\delta"))]
     functions = {head.name for head in heads} | _combined(parts)
     values = free_in(terms) - functions

@@ -10,7 +10,7 @@ from importlib import import_module
 from verify.core import notations
 from verify.core.claims import Claim
 from verify.core.terms import Term
-from verify.numeric.conventions import is_convention, with_stated_functions
+from verify.numeric.conventions import is_convention, under_each_convention, with_stated_functions
 from verify.numeric.evaluation.points import Models
 from verify.numeric.evaluation.values import Unsupported
 
@@ -32,8 +32,19 @@ def lowered(claim: Claim, turn: int) -> Lowered | None:
     return None
 
 
+def has_models(claim: Claim) -> bool:
+    """Whether all the notation of a claim with a subject can be lowered."""
+    try:
+        _lowered(claim, 0)
+    except Unsupported:
+        return False
+    return True
+
+
 @lru_cache(maxsize=32)
 def _lowered(claim: Claim, turn: int) -> Lowered:
+    if any(fact.op == "conventions" for fact in claim.assumptions):
+        claim = under_each_convention(claim)[0]
     for fact in claim.assumptions:
         if fact.op == "unmodelled":
             raise Unsupported(fact.name)

@@ -79,6 +79,8 @@ def _integral(x: Term, body: Term, low: Term, high: Term) -> Term:
     impulse = next((part for part in _impulses(body) if x.name in part.free), None)
     if impulse is None:
         return ZERO if body == ZERO else _between_steps(x, body, low, high)
+    if low == INFINITY or high == neg(INFINITY):
+        return minus(_integral(x, body, high, low))
     mark = sym(HIDDEN + "impulse")
     line = split_linear(_replaced(body, impulse, mark), mark)
     if line is None or any(x.name in part.free for part in _impulses(line[0])):
@@ -93,7 +95,11 @@ def _integral(x: Term, body: Term, low: Term, high: Term) -> Term:
         node("le", a, b) for a, b in ((low, root), (root, high)) if INFINITY not in (*walk(a), *walk(b))
     ]
     value = substitute(density, {x.name: root})
-    value = node("cases", value, node("and", *inside), ZERO, node("true")) if inside else value
+    if len(inside) == 2:
+        backwards = node("and", node("le", high, root), node("le", root, low))
+        value = node("cases", value, node("and", *inside), neg(value), backwards, ZERO, node("true"))
+    elif inside:
+        value = node("cases", value, *inside, ZERO, node("true"))
     if affine := split_linear(argument, x):
         value = substitute(value, {root.name: node("div", minus(affine[1]), affine[0])})
     elif operators(argument) <= _POLYNOMIAL:
@@ -376,7 +382,11 @@ class _Signals(Components):
         impulses = [impulse for side in sides for impulse in _impulses(side)]
         if impulses and is_equation and self.kind == "F" and self.frequency.name in impulses[0].free:
             sides = list(map(self._redone, term.args))
-        elif impulses and is_equation:
+        elif (
+            impulses
+            and is_equation
+            and not any("limit" in operators(s) or INFINITY in walk(s) for s in sides)
+        ):
             free = impulses[0].free - {_STEP.name}
             x = self.time if self.time.name in free or not free else sym(min(free))
             sides = [

@@ -12,6 +12,7 @@ bound on its slope by a spline of one direction. Traits that no row combines rai
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from random import Random
 
 from flint import fmpq
@@ -19,7 +20,6 @@ from flint import fmpq
 from verify.core.notations import CURVATURES, SLOPES
 from verify.core.terms import ONE, TWO, ZERO, Term, add, const, fn, mul, neg, node, num, sub, substitute, sym
 from verify.numeric.assumptions.equations import parameters
-from verify.numeric.calculus.derivatives import differentiate
 from verify.numeric.evaluation.points import Point
 from verify.numeric.evaluation.values import Unsupported, as_term
 
@@ -34,6 +34,7 @@ _RISING = frozenset({"increasing", "nondecreasing"})
 _FALLING = frozenset({"decreasing", "nonincreasing"})
 _STRICT = frozenset({"strictly_convex", "strictly_concave", "increasing", "decreasing"})
 _NO_SPLINE = frozenset({"odd", "periodic", "bounded", "decaying", "limit", "linear", "causal"})
+_HAS_A_FLOOR = frozenset({"minimised_at", "positive"})
 # The shares of the range that the pieces take, by the number of the point; None stands for a random mixture.
 _PATTERNS = (None, fmpq(1), None, fmpq(0), None, None, fmpq(1, 2), None)
 
@@ -43,9 +44,27 @@ def is_shaped(traits: Traits) -> bool:
     return not (CURVATURES.isdisjoint(traits) and SLOPES.isdisjoint(traits))
 
 
-def model(random: Random, arity: int, traits: Traits, point: Point) -> Term:
+def model(name: str, arity: int, traits: Traits, point: Point) -> Term:
     """The body of a random function, in terms of `parameters(arity)`."""
-    draw = _Draw(random, [sym(name) for name in parameters(arity)], traits, point)
+    return _model(
+        name, arity, tuple(traits.items()), point.seed, point.number, point.simple, name in point.varied
+    )
+
+
+# Claim after claim has an f, and asks for it at points of the same numbers.
+@lru_cache(maxsize=2048)
+def _model(
+    name: str,
+    arity: int,
+    pairs: tuple[tuple[str, tuple[Term, ...]], ...],
+    seed: int,
+    number: int,
+    simple: bool,
+    varied: bool,
+) -> Term:
+    traits, point = dict(pairs), Point({}, seed, number)
+    point.simple, point.varied = simple, frozenset([name] if varied else ())
+    draw = _Draw(point.random(name), [sym(each) for each in parameters(arity)], traits, point)
     if is_shaped(traits):
         if not _NO_SPLINE.isdisjoint(traits):
             raise _no_model(traits)
@@ -154,36 +173,39 @@ class _Draw:
             return (ZERO, ZERO) if self.has(falling) else (least, most)
         return neg(most), neg(least) if self.has(falling) else most
 
-    def knots(self) -> list[fmpq]:
-        """Symmetric, and evenly spaced on each side, but never at a whole number."""
-        gap = fmpq(self.random.choice((3, 7, 13, 27)), 20)
-        return [-2 * gap, -gap, gap, 2 * gap]
-
     def spline(self, x: Term, degree: int, shares: Sequence[fmpq], ends: tuple[Term, Term]) -> Term:
         """A function whose derivative of that order runs through the shares of the range from piece to piece.
 
-        Every third point rounds the corners, so that higher derivatives do not all vanish.
+        It vanishes at 0 with its lower derivatives. Every third point has one smooth bend instead, so that
+        the higher derivatives do not all vanish.
         """
-        rounded = self.point.number % 3 == 2 and not self.point.simple and not self.is_well()
         plain = x if degree == 1 else node("div", _square(x), TWO)
-        bends = [mul(as_term((shares[0] + shares[-1]) / 2), plain)]
-        for knot, before, after in zip(self.knots(), shares, shares[1:], strict=False):
-            if before != after:
-                bends.append(
-                    mul(as_term((after - before) / 2), _corner(sub(x, as_term(knot)), degree, rounded))
-                )
         low, high = ends
-        if len(bends) == 1 and shares[0] in (0, 1):
+        if len(set(shares)) == 1 and shares[0] in (0, 1):
             return mul(high if shares[0] else low, plain)
+        if self.point.number % 3 == 2 and not (self.point.simple or self.has(_HAS_A_FLOOR)):
+            bend = _smooth_bend(x, degree, rises=shares[0] <= shares[-1])
+            return add(mul(low, plain), mul(sub(high, low), bend))
+        gap, bends = self.random.choice((15, 35, 65, 135)), [mul(as_term(shares[2]), plain)]
+        for side, inner, outer in ((1, 2, 3), (1, 3, 4), (-1, 2, 1), (-1, 1, 0)):
+            if change := shares[outer] - shares[inner]:
+                # The knots are symmetric and evenly spaced, and never at a whole number.
+                knot = Term("num", (), str(abs(outer - 2) * gap / 100))
+                beyond = fn("relu", sub(x if side > 0 else neg(x), knot))
+                bends.append(
+                    mul(as_term(change * side), beyond)
+                    if degree == 1
+                    else mul(as_term(change / 2), _square(beyond))
+                )
         return add(mul(low, plain), mul(sub(high, low), add(*bends)))
 
     def is_well(self) -> bool:
         """Whether it must have a least value although it need not be convex."""
-        return not self.has(_FROM_BELOW) and ("minimised_at" in self.traits or "positive" in self.traits)
+        return not self.has(_FROM_BELOW) and self.has(_HAS_A_FLOOR)
 
     def of_bounded_curvature(self) -> Term:
         traits = self.traits
-        has_floor = "minimised_at" in traits or "positive" in traits
+        has_floor = self.has(_HAS_A_FLOOR)
         if has_floor and self.has(_FROM_ABOVE):
             raise _no_model(traits)
         ends = self.range("lipschitz_gradient", _FROM_BELOW, _FROM_ABOVE)
@@ -197,11 +219,7 @@ class _Draw:
                 floors = (fmpq(1, 2), 1 - rise, rise, 1 - rise, fmpq(1, 2))
                 shares = list(map(max, shares, floors))
                 shares[2] = rise
-            piece = self.spline(x, 2, shares, ends)
-            if len(set(shares)) > 1:
-                tangent = [substitute(part, {x.name: ZERO}) for part in (piece, differentiate(piece, x))]
-                piece = sub(piece, add(tangent[0], mul(tangent[1], x)))
-            terms.append(substitute(piece, {x.name: sub(x, middle)}))
+            terms.append(self.spline(sub(x, middle), 2, shares, ends))
             if not has_floor:
                 terms.append(mul(as_term(self.point.draw(self.random)), x))
         return add(*terms)
@@ -232,9 +250,8 @@ class _Draw:
         return fn("softplus", body)  # which is convex, rising and 1-Lipschitz
 
 
-def _corner(x: Term, degree: int, rounded: bool) -> Term:
-    """A function whose derivative of that order is the sign of x, or a smooth step from -1 to 1."""
-    size = fn("sqrt", add(_square(x), ONE)) if rounded else fn("abs", x)
-    if degree == 1:
-        return size
-    return node("div", add(mul(x, size), fn("asinh", x)) if rounded else mul(x, size), TWO)
+def _smooth_bend(x: Term, degree: int, rises: bool) -> Term:
+    """A function whose derivative of that order is smooth, and lies between 0 and 1."""
+    if degree == 2:
+        return mul(num(4), fn("softplus", x))
+    return fn("softplus", x) if rises else neg(fn("softplus", neg(x)))

@@ -165,7 +165,7 @@ class Unknowns:
         if (name, arity) not in self.functions:
             point.spend(40)
             traits = self.traits.get(root.name.lstrip(HIDDEN), {})
-            self.functions[name, arity] = model(point.random(name), arity, traits, point)
+            self.functions[name, arity] = model(name, arity, traits, point)
         return self.functions[name, arity]
 
     def inline(self, term: Term, point: Point) -> Term:

@@ -73,17 +73,13 @@ def styles(space: Space, thorough: bool) -> list[Style]:
     costly = not features.isdisjoint(COSTLY)
     if space.relation.op == "propto":
         return list(GENERIC)
+    if has_extreme_models(space) and not costly:
+        rounds = [Style.MIXED, Style.SIMPLE, Style.ANY, Style.MIXED, Style.HIGHEST] * (8 if thorough else 2)
+        return [*GENERIC, *WIDE, *ENDS, *rounds]
     if not thorough:
         return [*GENERIC[: 1 if costly else 2], *ENDS[: whole + 2 * bounded]]
     if space.survey.nested_integrals:
         return [*GENERIC[:1], *GENERIC[2:]]
-    if has_extreme_models(space) and not costly:
-        return [
-            *GENERIC,
-            *WIDE,
-            *ENDS,
-            *[Style.MIXED, Style.SIMPLE, Style.ANY, Style.MIXED, Style.HIGHEST] * 16,
-        ]
     if space.models:
         some = [*GENERIC, Style.LOWEST, Style.HIGH]
         return (
