@@ -24,7 +24,8 @@ from verify.documents.layout.remarks import references
 from verify.documents.readers.blocks import Math, Prose
 from verify.documents.scopes import Register, ScopePath, enclosing, within
 from verify.documents.standing import Standing, is_laid_down_anew, qualifies_previous
-from verify.documents.steps import EQUALITIES, INEQUALITIES, Chain, Step
+from verify.documents.steps import EQUALITIES, INEQUALITIES, Chain, Step, likeliest, parsed
+from verify.elaborate.declarations import MATRICES_ARE_MENTIONED
 from verify.elaborate.formulas import read_assumption
 from verify.elaborate.probability.roles import stated_moment
 from verify.elaborate.prose import hypotheses
@@ -142,6 +143,8 @@ class Context:
         proposition = condition.proposition
         # A law gives meaning to symbols that it does not mention: X ~ N(0, 1) to f_X(x).
         general = proposition.op == "sim" or proposition.name in _OF_CHANCE or stated_moment(proposition)
+        if proposition == MATRICES_ARE_MENTIONED:
+            self._conditions.add(realm, proposition, reach, condition)
         for subject in (
             [None]
             if general or proposition.name == "summation"
@@ -153,6 +156,8 @@ class Context:
         formulas: dict[Math, list[Term]] = {}
         for chain in chains:
             whole = (chain.links and chain.relation(0)) or chain.terms[0]
+            if chain.links and chain.links[0].op == "to":  # as a whole, `A, B: V \to V` declares two maps
+                whole = likeliest(parsed(chain.blocks[0].tokens), chain.notation)
             if whole and not chain.explains:
                 formulas.setdefault(chain.blocks[0], []).append(whole)
         for (_, realm), group in groupby(blocks, lambda pair: (pair[0].paragraph, pair[1])):
@@ -163,7 +168,8 @@ class Context:
                 for piece in ([block.words] if isinstance(block, Prose) else formulas.get(block, []))
             ]
             for proposition in hypotheses(passage):
-                self._formulas.add(realm, None, paragraph[0].start, proposition)
+                if proposition.args:
+                    self._formulas.add(realm, None, paragraph[0].start, proposition)
                 self._state(Condition(unplaced(proposition), paragraph[0].start), realm, paragraph[0].start)
 
     def facts(self, step: Step, name: Hashable) -> list[Fact]:
@@ -376,7 +382,7 @@ class Context:
         ]
 
     def surroundings(self, step: Step, names: Iterable[str]) -> Surroundings:
-        laws = self._stated(step, [None], NEARBY_FORMULAS)
+        laws = self._stated(step, [None], NEARBY_FORMULAS) + self._stated(step, [MATRICES_ARE_MENTIONED], 1)
         stated = sorted([*laws, *self.conditions(step, names), *self.equations(step, names)], key=_place)
         nearby = self._formulas.around(step.chain.realm, None, step.link.start, NEARBY_FORMULAS)
         said = [assumption(directive.argument) for directive in step.block.assumptions]

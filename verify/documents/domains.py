@@ -20,12 +20,12 @@ def as_integers(relation: Term) -> tuple[Term, ...]:
 
 
 def variables(claim: Claim) -> list[Term]:
-    """Its real variables and entries: no functions, matrices, complex numbers or random variables."""
+    """Its variables and entries whose range is left open: none that is declared real, complex or random."""
     taken = {
         name
         for each in claim.assumptions
         if each.op in ("sim", "property")
-        or (each.op == "in" and (each.args[1].op == "space" or each.args[1].name == "C"))
+        or (each.op == "in" and (each.args[1].op == "space" or each.args[1].name in ("R", "C")))
         for name in (each.free if each.op == "property" else each.args[0].free)
     }
     terms = walk(claim.relation)

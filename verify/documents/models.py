@@ -8,6 +8,7 @@ from itertools import islice
 
 from verify.core.claims import Claim
 from verify.core.notations import OPTIMISATION, subject_of
+from verify.core.terms import ZERO, node
 from verify.documents.probability import modelled
 from verify.documents.probability.constants import same_optimum
 from verify.documents.shapes import shaped
@@ -35,11 +36,17 @@ def models(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     claim = declared(claim, around.stated, around.terms)
     if claim.left.op in ("argmax", "argmin"):
         sufficient = (each for other in same_optimum(claim) for each in _typed(other, around))
-        yield from islice((each for each in islice(sufficient, MAX_SUFFICIENT) if quick_check(each, 0)), 1)
+        yield from islice(filter(_holds_and_moves, islice(sufficient, MAX_SUFFICIENT)), 1)
     yield from _typed(claim, around)
     (relation, *assumptions), meanings = with_sure_meanings((claim.relation, *claim.assumptions))
     if meanings:
         yield from _typed(Claim(relation, tuple(assumptions), claim.opaque), around)
+
+
+def _holds_and_moves(claim: Claim) -> bool:
+    """Whether it holds at a glance, and not merely because both objectives are constant."""
+    vanishes = Claim(node("eq", claim.left, ZERO), claim.assumptions)
+    return bool(quick_check(claim, 0)) and quick_check(vanishes, 0) is False
 
 
 def _typed(claim: Claim, around: Surroundings) -> Iterator[Claim]:

@@ -15,7 +15,7 @@ from verify.documents import intent
 from verify.documents.consequences.doubts import wrong_consequence
 from verify.documents.context import Context
 from verify.documents.definitions import NAMED
-from verify.documents.domains import domains, positive
+from verify.documents.domains import domains, positive, variables
 from verify.documents.mistakes import Inquiry, Mistake
 from verify.documents.outcomes import Outcome
 from verify.documents.shapes import misfit
@@ -125,8 +125,9 @@ def _under_a_hypothesis(trial: Trial, settings: Settings) -> Outcome | None:
     if not (hypothesis := missing_hypothesis(attempt.claim, settings)):
         return None
     needs, places = tuple(map(to_latex, hypothesis)), tuple(attempt.places)
-    if all(each.op == "gt" or (each.op == "in" and each.args[1].op != "space") for each in hypothesis):
-        # A narrow domain goes without saying.
+    open_ = variables(attempt.claim)
+    if all(each.op in ("gt", "in") and each.args[0] in open_ for each in hypothesis):
+        # A narrow domain goes without saying, unless a wider one is stated.
         narrowed = judge(attempt.claim.assuming(*hypothesis), settings)
         narrowed = replace(narrowed, conditions=(*needs, *narrowed.conditions))
         return Outcome(narrowed, places, attempt.choices) if narrowed.verdict in CONFIRMED else None

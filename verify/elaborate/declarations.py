@@ -10,6 +10,7 @@ properties that the models know, these are settled here and go no further:
     operator(x)     x need not commute
     commuting(x, y) they do
     depends(y, x)   y is a function of x
+    varying(y)      y is a function of something that is named in words
 """
 
 from __future__ import annotations
@@ -18,18 +19,24 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import permutations
 
+from verify.core import notations
 from verify.core.claims import Claim
-from verify.core.terms import ORDERINGS, Term, const, free_in, node, walk
+from verify.core.terms import ORDERINGS, PROBABILITY_OPERATORS, ZERO, Term, const, free_in, node, walk
 from verify.elaborate.arrays.atoms import head
-from verify.elaborate.arrays.detection import MATRIX_PROPERTIES
+from verify.elaborate.arrays.detection import MATRIX_PROPERTIES, shows_arrays
 from verify.elaborate.conventions.dependence import as_functions
 from verify.elaborate.opacity import OF_COMPLEX_NUMBERS, as_operators, multiplied, used_as_numbers, values
+from verify.elaborate.probability.definitions import items
 from verify.elaborate.sciences import without_remarks
 from verify.elaborate.surroundings import Surroundings
 from verify.latex.printer import to_latex
+from verify.letters import name_of
 
-SETTLED_HERE = frozenset({"opaque", "quantity", "density", "operator", "commuting", "depends"})
+SETTLED_HERE = frozenset({"opaque", "quantity", "density", "operator", "commuting", "depends", "varying"})
+# Where the words speak of matrices or operators, a capital that is not declared may be one.
+MATRICES_ARE_MENTIONED = Term("property", (), "matrices")
 
 # The named sets, as they are printed without spaces, braces and upright fonts, and what their members are.
 _SETS = {
@@ -47,12 +54,12 @@ _ANSWERS = {
     **dict.fromkeys((*MATRIX_PROPERTIES, "vector", "unit", "space"), ("sort", "array")),
     **dict.fromkeys(("scalar", "N", "Z", "Q", "R", "interval"), ("sort", "real")),
     **{name: ("sort", name) for name in ("C", "operator", "opaque", "quantity")},
-    **{name: ("variation", name) for name in ("random", "constant", "depends")},
+    **{name: ("variation", name) for name in ("random", "constant", "depends", "varying")},
 }
 # A description that says little takes nothing back: `A is a matrix`, and later `A is the Jacobian`.
 _KEEPS = {("quantity", "array"), ("quantity", "real"), ("quantity", "C"), ("opaque", "array")}
 _KEEPS |= {("opaque", "real"), ("opaque", "operator"), ("operator", "array"), ("array", "operator")}
-_KEEPS |= {("random", "depends"), ("depends", "random")}
+_KEEPS |= set(permutations(("random", "depends", "varying"), 2))
 _REALS, _NATURALS = Term("set", (), "R"), Term("set", (), "N")
 _BRANCHED = OF_COMPLEX_NUMBERS | {"log", "sqrt"}
 
@@ -142,19 +149,47 @@ def declared(claim: Claim, facts: Sequence[Term], nearby: Sequence[Term] = ()) -
         f for f in kept if f in facts or not (f.op == "in" and f.args[1] == _NATURALS and f.args[0] in reals)
     ]
     kept += [fact for fact in _number_sets(relation, facts) if fact not in kept]
-    if not own:
+    unsaid = _unsaid_capitals(relation, facts)
+    if not own and not unsaid:
         return claim if tuple(kept) == claim.assumptions else Claim(relation, tuple(kept))
     for fact in own:
         if fact.name == "depends":
             relation = _dependent(relation, fact.args[0], fact.args[1:])
     commuting = _subjects(own, "commuting")
-    opaque = _subjects(own, "opaque") & relation.free - commuting
+    opaque = (_subjects(own, "opaque") | unsaid) & relation.free - commuting
     for term in (*facts, *nearby):
         if not term.free.isdisjoint(opaque):
             opaque -= used_as_numbers(term)
-    claim = Claim(relation, tuple(kept), frozenset(opaque))
+    claim = Claim(relation, tuple(kept), frozenset(opaque | _subjects(own, "varying")))
     operators = _subjects(own, "operator") - commuting - used_as_numbers(relation)
     return as_operators(claim, operators) if operators and multiplied(relation, operators) else claim
+
+
+def _unsaid_capitals(relation: Term, facts: Sequence[Term]) -> set[str]:
+    """The capitals that meet in a product, on a page that speaks of matrices but not of them."""
+    capitals = {name for name in relation.free if name_of(name).is_capital}
+    if len(capitals) < 2 or MATRICES_ARE_MENTIONED not in facts or shows_arrays((relation,)):
+        return set()
+    described = free_in(fact.args[0] for fact in facts if fact.op in ("property", "in", "sim") and fact.args)
+    averaged = free_in(part for part in walk(relation) if part.op in PROBABILITY_OPERATORS)
+    return multiplied(relation, capitals - described - averaged)
+
+
+def shown_by(formula: Term) -> list[Term]:
+    r"""What a formula declares by its form: `A: V \to V`, `ab \ne ba`, `m = m(t)`, `z = x + iy`."""
+    match formula:
+        case Term("formal", (subjects, Term("formal", (_, target), r"#1 \to #2")), "#1 : #2"):
+            is_numeric = target.op in ("set", "interval")
+            return [Term("property", (each,), "opaque") for each in items(subjects) if not is_numeric]
+        case Term("ne", (Term("mul", factors), Term("mul", others))) if factors == others[::-1]:
+            return [Term("property", (each,), "operator") for each in factors if each.op == "sym"]
+        case Term("eq", (Term("formal", factors, notations.COMMUTATOR), value)) if value != ZERO:
+            return [Term("property", (each,), "opaque") for each in factors if each.op == "sym"]
+        case Term("eq", (Term("sym") as name, Term("call", (function, *variables)))) if name == function:
+            return [Term("property", (name, *variables), "depends")]
+        case Term("eq", (Term("sym") as name, Term("add" | "mul") as value)) if const("i") in walk(value):
+            return [node("in", name, Term("set", (), "C"))]
+    return []
 
 
 def _number_sets(relation: Term, facts: Sequence[Term]) -> Iterator[Term]:
@@ -162,7 +197,7 @@ def _number_sets(relation: Term, facts: Sequence[Term]) -> Iterator[Term]:
     for fact in facts:
         if fact.op == "in" and fact.args[1].op == "set" and fact.args[1].name in ("C", "R", "Z", "N"):
             branched = [part for part in walk(relation) if part.op == "fn" and part.name in _BRANCHED]
-            names = free_in(branched) if fact.args[1].name == "C" else in_periods(relation)
+            names = free_in(branched if fact.args[1].name in "RC" else ()) | in_periods(relation)
             members = fact.args[0].args if fact.args[0].op == "tuple" else fact.args[:1]
             yield from (node("in", member, fact.args[1]) for member in members if member.name in names)
 

@@ -16,12 +16,14 @@ from typing import NamedTuple
 from verify.core.terms import TWO, ZERO, Term, node
 from verify.elaborate.arrays.atoms import is_capital
 from verify.elaborate.arrays.detection import MATRIX_PROPERTIES
+from verify.elaborate.declarations import MATRICES_ARE_MENTIONED, shown_by
 from verify.elaborate.probability.definitions import given, listed
 from verify.elaborate.prose_words import (
     CHINESE_QUANTITIES,
     FOREIGN_LET,
     JOINT,
     MOMENTS,
+    NONCOMMUTING,
     QUANTITIES,
     REGULARITY,
     REMARKS,
@@ -49,7 +51,7 @@ _DENIAL = (
 )
 _VERB = (
     r"\s*,?\s*(?:(?:which |must |will |to )?(?:is|are|be|being)|denotes?|represents?|stands? for)\b"
-    r"|\s*(?:都|均|分别|也)?(?:[是为]|表示|(?=相互|互相|彼此|独立|不相关|互斥|可逆|对称|正定))"
+    r"|\s*(?:都|均|分别|也)?(?:[是为をは]|表示|(?=相互|互相|彼此|独立|不相关|互斥|可逆|对称|正定))"
 )
 # What stands between the first subject and its verb in "the gain K and the noise covariance R are".
 _FELLOWS = rf"^(?:\s*(?:,\s*and|,|and) the (?:(?!{_BREAK})[a-z -])+{_SUBJECT})+(?= are\b)"
@@ -60,10 +62,19 @@ _DETERMINER = r"(?:an?|the|any|some|two|three|four|its|our|their|arbitrary)\b"
 _INTRODUCTION = (
     rf"\b(?:for (?:all|any|every)|(?:consider|take|fix|given|choose|pick) {_DETERMINER}) [a-z -]*$"
 )
+_NAMING = r"\b(?:(denote by)|write|use) $"
+_PLURAL = rf"\b{_DETERMINER} (?:(?!{_BREAK})[a-z -])*[a-rt-z]s $"  # "the generators a and b"
+_IS_DRAWN = (
+    r" (?:is|are|be)(?: (?!not)[a-z-]+){0,3} (?:distributed|at random|randomly)\b"
+    r"| (?:follows?|ha(?:s|ve))(?: [a-z-]+){1,3} (?:distribution|law)\b| ?(?:都|均)?服从"
+)
+_VARIES = (
+    r"(?:(?:is|are|be|as)(?: [a-z]+){0,3} functions? of|depends? on|(?:var(?:y|ies)|changes?) (?:with|in))"
+)
 # Where the noun of a description has ended: at a comma, a conjunction or a participle.
 _AFTER_NOUN = r",| and\b| (?:[a-z]+ed|taken|given|chosen|[a-z]+ing|per|along|across|after|before) ?$"
 _DEPENDS = (
-    r"(?: ?,? ?(?:(?:is|are|be|as)(?: [a-z]+){0,3} functions? of|depends? on)(?: the(?: [a-z]+)+)?"
+    rf"(?: ?,? ?{_VARIES}(?: the(?: [a-z]+)+)?"
     rf"| ?[是为](?:关于)?(?= ?{_MARK}.{{0,8}}函数)) ?({_SUBJECTS})"
 )
 _GLUE = "let|is|are|be|an?|the|and|of|in|on|under|given|condition(?:al|ed)|functions?|depends?|commute|linear"
@@ -103,8 +114,8 @@ def hypotheses(passage: Sequence[str | Term]) -> list[Term]:
     """The propositions that a paragraph's words state. Its formulas' own relations are not among them."""
     formulas = [piece for piece in passage if isinstance(piece, Term)][:_MAX_FORMULAS]
     found: list[Term] = []
-    patterns = _patterns()
-    for words in re.split(r"(?<!\.[a-z])[.!?]\s|[。！？]", _flattened(passage)):
+    text, patterns = _flattened(passage), _patterns()
+    for words in re.split(r"(?<!\.[a-z])[.!?]\s|[。！？]", text):
         stated = list(_stated(words, formulas))
         found += stated
         if not patterns.denial.search(words):
@@ -112,7 +123,8 @@ def hypotheses(passage: Sequence[str | Term]) -> list[Term]:
             named = {term.name for term in stated}
             named |= _INDEPENDENCE if re.search(_GIVEN, words) else set()
             found += [Term("property", (), m) for m in _meanings(words) if m in JOINT and m not in named]
-    return list(dict.fromkeys(found))
+    found += [fact for formula in formulas for fact in shown_by(formula)]
+    return list(dict.fromkeys(found + [MATRICES_ARE_MENTIONED] * bool(re.search(NONCOMMUTING, text))))
 
 
 def assumed(passage: Sequence[str | Term]) -> list[Term] | None:
@@ -185,12 +197,16 @@ def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
         )
         if verb and is_predicated:
             yield from _predicated(subjects, after[verb.end() :], formulas, verb[0].endswith("be"))
-        elif re.search(_INTRODUCTION, before):
+        elif (naming := re.search(_NAMING, before)) and (naming[1] or after.startswith(" for ")):
+            yield from _predicated(subjects, after.removeprefix(" for"), formulas, False)
+        elif re.search(_INTRODUCTION, before) or (subjects[1:] and re.search(_PLURAL, before)):
             yield from _by_noun(subjects, attribute)
         elif re.search(rf"\b(?:{_either(FOREIGN_LET)}) ?$", before):
             yield from _by_noun(
                 subjects, next((w for w in after.split()[:4] if patterns.quantity.search(w)), "?")
             )
+        if re.match(_IS_DRAWN, after) or re.search(r"\b(?:draw|we sample)s? $", before):
+            yield from (Term("property", (subject,), "random") for subject in subjects)
         if not owned:
             yield from _related(subjects, after, formulas)
 
@@ -213,6 +229,8 @@ def _related(subjects: Sequence[Term], after: str, formulas: Sequence[Term]) -> 
     if found := re.match(_DEPENDS, after):
         variables = _listed(found[1], formulas)
         yield from (Term("property", (s, *variables), "depends") for s in subjects if s.op == "sym")
+    elif re.match(rf" ?,? ?{_VARIES} [a-z]| ?随.{{1,6}}变", after):
+        yield from (Term("property", (subject,), "varying") for subject in subjects)
     elif found := re.match(
         rf" (?:ranges? over|belongs? to|(?:lies?|is|are|be|takes? values) in) ({_MARK})", after
     ):
@@ -289,7 +307,7 @@ def _predicated(
 
 def _subjects(formula: Term) -> list[Term]:
     """The symbols that a formula names: `A`, `A = …`, `A ∈ …`, or a list of them."""
-    if formula.op in ("eq", "in", "sim", "gt", "ge", "lt", "le"):
+    if formula.op in ("eq", "in", "sim", "gt", "ge", "lt", "le") or formula.name == "#1 : #2":
         formula = formula.args[0]
     if formula.op == "tuple":
         members = [member for member in formula.args if member.op != "dots"]

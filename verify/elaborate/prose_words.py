@@ -46,7 +46,7 @@ WORDS = {
     r"mutually exclusive|disjoint|互斥|互不相容": "disjoint",
     r"random vectors?|随机向量": "random,vector",
     r"random matri(?:x|ces)|随机矩阵": "random,matrix",
-    r"random (?:variables?|numbers?|noise)|随机变量|随机数|随机的": "random",
+    r"random (?:variables?|numbers?|noise)|随机变量|確率変数|随机数|随机的": "random",
     rf"(?:noises?|random|stochastic|gaussian|drawn|sampled|distributed){_ENDS_PHRASE}|噪[声音]项?$": "random",
     r"(?:non-?|anti-?)commut[a-z]+|grassmann|非交换|不可交换|不对易|反对易": "operator",
     r"commuting|可交换|对易": "commuting",
@@ -56,10 +56,11 @@ WORDS = {
     rf"(?:quaternions?|octonions?|permutations?|observables?){_ENDS_PHRASE}": "operator",
     r"算[子符]|线性(?:变换|映射)|四元数|置换": "operator",
     r"opaque": "opaque",
+    r"[a-z]+-(?:dependent|varying)|non-?constant|时变": "varying",
     r"events?|事件": "event",
     r"constants?|non-?random|deterministic|常数|常量": "constant",
     r"unit vectors?|单位向量": "vector,unit",
-    rf"matri(?:x|ces){_ENDS_PHRASE}|矩阵": "matrix",
+    rf"matri(?:x|ces){_ENDS_PHRASE}|矩阵|行列(?!式)": "matrix",
     rf"(?:eigen)?vectors?{_ENDS_PHRASE}|[向矢]量": "vector",
     r"scalars?|标量": "scalar",
     r"non-?negative|非负": "ge",
@@ -71,7 +72,8 @@ WORDS = {
     r"(?:strictly )?negative|负数|为负": "lt",
     r"natural numbers?|自然数": "in N",
     r"integers?|whole numbers?|整数": "in Z",
-    r"complex numbers?|复数": "in C",
+    r"more complex|complex (?:conjugate|plane|analysis)|(?:simplicial|chain) complex": "",
+    r"complex(?:[- ]valued| numbers?)?|复数|複素数": "in C",
     r"real numbers?|实数": "in R",
     r"even|偶数": "even",
     r"odd|奇数": "odd",
@@ -103,6 +105,11 @@ CHINESE_QUANTITIES = (
 )
 # Words that may follow "let x be" and say nothing of its kind.
 REMARKS = "arbitrary fixed given known small large distinct different equal such as defined finite close true"
+# Stems that show a page to be about things that do not commute, in the languages that authors use most.
+NONCOMMUTING = (
+    r"matri[cxz]|operators|op[eé]rateurs|operatoren|operadores|endomorphism|матриц|оператор|[矩方]阵|算[子符]|"
+    r"行列|演算子|행렬|연산자"
+)
 # Words of regularity, which every model has: its functions are smooth, and its distributions finite.
 REGULARITY = r"bounded|finite|exists?|converges?|(?:inter|ex)chang[a-z]+|regularity|smooth|differentiable"
 # "Let" in the languages whose nouns are not known.

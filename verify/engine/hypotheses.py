@@ -65,6 +65,6 @@ def _of_numbers(claim: Claim, terms: list[Term]) -> Iterator[Hypothesis]:
     variables = [variable for variable in variables if variable.op in ("sym", "index")][:MAX_VARIABLES]
     yield tuple(node("gt", variable, ZERO) for variable in variables)
     yield tuple(node("in", variable, Term("interval", (ZERO, ONE), "()")) for variable in variables)
-    # A bounded variable may have only one whole value, and one that is said to be real may take any.
-    bounded = free_in(fact for fact in claim.assumptions if fact.op != "in" or fact.args[1].name == "R")
+    # A bounded variable may have only one whole value, and that would be no hypothesis.
+    bounded = free_in(fact for fact in claim.assumptions if fact.op != "in")
     yield tuple(node("in", v, Term("set", (), "Z")) for v in variables if v.free.isdisjoint(bounded))

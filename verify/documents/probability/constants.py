@@ -60,9 +60,7 @@ def same_optimum(claim: Claim) -> Iterator[Claim]:
 
     for f, g in ((left, right), (_logarithm(left), right), (left, _logarithm(right))):
         sides = [mul(rise(one, second), fn("abs", rise(other, third))) for one, other in ((f, g), (g, f))]
-        # Dividing leaves nothing to confirm where an objective does not move.
-        ratios = [node("div", side, rise(f, third)) for side in sides]
-        yield Claim(claim.relation.with_args(tuple(ratios)), facts)
+        yield Claim(claim.relation.with_args(tuple(sides)), facts)
 
 
 def _objective(term: Term) -> tuple[list[tuple[Term, ...]], Term]:

@@ -42,7 +42,10 @@ def with_dependence(terms: Sequence[Term], stands_alone: bool = False) -> Sequen
     if inputs:
         terms = [_explicit(term, inputs, frozenset(inputs)) for term in terms]
     for variable in dict.fromkeys(part.args[0] for part in parts if part.op in _RATES):
-        if heads := _labelled_with(variable, parts):
+        heads = _labelled_with(variable, parts) | (
+            frozenset() if stands_alone else _idle_calls(variable, parts)
+        )
+        if heads:
             terms = [rewrite(term, partial(_relabelled, heads)) for term in terms]
             heads = frozenset([_relabelled(heads, each) for each in heads])
             terms = [_with_parameter(term, heads, variable) for term in terms]
@@ -65,6 +68,18 @@ def _labelled_with(variable: Term, parts: Sequence[Term]) -> frozenset[Term]:
     indexed = [p for part in parts for p in walk(part) if p.op == "index" and variable in p.args[1:]]
     labelled = [name for name in names if variable.name in re.split("[,; ]", name_of(name).label)]
     return frozenset([*map(sym, labelled), *indexed])
+
+
+def _idle_calls(variable: Term, parts: Sequence[Term]) -> frozenset[Term]:
+    """The V of ∇_θ V(s). An author who writes that gradient does not mean it to vanish."""
+    bodies = [part.args[1] for part in parts if part.op == "gradient" and part.args[0] == variable]
+    labelled = _labelled_with(variable, parts)
+    idle = [
+        walk(body)
+        for body in bodies
+        if body.free.isdisjoint(variable.free) and labelled.isdisjoint(walk(body))
+    ]
+    return frozenset([p.args[0] for body in idle for p in body if p.op == "call" and p.args[0].op == "sym"])
 
 
 def _with_parameter(term: Term, heads: frozenset[Term], parameter: Term) -> Term:
