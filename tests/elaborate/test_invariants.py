@@ -61,6 +61,33 @@ def test_a_declaration_that_is_not_understood_confirms_nothing_that_depends_on_i
     assert audited(declaration, "2(u + v) = 2u + 2v").verdict in CONFIRMED
 
 
+SQUARES = "(A + B)(A - B) = A^2 - B^2"
+
+
+@pytest.mark.parametrize(
+    ("prose", "formula"),
+    [
+        ("Denote by $A$ and $B$ two spin matrices.", SQUARES),
+        (r"Take $A, B \colon V \to V$.", SQUARES),
+        ("Capital letters are matrices.", SQUARES),
+        ("The generators $A$ and $B$ satisfy", SQUARES),
+        (r"Suppose that $AB \ne BA$.", SQUARES),
+        ("The gain $g$ follows a normal distribution.", "E[gX] = g E[X]"),
+        ("The stiffness $k$ changes with position.", r"\frac{d}{dx}(k x^2) = 2kx"),
+        ("Here $k = k(x)$.", r"\frac{d}{dx}(k x^2) = 2kx"),
+        ("Put $w = u + iv$.", "|w|^2 + 1 = w^2 + 1"),
+        ("Let $t$ be any real number.", r"\sqrt{t^2} + 1 = t + 1"),
+    ],
+)
+def test_what_a_page_says_outranks_the_default(prose, formula):
+    assert audited("", formula).verdict in CONFIRMED
+    assert audited(prose, formula).verdict not in CONFIRMED
+
+
+def test_a_letter_beside_its_own_mean_is_no_constant():
+    assert verify.check("(t - E[t])^2 = 2 (t - E[t])^2").verdict == "refuted"
+
+
 @pytest.mark.parametrize(
     ("formula", "assume"),
     [

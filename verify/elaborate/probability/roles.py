@@ -58,6 +58,7 @@ def roles(claim: Claim) -> Roles:
     bodies = [body for part in walk(whole) for body in _bodies(part)]
     outside = constant | _outside(claim.relation)
     random |= {name for part in walk(whole) for name in _averaged_conditions(part)} - outside
+    random |= {name for part in walk(whole) for name in _centred(part)} - constant
     shown = frozenset(random)
     random |= _guessed(bodies, equations, outside, random, whole) - constant
     random |= {
@@ -109,6 +110,12 @@ def _averaged_conditions(moment: Term) -> set[str]:
         return set()
     inner = [part for body in _bodies(moment) for part in walk(body) if part.op in MOMENTS]
     return _names(c for part in inner for c in _given(part)) - _names(_given(moment))
+
+
+def _centred(term: Term) -> set[str]:
+    """The t of `t - E[t | x]`. Nobody takes its own mean from a constant."""
+    summands = [part.args[0] if part.op == "neg" else part for part in term.args if term.op == "add"]
+    return _names({split(part.args[0])[0] for part in summands if part.op == "expect"}.intersection(summands))
 
 
 def _given(moment: Term) -> list[Term]:
