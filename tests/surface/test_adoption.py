@@ -13,6 +13,7 @@ from verify.core.results import Report, Result, Verdict
 from verify.project import fixes
 
 STORED = Path(__file__).parent / "stored"
+ODD_VERDICT = '{"schema": 1, "findings": [{"path": "a.md", "statement": "1 = 2", "verdict": "Refuted"}]}'
 
 
 def test_the_configuration_and_baseline_of_the_first_release_still_work(book, cli):
@@ -80,7 +81,9 @@ def test_a_baseline_survives_moved_lines_but_not_a_second_copy(book, cli, monkey
     assert cli("audit", book, "--baseline", "../known.json").code == 1
 
 
-@pytest.mark.parametrize("text", ["", "[]", '{"schema": 2}', '{"schema": 1, "findings": [{"path": 1}]}'])
+@pytest.mark.parametrize(
+    "text", ["", "[]", '{"schema": 2}', '{"schema": 1, "findings": [{"path": 1}]}', ODD_VERDICT]
+)
 def test_a_faulty_baseline_is_refused(book, cli, text):
     (book / "known.json").write_text(text)
     outcome = cli("audit", "--baseline", "known.json")

@@ -55,10 +55,11 @@ def test_a_batch_names_each_result_by_its_id(book, cli, jobs):
 
 
 def test_a_bad_line_is_an_error_and_the_rest_are_checked(book, cli):
-    bad = "{", {"text": 1}, {"text": "", "format": "word"}, {"id": [], "text": ""}
+    bad = "{", {"text": 1}, {"text": "", "format": "word"}, {"id": [], "text": ""}, "[{"
     write_batch(book / "b.jsonl", *bad, {"text": "$1 + 1 = 2$"})
     outcome = cli("audit", "--batch", "b.jsonl", "--format", "json")
-    assert [problem["line"] for problem in json.loads(outcome.out)["problems"]] == [1, 2, 3, 4]
+    assert [problem["line"] for problem in json.loads(outcome.out)["problems"]] == [1, 2, 3, 4, 5]
+    assert "array" in outcome.err
     assert (len(outcome.results), outcome.code) == (1, 2)
 
 

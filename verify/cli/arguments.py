@@ -61,7 +61,13 @@ def parse_arguments(words: Sequence[str]) -> Namespace:
     parser.add_argument("-V", "--version", action="version", version=f"verify {__version__}")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
     for name, operands, summary, epilog, add_own in (
-        ("audit", "[PATH ...]", "find wrong steps in Markdown, LaTeX and notebooks", _AUDIT, _add_audit),
+        (
+            "audit",
+            "[PATH ...]",
+            "find wrong steps in Markdown, LaTeX, notebooks and other documents",
+            _AUDIT,
+            _add_audit,
+        ),
         ("check", "(LATEX | --batch FILE)", "check a LaTeX formula as an identity", _CHECK, _add_check),
         ("run", "[PATH ...]", "check derivations written in Python", _RUN, _add_run),
     ):
@@ -94,7 +100,7 @@ def _add_audit(parser: ArgumentParser) -> None:
     add("paths", nargs="*", metavar="PATH", help="files and folders, or - for standard input (default: .)")
     repairs = parser.add_mutually_exclusive_group().add_argument
     repairs("--diff", action="store_true", help="print the repairs as a patch, and change nothing")
-    repairs("--fix", action="store_true", help="apply the repairs that are verified and unambiguous")
+    repairs("--fix", action="store_true", help="apply the repairs that are certain")
     add(
         "-i",
         "--interactive",
