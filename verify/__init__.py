@@ -31,4 +31,4 @@ def __getattr__(name: str) -> object:
     # Jupyter looks for this method on the object itself. It is added here, as `core` knows no views.
     results = import_module("verify.core.results")
     results.Report._repr_html_ = results.Result._repr_html_ = _in_notebook
-    return getattr(import_module(_HOMES[name]), name)
+    return globals().setdefault(name, getattr(import_module(_HOMES[name]), name))

@@ -16,7 +16,7 @@ from verify.documents.readers.files import MAX_BYTES, MAX_NOTEBOOK_BYTES
 from verify.documents.readers.folders import FORMATS
 from verify.engine.batches import numbered, read_entry
 from verify.engine.limits import Abandoned
-from verify.engine.workers import run_tasks
+from verify.engine.workers import run_task, run_tasks
 
 
 def audit_text(
@@ -38,7 +38,7 @@ def audit_text(
         raise TypeError(f"the text must be a string, not {type(text).__name__}")
     options = Options(Settings(**settings), tuple(macros), imaginary_unit, str(log_base), run=os.urandom(8))
     task = partial(_audit, name, form=format_named(format), options=options)
-    (report,) = run_tasks(task, [text], options.settings)
+    report = run_task(task, text, options.settings)
     return _refused(name, 1, f"not checked: {report}") if isinstance(report, Abandoned) else report
 
 

@@ -12,7 +12,7 @@ from verify.core.claims import Settings
 from verify.core.results import CONFIRMED, Problem, Report, Result, Verdict
 from verify.engine.batches import numbered, read_entry
 from verify.engine.limits import Abandoned
-from verify.engine.workers import run_tasks
+from verify.engine.workers import run_task, run_tasks
 
 LINES_IN_A_TASK = 16
 
@@ -36,7 +36,7 @@ def check_formula(latex: str, assume: Sequence[str], settings: Settings) -> Repo
 
 
 def _ask(latex: str, assume: tuple[str, ...], settings: Settings, plots: bool) -> list[Result]:
-    (results,) = run_tasks(_steps, [(latex, assume, settings, plots)], settings)
+    results = run_task(_steps, (latex, assume, settings, plots), settings)
     if isinstance(results, Abandoned):
         from verify.engine.steps import Question, given_up
 

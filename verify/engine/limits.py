@@ -12,6 +12,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Mapping
+from functools import cache
 from types import FrameType
 from typing import TypeVar
 
@@ -148,7 +149,7 @@ def watched(
     global _watch
     _watch = _Watch(timeout, lost, announce)
     if sys.platform != "win32":
-        signal.signal(signal.SIGVTALRM, _watch.tick)
+        _handle_ticks()
         signal.setitimer(signal.ITIMER_VIRTUAL, TICK_SECONDS, TICK_SECONDS)
     _postpone_death(timeout)
     try:
@@ -158,6 +159,17 @@ def watched(
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         _postpone_death(None)
         _watch = None
+
+
+@cache
+def _handle_ticks() -> None:
+    """Once for each process, since setting a handler is slow beside a small formula."""
+    signal.signal(signal.SIGVTALRM, _tick)
+
+
+def _tick(number: int, frame: FrameType | None) -> None:
+    if _watch:
+        _watch.tick(number, frame)
 
 
 def _postpone_death(timeout: float | None) -> None:

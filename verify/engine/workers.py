@@ -191,6 +191,15 @@ def run_tasks(
             job.release()
 
 
+def run_task(function: Callable[[Item], Answer], item: Item, settings: Settings) -> Answer | Abandoned:
+    """As `run_tasks`, for a caller that waits on one item, which may take less than a millisecond."""
+    job = _Job(settings.timeout, isolated=False)
+    try:
+        return job.perform(function, item)
+    finally:
+        job.release()
+
+
 def _in_parallel(
     function: Callable[[Item], Answer], items: Iterable[Item], jobs: list[_Job]
 ) -> Iterator[Answer | Abandoned]:
