@@ -52,6 +52,8 @@ def test_its_baseline_excuses_the_same_mistakes(cli, tmp_path, monkeypatch):
         ("$$(a - b)^2 = " + WRONG + "$$", WRONG, "slip", 0),
         ("$$(a - b)^2 = " + WRONG + "$$", "(a - b)^2 = " + WRONG, "slip", 0),
         ("$$z = 2(x + f(x) = y$$", "z = 2(x + f(x)", "refuted", 0),
+        ("$$s = y1 + y_2 + z1 + z_2$$", "s = y1 + y_2 + z1 + z_2", "slip", 0),
+        ("$s = 2(x + f(x)$ and $s = 2(x + f(x)$", "s = 2(x + f(x)", "slip", 1),
         # What was accepted as unchecked, or as true under a hypothesis, is now known to be false.
         ("$$(a - b)^2 = " + WRONG + "$$", WRONG, "undecided", 1),
         ("$$(a - b)^2 = " + WRONG + "$$", WRONG, "conditional", 1),

@@ -47,7 +47,21 @@ class Baseline:
                     if entry := next(fitting, None):
                         entries.remove(entry)
                         excused[at] = Step(step.result, baselined=True)
-        return excused
+        return _with_fellow_slips(excused)
+
+
+def _with_fellow_slips(steps: list[Step]) -> list[Step]:
+    """A line that was accepted with one slip, and has not changed, is accepted with any other kind too."""
+    known: dict[tuple[int, str], set[str]] = {}
+    for result, _, is_baselined in steps:
+        if is_baselined and result.verdict is Verdict.SLIP:
+            known.setdefault((result.line, result.statement), set()).add(result.method)
+
+    def is_fellow(result: Result) -> bool:
+        methods = known.get((result.line, result.statement))
+        return result.verdict is Verdict.SLIP and methods is not None and result.method not in methods
+
+    return [Step(step.result, baselined=True) if is_fellow(step.result) else step for step in steps]
 
 
 def _has_same_formula(entry: _Entry, steps: Sequence[Step], at: int) -> bool:
