@@ -53,10 +53,11 @@ class Chain:
             node(line.relation, *pair, *[vocabulary.side(symbol, line.place) for symbol in line.varying])
             for line, pair in zip(chain.lines, pairwise(sides), strict=True)
         ]
-        self.stated = self.hypotheses(chain.hypotheses)
+        self.stated: list[Term] = []
+        self.omitted: list[Term] = []
+        self.stated += self.hypotheses(chain.hypotheses)
         self.names = self.defined_names()
         self.stated += self.names.values()
-        self.omitted: list[Term] = []
         if isinstance(chain.fault, Omission):
             self.omitted = self.hypotheses([(given, chain.fault.place) for given in chain.fault.hypotheses])
 
@@ -236,7 +237,8 @@ class Chain:
         if used.statement is None or used.statement.relation.op in ("approx", "propto"):
             raise Misuse(f"`{use.name}` states no equation or inequality to lean on", place)
         self.vocabulary.adopt(used.vocabulary.unknowns, place)
-        return instance_of(used.statement, used.vocabulary.signature, use, self.vocabulary, place)
+        general = [term for term in self.stated + self.omitted if self.vocabulary.signature.places_in(term)]
+        return instance_of(used.statement, used.vocabulary.signature, use, self.vocabulary, general, place)
 
 
 def _keeps_its_letters(use: Use) -> bool:

@@ -44,7 +44,7 @@ ANALYTIC = "analytic"  # a property that is asked only of terms that do not plai
 
 _NOT_ANALYTIC = frozenset({"abs", "arg", "conjugate", "re", "im", "sign", "floor", "ceiling"})
 _MEROMORPHIC = frozenset({"exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "gamma"})
-_INFINITIES = (INFINITY, neg(INFINITY))
+INFINITIES = (INFINITY, neg(INFINITY))
 _INTEGERS = Term("set", (), "Z")
 # Operators that make a number of arrays.
 _SCALAR_VALUED = PROBABILITY_OPERATORS | {"index", "det", "trace", "rank", "norm", "inner"}
@@ -113,8 +113,17 @@ def has_arbitrary_terms(binder: Term) -> bool:
     return any(part.op in ("index", "call") and variable & free_in(part.args[1:]) for part in walk(binder))
 
 
+def is_general_term(hypothesis: Term) -> bool:
+    """Whether it gives an entry by a formula in its subscripts, as aₙ = n² does, and so defines them all."""
+    if hypothesis.op != "eq" or hypothesis.args[0].op != "index":
+        return False
+    entry, formula = hypothesis.args
+    is_explicit = all(part.op != "index" for part in walk(formula))
+    return is_explicit and all(each.op == "sym" and each.name in formula.free for each in entry.args[1:])
+
+
 def is_endless(term: Term) -> bool:
-    return term.op in BINDERS and any(end in _INFINITIES for end in term.args[2:])
+    return term.op in BINDERS and any(end in INFINITIES for end in term.args[2:])
 
 
 def _is_probability(term: Term) -> bool:
@@ -227,7 +236,7 @@ class Domains:
         if term.op in ("at", "between") and not is_endless(term):
             yield from (_at(each, {dummy.name: end}) for end in ends for each in moving)
         elif term.op in ("sum", "prod"):
-            limits = [(op, end) for op, end in zip(("ge", "le"), ends, strict=True) if end not in _INFINITIES]
+            limits = [(op, end) for op, end in zip(("ge", "le"), ends, strict=True) if end not in INFINITIES]
             needs = [node("in", end, _INTEGERS) for _, end in limits]
             if len(limits) == 2 and not self.is_nested:
                 # Conventions differ on a range that runs backwards, but inner sums are empty on purpose.

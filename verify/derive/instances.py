@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import sympy
@@ -19,7 +19,13 @@ from verify.symbolic.expressions.lift import lift, symbol_name
 from verify.symbolic.justifications import SMOOTH, property_of, universal_indices
 
 
-def instance_of(claim: Claim, signature: Signature, use: Use, user: Vocabulary, place: Place) -> Claim:
+def instance_of(
+    claim: Claim, signature: Signature, use: Use, user: Vocabulary, given: Sequence[Term], place: Place
+) -> Claim:
+    """`claim` at the arguments of `use`. Its assumptions are what the user has to show.
+
+    `given` holds the user's own hypotheses that are about every argument of a function.
+    """
     written = {symbol_name(name): value for name, value in use.arguments}
     values = {name: user.unfold(user.term(_liftable(value), place)) for name, value in written.items()}
     _refuse_other_kinds(claim, signature, values, user.signature, use.name, place)
@@ -34,11 +40,27 @@ def instance_of(claim: Claim, signature: Signature, use: Use, user: Vocabulary, 
     settled += [term for term in numbers if term.args[1] == REALS or term.args[0].name not in stated]
     needs = [term for term in claim.assumptions if term not in settled]
     needs += _realness(claim, signature, values, user.signature)
+    everywhere = _for_every_argument(claim, signature, taken)
     # What holds for every subscript must be shown for one that nothing here constrains.
     values |= sizes | {name: fresh(name + "'", taken) for name in universal_indices(claim)}
     relation, *needs = (signature.instance(term, values, user.signature) for term in (claim.relation, *needs))
+    for stated, general in everywhere:
+        if signature.instance(stated, values, user.signature) not in given:
+            needs.append(signature.instance(general, values, user.signature))
     functions = [values[name] for name in sorted(signature.named("function") & values.keys())]
     return Claim(relation, (*needs, *[_smoothness(f, taken) for f in functions if f.op == "lambda"]))
+
+
+def _for_every_argument(claim: Claim, signature: Signature, taken: frozenset[str]) -> list[tuple[Term, Term]]:
+    """Each hypothesis about f(x) that may have been used at other points, and the same at any point."""
+    pairs = []
+    for hypothesis in claim.assumptions:
+        calls = signature.calls_in(hypothesis)
+        places = signature.places_in(hypothesis)
+        is_local = places <= claim.relation.free and signature.calls_in(claim.relation) <= calls
+        if places and (hypothesis.op == "eq" or not is_local):
+            pairs.append((hypothesis, substitute(hypothesis, {x: fresh(x + "'", taken) for x in places})))
+    return pairs
 
 
 def _refuse_other_kinds(

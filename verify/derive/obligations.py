@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from verify.core.claims import Claim, Settings
 from verify.core.results import CONFIRMED, Verdict
 from verify.core.terms import (
+    INFINITY,
     ONE,
     ORDERINGS,
     ZERO,
@@ -28,6 +29,7 @@ from verify.core.terms import (
 from verify.derive.conditions import (
     ANALYTIC,
     DEFINED,
+    INFINITIES,
     POSITIVE_PROBABILITIES,
     Condition,
     has_arbitrary_terms,
@@ -38,7 +40,7 @@ from verify.derive.plans import Derivation, for_sampling
 from verify.derive.special_cases import failure_in_a_special_case
 from verify.engine.judge import judge
 from verify.engine.limits import attempt
-from verify.numeric.sampling import satisfiable
+from verify.numeric.sampling import quick_check, satisfiable
 from verify.symbolic.justifications import CONVERGES, INVERTIBLE, SMOOTH
 
 # The sides of the equation that says that a matrix, given with its transpose, has a property.
@@ -75,20 +77,28 @@ def discharge(derivation: Derivation, settings: Settings) -> Obligations:
 
     presupposed = [each for each in derivation.presupposed if not is_proved(each, assumptions)]
     assumptions += tuple(Obligations(tuple(presupposed), {}).assumed)
+    is_about_infinity = any(side in INFINITIES for relation, _ in reasons for side in relation.args)
     unproved = {}
     for condition in wanted:
         given = tuple(term for term in assumptions if condition.without not in term.free)
         if condition not in derivation.presupposed and not is_proved(condition, given):
-            unproved[condition] = _tested(condition, given, settings)
+            may_be_infinite = condition.kind == CONVERGES and is_about_infinity
+            unproved[condition] = Verdict.TESTED if may_be_infinite else _tested(condition, given, settings)
     return Obligations(tuple(presupposed), {c: v for c, v in unproved.items() if v != Verdict.PROVED})
 
 
 def _tested(condition: Condition, assumptions: tuple[Term, ...], settings: Settings) -> Verdict:
     """Proved, tested, refuted or undecided."""
     needed, given = condition.proposition, for_sampling((*assumptions, *condition.guards))
-    if condition.kind in (CONVERGES, DEFINED):
-        is_arbitrary = condition.kind == CONVERGES and has_arbitrary_terms(needed.args[0])
-        return Verdict.REFUTED if is_arbitrary else Verdict.TESTED
+    if condition.kind == DEFINED:
+        return Verdict.TESTED
+    if condition.kind == CONVERGES:
+        if has_arbitrary_terms(needed.args[0]):
+            return Verdict.REFUTED
+        # The test of its step finds where it has no value, but would take ∞ + 1 = ∞ to hold.
+        finite = Claim(node("lt", fn("abs", *needed.args), INFINITY), given)
+        is_infinite = attempt(settings.timeout, quick_check, finite, settings.seed) is False
+        return Verdict.REFUTED if is_infinite else Verdict.TESTED
     if condition.kind == ANALYTIC:
         return Verdict.UNDECIDED
     if "call" in operators(needed):

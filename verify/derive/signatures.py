@@ -93,6 +93,15 @@ class Signature:
         }
         return self.domains | {name: domain for name, domain in others.items() if name not in self.domains}
 
+    def calls_in(self, term: Term) -> set[Term]:
+        functions = self.named("function")
+        return {part for part in walk(term) if part.op == "call" and part.args[0].name in functions}
+
+    def places_in(self, hypothesis: Term) -> set[str]:
+        """The x of a hypothesis about f(x), which is about every x."""
+        arguments = [x for call in self.calls_in(hypothesis) for x in call.args[1:]]
+        return {x.name for x in arguments if x.op == "sym"} & hypothesis.free
+
     def for_reading(self, texts: Iterable[str]) -> Signature:
         return replace(self, chance=any(speaks_of_chance(tokenize(text)) for text in texts))
 

@@ -4,8 +4,8 @@ A step that is only tested must survive them too. Sampled functions and entries 
 sampled sums are short, so `f(x) < 10³⁰` holds at every point tried. These cases look further:
 
 - Each arbitrary function or family is made a constant. A sum of n constants is then a product with n.
-- Each variable is put at, and far beyond, each very large or very small number that the claim writes. A
-  square matrix is made that number times the identity.
+- Each variable is put at and beside each number that the claim writes, and far beyond the extreme ones.
+  Functions are scaled by those, and a square matrix is made such a number times the identity.
 - A subscript that the claim and a hypothesis share is fixed, or sampling would take `aⱼ = 0` for all j.
 
 Every case follows from the claim, so a counterexample to one is a counterexample to the claim.
@@ -37,14 +37,14 @@ from verify.core.terms import (
     walk,
 )
 from verify.decide.verdict import on_claim, undecided
-from verify.derive.conditions import has_arbitrary_terms, is_endless
+from verify.derive.conditions import has_arbitrary_terms, is_endless, is_general_term
 from verify.elaborate.arrays.detection import has_arrays
 from verify.engine.limits import attempt
 from verify.latex.printer import to_latex
 from verify.numeric.sampling import examine, satisfiable
 
 MAX_CASES = 36  # six values for each of six pairs of a variable and a number
-ORDINARY_DIGITS = 3  # the sampler's own points reach numbers with this many digits
+ORDINARY_DIGITS = 3  # a number with more digits than this is extreme
 
 
 def failure_in_a_special_case(claim: Claim, settings: Settings) -> Judgement | None:
@@ -56,7 +56,10 @@ def failure_in_a_special_case(claim: Claim, settings: Settings) -> Judgement | N
     else:
         constant = _with_constants(claim)
         families = [*_at_fixed_subscripts(claim), *filter(None, [constant])]
-        points = [case for each in (constant, claim) if each for case in _at_extremes(each)]
+        families += islice(_with_scaled_functions(claim), MAX_CASES)
+        points = [
+            case for each in (constant, claim) if each for case in islice(_at_its_numbers(each), MAX_CASES)
+        ]
     for case in (*families, *points):
         evidence = attempt(settings.timeout, examine, case, settings.seed, case in families)
         if evidence is None:
@@ -102,7 +105,8 @@ def _with_constants(claim: Claim) -> Claim | None:
 
 
 def _at_fixed_subscripts(claim: Claim) -> Iterator[Claim]:
-    entries = [(term, part) for term in claim.assumptions for part in walk(term) if part.op == "index"]
+    particular = [term for term in claim.assumptions if not is_general_term(term)]
+    entries = [(term, part) for term in particular for part in walk(term) if part.op == "index"]
     names = {name for term, entry in entries for name in free_in(entry.args[1:]) & term.free}
     for name in sorted(names & claim.relation.free):
         for value in (ONE, TWO):
@@ -121,28 +125,38 @@ def _scalar_matrices(claim: Claim) -> Iterator[Claim]:
                 yield claim.assuming(node("eq", name, mul(signed, node("identity"))))
 
 
-def _at_extremes(claim: Claim) -> Iterator[Claim]:
+def _at_its_numbers(claim: Claim) -> Iterator[Claim]:
     heads = free_in(part.args[0] for part in claim.parts if part.op in ("call", "index"))
-    cases = (
-        claim.assuming(node("eq", sym(name), signed))
-        for number in dict.fromkeys(_extreme_numbers(claim.relation))
-        for name in sorted(claim.relation.free - heads)
-        for value in (number, node("pow", number, TWO), node("pow", number, neg(TWO)))
-        for signed in (value, neg(value))
-    )
-    return islice(cases, MAX_CASES)
+    for number, is_extreme in dict(_numbers(claim.relation)).items():
+        beside = [add(number, node("div", ONE, TWO))]
+        beyond = [node("pow", number, TWO), node("pow", number, neg(TWO))]
+        for name in sorted(claim.relation.free - heads):
+            for value in (number, *(beyond if is_extreme else beside)):
+                yield from (claim.assuming(node("eq", sym(name), signed)) for signed in (value, neg(value)))
 
 
-def _extreme_numbers(term: Term) -> Iterator[Term]:
-    """The long literals, the fractions that have one, and the high powers of literals."""
+def _with_scaled_functions(claim: Claim) -> Iterator[Claim]:
+    if not any(part.op == "call" for part in claim.parts):
+        return
+    for number in [number for number, is_extreme in dict(_numbers(claim.relation)).items() if is_extreme]:
+        for scale in (node("pow", number, TWO), node("pow", number, neg(TWO))):
+            relation, *assumptions = (_scaled(term, scale) for term in (claim.relation, *claim.assumptions))
+            yield Claim(relation, tuple(assumptions))
+
+
+def _scaled(term: Term, scale: Term) -> Term:
+    return rewrite(term, lambda part: mul(scale, part) if part.op == "call" else part)
+
+
+def _numbers(term: Term) -> Iterator[tuple[Term, bool]]:
+    """The literals from 10 up, fractions of them and powers of literals, each with whether it is extreme."""
     if term.op == "num":
-        if len(term.name) > ORDINARY_DIGITS:
-            yield term
+        if len(term.name) > 1:
+            yield term, len(term.name) > ORDINARY_DIGITS
     elif term.op == "pow" and None not in (values := list(map(integer_value, term.args))):
-        if abs(values[1] or 0) >= ORDINARY_DIGITS:
-            yield term
-    elif term.op == "div" and not term.free and any(any(_extreme_numbers(part)) for part in term.args):
-        yield term
+        yield term, abs(values[1] or 0) >= ORDINARY_DIGITS
+    elif term.op == "div" and not term.free and (found := dict(_numbers(mul(*term.args)))):
+        yield term, any(found.values())
     else:
         for argument in term.args:
-            yield from _extreme_numbers(argument)
+            yield from _numbers(argument)

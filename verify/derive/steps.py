@@ -12,15 +12,18 @@ from verify.decide.verdict import on_chain, short_of, taken_as_given, undecided
 from verify.derive.conditions import has_arbitrary_terms, is_endless
 from verify.derive.failures import sampled
 from verify.derive.obligations import Obligations
-from verify.derive.plans import Key, Standing, Statement, Step, for_sampling
+from verify.derive.plans import Key, Standing, Statement, Step
 from verify.derive.special_cases import failure_in_a_special_case
 from verify.elaborate.arrays.detection import has_arrays
 from verify.engine.judge import judge
+from verify.numeric.conventions import TOPICS
 from verify.symbolic.justifications import Misapplied
 
 # What the sampler says of a subscript beyond a matrix's size, or of eigenvalues that are not real.
 WHERE_DEFINED = "both sides are defined"
 UNTESTED = "a definition that could not be tested"
+# Where books differ, as on arccot, a derivation follows the commonest convention, which is SymPy's too.
+_USUAL_CONVENTIONS = frozenset(next(iter(topic.choices.values())) for topic in TOPICS)
 _PREMISES = {"definition": "a definition", "fact": "a cited fact"}
 
 
@@ -156,9 +159,11 @@ def _sampled_conditions(judgement: Judgement, statement: Statement) -> tuple[tup
     goal = statement.goal
     if goal.relation.op == "approx":
         return (), []  # that its decimals are rounded is what it states
-    if has_arrays(goal) or not PROBABILITY_OPERATORS.isdisjoint(operators(goal.relation)):
-        carried = (WHERE_DEFINED,) if WHERE_DEFINED in judgement.conditions else ()
-        return carried, [text for text in judgement.conditions if text not in carried]
+    has_models = has_arrays(goal) or not PROBABILITY_OPERATORS.isdisjoint(operators(goal.relation))
+    granted = _USUAL_CONVENTIONS | {WHERE_DEFINED} if has_models else _USUAL_CONVENTIONS
+    carried = tuple(text for text in judgement.conditions if text in granted)
     # The sampler knows nothing of a hypothesis of convergence, and sees an unknown's example only.
-    is_misinformed = statement.has_unknowns or for_sampling(goal.assumptions) != goal.assumptions
-    return (), [] if is_misinformed and judgement.verdict == Verdict.PROVED else list(judgement.conditions)
+    is_misinformed = statement.has_unknowns or statement.general.assumptions != goal.assumptions
+    if is_misinformed and not has_models and judgement.verdict == Verdict.PROVED:
+        return carried, []
+    return carried, [text for text in judgement.conditions if text not in granted]

@@ -11,6 +11,7 @@ import sympy
 from verify.core.claims import Claim
 from verify.core.terms import RELATIONS, Term, free_in, node, rewrite, sym, walk
 from verify.derive.calc import Convergence
+from verify.derive.conditions import is_general_term
 from verify.derive.declarations import Declaration
 from verify.derive.domains import size_term
 from verify.derive.places import Misuse, Place
@@ -134,13 +135,12 @@ class Vocabulary:
         return tuple(_function_name(self.unknowns[name]) + r" \text{ smooth}" for name in names)
 
     def _places(self, hypothesis: Term, relation: Term) -> set[str]:
-        """The x of a hypothesis about f(x), and the j of one about aⱼ if `relation` has no j."""
-        heads = {"call": self.signature.named("function"), "index": self.signature.named("family")}
-        uses = [
-            part for part in walk(hypothesis) if part.args and part.args[0].name in heads.get(part.op, ())
-        ]
-        places = [(use.op, x.name) for use in uses for x in use.args[1:] if x.op == "sym"]
-        return {name for op, name in places if op == "call" or name not in relation.free} & hypothesis.free
+        """The x of a hypothesis about f(x), and the j of one about aⱼ that is not about one entry."""
+        families = self.signature.named("family")
+        entries = [part for part in walk(hypothesis) if part.op == "index" and part.args[0].name in families]
+        subscripts = {j.name for entry in entries for j in entry.args[1:] if j.op == "sym"} & hypothesis.free
+        particular = frozenset() if is_general_term(hypothesis) else relation.free
+        return self.signature.places_in(hypothesis) | subscripts - particular
 
     def _definitions(self, term: Term) -> Iterator[str]:
         """What each notation in `term` stands for, with the arguments that its template hides, as LaTeX."""
