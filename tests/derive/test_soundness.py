@@ -68,6 +68,16 @@ FALSE = {
         "claim(x: Real, y: Real): calc(u(y)).given(Eq(u(x), 0)).eq(0, by=vanishes(Lambda(x, u(x)), x, y))",
     ],
     "every_entry_for_one": ["claim(a: Family(Real), j: Natural): calc(a[j + 1]).given(Eq(a[j], 0)).eq(a[j])"],
+    "every_entry_in_a_lemma": [
+        "unknown u(x: Real): x",
+        "fact following(a: Family(Real), n: Natural): calc(a[n + 1]).given(Eq(a[n], n)).eq(n + 1)",
+        "claim(n: Natural): calc(u(n + 1)).given(Eq(u(n), n)).eq(n + 1, by=following(Lambda(n, u(n)), n))",
+    ],
+    "anything_from_infinity": [
+        ZERO,
+        "derivation absorbs(k: Natural): calc(Sum(1 / k, (k, 1, oo))).eq(oo).eq(Sum(1 / k, (k, 1, oo)) + 1)",
+        "claim(x: Real): calc(u(x)).eq(0, by=absorbs())",
+    ],
     "proportion_to_zero": ["claim(c: Real, p: Positive): calc(p).propto(c * p, p)"],
     "limits_swapped": [
         "claim(m: PositiveInteger, n: PositiveInteger):"

@@ -237,7 +237,8 @@ class Chain:
         if used.statement is None or used.statement.relation.op in ("approx", "propto"):
             raise Misuse(f"`{use.name}` states no equation or inequality to lean on", place)
         self.vocabulary.adopt(used.vocabulary.unknowns, place)
-        general = [term for term in self.stated + self.omitted if self.vocabulary.signature.places_in(term)]
+        signature, whole = self.vocabulary.signature, node("and", *self.relations)
+        general = [term for term in self.stated + self.omitted if signature.places_in(term, whole)]
         return instance_of(used.statement, used.vocabulary.signature, use, self.vocabulary, general, place)
 
 

@@ -44,19 +44,19 @@ def instance_of(
     # What holds for every subscript must be shown for one that nothing here constrains.
     values |= sizes | {name: fresh(name + "'", taken) for name in universal_indices(claim)}
     relation, *needs = (signature.instance(term, values, user.signature) for term in (claim.relation, *needs))
-    for stated, general in everywhere:
-        if signature.instance(stated, values, user.signature) not in given:
+    for hypothesis, general in everywhere:
+        if signature.instance(hypothesis, values, user.signature) not in given:
             needs.append(signature.instance(general, values, user.signature))
     functions = [values[name] for name in sorted(signature.named("function") & values.keys())]
     return Claim(relation, (*needs, *[_smoothness(f, taken) for f in functions if f.op == "lambda"]))
 
 
 def _for_every_argument(claim: Claim, signature: Signature, taken: frozenset[str]) -> list[tuple[Term, Term]]:
-    """Each hypothesis about f(x) that may have been used at other points, and the same at any point."""
+    """Each hypothesis about f(x) or aⱼ that may have been used at other points, and the same at any point."""
     pairs = []
     for hypothesis in claim.assumptions:
         calls = signature.calls_in(hypothesis)
-        places = signature.places_in(hypothesis)
+        places = signature.places_in(hypothesis, claim.relation) - universal_indices(claim)
         is_local = places <= claim.relation.free and signature.calls_in(claim.relation) <= calls
         if places and (hypothesis.op == "eq" or not is_local):
             pairs.append((hypothesis, substitute(hypothesis, {x: fresh(x + "'", taken) for x in places})))

@@ -10,6 +10,7 @@ from typing import Any
 import sympy
 
 from verify.core.terms import Term, free_in, fresh, node, rewrite, substitute, sym, walk
+from verify.derive.conditions import is_general_term
 from verify.derive.declarations import Declaration
 from verify.derive.domains import Domain, Integer, PositiveInteger, Real, size_term
 from verify.derive.places import Misuse, users_code
@@ -97,10 +98,19 @@ class Signature:
         functions = self.named("function")
         return {part for part in walk(term) if part.op == "call" and part.args[0].name in functions}
 
-    def places_in(self, hypothesis: Term) -> set[str]:
-        """The x of a hypothesis about f(x), which is about every x."""
-        arguments = [x for call in self.calls_in(hypothesis) for x in call.args[1:]]
-        return {x.name for x in arguments if x.op == "sym"} & hypothesis.free
+    def places_in(self, hypothesis: Term, relation: Term) -> set[str]:
+        """The symbols for all of whose values a hypothesis of `relation` holds.
+
+        They are the x of f(x), and the j of aⱼ unless it is about one entry that `relation` names.
+        """
+        families = self.named("family")
+        entries = [part for part in walk(hypothesis) if part.op == "index" and part.args[0].name in families]
+        arguments, subscripts = (
+            {x.name for use in uses for x in use.args[1:] if x.op == "sym"}
+            for uses in (self.calls_in(hypothesis), entries)
+        )
+        particular = frozenset() if is_general_term(hypothesis) else relation.free
+        return (arguments | subscripts - particular) & hypothesis.free
 
     def for_reading(self, texts: Iterable[str]) -> Signature:
         return replace(self, chance=any(speaks_of_chance(tokenize(text)) for text in texts))

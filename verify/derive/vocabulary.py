@@ -11,7 +11,6 @@ import sympy
 from verify.core.claims import Claim
 from verify.core.terms import RELATIONS, Term, free_in, node, rewrite, sym, walk
 from verify.derive.calc import Convergence
-from verify.derive.conditions import is_general_term
 from verify.derive.declarations import Declaration
 from verify.derive.domains import size_term
 from verify.derive.places import Misuse, Place
@@ -122,7 +121,9 @@ class Vocabulary:
         said = self.signature.describe([scope.relation, *scope.assumptions], universal)
         said += self.smoothness(relations)
         for term in hypotheses:
-            everywhere = ", ".join(sorted(term.free & universal | self._places(term, scope.relation)))
+            everywhere = ", ".join(
+                sorted(term.free & universal | self.signature.places_in(term, scope.relation))
+            )
             suffix = rf" \text{{ for all }} {everywhere}" if everywhere else ""
             said.append(to_latex(self.printable(term)) + suffix)
         return tuple(dict.fromkeys(said))
@@ -133,14 +134,6 @@ class Vocabulary:
         calculus = [part for part in parts if part.op in ("derivative", "integral", "limit")]
         names = sorted(free_in(calculus) & self.unknowns.keys())
         return tuple(_function_name(self.unknowns[name]) + r" \text{ smooth}" for name in names)
-
-    def _places(self, hypothesis: Term, relation: Term) -> set[str]:
-        """The x of a hypothesis about f(x), and the j of one about aⱼ that is not about one entry."""
-        families = self.signature.named("family")
-        entries = [part for part in walk(hypothesis) if part.op == "index" and part.args[0].name in families]
-        subscripts = {j.name for entry in entries for j in entry.args[1:] if j.op == "sym"} & hypothesis.free
-        particular = frozenset() if is_general_term(hypothesis) else relation.free
-        return self.signature.places_in(hypothesis) | subscripts - particular
 
     def _definitions(self, term: Term) -> Iterator[str]:
         """What each notation in `term` stands for, with the arguments that its template hides, as LaTeX."""

@@ -133,13 +133,19 @@ def _shortfall(goal: Goal, rules: Sequence[Rule], record: _Record) -> str:
             evaluating.append((rule, arguments))
     levels = list(Knowledge) if any(rule.name == IDENTITIES for rule in rules) else [Knowledge.ROUTINE]
     for what, part in goals:
-        if not any(_attempt(part, evaluating, knowledge, record) for knowledge in levels):
+        is_case = part is not goal
+        if not any(_attempt(part, evaluating, knowledge, record, is_case) for knowledge in levels):
             return what
     return ""
 
 
-def _attempt(goal: Goal, rules: list[tuple[Rule, list[Expr]]], knowledge: Knowledge, record: _Record) -> bool:
+def _attempt(
+    goal: Goal, rules: list[tuple[Rule, list[Expr]]], knowledge: Knowledge, record: _Record, is_case: bool
+) -> bool:
+    """Whether the rules prove `goal`. One case of a step may be impossible, but not the step itself."""
     scope = scope_of(goal, knowledge)
+    if not is_case and scope.is_absurd():
+        raise Misapplied("they contradict each other, or the hypotheses")
     # Sides that differ only under one binder are compared there, where a rule can reach.
     while (
         rules
@@ -157,7 +163,9 @@ def _attempt(goal: Goal, rules: list[tuple[Rule, list[Expr]]], knowledge: Knowle
             record.evaluated.add(rule)
         except (Misapplied, OutOfReach) as error:
             record.refusals[rule] = str(error)
-    shown = scope.is_absurd() or holds(goal.relation, scope.assuming(lemmas=values) if values else scope)
+    shown = (is_case and scope.is_absurd()) or holds(
+        goal.relation, scope.assuming(lemmas=values) if values else scope
+    )
     record.applied |= scope.attempt.applied
     for key, position in scope.attempt.unmet.items():
         if record.unmet.get(key, 0) is not None:

@@ -72,6 +72,8 @@ class Discharger:
                     lemmas.append(lemma_of(str(len(lemmas)), instance, self.assumptions))
         goal = replace(self._goal, lemmas=tuple(lemmas))
         scope = scope_of(goal, Knowledge.IDENTITIES)
+        if scope.is_absurd():
+            return self._plain
         for relation, reasons in self.steps:
             for rule in [r for r in reasons if isinstance(r, Rule) and r.name in _SHOW_CONVERGENCE]:
                 with suppress(Misapplied, OutOfReach):
