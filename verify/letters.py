@@ -127,3 +127,5 @@ LOOK_ALIKES = frozenset(
 )
 # The square of these is a variable of its own, as a variance is.
 SQUARED_VARIABLES = frozenset([r"\sigma", r"\tau", r"\omega", r"\mu", r"\chi", *"srmqQkp"])
+CONSTANT_LETTERS = frozenset({"e", "d", "i", r"\pi"})  # they need no introduction
+MOMENTS = frozenset({r"\mathbb{E}", r"\mathbb{V}", "E", "D", "Var", "var", "Cov", "cov"})

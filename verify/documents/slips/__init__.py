@@ -19,11 +19,14 @@ from verify.documents.slips import (
     malformed,
     names,
     parallels,
+    parameters,
     ranges,
     restatements,
     scope,
+    sequences,
     signatures,
     strays,
+    transposes,
 )
 from verify.documents.slips.page import Page
 
@@ -44,8 +47,10 @@ FINDERS = (
     ranges.misfit_divisors,
     signatures.departing_entries,
     signatures.surplus_parameters,
-    strays.lost_parameters,
+    parameters.lost_parameters,
     strays.stray_symbols,
+    sequences.broken_sequences,
+    transposes.lost_transposes,
     parallels.parallel_rows,
     parallels.parallel_terms,
     parallels.misfit_general_terms,

@@ -18,6 +18,7 @@ from verify.documents.readers.blocks import Slip
 from verify.documents.slips.outline import Item, Row, letters, spelled, split, terms, walk
 from verify.documents.slips.page import Line, Page
 from verify.documents.slips.phrases import relation_text
+from verify.latex.vocabulary import GRIDS
 
 _DIRECTIONS = {"lt": 1, "le": 1, "gt": -1, "ge": -1}
 _OPPOSITES = ({"<", r"\ge"}, {">", r"\le"}, {"=", r"\ne"}, {"=", ">"})
@@ -29,15 +30,20 @@ REPEAT = Mechanism(
     prior=-1.6,
     features={
         "indexed": Feature(+1.6, "the operand has a subscript"),
-        "shifted": Feature(+1.0, "its subscript has an offset, as in a difference scheme"),
+        "shifted": Feature(+1.3, "its subscript has an offset, as in a difference scheme"),
         "opening": Feature(
             +1.2, "it is in the opening equation of its line, where nothing has been put in yet"
         ),
         "ends": Feature(+0.5, "the two are the ends of a sum that is written out with dots"),
         "cancelled": Feature(-3.0, "the next side does without it"),
         "sum": Feature(-1.0, "the two are added, or stand among other terms"),
-        "sides": Feature(-1.0, "the two are the sides of a relation"),
-        "arguments": Feature(-1.2, "the two are members of a list without dots"),
+        "sides": Feature(-1.0, "the two are the sides of an equation"),
+        "ordered": Feature(+0.3, "they are the sides of an inequality"),
+        "derivative": Feature(+1.5, "they are the halves of a derivative, in a line without the value 1"),
+        "ratio": Feature(-1.5, "they are the halves of a fraction, as when one multiplies by 1"),
+        "twice": Feature(+2.0, "a long term comes twice with one sign"),
+        "entry": Feature(-2.0, "they are in a matrix, whose diagonal has such entries"),
+        "arguments": Feature(-2.0, "the two are members of a list without dots"),
     },
 )
 CIRCULAR = Mechanism(
@@ -76,6 +82,7 @@ def _repeat(page: Page, line: Line, operand: Row, message: str, **features: floa
         indexed=bool(indices),
         shifted=any(item.text in ("+", "-") for index in indices for item in walk(index)),
         opening=side < 2,
+        entry=any(item.start < operand[0].start < item.end and item.text in GRIDS for item in line.items),
         cancelled=following is not None and " ".join(text) not in following,
         **features,
     )
@@ -93,11 +100,27 @@ def repeated_operands(page: Page) -> Iterator[Slip]:
                 and letters(item.parts[0])
                 and spelled(item.parts[0]) == spelled(item.parts[1])
             ):
-                yield _repeat(page, line, item.parts[1], "`{}` is divided by itself")
+                is_derivative = item.parts[0][0].text in ("d", "partial") and len(item.parts[0]) == 2
+                is_one = any("1" in (side[0], side[-1]) for side in line.spellings) or len(line.links) > 1
+                yield _repeat(
+                    page,
+                    line,
+                    item.parts[1],
+                    "`{}` is divided by itself",
+                    derivative=is_derivative and not is_one,
+                    ratio=not is_derivative,
+                )
         for at, link in enumerate(line.links):
             is_compared = relation_text(link) in ("=", "ne", *_DIRECTIONS) and len(line.spellings[at]) > 3
             if is_compared and line.spellings[at] == line.spellings[at + 1] and len(line.links) == 1:
-                yield _repeat(page, line, line.sides[at + 1], "both sides are `{}`", sides=True)
+                yield _repeat(
+                    page,
+                    line,
+                    line.sides[at + 1],
+                    "both sides are `{}`",
+                    sides=link.op not in _DIRECTIONS,
+                    ordered=link.op in _DIRECTIONS,
+                )
 
 
 def _repeated_terms(page: Page, line: Line, row: Row) -> Iterator[Slip]:
@@ -116,7 +139,10 @@ def _repeated_terms(page: Page, line: Line, row: Row) -> Iterator[Slip]:
                         page, line, term, "the last term, `{}`, is the same as the first", ends=True
                     )
                 continue
-            yield _repeat(page, line, term, message, sum=(not is_difference) + (len(summands) > 2) / 2)
+            is_twice = sign == seen[text] and len(text) > 6 and len(summands) > 2
+            yield _repeat(
+                page, line, term, message, twice=is_twice, sum=(not is_difference) + (len(summands) > 2) / 2
+            )
         seen[text] = sign
 
 
@@ -151,6 +177,7 @@ def circular_recurrences(page: Page) -> Iterator[Slip]:
         own = [item for item in walk(right) if item.text == head.text]
         if (
             not head.letter
+            or head.text == "e"
             or not own
             or len(letters(index)) > 1
             or any(spelled((item,)) != line.spellings[0] for item in own)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from verify.core.edits import Edit
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents.readers.blocks import Slip
-from verify.documents.slips.outline import Item, Row, spelled, split
+from verify.documents.slips.outline import Item, Row, letters, spelled, split
 from verify.documents.slips.page import FAMILIAR, Line, Page
 from verify.latex.vocabulary import GRIDS, PLAIN_WORDS
 from verify.letters import RUNNING_INDICES
@@ -21,7 +21,7 @@ OPERAND = Mechanism(
     prior=1.2,
     features={
         "function": Feature(-0.2, "it is the argument of a function that is missing"),
-        "differential": Feature(-1.8, "it is the differential of an integral, which authors drop knowingly"),
+        "differential": Feature(-1.0, "it is the differential of an integral, which authors drop knowingly"),
         "spoken_of": Feature(-3.0, "no operator of the line has its operand, so they are spoken of as such"),
         "new_row": Feature(-3.0, "the sign is repeated at the start of the next row"),
         "unknown": Feature(-2.0, "the line has a macro that is not defined"),
@@ -79,13 +79,23 @@ def _idle_operators(page: Page, line: Line) -> Iterator[Slip]:
         operator = binder.operator
         if binder.kind in ("sum", "prod") and not binder.scope and binder.variables and operator.sup:
             if operator is line.sides[binder.side][-1]:
-                spoken_of = not any(letters - {"i"} - line.letters[binder.side] for letters in line.letters)
-                yield page.slip(operator, "this sum has no term", OPERAND, spoken_of=spoken_of / 2)
+                spoken_of = not line.is_equality or not any(
+                    each - {"i"} - line.letters[binder.side] for each in line.letters
+                )
+                yield page.slip(operator, "this sum has no term", OPERAND, spoken_of=spoken_of)
         elif binder.kind == "int" and binder.scope and operator.sup and not binder.variables:
             texts = line.spellings[binder.side]
             if not any("d" in text.lower() for text in texts):
                 message = "this integral has no differential"
-                yield page.slip(operator, message, OPERAND, differential=True, unknown=line.has_macros)
+                yield page.slip(
+                    operator,
+                    message,
+                    OPERAND,
+                    differential=True,
+                    unknown=line.has_macros,
+                    spoken_of=not letters(binder.scope)
+                    or (binder.scope[0].text == "int" and len(binder.scope) == 1),
+                )
     rows = [*line.sides, *[part for item in line.items for part in item.parts]]
     calls = [
         pair for row in rows for pair in pairwise((*row, None)) if pair[0] and pair[0].text in PLAIN_WORDS
@@ -127,6 +137,9 @@ def broken_scripts(page: Page) -> Iterator[Slip]:
         for item in line.items:
             if len(item.sub) == 3 and item.sub[0].letter and item.sub[2].kind == "number":
                 yield from _mistyped_sign(page, item, entries)
+            if item.sup and item.kind == "group" and spelled(item.sup) in (("01",), ("=", "1")):
+                edit = Edit(item.sup[0].start, item.sup[-1].end, "-1")  # both keys lie beside the minus
+                yield page.slip(item, "this power seems to be a mistyped `-1`", SCRIPT, [edit], certain=True)
 
 
 def _lost_braces(
@@ -137,7 +150,11 @@ def _lost_braces(
     if len(script) != 1 or script[0].end != after.start or page.text[script[0].start - 1] not in "_^":
         return
     first = script[0]
-    is_number = first.kind == after.kind == "number" and item.kind != "word"
+    is_number = (
+        first.kind == after.kind == "number"
+        and item.kind != "word"
+        and (script is item.sup or after.text != "0" or (item.text, ("9",)) in entries)
+    )
     is_sign = first.text == "-" and after.kind == "number" and script is item.sup
     is_index = {first.text, after.text} <= RUNNING_INDICES and script is item.sub and after.is_bare
     is_printed = (item.text, (first.text, after.text)) in entries

@@ -66,6 +66,8 @@ _SIGNS = {
     **{sign: _RELATION_TEXTS.get(op, sign) for sign, op in vocabulary.RELATIONS.items()},
     **{sign: sign for sign in (*vocabulary.CONNECTIVES, r"\\", r"\infty", r"\top", r"\dagger", r"\exists")},
     r"\intercal": r"\top",
+    r"\cr": r"\\",
+    r"\newline": r"\\",
 }
 _ARITIES = {**dict.fromkeys(FRACTIONS, 2), r"\sqrt": 1}
 _UPRIGHT = TEXTS | {r"\operatorname", r"\mathop"} | {font for font in FONTS if FONTS[font] == r"\mathrm"}

@@ -11,27 +11,25 @@ weak evidence, since an entry may well be a special case.
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from math import log
 
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents.readers.blocks import Slip
-from verify.documents.slips.outline import Item, Row, split, terms
+from verify.documents.slips.outline import Item, Row, terms
 from verify.documents.slips.page import FAMILIAR, STRANGE, Line, Page
 from verify.latex.vocabulary import SLOT
 
 _REACH = 4  # lines, and formulas, between two rows that are compared
-_MOST_COLUMNS = 120
 
 PAIR = Mechanism(
     "parallel_pair",
     prior=-2.6,
     features={
         "followed": Feature(+1.2, "log of how many places follow the substitution"),
-        "same_name": Feature(+3.0, "the odd place leaves the two rows with the same left side"),
+        "same_name": Feature(+4.0, "the odd place leaves the two rows with the same left side"),
         "same_value": Feature(+1.5, "it leaves them with the same right side"),
         "strange": Feature(+1.1, STRANGE),
         "familiar": Feature(+0.5, FAMILIAR),
@@ -40,18 +38,7 @@ PAIR = Mechanism(
         "terms": Feature(-1.0, "the siblings are terms of a sum"),
     },
 )
-SERIES = Mechanism(
-    "parallel_series",
-    prior=-0.8,
-    features={
-        "followed": Feature(+1.0, "log of how many columns follow the pattern"),
-        "siblings": Feature(+1.5, "log of half the number of siblings"),
-        "subscript": Feature(+1.2, "the odd cell is a subscript"),
-        "familiar": Feature(+0.5, FAMILIAR),
-        "unmatched": Feature(-1.0, "how many other columns follow no pattern"),
-        "counted": Feature(-0.8, "no other column shows the pattern: it is one of counting"),
-    },
-)
+GENERAL = Mechanism("general_term", prior=1.8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +92,6 @@ def parallel_rows(page: Page) -> Iterator[Slip]:
             ):
                 yield from _pair(page, line, earlier, form, other)
                 break
-    for _, run in groupby(rows, key=lambda row: (row[0].block.paragraph, row[1].skeleton)):
-        yield from _series(page, [form for _, form in run])
 
 
 def parallel_terms(page: Page) -> Iterator[Slip]:
@@ -114,16 +99,14 @@ def parallel_terms(page: Page) -> Iterator[Slip]:
         if len(row) < 3:
             continue
         summands = [term for _, term in terms(row)]
-        for siblings in (summands, split(row, ","), split(row, r"\\")):
-            if len(siblings) < 2:
-                continue
-            alike = defaultdict(list)
-            for form in map(_Form, siblings):
-                alike[form.skeleton].append(form)
-            for forms in alike.values():
-                if len(forms) == 2 and siblings is summands and not line.has_dots:
-                    yield from _pair(page, line, forms[0], forms[1], None)
-                yield from _series(page, forms, is_counted=len(alike) == 2 and line.has_dots)
+        if len(summands) < 2 or line.has_dots:
+            continue
+        alike = defaultdict(list)
+        for form in map(_Form, summands):
+            alike[form.skeleton].append(form)
+        for forms in alike.values():
+            if len(forms) == 2:
+                yield from _pair(page, line, forms[0], forms[1], None)
 
 
 def _pair(page: Page, line: Line, first: _Form, second: _Form, above: Line | None) -> Iterator[Slip]:
@@ -165,48 +148,6 @@ def _pair(page: Page, line: Line, first: _Form, second: _Form, above: Line | Non
             )
 
 
-def _series(page: Page, forms: Sequence[_Form], is_counted: bool = False) -> Iterator[Slip]:
-    """Of three or more siblings, one column is another that varies, but for one cell."""
-    if len(forms) < 3 or not 0 < len(forms[0].cells) <= _MOST_COLUMNS:
-        return
-    cells = [column for column in zip(*[form.cells for form in forms], strict=True) if column[0].is_renamed]
-    columns = [(column, tuple([cell.value for cell in column])) for column in cells]
-    columns = [(column, values) for column, values in columns if len(set(values)) > 1]
-    patterns = Counter(values for _, values in columns if len(set(values)) == len(values))
-    for column, values in columns:
-        if patterns[values] > 1:
-            continue
-        rivals = list(patterns.items())
-        if is_counted and column[0].is_index and len(columns) == 1:
-            rivals += [
-                ((*map(str, range(start, start + len(values) - 1)), values[-1]), 0) for start in (0, 1)
-            ]
-        for pattern, count in rivals:
-            odd = [at for at, value in enumerate(values) if value != pattern[at]]
-            if len(odd) == 1 and _breaks(values, pattern, odd[0], count):
-                cell = column[odd[0]]
-                yield page.swap(
-                    [cell.item],
-                    pattern[odd[0]],
-                    f"`{cell.value}` breaks the pattern {', '.join(pattern)}",
-                    SERIES,
-                    [column[odd[0] - 1].item.start],
-                    followed=log(max(1, count)),
-                    siblings=min(1.0, log(len(forms) / 2)),
-                    subscript=cell.is_index,
-                    unmatched=min(2, len({each for _, each in columns}) - 2) if count else 0,
-                    counted=not count,
-                )
-                break
-
-
-def _breaks(values: Sequence[str], pattern: Sequence[str], at: int, count: int) -> bool:
-    """Whether it is `values` that is wrong at this place, and not the pattern."""
-    is_repeated = values.count(values[at]) > 1
-    is_misplaced = values[at].isalpha() and pattern[at].isdigit() and at < len(values) - 1
-    return is_repeated or is_misplaced or count > 1
-
-
 def misfit_general_terms(page: Page) -> Iterator[Slip]:
     """`\\sum_j a_{ij} x_i = a_{i1} x_1 + a_{i2} x_2 + …`: the variable belongs where the terms count."""
     for line in page.equations:
@@ -231,4 +172,4 @@ def _general_term(page: Page, general: _Form, variable: str, written: Sequence[_
     are_same_letters = {*meant} == {variable, *[cell.value for cell in general.cells]}
     if len(odd) == 1 and odd[0][0].is_index and are_same_letters:
         message = "the subscripts of the general term do not give the terms that are written out"
-        yield page.swap([odd[0][0].item], odd[0][1], message, SERIES, subscript=True, siblings=1)
+        yield page.slip(odd[0][0].item, message, GENERAL, page.respell([odd[0][0].item], odd[0][1]))

@@ -39,6 +39,10 @@ class Phrases:
             self.counts.update([string[at : at + width] for at in range(len(string) - width + 1)])
         self._places = dict(zip(reversed(self.owners), reversed(range(len(string))), strict=True))
 
+    def count(self, text: str) -> int:
+        """How often the page has a glyph."""
+        return self.counts[self._codes.get(text, "")]
+
     def place(self, item: Item) -> int:
         return self._places[item]
 

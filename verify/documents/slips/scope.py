@@ -20,12 +20,12 @@ from verify.documents.slips.binding import Binder, Use, mentions
 from verify.documents.slips.kinship import are_kin
 from verify.documents.slips.outline import Item, letters, spelled, walk
 from verify.documents.slips.page import FAMILIAR, STRANGE, Line, Page
-from verify.letters import RUNNING_INDICES
+from verify.letters import MOMENTS, RUNNING_INDICES
 
 _SERIES = {"sum": "sum", "prod": "product", "bigcup": "union", "bigcap": "intersection"}
 _EXTREMA = {"max": "maximum", "min": "minimum", "sup": "supremum", "inf": "infimum"}
 _NAMES = _SERIES | _EXTREMA | {"argmax": "maximum", "argmin": "minimum", "lim": "limit", "int": "integral"}
-_MOMENTS = frozenset({r"\mathbb{E}", r"\mathbb{V}", "E", "D", "Var", "var", "Cov", "cov"})
+_DEPENDENT = ({"x", "y"}, {"u", "v"}, {"u", "x"})
 
 UNUSED = Mechanism(
     "unused_variable",
@@ -34,29 +34,30 @@ UNUSED = Mechanism(
         "orphan": Feature(+2.3, "the term has a letter of the variable's kind that nothing accounts for"),
         "index": Feature(+1.5, "that letter is a subscript"),
         "only": Feature(+2.0, "the term has no other letter that is new on this side"),
-        "bound_elsewhere": Feature(+0.7, "it is the variable of another binder of the line"),
+        "bound_elsewhere": Feature(+1.2, "it is the variable of another binder of the line"),
         "limit": Feature(+3.3, "the term has the upper limit as its subscript"),
         "family": Feature(+1.3, "the term has a symbol that the page indexes by the variable"),
         "repeated": Feature(+3.5, "the term has the same argument twice, which the left side does not know"),
+        "optimum": Feature(+3.0, "the place of an optimum is sought, which a constant does not have"),
         "familiar": Feature(+1.0, FAMILIAR),
         "several": Feature(-1.0, "more than one letter could be meant"),
         "bounded": Feature(-2.5, "the side follows an inequality, so its terms may have been bounded by one"),
         "moment": Feature(-1.5, "the term is a mean or variance, which may be the same for all"),
         "continuous": Feature(-0.6, "it is an integral or an extremum, whose term may depend on it unseen"),
-        "dependent": Feature(-2.0, "the term is in y, which is customarily a function of x"),
+        "dependent": Feature(-1.8, "the two letters are customarily functions of each other"),
         "lone": Feature(-2.0, "the term is one bare symbol"),
         "listed": Feature(-2.0, "the term has a list with dots, which has a last index of its own"),
     },
 )
 REBOUND = Mechanism(
     "rebound_variable",
-    prior=-1.5,
+    prior=-2.3,
     features={
-        "own_limit": Feature(+3.0, "the variable is its own limit"),
-        "nested": Feature(+2.0, "the binder round it has the same variable, and no use for it"),
-        "orphan": Feature(+2.7, "the term has one letter of the variable's kind that nothing accounts for"),
-        "still_free": Feature(-1.2, "the variable is free on this side as well, as in a normalised weight"),
-        "indefinite": Feature(-1.5, "it is an integral without limits"),
+        "own_limit": Feature(+3.8, "the variable is its own limit"),
+        "nested": Feature(+3.3, "the binder round it has the same variable, and no use for it"),
+        "orphan": Feature(+3.7, "the term has one letter of the variable's kind that nothing accounts for"),
+        "still_free": Feature(-0.4, "the variable is free on this side as well, as in a normalised weight"),
+        "indefinite": Feature(-1.0, "it is an integral without an upper limit"),
     },
 )
 ESCAPED = Mechanism(
@@ -64,9 +65,11 @@ ESCAPED = Mechanism(
     prior=-3.2,
     features={
         "bound_elsewhere": Feature(+1.0, "a binder of the line has it as its variable"),
-        "bound_before": Feature(+0.7, "the side before binds it"),
+        "bound_before": Feature(+1.2, "the side before binds it"),
+        "sibling": Feature(+2.0, "the term has the same symbol with its variable in that place"),
+        "evaluated": Feature(-3.0, "the side has a bracket or bar with limits, which binds it"),
         "in_sum": Feature(+1.0, "it stands in a sum over another index"),
-        "replaces": Feature(+1.5, "the left side has an index that this side lacks"),
+        "replaces": Feature(+2.0, "the left side has an index that this side lacks"),
         "strange": Feature(+0.8, STRANGE),
         "familiar": Feature(+1.0, FAMILIAR),
         "moment": Feature(-1.5, "it is in a mean or variance, where one member stands for all"),
@@ -127,16 +130,29 @@ def unused_variables(page: Page) -> Iterator[Slip]:
         uses = binder.term_uses
         features: dict[str, float] = {
             "bounded": binder.side > 0 and line.links[binder.side - 1].op in ORDERINGS,
-            "moment": any(item.text in _MOMENTS for item in binder.scope[:2]),
+            "moment": any(item.text in MOMENTS for item in binder.scope[:2]),
             "continuous": binder.kind not in _SERIES and binder.kind != "lim",
             "dependent": binder.kind == "int"
-            and variable.text == "x"
-            and any(u.item.text == "y" for u in uses),
+            and any({variable.text, use.item.text} in _DEPENDENT for use in uses),
             "lone": len(uses) == 1 and uses[0].item is binder.scope[0] and uses[0].item.is_bare,
             "listed": any(item.text == r"\dots" for item in walk(binder.scope)),
         }
         if orphans := _orphans(line, binder):
             yield _in_another_letter(page, line, binder, orphans, features)
+        elif (
+            binder.kind.startswith("arg")
+            and uses
+            and variable.letter.lower() not in line.letters[binder.side] - {variable.letter}
+        ):
+            yield page.slip(
+                variable,
+                f"this {_NAMES[binder.kind]} is over `{variable.text}`, which its term lacks",
+                UNUSED,
+                (),
+                (),
+                optimum=True,
+                **features,
+            )
         elif binder.kind in _SERIES and uses and not variable.letter.isupper():
             yield from _without_index(page, line, binder, features)
 
@@ -202,11 +218,12 @@ def _without_index(page: Page, line: Line, binder: Binder, features: dict[str, f
 
 def rebound_variables(page: Page) -> Iterator[Slip]:
     for line, binder, variable in _simple_binders(page):
-        if binder.kind not in _SERIES and binder.kind != "int":
+        if binder.kind not in (*_SERIES, "int", "lim"):
             continue
         name, operator, free = _NAMES[binder.kind], binder.operator, line.scoping.free
         limits = [item for item in (*operator.sub, *operator.sup) if item is not variable and item.is_bare]
-        if binder.kind != "int" and any(item.text == variable.text for item in limits):
+        is_plain = all(item.text not in (r"\\", "|", ",") and item.kind != "macro" for item in operator.sub)
+        if binder.kind != "int" and is_plain and any(item.text == variable.text for item in limits):
             message = f"`{variable.text}` is both the variable of this {name} and its limit"
             yield page.slip(variable, message, REBOUND, own_limit=not operator.sup[1:])
             continue
@@ -231,9 +248,9 @@ def rebound_variables(page: Page) -> Iterator[Slip]:
                 f"`{variable.text}` is already the variable of the {_NAMES[shadowed[0].kind]} round this one"
             )
             yield page.slip(variable, message, REBOUND, edits, nested=True, orphan=len(orphans) == 1)
-        elif edits or binder.kind != "int":
+        elif edits or binder.kind in _SERIES:
             message = f"the left side depends on `{variable.text}`, but this {name} runs over it"
-            is_indefinite = binder.kind == "int" and operator.is_bare
+            is_indefinite = binder.kind == "int" and not operator.sup
             yield page.slip(
                 variable,
                 message,
@@ -254,10 +271,54 @@ def free_indices(page: Page) -> Iterator[Slip]:
         for use in line.scoping.free:
             by_name[use.item.text].append(use)
         for name, uses in by_name.items():
+            if uses[0].side != uses[-1].side or any(use.role == "limit" or use.item.sub for use in uses):
+                continue
+            if slip := _unlike_sibling(page, line, uses):
+                yield slip
+                continue
             is_scripted = all(use.role in ("index", "exponent") and not use.may_be_imaginary for use in uses)
-            is_candidate = name in RUNNING_INDICES and is_scripted and uses[0].side == uses[-1].side
-            if is_candidate and page.gap(name, line) != 0:
+            if name in RUNNING_INDICES and is_scripted and page.gap(name, line) != 0:
                 yield from _free_index(page, line, uses)
+
+
+def _unlike_sibling(page: Page, line: Line, uses: Sequence[Use]) -> Slip | None:
+    """`\\int q(x) \\log q(i) dx`: a term has one symbol both of its variable and of a letter that is not known."""
+    item = uses[0].item
+    if not all(use.owner and use.role in ("index", "argument") for use in uses) or uses[0].side == 0:
+        return None
+    for binder in line.scoping.binders:
+        if binder.kind not in (*_SERIES, "int") or len(binder.variables) != 1:
+            continue
+        inside, variable = binder.term_uses, binder.variables[0]
+        owners = {(use.owner.text, use.role) for use in inside if use.binder is binder and use.owner}
+        is_sibling = any(
+            use.owner and (use.owner.text, use.role) in owners and _stands_alone(use) for use in uses
+        )
+        if (
+            is_sibling
+            and all(use in inside for use in uses)
+            and (item.letter in RUNNING_INDICES - {"t", "n"} or are_kin(item.letter, variable.letter))
+        ):
+            message = f"this {_NAMES[binder.kind]} is over `{variable.text}`, and nothing gives `{item.text}` a value"
+            strange = page.strangeness(item.letter, line)
+            return page.swap(
+                [use.item for use in uses],
+                variable.letter,
+                message,
+                ESCAPED,
+                sibling=True,
+                in_sum=True,
+                strange=strange,
+            )
+    return None
+
+
+def _stands_alone(use: Use) -> bool:
+    """Whether a symbol is the whole subscript, or the only argument."""
+    return use.owner is not None and (
+        use.owner.sub == (use.item,)
+        or (use.item.start - use.owner.end <= len(r"\left( ") and use.role == "argument")
+    )
 
 
 def _free_index(page: Page, line: Line, uses: Sequence[Use]) -> Iterator[Slip]:
@@ -280,8 +341,9 @@ def _free_index(page: Page, line: Line, uses: Sequence[Use]) -> Iterator[Slip]:
         "in_sum": bool(sums) and is_index,
         "replaces": bool(lost) and is_index,
         "strange": page.strangeness(name, line),
-        "moment": any(item.text in _MOMENTS for item in walk(line.sides[use.side])),
+        "moment": any(item.text in MOMENTS for item in walk(line.sides[use.side])),
         "left": use.side == 0,
+        "evaluated": any(item.kind in ("group", "sign") and item.sub for item in walk(line.sides[use.side])),
     }
     message = f"nothing gives `{name}` a value here"
     own = letters(use.owner.sub) if use.owner else set()
