@@ -111,7 +111,11 @@ def repeated_operands(page: Page) -> Iterator[Slip]:
                     ratio=not is_derivative,
                 )
         for at, link in enumerate(line.links):
-            is_compared = relation_text(link) in ("=", "ne", *_DIRECTIONS) and len(line.spellings[at]) > 3
+            is_compared = (
+                relation_text(link) in ("=", "ne", *_DIRECTIONS)
+                and len(line.spellings[at]) > 3
+                and line.letters[at] - {r"\pi"}
+            )
             if is_compared and line.spellings[at] == line.spellings[at + 1] and len(line.links) == 1:
                 yield _repeat(
                     page,

@@ -11,7 +11,7 @@ from verify.decide.evidence import Feature, Mechanism
 from verify.documents.readers.blocks import Slip
 from verify.documents.slips.outline import Item, Row, letters, spelled, split
 from verify.documents.slips.page import FAMILIAR, Line, Page
-from verify.latex.vocabulary import GRIDS, PLAIN_WORDS
+from verify.latex.vocabulary import FONTS, GRIDS, PLAIN_WORDS, TEXTS
 from verify.letters import RUNNING_INDICES
 
 _BINARY = frozenset({"+", r"\times", "/"})
@@ -112,7 +112,7 @@ def _idle_operators(page: Page, line: Line) -> Iterator[Slip]:
 
 
 def _is_raised(function: Item) -> bool:
-    return bool(function.sup) and function.sup[0].text != "'"
+    return bool(function.sup) and function.sup[0].text != "'" and function.token.text not in (*FONTS, *TEXTS)
 
 
 def _argument_given(page: Page, function: Item, arguments: set[str]) -> list[Edit]:

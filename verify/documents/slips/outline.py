@@ -113,7 +113,7 @@ class _Reader:
                     if item.text in _CLOSERS and len(opened) < MAX_DEPTH // (self.depth + 1) ** 2 + 3:
                         opened.append(len(items))
                     items.append(item)
-        return tuple(items)
+        return _closed(items)
 
     def _script(self, items: list[Item]) -> None:
         mark = self.tokens[self.at]
@@ -140,7 +140,7 @@ class _Reader:
     def _argument(self) -> Row:
         if self.texts[self.at] == "{":
             return self._braced()
-        return () if self.texts[self.at] in ("", "}", r"\end") else self._items(whole=False)
+        return () if self.texts[self.at] in ("", "}", r"\end") else _closed(self._items(whole=False))
 
     def _braced(self) -> Row:
         self.at += 1
@@ -278,7 +278,7 @@ class _Reader:
         self.at += self.texts[self.at] == "*"
         first = self.at
         items = self.row() if token.text in FONT_SWITCHES else self._argument()
-        is_text = token.text in TEXTS and any(item.kind in ("symbol", "word") for item in items)
+        is_text = token.text in TEXTS and any(item.kind in ("symbol", "word") for item in walk(items))
         if not is_text and not all(item.kind in ("symbol", "word") for item in items):
             return items
         if len(items) == 1 and (items[0].text in ("d", "e", "i") or items[0].token.text[0] == "\\"):
@@ -355,8 +355,16 @@ def _prime(base: Item, prime: Item) -> None:
         base.stem = base.end
 
 
+def _closed(items: Sequence[Item]) -> Row:
+    """A finished row. A bracket that is still open gets another text, so that only groups have that of one."""
+    for item in items:
+        if item.kind == "sign" and item.text in _CLOSERS:
+            item.text = "unclosed " + item.text
+    return tuple(items)
+
+
 def _group(opener: Item, content: Sequence[Item], closer: Item) -> Item:
-    group = Item("group", opener.text, opener.token, (tuple(content),))
+    group = Item("group", opener.text, opener.token, (_closed(content),))
     group.stem = group.end = closer.end
     return group
 

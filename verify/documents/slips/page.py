@@ -109,7 +109,9 @@ class Page:
         open_lines[statement] = line
         line.sides += [outline(side.tokens) for side in sides]
         line.links += statement.links
-        line.is_broken |= any(side.broken for side in sides) or not all(line.sides[-len(sides) :])
+        line.is_broken |= any(side.broken and not side.unknown for side in sides) or not all(
+            line.sides[-len(sides) :]
+        )
         line.end = max([line.end, *[side.end for side in sides]])
         for aside in dict.fromkeys(aside for link in statement.links for aside in link.asides):
             sides += self._add(aside, block, open_lines, is_aside=True)

@@ -139,7 +139,11 @@ def _pair(page: Page, line: Line, first: _Form, second: _Form, above: Line | Non
                 PAIR,
                 [model.item.start],
                 followed=log(len(followed)),
-                same_name=same[0] and is_left,
+                same_name=same[0]
+                and is_left
+                and line.is_equality
+                and above is not None
+                and above.is_equality,
                 same_value=same[1] and not is_left and len(line.spellings[-1]) > 4,
                 strange=strange,
                 taken=meant in images and not meant.isdigit(),

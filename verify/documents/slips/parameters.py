@@ -109,14 +109,13 @@ def _are_related(page: Page, line: Line, pair: set[str]) -> bool:
     """Whether a line close by relates two letters, as `x = 2t` does, or the formula gives one a value."""
     for block in page.around(line.block, 3):
         for other in page.lines_of(block):
+            is_given = other.links and len(other.sides[0]) == 1 and other.sides[0][0].text in pair
             if (
                 other is not line
-                and other.links
-                and len(other.sides[0]) == 1
-                and other.sides[0][0].text in pair
+                and is_given
+                and (block is line.block or pair <= set().union(*other.letters))
             ):
-                if block is line.block or pair <= set().union(*other.letters):
-                    return True
+                return True
     return False
 
 

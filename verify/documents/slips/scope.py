@@ -38,13 +38,15 @@ UNUSED = Mechanism(
         "limit": Feature(+3.3, "the term has the upper limit as its subscript"),
         "family": Feature(+1.3, "the term has a symbol that the page indexes by the variable"),
         "repeated": Feature(+3.5, "the term has the same argument twice, which the left side does not know"),
-        "optimum": Feature(+3.0, "the place of an optimum is sought, which a constant does not have"),
+        "unknown": Feature(+2.2, "several sides seek it, and none of their terms has it"),
+        "optimum": Feature(+2.2, "the place of an optimum is sought, which a constant does not have"),
         "familiar": Feature(+1.0, FAMILIAR),
         "several": Feature(-1.0, "more than one letter could be meant"),
         "bounded": Feature(-2.5, "the side follows an inequality, so its terms may have been bounded by one"),
         "moment": Feature(-1.5, "the term is a mean or variance, which may be the same for all"),
         "continuous": Feature(-0.6, "it is an integral or an extremum, whose term may depend on it unseen"),
         "dependent": Feature(-1.8, "the two letters are customarily functions of each other"),
+        "constant": Feature(-2.5, "the term has only letters that usually name constants"),
         "lone": Feature(-2.0, "the term is one bare symbol"),
         "listed": Feature(-2.0, "the term has a list with dots, which has a last index of its own"),
     },
@@ -134,6 +136,8 @@ def unused_variables(page: Page) -> Iterator[Slip]:
             "continuous": binder.kind not in _SERIES and binder.kind != "lim",
             "dependent": binder.kind == "int"
             and any({variable.text, use.item.text} in _DEPENDENT for use in uses),
+            "constant": binder.kind == "int"
+            and all(use.item.is_bare and use.role == "plain" and use.item.letter in "abck" for use in uses),
             "lone": len(uses) == 1 and uses[0].item is binder.scope[0] and uses[0].item.is_bare,
             "listed": any(item.text == r"\dots" for item in walk(binder.scope)),
         }
@@ -151,6 +155,11 @@ def unused_variables(page: Page) -> Iterator[Slip]:
                 (),
                 (),
                 optimum=True,
+                unknown=all(
+                    _is_unused(each, variable) for each in line.scoping.binders if each.binds(variable.text)
+                )
+                and len(line.sides) > 1
+                and sum(each.binds(variable.text) for each in line.scoping.binders) > 1,
                 **features,
             )
         elif binder.kind in _SERIES and uses and not variable.letter.isupper():
@@ -271,7 +280,9 @@ def free_indices(page: Page) -> Iterator[Slip]:
         for use in line.scoping.free:
             by_name[use.item.text].append(use)
         for name, uses in by_name.items():
-            if uses[0].side != uses[-1].side or any(use.role == "limit" or use.item.sub for use in uses):
+            if uses[0].side != uses[-1].side or any(
+                use.role == "limit" or not use.item.is_bare for use in uses
+            ):
                 continue
             if slip := _unlike_sibling(page, line, uses):
                 yield slip
@@ -282,7 +293,7 @@ def free_indices(page: Page) -> Iterator[Slip]:
 
 
 def _unlike_sibling(page: Page, line: Line, uses: Sequence[Use]) -> Slip | None:
-    """`\\int q(x) \\log q(i) dx`: a term has one symbol both of its variable and of a letter that is not known."""
+    """`\\int q(x) \\log q(i) dx`: one symbol is taken at the variable, and at an unknown letter."""
     item = uses[0].item
     if not all(use.owner and use.role in ("index", "argument") for use in uses) or uses[0].side == 0:
         return None
@@ -299,7 +310,9 @@ def _unlike_sibling(page: Page, line: Line, uses: Sequence[Use]) -> Slip | None:
             and all(use in inside for use in uses)
             and (item.letter in RUNNING_INDICES - {"t", "n"} or are_kin(item.letter, variable.letter))
         ):
-            message = f"this {_NAMES[binder.kind]} is over `{variable.text}`, and nothing gives `{item.text}` a value"
+            message = (
+                f"nothing gives `{item.text}` a value in this {_NAMES[binder.kind]} over `{variable.text}`"
+            )
             strange = page.strangeness(item.letter, line)
             return page.swap(
                 [use.item for use in uses],
