@@ -129,3 +129,4 @@ LOOK_ALIKES = frozenset(
 SQUARED_VARIABLES = frozenset([r"\sigma", r"\tau", r"\omega", r"\mu", r"\chi", *"srmqQkp"])
 CONSTANT_LETTERS = frozenset({"e", "d", "i", r"\pi"})  # they need no introduction
 MOMENTS = frozenset({r"\mathbb{E}", r"\mathbb{V}", "E", "D", "Var", "var", "Cov", "cov"})
+COUNT_LETTERS = frozenset("nmkNMK")

@@ -1,19 +1,27 @@
+"""Slips are found without evaluation. A refit may move a doubt between suspect and finding, so either counts."""
+
+import random
+import re
+
 import pytest
 
+import verify
 from verify.core.edits import apply_edits
+from verify.core.results import SUSPECT
 from verify.decide.model import THRESHOLD, confidence
 from verify.documents.loading import read_document
 from verify.documents.slips import find_slips
 
 
-def slips(text):
+def doubts(text, least):
+    """The likeliest first."""
     found = find_slips(read_document("page.md", text=text))
     found.sort(key=lambda slip: -confidence(slip.evidence))
-    return [slip for slip in found if confidence(slip.evidence) >= THRESHOLD]
+    return [slip for slip in found if confidence(slip.evidence) >= least]
 
 
-def repaired(text):
-    return list({apply_edits(text, slip.edits): None for slip in slips(text)})
+def findings(text):
+    return [slip.message for slip in doubts(text, THRESHOLD)]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +69,9 @@ def repaired(text):
     ],
 )
 def test_slips_come_with_repairs(text, wrong, right):
-    assert repaired(text) == [text.replace(wrong, right)]
+    fixed = text.replace(wrong, right)
+    assert apply_edits(text, doubts(text, SUSPECT)[0].edits) == fixed
+    assert findings(fixed) == []
 
 
 @pytest.mark.parametrize(
@@ -99,7 +109,7 @@ def test_slips_come_with_repairs(text, wrong, right):
     ],
 )
 def test_what_only_looks_like_a_slip(text):
-    assert repaired(text) == []
+    assert findings(text) == []
 
 
 @pytest.mark.parametrize(
@@ -111,8 +121,7 @@ def test_what_only_looks_like_a_slip(text):
     ],
 )
 def test_some_slips_have_no_one_repair(text, message):
-    (slip,) = slips(text)
-    assert message in slip.message
+    assert message in doubts(text, SUSPECT)[0].message
 
 
 @pytest.mark.parametrize(
@@ -131,7 +140,7 @@ def test_some_slips_have_no_one_repair(text, message):
     ],
 )
 def test_what_only_resembles_these_slips_is_left_alone(text):
-    assert repaired(text) == []
+    assert findings(text) == []
 
 
 @pytest.mark.parametrize(
@@ -144,4 +153,107 @@ def test_what_only_resembles_these_slips_is_left_alone(text):
     ],
 )
 def test_a_superscript_below_the_bar_need_not_be_an_order(text):
-    assert repaired(text) == []
+    assert findings(text) == []
+
+
+SPEEDS = "The height $h$ grows with the speed $u$ and the acceleration $b$ during the time $t$: "
+RECALLED = r"$$P = c \rho S u^3 \tag{4}$$ It is measured. Recall from (4) that "
+
+# `«wrong|right»` marks the slip.
+REPAIRED = {
+    "index of the left side": r"$w_k = \sum_{m=1}^M c_m y_{«j|k» - m}$",
+    "argument in an integral": r"$D = \int r(y) \log \frac{r(«k|y»)}{s(«k|y»)} \, dy$",
+    "power of a series": r"$B = \sum_k \frac{1}{k!} (tA)^«m|k»$",
+    "entry of a weighted sum": r"$V_t = \sum_{j=t}^T \beta^{j-t} c_«t|j»$",
+    "limit of a constant": r"$g = \lim_{s \to 0} q(«0|s»)$",
+    "range for another index": r"$$c_j \ge 0, \quad «i|j» = 1, \dots, m$$",
+    "parameter": r"$q(z) = \max(1, «x|z»)$",
+    "mean": r"$m = \frac{1}{n} \sum_{i=«0|1»}^n y_i$",
+    "count that tends to 0": r"$c = \lim_{n \to «0|\infty»} a_n$",
+    "constant subscript": r"$y = b_{1k} e_1 + b_{2k} e_2 + \dots + b_{m«n|k»} e_m$",
+    "counting subscript": r"$y = c_1 z_1 + c_2 z_«1|2» + \dots + c_n z_n$",
+    "start of a list": r"$g(z_1, z_«1|2», \dots, z_n)$",
+    "matrix": r"$\begin{pmatrix} b_{11} & b_{12} & b_{13} \\ b_{21} & b_{22} & b_{«3|2»3} \end{pmatrix}$",
+    "coefficient": r"$y = c_0 + c_1 t + c_«1|2» t^2$",
+    "parallel rows": r"$$\begin{aligned} y_1 &= C h_1 + D u_1 \\ y_«1|2» &= C h_2 + D u_2 \end{aligned}$$",
+    "transpose": r"$c^T d = c^T M e + c«|^T» M d$",
+    "difference quotient": r"$g''(x) \approx \frac{g(x+h) - 2 g(x) + g(x-h)}{h«|^2»}$",
+    "remainder": r"$y = g(x) + h g'(x) + \frac{h^2}{2} g''(x) + O(«x|h»^3)$",
+    "recurrence": r"With $s_0 = 0$, $s_t = \tanh(W s_«t|{t-1}» + x_t)$.",
+    "inverse": r"$b = (X^T X)^{«01|-1»} X^T y$",
+    "braces of a power": r"$y = 2^«10|{10}» x$",
+    "half of a derivative": r"$g = \frac{\partial f}{«|\partial »x}$",
+    "cited formula": RECALLED + r"$$P = c \rho S u^«2|3»$$",
+}
+REPORTED = {
+    "dimension": SPEEDS + r"$$h = u t + \frac12 b t«|^2»$$",
+    "exponent with a dimension": SPEEDS + r"$$y = e^{-u t«| / h»}$$",
+    "variance": r"$v = \frac{\sigma^2}{n} + \frac{\sigma«|^2»}{m}$",
+    "root of squares": r"$r_c«^2|» = \sqrt{r_a^2 + r_b^2}$",
+    "difference of equals": r"$d = \frac{v_{j+1} - v_{j«+|-»1}}{2h}$",
+    "comparison with itself": r"If $b_2 \ge b_«2|1»$, stop.",
+    "empty range": r"$«1|0» \le x \le «0|1»$",
+    "own limit": r"$s = \sum_{k=1}^«k|K» y_k$",
+}
+
+
+def version(text, fixed):
+    return re.sub("«(.*?)\\|(.*?)»", lambda found: found[2 if fixed else 1], text)
+
+
+@pytest.mark.parametrize("text", REPAIRED.values(), ids=REPAIRED)
+def test_a_broken_pattern_is_repaired(text):
+    wrong, right = version(text, fixed=False), version(text, fixed=True)
+    assert apply_edits(wrong, doubts(wrong, SUSPECT)[0].edits) == right
+    assert doubts(right, SUSPECT) == []
+
+
+@pytest.mark.parametrize("text", REPORTED.values(), ids=REPORTED)
+def test_a_misfit_without_one_repair_is_reported(text):
+    assert doubts(version(text, fixed=False), SUSPECT)
+    assert doubts(version(text, fixed=True), SUSPECT) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"The transform is $F(\omega) = \int f(t) e^{i \omega t} dt$.",
+        r"$R_{\mu\nu} v^\mu u^\nu = 0$",
+        r"$u_t = k u_{xx} + r(u)$",
+        r"$\int u \, dv = uv - \int v \, du$",
+        r"$\sigma_x \sigma_y \sigma_x = -\sigma_y$",
+        r"$\sigma_1^2 \sigma_2^2 - \sigma_{12}^2 > 0$",
+        r"$g(x_1, \dots, x_i, \dots, x_n)$",
+        r"$S = y_0 + 4 y_1 + 2 y_2 + \dots + 4 y_7 + y_8$",
+        r"$p_k = \frac{e^{z_k}}{\sum_k e^{z_k}}$",
+        r"$a = b \frac{q(z)}{q(z)}$",
+        r"For the radius $r$ and the time $t$, $y = \sin(r) + t^2 - t$.",
+        r"$$P = c S u^3 \tag{4}$$ If instead the flow is slow, (4) becomes $$P = c S u^2$$",
+    ],
+)
+def test_usual_notation_is_no_finding(text):
+    assert findings(text) == []
+
+
+def test_a_restatement_shows_both_places():
+    text = "$$P = c \\rho S u^3 \\tag{4}$$\n\nRecall from (4) that\n\n$$P = c \\rho S u^2$$\n"
+    results = verify.audit_text(text, format="markdown").results
+    (doubted,) = [result for result in results if result.confidence >= SUSPECT]
+    assert (doubted.line, doubted.uses, doubted.correction) == (5, (1,), r"P = c \rho S u^3")
+
+
+def test_damaged_formulas_give_doubts_within_the_text():
+    chance = random.Random(0)
+    texts = [version(text, fixed=False) for text in (*REPAIRED.values(), *REPORTED.values())]
+    pieces = [r"{", r"}", r"(", r")", r"[", r"_", r"^", r"|", r",", r"&", r"\\", r"=", r"-", r"\dots", r"\frac", r"\sqrt", r"\sum", r"\int", r"1", r"i", r"\foo"]
+    seen = 0
+    for _ in range(300):
+        tokens = re.findall(r"\\[a-zA-Z]+|.", " ".join(chance.sample(texts, 2)))
+        for _ in range(3):
+            at = chance.randrange(len(tokens))
+            tokens[at : at + chance.randrange(2)] = [chance.choice(pieces) + " "]
+        text = "".join(tokens)
+        for slip in doubts(text, 0):
+            seen += 1
+            assert all(0 <= each.start <= each.end <= len(text) for each in (slip, *slip.edits))
+    assert seen > 100

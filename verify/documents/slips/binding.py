@@ -28,6 +28,7 @@ RELATIONS = (
     r"\subset",
     r"\subseteq",
 )
+SERIES = {"sum": "sum", "prod": "product", "bigcup": "union", "bigcap": "intersection"}
 _ORDERINGS = ("<", r"\le")
 _MOST_BINDERS = 40  # in one side; the work is their number times its length
 
@@ -64,6 +65,7 @@ class Use:
     side: int
     binder: Binder | None  # the one that binds it
     owner: Item | None  # what it is a script, limit or argument of
+    is_whole: bool  # it is all of its subscript or bracket
 
     @property
     def is_loose(self) -> bool:
@@ -72,12 +74,8 @@ class Use:
 
     @property
     def may_be_imaginary(self) -> bool:
-        return (
-            self.item.text in "ij"
-            and self.role == "exponent"
-            and self.owner is not None
-            and self.owner.text == "e"
-        )
+        exponential = {"exponent": "e", "argument": "exp"}.get(self.role)
+        return self.item.text in "ij" and self.owner is not None and self.owner.text == exponential
 
 
 class Scoping:
@@ -94,7 +92,7 @@ class Scoping:
         for at, item in enumerate(row):
             if item.kind == "symbol":
                 binder = next((each for each in reversed(outer) if each.binds(item.text)), None)
-                self.uses.append(use := Use(item, role, side, binder, owner))
+                self.uses.append(use := Use(item, role, side, binder, owner, len(row) == 1))
                 for each in outer:
                     each.uses.append(use)
             elif item.text in RELATIONS or (item.kind in ("sign", "number") and item.is_bare):

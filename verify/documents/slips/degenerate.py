@@ -36,12 +36,13 @@ REPEAT = Mechanism(
         ),
         "ends": Feature(+0.5, "the two are the ends of a sum that is written out with dots"),
         "cancelled": Feature(-3.0, "the next side does without it"),
+        "doubled": Feature(-4.0, "the next line has twice the term"),
         "sum": Feature(-1.0, "the two are added, or stand among other terms"),
         "sides": Feature(-1.0, "the two are the sides of an equation"),
         "ordered": Feature(+0.3, "they are the sides of an inequality"),
         "derivative": Feature(+1.5, "they are the halves of a derivative, in a line without the value 1"),
         "ratio": Feature(-1.5, "they are the halves of a fraction, as when one multiplies by 1"),
-        "twice": Feature(+2.0, "a long term comes twice with one sign"),
+        "twice": Feature(+2.4, "a long term comes twice with one sign"),
         "entry": Feature(-2.0, "they are in a matrix, whose diagonal has such entries"),
         "arguments": Feature(-2.0, "the two are members of a list without dots"),
     },
@@ -60,7 +61,7 @@ IMPOSSIBLE = Mechanism(
     prior=1.5,
     features={
         "derived": Feature(-2.0, "it may be the point of the argument, as a contradiction or a squeeze is"),
-        "density": Feature(-1.0, "a small p may be a density"),
+        "density": Feature(-0.5, "a small p may be a density"),
     },
 )
 
@@ -84,6 +85,9 @@ def _repeat(page: Page, line: Line, operand: Row, message: str, **features: floa
         opening=side < 2,
         entry=any(item.start < operand[0].start < item.end and item.text in GRIDS for item in line.items),
         cancelled=following is not None and " ".join(text) not in following,
+        doubled=any(
+            " ".join(("2", *text)) in " ".join(side) for each in page.after(line) for side in each.spellings
+        ),
         **features,
     )
 
@@ -95,36 +99,25 @@ def repeated_operands(page: Page) -> Iterator[Slip]:
             yield from _repeated_members(page, line, row)
     for line in page.equations:
         for item in line.items:
-            if (
-                item.text == r"\frac"
-                and letters(item.parts[0])
-                and spelled(item.parts[0]) == spelled(item.parts[1])
-            ):
-                is_derivative = item.parts[0][0].text in ("d", "partial") and len(item.parts[0]) == 2
-                is_one = any("1" in (side[0], side[-1]) for side in line.spellings) or len(line.links) > 1
-                yield _repeat(
-                    page,
-                    line,
-                    item.parts[1],
-                    "`{}` is divided by itself",
-                    derivative=is_derivative and not is_one,
-                    ratio=not is_derivative,
-                )
-        for at, link in enumerate(line.links):
-            is_compared = (
-                relation_text(link) in ("=", "ne", *_DIRECTIONS)
-                and len(line.spellings[at]) > 3
-                and line.letters[at] - {r"\pi"}
+            if item.text == r"\frac" and len(item.parts[0]) == len(item.parts[1]):
+                yield from _repeated_half(page, line, *item.parts)
+        link, (left, right, *rest) = line.links[0], line.spellings
+        is_compared = relation_text(link) in ("=", "ne", *_DIRECTIONS) and line.letters[0] - {r"\pi"}
+        if left == right and len(left) > 3 and is_compared and not rest:
+            is_ordered = link.op in _DIRECTIONS
+            yield _repeat(
+                page, line, line.sides[1], "both sides are `{}`", sides=not is_ordered, ordered=is_ordered
             )
-            if is_compared and line.spellings[at] == line.spellings[at + 1] and len(line.links) == 1:
-                yield _repeat(
-                    page,
-                    line,
-                    line.sides[at + 1],
-                    "both sides are `{}`",
-                    sides=link.op not in _DIRECTIONS,
-                    ordered=link.op in _DIRECTIONS,
-                )
+
+
+def _repeated_half(page: Page, line: Line, above: Row, below: Row) -> Iterator[Slip]:
+    if spelled(above) == spelled(below) and letters(above):
+        is_derivative = above[0].text in ("d", "partial") and len(above) == 2
+        is_one = ("1",) in line.spellings or len(line.links) > 1
+        message = "`{}` is divided by itself"
+        yield _repeat(
+            page, line, below, message, derivative=is_derivative and not is_one, ratio=not is_derivative
+        )
 
 
 def _repeated_terms(page: Page, line: Line, row: Row) -> Iterator[Slip]:
@@ -143,7 +136,12 @@ def _repeated_terms(page: Page, line: Line, row: Row) -> Iterator[Slip]:
                         page, line, term, "the last term, `{}`, is the same as the first", ends=True
                     )
                 continue
-            is_twice = sign == seen[text] and len(text) > 6 and len(summands) > 2
+            is_twice = (
+                sign == seen[text]
+                and len(text) > 6
+                and line.links[:1] != []
+                and (len(summands) > 2 or "partial" in text)
+            )
             yield _repeat(
                 page, line, term, message, twice=is_twice, sum=(not is_difference) + (len(summands) > 2) / 2
             )
@@ -152,7 +150,7 @@ def _repeated_terms(page: Page, line: Line, row: Row) -> Iterator[Slip]:
 
 def _repeated_members(page: Page, line: Line, row: Row) -> Iterator[Slip]:
     members = split(row, ",", "|")
-    if len(members) < 2 or not all(len(member) == 1 for member in members) or row in line.sides[1:]:
+    if len(members) < 2 or not all(len(member) == 1 for member in members) or row in line.sides:
         return
     counts = Counter(spelled(member) for member in members)
     is_conditional, has_dots = len(members) == 2 and row[1].text == "|", (r"\dots",) in counts
@@ -218,7 +216,16 @@ def impossible_values(page: Page) -> Iterator[Slip]:
         yield from _empty_bounds(page, line)
         yield from _improbable(page, line)
         for item in line.items:
-            if item.kind == "group" and item.text.endswith("cases"):
+            if item.text == r"\frac" and spelled(item.parts[1]) == ("1",) and len(line.links) == 1:
+                yield from _over_one(page, line, item)
+            elif item.text == "lim" and spelled(item.sub)[1:] == (r"\to", "0") and item.sub[0].text in "nN":
+                if any(
+                    use.role in ("index", "limit") and use.binder and use.binder.operator is item
+                    for use in line.scoping.uses
+                ):
+                    message = f"`{item.sub[0].text}` counts, so it cannot tend to 0"
+                    yield page.slip(item, message, IMPOSSIBLE, page.respell(item.sub[2:], r"\infty"))
+            elif item.kind == "group" and item.text.endswith("cases"):
                 yield from _misfit_cases(page, item)
             elif item.text in ("int", "sum") and item.sup and r"\infty" in spelled(item.sup):
                 top = _number(item.sup)
@@ -243,6 +250,16 @@ def _empty_bounds(page: Page, line: Line) -> Iterator[Slip]:
         if first is not None and last is not None and (last - first) * min(directions) < 0:
             message = "no value lies between these bounds"
             yield page.slip(line.links[0], message, IMPOSSIBLE, derived=len(line.spellings[1]) > 8)
+
+
+def _over_one(page: Page, line: Line, ratio: Item) -> Iterator[Slip]:
+    """`\\frac{2}{1}` as the only fraction of numbers, before a sum or a symbol."""
+    side = line.sides[_side_of(line, ratio)]
+    ratios = [item for item in line.items if item.text == r"\frac"]
+    if ratio is side[0] and len(ratios) == 1 and letters(side) and (_number(ratio.parts[0]) or 0) > 1:
+        above, below = ratio.parts
+        edits = (*page.respell(above, "1"), *page.respell(below, above[0].text))
+        yield page.slip(ratio, "this factor is divided by 1: is it upside down?", IMPOSSIBLE, edits)
 
 
 def _improbable(page: Page, line: Line) -> Iterator[Slip]:

@@ -23,7 +23,7 @@ Degree = dict[str, float]
 
 _COMPARISONS = frozenset({"eq", "define", "equiv", "approx", "lt", "le", "gt", "ge"})
 _NEUTRAL = frozenset(
-    {r"\cdot", r"\times", "*", "d", "partial", "sum", "int", "lim", r"\pi", r"\Delta", r"\pm", ".", "!"}
+    {r"\cdot", r"\times", "*", "d", "partial", "sum", "int", "lim", r"\pi", r"\Delta", ".", "!"}
 )
 _TRANSCENDENTAL = frozenset({"exp", "sin", "cos", "tan", "sinh", "cosh", "tanh"})
 _MOMENTS = {r"\mathbb{E}": 1, r"\mathbb{V}": 2, "Var": 2, "var": 2}
@@ -79,7 +79,7 @@ class Balances:
         return usual
 
     def _sum(self, row: Row, is_side: bool = False) -> Degree | None:
-        if any(item.text in (",", "&", r"\\", ";", "=", ":") for item in row):
+        if not row or any(item.text in (",", "&", r"\\", ";", "=", ":") for item in row):
             return None
         parts = [(term, self._product(term)) for _, term in terms(row)]
         if len(parts) > 1 or is_side:  # a number that is added or stated has whatever unit is needed
@@ -111,7 +111,7 @@ class Balances:
         if item.text in _BARS:
             end = next((end for end, each in enumerate(rest) if each.text == item.text), None)
             return (None, at) if end is None else (_raised(self._sum(rest[:end]), rest[end]), at + end + 2)
-        if item.text in _NEUTRAL or (item.text in "ij" and not item.sub):
+        if item.text in _NEUTRAL or (item.text in ("i", "j") and not item.sub):
             return {}, at + 1
         if item.text in _TRANSCENDENTAL or (item.text == "e" and item.sup and _power(item) is None):
             argument = item.sup if item.text == "e" else bracket.parts[0] if bracket else ()
@@ -126,7 +126,11 @@ class Balances:
         if item.letter:
             is_call = bracket and (item.text in self._functions or len(split(bracket.parts[0], ",")) > 1)
             degree = _raised({name_of(item): 1}, item)
-            return (_raised(degree, bracket), at + 2) if bracket and is_call else (degree, at + 1)
+            if not (bracket and is_call):
+                return degree, at + 1
+            for argument in split(bracket.parts[0], ","):
+                self._sum(argument)
+            return _raised(degree, bracket), at + 2
         return _raised(self._inside(item), item), at + 1
 
     def _inside(self, item: Item) -> Degree | None:

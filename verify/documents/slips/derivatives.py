@@ -19,6 +19,7 @@ DERIVATIVE = Mechanism(
     features={
         "one_sign": Feature(+0.3, "only one half has its differential sign"),
         "bare_power": Feature(-2.2, "the order is below the bar alone, where it may be a square or an index"),
+        "time": Feature(+1.2, "the variable is t, whose square is no variable of its own"),
         "higher": Feature(+2.0, "the page has a derivative of that order in that variable"),
         "squared": Feature(-2.5, "the square of this letter is usually a variable of its own"),
         "indexed": Feature(-3.0, "the page numbers this variable by superscripts"),
@@ -71,6 +72,7 @@ def malformed_derivatives(page: Page) -> Iterator[Slip]:
             DERIVATIVE,
             edits,
             bare_power=is_bare_power,
+            time=is_bare_power and first.text == "t",
             higher=is_bare_power and (bottom, first.text) in orders,
             squared=top < bottom and first.letter in SQUARED_VARIABLES and bool(first.sup),
             indexed=first.text in numbered,

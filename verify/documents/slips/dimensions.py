@@ -10,13 +10,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 from math import log
 
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents.readers.blocks import Slip
 from verify.documents.slips.degrees import Balance, Balances, Degree, combined
-from verify.documents.slips.outline import terms
+from verify.documents.slips.outline import walk
 from verify.documents.slips.page import Line, Page
 from verify.documents.slips.quantities import declared_dimensions
 
@@ -26,6 +26,9 @@ DIMENSION = Mechanism(
     features={
         "kinds": Feature(+0.8, "how many different dimensions its symbols have, beyond one"),
         "physical": Feature(+3.4, "one of them is more than a length, area, volume or time"),
+        "hidden": Feature(-2.5, "it has a sum, integral or derivative, whose symbols may be densities"),
+        "short": Feature(-1.5, "it is a bare product of one or two symbols"),
+        "gaussian": Feature(-2.5, "it has a charge, whose dimension depends on the system of units"),
         "numbers": Feature(-2.0, "it has a coefficient other than 2, which may hide a unit"),
         "others": Feature(-1.5, "log of how many lines of the section do not fit"),
     },
@@ -38,26 +41,18 @@ def misfit_dimensions(page: Page) -> Iterator[Slip]:
         declared[line.block.scopes[:1]].append((name, dimension))
     if not declared:
         return
-    functions = {
-        first.text
-        for _, row in page.rows
-        for first, second in pairwise(row)
-        if first.letter and second.text in ("(", "[") and len(terms(second.parts[0])) == 1
-    }
     for scopes, lines in groupby(page.equations, key=lambda line: line.block.scopes[:1]):
         latest = dict(declared[scopes])
         ambiguous = {name for name, dimension in declared[scopes] if dimension != latest[name]}
         known = {name: dimension for name, dimension in latest.items() if name not in ambiguous}
         if known:
-            yield from _misfits(page, list(lines), known, functions)
+            yield from _misfits(page, list(lines), known)
 
 
-def _misfits(
-    page: Page, lines: Sequence[Line], known: Mapping[str, Degree], functions: set[str]
-) -> Iterator[Slip]:
+def _misfits(page: Page, lines: Sequence[Line], known: Mapping[str, Degree]) -> Iterator[Slip]:
     found = []
     for line in lines:
-        for balance in Balances(line, functions).found:
+        for balance in Balances(line, page.functions).found:
             if balance.excess.keys() <= known.keys():
                 excess = combined(*[(power, known[name]) for name, power in balance.excess.items()])
                 if excess:
@@ -72,6 +67,11 @@ def _misfits(
             DIMENSION,
             kinds=min(2, len(kinds) - 1),
             physical=any(len(kind) > 1 or kind[0][0] not in "ms" for kind in kinds if kind),
+            hidden=any(
+                item.text in ("int", "sum", "partial", "d") for item in walk(balance.term + balance.model)
+            ),
+            short=len(balance.excess) < 3 and not any(item.parts for item in balance.term + balance.model),
+            gaussian=any(known[name] == {"s": 1, "A": 1} for name in balance.excess),
             numbers=_has_numbers(balance),
             others=log(len(found)),
         )

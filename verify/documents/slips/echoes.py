@@ -38,7 +38,6 @@ ECHO = Mechanism(
         "restores": Feature(+1.2, "the line's other side has the letter meant, and this side lacks it"),
         "accent": Feature(+0.7, "only an accent or a prime differs"),
         "power": Feature(+0.5, "a power is missing"),
-        "orphaned": Feature(+2.0, "a list of arguments is left without its function"),
         "foreign": Feature(-1.2, "the letter meant is nowhere in the line"),
         "own": Feature(-1.2, "the written letter is elsewhere in the line, and the other line lacks it"),
         "number": Feature(-1.0, "a number differs"),
@@ -103,7 +102,7 @@ def _echo(page: Page, at: int, width: int, other_width: int, matches: Sequence[_
     familiar = 2 * (phrases.familiarity(at, at + width, texts) - phrases.familiarity(at, at + width))
     line, other = page.lines[phrases.lines[at]], page.lines[phrases.lines[best.place]]
     found = _changed(page, at, written, model, texts) if width else _dropped(page, at, model, texts)
-    if found is None or familiar < 1:
+    if found is None or familiar < 1 or any(binder.binds(written.text) for binder in line.scoping.binders):
         return
     message, edits, features = found
     if model.letter and texts[0] == model.text:
@@ -170,16 +169,7 @@ def _dropped(page: Page, at: int, model: Item, texts: list[str]) -> _Found | Non
     elif model.kind in ("symbol", "number", "word") and texts == [text for text, _ in glyphs((model,))]:
         starts_item = isinstance(after, Item) and page.phrases.place(after) == at
         text, place = f" {page.source([model])} ", after.start if starts_item and after else before.end
-        is_list = (
-            isinstance(after, Item)
-            and starts_item
-            and after.text == "("
-            and any(item.text == "|" for part in after.parts[:1] for item in part[1:])
-        )
-        features = {
-            "orphaned": float(is_list and len(texts) == 1 and not (before.letter and before.is_bare)),
-            "number": model.kind == "number",
-        }
+        features = {"number": model.kind == "number"}
     else:
         return None
     edits = [Edit(place, place, text)] if _is_whole(text) else []

@@ -37,6 +37,7 @@ SCRIPT = Mechanism(
         "familiar": Feature(+1.2, FAMILIAR),
     },
 )
+BARS = Mechanism("unpaired_bar", prior=1.8)
 RAGGED = Mechanism("ragged_matrix", prior=1.0)
 
 
@@ -44,6 +45,7 @@ def missing_operands(page: Page) -> Iterator[Slip]:
     for line, row in page.rows:
         if line.links and not line.is_broken:
             yield from _idle_signs(page, line, row)
+            yield from _bare_conditions(page, row)
     for line in page.lines:
         yield from _dangling_signs(page, line)
     for line in page.equations:
@@ -65,6 +67,25 @@ def _idle_signs(page: Page, line: Line, row: Row) -> Iterator[Slip]:
             )
 
 
+def _bare_conditions(page: Page, row: Row) -> Iterator[Slip]:
+    """`\\sum_s (s | a)`: the arguments of a conditional probability, without its letter."""
+    for before, bracket in pairwise(row):
+        if before.text in ("sum", "prod", "log") and bracket.text == "(" and bracket.is_bare:
+            clauses = split(bracket.parts[0], "|")
+            is_plain = all(len(each) == 1 and each[0].letter for each in split(bracket.parts[0], ",", "|"))
+            if (
+                len(clauses) == 2
+                and all(clauses)
+                and is_plain
+                and page.phrases.count("p") + page.phrases.count("P")
+            ):
+                letter = max("pP", key=page.phrases.count)
+                start = bracket.start - len(r"\left") * page.text.endswith(r"\left", 0, bracket.start)
+                yield page.slip(
+                    bracket, "these arguments have no function", OPERAND, [Edit(start, start, " " + letter)]
+                )
+
+
 def _dangling_signs(page: Page, line: Line) -> Iterator[Slip]:
     """A row that ends in a sign, though the next one opens with `=`. `0+` has no space before its sign."""
     for side, link in zip(line.sides, line.links, strict=False):
@@ -79,8 +100,9 @@ def _idle_operators(page: Page, line: Line) -> Iterator[Slip]:
         operator = binder.operator
         if binder.kind in ("sum", "prod") and not binder.scope and binder.variables and operator.sup:
             if operator is line.sides[binder.side][-1]:
-                spoken_of = not line.is_equality or not any(
-                    each - {"i"} - line.letters[binder.side] for each in line.letters
+                spoken_of = not line.is_equality or (
+                    len(line.sides[binder.side]) == 1
+                    and not any(each - {"i"} - line.letters[binder.side] for each in line.letters)
                 )
                 yield page.slip(operator, "this sum has no term", OPERAND, spoken_of=spoken_of)
         elif binder.kind == "int" and binder.scope and operator.sup and not binder.variables:
@@ -93,7 +115,7 @@ def _idle_operators(page: Page, line: Line) -> Iterator[Slip]:
                     OPERAND,
                     differential=True,
                     unknown=line.has_macros,
-                    spoken_of=not letters(binder.scope)
+                    spoken_of=not letters(binder.scope[:2])
                     or (binder.scope[0].text == "int" and len(binder.scope) == 1),
                 )
     rows = [*line.sides, *[part for item in line.items for part in item.parts]]
@@ -210,6 +232,20 @@ def _mistyped_sign(page: Page, item: Item, entries: set[tuple[str, tuple[str, ..
                 message = f"`=` stands in this subscript, where the page has `{meant}`"
                 yield page.swap([sign], meant, message, SCRIPT, printed=True)
                 break
+
+
+def unpaired_bars(page: Page) -> Iterator[Slip]:
+    """`\\|x - y|^2`: a norm that opens with a double bar and closes with a single one, or the reverse."""
+    for line, row in page.rows:
+        bars = [item for item in row if item.text in ("|", r"\|")]
+        if line.is_broken or len(bars) != 2 or bars[0].text == bars[1].text or not bars[0].is_bare:
+            continue
+        opens = bars[0] is row[0] or row[row.index(bars[0]) - 1].kind in ("sign", "number", "command")
+        if opens and row.index(bars[1]) > row.index(bars[0]) + 1:
+            single = min(bars, key=lambda bar: bar.text != "|")
+            yield page.slip(
+                single, "this bar is single, but its partner is double", BARS, page.respell([single], r"\|")
+            )
 
 
 def ragged_matrices(page: Page) -> Iterator[Slip]:

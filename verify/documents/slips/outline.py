@@ -73,7 +73,9 @@ _ARITIES = {**dict.fromkeys(FRACTIONS, 2), r"\sqrt": 1}
 _UPRIGHT = TEXTS | {r"\operatorname", r"\mathop"} | {font for font in FONTS if FONTS[font] == r"\mathrm"}
 _UNSEEN = frozenset({*SPACES, *vocabulary.SIZES, r"\left", r"\right", r"\middle", "$"})
 # A run of letters is a word if it names an operator, or can be pronounced and is no run of indices.
-_WORD = re.compile(r"(?=.{4})(?!.*(?:ij|d[xyzt]))[A-Z]?[a-z]*[aeiou][a-z]*(?:[A-Z][a-z]+)*|[A-Z]{4,}|ReLU")
+_WORD = re.compile(
+    r"(?=.{4})(?!.*(?:ij|d[xyzt]))[A-Z]?[a-z]*[aeiou][a-z]*(?:[A-Z][a-z]+)*|[A-Z]{4,}|ReLU|old|new|out"
+)
 _OPERATOR = re.compile("|".join(sorted({*vocabulary.PLAIN_WORDS, "max", "min", "Var", "Cov"}, reverse=True)))
 
 
@@ -241,7 +243,7 @@ class _Reader:
 
     def _command(self, token: Token) -> Row:
         text = token.text
-        if text in vocabulary.OPERATOR_COMMANDS:
+        if text in vocabulary.OPERATOR_COMMANDS and text not in _ARITIES:
             return (Item("word", vocabulary.OPERATOR_COMMANDS[text], token),)
         if text in _ARITIES:
             name = "\\" + FRACTIONS.get(text, "sqrt")
@@ -356,7 +358,7 @@ def _prime(base: Item, prime: Item) -> None:
 
 
 def _closed(items: Sequence[Item]) -> Row:
-    """A finished row. A bracket that is still open gets another text, so that only groups have that of one."""
+    """A finished row. A bracket that is still open is renamed, so that only groups have its text."""
     for item in items:
         if item.kind == "sign" and item.text in _CLOSERS:
             item.text = "unclosed " + item.text
@@ -413,7 +415,7 @@ def terms(row: Row) -> list[tuple[str, Row]]:
     sign, first, bars = "+", 0, 0
     for at, item in enumerate(row):
         bars += item.text in ("|", r"\|")
-        if item.text in ("+", "-") and not bars % 2:
+        if item.text in ("+", "-", r"\pm", r"\mp") and not bars % 2:
             found.append((sign, row[first:at]))
             sign, first = item.text, at + 1
     return [(sign, term) for sign, term in (*found, (sign, row[first:])) if term]

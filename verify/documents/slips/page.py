@@ -8,13 +8,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from verify.core.edits import Edit
 from verify.decide.evidence import Evidence, Mechanism
 from verify.documents.layout.statements import Link, Side, Statement
 from verify.documents.readers.blocks import Document, Math, Prose, Slip
 from verify.documents.slips.binding import Scoping
-from verify.documents.slips.outline import Item, Row, glyphs, outline, walk, with_letter
+from verify.documents.slips.outline import Item, Row, glyphs, outline, terms, walk, with_letter
 from verify.documents.slips.phrases import Phrases, relation_text
 from verify.latex.tokens import Token
 
@@ -233,6 +234,12 @@ class Page:
         return found
 
     @cached_property
+    def functions(self) -> set[str]:
+        """The letters that stand before a bracket with one term in it, which is then no factor."""
+        pairs = [pair for _, row in self.rows for pair in pairwise(row) if pair[1].text in ("(", "[")]
+        return {first.text for first, bracket in pairs if first.letter and len(terms(bracket.parts[0])) == 1}
+
+    @cached_property
     def entries(self) -> Counter[tuple[str, str]]:
         """How often each symbol has each letter as an index."""
         uses = [use for line in self.lines for use in line.scoping.uses if use.role == "index"]
@@ -241,6 +248,15 @@ class Page:
     def lines_of(self, block: Math) -> list[Line]:
         """The lines that open in a formula."""
         return self._lines_of[block]
+
+    def after(self, line: Line) -> list[Line]:
+        """The next two lines."""
+        at = bisect_right(self._line_starts, line.start)
+        return self.lines[at : at + 2]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [line.start for line in self.lines]
 
     def around(self, block: Math, reach: int) -> list[Math]:
         """The formulas on either side of one, and itself."""

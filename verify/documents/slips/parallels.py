@@ -33,6 +33,7 @@ PAIR = Mechanism(
         "same_value": Feature(+1.5, "it leaves them with the same right side"),
         "strange": Feature(+1.1, STRANGE),
         "familiar": Feature(+0.5, FAMILIAR),
+        "third": Feature(+2.0, "a third letter stands where the other row repeats its own name"),
         "taken": Feature(-1.5, "the first sibling has the substitute too, so the two may be coupled"),
         "others": Feature(-0.3, "how many other things differ"),
         "terms": Feature(-1.0, "the siblings are terms of a sum"),
@@ -149,6 +150,12 @@ def _pair(page: Page, line: Line, first: _Form, second: _Form, above: Line | Non
                 taken=meant in images and not meant.isdigit(),
                 others=min(3, len(changes) - 1 - (odd != source)),
                 terms=above is None,
+                third=odd != source
+                and item.letter.isalpha()
+                and line.is_equality
+                and above is not None
+                and len(line.sides[0]) == 1
+                and followed[0][1].item is line.sides[0][0],
             )
 
 

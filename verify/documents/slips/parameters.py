@@ -27,15 +27,17 @@ PARAMETER = Mechanism(
     features={
         "only": Feature(+1.6, "the right side has no other new letter"),
         "role": Feature(+0.6, "the stray is an index or argument, as the parameter is"),
+        "unknown": Feature(+1.2, "the lost parameter is an index that is mentioned nowhere near"),
         "kept": Feature(+0.8, "how many other parameters the right side does have"),
         "usual_argument": Feature(+0.8, "the page also writes this function of the stray letter"),
-        "variable": Feature(+1.0, "both letters are usual names of variables"),
+        "variable": Feature(+1.3, "both letters are usual names of variables"),
         "strange": Feature(+0.6, STRANGE),
-        "familiar": Feature(+0.4, FAMILIAR),
+        "familiar": Feature(+0.5, FAMILIAR),
         "short": Feature(-3.0, "the right side is a single symbol, entry or call of one letter"),
         "applied": Feature(-3.0, "the left side applies a known function or operator, and defines nothing"),
         "composite": Feature(-1.5, "the parameter is only part of an argument"),
         "explained": Feature(-2.0, "the sentence or another line of the formula has both letters"),
+        "cut": Feature(-3.0, "an integral has no differential, which would bind the stray"),
         "several": Feature(-1.0, "more than one letter could stand for the parameter"),
         "later": Feature(-1.0, "a later side has the parameter, or the stray letter"),
     },
@@ -91,6 +93,7 @@ def lost_parameters(page: Page) -> Iterator[Slip]:
             )
             == 0,
             role=any(use.role == gone.role for use in uses),
+            unknown=is_unknown and gone.role == "index" and strange[1] >= 0.5,
             kept=min(2, len(parameters) - 1),
             usual_argument=(head.text, stray.text) in arguments,
             variable={gone.item.letter, stray.letter} <= _VARIABLES,
@@ -100,7 +103,8 @@ def lost_parameters(page: Page) -> Iterator[Slip]:
             composite=gone.role == "argument"
             and not any(part == (gone.item,) for part in split(line.sides[0][-1].parts[0], ",", ";", "|")),
             explained=_are_related(page, line, {gone.item.letter, stray.letter}),
-            several=len(strays) > 1,
+            cut=any(binder.kind == "int" and not binder.variables for binder in line.scoping.binders),
+            several=sum(page.strangeness(each[0].item.letter, line) >= strange[1] for each in strays) > 1,
             later=any(side & {gone.item.letter, stray.letter} for side in line.letters[2:]),
         )
 
@@ -146,7 +150,9 @@ def _may_stand_for(parameter: Use, uses: Sequence[Use], is_unknown: bool) -> boo
         return False
     if any(use.item.sub or with_letter(use.item, meant.letter) != meant.text for use in uses):
         return False
-    return parameter.role != "index" or has_role or is_unknown
+    if parameter.role == "index" and has_role:
+        return letter in RUNNING_INDICES  # the subscripts of `u_t = u_{xx}` are derivatives
+    return parameter.role != "index" or is_unknown
 
 
 def _is_set(item: Item) -> bool:

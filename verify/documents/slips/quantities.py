@@ -22,7 +22,8 @@ _QUANTITIES = {
     "N/m": "spring constant|劲度系数",
     "kg m^2": "moment of inertia|转动惯量",
     "kg": "mass|质量|Masse|масса",
-    "m": "(?:wave)?length|height|radius|diameter|distance|depth|width|thickness|[长高宽深厚]度|[半直]径|距离|波长|Länge|Höhe",
+    "m": "(?:wave)?length|height|radius|diameter|distance|depth|width|thickness"
+    "|[长高宽深厚]度|[半直]径|距离|波长|Länge|Höhe",
     "m^2": "area|面积",
     "m^3": "volume|体积",
     "s": "time|period|时间|周期|Zeit|temps|время",

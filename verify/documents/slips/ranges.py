@@ -13,6 +13,7 @@ from verify.documents.slips.binding import Binder
 from verify.documents.slips.kinship import are_kin, are_twins
 from verify.documents.slips.outline import Item, spelled
 from verify.documents.slips.page import FAMILIAR, STRANGE, Line, Page
+from verify.letters import COUNT_LETTERS
 
 _REACH = 6  # sums over the same variable, on either side, that show the page's use
 
@@ -26,7 +27,8 @@ RANGE = Mechanism(
         "taken": Feature(
             +3.0, "the limit is that of the sum round it, and the page pairs it with that variable"
         ),
-        "divisor": Feature(+2.5, "the sum is divided by a count that is not its limit"),
+        "divisor": Feature(+3.4, "the sum is divided by a count that is not its limit"),
+        "paired": Feature(+2.4, "the variable usually runs to its own capital, and this is another index's"),
         "strange": Feature(+0.5, STRANGE),
         "familiar": Feature(+0.4, FAMILIAR),
     },
@@ -72,6 +74,7 @@ def departing_limits(page: Page) -> Iterator[Slip]:
                 [others[0][1].operator.start],
                 usual=log(count),
                 twins=are_twins(top.text, meant),
+                paired=meant == variable.upper() and top.text.lower() in sums and top.text.isupper(),
                 chain=any(
                     each is line and other.side != binder.side and _entries(other) == entries
                     for each, other in others
@@ -93,6 +96,9 @@ def misfit_divisors(page: Page) -> Iterator[Slip]:
             if len(total.sup) != 1 or len(ratio.parts[1]) != 1:
                 continue
             (top,), (count,) = total.sup, ratio.parts[1]
+            if top.text == count.text and top.text in COUNT_LETTERS and spelled(total.sub)[1:] == ("=", "0"):
+                message = f"this sum has `{top.text}` + 1 terms, but is divided by `{top.text}`"
+                yield page.slip(total, message, RANGE, page.respell(total.sub[2:], "1"), divisor=True)
             are_counts = are_kin(top.text.lower(), "n") and count.text.lower() in "mn" and count.is_bare
             if are_counts and top.is_bare and top.text != count.text:
                 gains = page.phrases.gain([count], top.text), page.phrases.gain([top], count.text)

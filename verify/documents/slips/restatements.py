@@ -103,9 +103,9 @@ def _restatement(page: Page, line: Line, copies: Sequence[Line], changed: Sequen
         recalled=bool(_RECALLED.search(block.before)),
         derived=bool(_DERIVED.search(block.before)) or (is_sign and "=" in changed),
         explained=not mentioned.isdisjoint(changed),
-        copies=log(len(copies)),
+        copies=min(1.5, log(len(copies))),
         size=max(0.0, log(len(line.spellings[1]) / 10)),
-        numbers=all(text[0].isdigit() for text in changed) and not cited,
+        numbers=all(text[:1].isdigit() for text in changed) and not cited,
         adjacent=page.number(line.start) - page.number(first.start) < 3 and not cited,
     )
 

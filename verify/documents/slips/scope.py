@@ -2,7 +2,6 @@
 
     \\sum_{i=1}^n x_j               the variable is unused, and the term has an index that nothing else knows
     f_n = \\sum_n F_k e^{ikn}       the variable is bound although the left side depends on it
-    \\prod_i \\theta_i^{y_k}         an index has no value
 
 A term need not depend on its variable, and an index may get its value in the prose. So what counts is a pair:
 a variable that is idle, together with a letter of its kind that is not accounted for.
@@ -11,20 +10,20 @@ a variable that is idle, together with a letter of its kind that is not accounte
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import pairwise
 
 from verify.core.terms import ORDERINGS
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents.readers.blocks import Slip
-from verify.documents.slips.binding import Binder, Use, mentions
+from verify.documents.slips.binding import SERIES, Binder, Use, mentions
 from verify.documents.slips.kinship import are_kin
 from verify.documents.slips.outline import Item, letters, spelled, walk
-from verify.documents.slips.page import FAMILIAR, STRANGE, Line, Page
+from verify.documents.slips.page import FAMILIAR, Line, Page
 from verify.letters import MOMENTS, RUNNING_INDICES
 
-_SERIES = {"sum": "sum", "prod": "product", "bigcup": "union", "bigcap": "intersection"}
 _EXTREMA = {"max": "maximum", "min": "minimum", "sup": "supremum", "inf": "infimum"}
-_NAMES = _SERIES | _EXTREMA | {"argmax": "maximum", "argmin": "minimum", "lim": "limit", "int": "integral"}
+_NAMES = SERIES | _EXTREMA | {"argmax": "maximum", "argmin": "minimum", "lim": "limit", "int": "integral"}
 _DEPENDENT = ({"x", "y"}, {"u", "v"}, {"u", "x"})
 
 UNUSED = Mechanism(
@@ -35,9 +34,10 @@ UNUSED = Mechanism(
         "index": Feature(+1.5, "that letter is a subscript"),
         "only": Feature(+2.0, "the term has no other letter that is new on this side"),
         "bound_elsewhere": Feature(+1.2, "it is the variable of another binder of the line"),
-        "limit": Feature(+3.3, "the term has the upper limit as its subscript"),
+        "limit": Feature(+3.3, "the term has the limit itself as its subscript or argument"),
         "family": Feature(+1.3, "the term has a symbol that the page indexes by the variable"),
         "repeated": Feature(+3.5, "the term has the same argument twice, which the left side does not know"),
+        "weighted": Feature(+4.0, "the variable is only in powers, and the one entry has another index"),
         "unknown": Feature(+2.2, "several sides seek it, and none of their terms has it"),
         "optimum": Feature(+2.2, "the place of an optimum is sought, which a constant does not have"),
         "familiar": Feature(+1.0, FAMILIAR),
@@ -62,22 +62,6 @@ REBOUND = Mechanism(
         "indefinite": Feature(-1.0, "it is an integral without an upper limit"),
     },
 )
-ESCAPED = Mechanism(
-    "free_index",
-    prior=-3.2,
-    features={
-        "bound_elsewhere": Feature(+1.0, "a binder of the line has it as its variable"),
-        "bound_before": Feature(+1.2, "the side before binds it"),
-        "sibling": Feature(+2.0, "the term has the same symbol with its variable in that place"),
-        "evaluated": Feature(-3.0, "the side has a bracket or bar with limits, which binds it"),
-        "in_sum": Feature(+1.0, "it stands in a sum over another index"),
-        "replaces": Feature(+2.0, "the left side has an index that this side lacks"),
-        "strange": Feature(+0.8, STRANGE),
-        "familiar": Feature(+1.0, FAMILIAR),
-        "moment": Feature(-1.5, "it is in a mean or variance, where one member stands for all"),
-        "left": Feature(-0.7, "it is on the left side"),
-    },
-)
 
 
 def _simple_binders(page: Page) -> Iterator[tuple[Line, Binder, Item]]:
@@ -92,12 +76,17 @@ def _orphans(line: Line, binder: Binder) -> dict[str, list[Use]]:
     """The letters of its variable's kind in a binder's term that neither a limit nor the other side has."""
     variable, uses = binder.variables[0], line.scoping.free
     known = {use.item.text for use in uses if use.role == "limit" or (use.side == 0) != (binder.side == 0)}
+    functions = {
+        call
+        for call, bracket in pairwise(binder.scope)
+        if bracket.text == "(" and len(bracket.parts[0]) == 1 and call.letter not in RUNNING_INDICES
+    }
     found = defaultdict(list)
     for use in binder.term_uses:
         item = use.item
-        if not use.is_loose or item.text in known or item.sub or use.may_be_imaginary:
+        if item in functions or not use.is_loose or item.text in known or item.sub or use.may_be_imaginary:
             continue
-        if binder.kind in _SERIES or binder.kind == "lim":
+        if binder.kind in SERIES or binder.kind == "lim":
             is_kin = item.letter in RUNNING_INDICES or (binder.kind == "lim" and item.text in "xh")
         else:
             is_kin = use.role != "index" and are_kin(item.letter, variable.letter) and item.letter.isalpha()
@@ -125,45 +114,66 @@ def _is_unused(binder: Binder, variable: Item) -> bool:
     return bool(scope) and not mentions(scope, variable.letter)
 
 
+def _may_depend(integral: Binder) -> bool:
+    """Whether the term is customarily a function of the variable, as in `\\int u dv`, or along a curve."""
+    variable = integral.variables[0]
+    is_along = variable.text != variable.letter or bool(integral.operator.sub and not integral.operator.sup)
+    return is_along or any({variable.text, use.item.text} in _DEPENDENT for use in integral.term_uses)
+
+
 def unused_variables(page: Page) -> Iterator[Slip]:
     for line, binder, variable in _simple_binders(page):
         if not _is_unused(binder, variable):
+            yield from _constant_entry(page, line, binder)
             continue
         uses = binder.term_uses
         features: dict[str, float] = {
             "bounded": binder.side > 0 and line.links[binder.side - 1].op in ORDERINGS,
             "moment": any(item.text in MOMENTS for item in binder.scope[:2]),
-            "continuous": binder.kind not in _SERIES and binder.kind != "lim",
-            "dependent": binder.kind == "int"
-            and any({variable.text, use.item.text} in _DEPENDENT for use in uses),
+            "continuous": binder.kind not in SERIES and binder.kind != "lim",
+            "dependent": binder.kind == "int" and _may_depend(binder),
             "constant": binder.kind == "int"
             and all(use.item.is_bare and use.role == "plain" and use.item.letter in "abck" for use in uses),
-            "lone": len(uses) == 1 and uses[0].item is binder.scope[0] and uses[0].item.is_bare,
+            "lone": len(uses) == 1
+            and uses[0].item is binder.scope[0]
+            and uses[0].item.is_bare
+            and uses[0].item.text not in page.functions,
             "listed": any(item.text == r"\dots" for item in walk(binder.scope)),
         }
         if orphans := _orphans(line, binder):
             yield _in_another_letter(page, line, binder, orphans, features)
-        elif (
-            binder.kind.startswith("arg")
-            and uses
-            and variable.letter.lower() not in line.letters[binder.side] - {variable.letter}
-        ):
-            yield page.slip(
-                variable,
-                f"this {_NAMES[binder.kind]} is over `{variable.text}`, which its term lacks",
-                UNUSED,
-                (),
-                (),
-                optimum=True,
-                unknown=all(
-                    _is_unused(each, variable) for each in line.scoping.binders if each.binds(variable.text)
-                )
-                and len(line.sides) > 1
-                and sum(each.binds(variable.text) for each in line.scoping.binders) > 1,
-                **features,
-            )
-        elif binder.kind in _SERIES and uses and not variable.letter.isupper():
+        elif binder.kind in ("argmax", "argmin", "lim") and uses:
+            yield from _constant_term(page, line, binder, features)
+        elif binder.kind in SERIES and uses and not variable.letter.isupper():
             yield from _without_index(page, line, binder, features)
+
+
+def _constant_entry(page: Page, line: Line, binder: Binder) -> Iterator[Slip]:
+    """`\\sum_{k=t}^T \\gamma^{k-t} R_t`: the variable only sets weights, and the one entry stays the same."""
+    own = [use for use in binder.uses if use.binder is binder]
+    if binder.kind != "sum" or any(use.role != "exponent" or (use.owner and use.owner.sub) for use in own):
+        return
+    indices = [use for use in binder.term_uses if use.role == "index"]
+    if len(indices) == 1 and indices[0].binder is None and indices[0].item.text in RUNNING_INDICES:
+        variable, index = binder.variables[0].text, indices[0]
+        if index.is_whole:
+            message = f"this sum is over `{variable}`, but its only entry is the same in every term"
+            yield page.swap([index.item], variable, message, UNUSED, weighted=True)
+
+
+def _constant_term(page: Page, line: Line, binder: Binder, features: dict[str, float]) -> Iterator[Slip]:
+    """The place of an optimum, or a limit, of what does not vary."""
+    variable = binder.variables[0]
+    message = f"this {_NAMES[binder.kind]} is over `{variable.text}`, which its term lacks"
+    if binder.kind != "lim":
+        alike = [each for each in line.scoping.binders if each.binds(variable.text)]
+        is_unknown = len(alike) > 1 and all(_is_unused(each, variable) for each in alike)
+        yield page.slip(variable, message, UNUSED, (), (), optimum=True, unknown=is_unknown, **features)
+    elif len(binder.scope) == 2 and binder.scope[1].text == "(":
+        argument = binder.scope[1].parts[0]
+        if len(argument) == 1 and spelled(argument) == spelled(binder.operator.sub[2:3]):
+            edits = page.respell(argument, variable.text)
+            yield page.slip(variable, message, UNUSED, edits, (), limit=True, **features)
 
 
 def _in_another_letter(
@@ -180,7 +190,7 @@ def _in_another_letter(
     message = f"this {_NAMES[binder.kind]} is over `{variable.text}`, but its term is in `{meant}`"
     items, text = ([use.item for use in uses], variable.text) if in_term else ([variable], meant)
     symbols = {use.item.text for use in binder.term_uses} - {"e", r"\pi"}
-    if binder.side and binder.kind in _SERIES:
+    if binder.side and binder.kind in SERIES:
         symbols -= line.letters[0]
     if binder.kind == "int":
         symbols.discard("d")
@@ -227,7 +237,7 @@ def _without_index(page: Page, line: Line, binder: Binder, features: dict[str, f
 
 def rebound_variables(page: Page) -> Iterator[Slip]:
     for line, binder, variable in _simple_binders(page):
-        if binder.kind not in (*_SERIES, "int", "lim"):
+        if binder.kind not in (*SERIES, "int", "lim"):
             continue
         name, operator, free = _NAMES[binder.kind], binder.operator, line.scoping.free
         limits = [item for item in (*operator.sub, *operator.sup) if item is not variable and item.is_bare]
@@ -239,14 +249,18 @@ def rebound_variables(page: Page) -> Iterator[Slip]:
         shadowed = [
             outer
             for outer in binder.outer
-            if outer.kind in _SERIES and outer.binds(variable.text) and operator.start < outer.term_end
+            if outer.kind in SERIES and outer.binds(variable.text) and operator.start < outer.term_end
             if len(outer.variables) == 1 and not any(use.binder is outer for use in outer.uses)
         ]
         sides = {
             use.side for use in free if use.item.text == variable.text and use.role in ("index", "argument")
         }
         is_parameter = (
-            0 in sides and binder.side == 1 and line.is_equality and line.scoping.binders[0].side != 0
+            0 in sides
+            and line.sides[0][-1].text != r"\{"
+            and binder.side == 1
+            and line.is_equality
+            and line.scoping.binders[0].side != 0
         )
         if not (shadowed and binder.kind != "int") and not is_parameter:
             continue
@@ -257,7 +271,7 @@ def rebound_variables(page: Page) -> Iterator[Slip]:
                 f"`{variable.text}` is already the variable of the {_NAMES[shadowed[0].kind]} round this one"
             )
             yield page.slip(variable, message, REBOUND, edits, nested=True, orphan=len(orphans) == 1)
-        elif edits or binder.kind in _SERIES:
+        elif edits or binder.kind in SERIES:
             message = f"the left side depends on `{variable.text}`, but this {name} runs over it"
             is_indefinite = binder.kind == "int" and not operator.sup
             yield page.slip(
@@ -269,100 +283,3 @@ def rebound_variables(page: Page) -> Iterator[Slip]:
                 still_free=1 in sides,
                 indefinite=is_indefinite,
             )
-
-
-def free_indices(page: Page) -> Iterator[Slip]:
-    """An index that is free on one side alone, and that the rest of its formula does not mention."""
-    for line in page.equations:
-        if line.has_macros or line.has_dots or line.is_aside:
-            continue
-        by_name = defaultdict(list)
-        for use in line.scoping.free:
-            by_name[use.item.text].append(use)
-        for name, uses in by_name.items():
-            if uses[0].side != uses[-1].side or any(
-                use.role == "limit" or not use.item.is_bare for use in uses
-            ):
-                continue
-            if slip := _unlike_sibling(page, line, uses):
-                yield slip
-                continue
-            is_scripted = all(use.role in ("index", "exponent") and not use.may_be_imaginary for use in uses)
-            if name in RUNNING_INDICES and is_scripted and page.gap(name, line) != 0:
-                yield from _free_index(page, line, uses)
-
-
-def _unlike_sibling(page: Page, line: Line, uses: Sequence[Use]) -> Slip | None:
-    """`\\int q(x) \\log q(i) dx`: one symbol is taken at the variable, and at an unknown letter."""
-    item = uses[0].item
-    if not all(use.owner and use.role in ("index", "argument") for use in uses) or uses[0].side == 0:
-        return None
-    for binder in line.scoping.binders:
-        if binder.kind not in (*_SERIES, "int") or len(binder.variables) != 1:
-            continue
-        inside, variable = binder.term_uses, binder.variables[0]
-        owners = {(use.owner.text, use.role) for use in inside if use.binder is binder and use.owner}
-        is_sibling = any(
-            use.owner and (use.owner.text, use.role) in owners and _stands_alone(use) for use in uses
-        )
-        if (
-            is_sibling
-            and all(use in inside for use in uses)
-            and (item.letter in RUNNING_INDICES - {"t", "n"} or are_kin(item.letter, variable.letter))
-        ):
-            message = (
-                f"nothing gives `{item.text}` a value in this {_NAMES[binder.kind]} over `{variable.text}`"
-            )
-            strange = page.strangeness(item.letter, line)
-            return page.swap(
-                [use.item for use in uses],
-                variable.letter,
-                message,
-                ESCAPED,
-                sibling=True,
-                in_sum=True,
-                strange=strange,
-            )
-    return None
-
-
-def _stands_alone(use: Use) -> bool:
-    """Whether a symbol is the whole subscript, or the only argument."""
-    return use.owner is not None and (
-        use.owner.sub == (use.item,)
-        or (use.item.start - use.owner.end <= len(r"\left( ") and use.role == "argument")
-    )
-
-
-def _free_index(page: Page, line: Line, uses: Sequence[Use]) -> Iterator[Slip]:
-    use, scoping = uses[0], line.scoping
-    name, items = use.item.text, [each.item for each in uses]
-    sums = [each for each in scoping.binders if each.kind in _SERIES and use in each.term_uses]
-    elsewhere = [each for each in scoping.binders if each.binds(name)]
-    here = {each.item.text for each in scoping.free if each.side == use.side}
-    lost = [
-        each.item.text
-        for each in scoping.free
-        if each.side == 0 and each.role == "index" and each.item.text in RUNNING_INDICES - here
-    ]
-    is_index = any(each.role == "index" for each in uses)
-    if not (elsewhere or (is_index and (sums or (lost and len(line.spellings[use.side]) > 12)))):
-        return
-    features = {
-        "bound_elsewhere": bool(elsewhere),
-        "bound_before": any(each.side == use.side - 1 for each in elsewhere),
-        "in_sum": bool(sums) and is_index,
-        "replaces": bool(lost) and is_index,
-        "strange": page.strangeness(name, line),
-        "moment": any(item.text in MOMENTS for item in walk(line.sides[use.side])),
-        "left": use.side == 0,
-        "evaluated": any(item.kind in ("group", "sign") and item.sub for item in walk(line.sides[use.side])),
-    }
-    message = f"nothing gives `{name}` a value here"
-    own = letters(use.owner.sub) if use.owner else set()
-    rivals = [text for text in (*lost, *[v.text for each in sums for v in each.variables]) if text not in own]
-    meant = max(rivals, key=lambda text: page.phrases.gain(items, text), default="")
-    if meant and page.phrases.gain(items, meant) > 0:
-        yield page.swap(items, meant, message, ESCAPED, (), **features)
-    else:
-        yield page.slip(use.item, message, ESCAPED, (), (), **features)

@@ -24,9 +24,9 @@ _MOST_SLOTS = 150
 
 SEQUENCE = Mechanism(
     "sequence",
-    prior=-1.2,
+    prior=-1.4,
     features={
-        "dots": Feature(+1.6, "the run has dots, so the reader is meant to continue its pattern"),
+        "dots": Feature(+1.8, "the run has dots, so the reader is meant to continue its pattern"),
         "index": Feature(+1.2, "the odd cell is a subscript"),
         "members": Feature(+1.0, "log of half the number of members"),
         "counting": Feature(+0.6, "log of how many columns count"),
@@ -37,10 +37,10 @@ SEQUENCE = Mechanism(
 )
 RENUMBERED = Mechanism(
     "repeated_number",
-    prior=0.3,
+    prior=-0.6,
     features={
         "members": Feature(+1.0, "log of half the number of members"),
-        "power": Feature(+1.2, "the member has the number that was meant, as a power or subscript"),
+        "power": Feature(+2.0, "the member has the number that was meant, as a power or subscript"),
     },
 )
 
@@ -229,7 +229,9 @@ def _fix(
         rivals += [(*map(str, range(start, start + last)), values[last]) for start in (1, 0)]
     for pattern in rivals:
         odd = [at for at, value in enumerate(values) if value != pattern[at]]
-        if len(odd) == 1 and (not is_distinct or (odd == [last] and column[0].kind == "index")):
+        if len(odd) == 1 and (
+            not is_distinct or (column[0].kind == "index" and (odd == [last] or values[odd[0]].isalpha()))
+        ):
             return odd[0], pattern[odd[0]]
     return None
 

@@ -13,11 +13,12 @@ from verify.decide.evidence import Feature, Mechanism
 from verify.documents.readers.blocks import Slip
 from verify.documents.slips.binding import Use
 from verify.documents.slips.kinship import are_kin, are_twins
-from verify.documents.slips.outline import spelled, with_letter
+from verify.documents.slips.outline import Item, spelled, with_letter
 from verify.documents.slips.page import FAMILIAR, STRANGE, Line, Page
 from verify.letters import CONSTANT_LETTERS, LOOK_ALIKES, RUNNING_INDICES
 
 _REACH = 3  # lines on either side whose letters may be the one meant
+_SHORT = 7  # formulas that a page needs for each unit of strangeness: on a short one, every letter is new
 _MOST_USES = 2  # a typo is often copied once
 
 STRAY = Mechanism(
@@ -32,11 +33,14 @@ STRAY = Mechanism(
         ),
         "beside": Feature(+1.0, "that twin is in the same line"),
         "same_entry": Feature(+0.5, "and has the same subscript there"),
+        "transform": Feature(
+            -2.5, "it differs in case from the function that the line is about, as f from F"
+        ),
         "closed": Feature(+0.9, "every other letter of its side is on another side as well"),
         "restores": Feature(+0.8, "the sides next to it have the letter meant, and its own lacks it"),
         "middle": Feature(+0.5, "its side is a later one of a chain"),
         "whole_side": Feature(-2.5, "it is nearly all of its side, as a name that is being introduced is"),
-        "label": Feature(-1.0, "it is a subscript and no usual index"),
+        "label": Feature(-2.0, "it is a subscript and no usual index"),
     },
 )
 
@@ -54,6 +58,12 @@ def stray_symbols(page: Page) -> Iterator[Slip]:
                 yield from _stray(page, line, uses, page.equations[max(0, at - _REACH) : at + _REACH + 1])
 
 
+def _are_heads(line: Line, stray: Item, twins: Sequence[Item]) -> bool:
+    """Whether a letter or its twin opens the line, and the other is a function."""
+    functions = {use.owner for use in line.scoping.uses if use.role == "argument"}
+    return line.sides[0][0] in (stray, *twins) and stray in functions
+
+
 def _stray(page: Page, line: Line, uses: Sequence[Use], near: Sequence[Line]) -> Iterator[Slip]:
     use, items = uses[0], [each.item for each in uses]
     stray, sides = use.item, line.letters
@@ -61,6 +71,13 @@ def _stray(page: Page, line: Line, uses: Sequence[Use], near: Sequence[Line]) ->
     neighbours = [sides[at] for at in (use.side - 1, use.side + 1) if 0 <= at < len(sides)]
     lost = set.intersection(*neighbours) - sides[use.side]
     rivals = set().union(*[letters for each in near for letters in each.letters]) - {stray.letter}
+    if use.role == "plain":  # the index of a tensor is not its name
+        rivals &= {
+            each.item.letter
+            for other in near
+            for each in other.scoping.uses
+            if each.role in ("plain", "argument")
+        }
     if use.role == "index":
         rivals |= {"0", "1"}
     rivals = {
@@ -77,6 +94,9 @@ def _stray(page: Page, line: Line, uses: Sequence[Use], near: Sequence[Line]) ->
             "look_alike": {meant, stray.letter} in LOOK_ALIKES,
             "beside": bool(beside),
             "same_entry": any(item.sub and spelled(item.sub) == spelled(stray.sub) for item in beside),
+            "transform": is_twin
+            and stray.letter.lower() == meant.lower()
+            and _are_heads(line, stray, beside),
             "restores": meant in lost and len(lost) == 1,
             "familiar": page.phrases.gain(items, with_letter(stray, meant)),
         }
@@ -92,7 +112,7 @@ def _stray(page: Page, line: Line, uses: Sequence[Use], near: Sequence[Line]) ->
             STRAY,
             page.respell(items, meant),
             (),
-            strange=page.strangeness(stray.letter, line),
+            strange=min(page.strangeness(stray.letter, line), len(page.formulas) / _SHORT),
             closed=len(sides[use.side]) > 1 and sides[use.side] - others - CONSTANT_LETTERS == {stray.letter},
             middle=use.side > 1,
             whole_side=len(line.sides[use.side]) < 3 and stray is line.sides[use.side][0],

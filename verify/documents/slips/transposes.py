@@ -28,9 +28,9 @@ TRANSPOSE = Mechanism(
     features={
         "usual": Feature(+0.8, "log of how often the vector is transposed before another factor close by"),
         "printed": Feature(+1.0, "the page has this very product with the transpose close by"),
-        "same_line": Feature(+1.4, "the line itself has the vector transposed"),
+        "same_line": Feature(+1.6, "the line itself has the vector transposed"),
         "matrix": Feature(+1.0, "the second factor is a capital"),
-        "again": Feature(-1.3, "log of how often the vector is such a factor without its transpose"),
+        "again": Feature(-0.8, "log of how often the vector is such a factor without its transpose"),
         "squared": Feature(-3.0, "the line has the square of one of the factors, as if it were a number"),
     },
 )
@@ -60,7 +60,11 @@ def lost_transposes(page: Page) -> Iterator[Slip]:
                 arrays[second.text].append(second)
             elif first.letter and second.letter and not first.sup and not _is_transposed(second):
                 is_call = after is not None and after.text in ("(", "[") and second.is_bare
-                if first.letter.lstrip("\\").islower() and first.text != "d" and not is_call:
+                if (
+                    first.letter.lstrip("\\").islower()
+                    and "d" not in (first.text, second.text)
+                    and not is_call
+                ):
                     plain[_name(first)].append((line, first, second))
     for name, products in plain.items():
         if not transposed[name]:
