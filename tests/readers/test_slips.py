@@ -1,4 +1,4 @@
-"""Slips are found without evaluation. A refit may move a doubt between suspect and finding, so either counts."""
+"""Slips. A refit may move a doubt between suspect and finding, so either counts as reported."""
 
 import random
 import re
@@ -211,7 +211,7 @@ def test_a_broken_pattern_is_repaired(text):
 @pytest.mark.parametrize("text", REPORTED.values(), ids=REPORTED)
 def test_a_misfit_without_one_repair_is_reported(text):
     assert doubts(version(text, fixed=False), SUSPECT)
-    assert doubts(version(text, fixed=True), SUSPECT) == []
+    assert findings(version(text, fixed=True)) == []
 
 
 @pytest.mark.parametrize(
@@ -245,7 +245,7 @@ def test_a_restatement_shows_both_places():
 def test_damaged_formulas_give_doubts_within_the_text():
     chance = random.Random(0)
     texts = [version(text, fixed=False) for text in (*REPAIRED.values(), *REPORTED.values())]
-    pieces = [r"{", r"}", r"(", r")", r"[", r"_", r"^", r"|", r",", r"&", r"\\", r"=", r"-", r"\dots", r"\frac", r"\sqrt", r"\sum", r"\int", r"1", r"i", r"\foo"]
+    pieces = [*"{}()[_^|,&=-1i", r"\\", r"\dots", r"\frac", r"\sqrt", r"\sum", r"\int", r"\foo"]
     seen = 0
     for _ in range(300):
         tokens = re.findall(r"\\[a-zA-Z]+|.", " ".join(chance.sample(texts, 2)))

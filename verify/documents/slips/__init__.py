@@ -6,17 +6,16 @@ which are reported. `docs/slips.md` lists the kinds.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from verify.decide.model import headroom
+from verify.decide.model import confidence, headroom
 from verify.documents.readers.blocks import Document, Math, Slip
 from verify.documents.slips import (
     brackets,
     degenerate,
     derivatives,
     dimensions,
-    echoes,
     indices,
     malformed,
     names,
@@ -62,7 +61,6 @@ FINDERS = (
     parallels.parallel_terms,
     parallels.misfit_general_terms,
     restatements.restated_formulas,
-    echoes.echoes,
 )
 
 
@@ -77,4 +75,14 @@ def _slips(document: Document) -> list[Slip]:
     """A worker often takes several parts of one file in a row."""
     page = Page(document)
     slips = [slip for finder in FINDERS for slip in finder(page) if headroom(slip.evidence) >= 0]
-    return sorted(slips, key=lambda slip: slip.start)
+    return sorted(_one_way(page, slips), key=lambda slip: slip.start)
+
+
+def _one_way(page: Page, slips: Sequence[Slip]) -> Iterator[Slip]:
+    """Of two doubts in a formula that put i for j and j for i, only the likelier: they are one mistake."""
+    taken: set[tuple[Math, str, str]] = set()
+    for slip in sorted(slips, key=lambda slip: -confidence(slip.evidence)):
+        swaps = [(page.text[edit.start : edit.end], edit.text) for edit in slip.edits[:1]]
+        if not any((slip.block, new, old) in taken for old, new in swaps):
+            taken.update((slip.block, old, new) for old, new in swaps)
+            yield slip

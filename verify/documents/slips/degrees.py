@@ -123,7 +123,7 @@ class Balances:
         if item.text in _MOMENTS:
             inner = self._sum(bracket.parts[0]) if bracket and item.is_bare else None
             return _raised(inner and combined((_MOMENTS[item.text], inner)), bracket or item), at + 2
-        if item.letter:
+        if item.letter or (item.kind == "word" and item.token.text == r"\mathrm" and not rest):
             is_call = bracket and (item.text in self._functions or len(split(bracket.parts[0], ",")) > 1)
             degree = _raised({name_of(item): 1}, item)
             if not (bracket and is_call):

@@ -62,9 +62,9 @@ def free_indices(page: Page) -> Iterator[Slip]:
             if uses[0].side != uses[-1].side or any(use.role == "limit" or use.item.sub for use in uses):
                 continue
             if binder := _sibling_binder(line, uses):
-                yield _free_index(page, line, uses, binder)
+                yield from _free_index(page, line, uses, binder)
             elif name in RUNNING_INDICES and _is_index(uses) and page.gap(name, line) != 0:
-                yield _free_index(page, line, uses, None)
+                yield from _free_index(page, line, uses, None)
 
 
 def _is_index(uses: Sequence[Use]) -> bool:
@@ -92,7 +92,7 @@ def _sibling_binder(line: Line, uses: Sequence[Use]) -> Binder | None:
     return None
 
 
-def _free_index(page: Page, line: Line, uses: Sequence[Use], sibling: Binder | None) -> Slip:
+def _free_index(page: Page, line: Line, uses: Sequence[Use], sibling: Binder | None) -> Iterator[Slip]:
     use, scoping, side = uses[0], line.scoping, line.sides[uses[0].side]
     name, items = use.item.text, [each.item for each in uses]
     sums = [each for each in scoping.binders if each.kind in SERIES and use in each.term_uses]
@@ -103,6 +103,8 @@ def _free_index(page: Page, line: Line, uses: Sequence[Use], sibling: Binder | N
         for each in scoping.free
         if each.side == 0 and each.role == "index" and each.item.text in unseen
     ]
+    if not (sibling or sums or elsewhere or (lost and use.side)):
+        return
     is_index = any(each.role == "index" for each in uses)
     features = {
         "bound_elsewhere": bool(elsewhere),
@@ -126,8 +128,9 @@ def _free_index(page: Page, line: Line, uses: Sequence[Use], sibling: Binder | N
     rivals = [text for text in (*lost, *variables) if text not in own]
     meant = max(rivals, key=lambda text: page.phrases.gain(items, text), default="")
     if meant and (len(set(rivals)) == 1 or page.phrases.gain(items, meant) > 0):
-        return page.swap(items, meant, message, FREE, (), **features)
-    return page.slip(use.item, message, FREE, (), (), **features)
+        yield page.swap(items, meant, message, FREE, (), **features)
+    else:
+        yield page.slip(use.item, message, FREE, (), (), **features)
 
 
 def _lacks_power(binder: Binder) -> bool:

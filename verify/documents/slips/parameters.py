@@ -152,7 +152,7 @@ def _may_stand_for(parameter: Use, uses: Sequence[Use], is_unknown: bool) -> boo
         return False
     if parameter.role == "index" and has_role:
         return letter in RUNNING_INDICES  # the subscripts of `u_t = u_{xx}` are derivatives
-    return parameter.role != "index" or is_unknown
+    return parameter.role != "index" or (is_unknown and meant.letter != "t")
 
 
 def _is_set(item: Item) -> bool:

@@ -57,7 +57,7 @@ def misfit_powers(page: Page) -> Iterator[Slip]:
 def _by_letter(degree: Degree) -> Degree:
     """Without subscripts and counts."""
     stems = [(power, name.partition("_")[0]) for name, power in degree.items()]
-    return combined(*[(power, {stem: 1}) for power, stem in stems if stem not in COUNT_LETTERS])
+    return combined(*[(power, {stem: 1.0}) for power, stem in stems if stem not in COUNT_LETTERS])
 
 
 def _inhomogeneous(page: Page, line: Line, balance: Balance) -> Iterator[Slip]:

@@ -58,7 +58,9 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
 
 def _dimension(unit: str) -> Degree | None:
     found = read_unit(unit.translate({ord("²"): "^2", ord("³"): "^3"}))
-    return found and {base: power for base, power in zip(BASES, found.dimension, strict=True) if power}
+    if found is None:
+        return None
+    return {base: power for base, power in zip(BASES, found.dimension, strict=True) if power}
 
 
 def _said(page: Page, block: Math) -> Degree | None:

@@ -1,10 +1,10 @@
-"""A formula, or a long stretch of one, that the page has elsewhere with one difference.
+"""A formula that the page has elsewhere with one difference.
 
     F = \\rho A v^2   (1)       ...  recall from (1) that  F = \\rho A v
 
-Nearly all such pairs are meant: a variant, the next step, the same for another letter. So a whole formula is
-doubted mainly where the text cites or recalls the other, and a stretch where the page has it several times in
-the other form and never again in this one. Both places are shown, since either can be the wrong one.
+Nearly all such pairs are meant: a variant, the next step, the same for another letter. So a formula is
+doubted mainly where the text cites or recalls the other. Both places are shown, since either can be the wrong
+one.
 """
 
 from __future__ import annotations
