@@ -143,6 +143,7 @@ def test_what_does_not_show_is_not_read(written, meaning):
 @pytest.mark.parametrize(
     "step",
     [
+        r"\cfrac[l]{a}{b} + \cfrac[r]{a}{b} = \frac{2a}{b}",
         r"a.(b + c) = a.b + a.c",
         r"p(w \lvert D) + p(w \lvert D) = 2 p(w \lvert D)",
         r"\lVert v \lVert^2 + \lVert v \rVert^2 = 2 \|v\|^2",

@@ -259,7 +259,8 @@ def _density(term: Term) -> Printed:
 
 
 def _conjunction(term: Term) -> Printed:
-    steps = term.args
+    if not (steps := term.args):
+        return _print(Term("true"))
     is_chain = all(step.op in RELATIONS and step.op in INFIXES for step in steps)
     if not is_chain or any(a.args[1] != b.args[0] for a, b in pairwise(steps)):
         return _infix(*INFIXES["and"], steps)

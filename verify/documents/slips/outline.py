@@ -248,6 +248,7 @@ class _Reader:
         if text in _ARITIES:
             name = "\\" + FRACTIONS.get(text, "sqrt")
             parts = (*self._option(), *[self._argument() for _ in range(_ARITIES[text])])
+            parts = parts[-2:]  # the option of `\cfrac[l]` only aligns it
             return (self._joined("command", name, token, parts),)
         if text in _UPRIGHT or FONT_SWITCHES.get(text) == r"\mathrm":
             return self._upright(token)
