@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import verify
 from verify.elaborate.formulas import read_formula
-from verify.symbolic.matrices import prove_linear
+from verify.symbolic.matrices import prove_matrix_claim
 
 ASSUME = [
     r"A \in \mathbb{R}^{n \times n}",
@@ -61,7 +61,7 @@ def test_verdicts_agree_with_floating_point(first, second, claim):
     latex = claim[0].format(first[0], second[0])
     true = numpy.allclose(*claim[1](first[1], second[1]))
     assert verify.check(latex, assume=ASSUME).verdict in (("proved", "tested") if true else ("refuted",))
-    assert true or prove_linear(read_formula(latex, ASSUME).steps[0]) is None
+    assert true or prove_matrix_claim(read_formula(latex, ASSUME).steps[0]) is None
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 import verify
 from verify.core.results import CONFIRMED, Verdict
 from verify.elaborate.formulas import read_formula
-from verify.symbolic.probability import prove_chance
+from verify.symbolic.probability import prove_probability_claim
 
 NORMAL = r"X \sim \mathcal{N}(\mu, \sigma^2)"
 IID = [r"X_i \text{ i.i.d.}", r"E[X_i] = \mu", r"\mathrm{Var}(X_i) = \sigma^2"]
@@ -172,7 +172,7 @@ def test_linearity_and_the_rules_of_probability_give_proofs(formula, assume):
 @pytest.mark.parametrize(("formula", "assume", "old", "new"), CASES)
 def test_no_near_miss_is_proved_even_without_the_numeric_veto(formula, assume, old, new):
     head, _, tail = formula.rpartition(old)
-    assert prove_chance(read_formula(head + new + tail, assume).steps[0]) is None
+    assert prove_probability_claim(read_formula(head + new + tail, assume).steps[0]) is None
 
 
 @pytest.mark.parametrize(

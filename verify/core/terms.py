@@ -133,6 +133,7 @@ def sub(left: Term, right: Term) -> Term:
 
 ZERO, ONE, TWO = num(0), num(1), num(2)
 INFINITY = const("inf")
+INFINITIES = (INFINITY, neg(INFINITY))
 
 
 def integer_value(term: Term) -> int | None:
@@ -161,6 +162,10 @@ def walk(term: Term) -> list[Term]:
 
 def operators(term: Term) -> set[str]:
     return {part.op for part in walk(term)}
+
+
+def has_probability(term: Term) -> bool:
+    return not PROBABILITY_OPERATORS.isdisjoint(operators(term))
 
 
 def free_in(terms: Iterable[Term]) -> frozenset[str]:

@@ -41,7 +41,7 @@ class Built:
 
 
 class Chain:
-    """`build` gives what another declaration has been built into."""
+    """The terms of one chain. `build` returns what another declaration has been built into."""
 
     def __init__(
         self, build: Callable[[Declaration, Place], Built], vocabulary: Vocabulary, chain: Calc
@@ -138,7 +138,7 @@ class Chain:
         )
 
     def conditions_of_name(self, definition: Term, step: Claim) -> list[Condition]:
-        """Its meaning must exist and lie in its domain, or naming it would restrict the other symbols."""
+        """The conditions under which naming restricts no other symbol: the meaning exists, in its domain."""
         name, meaning = self.vocabulary.unfold(definition).args
         domain = self.vocabulary.signature.domains.get(_defined_name(definition))
         needs = list(self.conditions(meaning, step))

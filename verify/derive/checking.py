@@ -10,11 +10,11 @@ from verify.core.claims import Claim, Settings
 from verify.core.results import CONFIRMED, Judgement, Problem, Result, Source, Verdict
 from verify.decide.verdict import conditional, premise, rejudged, slip, undecided
 from verify.derive.calc import Slip
-from verify.derive.failures import explained, meaningless
+from verify.derive.failures import explained, why_undefined
 from verify.derive.mutation import mutated
 from verify.derive.obligations import discharge
 from verify.derive.places import Place
-from verify.derive.plans import Derivation, Fault, Key, Standing, Step
+from verify.derive.plans import Derivation, Fault, Key, LemmaStatus, Step
 from verify.derive.steps import WHERE_DEFINED, Assessment, Assessor
 from verify.engine.judge import judge
 from verify.engine.limits import attempt
@@ -33,7 +33,7 @@ class Task:
     derivation: Derivation
     settings: Settings
     mutate: bool = False
-    weak: Mapping[Key, Standing] = field(default_factory=dict)  # what it leans on that is short of proved
+    weak: Mapping[Key, LemmaStatus] = field(default_factory=dict)  # what it leans on that is short of proved
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +44,7 @@ class Outcome:
 
 
 def check(task: Task) -> Outcome:
+    """The results of a derivation's steps, and the verdict that its statement has as a lemma."""
     derivation, settings = task.derivation, task.settings
     if derivation.text is not None:
         return Outcome(((_declared(derivation, derivation.text), ()),), Verdict.PROVED)
@@ -146,14 +147,16 @@ def _step(task: Task, step: Step, label: str, found: Assessment, presupposed: tu
 
 
 def _fault(task: Task, step: Step, fault: Fault, label: str, corrected: Result) -> Result:
-    """The printed form must be refuted, and the corrected one confirmed."""
+    """The result for what a note prints. It is as declared if that fails and the correction holds."""
     judgement = judge(fault.printed.claim, task.settings)
     text = to_latex(fault.printed.shown)
     result = _result(task.derivation, f"{label}.printed", step.place, text, judgement, step.sources)
     result = replace(result, hypotheses=fault.hypotheses, reading=fault.printed.notations)
     failure = "false as stated" if judgement.verdict == Verdict.REFUTED else None
     if fault.omitted:
-        failure = meaningless(fault.printed.claim, step.statement.claim, judgement, task.settings) or failure
+        failure = (
+            why_undefined(fault.printed.claim, step.statement.claim, judgement, task.settings) or failure
+        )
     if not failure:
         declared = "to fail without its hypothesis" if fault.omitted else "false"
         return replace(result, as_declared=False, why=f"This is declared {declared}, but it was not refuted.")

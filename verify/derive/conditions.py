@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 
 from verify.core.terms import (
     BINDERS,
-    INFINITY,
+    INFINITIES,
     ONE,
     PROBABILITY_OPERATORS,
     ZERO,
@@ -26,7 +26,6 @@ from verify.core.terms import (
     fresh,
     integer_value,
     mul,
-    neg,
     node,
     rewrite,
     sub,
@@ -44,7 +43,6 @@ ANALYTIC = "analytic"  # a property that is asked only of terms that do not plai
 
 _NOT_ANALYTIC = frozenset({"abs", "arg", "conjugate", "re", "im", "sign", "floor", "ceiling"})
 _MEROMORPHIC = frozenset({"exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "gamma"})
-INFINITIES = (INFINITY, neg(INFINITY))
 _INTEGERS = Term("set", (), "Z")
 # Operators that make a number of arrays.
 _SCALAR_VALUED = PROBABILITY_OPERATORS | {"index", "det", "trace", "rank", "norm", "inner"}

@@ -1,4 +1,4 @@
-"""Looks for a step's failure, and says what may be behind one that nobody declared."""
+"""Explains why a step fails: it has no value somewhere, or it is false and a small repair holds."""
 
 from __future__ import annotations
 
@@ -17,12 +17,12 @@ from verify.numeric.sampling import examine, satisfiable
 
 
 def sampled(claim: Claim, settings: Settings) -> Judgement:
-    """What numbers alone say of a claim."""
+    """The judgement of a claim by sampling alone, with no proof."""
     return judge(claim, settings, lambda _claim: None)
 
 
-def meaningless(bare: Claim, mended: Claim, judgement: Judgement, settings: Settings) -> str | None:
-    """Without its hypothesis a statement may have no value, and so no counterexample."""
+def why_undefined(bare: Claim, mended: Claim, judgement: Judgement, settings: Settings) -> str | None:
+    """Why `bare`, a claim without its hypothesis, has no value where `mended` has one; None if it has."""
     if misfit := certain_misfit(bare, by_name=True):
         return misfit.message
     if judgement.verdict in CONFIRMED:

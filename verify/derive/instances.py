@@ -1,4 +1,4 @@
-"""One declaration's statement at the arguments that another gives it, with all that must be shown of them."""
+"""Instantiates one declaration's statement at the arguments that another gives it."""
 
 from __future__ import annotations
 
@@ -8,7 +8,17 @@ from typing import Any
 import sympy
 
 from verify.core.claims import Claim
-from verify.core.terms import PROBABILITY_OPERATORS, Term, const, free_in, fresh, node, substitute, sym, walk
+from verify.core.terms import (
+    Term,
+    const,
+    free_in,
+    fresh,
+    has_probability,
+    node,
+    substitute,
+    sym,
+    walk,
+)
 from verify.derive.conditions import is_array
 from verify.derive.declarations import Use
 from verify.derive.domains import PositiveInteger, size_term
@@ -66,22 +76,22 @@ def _for_every_argument(claim: Claim, signature: Signature, taken: frozenset[str
 def _refuse_other_kinds(
     claim: Claim, signature: Signature, values: dict[str, Term], user: Signature, lemma: str, place: Place
 ) -> None:
-    """Numbers commute and constants leave an expectation, so neither a matrix nor a random one will do."""
+    """Raise Misuse if a matrix is passed for a number, or a random variable for a constant."""
     matrices = user.named("matrix")
     random = {name for name, domain in user.domains.items() if "random" in domain.properties}
-    has_chance = any(part.op in PROBABILITY_OPERATORS for part in claim.parts)
+    is_probabilistic = any(map(has_probability, (claim.relation, *claim.assumptions)))
     for name, domain in signature.domains.items():
         if domain.kind == "matrix" or name not in free_in((claim.relation, *claim.assumptions)):
             continue
         value = values.get(name, sym(name))
         if domain.kind == "number" and is_array(value, matrices):
             raise Misuse(f"`{lemma}` takes a number for `{name}`, not a matrix", place)
-        if has_chance and "random" not in domain.properties and value.free & random:
+        if is_probabilistic and "random" not in domain.properties and value.free & random:
             raise Misuse(f"`{lemma}` takes a constant for `{name}`, not a random variable", place)
 
 
 def _liftable(argument: Any) -> Any:
-    """A function may be passed by its name alone."""
+    """The argument as `lift` takes it: a function that is passed by its name becomes a symbol or a Lambda."""
     if isinstance(argument, sympy.core.function.UndefinedFunction) and not hasattr(argument, "stands_for"):
         return sympy.Symbol(argument.__name__)
     if isinstance(argument, sympy.FunctionClass):
@@ -107,7 +117,7 @@ def _sizes(written: dict[str, Any], signature: Signature, complaint: str, place:
 
 
 def _realness(claim: Claim, signature: Signature, values: dict[str, Term], user: Signature) -> Iterator[Term]:
-    """Being real goes without saying, except of an argument that may be complex."""
+    """The conditions that arguments are real, for those that may be complex."""
     for name in sorted(claim.relation.free - signature.complexes):
         value = values.get(name, sym(name))
         if const("i") in walk(value) or value.free & user.complexes:

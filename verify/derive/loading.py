@@ -96,7 +96,7 @@ def _attempt(
 
 @contextmanager
 def _folder_as_package(path: str, files: list[str]) -> Iterator[None]:
-    """Afterwards its modules are forgotten, and their files are added to `files`."""
+    """Make the folder of `path` importable. On exit, forget its modules and add their files to `files`."""
     folder = os.path.dirname(path)
     before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
     package = sys.modules[_PACKAGE] = ModuleType(_PACKAGE)
@@ -112,7 +112,8 @@ def _folder_as_package(path: str, files: list[str]) -> Iterator[None]:
         for name in sorted(set(sys.modules) - before):
             file = getattr(sys.modules[name], "__file__", None) or ""
             if name.partition(".")[0] == _PACKAGE or (file and _is_users(name, file)):
-                files += [file] * bool(file)
+                if file:
+                    files.append(file)
                 del sys.modules[name]
 
 
@@ -122,16 +123,14 @@ def _is_users(name: str, file: str) -> bool:
 
 
 def _refuse_hidden_domains(tree: ast.Module, names: dict[str, object], path: str) -> None:
-    """SymPy has an `Integer`, a `Matrix` and a `Function` too, and the later import wins."""
+    """Raise Misuse if an annotation names SymPy's `Integer`, `Matrix` or `Function`, not the domain."""
     declared = [part for part in tree.body if isinstance(part, ast.FunctionDef) and part.decorator_list]
-    for annotation in [parameter.annotation for function in declared for parameter in function.args.args]:
-        for name in (
-            [part for part in ast.walk(annotation) if isinstance(part, ast.Name)] if annotation else ()
-        ):
-            is_sympys = getattr(names.get(name.id), "__module__", "").startswith("sympy.")
-            if is_sympys and hasattr(domains, name.id):
-                advice = "import it from `verify.derive`, after SymPy's names"
-                raise Misuse(f"SymPy's `{name.id}` hides the domain: {advice}", Place(path, name.lineno))
+    annotations = [p.annotation for function in declared for p in function.args.args if p.annotation]
+    for name in [part for each in annotations for part in ast.walk(each) if isinstance(part, ast.Name)]:
+        is_sympys = getattr(names.get(name.id), "__module__", "").startswith("sympy.")
+        if is_sympys and hasattr(domains, name.id):
+            advice = "import it from `verify.derive`, after SymPy's names"
+            raise Misuse(f"SymPy's `{name.id}` hides the domain: {advice}", Place(path, name.lineno))
 
 
 def _declarations(path: str) -> list[Declaration]:

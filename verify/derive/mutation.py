@@ -1,4 +1,4 @@
-"""Small changes to a step. One that no change can spoil says nothing."""
+"""Perturbs a confirmed step, to find steps that would pass whatever they said."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _OPPOSITES = {"ne": "eq", "lt": "gt", "le": "gt", "gt": "lt", "ge": "lt"}
 
 
 def mutated(result: Result, statement: Statement, settings: Settings) -> Result:
-    """A confirmed step stays as declared only if some perturbation is refuted; undecided is not enough."""
+    """The result with its perturbations. It stays as declared only if one of them is refuted."""
     if statement.shown.args[0] == statement.shown.args[1]:
         why = "Its sides are identical: SymPy may have evaluated one, which `inert` or LaTeX prevents."
         return replace(result, as_declared=False, why=why)
@@ -59,7 +59,9 @@ def _changes(term: Term) -> Iterator[Term]:
     yield from filter(None, chain(*zip_longest(*[_within(term, position) for position in positions])))
     if not positions and integer_value(term) != 0:
         yield neg(term)
-    for position, factor in enumerate(term.args) if term.op == "mul" else ():
+    if term.op != "mul":
+        return
+    for position, factor in enumerate(term.args):
         if not any(part.op in BINDERS for part in walk(factor)):
             yield mul(*term.args[:position], *term.args[position + 1 :])
 

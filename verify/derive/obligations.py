@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from verify.core.claims import Claim, Settings
 from verify.core.results import CONFIRMED, Verdict
 from verify.core.terms import (
+    INFINITIES,
     INFINITY,
     ONE,
     ORDERINGS,
@@ -29,7 +30,6 @@ from verify.core.terms import (
 from verify.derive.conditions import (
     ANALYTIC,
     DEFINED,
-    INFINITIES,
     POSITIVE_PROBABILITIES,
     Condition,
     has_arbitrary_terms,
@@ -63,6 +63,7 @@ class Obligations:
 
 
 def discharge(derivation: Derivation, settings: Settings) -> Obligations:
+    """Try to prove, or else to test, every side condition of the derivation's steps."""
     from verify.symbolic.tactics.side_conditions import Discharger
 
     steps = [step for step in derivation.steps if not step.concludes]
@@ -88,7 +89,7 @@ def discharge(derivation: Derivation, settings: Settings) -> Obligations:
 
 
 def _tested(condition: Condition, assumptions: tuple[Term, ...], settings: Settings) -> Verdict:
-    """Proved, tested, refuted or undecided."""
+    """The verdict of sampling on a condition that the prover could not show."""
     needed, given = condition.proposition, for_sampling((*assumptions, *condition.guards))
     if condition.kind == DEFINED:
         return Verdict.TESTED
@@ -129,7 +130,7 @@ def _is_empty(assumptions: tuple[Term, ...], settings: Settings) -> bool:
 def _smooth_at(
     kink: Term, body: Term, variable: Term, given: tuple[Term, ...], settings: Settings
 ) -> Verdict:
-    """The kink is never met, or the body has a derivative there all the same, as x |x| has."""
+    """The verdict on: `kink` is never 0, or `body` has a derivative there all the same, as x |x| has."""
     verdict = judge(Claim(node("ne", kink, ZERO), given), settings).verdict
     if verdict in CONFIRMED or variable.op != "sym":
         return verdict

@@ -36,7 +36,7 @@ class Statement:
         return Claim(self.goal.relation, for_sampling(self.goal.assumptions))
 
     def assuming(self, more: Sequence[Term]) -> Statement:
-        """The sampler gets none if there are unknown functions, because it sees only their examples."""
+        """The statement with more assumptions. With unknowns, only the goal gets them."""
         plain = () if self.has_unknowns else for_sampling(more)
         return replace(self, claim=self.claim.assuming(*plain), goal=self.goal.assuming(*more))
 
@@ -92,7 +92,7 @@ class Derivation:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class LemmaStatus:
     """How far a derivation's statement can be leant on, and what a result that does so inherits."""
 
     title: str

@@ -16,7 +16,7 @@ from verify.derive.checking import Outcome, Task, abandoned, check
 from verify.derive.citations import drift
 from verify.derive.conditions import POSITIVE_PROBABILITIES, Condition
 from verify.derive.loading import Loaded, load, shown
-from verify.derive.plans import Derivation, Key, Standing
+from verify.derive.plans import Derivation, Key, LemmaStatus
 from verify.derive.steps import UNTESTED, WHERE_DEFINED
 from verify.engine.limits import Abandoned
 from verify.engine.workers import run_tasks
@@ -79,18 +79,18 @@ def run_files(
     loads = load_files(files, settings, keyword)
     plans = {derivation.key: derivation for loaded in loads for derivation in loaded.derivations}
     tasks = [Task(derivation, settings, mutate) for derivation in plans.values()]
-    ledger, read = _Ledger(), cache(_read_note)
+    known, read = _Results(), cache(_read_note)
     done, total = 0, sum(len(derivation.steps) for derivation in plans.values())
     with closing(run_tasks(check, tasks, settings, isolated=True)) as answers:  # type: ignore[type-var]
         pending = zip(tasks, answers, strict=True)
         for file, loaded in zip(files, loads, strict=True):
-            while not all(derivation.key in ledger.outcomes for derivation in loaded.derivations):
+            while not all(derivation.key in known.outcomes for derivation in loaded.derivations):
                 task, answer = next(pending)
-                ledger.enter(task, answer)
+                known.enter(task, answer)
                 done += len(task.derivation.steps)
                 if progress:
                     progress(done, total)
-            outcomes = [ledger.outcomes[key] for key in loaded.selected]
+            outcomes = [known.outcomes[key] for key in loaded.selected]
             results = [
                 replace(r, path=shown(r.path, file)) for outcome in outcomes for r, _ in outcome.results
             ]
@@ -104,28 +104,28 @@ def run_files(
             yield Report(tuple(results), (*loaded.problems, *problems)), (*loaded.files, *cited)
 
 
-class _Ledger:
+class _Results:
     """Takes derivations after those that they lean on, and passes on what they inherit from them."""
 
     def __init__(self) -> None:
         self.outcomes: dict[Key, Outcome] = {}
-        self.standings: dict[Key, Standing] = {}
+        self.statuses: dict[Key, LemmaStatus] = {}
 
     def enter(self, task: Task, answer: Outcome | Abandoned) -> None:
         derivation = task.derivation
-        lemmas = {key: self.standings[key] for key in derivation.uses}
+        lemmas = {key: self.statuses[key] for key in derivation.uses}
         if weak := {key: lemma for key, lemma in lemmas.items() if lemma.verdict != Verdict.PROVED}:
             # It was checked in parallel with them, in the hope that they would be proved.
             (answer,) = run_tasks(check, [replace(task, weak=weak)], task.settings)
         outcome = abandoned(derivation, str(answer)) if isinstance(answer, Abandoned) else answer
         results = tuple((self._inheriting(result, uses), uses) for result, uses in outcome.results)
         self.outcomes[derivation.key] = replace(outcome, results=results)
-        self.standings[derivation.key] = _standing(
+        self.statuses[derivation.key] = _status(
             derivation, outcome.verdict, [result for result, _ in results]
         )
 
     def _inheriting(self, result: Result, uses: tuple[Key, ...]) -> Result:
-        lemmas = [self.standings[key] for key in uses]
+        lemmas = [self.statuses[key] for key in uses]
         conditions = [lemma.conditions for lemma in lemmas if result.verdict in CONFIRMED]
         return replace(
             result,
@@ -139,7 +139,7 @@ def _merged(*lists: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(item for items in lists for item in items))
 
 
-def _standing(derivation: Derivation, verdict: Verdict, results: list[Result]) -> Standing:
+def _status(derivation: Derivation, verdict: Verdict, results: list[Result]) -> LemmaStatus:
     held = [result for result in results if result.verdict in (*CONFIRMED, Verdict.PREMISE)]
     facts = _merged(*[result.facts for result in results])
     hypotheses = [h for result in held for h in result.hypotheses if h not in derivation.hypotheses]
@@ -157,7 +157,7 @@ def _standing(derivation: Derivation, verdict: Verdict, results: list[Result]) -
     # Its hypotheses and other conditions are proved wherever it is used.
     unshown = (WHERE_DEFINED, str(Condition(POSITIVE_PROBABILITIES)))
     conditions = [text for text in unshown if any(text in result.conditions for result in held)]
-    return Standing(derivation.quoted_title, verdict, facts, _merged(hypotheses), tuple(conditions))
+    return LemmaStatus(derivation.quoted_title, verdict, facts, _merged(hypotheses), tuple(conditions))
 
 
 def _read_note(path: str) -> str | OSError:

@@ -31,10 +31,10 @@ REALS = Term("set", (), "R")
 class Signature:
     parameters: dict[str, Domain]  # by Python name
     domains: dict[str, Domain]  # by the name that terms have
-    chance: bool = False  # some LaTeX of the declaration speaks of probability
+    has_probability: bool = False  # some LaTeX of the declaration speaks of probability
 
     def arguments(self) -> dict[str, Any]:
-        """They carry no assumptions, so SymPy cannot use any to change what is written."""
+        """The SymPy objects to call the function with. They carry no assumptions that SymPy could use."""
         return {name: _stand_in(name, domain) for name, domain in self.parameters.items()}
 
     def named(self, kind: str) -> frozenset[str]:
@@ -45,7 +45,7 @@ class Signature:
         return frozenset(name for name, domain in self.domains.items() if domain.numbers == "C")
 
     def assumptions(self, terms: list[Term], universal: frozenset[str]) -> Iterator[Term]:
-        """Of the parameters that are free in `terms`, or that tend to a limit there."""
+        """The domains, as propositions, of the symbols that are free in `terms` or tend to a limit there."""
         parts = [part for term in terms for part in walk(term)]
         wanted = free_in(terms) - universal
         taken = frozenset(part.name for part in parts) | frozenset(self.domains)
@@ -85,7 +85,7 @@ class Signature:
 
     def _with_undeclared(self, parts: list[Term], free: frozenset[str]) -> dict[str, Domain]:
         """The domains, and those of the other symbols: a subscript is an integer, and a limit is real."""
-        if self.chance:
+        if self.has_probability:
             return self.domains
         limits = {part.args[0].name: Real for part in parts if part.op == "limit"}
         subscripts = [each for part in parts if part.op == "index" for each in part.args[1:]]
@@ -113,7 +113,7 @@ class Signature:
         return (arguments | subscripts - particular) & hypothesis.free
 
     def for_reading(self, texts: Iterable[str]) -> Signature:
-        return replace(self, chance=any(speaks_of_chance(tokenize(text)) for text in texts))
+        return replace(self, has_probability=any(speaks_of_chance(tokenize(text)) for text in texts))
 
     def read(self, latex: str) -> Term:
         return self._with_own_names(interpret(parse(latex), self._notation()))
@@ -130,7 +130,7 @@ class Signature:
             matrices=self.named("matrix"),
             complexes=self.complexes,
             standard=True,
-            chance=self.chance or any("random" in d.properties for d in domains.values()),
+            chance=self.has_probability or any("random" in d.properties for d in domains.values()),
         )
 
     def _with_own_names(self, term: Term) -> Term:

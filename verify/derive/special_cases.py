@@ -20,16 +20,16 @@ from verify.core.claims import Claim, Settings
 from verify.core.results import Judgement
 from verify.core.terms import (
     ONE,
-    PROBABILITY_OPERATORS,
+    RELATIONS,
     TWO,
     Term,
     add,
     free_in,
+    has_probability,
     integer_value,
     mul,
     neg,
     node,
-    operators,
     rewrite,
     sub,
     substitute,
@@ -49,7 +49,7 @@ ORDINARY_DIGITS = 3  # a number with more digits than this is extreme
 
 def failure_in_a_special_case(claim: Claim, settings: Settings) -> Judgement | None:
     """Refuted if a special case is false, undecided if a side has no value in one, and otherwise None."""
-    if not PROBABILITY_OPERATORS.isdisjoint(operators(claim.relation)):
+    if has_probability(claim.relation):
         return None
     if has_arrays(claim):
         families, points = [], list(islice(_scalar_matrices(claim), MAX_CASES))
@@ -117,10 +117,12 @@ def _at_fixed_subscripts(claim: Claim) -> Iterator[Claim]:
 
 
 def _scalar_matrices(claim: Claim) -> Iterator[Claim]:
+    # A matrix that a hypothesis ties down is left alone: the search for a point would be long, and in vain.
+    tied = free_in(term for term in claim.assumptions if term.op in RELATIONS)
     shapes = [term.args for term in claim.assumptions if term.op == "in" and term.args[1].op == "space"]
     squares = [name for name, space in shapes if len(space.args) == 3 and space.args[1] == space.args[2]]
-    for number in dict.fromkeys(part for part in walk(claim.relation) if part.op == "num"):
-        for name in squares:
+    for number in dict(_numbers(claim.relation)):
+        for name in [name for name in squares if name.name not in tied]:
             for signed in (number, neg(number)):
                 yield claim.assuming(node("eq", name, mul(signed, node("identity"))))
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 from verify.core.claims import Claim, Proof, Settings
 from verify.core.results import CONFIRMED, Judgement, Verdict
-from verify.core.terms import PROBABILITY_OPERATORS, Term, operators, walk
+from verify.core.terms import Term, has_probability, walk
 from verify.decide.verdict import on_chain, short_of, taken_as_given, undecided
 from verify.derive.conditions import has_arbitrary_terms, is_endless
 from verify.derive.failures import sampled
 from verify.derive.obligations import Obligations
-from verify.derive.plans import Key, Standing, Statement, Step
+from verify.derive.plans import Key, LemmaStatus, Statement, Step
 from verify.derive.special_cases import failure_in_a_special_case
 from verify.elaborate.arrays.detection import has_arrays
 from verify.engine.judge import judge
@@ -44,10 +44,10 @@ class Assessment:
 class Assessor:
     settings: Settings
     obligations: Obligations
-    weak: Mapping[Key, Standing]  # what the derivation leans on that is short of proved
+    weak: Mapping[Key, LemmaStatus]  # what the derivation leans on that is short of proved
 
     def premise(self, step: Step, kind: str) -> Assessment:
-        """A fact must pass its test; a definition must only not fail it."""
+        """Assess a fact, which must pass its test, or a definition, which must only not fail it."""
         statement = step.statement.assuming(self.obligations.assumed)
         found = self._with_conditions(Assessment(sampled(statement.claim, self.settings)), step, statement)
         judgement = found.judgement
@@ -159,7 +159,7 @@ def _sampled_conditions(judgement: Judgement, statement: Statement) -> tuple[tup
     goal = statement.goal
     if goal.relation.op == "approx":
         return (), []  # that its decimals are rounded is what it states
-    has_models = has_arrays(goal) or not PROBABILITY_OPERATORS.isdisjoint(operators(goal.relation))
+    has_models = has_arrays(goal) or has_probability(goal.relation)
     granted = _USUAL_CONVENTIONS | {WHERE_DEFINED} if has_models else _USUAL_CONVENTIONS
     carried = tuple(text for text in judgement.conditions if text in granted)
     # The sampler knows nothing of a hypothesis of convergence, and sees an unknown's example only.

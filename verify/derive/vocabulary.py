@@ -71,7 +71,7 @@ class Vocabulary:
 
     @property
     def unknowns(self) -> dict[str, Declaration]:
-        """These keep their names wherever a statement goes, so no two may share one."""
+        """The unknown functions in use. They keep their names in every statement, so no two may share one."""
         return {
             name: declaration for name, declaration in self.notations.items() if declaration.kind == "unknown"
         }
@@ -85,7 +85,7 @@ class Vocabulary:
                 raise Misuse(f"two different things are written `{name}`", place)
 
     def unfold(self, term: Term, examples: bool = False) -> Term:
-        """With each notation's meaning for its name and, if `examples`, each unknown's example."""
+        """`term` with each notation's meaning for its name and, if `examples`, each unknown's example."""
         if term.free.isdisjoint(self.notations):
             return term
         is_call = term.op == "call"
@@ -99,7 +99,7 @@ class Vocabulary:
         return within.signature.instance(within.unfold(body, examples), values, self.signature)
 
     def statement(self, relation: Term, hypotheses: Sequence[Term], beside: Sequence[Term] = ()) -> Statement:
-        """The domains of the parameters are assumed too, for those in it or `beside` it."""
+        """The relation under the hypotheses, and the domains of the parameters in it or `beside` it."""
         scope = Claim(self.unfold(node("and", relation, *beside)), tuple(map(self.unfold, hypotheses)))
         domains = self.signature.assumptions([scope.relation, *scope.assumptions], universal_indices(scope))
         assumptions = tuple(dict.fromkeys([*domains, *hypotheses]))
@@ -164,7 +164,9 @@ class Vocabulary:
     def _undeclared(self, relation: Term) -> tuple[str, ...]:
         sizes = [size_term(size).name for domain in self.signature.domains.values() for size in domain.sizes]
         names = relation.free.difference(self.signature.domains, self.notations, sizes)
-        return () if self.signature.chance else tuple(sorted(name for name in names if name[0] != "#"))
+        return (
+            () if self.signature.has_probability else tuple(sorted(name for name in names if name[0] != "#"))
+        )
 
     def printable(self, term: Term) -> Term:
         """Notations follow their templates, and a function that is an argument has a dot for its variable."""

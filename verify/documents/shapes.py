@@ -84,10 +84,10 @@ def _symmetries(atoms: Sequence[Term], surroundings: Surroundings) -> Iterator[T
 
 @lru_cache(maxsize=256)
 def _is_symmetric(term: Term, properties: tuple[Term, ...]) -> bool:
-    from verify.symbolic.matrices import prove_linear
+    from verify.symbolic.matrices import prove_matrix_claim
 
     claim = Claim(node("eq", node("transpose", term), term), properties)
-    return Shapes([term, *properties]).kinds.of(term) is MATRIX and prove_linear(claim) is not None
+    return Shapes([term, *properties]).kinds.of(term) is MATRIX and prove_matrix_claim(claim) is not None
 
 
 def _is_orthogonality(term: Term) -> bool:

@@ -1,4 +1,9 @@
-"""The proof ladder: ever stronger ways to prove a claim, the cheapest first."""
+"""The proof ladder: ever stronger ways to prove a claim, the cheapest first.
+
+After the cheap provers, the gap between the sides is put in normal form with more and more identities. A
+claim with a sum or integral then goes to induction and to closed forms. Σ k = n (n + 1) / 2 falls to
+induction. There is no search for a proof: what no rung settles is left to sampling.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +14,7 @@ from dataclasses import replace
 import sympy
 
 from verify.core.claims import Claim, Proof
-from verify.core.terms import ORDERINGS, PROBABILITY_OPERATORS, Term, node, walk
+from verify.core.terms import ORDERINGS, Term, has_probability, node, walk
 from verify.elaborate.arrays.detection import has_arrays
 from verify.latex.printer import to_latex
 from verify.symbolic.algebra.field import OutOfReach
@@ -40,6 +45,7 @@ _METHODS = {
 
 
 def prove(claim: Claim) -> Proof | None:
+    """A proof by any means, or None."""
     return prove_cheaply(claim) or (None if has_arrays(claim) else _prove_for_numbers(claim))
 
 
@@ -57,7 +63,8 @@ def _prove_for_numbers(claim: Claim) -> Proof | None:
         from verify.symbolic.tactics.conjectures import by_closed_forms, by_induction
 
         rungs += [(by_induction, top), (by_closed_forms, Knowledge.IDENTITIES)]
-        rungs += [(by_closed_forms, top)] * (top > Knowledge.IDENTITIES)
+        if has_waves:
+            rungs.append((by_closed_forms, top))
     if _is_absurd(goal):
         return None
     for rung, knowledge in rungs:
@@ -76,7 +83,7 @@ def _is_absurd(goal: Goal) -> bool:
 
 
 def _in_real_parts(goal: Goal) -> Goal:
-    """With x + iy for each complex variable, if the claim looks at such parts."""
+    """The goal with x + iy for each complex variable, if it has Re, Im, a modulus or a conjugate."""
     parts = (part for claim in (goal.relation, *goal.hypotheses) for part in parts_of(claim))
     if any(is_known(part, "re", "im", "abs", "conjugate") for part in parts):
         for claim in goal.hypotheses:
@@ -105,7 +112,7 @@ def prove_by(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
         except OutOfReach:
             pass
         except Misapplied as error:
-            if not _has_chance(claim):
+            if not has_probability(claim.relation):
                 raise
             failure = error
     if any(isinstance(reason, Rule) and reason.name != IDENTITIES for reason in reasons):
@@ -114,12 +121,8 @@ def prove_by(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
     return by_names(reasons)
 
 
-def _has_chance(claim: Claim) -> bool:
-    return any(term.op in PROBABILITY_OPERATORS for term in walk(claim.relation))
-
-
 def _assume_instances(claim: Claim, instances: Sequence[Instance]) -> None:
-    """The provers for matrices and chance take what is established as further assumptions."""
+    """Prove a claim about matrices or probability with the lemmas as assumptions. Raises Misapplied."""
     inverted = [t.args[0] for t in walk(claim.relation) if t.op == "pow" and t.args[1].op == "neg"]
     known = (*claim.assumptions, *[property_of(INVERTIBLE, base) for base in inverted])
     for instance in instances:
@@ -139,7 +142,7 @@ def _assume_instances(claim: Claim, instances: Sequence[Instance]) -> None:
 
 
 def contradict(assumptions: Sequence[Term]) -> bool:
-    """Whether these plainly cannot all hold."""
+    """True if the prover finds that the assumptions cannot all hold."""
     with suppress(OutOfReach):
         return _is_absurd(goal_of(Claim(node("true"), tuple(assumptions))))
     return False

@@ -61,7 +61,8 @@ Polynomial: TypeAlias = dict[tuple[Term, ...], Term]
 _UNSAFE = frozenset({"dots", "order", "pm", "mp"})
 
 
-def prove_chance(claim: Claim) -> Proof | None:
+def prove_probability_claim(claim: Claim) -> Proof | None:
+    """A proof of an equation between expectations, probabilities or entropies, or None."""
     parts = claim.parts
     if claim.relation.op != "eq" or has_arrays(claim) or any(part.op in _UNSAFE for part in parts):
         return None
@@ -77,8 +78,8 @@ def prove_chance(claim: Claim) -> Proof | None:
         return None
     if not follows_by_algebra(relation, hypotheses):
         return None
-    with_moments = any(part.op in MOMENTS for part in parts)
-    method = "by the linearity of expectation" if with_moments else "by the rules of probability"
+    has_moments = any(part.op in MOMENTS for part in parts)
+    method = "by the linearity of expectation" if has_moments else "by the rules of probability"
     return Proof(method, conditions=tuple(map(to_latex, taken_as_constant(claim))))
 
 
@@ -236,7 +237,7 @@ class _Algebra:
 
 
 def _logarithm(term: Term, base: tuple[Term, ...]) -> Term:
-    """Probabilities are not negative, so the logarithm of a product of them is a sum."""
+    """The logarithm of `term`, split into a sum if `term` is a product of probabilities."""
     if term.op in ("mul", "div") and _is_product_of_probabilities(term):
         parts = [_logarithm(part, base) for part in term.args]
         return add(*parts) if term.op == "mul" else sub(*parts)
@@ -265,7 +266,7 @@ def _collected(monomials: Iterable[tuple[tuple[Term, ...], Term]]) -> Polynomial
 
 
 def _in_terms_of_le(event: Term) -> Term | None:
-    """So that X < t is seen to be the opposite of t ≤ X."""
+    """The event written with ≤, = and negation only, or None if it needs no rewriting."""
     match event.op, event.args:
         case "ge", (left, right):
             return node("le", right, left)
@@ -286,5 +287,5 @@ def _ordered(terms: Iterable[Term]) -> tuple[Term, ...]:
 
 
 def _is_event(term: Term) -> bool:
-    """The order of the arguments of p(1, 2) or p(x + y, y) matters."""
+    """False for an argument of a density, such as the 1 of p(1, 2), whose position matters."""
     return term.op not in ("num", "add", "mul", "neg", "div", "call")

@@ -1,4 +1,4 @@
-"""Scalar algebra in which each trace, moment or sum is just a name."""
+"""Scalar algebra in which each trace, moment or sum is replaced by a symbol of its own."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ ARITHMETIC = frozenset({"add", "mul", "neg", "div", "pow", "fn"})
 
 
 def follows_by_algebra(equation: Term, hypotheses: Iterable[Term]) -> bool:
-    """The names are treated as unrelated numbers, which is sound."""
+    """True if the equation follows even when every part that is not arithmetic is an unrelated symbol."""
     names: dict[Term, Term] = {}
 
     def named(term: Term) -> Term:

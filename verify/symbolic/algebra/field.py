@@ -41,7 +41,7 @@ def _power(base: Polynomial, exponent: int) -> Polynomial:
 
 
 class _Key:
-    """Two polynomials in a dictionary. FLINT compares them at once, but listing their terms is slow."""
+    """A pair of polynomials as a dictionary key, with a hash that avoids listing their terms."""
 
     __slots__ = ("_hash", "polynomials")
 

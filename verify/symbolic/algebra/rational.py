@@ -14,7 +14,7 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from verify.core.claims import Claim, Proof
-from verify.core.terms import INFINITY, Term, const, fn, neg, operators, substitute, walk
+from verify.core.terms import INFINITIES, INFINITY, Term, const, fn, operators, substitute, walk
 from verify.elaborate.arrays.detection import has_arrays
 from verify.functions.numbers import literal
 from verify.numeric.evaluation.values import exact_key
@@ -25,7 +25,6 @@ GENERATOR_COUNTS = (8, 32, 256)
 LONGEST_SHIFT = 200
 
 _E = const("e")
-_INFINITIES = (INFINITY, neg(INFINITY))
 _HOLD_WHEN_EQUAL = frozenset({"eq", "approx", "le", "ge"})
 _NOT_ONE_NUMBER = frozenset({"dots", "formal", "order", "pm", "mp"})
 # Each is a quotient of sine, cosine and 1, or of their hyperbolic kin.
@@ -33,6 +32,7 @@ _CIRCULAR = {"sin": "s1", "cos": "c1", "tan": "sc", "cot": "cs", "sec": "1c", "c
 
 
 def prove_rational(claim: Claim) -> Proof | None:
+    """A proof that the sides are equal as rational functions, given the assumed equations, or None."""
     if claim.relation.op not in _HOLD_WHEN_EQUAL or has_arrays(claim):
         return None
     if not UNFOLDED.isdisjoint(operators(claim.relation)):
@@ -64,7 +64,7 @@ def _eliminate_definitions(claim: Claim) -> tuple[Term, Term, list[Term]]:
 
 
 def _depends_on_more_than_values(relation: Term) -> bool:
-    """In `p(x)`, `E[X]` and `x_i` the letter itself matters; in a derivative, how it varies."""
+    """True if a symbol cannot be replaced by its value, as in `p(x)`, `E[X]` or a derivative."""
     return any(
         t.op not in {"num", "sym", "const", "add", "mul", "neg", "div", "pow", "fn"}
         for side in relation.args
@@ -122,7 +122,7 @@ class _Normaliser:
         return known or self.opaque(term)
 
     def opaque(self, term: Term) -> Quotient:
-        keys = [arg if arg in _INFINITIES else self.form(arg).key() for arg in term.args]
+        keys = [arg if arg in INFINITIES else self.form(arg).key() for arg in term.args]
         return self.field.generator((term.op, term.name, *keys))
 
     def function(self, name: str, argument: Quotient) -> Quotient | None:

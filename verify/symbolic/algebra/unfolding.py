@@ -1,4 +1,4 @@
-"""Does the calculus that is mere rewriting, so that a normal form can take it from there."""
+"""Expands derivatives, short sums and evaluation bars, so that a rational normal form can do the rest."""
 
 from __future__ import annotations
 

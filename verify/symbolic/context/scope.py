@@ -1,4 +1,9 @@
-"""What is known at one place in a claim: its hypotheses, the ranges of the binders above, and lemmas."""
+"""What is known at one place in a claim: its hypotheses, the ranges of the binders above, and lemmas.
+
+An equation becomes a rewrite rule for one of its atoms, and an inequality a linear row. Going inside
+Σₖ₌₁ⁿ makes a child scope that knows 1 ≤ k ≤ n, where each lemma is tried again at that k. A lemma is
+assumed only where its conditions are decided, and is never matched against other terms.
+"""
 
 from __future__ import annotations
 
@@ -157,7 +162,7 @@ class Scope(Facts):
         return self.normal(value)
 
     def decide(self, claim: Expr) -> bool:
-        """Whether `claim` is plain from the facts."""
+        """True if `claim` follows directly from the facts, with no split into cases."""
         try:
             return self._decide(claim)
         except OutOfReach:
@@ -206,7 +211,7 @@ class Scope(Facts):
         return scope, sympy.Symbol(f"@{scope.depth}")
 
     def inside(self, binder: Binder, *, whole: bool = False) -> tuple[Scope, Expr, Expr]:
-        """As for `Facts`. A limit's variable is taken through the integers if `whole`."""
+        """The scope under a binder, its variable there, and its body. A limit runs through ℤ if `whole`."""
         limits = tuple(end if is_infinite(end) else self.normal(end) for end in binder.limits)
         names = self.attempt.names.setdefault(limits, [])
         if binder.variable.name.endswith("#") and unbound(binder.variable) not in names:
@@ -224,9 +229,10 @@ class Scope(Facts):
     def _range(self, binder: Binder, whole: bool) -> list[Expr]:
         x = binder.variable
         if isinstance(binder, Derived | Limited):
-            point = binder.limits[isinstance(binder, Derived)]
+            point = binder.limits[1 if isinstance(binder, Derived) else 0]
             if is_infinite(point):
-                return [proposition("gt", x * sympy.sign(point), LARGE), *[proposition("Z", x)] * whole]
+                far = proposition("gt", x * sympy.sign(point), LARGE)
+                return [far, proposition("Z", x)] if whole else [far]
             near = self._near(x, point)
             if isinstance(binder, Limited):
                 near.append(proposition(("ne", "gt", "lt")[binder.limits[1]], x, point))
@@ -248,11 +254,13 @@ class Scope(Facts):
         return between if continuous else [proposition("Z", x), *between]
 
     def _near(self, x: Expr, point: Expr) -> list[Expr]:
-        """Strict polynomial inequalities at a point hold around it too."""
+        """Facts about an `x` close to `point`: the strict polynomial inequalities that hold at the point."""
         if not self.real(point):
             return [proposition("C", x)]
         near = [proposition(name, x, 0) for name in ("gt", "lt") if self.signs(point) == ACCEPTED[name]]
-        for fact in self.recorded if point.is_Symbol else ():
+        if not point.is_Symbol:
+            return near
+        for fact in self.recorded:
             is_open = label_of(fact) in ("gt", "ne") and point in free(fact)
             if is_open and all(atom == point or point not in free(atom) for atom in atoms_of(fact.args[0])):
                 near.append(put(fact, {point: x}))
@@ -313,8 +321,9 @@ class Scope(Facts):
         elif (signs := self.signs(gap)) in (NONNEGATIVE, NONPOSITIVE):
             self.bound_below(canonical(gap * sum(signs)), True)
         else:
-            self.nonzeros.update([gap] if signs == ZERO else [base for base, _ in factors(gap)[1]])
-            self.nonzeros.update([sympy.S.Zero] * (signs == ZERO))
+            self.nonzeros.update(
+                [gap, sympy.S.Zero] if signs == ZERO else [base for base, _ in factors(gap)[1]]
+            )
             self.forget()
         self.forms = {}
 
@@ -372,6 +381,6 @@ def conjuncts(claims: Iterable[Expr]) -> list[Expr]:
 
 
 def _is_algebraic(atom: Expr) -> bool:
-    """Such an atom has a meaning of its own in polynomials, which a rule would lose."""
+    """True for a root, i, π or e, which polynomials treat specially and no rule may replace."""
     is_root = atom.func == Power and atom.args[1].is_Rational
     return is_root or atom.func == Turn or atom in (sympy.I, sympy.pi, EULER)

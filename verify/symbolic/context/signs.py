@@ -1,4 +1,8 @@
-"""What the facts at hand say of a value: whether it is real or whole, and which signs it can have.
+"""Which signs a value can have, and whether it is real or whole, given the facts at hand.
+
+A set of possible signs is worked out from the parts of an expression, then narrowed by linear inequalities
+in which each monomial is an unknown. From x > 1 it follows that x² - x, or x (x - 1), is positive. Of
+nonlinear reasoning there is only factoring, discriminants and products of two facts.
 
 Every expression here is in normal form.
 """
@@ -121,11 +125,12 @@ class Facts(ABC):
         self.forget()
 
     def forget(self) -> None:
-        """Drop what was worked out from fewer facts."""
+        """Drop the cached signs and bounds that a new fact could sharpen."""
         self.known_signs = {key: signs for key, signs in self.known_signs.items() if len(signs) == 1}
         self.known_bounds = {}
 
     def is_absurd(self) -> bool:
+        """True if the facts contradict each other."""
         return sympy.S.Zero in self.nonzeros or contradictory(self._relevant(self.rows))
 
     def signs(self, expr: Expr) -> Signs:
@@ -181,9 +186,11 @@ class Facts(ABC):
             powers = [self._own_signs(sympy.Pow(b, n, evaluate=False)) for b, n in irreducible]
             return found & reduce(_times, powers, self.signs(scale))
         squared = [base for term in expr.args for base, count in powers_in(term).items() if count == 2]
-        for atom in dict.fromkeys(squared) if found <= REAL else ():
-            found &= self._signs_of_quadratic(coefficients(expr, atom))
-        parts = coefficients(expr, sympy.I).values() if not found <= REAL else ()
+        if found <= REAL:
+            for atom in dict.fromkeys(squared):
+                found &= self._signs_of_quadratic(coefficients(expr, atom))
+            return found
+        parts = coefficients(expr, sympy.I).values()
         if (
             len(parts) == 2
             and all(map(self.real, parts))

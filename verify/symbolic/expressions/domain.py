@@ -148,7 +148,7 @@ def _regular_binder(binder: Binder, variable: Expr | None) -> Expr:
 
 
 def _name(expr: Expr) -> str:
-    """Its row in `verify.functions`, if it has one."""
+    """The name of the function of `verify.functions` that `expr` applies, or "" if it applies none."""
     if role_of(expr) == "known":
         return label_of(expr)
     return type(expr).__name__ if expr.func in ELEMENTARY.values() else ""

@@ -86,6 +86,7 @@ def symbol_name(name: str) -> str:
 
 
 def lift(expr: Any) -> Term:
+    """The term for a SymPy expression or an exact number. Raises Unliftable."""
     if isinstance(expr, bool | int | Fraction):
         expr = sympy.sympify(expr, strict=True)
     if isinstance(expr, float | complex | sympy.Float):
@@ -109,7 +110,7 @@ def lift(expr: Any) -> Term:
 
 
 def _sum(expr: Any) -> Term:
-    """SymPy forgets the order of terms. This is the usual one: falling powers, and no minus sign first."""
+    """The term for a sum, in the usual order, which SymPy forgets: falling powers, no minus sign first."""
     terms = [lift(term) for term in (expr.args if expr.is_Matrix else _in_reading_order(expr))]
     first = next((n for n, term in enumerate(terms) if term.op != "neg"), 0)
     return add(terms[first], *terms[:first], *terms[first + 1 :])
@@ -135,8 +136,10 @@ def _product(expr: Any) -> Term:
     for factor in factors if expr.is_Matrix else sorted(factors, key=sympy.default_sort_key):
         if factor.is_Rational:
             negative ^= factor.p < 0
-            above += [num(abs(factor.p))] * (abs(factor.p) != 1)
-            below += [num(factor.q)] * (factor.q != 1)
+            if abs(factor.p) != 1:
+                above.append(num(abs(factor.p)))
+            if factor.q != 1:
+                below.append(num(factor.q))
         elif isinstance(factor, _LARGE) and not expr.is_Matrix:
             last.append(lift(factor))
         elif not isinstance(factor, sympy.Pow | sympy.MatPow):

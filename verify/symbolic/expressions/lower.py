@@ -52,7 +52,7 @@ _SIDES = {"+": 1, "-": -1, "": 0}
 
 
 def lower(term: Term) -> Expr:
-    """Raises OutOfReach for anything but a number or a proposition about numbers."""
+    """The prover's expression for a term. Raises OutOfReach unless the term is about numbers."""
     op, args = term.op, term.args
     match op:
         case "num":

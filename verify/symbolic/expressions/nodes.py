@@ -22,7 +22,7 @@ class Applied(sympy.Expr):
 
 
 def as_expr(value: Any) -> Expr:
-    """Nearly always it is one already, which `sympify` is slow to see."""
+    """`sympify`, with a fast path for what is a SymPy object already."""
     return value if isinstance(value, sympy.Basic) else sympy.sympify(value, strict=True)
 
 
@@ -42,7 +42,7 @@ def label_of(expr: Expr) -> str:
 
 
 def known(name: str, *arguments: Any) -> Expr:
-    """A row of `verify.functions`, applied."""
+    """The function `name` of `verify.functions`, applied to the arguments."""
     return head("known", name)(*arguments)
 
 
@@ -140,7 +140,7 @@ class Derived(Binder):
 
 
 def bound(name: str) -> Expr:
-    """A bound variable has a name that no free one can have."""
+    """The symbol for a bound variable. Its name ends in `#`, so it cannot clash with a free one."""
     return sympy.Symbol(name + "#")
 
 
@@ -150,6 +150,7 @@ def unbound(variable: Expr) -> Expr:
 
 @lru_cache(1 << 14)
 def free(expr: Expr) -> frozenset[Expr]:
+    """The symbols of `expr` that no binder binds."""
     if expr.is_Symbol:
         return frozenset((expr,))
     if isinstance(expr, Binder):
@@ -157,12 +158,12 @@ def free(expr: Expr) -> frozenset[Expr]:
     return frozenset().union(*map(free, expr.args))
 
 
-def parts_of(expr: Expr, into_binders: bool = True) -> Iterator[Expr]:
+def parts_of(expr: Expr) -> Iterator[Expr]:
     """Every subexpression, parents first."""
     pending = [expr]
     while pending:
         yield (part := pending.pop())
-        pending += (part.limits if isinstance(part, Binder) and not into_binders else part.args)[::-1]
+        pending += part.args[::-1]
 
 
 def stated_binders(expr: Expr) -> Iterator[Binder]:
@@ -179,7 +180,7 @@ def size_of(expr: Expr) -> int:
 
 
 def rebuilt(expr: Expr, arguments: list[Expr]) -> Expr:
-    """Unevaluated, because SymPy would turn 0/(e⁰ - 1) into 0 before anything saw the zero below."""
+    """`expr` with new arguments, unevaluated: SymPy would turn 0/(e⁰ - 1) into 0 and hide the pole."""
     if all(new is old for new, old in zip(arguments, expr.args, strict=True)):
         return expr
     return expr.func(*arguments) if isinstance(expr, Binder) else expr.func(*arguments, evaluate=False)

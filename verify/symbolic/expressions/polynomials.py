@@ -40,7 +40,7 @@ def powers_in(monomial: Expr) -> dict[Expr, int]:
 
 
 def canonical(expr: Expr) -> Expr:
-    """A sum of monomials, each over the same denominator, in lowest terms."""
+    """The normal form of a rational function: monomials over one denominator, in lowest terms."""
     return _canonical(expr) if is_arithmetic(expr) else expr
 
 

@@ -27,39 +27,39 @@ from verify.numeric.evaluation.values import Unsupported
 from verify.symbolic.algebra.abstraction import follows_by_algebra
 from verify.symbolic.algebra.field import OutOfReach
 from verify.symbolic.matrices.entries import LONGEST_WRITTEN_OUT, Entries
-from verify.symbolic.matrices.words import Words
+from verify.symbolic.matrices.words import INVERTIBLE_KINDS, Words
 
 _NOT_REAL_ARRAYS = (const("i"), Term("set", (), "C"), const("inf"))
-_INVERTIBLE = frozenset({"invertible", "orthogonal", "positive_definite"})
 _NOT_ONE_VALUE = frozenset({"dots", "order", "pm", "mp", "antiderivative"})
 
 
-def prove_linear(claim: Claim) -> Proof | None:
+def prove_matrix_claim(claim: Claim) -> Proof | None:
+    """A proof of an equation or a weak inequality about real matrices, or None."""
     parts = claim.parts
     if claim.relation.op not in RELATIONS or any(
         part in _NOT_REAL_ARRAYS or part.op in _NOT_ONE_VALUE or part.name == "hermitian" for part in parts
     ):
         return None
     try:
-        spelling = typed_claim(claim)
-        if not (spelling.shapes.sizes.forced or spelling.malformed):
-            relation = spelling.shapes.frozen().spell(spelling.claim.relation).term
-            method = _Argument(spelling.givens, relation).method()
+        typed = typed_claim(claim)
+        if not (typed.shapes.sizes.forced or typed.malformed):
+            relation = typed.shapes.frozen().spell(typed.claim.relation).term
+            method = _MatrixProver(typed.givens, relation).method()
             return Proof(method) if method else None
     except (Unsupported, OutOfReach):
         return None
     # The claim has a meaning only where two sizes are equal, and sampling reports that as its condition.
-    terms = [spelling.claim.relation, *spelling.claim.assumptions]
-    for first, second in spelling.shapes.sizes.forced[:1]:
+    terms = [typed.claim.relation, *typed.claim.assumptions]
+    for first, second in typed.shapes.sizes.forced[:1]:
         if second.op == "sym" and second.name in free_in(terms) - first.free:
             relation, *assumptions = [substitute(term, {second.name: first}) for term in terms]
-            return prove_linear(Claim(relation, tuple(assumptions)))
+            return prove_matrix_claim(Claim(relation, tuple(assumptions)))
     return None
 
 
 def is_invertible(matrix: Term, assumptions: Sequence[Term]) -> bool:
-    """Whether it is plain from the properties and equations that are assumed."""
-    if matrix.op == "identity" or any(t.name in _INVERTIBLE and matrix in t.args for t in assumptions):
+    """True if the assumed properties and equations show directly that `matrix` has an inverse."""
+    if matrix.op == "identity" or any(t.name in INVERTIBLE_KINDS and matrix in t.args for t in assumptions):
         return True
     for equation in assumptions:
         if equation.op == "eq" and matrix in equation.args:
@@ -75,7 +75,7 @@ def is_invertible(matrix: Term, assumptions: Sequence[Term]) -> bool:
     return matrix.op == "mul" and all(is_invertible(factor, assumptions) for factor in matrix.args)
 
 
-class _Argument:
+class _MatrixProver:
     def __init__(self, givens: Givens, relation: Term) -> None:
         self.givens, self.relation = givens, relation
         self.shape = givens.shape
@@ -92,10 +92,8 @@ class _Argument:
             rest = [
                 term for term in self.givens.rest if term.op in ("le", "ge") and not self.shape(term.args[0])
             ]
-            if any(
-                self._equal(sub(larger, smaller), sub(*term.args[:: 1 if term.op == "ge" else -1]))
-                for term in rest
-            ):
+            gaps = [sub(*term.args) if term.op == "ge" else sub(*reversed(term.args)) for term in rest]
+            if any(self._equal(sub(larger, smaller), gap) for gap in gaps):
                 return "it is one of the assumptions"
             for part in larger.args if larger.op == "add" else (larger,):
                 if self._is_nonnegative(part) and self._equal(sub(larger, part), smaller):

@@ -1,4 +1,8 @@
-"""Arguments about single entries: products become sums over indices, and sums are written in one way."""
+"""Proofs about single entries: products become sums over indices, and sums are written in one way.
+
+(AB)ᵢⱼ becomes Σₖ AᵢₖBₖⱼ. Kronecker deltas are summed away, and the indices are renamed in the order that
+sorts first, so equal sums get equal terms. Inverses beyond 3 × 3 and determinants beyond 4 × 4 stay opaque.
+"""
 
 from __future__ import annotations
 
@@ -214,7 +218,7 @@ class Entries:
         return None
 
     def _slopes(self, monomial: Monomial, variable: Term, i: Term, j: Term) -> Iterator[Monomial]:
-        """The product rule, by entry (i, j) of the variable."""
+        """The terms of the monomial's derivative in entry (i, j) of `variable`, by the product rule."""
         rows, columns = self._shaped(variable)
         if self.has(variable, "diagonal", "hollow", *SYMMETRIC):
             raise OutOfReach  # its entries cannot vary one at a time
@@ -228,7 +232,7 @@ class Entries:
                 )
 
     def _contracted(self, monomial: Monomial) -> Monomial | None:
-        """Without the Kronecker deltas that can be summed or settled; None if it is zero."""
+        """The monomial without the Kronecker deltas that can be summed or decided; None if it is zero."""
         factors, indices = monomial
         for place, factor in enumerate(factors):
             others = factors[:place] + factors[place + 1 :]

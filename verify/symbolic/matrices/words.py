@@ -34,7 +34,7 @@ from verify.symbolic.algebra.field import OutOfReach
 
 MAX_STEPS = 4_000
 SYMMETRIC = frozenset({"symmetric", "positive_definite", "positive_semidefinite"})
-_INVERTIBLE = frozenset({"invertible", "positive_definite", "orthogonal", "involution"})
+INVERTIBLE_KINDS = frozenset({"invertible", "positive_definite", "orthogonal", "involution"})
 _MINUS_ONE = num(-1)
 _VARYING = (BINDERS | OPERATORS_IN_A_VARIABLE | PROBABILITY_OPERATORS) - {
     "sum",
@@ -71,7 +71,7 @@ class Words:
             if part.op == "power" and part.args[0].op == "sym" and _halves(part.args[1]) % 2
         }
         for name, properties in givens.properties.items():
-            if name in givens.definitions and not properties.isdisjoint(_INVERTIBLE):
+            if name in givens.definitions and not properties.isdisjoint(INVERTIBLE_KINDS):
                 self._trust_inverse(self.form(Term("sym", (), name)))
         for equation in givens.equations:
             if self.shape(equation.args[0]):
@@ -263,14 +263,15 @@ class Words:
         return all(len(set(self._sizes(letter))) == 1 for letter in word)
 
     def _has_inverse(self, letter: Letter) -> bool:
-        return letter.inverted or not self.arrays[letter.number].properties.isdisjoint(_INVERTIBLE)
+        return letter.inverted or not self.arrays[letter.number].properties.isdisjoint(INVERTIBLE_KINDS)
 
     def _is_invertible(self, form: Form) -> bool:
         return list(form.values()) == [ONE] and all(map(self._has_inverse, next(iter(form))))
 
     def _trust_inverse(self, form: Form) -> None:
-        for word in form if len(form) == 1 else ():
-            for letter in word if self._is_square(word) else ():
+        """Record that the square factors of an invertible product are invertible."""
+        if len(form) == 1 and self._is_square(word := next(iter(form))):
+            for letter in word:
                 self.arrays[letter.number].properties.add("invertible")
 
     def _inverse(self, form: Form, shape: Shape) -> Form:

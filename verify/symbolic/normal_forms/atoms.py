@@ -1,4 +1,4 @@
-"""The normal form of anything but arithmetic, which is FLINT's job."""
+"""Normal forms of atoms: everything but sums, products and whole powers, which FLINT handles."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ def normal_atom(expr: Expr, scope: Scope) -> Expr:
 
 
 def _when(expr: Expr, scope: Scope) -> Expr:
-    """Each condition that stays open is `gap = 0`, `gap > 0` or `gap >= 0`."""
+    """The normal form of a choice. A condition left undecided is `gap = 0`, `gap > 0` or `gap >= 0`."""
     condition, then, otherwise = expr.args
     name = label_of(condition)
     if name in ("and", "or"):

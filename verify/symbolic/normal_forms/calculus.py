@@ -45,7 +45,7 @@ class NotDifferentiable(OutOfReach):
 
 
 def derivative(expr: Expr, x: Expr, scope: Scope) -> Expr:
-    """Of a normal form, in normal form."""
+    """The derivative in `x` of a normal form, in normal form. Raises NotDifferentiable."""
     slopes = {atom: _slope(atom, x, scope) for atom in dict.fromkeys(atoms_of(expr)) if x in free(atom)}
 
     def chain(part: Expr) -> Expr:
@@ -135,7 +135,7 @@ def derived(binder: Derived, scope: Scope) -> Expr:
 
 
 def limit(binder: Limited, scope: Scope) -> Expr | None:
-    """Its value, which may be infinite, or None if that is not evident."""
+    """The value of a limit, which may be infinite, or None if it is not found."""
     point, side = binder.limits
     inner, x, body = scope.inside(binder)
     body = inner.normal(body)
@@ -202,7 +202,7 @@ class _Approach:
         return None if None in values else canonical(sympy.Add(*values))
 
     def of_product(self, expr: Expr) -> Expr | None:
-        """Exponentials outweigh powers, and powers outweigh logarithms and whatever is bounded."""
+        """The limit of a monomial. Exponentials outgrow powers, which outgrow logarithms and waves."""
         value, degree, growth, has_slow_factor = S.One, S.Zero, S.Zero, False
         for base, count in powers_in(expr).items():
             if base == self.h:

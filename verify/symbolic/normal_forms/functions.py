@@ -119,7 +119,7 @@ _TABULATED = {"gamma", "digamma", "zeta", "gcd", "lcm", "factorial2", "binomial"
 
 
 def known_function(expr: Expr, scope: Scope) -> Expr:
-    """The arguments are in normal form."""
+    """The normal form of a function of `verify.functions` whose arguments are in normal form."""
     name, args = label_of(expr), expr.args
     if expr.func.orders:
         return scope.atom(expr)
@@ -215,7 +215,7 @@ def reciprocal_gamma(x: Expr, scope: Scope) -> Expr:
 
 
 def _by_recurrence(expr: Expr, scope: Scope) -> Expr | None:
-    """The member at n + c, from those at n and n + 1."""
+    """Member n + c of a family of polynomials or numbers, one step nearer to members n and n + 1."""
     n, *rest = expr.args
     name, offset = label_of(expr), _whole_part(n)
     if not scope.integer(n) or abs(offset) > LONGEST_SHIFT:

@@ -29,7 +29,7 @@ FINEST_ROOT = 360
 
 
 def power(base: Expr, exponent: Expr, scope: Scope) -> Expr:
-    """Both arguments are in normal form, here and throughout."""
+    """The normal form of a power. Its arguments are in normal form, as all are in this module."""
     if exponent.is_Integer:
         return canonical(sympy.Pow(base, exponent, evaluate=False))
     if base == 0:

@@ -84,7 +84,7 @@ def _written_out(binder: Binder, scope: Scope) -> list[Expr] | None:
 
 
 def _peeled(binder: Binder, scope: Scope) -> list[Expr] | None:
-    """One term less, if another sum in the claim stops just short of this one."""
+    """An end term and the rest of the sum, if another sum in the claim stops just short of this one."""
     low, high = binder.limits
     if scope.length(binder) != POSITIVE or not all(is_infinite(e) or scope.integer(e) for e in (low, high)):
         return None
@@ -133,7 +133,9 @@ def _apart(term: Expr, variable: Expr) -> tuple[Expr, Expr]:
 
 def _split_linear(binder: Binder, scope: Scope) -> Expr:
     pieces: dict[Expr, Expr] = {}
-    for term in sympy.Add.make_args(binder.body) if binder.body != 0 else ():
+    if binder.body == 0:
+        return S.Zero
+    for term in sympy.Add.make_args(binder.body):
         fixed, moving = _apart(term, binder.variable)
         pieces[moving] = pieces.get(moving, S.Zero) + fixed
     values = [fixed * _piece(binder.over(binder.variable, moving), scope) for moving, fixed in pieces.items()]
@@ -151,7 +153,7 @@ def _piece(binder: Binder, scope: Scope) -> Expr:
 
 
 def measure(binder: Binder, scope: Scope) -> Expr | None:
-    """What the binder makes of the constant 1."""
+    """The binder's value for the body 1: a count of terms, a length, or 1 for a limit. None if unknown."""
     if isinstance(binder, Limited):
         return S.One
     if len(binder.limits) != 2 or not binder.is_bounded:
@@ -163,7 +165,7 @@ def measure(binder: Binder, scope: Scope) -> Expr | None:
 
 
 def _swaps(binder: Binder, scope: Scope) -> Iterator[Expr]:
-    """The same with a finite sum moved outside, unless that is the later of two orders of summation."""
+    """The binder with an inner finite sum moved outside. Of two finite sums, one order is preferred."""
     for factor in sympy.Mul.make_args(binder.body):
         if isinstance(factor, Summed) and factor.is_bounded and not isinstance(binder, Limited):
             if any(binder.variable in free(end) for end in factor.limits):

@@ -110,7 +110,7 @@ def _primitive(body: Expr, x: Expr, continuous: bool) -> Expr | None:
 
 
 def by_induction(goal: Goal, knowledge: Knowledge) -> Proof | None:
-    """On an integer that limits a sum or product."""
+    """A proof by induction on an integer that is a limit of a sum or product, or None."""
     scope = scope_of(goal, Knowledge.ROUTINE)
     ends = [
         end

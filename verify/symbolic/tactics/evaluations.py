@@ -144,7 +144,7 @@ def telescoping(goal: Goal, scope: Scope, primitive: Expr) -> Expr:
 
 
 def series_by_recurrence(goal: Goal, scope: Scope, n: Expr, _start: Expr, *weights: Expr) -> Expr:
-    """Shifting a convergent series by 1, 2, … terms and weighing the copies leaves only its first terms."""
+    """The value of a series whose terms obey a stable linear recurrence, from its first terms."""
 
     def evaluate(series: Binder) -> Expr:
         low, high = series.limits

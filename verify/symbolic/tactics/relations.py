@@ -1,4 +1,8 @@
-"""Deciding a relation: by the normal form of its gap, term by term under a binder, or case by case."""
+"""Decides a relation from the normal form of its gap, the left side less the right.
+
+If the gap's sign is not evident, the relation is tried term by term under a sum or integral, at both ends
+of a bounded quantity, and case by case. |x| ≥ x splits at x = 0. At most `MAX_SPLITS` splits are nested.
+"""
 
 from __future__ import annotations
 
@@ -39,6 +43,7 @@ ENDS = (-1, 0, 1)
 
 
 def holds(claim: Expr, scope: Scope, splits: int = MAX_SPLITS) -> bool:
+    """True if `claim` is proved in `scope`. False says nothing about its truth."""
     name = label_of(claim)
     try:
         if name == "propto":
@@ -133,7 +138,7 @@ def _has_one_sign(gap: Expr, scope: Scope, splits: int) -> bool:
 
 
 def _by_raising(gap: Expr, scope: Scope, splits: int) -> bool:
-    """A root equals whatever is not negative and has the same power."""
+    """Prove `gap` = 0 by solving for a root and raising both sides, which are not negative, to its degree."""
     top, _ = fraction(gap)
     roots = [atom for atom in atoms_of(top) if atom.func == Power and atom.args[1].is_Rational]
     root = max(roots, key=size_of, default=None)
@@ -153,7 +158,7 @@ def _by_cases(claim: Expr, gap: Expr, scope: Scope, splits: int) -> bool:
 
 
 def _at_both_ends(name: str, gap: Expr, scope: Scope, splits: int) -> bool:
-    """What is linear in a bounded quantity is least at one of its bounds."""
+    """Prove an inequality that is linear in a bounded atom by proving it at both bounds."""
     for atom in dict.fromkeys(atoms_of(gap)):
         by_degree = coefficients(gap, atom)
         if set(by_degree) <= {0, 1} and not any(atom in parts_of(part) for part in by_degree.values()):

@@ -54,7 +54,7 @@ class _Record:
 
 
 def justify(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
-    """Raises Misapplied, or OutOfReach if the claim is not about numbers alone."""
+    """A proof from these reasons. Raises Misapplied, or OutOfReach if the claim is not about numbers."""
     goal = goal_of(claim)
     rules = [reason for reason in reasons if isinstance(reason, Rule)]
     instances = {f"{n}": reason for n, reason in enumerate(reasons) if isinstance(reason, Instance)}
@@ -77,7 +77,8 @@ def justify(claim: Claim, reasons: Sequence[Rule | Instance]) -> Proof:
         is_near = Rule(IDENTITIES) not in rules and not _shortfall(
             goal, [*rules, Rule(IDENTITIES)], _Record()
         )
-        raise Misapplied(f"it could not be shown that {missing}" + "; add the reason `identities`" * is_near)
+        advice = "; add the reason `identities`" if is_near else ""
+        raise Misapplied(f"it could not be shown that {missing}{advice}")
     stated = {term for side in claim.relation.args for term in walk(side) if term.op != "num"}
     for key, instance in instances.items():
         if key not in record.applied and stated.isdisjoint(instance.claim.relation.args):

@@ -50,7 +50,7 @@ class Discharger:
 
     @cached_property
     def _goal(self) -> Goal:
-        """It is about the whole chain, whose numbers and limits decide the conventions."""
+        """The goal that holds the chain's assumptions, with the conventions that its steps call for."""
         relations = [relation for relation, _ in self.steps]
         goal = goal_of(Claim(node("true"), self.assumptions), beside=relations)
         # What a hypothesis writes has a value.
@@ -63,7 +63,7 @@ class Discharger:
 
     @cached_property
     def _learned(self) -> Scope:
-        """With the lemmas, and with what the rules show to converge."""
+        """The scope that also knows the chain's lemmas, and what its rules show to converge."""
         lemmas: list[Lemma] = []
         for instance in [r for _, reasons in self.steps for r in reasons if isinstance(r, Instance)]:
             with suppress(OutOfReach):

@@ -18,7 +18,7 @@ from verify.symbolic.normal_forms.calculus import derivative
 
 @dataclass(frozen=True, slots=True)
 class Fact:
-    """`fit` only guesses the parameters: an instance that does not match is simply of no use."""
+    """A cited theorem. `fit` guesses its parameters, and a wrong guess only costs the proof."""
 
     name: str
     latex: str
