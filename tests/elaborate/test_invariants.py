@@ -84,6 +84,19 @@ def test_what_a_page_says_outranks_the_default(prose, formula):
     assert audited(prose, formula).verdict not in CONFIRMED
 
 
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\nabla_w (y - z)^2 = 3 (y - z) \nabla_w z",
+        r"\frac{\partial}{\partial w_j} z_i^2 = 3 z_i \frac{\partial z_i}{\partial w_j}",
+        r"\nabla_\theta (r - Q(s))^2 = 5 (r - Q(s)) \nabla_\theta Q(s)",
+    ],
+)
+def test_a_wrong_chain_rule_does_not_hold_because_nothing_varies(formula):
+    assert verify.check(formula).verdict not in CONFIRMED
+    assert audited("", formula).verdict not in CONFIRMED
+
+
 def test_a_letter_beside_its_own_mean_is_no_constant():
     assert verify.check("(t - E[t])^2 = 2 (t - E[t])^2").verdict == "refuted"
 

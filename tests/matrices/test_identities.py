@@ -129,7 +129,7 @@ def test_declared_sizes_that_cannot_fit_are_a_slip():
 
 def test_sizes_that_are_declared_apart_are_not_taken_as_equal():
     result = verify.check(r"\det(A) = \det(A^T)", assume=real("A", "m", "n"))
-    assert result.verdict == "undecided"
+    assert result.verdict == "slip"
     assert "declared sizes are equal" in result.method
 
 

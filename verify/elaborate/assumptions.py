@@ -25,6 +25,7 @@ from verify.latex.tokens import Token, Unreadable, refuse_escapes, tokenize
 _CONSTANTS = ("e", r"\pi", r"\infty")
 _WORD = r"(?<![\\\w])[A-Za-z][a-z.-]+(?![\w(])(?: an?\b)?"
 _RUN_OF_WORDS = r"(?:,? *(?<![\\\w^])[A-Za-z][a-z-]+(?![\w(])(?: an?\b)?,?)+"
+_FOR_ALL = r"(?<= )for (?:all|any|each|every)(?= [^{}]*$)"
 _DELIMITERS = r"(?s)\s*(?:\$\$?([^$]*)\$\$?|\\[\[(](.*)\\[\])])[\s.,]*"
 
 

@@ -26,7 +26,7 @@ from verify.core.claims import Claim
 from verify.core.terms import ORDERINGS, PROBABILITY_OPERATORS, ZERO, Term, const, free_in, node, walk
 from verify.elaborate.arrays.atoms import head
 from verify.elaborate.arrays.detection import MATRIX_PROPERTIES, shows_arrays
-from verify.elaborate.conventions.dependence import as_functions
+from verify.elaborate.conventions.dependence import as_functions, with_idle_rates_unknown
 from verify.elaborate.opacity import OF_COMPLEX_NUMBERS, as_operators, multiplied, used_as_numbers, values
 from verify.elaborate.probability.definitions import items
 from verify.elaborate.sciences import without_remarks
@@ -149,12 +149,14 @@ def declared(claim: Claim, facts: Sequence[Term], nearby: Sequence[Term] = ()) -
         f for f in kept if f in facts or not (f.op == "in" and f.args[1] == _NATURALS and f.args[0] in reals)
     ]
     kept += [fact for fact in _number_sets(relation, facts) if fact not in kept]
-    unsaid = _unsaid_capitals(relation, facts)
-    if not own and not unsaid:
-        return claim if tuple(kept) == claim.assumptions else Claim(relation, tuple(kept))
     for fact in own:
         if fact.name == "depends":
             relation = _dependent(relation, fact.args[0], fact.args[1:])
+    defined = {head(side).name for fact in kept if fact.op == "eq" for side in fact.args}
+    relation = with_idle_rates_unknown(relation, defined | _subjects(facts, "constant"))
+    unsaid = _unsaid_capitals(relation, facts)
+    if not own and not unsaid:
+        return Claim(relation, tuple(kept))
     commuting = _subjects(own, "commuting")
     opaque = (_subjects(own, "opaque") | unsaid) & relation.free - commuting
     for term in (*facts, *nearby):

@@ -72,6 +72,7 @@ def unexplained(claim: Claim) -> str | None:
 def _suggests_more(name: Name, claim: Claim) -> bool:
     """A word names something, and a label, a mark or an accent ties a symbol to its plain letter."""
     if name.font == "upright":
-        return len(name.letter) > 1
+        amounts = [part for part in walk(claim.relation) if part.op == "mul" and part.args[0].op == "num"]
+        return len(name.letter) > 1 and name not in map(name_of, free_in(amounts))  # or else it is a unit
     relatives = [other for other in claim.relation.free if name_of(other).letter == name.letter]
     return bool(name.label or name.mark or (set(name.accents) - {"vec"} and relatives[1:]))

@@ -82,7 +82,7 @@ def _judged(formula: Formula, position: int, settings: Settings) -> Judgement:
         if judgement.verdict is Verdict.UNDECIDED and (misfit := certain_misfit(claim)):
             return slip(misfit.message)
         if judgement.verdict in CONFIRMED and (misfit := certain_misfit(claim, by_name=True)):
-            return undecided(f"it fits only if the declared sizes are equal: {misfit.message}")
+            return slip(f"it fits only if the declared sizes are equal: {misfit.message}")
     if judgement.verdict is not Verdict.REFUTED:
         return judgement
     for other in alternatives(formula, position):

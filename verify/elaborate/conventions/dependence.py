@@ -9,6 +9,7 @@ from functools import partial
 from verify import letters
 from verify.core.notations import CONVOLUTION, HELD_FIXED, OF_TENSORS, OF_VECTORS
 from verify.core.terms import ONE, ZERO, Term, add, free_in, mul, node, operators, rewrite, sym, walk
+from verify.elaborate.arrays.atoms import head, is_atom
 from verify.elaborate.probability.definitions import INFORMATION, given, split
 from verify.latex.meaning.phrases import OF_FUNCTIONS
 from verify.latex.syntax.lexemes import NESTING_LIMIT
@@ -42,9 +43,9 @@ def with_dependence(terms: Sequence[Term], stands_alone: bool = False) -> Sequen
     if inputs:
         terms = [_explicit(term, inputs, frozenset(inputs)) for term in terms]
     for variable in dict.fromkeys(part.args[0] for part in parts if part.op in _RATES):
-        heads = _labelled_with(variable, parts) | (
-            frozenset() if stands_alone else _idle_calls(variable, parts)
-        )
+        heads = _labelled_with(variable, parts)
+        if not stands_alone:
+            heads |= _idle_calls(variable, parts)
         if heads:
             terms = [rewrite(term, partial(_relabelled, heads)) for term in terms]
             heads = frozenset([_relabelled(heads, each) for each in heads])
@@ -110,6 +111,24 @@ def _with_parameter(term: Term, heads: frozenset[Term], parameter: Term) -> Term
 def _given(operand: Term, parameter: Term) -> Term:
     before, conditions = split(operand)
     return operand if parameter in conditions else given(before, (*conditions, parameter))
+
+
+def with_idle_rates_unknown(relation: Term, stated: set[str]) -> Term:
+    """The relation with no value for a derivative such as ∂z_i/∂w_j, of a mere name that lacks the variable.
+
+    As 0 it would make any chain rule true. `stated` are the names that are constant or have a formula.
+    """
+
+    def is_idle(term: Term) -> bool:
+        if term.op not in _RATES or not is_atom(term.args[1]):
+            return False
+        variable, body = term.args[:2]
+        is_constant = body.op == "sym" and body.name in letters.CONSTANTS
+        return not is_constant and head(variable).name not in body.free and body.free.isdisjoint(stated)
+
+    if ZERO in relation.args or not any(map(is_idle, walk(relation))):
+        return relation
+    return rewrite(relation, lambda term: formal(term, "#1", term) if is_idle(term) else term)
 
 
 def as_functions(term: Term, names: Sequence[str], variable: Term) -> Term:
@@ -201,12 +220,12 @@ def _inputs(derivatives: Sequence[Term]) -> Inputs:
 def _explicit(term: Term, inputs: Inputs, names: frozenset[str]) -> Term:
     if term.op == "property" and term.name in OF_FUNCTIONS:
         return term  # it is about the function, and not about one of its values
-    head = term.args[0] if term.op == "prime" else term
-    if head.op == "sym":
-        if head.name not in names:
+    name = term.args[0] if term.op == "prime" else term
+    if name.op == "sym":
+        if name.name not in names:
             return term
         return placed(
-            term, "call", term, *[_explicit(x, inputs, names - {head.name}) for x in inputs[head.name]]
+            term, "call", term, *[_explicit(x, inputs, names - {name.name}) for x in inputs[name.name]]
         )
     if term.op == "derivative" and term.args[0].name in names:
         # dy/du, where u itself depends on x, is a quotient of derivatives in x.
