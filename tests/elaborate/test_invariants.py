@@ -97,6 +97,11 @@ def test_a_wrong_chain_rule_does_not_hold_because_nothing_varies(formula):
     assert audited("", formula).verdict not in CONFIRMED
 
 
+def test_a_guess_is_shown_and_a_declaration_is_not():
+    assert "X is random" in verify.check("E[aX] = a E[X]").reading
+    assert not verify.check("E[aX] = a E[X]", assume=["X random"]).reading
+
+
 def test_a_letter_beside_its_own_mean_is_no_constant():
     assert verify.check("(t - E[t])^2 = 2 (t - E[t])^2").verdict == "refuted"
 

@@ -69,7 +69,7 @@ def test_standard_meanings_are_shown_and_can_be_overridden():
 
 def test_conventions_that_may_surprise_are_shown():
     assert read_formula("AB = BA").reading == ("A and B are numbers, so they commute",)
-    assert read_formula(r"E[X] = \mu_X").reading == (r"\mu_{X} is \mathbb{E}[X]",)
+    assert read_formula(r"E[X] = \mu_X").reading == (r"\mu_{X} is \mathbb{E}[X]", "X is random")
     assert read_formula(r"\Re(z) = z").reading == ("z is real",)
     assert read_formula(r"\Re(z) = z", [r"z \in \mathbb{C}"]).reading == ()
     assert read_formula(r"\frac{\partial}{\partial x} y^2 = 0").reading == ("y does not depend on x",)

@@ -6,10 +6,12 @@ import verify
 from verify.core.results import CONFIRMED
 
 CHAIN = ["x_t is a Markov chain"]
+RETURN = r"G_t = \sum_{k=0}^\infty \gamma^k R_{t+k} for all t"
 REWARDS = r"E[\sum_{k=0}^\infty \gamma^k r_{t+k+%d} \mid s_t = s]"
 
 # A true claim, its assumptions, and an edit of its last occurrence that makes it false.
 CASES = [
+    (r"G_t = R_t + \gamma G_{t+1}", [RETURN, r"0 < \gamma < 1", "the rewards are bounded"], r"\gamma", ""),
     (r"p(x_4 \mid x_2) = \sum_{x_3} p(x_4 \mid x_3) p(x_3 \mid x_2)", CHAIN, r"x_3 \mid x_2", "x_3"),
     (r"p(x_t \mid x_{t+1}, x_{t+2}) = p(x_t \mid x_{t+1})", CHAIN, "t+1", "t+2"),
     (r"p(x_{0:T}) = p(x_T \mid x_{T-1}) p(x_{0:T-1})", CHAIN, "x_{T-1}", "x_0"),

@@ -7,14 +7,10 @@ from functools import lru_cache
 from itertools import islice
 
 from verify.core.claims import Claim
+from verify.core.properties import ARRAY_PROPERTIES, SQUARE_PROPERTIES
 from verify.core.terms import ONE, ZERO, Term, integer_value, node, walk
 from verify.elaborate.arrays.atoms import axis, is_atom, is_capital, name
-from verify.elaborate.arrays.detection import (
-    ARRAY_PROPERTIES,
-    SHAPES_ARE_KNOWN,
-    SQUARE_PROPERTIES,
-    shows_arrays,
-)
+from verify.elaborate.arrays.detection import SHAPES_ARE_KNOWN, shows_arrays
 from verify.elaborate.arrays.givens import Givens
 from verify.elaborate.arrays.hypotheses import size_hypotheses
 from verify.elaborate.arrays.inference import Misfit

@@ -9,10 +9,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from verify.core.terms import ONE, ORDERINGS, TWO, Term, const, fn, node, num, sym, unplaced, walk
-from verify.elaborate.arrays.detection import ARRAY_PROPERTIES
 from verify.elaborate.probability.definitions import is_measure
 from verify.latex.macros import expand
-from verify.latex.meaning.descriptions import is_descriptive
+from verify.latex.meaning.descriptions import ARRAY_WORDS, is_descriptive
 from verify.latex.meaning.phrases import OF_FUNCTIONS, phrased
 from verify.latex.meaning.propositions import STATEMENTS
 from verify.latex.notation import Notation
@@ -63,6 +62,7 @@ def parse_assumption(text: str) -> Term:
     with _blaming(text):
         if tree := phrased(text, parse_assumption):
             return tree
+        text = re.sub(_FOR_ALL, lambda words: r"\forall".ljust(len(words[0])), text)  # offsets stay
         spans = [word.span() for word in re.finditer(_WORD, _masked(text)) if is_descriptive(word[0])]
         if not spans:
             return parse_tokens(typed_tokens(text))
@@ -183,7 +183,7 @@ def implied(facts: Iterable[Term], notation: Notation) -> Notation:
                 (matrices if place.op == "space" else complexes).add(name)
         elif fact.op == "eq" and fact.args[0].op == "sym" and const("i") in walk(fact.args[1])[1:]:
             complexes.add(fact.args[0].name)
-        elif (fact.op == "property" and fact.name in ARRAY_PROPERTIES) or (
+        elif (fact.op == "property" and fact.name in ARRAY_WORDS) or (
             fact.args[1:] and fact.args[1].op == "matrix"
         ):
             matrices |= fact.args[0].free

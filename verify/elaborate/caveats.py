@@ -5,9 +5,25 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from verify.core.terms import Term, free_in, walk
+from verify.core.claims import Claim
+from verify.core.terms import PROBABILITY_OPERATORS, Term, free_in, operators, walk
+from verify.elaborate.arrays.detection import has_arrays
+from verify.elaborate.symbols import Source
+from verify.elaborate.table import symbols_of
 
 _COMPLEX_PARTS = frozenset({"re", "im", "arg", "conjugate"})
+
+
+def guesses(claim: Claim) -> list[str]:
+    """What was taken for random, or for an array, by its spelling alone."""
+    if not has_arrays(claim) and operators(claim.relation).isdisjoint(PROBABILITY_OPERATORS):
+        return []
+    guessed = {name: each for name, each in symbols_of(claim).items() if each.source is Source.CONVENTION}
+    return [
+        f"{name} is random" if symbol.random else f"{name} is a {symbol.sort}"
+        for name, symbol in guessed.items()
+        if symbol.random or not symbol.name.looks_like_array
+    ]
 
 
 def caveats(term: Term, facts: Sequence[Term]) -> list[str]:

@@ -23,9 +23,10 @@ from itertools import permutations
 
 from verify.core import notations
 from verify.core.claims import Claim
+from verify.core.properties import MATRIX_PROPERTIES
 from verify.core.terms import ORDERINGS, PROBABILITY_OPERATORS, ZERO, Term, const, free_in, node, walk
 from verify.elaborate.arrays.atoms import head
-from verify.elaborate.arrays.detection import MATRIX_PROPERTIES, shows_arrays
+from verify.elaborate.arrays.detection import shows_arrays
 from verify.elaborate.conventions.dependence import as_functions, with_idle_rates_unknown
 from verify.elaborate.opacity import OF_COMPLEX_NUMBERS, as_operators, multiplied, used_as_numbers, values
 from verify.elaborate.probability.definitions import items

@@ -19,7 +19,7 @@ from verify.elaborate.assumptions import (
     syntax_of,
     typed_tokens,
 )
-from verify.elaborate.caveats import caveats
+from verify.elaborate.caveats import caveats, guesses
 from verify.elaborate.conventions import with_sure_meanings
 from verify.elaborate.conventions.dependence import with_dependence, with_total_differentials
 from verify.elaborate.memberships import as_relations
@@ -125,6 +125,7 @@ def _formula(reading: Reading, notation: Notation, syntax: Term, facts: tuple[Te
             raise fault(part, _NOT_CHECKED)
     words = [*reading.choices, *[f"{name} is the mean" for name in means], *caveats(term, facts)]
     words += [f"{to_latex(symbol)} is {to_latex(meaning)}" for symbol, meaning in meanings.items()]
+    words += dict.fromkeys(guess for step in steps for guess in guesses(step))
     return Formula(tuple(steps), tuple(words), notation, syntax, facts)
 
 

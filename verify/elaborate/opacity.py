@@ -15,12 +15,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from verify.core.claims import Claim
+from verify.core.properties import MATRIX_PROPERTIES
 from verify.core.terms import ORDERINGS, RELATIONS, ZERO, Term, free_in, mul, node, rewrite, sym, walk
 from verify.elaborate.arrays.atoms import SHAPED_LIKE, head
-from verify.elaborate.arrays.detection import MATRIX_PROPERTIES, has_arrays
+from verify.elaborate.arrays.detection import has_arrays
 from verify.elaborate.conventions.dependence import as_functions
 from verify.elaborate.macros import at_their_worst
-from verify.elaborate.table import is_unknown_macro, opaque_names
+from verify.elaborate.table import is_unknown_macro, opaque_names, symbols_of
 
 _MOMENTS = frozenset({"expect", "var", "cov"})
 _OF_OPERATORS = frozenset({"exp", "log"})  # e^A and log A make sense for what does not commute
@@ -53,14 +54,16 @@ def natures(claim: Claim) -> Iterator[Nature]:
     if macros := frozenset(filter(is_unknown_macro, names)):
         yield from _of_macros(claim, macros, unbounded)
     matrices = free_in(f.args[0] for f in claim.assumptions if f.name in MATRIX_PROPERTIES and f.args)
-    strange = names - used_as_numbers(claim.relation) - _known_arrays(claim)
+    symbols = symbols_of(claim)
+    strange = {name for name in names - used_as_numbers(claim.relation) if not symbols[name].is_array}
     if strange and (met := multiplied(claim.relation, strange | matrices) & strange):
         yield Nature(tuple(sorted(met)), "products commute", as_operators(unbounded, strange))
     moduli = [v for p in parts if p.op == "fn" and p.name in OF_COMPLEX_NUMBERS for v in values(p.args[0])]
     if claim.relation.op == "eq" and (found := sorted(strange & free_in(moduli))):
         facts = [node("in", sym(name), Term("set", (), "C")) for name in found]
         yield Nature(tuple(found), "that is real", unbounded.assuming(*facts))
-    if found := sorted(names & _averaged_constants(plain)):
+    averaged = {head(value).name for p in parts if p.op in _MOMENTS for value in values(p.args[0])}
+    if found := sorted([name for name in names & averaged if not symbols[name].random]):
         random = Term("property", tuple(map(sym, found)), "random")
         yield Nature(tuple(found), "that is random", plain.assuming(random))
     for part in parts:
@@ -77,27 +80,8 @@ def _of_macros(claim: Claim, macros: frozenset[str], unbounded: Claim) -> Iterat
     worst = at_their_worst(claim.relation, macros)
     if worst != claim.relation or unbounded.assumptions != claim.assumptions:
         yield Nature(tuple(sorted(macros)), "that is a constant", Claim(worst, unbounded.assumptions))
-    if arrays := macros & _known_arrays(claim):
+    if arrays := {name for name in macros if symbols_of(claim)[name].is_array}:
         yield Nature(tuple(sorted(arrays)), "that is a matrix", as_operators(unbounded, arrays))
-
-
-def _known_arrays(claim: Claim) -> set[str]:
-    if not has_arrays(claim):
-        return set()
-    from verify.elaborate.arrays.kinds import Kinds
-
-    return {head(key).name for key in Kinds([claim.relation, *claim.assumptions]).arrays}
-
-
-def _averaged_constants(claim: Claim) -> frozenset[str]:
-    """The symbols under an expectation that are modelled as constants."""
-    moments = [part.args[0] for part in walk(claim.relation) if part.op in _MOMENTS]
-    if not moments:
-        return frozenset()
-    from verify.elaborate.probability.roles import roles
-
-    averaged = frozenset(head(value).name for moment in moments for value in values(moment))
-    return averaged - roles(claim).varying
 
 
 def values(term: Term) -> list[Term]:

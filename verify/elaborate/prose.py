@@ -13,9 +13,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
+from verify.core.properties import MATRIX_PROPERTIES
 from verify.core.terms import TWO, ZERO, Term, node
 from verify.elaborate.arrays.atoms import is_capital
-from verify.elaborate.arrays.detection import MATRIX_PROPERTIES
 from verify.elaborate.declarations import MATRICES_ARE_MENTIONED, shown_by
 from verify.elaborate.probability.definitions import given, listed
 from verify.elaborate.prose_words import (

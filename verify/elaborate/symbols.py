@@ -16,9 +16,7 @@ class Sort(StrEnum):
     COMPLEX = "complex"
     VECTOR = "vector"
     MATRIX = "matrix"
-    OPERATOR = "operator"  # anything else that need not commute: a linear map, a member of a group
     EVENT = "event"
-    OPAQUE = "opaque"
 
 
 class Source(IntEnum):
@@ -27,7 +25,7 @@ class Source(IntEnum):
     DEFAULT = 0  # nothing shows it: an ordinary real variable
     CONVENTION = 1  # its letter or its font
     USE = 2  # the formula makes sense in no other way
-    UNREAD = 3  # it is declared in words that were not understood, or is an unknown macro
+    UNREAD = 3  # it is opaque: declared in words that were not understood, or an unknown macro
     DECLARED = 4
 
 
@@ -38,9 +36,7 @@ class Symbol:
     source: Source = Source.DEFAULT
     random: bool = False
     is_function: bool = False
-    is_family: bool = False  # it takes subscripts
-    properties: frozenset[str] = frozenset()  # as declared: `symmetric`, `constant`, `convex`…
 
     @property
-    def is_opaque(self) -> bool:
-        return self.sort is Sort.OPAQUE
+    def is_array(self) -> bool:
+        return self.sort in (Sort.VECTOR, Sort.MATRIX)

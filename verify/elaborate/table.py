@@ -13,9 +13,10 @@ from functools import lru_cache
 from typing import Any
 
 from verify.core.claims import Claim
+from verify.core.properties import MATRIX_PROPERTIES
 from verify.core.terms import ORDERINGS, PROBABILITY_OPERATORS, Term, conjuncts, walk
 from verify.elaborate.arrays.atoms import head
-from verify.elaborate.arrays.detection import MATRIX_PROPERTIES, has_arrays
+from verify.elaborate.arrays.detection import has_arrays
 from verify.elaborate.symbols import Sort, Source, Symbol
 from verify.latex.vocabulary import SYMBOLS
 from verify.letters import name_of
@@ -25,7 +26,7 @@ _SORTS = {
     **dict.fromkeys(("Q", "R", "scalar"), Sort.REAL),
     **dict.fromkeys(("vector", "unit"), Sort.VECTOR),
     **dict.fromkeys(MATRIX_PROPERTIES, Sort.MATRIX),
-    **{"C": Sort.COMPLEX, "operator": Sort.OPERATOR, "event": Sort.EVENT},
+    **{"C": Sort.COMPLEX, "event": Sort.EVENT},
 }
 _RANDOM = frozenset({"random", "independent", "iid", "uncorrelated"})
 
@@ -38,17 +39,11 @@ def symbols_of(claim: Claim) -> Mapping[str, Symbol]:
     """The free symbols of a claim's relation, by their spellings and in the order of those."""
     table = {name: Symbol(name_of(name)) for name in sorted(claim.relation.free)}
     findings = [*_used(claim), *_arrays(claim), *_random(claim), *_declared(claim)]
-    findings += [(name, Source.UNREAD, {"sort": Sort.OPAQUE}) for name in opaque_names(claim)]
+    findings += [(name, Source.UNREAD, {}) for name in opaque_names(claim)]
     for name, source, fields in sorted(findings, key=lambda finding: finding[1]):
         if symbol := table.get(name):
-            properties = symbol.properties.union(fields.pop("properties", ()))
-            table[name] = replace(symbol, source=source, properties=properties, **fields)
+            table[name] = replace(symbol, source=source, **fields)
     return table
-
-
-def names_from(claim: Claim, source: Source) -> list[str]:
-    """The symbols of a claim that are known from this source and from none stronger."""
-    return [name for name, symbol in symbols_of(claim).items() if symbol.source is source]
 
 
 def opaque_names(claim: Claim) -> list[str]:
@@ -66,8 +61,6 @@ def _used(claim: Claim) -> Iterator[Finding]:
     for part in walk(claim.relation):
         if part.op in ("call", "prob"):
             yield head(part.args[0]).name, Source.USE, {"is_function": True}
-        elif part.op == "index":
-            yield head(part).name, Source.USE, {"is_family": True}
         if part.op in ("index", "sum", "prod"):
             for place in part.args[1:] if part.op == "index" else part.args[2:]:
                 yield from ((name, Source.USE, {"sort": Sort.INTEGER}) for name in place.free)
@@ -90,7 +83,7 @@ def _random(claim: Claim) -> Iterator[Finding]:
     from verify.elaborate.probability.roles import roles
 
     found = roles(claim)
-    for name in found.random.union(found.definitions):
+    for name in found.varying:
         yield name, Source.CONVENTION if name in found.guessed else Source.USE, {"random": True}
 
 
@@ -103,13 +96,13 @@ def _declared(claim: Claim) -> Iterator[Finding]:
         for subject in subjects:
             for member in subject.args if subject.op == "tuple" else (subject,):
                 if head(member).op == "sym":
-                    yield head(member).name, Source.DECLARED, dict(fields)
+                    yield head(member).name, Source.DECLARED, fields
 
 
 def _fields(fact: Term) -> dict[str, Any] | None:
     """What an assumption says of its subjects, or None if it declares nothing."""
     if fact.op == "property":
-        fields: dict[str, Any] = {"properties": (fact.name,)}
+        fields: dict[str, Any] = {}
         if fact.name in _SORTS:
             fields["sort"] = _SORTS[fact.name]
         if fact.name in _RANDOM or fact.name == "constant":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from verify.core.errors import Unsupported
+from verify.core.properties import SQUARE_PROPERTIES
 from verify.core.terms import (
     ONE,
     Term,
@@ -13,7 +14,7 @@ from verify.core.terms import (
     walk,
 )
 from verify.elaborate.arrays.atoms import SERIES, SHAPED_LIKE, covariances
-from verify.elaborate.arrays.detection import SQUARE_PROPERTIES, VECTOR_LAWS
+from verify.elaborate.arrays.detection import VECTOR_LAWS
 from verify.elaborate.arrays.general_entries import COLUMN_INDEX, ROW_INDEX, tabulated
 from verify.elaborate.arrays.inference import Inference, Rule, Typed, transposed
 from verify.elaborate.arrays.kinds import ARRAYS, COLUMN

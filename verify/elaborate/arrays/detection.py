@@ -6,21 +6,10 @@ from collections.abc import Iterable
 
 from verify.core.claims import Claim
 from verify.core.notations import subject_of
+from verify.core.properties import ARRAY_PROPERTIES
 from verify.core.terms import Term, walk
 from verify.letters import name_of
 
-SQUARE_PROPERTIES = frozenset(
-    {"square", "symmetric", "skew_symmetric", "hermitian", "orthogonal", "idempotent"}
-    | {"invertible", "positive_definite", "positive_semidefinite"}
-)
-MATRIX_PROPERTIES = SQUARE_PROPERTIES | {
-    "matrix",
-    "diagonal",
-    "upper_triangular",
-    "lower_triangular",
-    "orthonormal_columns",
-}
-ARRAY_PROPERTIES = MATRIX_PROPERTIES | {"unit"}
 MATRIX_FUNCTIONS = frozenset({"pinv", "adj", "eigvec", "eigval", "svdU", "svdS", "svdV"})
 MATRIX_OPERATORS = MATRIX_FUNCTIONS | frozenset(
     {"matrix", "identity", "zeros", "ones", "transpose", "adjoint", "trace", "det", "rank", "vec", "diag"}

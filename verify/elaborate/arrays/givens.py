@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from verify.core.claims import Claim
 from verify.core.errors import Unsupported
+from verify.core.properties import ARRAY_PROPERTIES
 from verify.core.terms import (
     ONE,
     RELATIONS,
@@ -21,7 +22,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.elaborate.arrays.detection import ARRAY_PROPERTIES, SHAPES_ARE_KNOWN
+from verify.elaborate.arrays.detection import SHAPES_ARE_KNOWN
 from verify.elaborate.arrays.general_entries import tabulated
 from verify.elaborate.arrays.inference import Inference
 from verify.elaborate.arrays.result_shapes import spelled_shape

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from enum import Enum
 from itertools import pairwise
 
+from verify.core.properties import MATRIX_PROPERTIES
 from verify.core.terms import BINDERS, ONE, RELATIONS, ZERO, Term, node, num, walk
 from verify.elaborate.arrays.atoms import (
     ATOMS,
@@ -24,7 +25,6 @@ from verify.elaborate.arrays.atoms import (
 from verify.elaborate.arrays.detection import (
     MATRIX_FUNCTIONS,
     MATRIX_LAWS,
-    MATRIX_PROPERTIES,
     VECTOR_LAWS,
     has_array_font,
     has_arrow,

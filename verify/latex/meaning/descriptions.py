@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import combinations
 
+from verify.core.properties import ARRAY_PROPERTIES
 from verify.core.terms import ZERO, Term, const, free_in, node
 from verify.latex.syntax.trees import (
     fault,
@@ -19,13 +20,10 @@ from verify.latex.vocabulary import words
 
 _SETS = {"natural": "N", "integer": "Z", "whole": "Z", "rational": "Q", "real": "R", "complex": "C"}
 _SIGNS = {"positive": "gt", "negative": "lt", "nonnegative": "ge", "nonpositive": "le", "nonzero": "ne"}
-MATRIX_PROPERTIES = words(
-    "matrix vector unit square symmetric skew_symmetric hermitian orthogonal idempotent diagonal invertible "
-    "positive_definite positive_semidefinite upper_triangular lower_triangular"
-)
+ARRAY_WORDS = ARRAY_PROPERTIES | {"vector"}
 _JOINT_PROPERTIES = frozenset({"independent", "iid", "random", "disjoint", "uncorrelated", "event"})
 _PROPERTIES = {
-    **{name.replace("_", ""): name for name in (*MATRIX_PROPERTIES, *_JOINT_PROPERTIES)},
+    **{name.replace("_", ""): name for name in (*ARRAY_WORDS, *_JOINT_PROPERTIES)},
     **{name: name for name in ("constant", "even", "odd", "prime")},
     **{
         "exclusive": "disjoint",

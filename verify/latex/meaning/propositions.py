@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from verify.core.terms import RELATIONS, ZERO, Term
 from verify.latex import probability
 from verify.latex.meaning.calls import chance
@@ -135,6 +137,11 @@ def _parts(term: Term) -> list[Term]:
 def propositions(context: Context, term: Term) -> list[Term]:
     """What a list of conditions says, such as `x, y > 0` or `i = 1, \\dots, n`."""
     pending = _parts(term)[::-1]
+    # A closing `\forall t` says nothing more, and is no further value of an equation.
+    quantified = [member.args[0] for member in members(term) if member.op == "condition"]
+    closing = list(takewhile(symbol_name, pending))
+    if closing and closing[-1] in quantified and pending[len(closing) :]:
+        del pending[: len(closing)]
     facts: list[Term] = []
     subjects: list[Term] = []
     while pending:
