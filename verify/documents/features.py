@@ -168,7 +168,7 @@ def of_step(step: Step, context: Context) -> Features:
 
 def _is_arithmetic(attempt: Attempt) -> bool:
     relation = attempt.claim.relation
-    if relation.free or relation.op not in ("eq", *INEQUALITIES):
+    if relation.free or relation.op not in ("eq", "ne", *INEQUALITIES):
         return False
     if relation.op != "eq" and const("inf") in walk(relation):
         return False  # it may compare two things that diverge

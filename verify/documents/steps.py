@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from verify.core.terms import Term, num, sym, walk
+from verify.core.terms import Term, num, operators, sym, walk
 from verify.documents.layout.statements import Link, Side, Statement
 from verify.documents.readers.blocks import Math
 from verify.documents.scopes import ScopePath
+from verify.elaborate.memberships import as_one_relation
 from verify.latex.parser import parse_tokens
 from verify.latex.reading import Notation, Reading, interpret, readings
 from verify.latex.tokens import Token, Unreadable
@@ -18,6 +19,8 @@ Parsed = Term | Unreadable
 EQUALITIES = frozenset({"eq", "define", "equiv"})
 INEQUALITIES = frozenset({"lt", "le", "gt", "ge"})
 CHECKED = EQUALITIES | INEQUALITIES | {"approx", "propto", "congruent", "sim"}
+_WORKED_OUT = frozenset({"add", "mul", "div", "pow", "fn"})
+_ELEMENTARY = _WORKED_OUT | {"neg", "num", "const", "sym"}
 
 
 @dataclass(eq=False, slots=True)
@@ -62,7 +65,19 @@ class Chain:
 
     @property
     def steps(self) -> list[Step]:
-        return [Step(self, at, at + 1) for at, link in enumerate(self.links) if link.op in CHECKED]
+        places = [at for at, link in enumerate(self.links) if link.op in CHECKED or self._bounds_a_result(at)]
+        return [Step(self, at, at + 1) for at in places]
+
+    def _bounds_a_result(self, at: int) -> bool:
+        """As `… = (x + 1)^2 + 1 ≠ 0` and `3/4 ∈ [0, 1]` do. `x ≠ 0` only states a condition."""
+        if self.links[at].op not in ("ne", "in") or len(self.terms) <= at + 1:
+            return False
+        value, bound = self.terms[at : at + 2]
+        if value is None or bound is None or bound.free or value.op not in _WORKED_OUT:
+            return False
+        is_numeric = bound.op == "interval" if self.links[at].op == "in" else bound.op in ("num", "neg")
+        is_result = at > 0 and self.links[at - 1].op in EQUALITIES and operators(value) <= _ELEMENTARY
+        return is_numeric and (is_result or not value.free)
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +123,8 @@ class Step:
         op = "eq" if link.op in EQUALITIES else link.op
         relation, notation = Term(op, (left, right), "", link.start, link.end), self.chain.notation
         found = readings(relation, notation)
+        if op == "in":
+            found = (replace(each, term=as_one_relation(each.term)) for each in found)
         yield (first := next(found))
         if notation.log_base is None and any(
             part.name == "log" and not part.free for part in walk(first.term)

@@ -140,6 +140,8 @@ def declared(trees: Iterable[Term], notation: Notation) -> Notation:
     variables, functions = set(), set()
     for fact in [fact for tree in trees for fact in _facts(tree)]:
         if fact.op == "phrase":
+            if fact.name in ("strongly_convex", "lipschitz", "lipschitz_gradient"):
+                variables.add(symbol_name(fact.args[1]))
             if fact.args and fact.name in OF_FUNCTIONS:
                 functions.add(symbol_name(core(fact.args[0])))
             elif fact.name in ("operator", "annihilation"):

@@ -2,7 +2,7 @@ r"""A claim of membership, such as `\sin x \in [-1, 1]`, as the relations that i
 
 from __future__ import annotations
 
-from verify.core.terms import INFINITY, ZERO, Term, fn, mul, sub, walk
+from verify.core.terms import INFINITY, ONE, ZERO, Term, fn, mul, node, sub, walk
 from verify.latex.syntax.trees import placed
 
 
@@ -21,3 +21,14 @@ def as_relations(membership: Term) -> list[Term]:
         is_whole = placed(membership, "eq", member, fn("floor", member))
         return [is_whole, placed(membership, "ge", member, ZERO)] if place.name == "N" else [is_whole]
     return []
+
+
+def as_one_relation(membership: Term) -> Term:
+    """For a step of a document, which has one verdict. Two bounds become one, on the nearer end."""
+    relations = as_relations(membership)
+    if len(relations) == 1:
+        return relations[0]
+    if len(relations) == 2 and (relations[0].op, relations[1].op) in (("ge", "le"), ("gt", "lt")):
+        room = fn("min", sub(*relations[0].args), sub(*relations[1].args[::-1]))
+        return placed(membership, relations[0].op, room, ZERO)
+    return placed(membership, "eq", node("indicator", membership), ONE)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from verify.core.claims import Claim
 from verify.core.memo import remembered
@@ -48,6 +49,8 @@ def _examine_every_turn(claim: Claim, seed: int, thorough: bool) -> Evidence:
         space = Space(claim, seed)
         evidence = _examine(space, thorough)
         dimensions = space.lowered.turns if space.lowered else 1
+        if dimensions > 1 and evidence.holds:
+            evidence = replace(evidence, conclusive=False)  # finitely many sizes prove nothing
         for turn in range(1, max(dimensions, min(space.solutions.branches, _MAX_BRANCHES))):
             if evidence.holds is not False:
                 in_full = evidence.vacuous or (dimensions == 1 and bool(space.survey.functions))

@@ -15,6 +15,7 @@ _INSTEAD = {
 
 
 def relation_edits(relation: Term, source: str) -> Iterator[tuple[Edits, float]]:
-    if 0 <= relation.start < relation.end:
+    # A membership is judged as an inequality, but has no sign to turn round.
+    if 0 <= relation.start < relation.end and source[relation.start : relation.end] not in (r"\in", "∈"):
         for sign, cost in _INSTEAD.get(relation.op, ()):
             yield (edit(source, relation.start, relation.end, sign),), cost

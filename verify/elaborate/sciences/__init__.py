@@ -79,6 +79,8 @@ def imbalance(claim: Claim) -> int:
     said = [part for fact in claim.assumptions for part in walk(fact)]
     known = free_in(part.args[0] for part in said if part.op == "meaning")
     known |= free_in(n.declarations(said, *_EXPLAINING))
+    if n.subject_of(claim) == n.FIELDS:
+        known -= free_in(n.declarations(said, "time"))  # what has time on one side only is a law
     for part in walk(claim.relation):
         if part.op == "index" or part.name in n.OF_TENSORS:
             known |= free_in(part.args[1:])

@@ -74,6 +74,8 @@ class _Scene:
                 if "hat" not in name_of(atom.name).accents:
                     del self.directions[atom]
         declared = free_in(n.declarations(facts, "vector_field", "vector"))
+        operands = [part.args[0] for part in self.parts if part.name in (n.DIVERGENCE, n.CURL)]
+        declared |= {operand.name for operand in operands if operand.op == "sym"}
         letters = {name_of(name).letter for name in self.names if name_of(name).looks_like_array}
         self.vectors = {
             name

@@ -52,16 +52,16 @@ def _known(name: str, *parts: Term) -> Term:
     return Term("known", parts, name)
 
 
-def _spin(direction: str, twice: int) -> Term:
+def _spin(direction: str) -> Term:
     """A component of an angular momentum, or one of its ladder operators, in units of ħ."""
-    up = _known("raising", num(twice))
+    up = _known("raising")
     down = node("adjoint", up)
     sums = {"x": node("div", add(up, down), TWO), "y": node("div", sub(up, down), mul(TWO, _I))}
-    return {**sums, "z": _known("spin", num(twice)), "+": up, "-": down}[direction]
+    return {**sums, "z": _known("spin"), "+": up, "-": down}[direction]
 
 
 def _pauli(direction: str) -> Term:
-    return _spin(direction, 1) if direction in "+-" else mul(TWO, _spin(direction, 1))
+    return _spin(direction) if direction in "+-" else mul(TWO, _spin(direction))
 
 
 def _level(number: int) -> Term:
@@ -150,6 +150,8 @@ def describe(claim: Claim, facts: Sequence[Term], on_a_page: bool) -> list[Term]
     said += [
         fact for fact in n.declarations(facts, *_DECLARED, "normalised") if fact not in claim.assumptions
     ]
+    if any(_spelling(atom)[0] == "S" for atom in meanings):
+        said.append(n.note("the spin is 1/2"))
     if scene.hbar is ONE and space in ("spin", "position"):
         said.append(n.note("ħ = 1"))
     return [*said, n.conventions(*_options(scene, [a for a in arbitrary if a not in scene.defined], space))]
@@ -159,7 +161,7 @@ def _is_of_operators(scene: _Scene, on_a_page: bool) -> bool:
     if scene.labels or scene.commutators or n.declarations(scene.facts, "annihilation", "pauli"):
         return not any(part.op in ("transpose", "matrix") for part in scene.parts)
     names = {atom.name for atom in scene.atoms}
-    has_unit = _I in scene.parts
+    has_unit = _I in scene.parts or any(part.op == "finite_set" for part in scene.parts)
     is_canonical = {r"\hat{x}", r"\hat{p}"} <= names and (scene.hbar is _HBAR or not on_a_page)
     is_ladder = node("adjoint", sym(r"\hat{a}")) in scene.parts
     return is_canonical or is_ladder or (has_unit and not names.isdisjoint((r"\sigma_{x}", r"\sigma_{y}")))
@@ -201,7 +203,7 @@ def _standard_operators(scene: _Scene, operators: Sequence[Term]) -> tuple[dict[
         elif letter == r"\sigma" and below in _DIRECTIONS:
             meanings[atom], space = _pauli(_DIRECTIONS[below]), "qubit"
         elif letter in "LJS" and below in _DIRECTIONS:
-            meanings[atom] = mul(scene.hbar, _spin(_DIRECTIONS[below], 1 if letter == "S" else 4))
+            meanings[atom] = mul(scene.hbar, _spin(_DIRECTIONS[below]))
             space = "qubit" if letter == "S" else "spin"
         elif atom in ladders or (letter == "a" and not below and atom.name not in related):
             meanings[atom], space = lowering, "ladder"
@@ -246,6 +248,10 @@ def _options(scene: _Scene, arbitrary: Sequence[Term], space: str) -> Iterator[l
     if space == "mixed":
         yield [n.unmodelled("operators on different spaces are not modelled together")]
         return
+    has_levels = any(label.op == "num" or label.free <= _LEVELS for label in scene.labels)
+    if has_levels and space in ("position", "canonical", "spin"):
+        yield [n.unmodelled("it is not clear which states these numbers name")]
+        return
     gates = [atom for atom in arbitrary if atom.name in _GATES and atom not in scene.declared]
     if space == "qubit" and gates:
         yield [
@@ -275,5 +281,7 @@ def _options(scene: _Scene, arbitrary: Sequence[Term], space: str) -> Iterator[l
         if _spelling(atom)[1] or (_spelling(atom)[0] not in _ARBITRARY and not atom.free <= stated)
     ]
     strangers += [label for label in named if not ({label.name} <= _STATES or label.free <= stated)]
+    if has_levels and space != "qubit":
+        strangers += [atom for atom in arbitrary if _spelling(atom)[0] == "H"]  # they may be its eigenstates
     if strangers or (space not in ("", "qubit") and any(not atom.free <= stated for atom in arbitrary)):
         yield [n.unmodelled("an operator or a state may have a usual meaning that is not modelled")]

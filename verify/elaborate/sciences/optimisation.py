@@ -15,6 +15,7 @@ from verify.core.terms import (
     ORDERINGS,
     PROBABILITY_OPERATORS,
     RELATIONS,
+    ZERO,
     Term,
     free_in,
     node,
@@ -26,6 +27,7 @@ from verify.letters import name_of
 
 _OF_VECTORS = frozenset({"norm", "inner", "transpose", "gradient", "hessian", "space"})
 _MATRIX_LETTERS = frozenset({*"ABHIPQUVWX", r"\Sigma"})
+_STEP_SIZES = frozenset({r"\eta", r"\alpha", r"\beta", r"\gamma", r"\mu", "L"})
 _STARS = ("^{*}",)
 
 
@@ -68,14 +70,25 @@ def _minimisers(relation: Term, facts: Sequence[Term]) -> Iterator[Term]:
 
 
 def _ranges(claim: Claim, facts: Sequence[Term], said: Sequence[Term]) -> list[Term]:
-    """What a page says of the step sizes and constants."""
+    """What a page says of the step sizes and constants. Those that it says nothing of are positive."""
     numbers = claim.relation.free - free_in(_vectors(claim, said))
-    return [
+    stated = [
         fact
         for fact in facts
         if fact.op in ORDERINGS and fact.free <= numbers and "call" not in operators(fact)
         if fact != claim.relation and fact not in claim.assumptions
     ]
+    for name in sorted(numbers & _STEP_SIZES - free_in((*stated, *said, *claim.assumptions))):
+        if sym(name) in _values(claim.relation):
+            stated += [node("gt", sym(name), ZERO), n.note(f"{name} > 0")]
+    return stated
+
+
+def _values(term: Term) -> list[Term]:
+    """The symbols that stand as values, and not as the names of functions or families."""
+    if term.op == "sym":
+        return [term]
+    return [value for arg in term.args[term.op in ("call", "index") :] for value in _values(arg)]
 
 
 def _atom(term: Term) -> Term:

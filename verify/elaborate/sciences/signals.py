@@ -93,6 +93,7 @@ def _of_a_transform(
     time = next(
         (name for names in (inside, values) for name in _TIMES[letter] if name in names), _TIMES[letter][0]
     )
+    values -= {part.args[0].name for part in parts if part.name in n.TRANSFORMS} - {time}
     others = [
         name for names in (stated, values - inside, values) for name in _FREQUENCIES[letter] if name in names
     ]

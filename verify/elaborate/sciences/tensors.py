@@ -72,6 +72,8 @@ def describe(
     parts = [part for term in (claim.relation, *equations) for part in walk(term)]
     is_stated = bool(n.declarations(facts, "summation"))
     is_sure = any(part.name in n.OF_TENSORS or _is_permutation_symbol(part) for part in parts)
+    if any(part.name in n.OF_VECTORS for part in parts):
+        is_sure |= any(p.op == "derivative" and free_in(_indices(p.args[0])) & _LATIN for p in parts)
     has_sums = any(part.op in ("sum", "sum_over") for part in parts)
     has_entries = any(part.op == "index" or part.name == "kronecker" or _tensor(part) for part in parts)
     if not (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from verify.core.notations import CURL, DIVERGENCE, GRADIENT
 from verify.core.terms import TWO, Term, const, free_in, node, num, operators, sym, walk
 from verify.functions import BY_WORD
 from verify.latex.meaning.context import Context
@@ -20,6 +21,7 @@ from verify.latex.syntax.words import upright
 from verify.latex.vocabulary import FORMAL_WORDS, MATRIX_WORDS
 
 LOGARITHMS = frozenset({"log", "ln", "lg", "lb", "ld"})
+_OF_FIELDS = {"grad": GRADIENT, "div": DIVERGENCE, "curl": CURL, "rot": CURL}
 _SIGNS = {"angle": r"\angle", "#": r"\#", "exists": r"\exists"}
 
 
@@ -108,6 +110,8 @@ def _unlisted(context: Context, item: Term, values: tuple[Term, ...]) -> Term:
         return node("index", node("softmax", *values), context.read(sub))
     if sub is EMPTY and word == "sqrt" and len(values) == 1:
         return Term("fn", values, word)
+    if sub is EMPTY and word in _OF_FIELDS and len(values) == 1:
+        return formal(item, _OF_FIELDS[word], *values)
     if word in FORMAL_WORDS or word in _SIGNS or word in MATRIX_WORDS:
         below = () if sub is EMPTY else (context.read(sub),)
         template = _SIGNS.get(word, upright(word)) + "_{#2}" * len(below) + "(#1)"

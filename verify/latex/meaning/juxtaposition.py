@@ -67,7 +67,8 @@ def _odds(context: Context, head: Term, name: str, bracket: Term) -> tuple[bool,
         return is_certain or is_declared or not notation.strict, is_certain
     if not is_value and name.isupper() and inside.free in _ON_THE_IMAGINARY_AXIS:
         return True, False  # a spectrum, as in X(jω)
-    if not is_value and name in _SIGNALS and sup is EMPTY and not context.root.free.isdisjoint(_OF_SIGNALS):
+    may_be_signal = name in _SIGNALS and sup is EMPTY and (not is_value or inside.op == "num")
+    if may_be_signal and not context.root.free.isdisjoint(_OF_SIGNALS):
         return True, False
     if is_value:
         is_point = (

@@ -117,6 +117,8 @@ def _is_convolution(context: Context, left: Term, right: Term) -> bool:
     if all(name in ("f", "g", "h") or name in context.notation.functions for name in names):
         return True
     shared = times(left) & times(right)
+    if not shared and "t" in left.free & right.free:
+        return context.decide(False, "a star is a convolution", "", True)
     likely = not shared.isdisjoint(("t", "n", "k", r"\omega"))
     return bool(shared) and context.decide(likely, "a star is a convolution", "a star is a product", True)
 

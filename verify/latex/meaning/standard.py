@@ -83,25 +83,11 @@ def standard(context: Context, name: str, sub: Term, arguments: tuple[Term, ...]
 
 def _is_component(context: Context, sub: Term) -> bool:
     """As the subscripts of a force F_x, a heat capacity C_V and a tensor F_{ij} show."""
-    if sub.op == "num":
-        return context.has_sign("partial", "nabla")
     if sub.op == "sequence":
-        return [item.name for item in sub.args] in (
-            ["i", "j"],
-            ["j", "i"],
-            ["k", "l"],
-            ["i", "k"],
-            ["j", "k"],
-        )
-    is_label = sub.name not in letters.COUNTERS and (
-        sub.name not in letters.SUBSCRIPTS or context.has_sign("partial", "nabla")
-    )
-    return (
-        sub.op == "sym"
-        and is_label
-        and sub.name not in context.survey.bound
-        and not context.is_value(sub.name)
-    )
+        return "".join([item.name for item in sub.args]) in ("ij", "ji", "ik", "jk", "kl")
+    if sub.name in context.survey.bound or context.is_value(sub.name) or sub.op not in ("sym", "num"):
+        return False
+    return (sub.op == "sym" and sub.name not in letters.SUBSCRIPTS) or context.has_sign("partial", "nabla")
 
 
 def _labels(context: Context, name: str, arguments: tuple[Term, ...]) -> set[str]:

@@ -109,7 +109,7 @@ def _with_infix(stream: Stream, index: int, text: str, stop: int) -> int | None:
     if letter in "CP":
         if not (text.isdigit() and number.isdigit() and int(number) <= int(text)):
             return None
-        for kind, part in (("{", "{"), ("}", "}"), ("_", "_"), ("num", text), ("sym", letter), ("_", "_")):
+        for kind, part in (("sym", ""), ("_", "_"), ("num", text), ("sym", letter), ("_", "_")):
             stream.emit(kind, part, first, last)
         stream.emit("num", number, last)
     elif letter == "e" and found["bare"] and not number.isdigit() and text != "1" and "." not in text:

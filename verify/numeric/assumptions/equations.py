@@ -183,7 +183,7 @@ class Solutions:
         gap = rewrite(sub(*equation.args), lambda part: unknown if part == call else part)
         # Whoever differentiates in x takes an equation in x and y(x) to hold all along a curve.
         is_a_curve = variables <= gap.free & self.survey.continuous or (
-            variables <= gap.free and "prime" in self.survey.features
+            variables <= gap.free and "primed" in self.survey.features
         )
         is_general = (is_a_curve or claimed.isdisjoint(variables)) and self._places.isdisjoint(variables)
         if not is_general or not operators(equation).isdisjoint(BINDERS | OPERATORS_IN_A_VARIABLE):

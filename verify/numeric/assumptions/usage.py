@@ -101,6 +101,8 @@ class Survey:
                 return args[1:]
         elif op == "call":
             head = args[0]
+            if head.op == "prime":
+                self.features.add("primed")
             while head.op in ("prime", "index"):
                 for extra in head.args[1:]:
                     self._mark(extra, self.counts if head.op == "prime" else self.subscripts)

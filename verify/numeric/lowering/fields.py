@@ -115,6 +115,9 @@ class Fields(Components):
         return True
 
     def translate(self, term: Term) -> Term:
+        for part in walk(term):
+            if part.op in _BEYOND_THE_MODELS:
+                raise no_value(part)
         return self.lower(self.indices.spelled_out(term) if self.indices else term)
 
     def entry(self, base: Term, places: Sequence[int], arguments: Sequence[Term] | None = None) -> Term:
@@ -242,9 +245,9 @@ class Fields(Components):
         return None
 
     def _subscripted(self, term: Term) -> Term:
-        """With no summation convention, `E_0` is a symbol of its own, and so is `x_1`."""
+        """With no summation convention, `E_0` is a symbol of its own, and so is `c_s`."""
         base, *subscripts = term.args
-        if base.op != "sym" or any(integer_value(each) is None for each in subscripts):
+        if base.op != "sym" or any(each.args for each in subscripts):
             raise no_value(term)
         symbol = sym(f"{base.name}_{{{''.join([each.name for each in subscripts])}}}")
         self.ranks[symbol] = self.ranks.get(base, 0)

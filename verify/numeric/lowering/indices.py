@@ -54,8 +54,18 @@ class Indices:
         """The term, or each side of a relation, as an array over its free indices."""
         free = sorted({*self._free(term)})
         if term.op in RELATIONS:
-            return term.with_args(tuple([self._tabulated(side, free, {}) for side in term.args]))
+            return term.with_args(tuple([self._side(side, free) for side in term.args]))
         return self._tabulated(term, free, {})
+
+    def _side(self, side: Term, free: Sequence[str]) -> Term:
+        """A side with no free index may be the whole vector, of which the other gives one component."""
+        if (
+            free
+            and not self._free(side)
+            and rank(whole := self.fields.lower(self._at(side, {}))) == len(free)
+        ):
+            return whole
+        return self._tabulated(side, free, {})
 
     def closed(self, term: Term) -> Term:
         """For a definition or an assumption, which may sum over indices but leave none free."""

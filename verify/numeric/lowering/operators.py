@@ -26,7 +26,7 @@ from verify.numeric.lowering.components import Components, no_value
 
 _OSCILLATOR = 14  # levels that a matrix holds
 _OCCUPIED = 3  # of those, the ones that an arbitrary state or operator has to do with
-_SIZES = {"": 3, "qubit": 2, "spin": 5}
+_SIZES = {"": (3,), "qubit": (2,), "spin": (5, 4)}  # spins 2 and 3/2, since each has identities of its own
 _DEGREE = 4  # of the polynomial that stands for an unknown function of an operator
 _PLAIN = frozenset(
     {"add", "neg", "mul", "div", "pow", "fn", "num", "const", "sum", "indicator", "in", "set", "interval"}
@@ -44,9 +44,10 @@ def _projector(ket: Term) -> Term:
 class _Operators(Components):
     is_real = False
 
-    def __init__(self, facts: Sequence[Term]) -> None:
+    def __init__(self, facts: Sequence[Term], turn: int) -> None:
         super().__init__(facts)
-        self.size = _SIZES.get(n.declarations(facts, "space")[0].args[0].name, _OSCILLATOR)
+        self.sizes = _SIZES.get(n.declarations(facts, "space")[0].args[0].name, (_OSCILLATOR,))
+        self.size = self.sizes[turn % len(self.sizes)]
         self.given = frozenset(self.meanings)  # these were chosen to meet the commutators that are assumed
         self.kinds: dict[str, str] = {}  # of the arbitrary operators and states, by their names
         self.levels: set[str] = set()  # the letters that number basis states
@@ -131,6 +132,8 @@ class _Operators(Components):
                 return add(mul(first, second), neg(mul(second, first)) if term.name else mul(second, first))
             case "mul" | "adjoint" | "kron" | "trace" | "norm" | "commuting" | "like":
                 return Term(term.op, tuple(map(self.lower, args)))
+            case "tuple" | "inner" if len(args) == 2:
+                return node("overlap", *map(self.lower, args))
             case "identity":
                 return ONE
             case "sum_over" if len(args) == 2 and self.size < _OSCILLATOR:
@@ -199,16 +202,16 @@ def _known(term: Term, point: Point) -> Value:
     *numbers, size = [whole(point.value(arg)) for arg in term.args]
     if term.name == "lowering":
         return Linear.tabulate(size, size, lambda i, j: arb(j).sqrt() if j == i + 1 else 0, 1)
-    (number,) = numbers
     if term.name == "level":
+        (number,) = numbers
         if not 0 <= number < size:
             raise Undefined()
         return Linear.tabulate(
             size, 1, lambda i, _j: int(i == number), (size == _OSCILLATOR) * max(1, number)
         )
-    if term.name == "spin":  # `number` is twice the spin
-        return Linear.tabulate(size, size, lambda i, j: fmpq(number - 2 * i, 2) if i == j else 0)
-    return Linear.tabulate(size, size, lambda i, j: arb(j * (number + 1 - j)).sqrt() if j == i + 1 else 0)
+    if term.name == "spin":
+        return Linear.tabulate(size, size, lambda i, j: fmpq(size - 1 - 2 * i, 2) if i == j else 0)
+    return Linear.tabulate(size, size, lambda i, j: arb(j * (size - j)).sqrt() if j == i + 1 else 0)
 
 
 def _polynomial(term: Term, point: Point) -> Value:
@@ -228,11 +231,19 @@ def _commuting(term: Term, point: Point) -> Value:
     return reduce(lambda total, factor: first * total + factor, factors)
 
 
+def _overlap(term: Term, point: Point) -> Value:
+    """The inner product (|a⟩, |b⟩), which is linear in its second state."""
+    first, second = map(point.value, term.args)
+    if not all(isinstance(ket, Linear) and ket.shape[1] == 1 for ket in (first, second)):
+        raise Unsupported("a pair in brackets is an inner product only if both are states")
+    return first.adjoint * second
+
+
 def _tensor(term: Term, point: Point) -> Value:
-    unit = Linear.tabulate(2, 2, lambda i, j: int(i == j))
     values = [point.value(arg) for arg in term.args]
     size = next((max(value.shape) for value in values if isinstance(value, Linear)), 2)
-    unit = unit if size in (2, 4) else Linear.tabulate(size, size, lambda i, j: int(i == j))
+    size = 2 if size == 4 else size  # beside two qubits, I is that of a third
+    unit = Linear.tabulate(size, size, lambda i, j: int(i == j))
     return reduce(Linear.tensor, [value if isinstance(value, Linear) else unit * value for value in values])
 
 
@@ -253,6 +264,7 @@ _OPERATORS: dict[str, Operator] = {
     "polynomial": _polynomial,
     "commuting": _commuting,
     "kron": _tensor,
+    "overlap": _overlap,
     "adjoint": _of_one(lambda value: value.adjoint, lambda x: x.conjugate() if type(x) is acb else x),
     "trace": _of_one(Linear.trace, _no_trace),
     "norm": _of_one(_length, abs),
@@ -260,8 +272,8 @@ _OPERATORS: dict[str, Operator] = {
 }
 
 
-def lower(relation: Term, facts: Sequence[Term], _turn: int) -> Lowered:
-    operators = _Operators(facts)
+def lower(relation: Term, facts: Sequence[Term], turn: int) -> Lowered:
+    operators = _Operators(facts, turn)
     lowered, kept = operators.lower(relation), list(map(operators.lower, operators.rest))
     highest = num(min(operators.size - 1, _OCCUPIED))
     for level in map(sym, sorted(operators.levels & lowered.free)):
@@ -271,5 +283,6 @@ def lower(relation: Term, facts: Sequence[Term], _turn: int) -> Lowered:
     return Lowered(
         claim,
         operators.lower,
+        len(operators.sizes),
         models=(Models(claim, _OPERATORS, frozenset(operators.kinds), operators.draw),),
     )

@@ -111,6 +111,13 @@ def _integral(x: Term, body: Term, low: Term, high: Term) -> Term:
     return plus(value, _integral(x, rest, low, high))
 
 
+def _refuse_impulse_at(x: Term, body: Term, ends: Sequence[Term]) -> None:
+    """Books differ on whether an impulse at an end of the range counts in full, by half or not at all."""
+    for impulse in _impulses(body):
+        if any(impulse.args[1] == (x if end == ZERO else sub(x, end)) for end in ends):
+            raise Unsupported("an impulse stands at an end of the range of an integral")
+
+
 def _between_steps(x: Term, body: Term, low: Term, high: Term) -> Term:
     """A factor such as u(x - a) becomes an end of the range, which leaves the integrand smooth."""
     step = next((part for part in walk(body) if _singularity(part) == 0 and x.name in part.free), None)
@@ -261,7 +268,9 @@ class _Signals(Components):
             case "call":
                 return self._call(args[0], list(map(self.lower, args[1:])))
             case "integral" if args[0].op == "sym":
-                return _integral(args[0], *map(self.lower, args[1:]))
+                body, low, high = map(self.lower, args[1:])
+                _refuse_impulse_at(args[0], body, (low, high))
+                return _integral(args[0], body, low, high)
             case "integral_over" | "antiderivative" if len(args) == 2 and _impulses(
                 body := self.lower(args[1])
             ):

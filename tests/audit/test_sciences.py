@@ -1,0 +1,92 @@
+"""The notations of physics, signals and optimisation, on pages and by themselves."""
+
+from pathlib import Path
+
+import pytest
+
+from verify import check
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def findings(report):
+    return [result for result in report if result.verdict in ("refuted", "slip")]
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "wrong", "right"),
+    [
+        ("descent.tex", 18, r"\frac{L}{4}", r"\frac{L}{2}"),
+        ("electromagnetism.md", 14, r"+ \mathbf{E} \cdot", r"- \mathbf{E} \cdot"),
+    ],
+)
+def test_an_example_has_one_mistake_and_is_clean_once_mended(audited, name, line, wrong, right):
+    text = (EXAMPLES / name).read_text(encoding="utf-8")
+    (finding,) = findings(audited(text, name))
+    assert finding.line == line
+    assert right in finding.correction
+    mended = audited(text.replace(wrong, right), name)
+    assert {result.verdict for result in mended} <= {"proved", "tested", "premise"}
+
+
+@pytest.mark.parametrize(
+    ("words", "right", "wrong"),
+    [
+        ("", r"\partial_k (v_i v_k) = v_k \partial_k v_i + v_i \partial_k v_k", "+ v_i|- v_i"),
+        ("", r"[P, QM] = [P, Q]M + Q[P, M]", "+ Q|- Q"),
+        ("", r"\mathcal{Z}\{b^n u[n]\} = \frac{z}{z - b}", "z - b|z + b"),
+        ("Let $g$ be increasing.", r"g(t) + 2 \le g(t + 1) + 2 \le g(t + 3) + 2", "t + 3|t - 3"),
+        ("", r"1 - \sin^2 t = \cos^2 t \in [0, 1]", "[0, 1]|[0, 1/2]"),
+        ("", r"6 \cdot 7 \ne 41", "41|42"),
+    ],
+)
+def test_a_page_confirms_the_right_step_and_not_the_wrong(audited, words, right, wrong):
+    def last_step(formula):
+        return list(audited(f"{words}\n\n$${formula}$$\n"))[-1]
+
+    assert last_step(right).verdict in ("proved", "tested")
+    assert last_step(right.replace(*wrong.split("|"))).verdict in ("refuted", "undecided")
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        r"\nabla \times \mathbf{E} = -\frac{\partial \mathbf{B}}{\partial t}",
+        r"\frac{\partial \rho}{\partial t} + \nabla \cdot (\rho \mathbf{u}) = 0",
+        r"\frac{\partial^2 u}{\partial t^2} = \nabla^2 u",
+        r"F_{\mu\nu} = -F_{\nu\mu}, \quad \partial_\mu F^{\mu\nu} = J^\nu",
+        r"H \lvert \psi \rangle = E \lvert \psi \rangle",
+    ],
+)
+def test_a_law_of_nature_is_no_finding(audited, law):
+    report = audited(f"The field obeys\n\n$${law}$$\n")
+    assert {result.verdict for result in report} <= {"premise", "undecided"}
+
+
+@pytest.mark.parametrize(
+    ("latex", "condition"),
+    [
+        (r"\nabla (\mathbf{c} \cdot \mathbf{r}) = \mathbf{c}", r"\mathbf{c} is constant"),
+        (r"\nabla^2 \ln r = 0", "r is the distance from the origin in the plane"),
+        (r"\mathcal{Z}\{x[n + 1]\} = z X(z) - z x[0]", "the z-transform is one-sided"),
+        (r"\langle \phi \vert \phi \rangle = 1", "the states are normalised"),
+    ],
+)
+def test_a_confirmation_names_the_convention_that_it_took(latex, condition):
+    assert condition in check(latex).conditions
+
+
+@pytest.mark.parametrize(
+    ("latex", "reason"),
+    [
+        (r"\gamma^\mu \gamma_\mu = 4", "flat spacetime"),
+        (r"[\hat{x}, \hat{p}_y] = 0", "usual meaning"),
+        (r"\int_0^\infty \delta(t) dt = \frac12", "end of the range"),
+        (r"\nabla (w^2 + b^2) = (2w, 2b)", "coordinates"),
+        (r"\epsilon_{ijk} a_j b_j c_j = 0", "more than twice"),
+    ],
+)
+def test_what_has_no_model_is_undecided_and_says_why(latex, reason):
+    result = check(latex)
+    assert result.verdict == "undecided"
+    assert reason in result.method
