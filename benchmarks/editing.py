@@ -160,7 +160,7 @@ def growth(scratch: Path) -> list[Goal]:
         ((count, f"{size:.1f}") for count, size in sizes.items()),
     )
     more = 100 * (sizes[MANY_EDITS] / sizes[10] - 1)
-    return [Goal(f"editing: growth of memory over {MANY_EDITS:,} edits, in %", more, 10, at_most=True)]
+    return [Goal(f"editing: growth of memory over {MANY_EDITS:,} edits, in %", more, 5, at_most=True)]
 
 
 def compare(page: Path, scratch: Path) -> list[Goal]:

@@ -76,12 +76,13 @@ def analyse(request: Request) -> Analysis:
 
 
 def _empty_caches() -> None:
-    """The checker's own are bounded, but would fill with 30 MB of formulas that have since been edited."""
+    """The checker's own are bounded, but would fill with formulas that have since been edited."""
     for name, module in list(sys.modules.items()):
         if name.startswith("verify.") and name != __name__:
             for value in vars(module).values():
                 if isinstance(value, type(_past)) and value.cache_info().maxsize:
                     value.cache_clear()
+    gc.collect()
 
 
 @contextmanager

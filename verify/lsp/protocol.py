@@ -21,6 +21,12 @@ class Protocol(LanguageServerProtocol):
                 self._send_response(data["id"], error=error.to_response_error())
             raise
 
+    def handle_message(self, message: Any) -> None:
+        """pygls 3.0 keeps a finished future for each notification, and so for each keystroke."""
+        super().handle_message(message)
+        for name in [name for name, future in self._request_futures.items() if future.done()]:
+            del self._request_futures[name]
+
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> Any:
         params.content_changes = self._as_whole(params.text_document.uri, params.content_changes)

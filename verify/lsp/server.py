@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import logging
 import os
 import sys
@@ -278,6 +279,9 @@ def serve(settings: Settings, config: str | None, suspects: bool, cache: bool) -
     on(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))(
         code_actions
     )
+    # Unlike a command, a server lives long enough for garbage to pile up.
+    gc.freeze()
+    gc.set_threshold(1000)
     try:
         # pygls closes the stream that it writes to.
         server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
