@@ -114,7 +114,6 @@ _GREEK_TWINS = {
     "a": "alpha",
     "v": "nu",
     "w": "omega",
-    "p": "rho",
     "u": "mu",
     "x": "chi",
     "k": "kappa",

@@ -167,6 +167,7 @@ REPAIRED = {
     "entry of a weighted sum": r"$V_t = \sum_{j=t}^T \beta^{j-t} c_«t|j»$",
     "limit of a constant": r"$g = \lim_{s \to 0} q(«0|s»)$",
     "range for another index": r"$$c_j \ge 0, \quad «i|j» = 1, \dots, m$$",
+    "index of a member": r"$S = \sum_n (y_n - m)^2 + \sum_n (y_n - m)(y«|_{n}» - m)$",
     "parameter": r"$q(z) = \max(1, «x|z»)$",
     "mean": r"$m = \frac{1}{n} \sum_{i=«0|1»}^n y_i$",
     "count that tends to 0": r"$c = \lim_{n \to «0|\infty»} a_n$",

@@ -62,6 +62,15 @@ class Line:
     def scoping(self) -> Scoping:
         return Scoping(self.sides)
 
+    @cached_property
+    def members(self) -> dict[tuple[str, str], list[Item]]:
+        """The symbols that have one letter as their index, by both."""
+        found = defaultdict(list)
+        for use in self.scoping.uses:
+            if use.role == "index" and use.is_whole and use.owner:
+                found[use.owner.text, use.item.text].append(use.owner)
+        return found
+
     @property
     def is_equality(self) -> bool:
         return bool(self.links) and relation_text(self.links[0]) == "="

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from verify.documents.layout.statements import Link
-from verify.documents.slips.outline import Item
+from verify.documents.slips.outline import Item, glyphs
 
 _WIDTHS = (2, 3, 5)  # of the runs that are counted
 _PADDING = [""] * max(_WIDTHS)  # between two lines
@@ -37,6 +37,11 @@ class Phrases:
     def count(self, text: str) -> int:
         """How often the page has a glyph."""
         return self._counts[self._codes.get(text, "")]
+
+    def neighbours(self, item: Item) -> tuple[str, str]:
+        """The codes of the glyphs before and after an item and its scripts."""
+        at = self._places[item]
+        return self._string[at - 1], self._string[at + len(glyphs((item,)))]
 
     def gain(self, items: Sequence[Item], text: str) -> float:
         """From -2 to 2: how much more familiar these items' surroundings are with `text` in their place."""

@@ -23,7 +23,7 @@ RANGE = Mechanism(
     features={
         "usual": Feature(+0.8, "log of how many sums close by run to the other limit, over the same entries"),
         "twins": Feature(+2.0, "the two limits differ only in case"),
-        "chain": Feature(+2.0, "a sum of the same chain, with the same term, has the other limit"),
+        "chain": Feature(+3.2, "a sum of the same chain, with the same term, has the other limit"),
         "taken": Feature(
             +3.0, "the limit is that of the sum round it, and the page pairs it with that variable"
         ),
@@ -99,8 +99,9 @@ def misfit_divisors(page: Page) -> Iterator[Slip]:
             if top.text == count.text and top.text in COUNT_LETTERS and spelled(total.sub)[1:] == ("=", "0"):
                 message = f"this sum has `{top.text}` + 1 terms, but is divided by `{top.text}`"
                 yield page.slip(total, message, RANGE, page.respell(total.sub[2:], "1"), divisor=True)
+            is_double = any(item.text == "sum" and item.sup and item.sup[0].sub for item in row)
             are_counts = are_kin(top.text.lower(), "n") and count.text.lower() in "mn" and count.is_bare
-            if are_counts and top.is_bare and top.text != count.text:
+            if are_counts and top.is_bare and not is_double and top.text != count.text:
                 gains = page.phrases.gain([count], top.text), page.phrases.gain([top], count.text)
                 odd, meant = (count, top) if gains[0] >= gains[1] else (top, count)
                 message = f"this sum has `{top.text}` terms, but is divided by `{count.text}`"

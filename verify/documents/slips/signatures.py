@@ -29,10 +29,10 @@ LOOK_ALIKE = Mechanism(
     prior=0.0,
     features={
         "usual": Feature(+1.8, "log of how many times more often the page has the other symbol close by"),
-        "beside": Feature(+0.4, "the other symbol is in the same line"),
+        "beside": Feature(+1.4, "the other symbol is in the same line"),
         "digit": Feature(+1.2, "a letter stands for a digit"),
-        "independent": Feature(-2.5, "the odd letter has other subscripts too"),
-        "usual_index": Feature(-3.0, "that letter is a usual index"),
+        "independent": Feature(-2.5, "the odd letter has other subscripts, or none, close by"),
+        "usual_index": Feature(-4.0, "that letter is a usual index"),
         "introduced": Feature(-4.0, "the text has the odd symbol on its own"),
     },
 )
@@ -66,9 +66,6 @@ def _is_introduced(places: list[tuple[Line, Item]]) -> bool:
 
 
 def _look_alikes(page: Page, entries: _Entries) -> Iterator[Slip]:
-    families = defaultdict(set)
-    for name, script in entries:
-        families[name].add(script)
     for (name, script), places in entries.items():
         is_digit = len(script) == 1 and _TWINS.get(script[0], "").isdigit()
         meant = _TWINS[script[0]] if is_digit else _TWINS.get(name, "")
@@ -93,7 +90,13 @@ def _look_alikes(page: Page, entries: _Entries) -> Iterator[Slip]:
                 digit=is_digit,
                 usual_index=is_digit and script[0] in RUNNING_INDICES,
                 introduced=_is_introduced(odd) or is_index,
-                independent=not is_digit and len(families[name] & families[meant]) > 1,
+                independent=not is_digit
+                and any(
+                    item.text == name and spelled(item.sub) != script
+                    for block in page.around(line.block, 2)
+                    for other in page.lines_of(block)
+                    for item in other.items
+                ),
             )
 
 
