@@ -17,6 +17,13 @@ class Row:
     constant: Any
     strict: bool = False
 
+    def negated(self) -> Row:
+        return Row({unknown: -value for unknown, value in self.terms.items()}, -self.constant, self.strict)
+
+    def strengthened(self, is_integer: bool) -> Row:
+        """The row that says that this value is positive, which for an integer means at least 1."""
+        return Row(self.terms, self.constant - 1) if is_integer else Row(self.terms, self.constant, True)
+
 
 def contradictory(given: Iterable[Row]) -> bool:
     """True only if no values satisfy every row."""

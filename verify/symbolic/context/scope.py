@@ -187,7 +187,8 @@ class Scope(Facts):
         return name == "C"
 
     def gap(self, relation: Expr) -> Expr:
-        return canonical(self.normal(relation.args[0]) - self.normal(relation.args[1]))
+        left, right = self.normal(relation.args[0]), self.normal(relation.args[1])
+        return left if right is sympy.S.Zero else canonical(left - right)
 
     def assuming(self, *claims: Expr, lemmas: Iterable[Lemma] = ()) -> Scope:
         scope = self._copy()

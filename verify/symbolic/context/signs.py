@@ -267,16 +267,18 @@ class Facts(ABC):
         return self.signs(self.normal(high - low + (0 if isinstance(binder, Integrated) else 1)))
 
     def _linear_signs(self, expr: Expr) -> Signs:
-        above, below = self._row(expr, True), self._row(-expr, True)
-        rows = self._relevant([above])[1:]
-        if not all(any(monomial in row.terms for row in rows) for monomial in above.terms):
+        """The signs that the linear facts leave possible."""
+        level = linear(expr)
+        rows = self._relevant([level])[1:]
+        if not all(any(monomial in row.terms for row in rows) for monomial in level.terms):
             return REAL
-        level = [linear(expr), linear(-expr)]
-        cases = {1: [above], -1: [below], 0: level}
+        opposite = level.negated()
+        above, below = (row.strengthened(self.integer(expr)) for row in (level, opposite))
+        cases = {1: [above], -1: [below], 0: [level, opposite]}
         return frozenset(sign for sign, case in cases.items() if not contradictory(rows + case))
 
     def _row(self, expr: Expr, strict: bool) -> Row:
-        return linear(expr - 1) if strict and self.integer(expr) else linear(expr, strict)
+        return linear(expr).strengthened(self.integer(expr)) if strict else linear(expr)
 
     def _relevant(self, start: Iterable[Row]) -> list[Row]:
         """`start`, and every fact and bound that a chain of shared monomials ties to it."""
@@ -297,7 +299,7 @@ class Facts(ABC):
             self.bounding = True
             try:
                 rows = [
-                    self._row(canonical(sign * bound), 0 not in signs)
+                    self._row(canonical(bound if sign == 1 else -bound), 0 not in signs)
                     for bound, signs in self._comparisons(monomial)
                     for sign in (1, -1)
                     if signs <= {sign, 0}
