@@ -29,7 +29,7 @@ def confident_prediction(y: Real, y_hat: Real) -> Calc:
         .needs(
             y * y_hat > 0,
             named="the prediction has the sign of the label",
-            why="A confident prediction of the wrong sign has a loss above 2, the largest of all.",
+            why="A confident prediction of the wrong sign has a loss above 2.",
         )
     )
 

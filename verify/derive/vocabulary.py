@@ -148,6 +148,7 @@ class Vocabulary:
                 if notation.template and f"#{position}" not in notation.template and value != sym(parameter)
             ]
             yield within.equation(notation, body) + (r" \text{ with } " + ", ".join(hidden) if hidden else "")
+            yield from within._definitions(body)
         for part in arguments if term.op == "call" else term.args:
             yield from self._definitions(part)
 
