@@ -74,7 +74,7 @@ STEP = Mechanism(
         "number_mended": Feature(+1.5, "a small edit makes a step without unknowns true"),
         "cost": Feature(-0.9, "how much more than a sign the edit costs"),
         "length": Feature(+0.7, "log2 of the mended step's size over 12 nodes, from -2 to 2"),
-        "sign": Feature(+0.5, "the edit changes a sign"),
+        "sign": Feature(+0.8, "the edit turns round a sign between two terms, or between the sides"),
         "inserted": Feature(-0.7, "the edit multiplies by a letter"),
         "mends_both": Feature(+3.0, "the edit also mends the step on the other side of its row"),
         "printed": Feature(+1.5, "the edit gives a long side that is printed elsewhere"),

@@ -45,7 +45,7 @@ def of_mend(mend: Mend, context: Context) -> Features:
     if repair.kind in ("sign", "exponent"):
         found["hypothesis"] = 0  # a wrong sign or square is likelier than a hypothesis that nobody mentions
     return found | {
-        "sign": repair.kind in ("sign", "relation"),
+        "sign": repair.kind == "relation" or (repair.kind == "sign" and repair.cost <= 1),
         "inserted": _inserts_a_name(mend),
         "printed": not idle and _is_printed_elsewhere(mend, context),
         "stray": stray,
