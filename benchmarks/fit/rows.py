@@ -21,7 +21,7 @@ from verify.engine.workers import run_tasks
 
 Row = dict[str, Any]
 
-MARGIN = 1.0  # log-odds below the usual floor that are dumped too, since a refit may raise them
+MARGIN = 0.5  # log-odds below the usual floor that are dumped too, since a refit may raise them
 WHOLE = 10**9  # lines
 PRESUMED = 0.5  # the weight of a weak doubt that nobody has judged; nearly all of them are false
 

@@ -37,11 +37,16 @@ class Feature:
 
 @dataclass(frozen=True, slots=True)
 class Mechanism:
-    """A way of doubting. `prior` is the log-odds that a doubt is a mistake when all of its features are 0."""
+    """A way of doubting. `prior` is the log-odds that a doubt is a mistake when all of its features are 0.
+
+    `habit` is the prior weight of the context feature of that name. A doubt that a page raises repeatedly
+    is often its convention, but less so for a fault that no convention explains, since typos get copied too.
+    """
 
     name: str
     prior: float
     features: Mapping[str, Feature] = field(default_factory=dict)
+    habit: float = -1.2
 
 
 # What bears on a doubt whatever its mechanism: the words around it, and the rest of its page.
@@ -50,8 +55,8 @@ CONTEXT = {
     "wrong_nearby": Feature(-3.0, "its heading, or a sentence next to its own, speaks of a mistake"),
     "asked": Feature(-4.5, "it is a question, or one of the options of a question"),
     "claimed": Feature(+3.0, "a `verify: claim` comment says that it must hold"),
-    "short_page": Feature(+1.5, "the page has few formulas, and so little that it could rest on unseen"),
-    "habit": Feature(-0.7, "log of how often the page raises the same doubt"),
+    "short_page": Feature(+1.2, "the page has few formulas, and so little that it could rest on unseen"),
+    "habit": Feature(-1.2, "log of how often the page raises the same doubt"),
     "seconded": Feature(+1.0, "another mechanism doubts the same place"),
     "step_holds": Feature(-1.0, "it lies in a step that is confirmed"),
 }
@@ -89,7 +94,9 @@ class Evidence:
             if value:
                 yield f"{mechanism.name}.{name}", mechanism.features[name].prior, float(value)
         for name, value in self.context.items():
-            if value:
+            if value and name == "habit":
+                yield f"{mechanism.name}.habit", mechanism.habit, float(value)
+            elif value:
                 yield name, CONTEXT[name].prior, float(value)
 
     def within(self, context: Mapping[str, float]) -> Evidence:

@@ -16,7 +16,7 @@ from functools import reduce
 from itertools import pairwise
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, const, fn, mul, node, num, rewrite, size, substitute, walk
+from verify.core.terms import Term, const, fn, mul, node, num, operators, rewrite, size, substitute, walk
 from verify.documents import intent
 from verify.documents.intent import cues, says
 from verify.documents.steps import Step
@@ -120,7 +120,9 @@ def _of_numbers(step: Step, relation: Term, words: str, value: Value) -> Iterato
     if not left or not right:
         return
     place = _last_place(relation)
-    if abs(left - right) < place * (1 - 1e-9) or _agree(left, right, place):
+    # The digits of a quotient or a root may be cut off, and those of a product have to be rounded.
+    may_be_cut = place < 1 or not operators(relation).isdisjoint({"div", "fn", "pow"})
+    if (may_be_cut and abs(left - right) < place * (1 - 1e-9)) or _agree(left, right, place):
         yield Arithmetic("once it is rounded", mentioned=True)
     elif (left % 1 or right % 1) and math.isclose(left, right, rel_tol=10 * ROUGH):
         yield Arithmetic("roughly", mentioned=intent.is_approximate(step) or relation.op == "approx")

@@ -64,6 +64,7 @@ STEP = Mechanism(
         "justified": Feature(-0.8, "a reason is given for it that is not used: a citation, or a property"),
         "unevaluated": Feature(-1.0, "it fails only with its integrals or expectations left unevaluated"),
         "holds_somewhere": Feature(-1.8, "it holds for some values, or within the stated bounds"),
+        "out_of_range": Feature(+3.5, "it holds only outside a range that was just stated"),
         "hypothesis": Feature(-4.0, "a usual hypothesis makes it true, and no sign or square does"),
         "arithmetic_named": Feature(-6.0, "it is true in another arithmetic, to which the text points"),
         "arithmetic_possible": Feature(-1.5, "it is true in another arithmetic, to which nothing points"),
@@ -74,6 +75,7 @@ STEP = Mechanism(
         "number_mended": Feature(+1.5, "a small edit makes a step without unknowns true"),
         "cost": Feature(-0.9, "how much more than a sign the edit costs"),
         "length": Feature(+0.7, "log2 of the mended step's size over 12 nodes, from -2 to 2"),
+        "identity": Feature(+0.7, "the edit makes an identity of an opening step in known functions"),
         "sign": Feature(+0.8, "the edit turns round a sign between two terms, or between the sides"),
         "inserted": Feature(-0.7, "the edit multiplies by a letter"),
         "mends_both": Feature(+3.0, "the edit also mends the step on the other side of its row"),
@@ -265,6 +267,8 @@ def _has_operator(attempt: Attempt) -> bool:
             if letter.op == "sym" and operand.free and 0 <= letter.end <= operand.start:
                 is_bracketed = _OPENS.match(text, letter.end) is not None
                 operands.setdefault(letter.name, []).append(is_bracketed)
+            elif letter.op == "prime" and any(part.op == "call" and part.args[0] == letter for part in parts):
+                return True  # `g'` is applied in one place, and was taken for a factor in another
     uses = Counter(part.name for part in parts if part.op == "sym")
     return any(
         len(bracketed) + calls.count(name) == uses[name] > 1

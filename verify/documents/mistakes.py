@@ -28,6 +28,7 @@ from verify.documents.offers import Candidate, choose_repair
 from verify.documents.probability import is_informed
 from verify.documents.steps import Chain, Step, likeliest
 from verify.documents.trials import Attempt, Trial, try_step
+from verify.elaborate.arrays.detection import has_arrays
 from verify.elaborate.opacity import natures
 from verify.latex.tokens import Unreadable
 from verify.numeric.sampling import quick_check
@@ -140,6 +141,13 @@ class Inquiry:
             return replace(_with(mistake, {name: 1}), why=f"it holds {other.name}")
         if claim.relation.op != "eq" or mistake.evidence.features["holds_somewhere"]:
             return mistake
+        is_bounded = bool(claim.assumptions) and not (attempt.places or has_arrays(claim))
+        if (
+            is_bounded
+            and mistake.evidence.features["elementary"]
+            and quick_check(Claim(claim.relation), seed)
+        ):
+            return _with(mistake, {"out_of_range": 1, "piecewise": 0})
         stated = self.context.conditions(attempt.step, claim.relation.free, 1)
         narrower = [assumptions for assumptions, _ in domains(claim, stated) if assumptions][:2]
         holds = any(quick_check(claim.assuming(*each), seed) for each in narrower)
@@ -164,6 +172,7 @@ class Inquiry:
         at, candidates = suspect.attempt.step.left, []
         for mend in mends:
             own = mend_features.of_mend(mend, self.context) | {"mends_both": self._mends_both(mend)}
+            own["identity"] = at == 0 and suspect.evidence.features["elementary"] and not mend.attempt.places
             evidence = _adding(suspect.evidence, own)
             candidates.append(Candidate(mend, evidence, self._vouched_for(mend.side, at)))
         evidence = max((each.evidence for each in candidates), key=log_odds)

@@ -23,7 +23,7 @@ _PAIRS = {"(": ")", "[": "]", r"\{": r"\}"}
 _OPENER = {closer: opener for opener, closer in _PAIRS.items()}
 _TEX_PAIRED = (r"\left", r"\right")
 
-BRACKET = Mechanism("bracket", prior=2.5)
+BRACKET = Mechanism("bracket", prior=2.5, habit=-0.2)
 
 
 def unbalanced(page: Page) -> Iterator[Slip]:

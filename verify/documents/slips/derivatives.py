@@ -26,6 +26,7 @@ DERIVATIVE = Mechanism(
         "ordinary": Feature(-0.5, "it is written with d, as densities such as `dN / dx dy` are too"),
         "density": Feature(-3.0, "it is written with d, and its orders fit such a density"),
     },
+    habit=-0.2,
 )
 
 

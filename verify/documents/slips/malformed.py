@@ -36,6 +36,7 @@ SCRIPT = Mechanism(
         "sibling": Feature(+2.2, "the same formula has the letter with a numbered subscript"),
         "familiar": Feature(+1.2, FAMILIAR),
     },
+    habit=-0.2,
 )
 BARS = Mechanism("unpaired_bar", prior=1.8)
 RAGGED = Mechanism("ragged_matrix", prior=1.0)

@@ -50,6 +50,7 @@ UNUSED = Mechanism(
         "lone": Feature(-2.0, "the term is one bare symbol"),
         "listed": Feature(-2.0, "the term has a list with dots, which has a last index of its own"),
     },
+    habit=-0.2,
 )
 REBOUND = Mechanism(
     "rebound_variable",

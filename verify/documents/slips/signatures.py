@@ -35,6 +35,7 @@ LOOK_ALIKE = Mechanism(
         "usual_index": Feature(-4.0, "that letter is a usual index"),
         "introduced": Feature(-4.0, "the text has the odd symbol on its own"),
     },
+    habit=-0.2,
 )
 ARITY = Mechanism(
     "arity",
