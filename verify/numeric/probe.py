@@ -71,6 +71,7 @@ class _Remembering(Point):
 class Probe:
     def __init__(self, claim: Claim, seed: int, effort: Effort | None = None) -> None:
         self.trials: list[Trial] = []
+        self._translations: dict[Term, Term] = {}
         self.effort = effort or Effort(_EFFORT)
         with working_precision():
             try:
@@ -97,10 +98,15 @@ class Probe:
             trial.point = _Remembering(trial.point)
 
     def translated(self, term: Term) -> Term:
+        if self.space.models and (known := self._translations.get(term)) is not None:
+            return known
+        written = term
         if self.space.lowered:
             term = self.space.lowered.translate(term)
         for models in self.space.models:
             term = models.translate(term) if models.translate else term
+        if self.space.models:
+            self._translations[written] = term
         return term
 
     def holds(self, relation: Term) -> bool | None:

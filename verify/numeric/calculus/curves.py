@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias
 
 from flint import acb, arb, fmpq
@@ -18,6 +20,7 @@ from verify.core.terms import (
     operators,
     size,
     substitute,
+    sym,
     walk,
 )
 from verify.functions import FUNCTIONS, Function
@@ -181,8 +184,14 @@ class _Compiler:
         return _interpreted(term, self.name, self.point)
 
     def _arithmetic(self, op: str, args: tuple[Term, ...]) -> Curve:
-        last = self.compile(args[-1])
-        first = self.compile(args[0]) if len(args) == 2 else self.compile(Term(op, args[:-1]))
+        if op != "div":  # the constants go first, and so become one
+            args = tuple(sorted(args, key=lambda arg: self.name in arg.free))
+        head = args[0] if len(args) == 2 else Term(op, args[:-1])
+        last, first = self.compile(args[-1]), self.compile(head)
+        if self.name not in head.free:
+            method = getattr(operator, {"div": "truediv"}.get(op, op))
+            step = partial(method, first(None))
+            return step if args[-1].op == "sym" else lambda x: step(last(x))
         if op == "add":
             return lambda x: first(x) + last(x)
         return (lambda x: first(x) * last(x)) if op == "mul" else (lambda x: first(x) / last(x))
@@ -212,7 +221,8 @@ class _Compiler:
         if len(parts) == 1 and cut is None:
             inner = parts[0]
             if row.smooth and hasattr(arb, name) and hasattr(acb, name):
-                return lambda x: getattr(inner(x), name)()
+                method = operator.methodcaller(name)
+                return method if args[0] == sym(self.name) else lambda x: method(inner(x))
             return lambda x: evaluate(inner(x))
         place = 0 if name == "log" else -1
 

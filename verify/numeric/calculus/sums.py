@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from flint import fmpq
 
@@ -14,6 +14,7 @@ from verify.numeric.calculus.extremes import extreme
 from verify.numeric.calculus.series import infinite_product, infinite_sum, long_range
 from verify.numeric.evaluation.arithmetic import apply
 from verify.numeric.evaluation.comparison import order
+from verify.numeric.evaluation.compiled import evaluator
 from verify.numeric.evaluation.logic import members
 from verify.numeric.evaluation.points import Operator, Point
 from verify.numeric.evaluation.values import Undefined, Unsupported, Value, ball, is_infinite, whole
@@ -21,6 +22,7 @@ from verify.numeric.evaluation.values import Undefined, Unsupported, Value, ball
 # The symbol whose value is the number of terms in a sum that states no range.
 UNSAID = HIDDEN + "length"
 # An exact running total beyond this many bits becomes a ball.
+_FEW = 4  # terms, which are not worth compiling
 _EXACT_BITS = 1 << 15
 _LONGEST = 20_000
 
@@ -33,9 +35,10 @@ def _weight(body: Term) -> int:
 
 def _terms(variable: Term, body: Term, values: Sequence[Value], point: Point) -> Iterator[Value]:
     name = point.key(variable)
+    evaluate = evaluator(body, point) if len(values) > _FEW else partial(type(point).value, term=body)
     with point.binding(name):
         for point.values[name] in values:
-            yield point.value(body)
+            yield evaluate(point)
 
 
 def _combine(adding: bool, terms: list[Value]) -> Value:

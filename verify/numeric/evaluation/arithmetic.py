@@ -67,7 +67,11 @@ def _multiply(term: Term, point: Point) -> Value:
 
 
 def _divide(term: Term, point: Point) -> Value:
-    numerator, denominator = point.value(term.args[0]), point.value(term.args[1])
+    return quotient(point.value(term.args[0]), point.value(term.args[1]), term)
+
+
+def quotient(numerator: Value, denominator: Value, term: Term) -> Value:
+    """The value of a `div` term, given those of its arguments."""
     if not isinstance(denominator, Structure) and denominator == 0:
         raise Undefined(node("ne", term.args[1], ZERO))
     return numerator / denominator
@@ -119,11 +123,15 @@ def _power(term: Term, point: Point) -> Value:
     base, exponent = term.args
     if base.op == "const" and base.name == "e":
         return _function_of(_EXP, (exponent,), point)
-    value, times = point.value(base), point.value(exponent)
+    return power_of(point.value(base), point.value(exponent), term, point)
+
+
+def power_of(value: Value, times: Value, term: Term, point: Point) -> Value:
+    """The value of a `pow` term, given those of its arguments."""
     try:
         return power(value, times, point)
     except Undefined:
-        raise Undefined(node("ne" if value == 0 else "ge", base, ZERO)) from None
+        raise Undefined(node("ne" if value == 0 else "ge", term.args[0], ZERO)) from None
 
 
 def apply(row: Function, arguments: Sequence[Value], point: Point) -> Value:
@@ -140,7 +148,7 @@ def apply(row: Function, arguments: Sequence[Value], point: Point) -> Value:
             elif kind in STATEMENTS:
                 raise Unsupported(NOT_A_VALUE)
             elif kind is not arb:
-                return argument.apply(row.name, arguments, lambda *xs: _checked(row, xs, (), point))
+                return argument.apply(row.name, arguments, lambda *xs: checked(row, xs, (), point))
     if exact and row.exact and (value := row.exact(*arguments)) is not None:
         return fmpq(value)
     if row.ball is None:
@@ -162,8 +170,15 @@ def _at_infinity(row: Function, arguments: Sequence[Value]) -> Value:
     return INFINITY if value > 0 else -INFINITY
 
 
-def _checked(row: Function, arguments: Sequence[Value], terms: Sequence[Term], point: Point) -> Value:
-    """`terms` are the arguments as written, where that is known."""
+def checked(row: Function, arguments: Sequence[Value], terms: Sequence[Term], point: Point) -> Value:
+    """A known function of values, or the reason why it has none. `terms` are the arguments as written."""
+    if row.smooth and row.ball and len(arguments) == 1:
+        # The commonest case by far, which `apply` would take longer to recognise than to compute.
+        kind = type(x := arguments[0])
+        if kind is acb or (kind is arb and not point.complex):
+            value = row.ball(x)
+            if value.is_finite():
+                return tidy(value) if kind is acb else value
     value = apply(row, arguments, point)
     if type(value) is fmpq or isinstance(value, Structure) or value.is_finite() or is_infinite(value):
         return value
@@ -186,11 +201,11 @@ def _function_of(row: Function, args: Sequence[Term], point: Point) -> Value:
         if row.name in PERIODIC and (value := at_turn(row.name, args[0], point)) is not None:
             return value
         if len(args) == 1 and vanishes(args[0], point):
-            return _checked(row, [fmpq(0)], args, point)
+            return checked(row, [fmpq(0)], args, point)
     values = []
     for arg in args:
         values.append(point.value(arg))
-    return _checked(row, values, args, point)
+    return checked(row, values, args, point)
 
 
 def _special(term: Term, point: Point) -> Value:

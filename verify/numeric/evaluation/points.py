@@ -87,7 +87,11 @@ class Point:
         self.unknowns: Any = None  # the `Unknowns` that give families and functions their values
 
     def value(self, term: Term) -> Value:
-        return self.operators.get(term.op, _unknown)(term, self)
+        try:
+            operator = self.operators[term.op]
+        except KeyError:
+            raise Unsupported(f"`{to_latex(term)[:60]}` cannot be evaluated") from None
+        return operator(term, self)
 
     def random(self, name: str) -> Random:
         """A generator that depends on the seed, this point and `name` alone."""
@@ -176,10 +180,6 @@ class working_precision:
 
     def __exit__(self, *_failure: object) -> None:
         ctx.prec = self.precision
-
-
-def _unknown(term: Term, _point: Point) -> Value:
-    raise Unsupported(f"`{to_latex(term)[:60]}` cannot be evaluated")
 
 
 @dataclass(frozen=True, slots=True)

@@ -86,6 +86,8 @@ class Inquiry:
 
     def _run(self, plans: Iterable[candidates.Plan]) -> None:
         for style, fixed in () if self._over else plans:
+            if fixed and self._is_repeated(fixed):
+                continue
             trial = self.examiner.trial(style, fixed, None, self._allowance)
             count = len(self.held)
             self._record(trial)
@@ -100,6 +102,19 @@ class Inquiry:
                     self._allowance = min(
                         STEP_BUDGET, 3 * max(t.cost for t in self.held) + (1200 if self.costly else 6000)
                     )
+
+    def _is_repeated(self, fixed: dict[str, Value]) -> bool:
+        """Whether these values make a whole point, at which the claim has held already."""
+        space = self.space
+        if space.models or space.families or space.survey.functions or fixed.keys() != space.variables.keys():
+            return False
+        if any(type(value) is not fmpq for value in fixed.values()):
+            return False
+        for trial in self.held:
+            drawn = trial.point.unknowns.drawn
+            if all(type(drawn[name]) is fmpq and drawn[name] == value for name, value in fixed.items()):
+                return True
+        return False
 
     def _seek_convergence(self, start: Trial) -> None:
         """The region of convergence may be small or far away."""

@@ -10,6 +10,7 @@ from flint import arb, ctx, fmpq
 from verify.core.terms import INFINITY, Term, walk
 from verify.numeric.assumptions.ranges import FAR, Style
 from verify.numeric.evaluation.comparison import EXACT, SIGNS, agreement, order, parts
+from verify.numeric.evaluation.compiled import evaluator
 from verify.numeric.evaluation.decimals import last_place, loosened, may_be_cut, rounds_to
 from verify.numeric.evaluation.logic import are_the_same, residue
 from verify.numeric.evaluation.points import ESTIMATED_BITS, PRECISION, STEP_BUDGET, Point
@@ -34,6 +35,7 @@ from verify.numeric.models.space import Space
 RUNGS = (PRECISION, 4 * PRECISION, 20 * PRECISION)
 # The agreement, in bits, that makes a point count for an equality.
 _RIGOROUS_BITS = 80
+_COMPILED_AFTER = 4  # points: most claims are settled by fewer, and compiling costs two evaluations
 _ROUGHLY = fmpq(1, 100)
 
 
@@ -166,7 +168,9 @@ class Examiner:
             trial.left, trial.right = (residue(side, modulus, point) for side in relation.args[:2])
             trial.holds = trial.left == trial.right
             return
-        left, right = trial.left, trial.right = _side(relation.args[0], point), _side(relation.args[1], point)
+        is_hot = self.count > _COMPILED_AFTER and relation is self.space.relation and type(point) is Point
+        left = trial.left = _side(relation.args[0], point, is_hot)
+        right = trial.right = _side(relation.args[1], point, is_hot)
         if type(left) is fmpq and type(right) is fmpq and op == "eq" and left == right:
             trial.holds = True
         elif left is None or right is None or (point.estimated and self._diverges(relation, left, right)):
@@ -279,9 +283,9 @@ def names_infinity(side: Term) -> bool:
     return INFINITY in (side, *side.args[:1]) and side.op in ("const", "neg", "pm")
 
 
-def _side(term: Term, point: Point) -> Value:
+def _side(term: Term, point: Point, is_hot: bool) -> Value:
     try:
-        value = point.value(term)
+        value = evaluator(term, point)(point) if is_hot else point.value(term)
     except Divergent:
         return None
     if type(value) in STATEMENTS:
