@@ -40,9 +40,9 @@ _WRONG = cues(
     "错误(?!率|分类|概率)|错解|错因|易错|误区|不成立|不正确|不对(?![称应等])|矛盾|反例|誤り|間違",
 )
 _ASKING = cues(
-    "true_or_false is_it_true whether",
+    "true_or_false is_it_true (?:decide|determine|say|state)_whether",
     r"\bwhich(?: (?:of|is|are|one)\b[^.]*)?\?",
-    "下列|以下哪|选项|是否|判断(?:正误|对错)",
+    "下列[^。：]*(?:正确|错误|的是|哪)|以下哪|选项|是否(?:成立|正确)|判断(?:正误|对错)",
 )
 _OPTION = re.compile(r"\n\W*[A-E][.)、．]\W*\Z")
 _OTHER_ALGEBRA = cues(
