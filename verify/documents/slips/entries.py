@@ -40,7 +40,9 @@ def lost_indices(page: Page) -> Iterator[Slip]:
     for at, line in enumerate(page.equations):
         sums = [each for each in line.scoping.binders if each.kind in SERIES and len(each.variables) == 1]
         near = page.equations[max(0, at - _REACH) : at + _REACH + 1]
-        for use in line.scoping.free if sums else []:
+        if not sums:
+            continue
+        for use in line.scoping.free:
             if use.role in ("plain", "argument") and _is_plain(use.item):
                 variables = {
                     each.variables[0].text

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents.readers.blocks import Slip
@@ -18,6 +19,8 @@ from verify.documents.slips.kinship import are_kin
 from verify.documents.slips.outline import letters, walk
 from verify.documents.slips.page import FAMILIAR, STRANGE, Line, Page
 from verify.letters import MOMENTS, RUNNING_INDICES
+
+_ADJACENT = 16  # characters between a formula and a range that belongs to it, such as ", for all"
 
 FREE = Mechanism(
     "free_index",
@@ -142,42 +145,28 @@ def _lacks_power(binder: Binder) -> bool:
 
 def idle_ranges(page: Page) -> Iterator[Slip]:
     """`i = 1, …, n` or `\\forall i` after a formula that has no i, but another free index."""
-    for before, line in zip(page.lines, page.lines[1:], strict=False):
-        index = line.sides[0][-1:] if line.links or line.spellings[0][:1] == (r"\forall",) else ()
-        if (
-            not index
-            or index[0].text not in RUNNING_INDICES
-            or line.spellings[0][:-1] not in ((), (r"\forall",))
-        ):
+    for before, line in pairwise(page.lines):
+        if not _is_range(line) or not before.links or before.has_dots:
             continue
-        is_range = len(line.sides[0]) > 1 or (line.has_dots and line.links[0].op in ("eq", "in"))
-        is_joined = before.block is line.block or (
-            page.distance(before, line) == 1 and line.start - before.end < 16
-        )
-        formula = [each for each in page.lines_of(before.block) if each is not line]
-        if not (is_range and is_joined and before.links) or any(
-            mentions(side, index[0].text) for each in formula for side in each.sides
-        ):
+        is_next = page.distance(before, line) == 1 and line.start - before.end < _ADJACENT
+        if before.block is not line.block and not is_next:
             continue
-        given = {
-            each.sides[0][-1].text
-            for each in (*formula, *page.lines_of(line.block))
-            if each.sides[0] and len(each.sides[0]) < 3
-        }
-        limits = {use.item.text for use in before.scoping.free if use.role == "limit"} | set().union(
-            *line.letters
-        )
-        free = {
-            use.item.text for use in before.scoping.free if use.role == "index"
-        } & RUNNING_INDICES - given - limits
-        if free and not before.has_dots:
-            message = f"this range is for `{index[0].text}`, but the formula is in `{min(free)}`"
-            yield page.swap(
-                index,
-                min(free),
-                message,
-                QUANTIFIER,
-                [before.start],
-                display=before.block is line.block,
-                several=len(free) > 1,
-            )
+        index, formula = line.sides[0][-1], [each for each in page.lines_of(before.block) if each is not line]
+        if any(mentions(side, index.text) for each in formula for side in each.sides):
+            continue
+        heads = [each.sides[0] for each in (*formula, *page.lines_of(line.block))]
+        given = {head[-1].text for head in heads if 0 < len(head) < 3}.union(*line.letters)
+        given |= {use.item.text for use in before.scoping.free if use.role == "limit"}
+        indices = {use.item.text for use in before.scoping.free if use.role == "index"}
+        if free := (indices & RUNNING_INDICES) - given:
+            message = f"this range is for `{index.text}`, but the formula is in `{min(free)}`"
+            features = {"display": before.block is line.block, "several": len(free) > 1}
+            yield page.swap([index], min(free), message, QUANTIFIER, [before.start], **features)
+
+
+def _is_range(line: Line) -> bool:
+    head = line.spellings[0]
+    if not head or head[-1] not in RUNNING_INDICES:
+        return False
+    is_listed = len(head) == 1 and line.has_dots and bool(line.links) and line.links[0].op in ("eq", "in")
+    return is_listed or head[:-1] == (r"\forall",)

@@ -22,6 +22,7 @@ from verify.latex.tokens import Token
 # A letter that stands alone in prose, outside any formula. `a`, `A` and `I` are words.
 _LONE_LETTER = re.compile(r"(?<![A-Za-z'’\\.])[b-zB-HJ-Z](?![A-Za-z'’]|\.[a-z])")
 
+DIRECTIONS = {"lt": 1, "le": 1, "gt": -1, "ge": -1}  # of the links that order their sides
 LONGEST_LINE = 1500  # items; the finders compare a line's symbols with each other, and skip longer ones
 
 # Features that several mechanisms have.
@@ -79,9 +80,22 @@ class Line:
     def has_dots(self) -> bool:
         return any(item.text == r"\dots" for item in self.items)
 
+    def side_of(self, item: Item) -> int:
+        return sum(side[0].start <= item.start for side in self.sides if side) - 1
+
     def is_in_macro(self, item: Item) -> bool:
         """Whether an item is in the argument of an unknown macro, which may hold code or a label."""
-        return any(each.kind == "macro" and each.start < item.start < each.end for each in self.items)
+        return item in self._in_macros
+
+    @cached_property
+    def _in_macros(self) -> set[Item]:
+        return {
+            inner
+            for item in self.items
+            if item.kind == "macro"
+            for part in item.parts
+            for inner in walk(part)
+        }
 
     @cached_property
     def has_macros(self) -> bool:
@@ -247,6 +261,12 @@ class Page:
         """The letters that stand before a bracket with one term in it, which is then no factor."""
         pairs = [pair for _, row in self.rows for pair in pairwise(row) if pair[1].text in ("(", "[")]
         return {first.text for first, bracket in pairs if first.letter and len(terms(bracket.parts[0])) == 1}
+
+    @cached_property
+    def numbered(self) -> set[tuple[Math, str]]:
+        """Each formula, with each symbol that has a number as a subscript there."""
+        items = [(line.block, item) for line in self.lines for item in line.items if item.sub]
+        return {(block, item.text) for block, item in items if item.sub[0].kind == "number"}
 
     @cached_property
     def entries(self) -> Counter[tuple[str, str]]:

@@ -123,6 +123,7 @@ def _pair(page: Page, line: Line, first: _Form, second: _Form, above: Line | Non
     torn = [value for value in images if len(images[value]) > 1]
     if len(torn) != 1 or len(images[torn[0]]) != 2:
         return
+    are_equations = above is not None and above.is_equality and line.is_equality
     sibling = "row" if above else "term"
     source, targets = torn[0], list(images[torn[0]].items())
     for (odd, places), (meant, followed) in (targets, targets[::-1]):
@@ -140,11 +141,7 @@ def _pair(page: Page, line: Line, first: _Form, second: _Form, above: Line | Non
                 PAIR,
                 [model.item.start],
                 followed=log(len(followed)),
-                same_name=same[0]
-                and is_left
-                and line.is_equality
-                and above is not None
-                and above.is_equality,
+                same_name=same[0] and is_left and are_equations,
                 same_value=same[1] and not is_left and len(line.spellings[-1]) > 4,
                 strange=strange,
                 taken=meant in images and not meant.isdigit(),
@@ -152,10 +149,8 @@ def _pair(page: Page, line: Line, first: _Form, second: _Form, above: Line | Non
                 terms=above is None,
                 third=odd != source
                 and item.letter.isalpha()
-                and line.is_equality
-                and above is not None
-                and len(line.sides[0]) == 1
-                and followed[0][1].item is line.sides[0][0],
+                and are_equations
+                and line.sides[0] == (followed[0][1].item,),
             )
 
 

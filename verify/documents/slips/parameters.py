@@ -16,7 +16,7 @@ from verify.decide.evidence import Feature, Mechanism
 from verify.documents.readers.blocks import Slip
 from verify.documents.slips.binding import RELATIONS, Use, mentions
 from verify.documents.slips.kinship import are_kin, are_twins
-from verify.documents.slips.outline import Item, letters, spelled, split, walk, with_letter
+from verify.documents.slips.outline import Item, spelled, split, walk, with_letter
 from verify.documents.slips.page import FAMILIAR, STRANGE, Line, Page
 from verify.latex.vocabulary import PLAIN_WORDS
 from verify.letters import CONSTANT_LETTERS, MOMENTS, RUNNING_INDICES
@@ -47,80 +47,77 @@ _VARIABLES = frozenset("xyzt")
 
 
 def lost_parameters(page: Page) -> Iterator[Slip]:
-    arguments = {
-        (use.owner.text, use.item.text)
-        for line in page.lines
-        for use in line.scoping.uses
-        if use.owner and use.role == "argument"
-    }
+    uses = [use for line in page.lines for use in line.scoping.uses if use.role == "argument"]
+    arguments = {(use.owner.text, use.item.text) for use in uses if use.owner}
     for line in page.equations:
         parameters = _parameters(line)
         lost = [use for use in parameters if not mentions(line.sides[1], use.item.letter)]
-        if len(lost) != 1 or not lost[0].owner:
-            continue
-        gone, known = lost[0], letters(line.sides[0]) | CONSTANT_LETTERS - {"i"}
-        new = defaultdict(list)
-        for use in line.scoping.free:
-            is_function = any(
-                other.owner is use.item and other.role == "argument" for other in line.scoping.uses
-            )
-            if (
-                use.side == 1
-                and use.item.letter not in known
-                and not use.may_be_imaginary
-                and not is_function
-            ):
-                new[use.item.letter].append(use)
-        is_unknown = page.strangeness(gone.item.letter, line) >= 2
-        strays = [uses for uses in new.values() if _may_stand_for(gone, uses, is_unknown)]
-        if not strays or any(_is_set(item) for item in walk(line.sides[1])):
-            continue
-        uses = max(
-            strays, key=lambda uses: (uses[0].role == gone.role, page.strangeness(uses[0].item.letter, line))
-        )
-        stray, head = uses[0].item, line.sides[0][0]
-        strange = [page.strangeness(item.letter, line) for item in (gone.item, stray)]
-        in_left = strange[0] > strange[1] and not any(gone.item.letter in side for side in line.letters[2:])
-        yield page.swap(
-            [gone.item] if in_left else [use.item for use in uses],
-            stray.letter if in_left else gone.item.letter,
-            f"the left side depends on `{gone.item.text}`, but the right side has `{stray.text}` instead",
-            PARAMETER,
-            only=sum(
-                any(use.role in ("plain", "argument") for use in each)
-                for each in new.values()
-                if each is not uses
-            )
-            == 0,
-            role=any(use.role == gone.role for use in uses),
-            unknown=is_unknown and gone.role == "index" and strange[1] >= 0.5,
-            kept=min(2, len(parameters) - 1),
-            usual_argument=(head.text, stray.text) in arguments,
-            variable={gone.item.letter, stray.letter} <= _VARIABLES,
-            strange=max(strange),
-            short=len(line.spellings[1]) < 5,
-            applied=head.text in (*PLAIN_WORDS, *MOMENTS) or not (head.letter or gone.item.letter.islower()),
-            composite=gone.role == "argument"
-            and not any(part == (gone.item,) for part in split(line.sides[0][-1].parts[0], ",", ";", "|")),
-            explained=_are_related(page, line, {gone.item.letter, stray.letter}),
-            cut=any(binder.kind == "int" and not binder.variables for binder in line.scoping.binders),
-            several=sum(page.strangeness(each[0].item.letter, line) >= strange[1] for each in strays) > 1,
-            later=any(side & {gone.item.letter, stray.letter} for side in line.letters[2:]),
-        )
+        if len(lost) == 1 and lost[0].owner and not any(map(_is_set, walk(line.sides[1]))):
+            yield from _lost_parameter(page, line, lost[0], len(parameters) - 1, arguments)
+
+
+def _new_letters(line: Line) -> list[list[Use]]:
+    """The uses of each letter that the right side has and the left lacks, but for functions and constants."""
+    known = line.letters[0] | (CONSTANT_LETTERS - {"i"})
+    functions = {use.owner for use in line.scoping.uses if use.role == "argument"}
+    found = defaultdict(list)
+    for use in line.scoping.free:
+        is_new = use.side == 1 and use.item.letter not in known
+        if is_new and not use.may_be_imaginary and use.item not in functions:
+            found[use.item.letter].append(use)
+    return list(found.values())
+
+
+def _lost_parameter(
+    page: Page, line: Line, gone: Use, kept: int, arguments: set[tuple[str, str]]
+) -> Iterator[Slip]:
+    def strangeness(use: Use) -> float:
+        return page.strangeness(use.item.letter, line)
+
+    new, is_unknown = _new_letters(line), strangeness(gone) >= 2
+    strays = [uses for uses in new if _may_stand_for(gone, uses, is_unknown)]
+    if not strays:
+        return
+    uses = max(strays, key=lambda uses: (uses[0].role == gone.role, strangeness(uses[0])))
+    stray, head, pair = uses[0], line.sides[0][0], {gone.item.letter, uses[0].item.letter}
+    later = set[str]().union(*line.letters[2:])
+    in_left = strangeness(gone) > strangeness(stray) and gone.item.letter not in later
+    others = [use for each in new if each is not uses for use in each]
+    yield page.swap(
+        [gone.item] if in_left else [use.item for use in uses],
+        stray.item.letter if in_left else gone.item.letter,
+        f"the left side depends on `{gone.item.text}`, but the right side has `{stray.item.text}` instead",
+        PARAMETER,
+        only=not any(use.role in ("plain", "argument") for use in others),
+        role=any(use.role == gone.role for use in uses),
+        unknown=is_unknown and gone.role == "index" and strangeness(stray) > 0,
+        kept=min(2, kept),
+        usual_argument=(head.text, stray.item.text) in arguments,
+        variable=pair <= _VARIABLES,
+        strange=max(strangeness(gone), strangeness(stray)),
+        short=len(line.spellings[1]) < 5,
+        applied=head.text in (*PLAIN_WORDS, *MOMENTS) or not (head.letter or gone.item.letter.islower()),
+        composite=gone.role == "argument" and not _is_whole_argument(gone.item, line.sides[0][-1]),
+        explained=_are_related(page, line, pair),
+        cut=any(binder.kind == "int" and not binder.variables for binder in line.scoping.binders),
+        several=sum(strangeness(each[0]) >= strangeness(stray) for each in strays) > 1,
+        later=bool(later & pair),
+    )
+
+
+def _is_whole_argument(item: Item, bracket: Item) -> bool:
+    return (item,) in split(bracket.parts[0], ",", ";", "|")
 
 
 def _are_related(page: Page, line: Line, pair: set[str]) -> bool:
     """Whether a line close by relates two letters, as `x = 2t` does, or the formula gives one a value."""
-    for block in page.around(line.block, 3):
-        for other in page.lines_of(block):
-            is_given = other.links and len(other.sides[0]) == 1 and other.sides[0][0].text in pair
-            if (
-                other is not line
-                and is_given
-                and (block is line.block or pair <= set().union(*other.letters))
-            ):
-                return True
-    return False
+    near = [
+        other for block in page.around(line.block, 3) for other in page.lines_of(block) if other is not line
+    ]
+    given = [
+        other for other in near if other.links and len(other.sides[0]) == 1 and other.sides[0][0].text in pair
+    ]
+    return any(other.block is line.block or pair <= set().union(*other.letters) for other in given)
 
 
 def _parameters(line: Line) -> list[Use]:

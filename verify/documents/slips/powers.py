@@ -8,7 +8,6 @@ those in a standard deviation, a root of squares, a difference quotient, and the
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 
 from verify.core.edits import Edit
@@ -49,7 +48,7 @@ def misfit_powers(page: Page) -> Iterator[Slip]:
         if texts & _ORDERS:
             for side in line.sides:
                 yield from _remainder(page, side)
-        for item in line.items if r"\frac" in texts else ():
+        for item in line.items:
             if item.text == r"\frac" and _is_second_difference(item.parts[0]):
                 yield from _stencil(page, line, item)
 
@@ -107,26 +106,28 @@ def _is_second_difference(row: Row) -> bool:
 
 def _stencil(page: Page, line: Line, ratio: Item) -> Iterator[Slip]:
     step = ratio.parts[1]
-    sides = [side for side in line.sides if side[-1] is ratio and (len(side) == 1 or side[0].text == "lim")]
-    if not sides or not step or len(line.sides) != 2:
+    sides = [
+        side for side in line.sides if side[-1:] == (ratio,) and (len(side) == 1 or side[0].text == "lim")
+    ]
+    if not sides or not step or len(line.sides) != 2 or not all(line.sides):
         return
-    other = line.sides[line.sides[0] is sides[0]]
+    other = line.sides[1] if line.sides[0] is sides[0] else line.sides[0]
     derivatives = [
         item
         for item in other
         if item.text == r"\frac" and spelled(item.parts[0])[:1] in (("d",), ("partial",))
     ]
     is_second = any(item.parts[0][0].sup for item in derivatives) or other[0].text.count("'") == 2
+    is_first = (
+        len(derivatives) == 1
+        and not is_second
+        and all(item in derivatives or item.text == "|" for item in other)
+    )
     is_squared = "^{" in spelled(step)
     if is_second and not is_squared and len(letters(step) - {r"\Delta"}) == 1 and len(step) < 3:
         message = "a second difference is divided by the square of its step"
         yield page.slip(step[-1], message, POWER, [Edit(step[-1].end, step[-1].end, "^2")], stencil=True)
-    elif (
-        is_squared
-        and len(derivatives) == 1
-        and not is_second
-        and all(item in derivatives or item.text == "|" for item in other)
-    ) and letters(derivatives[0].parts[1]) - {"d"} <= letters(step):
+    elif is_squared and is_first and letters(derivatives[0].parts[1]) - {"d"} <= letters(step):
         message = "this first derivative is equated with a second difference"
         yield page.slip(derivatives[0], message, POWER, stencil=True)
 
@@ -143,14 +144,10 @@ def _remainder(page: Page, side: Row) -> Iterator[Slip]:
         for item in walk(term)
         if item.letter and item.sup and item.sup[0].kind == "number"
     ]
-    powers = Counter(item.text for item in raised)
-    plain = {item.text for _, term in summands for item in term}
-    if (
-        len(summands) > 2
-        and small.letter
-        and small.sup
-        and len(powers) == 1
-        and small.text not in {*powers, *plain}
-    ) and not any(item.kind == "group" and item.sup for _, term in summands for item in walk(term)):
+    powers = {item.text for item in raised}
+    factors = {item.text for _, term in summands for item in term}
+    is_shifted = any(item.kind == "group" and item.sup for _, term in summands for item in walk(term))
+    is_expansion = len(summands) > 2 and len(powers) == 1 and not is_shifted
+    if is_expansion and small.letter and small.sup and small.text not in powers | factors:
         message = f"the terms are powers of `{raised[0].text}`, but the remainder is in `{small.text}`"
         yield page.slip(small, message, POWER, page.respell([small], raised[0].letter), remainder=True)

@@ -120,7 +120,7 @@ def _short_entries(page: Page, entries: _Entries) -> Iterator[Slip]:
             (name, (variables[0], ",", variables[-1])), []
         )
         if len(variables) == 2 and len(full) > len(places):
-            other = sums[variables[0] == script[0]]
+            other = sums[1] if variables[0] == script[0] else sums[0]
             meant = page.source([full[0][1]]) if not full[0][1].sup else f"{name}_{{{''.join(variables)}}}"
             yield page.slip(
                 item,
