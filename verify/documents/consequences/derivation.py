@@ -25,6 +25,9 @@ class Kind(StrEnum):
     EIGENVECTOR = "it is no eigenvector of {}"
 
 
+BY_ALGEBRA = (Kind.ELIMINATION, Kind.ROOT)
+
+
 @dataclass(frozen=True, slots=True)
 class Derivation:
     """`restate` turns the step's relation, or an edited one, into what has to hold.

@@ -14,7 +14,7 @@ from verify.documents import intent
 from verify.documents.consequences.derivation import Derivation, Kind
 from verify.documents.consequences.solutions import is_functional
 from verify.documents.context import Context
-from verify.documents.definitions import ARITHMETIC, Definition, apply, is_name, key, same_head
+from verify.documents.definitions import ARITHMETIC, Definition, apply, is_name, key
 from verify.documents.trials import Attempt, Trial
 
 _DERIVATIVES = frozenset({"prime", "derivative", "gradient", "hessian", "differential"})
@@ -48,9 +48,7 @@ def _kind(attempt: Attempt, relation: Term) -> Kind | None:
         return Kind.SOLUTION if is_announced else None
     if not is_name(subject):
         return None
-    own = Definition(subject, value, used[0].parameters, 0)
-    is_own = used[0].head == subject or (same_head(used[0], own) and _has_plain_arguments(subject, used[0]))
-    if is_own and not used[0].implied:
+    if _is_head(subject, used[0]) and not used[0].implied:
         if attempt.claim.relation.free:
             return Kind.RESTATED
         is_worked_out = size(value) < size(used[0].value) and operators(value) <= ARITHMETIC
@@ -64,6 +62,8 @@ def _kind(attempt: Attempt, relation: Term) -> Kind | None:
     )
 
 
-def _has_plain_arguments(subject: Term, definition: Definition) -> bool:
-    """Whether it is the definition's head in other letters, as `f(t)` is `f(x)`."""
-    return subject.op == definition.head.op and all(arg.op == "sym" for arg in subject.args[1:])
+def _is_head(subject: Term, definition: Definition) -> bool:
+    """Whether it is the definition's head, perhaps in other letters, as `f(t)` is `f(x)`."""
+    head = definition.head
+    is_alike = subject.op == head.op and subject.args[:1] == head.args[:1]
+    return subject == head or (is_alike and all(arg.op == "sym" for arg in subject.args[1:]))

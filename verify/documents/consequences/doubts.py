@@ -1,13 +1,13 @@
 """The doubt about a step that does not follow from the equations before it.
 
-Each failed derivation is scored as if the best edit had been found. Only the likeliest is pursued, and only
-while it could still become a suspect, so most steps cost no evaluation here.
+Each failed derivation is scored as if the best edit had been found. Only the two likeliest are pursued, and
+only while they could still become suspects, so most steps cost no evaluation here.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from verify.core.claims import Claim, Settings
 from verify.core.edits import Edit
@@ -17,9 +17,9 @@ from verify.decide.evidence import Evidence
 from verify.decide.model import headroom, log_odds
 from verify.decide.verdict import on_doubt
 from verify.documents import intent
-from verify.documents.consequences.derivation import Derivation, Kind
+from verify.documents.consequences.derivation import BY_ALGEBRA, Derivation, Kind
 from verify.documents.consequences.determined import failed_definitions
-from verify.documents.consequences.features import CONSEQUENCE, Features, of_derivation, specificity
+from verify.documents.consequences.features import CONSEQUENCE, Features, at_best, of_derivation, of_repair
 from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_identity, solved_for
 from verify.documents.context import Context, Earlier
 from verify.documents.definitions import NAMED, key
@@ -35,12 +35,38 @@ from verify.numeric.sampling import quick_check
 from verify.repair.search import Repair
 from verify.repair.sites import overwrite
 
+DERIVATIONS_REPAIRED = 2
 MAX_EDIT_COST = 2.5
 PLAIN_EDIT = 2.0  # the cost from which an edit is offered only if it has no rival
 LONGEST_QUOTE = 120  # characters of the equations that a message shows
 MAX_RENAMINGS = 6
 
 _TURNS = ("sign", "relation")  # kinds of edit that cannot be fitted to a value
+
+
+@dataclass(frozen=True, slots=True)
+class _Case:
+    """A failed derivation, with the evidence so far."""
+
+    attempt: Attempt
+    derivation: Derivation
+    evidence: Evidence
+    repair: Repair | None = None  # the one to offer
+
+    @property
+    def is_mended(self) -> bool:
+        return "mended" in self.evidence.features
+
+    @property
+    def needs_edit(self) -> bool:
+        """Whether the derivation is so much a guess that its failure alone says nothing."""
+        derivation = self.derivation
+        if derivation.kind in (Kind.DERIVATIVE, Kind.VALUE):
+            return not self.evidence.features["explicit"]
+        return bool(derivation.stray) or derivation.kind in (Kind.RESTATED, Kind.CONDITION)
+
+    def adding(self, more: Features) -> _Case:
+        return replace(self, evidence=replace(self.evidence, features={**self.evidence.features, **more}))
 
 
 def wrong_consequence(trial: Trial, context: Context, settings: Settings) -> Outcome | None:
@@ -53,33 +79,49 @@ def wrong_consequence(trial: Trial, context: Context, settings: Settings) -> Out
     if not failures:
         return None
     stance = intent.stance(step.block, step.link.remark)
-
-    def weighed(found: Features) -> Evidence:
-        return Evidence(CONSEQUENCE, found, context=stance)
-
-    attempt, derivation, found = max(
-        [(attempt, each, of_derivation(attempt, relation, each)) for attempt, each in failures],
-        key=lambda failure: log_odds(weighed(failure[2])),
-    )
-    mended = {"mended": specificity(relation, derivation)}
-    found["in_a_run"] = _is_in_a_run(step, derivation, context, settings)
-    found["rescaled"] = derivation.kind is Kind.DERIVATIVE and _lacks_a_two(attempt, relation, settings.seed)
-    if headroom(weighed(found | mended)) < 0 or any(_is_a_case(relation, each) for _, each in failures):
+    cases = [
+        _Case(attempt, each, Evidence(CONSEQUENCE, of_derivation(attempt, relation, each), context=stance))
+        for attempt, each in failures
+    ]
+    cases = sorted(cases, key=_odds, reverse=True)[:DERIVATIONS_REPAIRED]
+    if _is_in_a_run(step, cases[0].derivation, context, settings):
+        cases = [each.adding({"in_a_run": each.derivation.kind in BY_ALGEBRA}) for each in cases]
+    hopeful = [
+        each for each in cases if headroom(each.adding(at_best(relation, each.derivation)).evidence) >= 0
+    ]
+    if not hopeful or any(_is_one_way(relation, each) for _, each in failures):
         return None
-    repairs = list(_repairs(attempt, derivation, relation, settings.seed))
-    if telling := [each for each in repairs if each.kind in _TURNS or not _is_pinned(relation, attempt)]:
-        found |= mended | {"edit_cost": max(0.0, telling[0].cost - 1)}
-        if telling[0].kind == "relation":
-            found["inequality"] = 0  # the bound is exactly right, so it was derived
-    elif derivation.stray or derivation.primed or derivation.kind in (Kind.RESTATED, Kind.CONDITION):
+    examined = []
+    for case in hopeful:
+        examined.append(_examined(case, relation, settings.seed))
+        if examined[-1].is_mended:
+            break
+    best = max((each for each in examined if each.is_mended or not each.needs_edit), key=_odds, default=None)
+    if best is None or headroom(best.evidence) < 0:
         return None
-    if headroom(weighed(found)) < 0 or not (example := _counterexample(attempt.claim, settings)):
+    if not (example := _counterexample(best.attempt.claim, settings)):
         return None
-    evidence = replace(weighed(found), counterexample=example)
+    evidence, derivation = replace(best.evidence, counterexample=example), best.derivation
     judgement = on_doubt(evidence, derivation.kind.value.format(_quoted(derivation.sources)))
-    repair = _offered(repairs, relation)
-    why = "with this change it follows" if repair else None
-    return Outcome(judgement, tuple(derivation.places), repair=repair, why=why, evidence=evidence)
+    why = "with this change it follows" if best.repair else None
+    return Outcome(judgement, tuple(derivation.places), repair=best.repair, why=why, evidence=evidence)
+
+
+def _odds(case: _Case) -> float:
+    return log_odds(case.evidence)
+
+
+def _examined(case: _Case, relation: Term, seed: int) -> _Case:
+    """With the features that take a search for edits."""
+    attempt, derivation = case.attempt, case.derivation
+    if derivation.kind is Kind.DERIVATIVE and _lacks_a_two(attempt, relation, seed):
+        return case.adding({"rescaled": 1})
+    repairs = list(_repairs(attempt, derivation, relation, seed))
+    case = replace(case, repair=_offered(repairs, relation))
+    telling = next(
+        (each for each in repairs if each.kind in _TURNS or not _is_pinned(relation, attempt)), None
+    )
+    return case.adding(of_repair(telling, relation, derivation)) if telling else case
 
 
 def _failed_derivations(trial: Trial) -> Iterator[tuple[Attempt, Derivation]]:
@@ -113,7 +155,7 @@ def _is_in_a_run(step: Step, derivation: Derivation, context: Context, settings:
     return False
 
 
-def _is_a_case(relation: Term, derivation: Derivation) -> bool:
+def _is_one_way(relation: Term, derivation: Derivation) -> bool:
     """Whether the step is one way to meet a source, as `x - 1 = 0` is after `(x - 1)(x + 2) = 0`."""
     if derivation.kind is not Kind.ELIMINATION or derivation.stray or relation.op != "eq":
         return False

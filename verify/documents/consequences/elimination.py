@@ -69,11 +69,16 @@ def _identity(goal: Term) -> frozenset[str]:
 
 def _sources(earlier: Sequence[Earlier], goal: Term) -> Iterator[_Source]:
     for each in earlier:
-        if size(each.proposition) <= LARGEST_SOURCE:
+        if size(each.proposition) <= LARGEST_SOURCE and not any(map(_is_an_order, walk(each.proposition))):
             algebra, counts = algebra_of(each.proposition)
             yield _Source(each, algebra, counts)
             if rate := _rate_of_change(algebra, goal):
                 yield _Source(each, *algebra_of(rate), is_rate=True)
+
+
+def _is_an_order(term: Term) -> bool:
+    """`O(h)` and `o_p(1)` are another quantity each time that they are written."""
+    return term.op == "order" or (term.op == "call" and key(term) in ("o", "O"))
 
 
 def _dotted(name: str, among: frozenset[str]) -> str | None:

@@ -10,15 +10,17 @@ from __future__ import annotations
 import math
 from difflib import SequenceMatcher
 
-from verify.core.terms import Term, flattened, free_in, size, walk
+from verify.core.terms import PROBABILITY_OPERATORS, Term, flattened, free_in, operators, size, walk
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents import intent
-from verify.documents.consequences.derivation import Derivation, Kind
+from verify.documents.consequences.derivation import BY_ALGEBRA, Derivation, Kind
 from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_identity, solved_for, triangular
+from verify.documents.definitions import ARITHMETIC
 from verify.documents.standing import is_a_condition, is_laid_down_anew, is_supposed
 from verify.documents.steps import Step
 from verify.documents.trials import Attempt
 from verify.elaborate.arrays.detection import has_arrays
+from verify.repair.search import Repair
 
 CONSEQUENCE = Mechanism(
     "consequence",
@@ -41,6 +43,7 @@ CONSEQUENCE = Mechanism(
         # What it is.
         "derivative": Feature(+2.2, "it gives a derivative of a function that has a formula"),
         "evaluates": Feature(+1.5, "it gives the value of a function, or of a name that stands for a sum"),
+        "explicit": Feature(+1.3, "that takes one formula, and no unknown function"),
         "fits": Feature(+1.0, "it has just the parameters of the problem that it is to solve"),
         "isolates": Feature(+1.0, "it is solved for an unknown that the earlier equations only tie"),
         "contradicts": Feature(+1.8, "its sources leave no unknown free, so it cannot be one more condition"),
@@ -55,7 +58,10 @@ CONSEQUENCE = Mechanism(
         "renamed": Feature(-0.2, "its name is taken for the unknown of another equation"),
         "primed": Feature(-1.8, "a prime is taken for a derivative, though it may mark another quantity"),
         "arrays": Feature(-1.2, "it is about matrices, whose properties are often said in words"),
-        "ambiguous": Feature(-1.5, "it has a power of a function's name, or a macro that was guessed"),
+        "chance": Feature(-1.0, "it is about probabilities, whose laws are often said in words"),
+        "ambiguous": Feature(
+            -1.5, "it has a power of a function, a guessed macro or an unbracketed argument"
+        ),
         # The edit that mends it.
         "mended": Feature(+2.6, "one edit makes it follow, times the log of its size, from 0 to 1.5"),
         "edit_cost": Feature(-1.0, "what that edit costs beyond a sign"),
@@ -67,6 +73,7 @@ Features = dict[str, float]
 CUE_REACH = 300  # characters before a step
 SAME_SHAPE = 0.8  # share of their nodes that two parallel equations have in common
 
+_EXPLICIT = ARITHMETIC | {"eq", "sym", "index", "derivative", "at", "sum", "integral"}
 _MANIPULATES = intent.cues(
     "substitut* plug* insert* rearrang* rewrit* simplif* solv* divid* multipl[yi]* subtract* add(?:ing)? "
     "expand* factor* squar(?:ing|e_both) combin* collect* isolat* eliminat* cancel* both_sides "
@@ -90,13 +97,34 @@ def of_derivation(attempt: Attempt, relation: Term, derivation: Derivation) -> F
     found["arrays"] = has_arrays(attempt.claim) and bool(attempt.claim.relation.free)
     if found["arrays"] and attempt.expansion.relation.args[0].op == "differential":
         found["derivative"] = 0  # it may be an element of volume
+    found["chance"] = not PROBABILITY_OPERATORS.isdisjoint(operators(relation))
+    found["explicit"] = _is_explicit(attempt, derivation)
     return found
 
 
-def specificity(relation: Term, derivation: Derivation) -> float:
-    """How unlikely it is that an edit makes an unrelated equation follow: from 0 to 1.5, with its size."""
+def at_best(relation: Term, derivation: Derivation) -> Features:
+    """The features of the cheapest edit. The longer the equations, the less likely it is to fit by chance."""
     nodes = size(relation) + sum(size(each.proposition) for each in derivation.sources) / 2
-    return min(1.5, math.log(max(nodes, 3) / 3) / 1.5)
+    return {"mended": min(1.5, math.log(max(nodes, 3) / 3) / 1.5)}
+
+
+def of_repair(repair: Repair, relation: Term, derivation: Derivation) -> Features:
+    found = at_best(relation, derivation) | {"edit_cost": max(0.0, repair.cost - 1)}
+    if repair.kind == "relation":
+        found["inequality"] = 0  # the bound is exactly right, so it was derived
+    if repair.kind == "bracket" and not {"fn", "derivative"}.isdisjoint(operators(relation)):
+        found["ambiguous"] = 1  # the author may let a function reach further than we do
+    return found
+
+
+def _is_explicit(attempt: Attempt, derivation: Derivation) -> bool:
+    """Whether it is a plain calculation from one formula, with nothing unknown in it and nothing to solve."""
+    relation = attempt.claim.relation
+    if len(derivation.sources) != 1 or derivation.primed or not operators(relation) <= _EXPLICIT:
+        return False
+    if derivation.kind is Kind.VALUE:
+        return not relation.free and not has_arrays(attempt.claim)
+    return derivation.kind is Kind.DERIVATIVE and not intent.is_imposed(attempt.step)
 
 
 def _of_text(step: Step, relation: Term, derivation: Derivation) -> Features:
@@ -142,7 +170,7 @@ def _of_text(step: Step, relation: Term, derivation: Derivation) -> Features:
 def _of_shape(step: Step, relation: Term, derivation: Derivation) -> Features:
     kind, goal = derivation.kind, as_algebra(relation)
     given = [algebra_of(each.proposition)[0] for each in derivation.sources]
-    name, by_algebra = solved_for(goal), kind in (Kind.ELIMINATION, Kind.ROOT)
+    name, by_algebra = solved_for(goal), kind in BY_ALGEBRA
     is_whole_number = name is not None and goal.args[1].name.isdigit() and len(step.chain.links) == 1
     solves = kind in (Kind.SOLUTION, Kind.STATIONARY, Kind.EIGENVALUE, Kind.EIGENVECTOR)
     return {

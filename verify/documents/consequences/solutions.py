@@ -208,6 +208,8 @@ def _functions(
             return
         own = {name, *[each.name for each in variables]}
         definitions = _linking(step, context, (equation.free ^ value.free) - own)
+        if any(name in each.value.free for each in definitions):
+            continue  # its constants are tied to it already, and are not arbitrary
         parameters, given = (_written_out(each, definitions).free - own for each in (equation, value))
         if not parameters <= given or own.isdisjoint(value.free):
             continue
@@ -309,7 +311,7 @@ def _normal_equations(relation: Term, equations: Sequence[Earlier], words: str) 
         if relation.free <= objective.free and not shows_arrays((objective,)):
             for variable in filter(walk(relation).__contains__, variables):
                 slope = node("eq", differentiate(as_algebra(objective), as_algebra(variable)), ZERO)
-                yield Derivation(Kind.CONDITION, (each,), partial(follows, (slope,)))
+                yield Derivation(Kind.CONDITION, (each,), partial(follows, (slope,)), announced=True)
 
 
 def _is_eigenvalue(subject: Term) -> bool:
