@@ -42,6 +42,8 @@ MISTAKES = {
 FINE = {
     "system": "So we get\n$$\\begin{aligned}\na + 2b &= 7 \\\\\na - 2b &= 7\n\\end{aligned}$$",
     "primed letter": r"Let $u = x + a t$. Then $$u' = x - a t.$$",
+    "constrained derivative": r"On $x + y = 1$ let $w = x^2 y$. So $$\frac{dw}{dx} = 2xy - x^2$$",
+    "fixed point": r"Only rationals have $g(x) = x$. Indeed $$g(a + b\sqrt{2}) = a - b\sqrt{2}$$",
     "factor": r"We get $$(2t - 1)(t + 3) = 0.$$ So $$2t - 1 = 0$$",
     "other root": r"Hence $t - 5 = 0$ or $t + 2 = 0$.",
     "other case": r"Then $s > 0$. Otherwise we get $s < 0$.",

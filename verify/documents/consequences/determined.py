@@ -17,6 +17,8 @@ from verify.documents.context import Context
 from verify.documents.definitions import ARITHMETIC, Definition, apply, is_name, key
 from verify.documents.trials import Attempt, Trial
 
+PLAIN_NUMBER = 4  # nodes of a negative fraction; a calculation has more
+
 _DERIVATIVES = frozenset({"prime", "derivative", "gradient", "hessian", "differential"})
 _IS_A_SOLUTION = r"\b(?:is (?:a|the) solution|solves|satisfies)\b"
 
@@ -40,7 +42,7 @@ def failed_definitions(trial: Trial, context: Context) -> Iterator[tuple[Attempt
 def _kind(attempt: Attempt, relation: Term) -> Kind | None:
     subject, value = relation.args[:2]
     used = [each for each in attempt.expansion.definitions if apply(each, subject) is not subject]
-    if not used:
+    if not used or used[0].value.op == "sym":  # `f(x) = x` is mostly an equation, for a fixed point
         return None
     name = key(used[0].head)
     if isinstance(name, str) and is_functional(relation, name) and name in value.free:
@@ -51,8 +53,8 @@ def _kind(attempt: Attempt, relation: Term) -> Kind | None:
     if _is_head(subject, used[0]) and not used[0].implied:
         if attempt.claim.relation.free:
             return Kind.RESTATED
-        is_worked_out = size(value) < size(used[0].value) and operators(value) <= ARITHMETIC
-        return Kind.VALUE if is_worked_out else None
+        is_worked_out = size(used[0].value) > max(size(value), PLAIN_NUMBER)
+        return Kind.VALUE if is_worked_out and operators(value) <= ARITHMETIC else None
     if value == ZERO:
         return None  # an equation to be solved
     if subject.op == "differential" and "differential" not in operators(value):

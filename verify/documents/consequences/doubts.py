@@ -20,7 +20,14 @@ from verify.documents import intent
 from verify.documents.consequences.derivation import BY_ALGEBRA, Derivation, Kind
 from verify.documents.consequences.determined import failed_definitions
 from verify.documents.consequences.features import CONSEQUENCE, Features, at_best, of_derivation, of_repair
-from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_identity, solved_for
+from verify.documents.consequences.unknowns import (
+    algebra_of,
+    as_algebra,
+    is_identity,
+    occurrences,
+    solved_for,
+    triangular,
+)
 from verify.documents.context import Context, Earlier
 from verify.documents.definitions import NAMED, key
 from verify.documents.domains import positive
@@ -28,6 +35,7 @@ from verify.documents.mends import change_by, find_mends, holding
 from verify.documents.outcomes import Outcome
 from verify.documents.steps import Step, likeliest
 from verify.documents.trials import Attempt, Trial, try_step
+from verify.elaborate.arrays.atoms import is_capital
 from verify.engine.judge import judge
 from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable
@@ -80,11 +88,15 @@ def wrong_consequence(trial: Trial, context: Context, settings: Settings) -> Out
         return None
     stance = intent.stance(step.block, step.link.remark)
     cases = [
-        _Case(attempt, each, Evidence(CONSEQUENCE, of_derivation(attempt, relation, each), context=stance))
+        _Case(
+            attempt,
+            each,
+            Evidence(CONSEQUENCE, of_derivation(attempt, relation, each, context), context=stance),
+        )
         for attempt, each in failures
     ]
     cases = sorted(cases, key=_odds, reverse=True)[:DERIVATIONS_REPAIRED]
-    if _is_in_a_run(step, cases[0].derivation, context, settings):
+    if not cases[0].evidence.features["arrow"] and _is_in_a_run(step, cases[0].derivation, context, settings):
         cases = [each.adding({"in_a_run": each.derivation.kind in BY_ALGEBRA}) for each in cases]
     hopeful = [
         each for each in cases if headroom(each.adding(at_best(relation, each.derivation)).evidence) >= 0
@@ -116,6 +128,8 @@ def _examined(case: _Case, relation: Term, seed: int) -> _Case:
     attempt, derivation = case.attempt, case.derivation
     if derivation.kind is Kind.DERIVATIVE and _lacks_a_two(attempt, relation, seed):
         return case.adding({"rescaled": 1})
+    if case.evidence.features["arrays"] and _holds_if_symmetric(attempt.claim, seed):
+        return case.adding({"symmetric": 1})
     repairs = list(_repairs(attempt, derivation, relation, seed))
     case = replace(case, repair=_offered(repairs, relation))
     telling = next(
@@ -161,12 +175,20 @@ def _is_one_way(relation: Term, derivation: Derivation) -> bool:
         return False
     goal = as_algebra(relation)
     given = [algebra_of(each.proposition)[0] for each in derivation.sources]
-    return any(quick_check(Claim(each, (goal,)), 0) for each in given if goal.free <= each.free)
+    return any(
+        quick_check(Claim(each, triangular([goal], each)), 0) for each in given if goal.free <= each.free
+    )
 
 
 def _is_pinned(relation: Term, attempt: Attempt) -> bool:
     """Whether it comes down to numbers. Then an edit proves little, since some number mends anything."""
     return len(as_algebra(relation).free) == 1 or not attempt.claim.relation.free
+
+
+def _holds_if_symmetric(claim: Claim, seed: int) -> bool:
+    transposed = dict.fromkeys(part.args[0] for part in claim.parts if part.op == "transpose")
+    symmetric = [Term("property", (each,), "symmetric") for each in transposed if is_capital(each)]
+    return bool(symmetric and quick_check(claim.assuming(*symmetric), seed))
 
 
 def _lacks_a_two(attempt: Attempt, relation: Term, seed: int) -> bool:
@@ -202,6 +224,8 @@ def _repairs(attempt: Attempt, derivation: Derivation, relation: Term, seed: int
             continue
         edited = as_algebra(relation.with_args((left, right)))
         vanishes = goal.args[1].free and mend.repair.edits[0].text.strip("{} ") == "0"
+        if mend.repair.kind == "symbol" and occurrences(edited).total() < occurrences(goal).total():
+            continue  # it puts a constant for a letter, which makes the step a special case
         keeps_subject = (
             derivation.kind is Kind.ELIMINATION or not solved_for(goal) or left == relation.args[0]
         )

@@ -15,6 +15,7 @@ from verify.decide.evidence import Feature, Mechanism
 from verify.documents import intent
 from verify.documents.consequences.derivation import BY_ALGEBRA, Derivation, Kind
 from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_identity, solved_for, triangular
+from verify.documents.context import Context
 from verify.documents.definitions import ARITHMETIC
 from verify.documents.standing import is_a_condition, is_laid_down_anew, is_supposed
 from verify.documents.steps import Step
@@ -42,7 +43,8 @@ CONSEQUENCE = Mechanism(
         "listed": Feature(-3.0, "it stands in a system or a list with its source"),
         # What it is.
         "derivative": Feature(+2.2, "it gives a derivative of a function that has a formula"),
-        "evaluates": Feature(+1.5, "it gives the value of a function, or of a name that stands for a sum"),
+        "evaluates": Feature(+0.2, "it gives the value of a function, or of a name that stands for a sum"),
+        "numeric": Feature(+1.3, "that value is a number"),
         "explicit": Feature(+1.3, "that takes one formula, and no unknown function"),
         "fits": Feature(+1.0, "it has just the parameters of the problem that it is to solve"),
         "isolates": Feature(+1.0, "it is solved for an unknown that the earlier equations only tie"),
@@ -58,6 +60,8 @@ CONSEQUENCE = Mechanism(
         "renamed": Feature(-0.2, "its name is taken for the unknown of another equation"),
         "primed": Feature(-1.8, "a prime is taken for a derivative, though it may mark another quantity"),
         "arrays": Feature(-1.2, "it is about matrices, whose properties are often said in words"),
+        "symmetric": Feature(-5.0, "it follows if its matrices are symmetric"),
+        "tied": Feature(-5.0, "it is a derivative in a variable that another equation ties to the rest"),
         "chance": Feature(-1.0, "it is about probabilities, whose laws are often said in words"),
         "ambiguous": Feature(
             -1.5, "it has a power of a function, a guessed macro or an unbracketed argument"
@@ -88,7 +92,7 @@ _ROUGH = intent.cues(
 _JOINS_A_LIST = r"^(?:\W|\\quad|\\text|and|or|和|或)*$"
 
 
-def of_derivation(attempt: Attempt, relation: Term, derivation: Derivation) -> Features:
+def of_derivation(attempt: Attempt, relation: Term, derivation: Derivation, context: Context) -> Features:
     """What can be said of a failed derivation without evaluating anything."""
     step = attempt.step
     found = _of_text(step, relation, derivation) | _of_shape(step, relation, derivation)
@@ -99,6 +103,8 @@ def of_derivation(attempt: Attempt, relation: Term, derivation: Derivation) -> F
         found["derivative"] = 0  # it may be an element of volume
     found["chance"] = not PROBABILITY_OPERATORS.isdisjoint(operators(relation))
     found["explicit"] = _is_explicit(attempt, derivation)
+    found["numeric"] = derivation.kind is Kind.VALUE and not attempt.claim.relation.free
+    found["tied"] = derivation.kind is Kind.DERIVATIVE and _has_tied_variables(attempt, derivation, context)
     return found
 
 
@@ -115,6 +121,18 @@ def of_repair(repair: Repair, relation: Term, derivation: Derivation) -> Feature
     if repair.kind == "bracket" and not {"fn", "derivative"}.isdisjoint(operators(relation)):
         found["ambiguous"] = 1  # the author may let a function reach further than we do
     return found
+
+
+def _has_tied_variables(attempt: Attempt, derivation: Derivation, context: Context) -> bool:
+    """Whether an unused equation ties a variable of differentiation to other letters of the function."""
+    relation = attempt.claim.relation
+    variables = free_in(part.args[0] for part in walk(relation) if part.op == "derivative")
+    used = {source.chain for source in derivation.sources}
+    return any(
+        each.proposition.op == "eq" and len(names) > 1 and names <= relation.free and names & variables
+        for each in context.earlier(attempt.step)
+        if each.chain not in used and (names := each.proposition.free)
+    )
 
 
 def _is_explicit(attempt: Attempt, derivation: Derivation) -> bool:
