@@ -14,12 +14,15 @@ MISTAKES = {
     "elimination": r"We know $$u + v = s, \quad u - 3v = d.$$"
     r" Eliminating $u$ gives $$v = \frac{s «+|-» d}{4}$$",
     "solved for a letter": r"Given $$E = \frac{k x^2}{2},$$ solving gives $$x = \sqrt{\frac{«4|2» E}{k}}$$",
+    "complex value": r"From $$Z' = \frac{i w}{c} Z$$ we get, multiplying, $$i c Z' = «|-»w Z$$",
     "inequality": r"$$5 - 2t \le 11 \implies t «\le|\ge» -3$$",
     "root": r"Solve $$t^2 + t - 12 = 0.$$ The roots are $t_1 = 3$ and $t_2 = «|-»4$.",
     "differential equation": r"Let $y'' + 9y = 0$ and $y(0) = 2$. A solution is $$y(t) = 2 \cos «9|3»t$$",
     "recurrence": r"Let $c_n = c_{n-1} + 2n$ and $c_0 = 0$. The closed form is $$c_n = n(n «-|+» 1)$$",
     "stationary point": r"Let $$h(s) = a s^2 + b s + \frac{c}{2}.$$"
     r" It has its minimum at $$s^* = «|-»\frac{b}{2a}$$",
+    "recurrence after its solution": r"Show that $c_n = 2^n + 3^n$ is a solution of"
+    r" $c_n = 5c_{n-1} «+|-» 6c_{n-2}$.",
     "eigenvalue": r"Let $$M = \begin{pmatrix} 4 & 1 \\ 2 & 3 \end{pmatrix}.$$"
     r" So its larger eigenvalue is $\lambda_1 = «6|5»$.",
     "derivative": r"Let $$g(t) = t e^{-k t}.$$ Its slope is $$g'(t) = (1 «+|-» k t) e^{-k t}$$",
@@ -82,6 +85,12 @@ def test_a_definition_is_general_in_its_subscripts(audited):
     text = r"Let $Q_m(t) = t^m + m$. Then $$Q_3(u) - Q_1(u) = u^3 - u + %d$$"
     assert audited(text % 2).results[-1].verdict in CONFIRMED
     assert audited(text % 3).results[-1].verdict not in CONFIRMED
+
+
+def test_a_zero_from_far_back_excuses_no_lost_term(audited):
+    text = r"Here $k = 0$. %s $$(a + k) b + a = a (b + 1)$$"
+    assert audited(text % "").results[-1].verdict in CONFIRMED
+    assert audited(text % ("Other matters follow. " * 80)).results[-1].verdict not in CONFIRMED
 
 
 def test_only_the_true_solution_of_a_random_system_is_confirmed(audited):

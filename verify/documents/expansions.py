@@ -108,7 +108,7 @@ def _relates(definition: Definition, relation: Term) -> bool:
     if definition.value.op in NAMED and definition.head.op in ("sym", "index"):
         return False
     return not (definition.value.free - set(definition.parameters)).isdisjoint(relation.free) or bool(
-        definition.parameters and definition.head.op == "call"
+        definition.parameters and definition.head.op in ("call", "index")
     )
 
 

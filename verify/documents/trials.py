@@ -18,7 +18,7 @@ from itertools import count, islice
 from verify.core.claims import Claim, Settings
 from verify.core.notations import subject_of
 from verify.core.results import CONFIRMED
-from verify.core.terms import Term, conjuncts, operators, walk
+from verify.core.terms import ZERO, Term, conjuncts, operators, walk
 from verify.documents import probability, views
 from verify.documents.consequences import derivations
 from verify.documents.consequences.derivation import Derivation
@@ -338,6 +338,8 @@ def _expansions(step: Step, relation: Term, context: Context) -> list[Expansion]
         facts = [*context.facts(step, name), *filter(None, [conclusion])]
         # By way of another equation for its opening name, any row of a chain would equal the last.
         given = [fact.definition for fact in facts if fact.chain is not step.chain or name in written]
+        # A 0 from an earlier example would excuse any term that is lost.
+        given = [each for each in given if each.value != ZERO or context.is_current(step, each)]
         return [each for each in (*given, *usual) if key(each.head) == name]
 
     return expansions(relation, definitions_of, step.link.start)

@@ -18,7 +18,7 @@ from functools import partial
 from heapq import heappop, heappush
 from itertools import islice
 
-from verify.core.terms import ONE, Term, add, mul, node, size, substitute, sym, unplaced, walk
+from verify.core.terms import ONE, Term, add, const, mul, node, size, substitute, sym, unplaced, walk
 from verify.documents.consequences.derivation import Derivation, Kind
 from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_identity, solved_for, triangular
 from verify.documents.context import Earlier
@@ -202,7 +202,12 @@ def _derivations(chosen: Sequence[_Source], goal: Term, loose: bool) -> Iterator
 
 
 def follows(premises: tuple[Term, ...], relation: Term) -> Term:
-    return node("implies", node("and", *premises), as_algebra(relation))
+    # A letter is sampled as a real number, so a value that is complex has to be put in for it.
+    values = {
+        name: each.args[1] for each in premises if (name := solved_for(each)) and const("i") in walk(each)
+    }
+    others = [each for each in premises if solved_for(each) not in values]
+    return node("implies", node("and", *others), substitute(as_algebra(relation), values))
 
 
 def put_back(name: str, equation: Term, others: tuple[Term, ...], relation: Term) -> Term:
