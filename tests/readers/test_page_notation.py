@@ -170,6 +170,7 @@ def test_loose_signs(step):
         r"\lim_{\sigma^2 \to 0} \sigma",
         r"\nabla_{[X, Y]} Z",
         r"{}^A_B T",
+        r"\sum_{k=1}^n a \dots h",
         r"R^\rho{}_{\mu\nu}",
         r"\square (f g) - f \square g",
         r"\begin{cases} 1 & \text{if } A \\ 0 & \text{otherwise} \end{cases}",

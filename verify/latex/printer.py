@@ -258,6 +258,11 @@ def _density(term: Term) -> Printed:
     return POWER, family_latex(law.name) + _bracketed(f"{to_latex(point)}; {_listed(law.args)}")
 
 
+def _formal(term: Term) -> Printed:
+    template = term.name if term.args else term.name.removesuffix(" @1")  # an operator on its own
+    return OPERATOR if "@" in template else POWER, _fill(template, term)
+
+
 def _conjunction(term: Term) -> Printed:
     if not (steps := term.args):
         return _print(Term("true"))
@@ -300,5 +305,5 @@ _PRINTERS: dict[str, Callable[[Term], Printed]] = {
     "property": _property,
     "set": lambda term: (ATOM, rf"\mathbb{{{term.name}}}"),
     "interval": lambda term: (ATOM, _bracketed(_listed(term.args), *term.name)),
-    "formal": lambda term: (OPERATOR if "@" in term.name else POWER, _fill(term.name, term)),
+    "formal": _formal,
 }

@@ -114,7 +114,7 @@ class Scoping:
                 self._read(item.sup, raised, item, side, outer)
             is_call = item.text in ("(", "[") and at and row[at - 1].kind in ("symbol", "word", "macro")
             for part in item.parts:
-                if is_call and role == "plain":
+                if is_call and role in ("plain", "argument"):
                     self._read(part, "argument", row[at - 1], side, inner)
                 else:
                     self._read(part, role, owner, side, inner)

@@ -81,7 +81,7 @@ def _lost_parameter(
     uses = max(strays, key=lambda uses: (uses[0].role == gone.role, strangeness(uses[0])))
     stray, head, pair = uses[0], line.sides[0][0], {gone.item.letter, uses[0].item.letter}
     later = set[str]().union(*line.letters[2:])
-    in_left = strangeness(gone) > strangeness(stray) and gone.item.letter not in later
+    in_left = is_unknown and strangeness(gone) > strangeness(stray) + 0.5 and gone.item.letter not in later
     others = [use for each in new if each is not uses for use in each]
     yield page.swap(
         [gone.item] if in_left else [use.item for use in uses],

@@ -27,7 +27,7 @@ RANGE = Mechanism(
         "taken": Feature(
             +3.0, "the limit is that of the sum round it, and the page pairs it with that variable"
         ),
-        "divisor": Feature(+3.4, "the sum is divided by a count that is not its limit"),
+        "divisor": Feature(+3.6, "the sum is divided by a count that is not its limit"),
         "paired": Feature(+2.4, "the variable usually runs to its own capital, and this is another index's"),
         "strange": Feature(+0.5, STRANGE),
         "familiar": Feature(+0.4, FAMILIAR),
@@ -102,8 +102,10 @@ def misfit_divisors(page: Page) -> Iterator[Slip]:
             is_double = any(item.text == "sum" and item.sup and item.sup[0].sub for item in row)
             are_counts = are_kin(top.text.lower(), "n") and count.text.lower() in "mn" and count.is_bare
             if are_counts and top.is_bare and not is_double and top.text != count.text:
-                gains = page.phrases.gain([count], top.text), page.phrases.gain([top], count.text)
-                odd, meant = (count, top) if gains[0] >= gains[1] else (top, count)
+                is_top_odd = page.strangeness(top.letter, line) > page.strangeness(count.letter, line) + 1
+                odd, meant = (top, count) if is_top_odd else (count, top)
                 message = f"this sum has `{top.text}` terms, but is divided by `{count.text}`"
-                twins, strange = are_twins(top.text, count.text), page.strangeness(odd.letter, line)
-                yield page.swap([odd], meant.text, message, RANGE, divisor=True, twins=twins, strange=strange)
+                twins = are_twins(top.text, count.text)
+                strange = max(page.strangeness(item.letter, line) for item in (top, count))
+                edits = page.respell([odd], meant.text)
+                yield page.slip(odd, message, RANGE, edits, divisor=True, twins=twins, strange=strange)

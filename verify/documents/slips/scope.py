@@ -157,7 +157,7 @@ def _constant_entry(page: Page, line: Line, binder: Binder) -> Iterator[Slip]:
     indices = [use for use in binder.term_uses if use.role == "index"]
     if len(indices) == 1 and indices[0].binder is None and indices[0].item.text in RUNNING_INDICES:
         variable, index = binder.variables[0].text, indices[0]
-        if index.is_whole:
+        if index.is_whole and not any(use.item.text == variable for use in line.scoping.free):
             message = f"this sum is over `{variable}`, but its only entry is the same in every term"
             yield page.swap([index.item], variable, message, UNUSED, weighted=True)
 

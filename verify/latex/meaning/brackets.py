@@ -32,9 +32,9 @@ _STIRLING = {"[]": "brack", "braces": "brace"}
 def group(context: Context, term: Term) -> Term:
     inside, brackets = term.args[0], term.name
     if inside is EMPTY and brackets != "braces":
-        return formal(
-            context.opaque(term, "these brackets are empty"), brackets if brackets in ("()", "[]") else "{}"
-        )
+        if context.notation.strict or brackets not in ("()", "[]"):
+            raise fault(term, "these brackets are empty")
+        return formal(term, brackets)  # an empty list
     if inside.op == "group" and inside.name == "{}" and content(inside).op == "stack":
         inside = content(inside)
     if brackets in _DIRAC:

@@ -57,6 +57,8 @@ class _Guess:
 
 def folded(context: Context, term: Term) -> Term:
     """A sum or product with its dots replaced, or as it is if they have no single clear pattern."""
+    if term.op not in ("add", "mul"):  # an operator has taken the dots into its operand
+        return term
     parts = _parts(term)
     gaps = [place for place, part in enumerate(parts) if _is_dots(part)]
     index = next((name for name in _INDICES if name not in context.root.free), None)

@@ -121,7 +121,7 @@ def _parts(term: Term) -> list[Term]:
     """The items of a list, however they are parted and bracketed."""
     term = divisibility_listed(term)
     is_chain = term.op == "and" and all(step.op in STATEMENTS for step in term.args)
-    is_bracketed = term.name == "()" and (
+    is_bracketed = (term.op, term.name) == ("group", "()") and (
         content(term).op in _COMPLETE or any(part.op in _COMPLETE for part in members(content(term)))
     )
     if (

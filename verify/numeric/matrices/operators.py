@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from itertools import accumulate
 from operator import mul
 
@@ -189,10 +189,15 @@ def _gradient(term: Term, point: Point) -> Matrix:
     centre = _array(variable, point)
     rows, columns = centre.shape
 
+    at_centre = cache(lambda: point.value(body))  # every slope asks for it, at one precision
+
     def slope(place: tuple[int, int]) -> Value:
         step = Matrix.unit(rows, columns, place)
 
         def along(distance: fmpq) -> Value:
+            if distance == 0:
+                with point.binding(variable.name, centre):
+                    return at_centre()
             with point.binding(variable.name, centre + distance * step):
                 return point.value(body)
 
