@@ -59,7 +59,7 @@ def test_every_weight_belongs_to_a_feature_and_keeps_its_sign():
 
 
 @pytest.mark.parametrize(
-    "target", ["verify.engine.judge.prove_cheaply", "verify.documents.mends.find_repairs"]
+    "target", ["verify.engine.judge.prove_cheaply", "verify.documents.refuting.mends.find_repairs"]
 )
 def test_an_exception_in_a_prover_or_a_search_is_not_lost(target, monkeypatch, crash_log, tmp_path):
     monkeypatch.setattr(target, lambda *_, **__: 1 / 0)

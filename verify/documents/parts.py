@@ -11,18 +11,18 @@ from verify.catalogue.entries import catalogue
 from verify.core.results import CONFIRMED, Problem
 from verify.core.terms import Term
 from verify.decide.evidence import shortness
-from verify.documents.context import Context, assumption
 from verify.documents.directives import apply_ignores
+from verify.documents.discourse.context import Context, assumption
+from verify.documents.discourse.scopes import ScopePath, enclosing, realms
+from verify.documents.discourse.steps import Chain, read_chains
 from verify.documents.loading import read_document
 from verify.documents.memory import Memory
-from verify.documents.misquotations import misquotations
 from verify.documents.options import Options
+from verify.documents.quoting.misquotations import misquotations
 from verify.documents.readers.blocks import Document, Math
 from verify.documents.results import Placed, slip_result, step_result
 from verify.documents.runs import Blocks, Runs
-from verify.documents.scopes import ScopePath, enclosing, realms
 from verify.documents.slips import find_slips
-from verify.documents.steps import Chain, read_chains
 from verify.documents.verdicts import settle
 from verify.elaborate.configured import configured
 from verify.latex.probability import speaks_of_chance

@@ -12,10 +12,10 @@ from verify.core.edits import Edit, apply_edits
 from verify.core.results import CONFIRMED, Plot, Result, Verdict
 from verify.decide.page import Placed, decide
 from verify.decide.verdict import on_doubt
-from verify.documents.intent import stance
-from verify.documents.outcomes import Outcome
+from verify.documents.discourse.intent import stance
+from verify.documents.discourse.outcomes import Outcome
+from verify.documents.discourse.steps import Step
 from verify.documents.readers.blocks import Slip
-from verify.documents.steps import Step
 from verify.engine.limits import attempt
 from verify.latex.tokens import render
 

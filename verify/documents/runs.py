@@ -24,10 +24,10 @@ from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from verify.core.memo import digest
+from verify.documents.discourse.scopes import ScopePath, enclosing
 from verify.documents.layout.chains import carries_on
 from verify.documents.readers.blocks import Math, Prose
 from verify.documents.readers.source import Source
-from verify.documents.scopes import ScopePath, enclosing
 
 Blocks = Sequence[tuple[Prose | Math, ScopePath]]
 

@@ -11,17 +11,17 @@ from verify.core.terms import operators, size
 from verify.decide import verdict
 from verify.decide.evidence import Evidence, Mechanism
 from verify.decide.model import headroom
-from verify.documents import intent
-from verify.documents.consequences.doubts import wrong_consequence
-from verify.documents.context import Context
-from verify.documents.definitions import NAMED
-from verify.documents.domains import domains, positive, variables
-from verify.documents.mistakes import Inquiry, Mistake
-from verify.documents.outcomes import Outcome
-from verify.documents.shapes import misfit
-from verify.documents.steps import Chain, Step
-from verify.documents.trials import Attempt, Trial, try_step
-from verify.documents.unconfirmed import unconfirmed
+from verify.documents.confirming.domains import domains, positive, variables
+from verify.documents.confirming.trials import Attempt, Trial, try_step
+from verify.documents.confirming.unconfirmed import unconfirmed
+from verify.documents.discourse import intent
+from verify.documents.discourse.context import Context
+from verify.documents.discourse.definitions import NAMED
+from verify.documents.discourse.outcomes import Outcome
+from verify.documents.discourse.shapes import misfit
+from verify.documents.discourse.steps import Chain, Step
+from verify.documents.refuting.consequences.doubts import wrong_consequence
+from verify.documents.refuting.mistakes import Inquiry, Mistake
 from verify.engine.hypotheses import missing_hypothesis
 from verify.engine.judge import judge, verdict_of_repair
 from verify.engine.limits import Abandoned, guarded

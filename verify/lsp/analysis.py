@@ -16,12 +16,12 @@ from operator import attrgetter
 from verify.core.results import Problem, Result
 from verify.decide.page import Placed, decide
 from verify.documents.auditor import joined
+from verify.documents.discourse.scopes import ScopePath, realms
+from verify.documents.discourse.steps import parsed
 from verify.documents.layout.chains import carries_on, sides_in
 from verify.documents.memory import Memory, moved
 from verify.documents.parts import Checked, Part, as_checked, check_formulas, document_of, step_results
 from verify.documents.readers.blocks import Document, Math
-from verify.documents.scopes import ScopePath, realms
-from verify.documents.steps import parsed
 from verify.latex.tokens import Unreadable
 from verify.lsp.comments import formula_at
 from verify.lsp.marks import Analysis, Draft, Mark, Request

@@ -12,9 +12,9 @@ from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 
+from verify.documents.discourse.scopes import ScopePath, enclosing
 from verify.documents.readers.blocks import Document, Math, Prose
 from verify.documents.readers.source import Source
-from verify.documents.scopes import ScopePath, enclosing
 from verify.lsp.comments import formula_at
 from verify.lsp.text import change_between
 

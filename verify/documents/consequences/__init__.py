@@ -7,7 +7,7 @@ Each module here finds, from the shapes of the equations alone, a way in which a
   recurrence.
 
 `trials` tests each such `Derivation` like any other way of taking the step, so one that holds confirms it.
-`doubts` turns those that fail into evidence.
+`refuting.consequences` turns those that fail into evidence.
 """
 
 from __future__ import annotations
@@ -15,13 +15,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.core.terms import ORDERINGS, Term
-from verify.documents import intent
 from verify.documents.consequences.derivation import Derivation
 from verify.documents.consequences.elimination import eliminations
 from verify.documents.consequences.solutions import solutions
-from verify.documents.context import Context
-from verify.documents.standing import is_a_condition, is_denied, is_supposed
-from verify.documents.steps import Step
+from verify.documents.discourse import intent
+from verify.documents.discourse.context import Context
+from verify.documents.discourse.standing import is_a_condition, is_denied, is_supposed
+from verify.documents.discourse.steps import Step
 
 
 def derivations(step: Step, relation: Term, context: Context) -> Iterator[Derivation]:

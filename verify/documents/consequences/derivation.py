@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from verify.core.terms import Term
-from verify.documents.context import Earlier
+from verify.documents.discourse.context import Earlier
 
 
 class Kind(StrEnum):

@@ -21,8 +21,8 @@ from itertools import islice
 from verify.core.terms import ONE, Term, add, const, mul, node, size, substitute, sym, unplaced, walk
 from verify.documents.consequences.derivation import Derivation, Kind
 from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_identity, solved_for, triangular
-from verify.documents.context import Earlier
-from verify.documents.definitions import NAMED, is_name, key
+from verify.documents.discourse.context import Earlier
+from verify.documents.discourse.definitions import NAMED, is_name, key
 from verify.elaborate.arrays.detection import shows_arrays
 from verify.letters import name_of
 from verify.numeric.assumptions.equations import split_linear

@@ -34,9 +34,9 @@ from verify.core.terms import (
 from verify.documents.consequences.derivation import Derivation, Kind
 from verify.documents.consequences.elimination import follows, put_back
 from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_identity, solved_for
-from verify.documents.context import Context, Earlier
-from verify.documents.definitions import NAMED, Definition, apply, key, likeliest_variable
-from verify.documents.steps import Step
+from verify.documents.discourse.context import Context, Earlier
+from verify.documents.discourse.definitions import NAMED, Definition, apply, key, likeliest_variable
+from verify.documents.discourse.steps import Step
 from verify.elaborate.arrays.detection import shows_arrays
 from verify.letters import name_of
 from verify.numeric.calculus.derivatives import differentiate

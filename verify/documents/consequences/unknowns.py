@@ -29,7 +29,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.documents.definitions import ARITHMETIC
+from verify.documents.discourse.definitions import ARITHMETIC
 from verify.elaborate.arrays.detection import shows_arrays
 from verify.latex.meaning.fingerprints import fingerprint
 from verify.latex.printer import to_latex

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from verify.core.terms import ONE, PROBABILITY_OPERATORS, TWO, Term, fn, mul, node, sub, sym, walk
-from verify.documents.definitions import apply, define
+from verify.documents.discourse.definitions import apply, define
 from verify.elaborate.conventions.statistics import moment_of
 from verify.elaborate.probability.definitions import letter, root, subscripts
 from verify.elaborate.probability.roles import named_variables

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from verify.core.edits import Edit
 from verify.core.terms import Term
 from verify.decide.evidence import Evidence, Mechanism
+from verify.documents.discourse.steps import parsed
 from verify.documents.layout import signs
 from verify.documents.layout.brackets import partners
 from verify.documents.layout.chains import sides_in
 from verify.documents.layout.statements import Side
 from verify.documents.readers.blocks import Math, Slip
 from verify.documents.slips.page import Page
-from verify.documents.steps import parsed
 from verify.latex.tokens import Token, spelling
 from verify.latex.vocabulary import LOOKS
 

@@ -16,12 +16,14 @@ from verify import letters
 from verify.core.notations import subject_of
 from verify.core.terms import ZERO, Term, const, operators, size, walk
 from verify.decide.evidence import Feature, Mechanism
-from verify.documents import intent, probability, views
-from verify.documents.context import Context
-from verify.documents.definitions import ARITHMETIC, NAMED, key, keys
-from verify.documents.scopes import within
-from verify.documents.steps import INEQUALITIES, Step
-from verify.documents.trials import Attempt
+from verify.documents import probability
+from verify.documents.confirming import views
+from verify.documents.confirming.trials import Attempt
+from verify.documents.discourse import intent
+from verify.documents.discourse.context import Context
+from verify.documents.discourse.definitions import ARITHMETIC, NAMED, key, keys
+from verify.documents.discourse.scopes import within
+from verify.documents.discourse.steps import INEQUALITIES, Step
 
 STEP = Mechanism(
     "step",

@@ -16,10 +16,9 @@ from verify.core.terms import TWO, Term, mul, walk
 from verify.decide.evidence import Evidence
 from verify.decide.model import headroom, log_odds
 from verify.decide.verdict import on_doubt
-from verify.documents import intent
+from verify.documents.confirming.domains import positive
+from verify.documents.confirming.trials import Attempt, Trial, try_step
 from verify.documents.consequences.derivation import BY_ALGEBRA, Derivation, Kind
-from verify.documents.consequences.determined import failed_definitions
-from verify.documents.consequences.features import CONSEQUENCE, Features, at_best, of_derivation, of_repair
 from verify.documents.consequences.unknowns import (
     algebra_of,
     as_algebra,
@@ -28,13 +27,20 @@ from verify.documents.consequences.unknowns import (
     solved_for,
     triangular,
 )
-from verify.documents.context import Context, Earlier
-from verify.documents.definitions import NAMED, key
-from verify.documents.domains import positive
-from verify.documents.mends import change_by, find_mends, holding
-from verify.documents.outcomes import Outcome
-from verify.documents.steps import Step, likeliest
-from verify.documents.trials import Attempt, Trial, try_step
+from verify.documents.discourse import intent
+from verify.documents.discourse.context import Context, Earlier
+from verify.documents.discourse.definitions import NAMED, key
+from verify.documents.discourse.outcomes import Outcome
+from verify.documents.discourse.steps import Step, likeliest
+from verify.documents.refuting.consequences.determined import failed_definitions
+from verify.documents.refuting.consequences.features import (
+    CONSEQUENCE,
+    Features,
+    at_best,
+    of_derivation,
+    of_repair,
+)
+from verify.documents.refuting.mends import change_by, find_mends, holding
 from verify.elaborate.arrays.atoms import is_capital
 from verify.engine.judge import judge
 from verify.latex.printer import to_latex

@@ -12,14 +12,14 @@ from difflib import SequenceMatcher
 
 from verify.core.terms import PROBABILITY_OPERATORS, Term, flattened, free_in, operators, size, walk
 from verify.decide.evidence import Feature, Mechanism
-from verify.documents import intent
+from verify.documents.confirming.trials import Attempt
 from verify.documents.consequences.derivation import BY_ALGEBRA, Derivation, Kind
 from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_identity, solved_for, triangular
-from verify.documents.context import Context
-from verify.documents.definitions import ARITHMETIC
-from verify.documents.standing import is_a_condition, is_laid_down_anew, is_supposed
-from verify.documents.steps import Step
-from verify.documents.trials import Attempt
+from verify.documents.discourse import intent
+from verify.documents.discourse.context import Context
+from verify.documents.discourse.definitions import ARITHMETIC
+from verify.documents.discourse.standing import is_a_condition, is_laid_down_anew, is_supposed
+from verify.documents.discourse.steps import Step
 from verify.elaborate.arrays.detection import has_arrays
 from verify.repair.search import Repair
 

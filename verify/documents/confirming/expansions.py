@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 
 from verify.core.terms import Term, size
-from verify.documents.definitions import (
+from verify.documents.confirming.views import without_constant
+from verify.documents.discourse.definitions import (
     CONVENTION,
     NAMED,
     Definition,
@@ -21,7 +22,6 @@ from verify.documents.definitions import (
     quantities,
     same_head,
 )
-from verify.documents.views import without_constant
 from verify.elaborate.arrays.detection import shows_arrays
 from verify.letters import IDENTITY
 

@@ -16,7 +16,7 @@ from verify.catalogue.matching import Match, matches
 from verify.catalogue.shapes import shape_of
 from verify.core.edits import Edit, apply_edits
 from verify.core.terms import Term, unplaced, walk
-from verify.documents.steps import Chain, likeliest, parsed
+from verify.documents.discourse.steps import Chain, likeliest, parsed
 from verify.repair.mutations import Materials
 from verify.repair.relations import relation_edits
 from verify.repair.search import KINDS

@@ -9,11 +9,11 @@ from itertools import islice, pairwise
 from verify.core.claims import Claim
 from verify.core.edits import Edit
 from verify.core.terms import ZERO, Term, walk
-from verify.documents.definitions import quantities
+from verify.documents.confirming.trials import Attempt
+from verify.documents.discourse.definitions import quantities
+from verify.documents.discourse.steps import Parsed, Step, likeliest, parsed
 from verify.documents.layout.signs import OPERATORS, has_dots
-from verify.documents.mends import Change, change_by, holding
-from verify.documents.steps import Parsed, Step, likeliest, parsed
-from verify.documents.trials import Attempt
+from verify.documents.refuting.mends import Change, change_by, holding
 from verify.latex.tokens import Token
 from verify.repair.search import Repair
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from verify.core.terms import Term, num, operators, sym, walk
+from verify.documents.discourse.scopes import ScopePath
 from verify.documents.layout.statements import Link, Side, Statement
 from verify.documents.readers.blocks import Math
-from verify.documents.scopes import ScopePath
 from verify.elaborate.memberships import as_one_relation
 from verify.latex.parser import parse_tokens
 from verify.latex.reading import Notation, Reading, interpret, readings

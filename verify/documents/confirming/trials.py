@@ -19,18 +19,19 @@ from verify.core.claims import Claim, Settings
 from verify.core.notations import subject_of
 from verify.core.results import CONFIRMED
 from verify.core.terms import ZERO, Term, conjuncts, operators, walk
-from verify.documents import probability, views
+from verify.documents import probability
+from verify.documents.confirming import views
+from verify.documents.confirming.domains import as_integers, domains, stated_ranges
+from verify.documents.confirming.expansions import Expansion, expansions, imbalance, written_out
+from verify.documents.confirming.formal import formal, in_words
+from verify.documents.confirming.models import models
 from verify.documents.consequences import derivations
 from verify.documents.consequences.derivation import Derivation
 from verify.documents.consequences.unknowns import is_trivial
-from verify.documents.context import Context
-from verify.documents.definitions import CONVENTION, NAMED, Definition, define, key, keys
-from verify.documents.domains import as_integers, domains, stated_ranges
-from verify.documents.expansions import Expansion, expansions, imbalance, written_out
-from verify.documents.formal import formal, in_words
-from verify.documents.models import models
-from verify.documents.outcomes import Outcome
-from verify.documents.steps import Parsed, Step
+from verify.documents.discourse.context import Context
+from verify.documents.discourse.definitions import CONVENTION, NAMED, Definition, define, key, keys
+from verify.documents.discourse.outcomes import Outcome
+from verify.documents.discourse.steps import Parsed, Step
 from verify.elaborate import sciences
 from verify.elaborate.arrays.detection import has_arrays
 from verify.elaborate.surroundings import Surroundings

@@ -15,19 +15,20 @@ from itertools import islice
 from verify.core.claims import Claim, Settings
 from verify.decide.evidence import Evidence
 from verify.decide.model import headroom, log_odds
-from verify.documents import features, intent, mend_features
-from verify.documents.arithmetics import other_arithmetic
-from verify.documents.borrowing import borrowed_mends, renamings, repair_by
-from verify.documents.context import Context
-from verify.documents.domains import domains
-from verify.documents.expansions import Expansion
-from verify.documents.features import STEP, Features
-from verify.documents.joints import lost_sign, regular_signs, sign_for_equals
-from verify.documents.mends import Change, Mend, change_by, find_mends
-from verify.documents.offers import Candidate, choose_repair
+from verify.documents.confirming.domains import domains
+from verify.documents.confirming.expansions import Expansion
+from verify.documents.confirming.trials import Attempt, Trial, try_step
+from verify.documents.discourse import intent
+from verify.documents.discourse.context import Context
+from verify.documents.discourse.steps import Chain, Step, likeliest
 from verify.documents.probability import is_informed
-from verify.documents.steps import Chain, Step, likeliest
-from verify.documents.trials import Attempt, Trial, try_step
+from verify.documents.refuting import features, mend_features
+from verify.documents.refuting.arithmetics import other_arithmetic
+from verify.documents.refuting.borrowing import borrowed_mends, renamings, repair_by
+from verify.documents.refuting.features import STEP, Features
+from verify.documents.refuting.joints import lost_sign, regular_signs, sign_for_equals
+from verify.documents.refuting.mends import Change, Mend, change_by, find_mends
+from verify.documents.refuting.offers import Candidate, choose_repair
 from verify.elaborate.arrays.detection import has_arrays
 from verify.elaborate.opacity import natures
 from verify.latex.tokens import Unreadable

@@ -12,11 +12,11 @@ from itertools import islice
 
 from verify.core.claims import Claim
 from verify.core.terms import Term
-from verify.documents.context import Context
-from verify.documents.definitions import key
-from verify.documents.mends import Mend, change_by, holding
-from verify.documents.steps import Step
-from verify.documents.trials import Attempt
+from verify.documents.confirming.trials import Attempt
+from verify.documents.discourse.context import Context
+from verify.documents.discourse.definitions import key
+from verify.documents.discourse.steps import Step
+from verify.documents.refuting.mends import Mend, change_by, holding
 from verify.numeric.sampling import quick_check
 from verify.repair.lookalikes import rebindings, sibling_names, without_strays
 from verify.repair.mutations import Mutation

@@ -17,9 +17,9 @@ from itertools import pairwise
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, const, fn, mul, node, num, operators, rewrite, size, substitute, walk
-from verify.documents import intent
-from verify.documents.intent import cues, says
-from verify.documents.steps import Step
+from verify.documents.discourse import intent
+from verify.documents.discourse.intent import cues, says
+from verify.documents.discourse.steps import Step
 from verify.functions import TRIGONOMETRIC
 from verify.numeric.evaluation.values import NoValue, ball
 from verify.numeric.matrices.matrices import Matrix

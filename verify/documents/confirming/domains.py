@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from verify.core.claims import Claim
 from verify.core.terms import ONE, ZERO, Term, node, sym, walk
-from verify.documents.context import Condition
+from verify.documents.discourse.context import Condition
 from verify.elaborate.declarations import in_periods
 from verify.letters import COUNTERS
 

@@ -12,13 +12,13 @@ from pathlib import PurePath
 
 from verify.core.terms import ZERO, Term, sym, walk
 from verify.decide.verdict import premise, undecided, unread
-from verify.documents import intent
-from verify.documents.context import Context
-from verify.documents.definitions import NAMED, is_name, key, keys
-from verify.documents.outcomes import Outcome
-from verify.documents.scopes import within
-from verify.documents.steps import INEQUALITIES, Step
-from verify.documents.trials import Trial
+from verify.documents.confirming.trials import Trial
+from verify.documents.discourse import intent
+from verify.documents.discourse.context import Context
+from verify.documents.discourse.definitions import NAMED, is_name, key, keys
+from verify.documents.discourse.outcomes import Outcome
+from verify.documents.discourse.scopes import within
+from verify.documents.discourse.steps import INEQUALITIES, Step
 from verify.latex.printer import to_latex
 from verify.numeric.sampling import obstacle
 

@@ -24,7 +24,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
-from verify.documents.definitions import key, likeliest_variable, substituted_antiderivative
+from verify.documents.discourse.definitions import key, likeliest_variable, substituted_antiderivative
 from verify.elaborate.conventions.dependence import with_dependence, with_total_differentials
 from verify.elaborate.shorthand import degree_in
 from verify.latex.printer import to_latex

@@ -17,9 +17,9 @@ from verify.catalogue.entries import Catalogue, Form, landmarks
 from verify.catalogue.matching import Deviation, Match, matches
 from verify.catalogue.shapes import Shape, relation, shape_of
 from verify.decide.evidence import Evidence, Feature, Mechanism
+from verify.documents.discourse.steps import EQUALITIES, INEQUALITIES, Chain
+from verify.documents.quoting.requoting import repair
 from verify.documents.readers.blocks import Slip
-from verify.documents.requoting import repair
-from verify.documents.steps import EQUALITIES, INEQUALITIES, Chain
 from verify.latex.tokens import render
 
 CATALOGUE = Mechanism(

@@ -11,13 +11,14 @@ from collections import Counter
 from collections.abc import Hashable
 
 from verify.core.terms import ZERO, Term, size, walk
-from verify.documents import intent, probability
-from verify.documents.context import Context
-from verify.documents.definitions import is_name, quantities
-from verify.documents.features import Features, is_in_argument
-from verify.documents.mends import Mend
-from verify.documents.steps import INEQUALITIES, likeliest
-from verify.documents.trials import Attempt
+from verify.documents import probability
+from verify.documents.confirming.trials import Attempt
+from verify.documents.discourse import intent
+from verify.documents.discourse.context import Context
+from verify.documents.discourse.definitions import is_name, quantities
+from verify.documents.discourse.steps import INEQUALITIES, likeliest
+from verify.documents.refuting.features import Features, is_in_argument
+from verify.documents.refuting.mends import Mend
 
 USUAL_SIZE = 12  # nodes
 LONG_SIDE = 12  # nodes

@@ -12,9 +12,9 @@ import re
 from functools import lru_cache
 
 from verify.core.terms import Term
+from verify.documents.discourse.scopes import within
+from verify.documents.discourse.steps import Chain, Step
 from verify.documents.readers.blocks import Math
-from verify.documents.scopes import within
-from verify.documents.steps import Chain, Step
 
 REACH = 600  # characters before a formula, within which words can be about it
 

@@ -10,12 +10,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.core.terms import ZERO, Term, operators, size
-from verify.documents import intent
+from verify.documents.confirming.trials import Attempt, Trial
 from verify.documents.consequences.derivation import Derivation, Kind
 from verify.documents.consequences.solutions import is_functional
-from verify.documents.context import Context
-from verify.documents.definitions import ARITHMETIC, Definition, apply, is_name, key
-from verify.documents.trials import Attempt, Trial
+from verify.documents.discourse import intent
+from verify.documents.discourse.context import Context
+from verify.documents.discourse.definitions import ARITHMETIC, Definition, apply, is_name, key
 
 PLAIN_NUMBER = 4  # nodes of a negative fraction; a calculation has more
 

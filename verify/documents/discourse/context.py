@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from verify.core.terms import Term, unplaced
-from verify.documents.definitions import (
+from verify.documents.discourse.definitions import (
     NAMED,
     Definition,
     apply,
@@ -19,12 +19,12 @@ from verify.documents.definitions import (
     key,
     same_head,
 )
-from verify.documents.intent import explains_previous, names_in_words
+from verify.documents.discourse.intent import explains_previous, names_in_words
+from verify.documents.discourse.scopes import Register, ScopePath, enclosing, within
+from verify.documents.discourse.standing import Standing, is_laid_down_anew, qualifies_previous
+from verify.documents.discourse.steps import EQUALITIES, INEQUALITIES, Chain, Step, likeliest, parsed
 from verify.documents.layout.remarks import references
 from verify.documents.readers.blocks import Math, Prose
-from verify.documents.scopes import Register, ScopePath, enclosing, within
-from verify.documents.standing import Standing, is_laid_down_anew, qualifies_previous
-from verify.documents.steps import EQUALITIES, INEQUALITIES, Chain, Step, likeliest, parsed
 from verify.elaborate.declarations import MATRICES_ARE_MENTIONED
 from verify.elaborate.formulas import read_assumption
 from verify.elaborate.probability.roles import stated_moment

@@ -9,10 +9,10 @@ from functools import cache
 from verify.core.claims import Claim
 from verify.core.edits import Edit
 from verify.core.terms import Term, size
-from verify.documents.domains import positive
+from verify.documents.confirming.domains import positive
+from verify.documents.confirming.trials import Attempt
+from verify.documents.discourse.steps import Parsed, Step, parsed
 from verify.documents.layout.signs import RELATIONS
-from verify.documents.steps import Parsed, Step, parsed
-from verify.documents.trials import Attempt
 from verify.latex.tokens import Unreadable
 from verify.numeric.sampling import examine, quick_check
 from verify.repair.search import Repair, find_repairs

@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from verify.core.terms import walk
 from verify.decide.evidence import Evidence
 from verify.decide.model import log_odds
-from verify.documents.context import Context
-from verify.documents.mends import Mend
-from verify.documents.steps import likeliest
+from verify.documents.discourse.context import Context
+from verify.documents.discourse.steps import likeliest
+from verify.documents.refuting.mends import Mend
 
 # Costs of repairs: a sign costs 1, a square or a digit 1.5, a symbol or a factor 2, a term 2.5.
 SLIP_OF_THE_PEN = 1.5

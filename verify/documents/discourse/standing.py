@@ -24,9 +24,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from verify.core.terms import ORDERINGS, Term, free_in
+from verify.documents.discourse.scopes import Register, ScopePath, enclosing
+from verify.documents.discourse.steps import Chain
 from verify.documents.readers.blocks import Math, Prose
-from verify.documents.scopes import Register, ScopePath, enclosing
-from verify.documents.steps import Chain
 
 _DENIED_BEFORE = re.compile(
     r"(?:(?:\bnot|n't|\bnever|\bcannot|\bno longer)(?: \w+ly| always| in general)?"

@@ -9,9 +9,9 @@ from itertools import islice
 from verify.core.claims import Claim
 from verify.core.notations import OPTIMISATION, subject_of
 from verify.core.terms import ZERO, node
+from verify.documents.discourse.shapes import shaped
 from verify.documents.probability import modelled
 from verify.documents.probability.constants import same_optimum
-from verify.documents.shapes import shaped
 from verify.elaborate.conventions import with_sure_meanings
 from verify.elaborate.declarations import declared, in_force
 from verify.elaborate.sciences import with_subject

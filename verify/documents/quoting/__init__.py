@@ -1,0 +1,1 @@
+"""Compares the formulas of a page with the catalogue of standard ones."""

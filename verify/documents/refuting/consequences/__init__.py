@@ -1,0 +1,1 @@
+"""Doubts an equation that does not follow from the earlier ones that it should follow from."""
