@@ -5,9 +5,10 @@ from fractions import Fraction
 
 import pytest
 
-import verify
+from verify.core.claims import Settings
 from verify.core.results import Counterexample
 from verify.elaborate.formulas import read_formula
+from verify.engine.formulas import check_formula
 from verify.numeric.plots import plot
 from verify.numeric.probe import Probe
 from verify.numeric.sampling import quick_check, satisfiable
@@ -60,7 +61,7 @@ def test_a_plot_follows_the_variable_within_its_range():
 
 
 def test_a_plot_passes_through_the_counterexample_or_is_left_out():
-    result = verify.check(r"(x + a)^2 b = (x^2 + a^2) b")
+    (result,) = check_formula(r"(x + a)^2 b = (x^2 + a^2) b", (), Settings()).results
     example, found = result.counterexample, result.plot
     assert found.x[found.marked] == float(Fraction(example.at[found.variable]))
     assert found.left[found.marked] == float(Fraction(example.left))

@@ -32,8 +32,8 @@ def test_the_caret_allows_for_wide_characters_tabs_and_long_lines(book, cli):
 
 
 def test_verbose_lists_what_was_not_checked_and_then_everything(book, cli):
-    (book / "odd.md").write_text("$$x + 1 = \\frobnicate{x}$$\n")
-    assert "frobnicate" not in cli("audit").out
+    (book / "odd.md").write_text("So $$x + 1 = \\frobnicate{x} + 2x$$\n")
+    assert "odd.md" not in cli("audit").out
     assert "odd.md:1:" in cli("audit", "-v").out
     assert "sound.md" not in cli("audit", "-v").out
     assert "sound.md:5:" in cli("audit", "-vv").out

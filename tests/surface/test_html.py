@@ -111,7 +111,7 @@ Squaring and expanding gives
 $$\begin{aligned}
 (u + 1)^2 &= (u + 1)(u + 1) \\
   &= 4v^2 + 4v - 1 \\
-  &= (2v + 1)^2
+  &= 4v(v + 1) + u - 2v + 1
 \end{aligned}$$
 which ends the proof.
 """

@@ -17,6 +17,8 @@ ROOT = Path(__file__).parent.parent.parent
 
 
 def run(*command, **options):
+    """Run a command where only what is installed can be imported."""
+    options.setdefault("env", {name: value for name, value in os.environ.items() if name != "PYTHONPATH"})
     return subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
 
 
