@@ -11,7 +11,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from verify.documents.readers.folders import FORMATS
+from verify.documents.readers.formats import FORMATS, format_of_file
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -36,7 +36,7 @@ PAGES = {
 
 
 async def test_the_pages_cover_every_format():
-    assert {FORMATS[Path(name).suffix] for name in PAGES} == set(FORMATS.values())
+    assert set(map(format_of_file, PAGES)) == set(FORMATS)
 
 
 @pytest.mark.parametrize("name", PAGES)

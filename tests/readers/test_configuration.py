@@ -47,7 +47,9 @@ def test_macros_come_from_the_configuration(page, files, project):
     text = f"<m>{USE}</m>" if page.endswith("ptx") else f"${USE}$"
     assert formulas(project / "part" / page, text) == [MEANT]
     assert {str(project / name) for name in files} <= {*read_document(project / page, text=text).dependencies}
-    assert formulas(project / page, text, alone_as="pretext" if "ptx" in page else "markdown") != [MEANT]
+    assert formulas(project / page, text, standalone_format="pretext" if "ptx" in page else "markdown") != [
+        MEANT
+    ]
 
 
 @pytest.mark.parametrize(

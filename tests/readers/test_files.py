@@ -11,7 +11,7 @@ import pytest
 
 import verify
 from verify.documents.loading import find_documents
-from verify.documents.readers import files
+from verify.documents.readers.formats import MAX_BYTES
 from verify.project.config import Config
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -63,7 +63,7 @@ def test_other_ways_to_save_a_file_give_the_same_finding(variant, tmp_path):
         ("deep.ipynb", b"[" * 5000, "is not a valid notebook"),
         ("other.ipynb", b'{"cells": 1}', "no list of cells"),
         ("odd.ipynb", b'{"cells": [{"cell_type": "markdown", "source": [1]}]}', "cell 1 is not text"),
-        ("large.md", b" " * (files.MAX_BYTES + 1), "larger than the limit"),
+        ("large.md", b" " * (MAX_BYTES + 1), "larger than the limit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -264,3 +264,11 @@ def test_a_page_that_is_mostly_formulas_is_decoded(tmp_path):
     page = f"我们把上面的平方展开，再利用矩阵的性质，就可以得到下面的结果。\n{formulas}\n" * 8
     (tmp_path / "page.md").write_bytes(page.encode("gb18030"))
     assert read_document(tmp_path / "page.md").text == page
+
+
+@pytest.mark.parametrize(
+    ("form", "comment"), [("latex", "% verify"), ("typst", "// verify"), ("md", "<!-- verify")]
+)
+def test_advice_about_a_text_with_no_file_is_in_its_own_syntax(form, comment):
+    (step,) = verify.audit_text("Hence $ x + y = z + 2 w $ too.", form)
+    assert comment in step.why

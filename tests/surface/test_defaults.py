@@ -12,10 +12,11 @@ import pytest
 import yaml
 
 from verify.cli.main import execute
-from verify.documents.readers.folders import FORMATS as ENDINGS
+from verify.documents.readers import formats
 from verify.report import FORMATS
 
 ROOT = Path(__file__).parent.parent.parent
+ENDINGS = [ending for form in formats.FORMATS for ending in form.endings]
 STORED = Path(__file__).parent / "stored"
 
 
@@ -76,6 +77,11 @@ def test_the_hook_covers_every_format_that_audit_reads():
     pattern = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]["files"]
     names = [f"a{spelt}" for ending in ENDINGS for spelt in (ending, ending.upper())]
     assert [name for name in [*names, "a.py", "a.md.bak"] if re.search(pattern, name)] == names
+
+
+def test_the_extension_for_vs_code_covers_every_format_that_is_text():
+    (listed,) = re.findall(r"\*\.\{(.*?)\}", (ROOT / "editors/vscode/extension.js").read_text())
+    assert {f".{ending.lower()}" for ending in listed.split(",")} == set(ENDINGS) - {".ipynb"}
 
 
 @pytest.mark.parametrize("paths", [["part/a.md"], ["sound.md", "part/a.md"], ["part"], ["."]])

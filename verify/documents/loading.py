@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify.documents.readers.folders import FORMATS, project_folder, stays_inside, walk
+from verify.documents.readers.folders import project_folder, stays_inside, walk
+from verify.documents.readers.formats import LATEX, format_of_file
 
 if TYPE_CHECKING:
     from verify.documents.readers.blocks import Document
@@ -42,7 +43,7 @@ def find_documents(
 
 
 def _inputs(path: str) -> list[str]:
-    if FORMATS.get(Path(path).suffix.lower()) != "latex" or not os.path.isfile(path):
+    if format_of_file(path) is not LATEX or not os.path.isfile(path):
         return []
     from verify.documents.readers.tex_project import inputs_of
 
@@ -52,12 +53,13 @@ def _inputs(path: str) -> list[str]:
 
 
 def read_document(
-    path: str, macro_files: Sequence[str] = (), text: str | None = None, alone_as: str | None = None
+    path: str, macro_files: Sequence[str] = (), text: str | None = None, standalone_format: str | None = None
 ) -> Document:
     """The document at a path (`-` is standard input), or in `text`. Bad input becomes its `problems`.
 
-    `alone_as` is the format of a text that is in no folder, whose `path` is only a name.
+    `standalone_format` is the format of a text that is in no folder, whose `path` is only a name: it can
+    make us open no file.
     """
     from verify.documents.readers.reading import read
 
-    return read(os.fspath(path), macro_files, text, alone_as)
+    return read(os.fspath(path), macro_files, text, standalone_format)

@@ -37,7 +37,7 @@ class Part:
     first: float  # its formulas are those between these shares of all
     last: float
     options: Options
-    alone_as: str | None = None  # the format of a text that is in no folder
+    standalone_format: str | None = None  # the format of a text that is in no folder
     memory: Sequence[bytes] | None = None  # what the last audit's parts left; None if there is no step cache
 
 
@@ -96,13 +96,13 @@ def as_checked(document: Document, own: Sequence[Math], placed: Sequence[Placed]
 
 
 def document_of(part: Part) -> Document:
-    return _document(part.path, part.text, part.alone_as, part.options)
+    return _document(part.path, part.text, part.standalone_format, part.options)
 
 
 @lru_cache(maxsize=1)
-def _document(path: str, text: str | None, alone_as: str | None, options: Options) -> Document:
+def _document(path: str, text: str | None, standalone_format: str | None, options: Options) -> Document:
     """A worker often takes several parts of one file in a row."""
-    return read_document(path, options.macros, text, alone_as)
+    return read_document(path, options.macros, text, standalone_format)
 
 
 def _problems(formula: Math) -> Iterator[Problem]:

@@ -12,8 +12,7 @@ from typing import Any
 from verify.core.claims import Settings
 from verify.core.results import Problem, Report
 from verify.documents.options import Options
-from verify.documents.readers.files import MAX_BYTES, MAX_NOTEBOOK_BYTES
-from verify.documents.readers.folders import FORMATS
+from verify.documents.readers.formats import Format, format_named
 from verify.engine.batches import numbered, read_entry
 from verify.engine.limits import Abandoned
 from verify.engine.workers import run_task, run_tasks
@@ -68,26 +67,15 @@ def _audit_line(path: str, line: tuple[int, str], options: Options) -> Report:
     return _audit(str(entry["id"]), entry["text"], form, options)
 
 
-def _audit(name: str, text: str, form: str, options: Options) -> Report:
+def _audit(name: str, text: str, form: Format, options: Options) -> Report:
     """Runs in the worker, which alone has to import the checker."""
     from verify.documents.auditor import joined
     from verify.documents.parts import Part, check_part
 
-    limit = MAX_NOTEBOOK_BYTES if form == "notebook" else MAX_BYTES
-    if len(text) > limit:
-        return _refused(name, 1, f"is longer than the limit of {limit:,} characters")
-    return joined(name, [check_part(Part(name, text, 0, 1, options, form))])[0]
+    if len(text) > form.max_bytes:
+        return _refused(name, 1, f"is longer than the limit of {form.max_bytes:,} characters")
+    return joined(name, [check_part(Part(name, text, 0, 1, options, form.name))])[0]
 
 
 def _refused(path: str, line: int, message: str) -> Report:
     return Report((), (Problem(path, line, message, fatal=True),))
-
-
-def format_named(word: object) -> str:
-    """The format with this name or file ending. Raises ValueError."""
-    names = dict.fromkeys(FORMATS.values())
-    spelt = str(word).lower()
-    found = spelt if spelt in names else FORMATS.get(f".{spelt.removeprefix('.')}")
-    if found is None:
-        raise ValueError(f"the format cannot be `{word}`; choose from {', '.join(names)}")
-    return found

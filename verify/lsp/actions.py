@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from verify.core.edits import Edit
 from verify.core.results import Result, Verdict
 from verify.documents.loading import read_document
 from verify.documents.readers.blocks import Document
-from verify.documents.readers.folders import FORMATS
 from verify.lsp.comments import commented
 from verify.lsp.marks import Request
 from verify.report.wording import one_line
@@ -28,16 +26,15 @@ def actions(result: Result, offset: int, request: Request) -> Iterator[Action]:
     """`offset` is where the result is marked in the request's text."""
 
     def read(text: str) -> Document:
-        return read_document(request.path, request.options.macros, text, request.alone_as)
+        return read_document(request.path, request.options.macros, text, request.standalone_format)
 
     if result.edits:
         yield Action(_repair_title(result, request.text), result.edits, result.fixable)
-    form = request.alone_as or FORMATS.get(Path(request.path).suffix.lower(), "latex")
     if result.conditions and result.verdict in (Verdict.CONDITIONAL, Verdict.REFUTED, Verdict.UNDECIDED):
         assumption = one_line(", ".join(result.conditions))
-        if edits := commented(read, request.text, form, offset, assumption):
+        if edits := commented(read, request.text, offset, assumption):
             yield Action(f"Assume {assumption}", edits)
-    if edits := commented(read, request.text, form, offset, None):
+    if edits := commented(read, request.text, offset, None):
         yield Action("Ignore this step", edits)
 
 

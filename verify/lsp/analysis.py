@@ -129,7 +129,7 @@ def preview(request: Request) -> Analysis | None:
 
 
 def _read(request: Request) -> Document:
-    return document_of(Part(request.path, request.text, 0, 1, request.options, request.alone_as))
+    return document_of(Part(request.path, request.text, 0, 1, request.options, request.standalone_format))
 
 
 def _edited(document: Document, start: int, end: int) -> list[Math]:

@@ -13,18 +13,10 @@ from typing import NamedTuple
 
 from verify.core.edits import Edit, apply_edits
 from verify.documents.readers.blocks import Document, Math
+from verify.documents.readers.formats import Format
 from verify.latex.tokens import spelling
 
 Reader = Callable[[str], Document]
-
-_HTML, _TEX = "<!-- verify: {} -->", "% verify: {}"
-# For each format, a comment among its words and one within a formula.
-_SYNTAX = {
-    "latex": (_TEX, _TEX),
-    "rst": (".. verify: {}", _TEX),
-    "typst": ("// verify: {}", "// verify: {}"),
-    "pretext": (_HTML, None),
-}
 
 
 class _Insertion(NamedTuple):
@@ -33,7 +25,7 @@ class _Insertion(NamedTuple):
     trails: bool = False  # it belongs with the text before it
 
 
-def commented(read: Reader, stored: str, form: str, offset: int, assumption: str | None) -> tuple[Edit, ...]:
+def commented(read: Reader, stored: str, offset: int, assumption: str | None) -> tuple[Edit, ...]:
     """Edits of the stored text that ignore the step at `offset`, or give it an assumption. May be none."""
     document = read(stored)
     source = document.source
@@ -48,7 +40,7 @@ def commented(read: Reader, stored: str, form: str, offset: int, assumption: str
         text = insertion.text.replace("\n", line_end)
         return Edit(at, at, text if source.cells is None else json.dumps(text, ensure_ascii=False)[1:-1])
 
-    for candidate in _candidates(document.text, block, place, form, assumption):
+    for candidate in _candidates(document.text, block, place, source.format, assumption):
         edits = tuple(map(as_stored, candidate))
         after = read(apply_edits(stored, edits))
         moved = after.source.text_offset(offset + sum(len(e.text) for e in edits if e.start <= offset))
@@ -69,9 +61,9 @@ def formula_at(document: Document, offset: int) -> Math | None:
 
 
 def _candidates(
-    text: str, block: Math, place: int, form: str, assumption: str | None
+    text: str, block: Math, place: int, form: Format, assumption: str | None
 ) -> Iterator[list[_Insertion]]:
-    outside, inside = _SYNTAX.get(form, (_HTML, _TEX))
+    outside, inside = form.comment, form.comment_in_formula
     words = "ignore" if assumption is None else f"assume {assumption}"
     row_end = _end_of(r"\n|\Z", text, place)
     if assumption is None and (syntax := inside if row_end < block.end else outside):
@@ -80,9 +72,9 @@ def _candidates(
     paragraph = max([0, *[found.end() for found in re.finditer(r"\n\s*\n", text[: opening + 1])]])
     for start, gap in ((opening, "\n"), (paragraph, "\n\n")):
         margin = text[start : _end_of(r"[^ \t>]|\Z", text, start)]
-        # In reStructuredText, only a blank line ends a comment.
-        if form != "rst" or start == paragraph:
-            yield [_Insertion(start, margin + outside.format(words) + ("\n\n" if form == "rst" else gap))]
+        if start == paragraph or not form.comment_is_paragraph:
+            ending = "\n\n" if form.comment_is_paragraph else gap
+            yield [_Insertion(start, margin + outside.format(words) + ending)]
     if assumption is None:
         first, last = (margin + outside.format(word) for word in ("ignore-start", "ignore-end"))
         end = _end_of(r"\n\s*\n|\s*\Z", text, block.end)

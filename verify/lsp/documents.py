@@ -14,8 +14,8 @@ PAUSE = 1.5  # seconds without typing, after which a formula that can be complet
 
 
 class OpenDocument:
-    def __init__(self, path: str, alone_as: str | None, page: Page) -> None:
-        self.path, self.alone_as, self.page = path, alone_as, page
+    def __init__(self, path: str, standalone_format: str | None, page: Page) -> None:
+        self.path, self.standalone_format, self.page = path, standalone_format, page
         self.marks: tuple[Mark, ...] = ()  # until `is_checked`, those of an earlier text, moved along
         self.events: list[Event] = []  # what each mark means for the exit status of an audit
         self.shown: list[Mark] = []

@@ -12,7 +12,7 @@ from verify.lsp.text import Change
 class Request(NamedTuple):
     path: str
     text: str
-    alone_as: str | None  # the format of a text that has no file
+    standalone_format: str | None  # the format of a text that has no file
     options: Options
     change: Change | None  # the last one, unless the text was saved since
     is_stored: bool  # its step cache is kept on disk

@@ -6,15 +6,11 @@ import re
 
 from lsprotocol import types
 
-from verify.core.results import FINDINGS, SUSPECT, Problem, Result, Verdict
+from verify.core.results import Problem, Result, Verdict
 from verify.report import wording
 from verify.report.events import Event
 
 Severity = types.DiagnosticSeverity
-
-
-def is_suspect(result: Result) -> bool:
-    return result.verdict not in FINDINGS and (result.confidence or 0) >= SUSPECT
 
 
 def severity(event: Event, suspects: bool) -> Severity | None:
@@ -23,7 +19,7 @@ def severity(event: Event, suspects: bool) -> Severity | None:
         return Severity.Error if event.fatal else Severity.Warning
     if event.needs_attention:
         return Severity.Error if event.fails else Severity.Warning
-    return Severity.Hint if suspects and not event.baselined and is_suspect(event.result) else None
+    return Severity.Hint if suspects and not event.baselined and event.result.is_suspect else None
 
 
 def diagnostic(item: Result | Problem, level: Severity, span: types.Range) -> types.Diagnostic:
@@ -40,7 +36,7 @@ def hover(result: Result, baselined: bool, markdown: bool) -> types.MarkupConten
     """The verdict, the step as it was read, and all that the verdict rests on."""
     reason = result.method if result.verdict is not Verdict.REFUTED else wording.headline(result)
     notes = list(filter(None, (result.hint, *wording.notes(result))))
-    if is_suspect(result):
+    if result.is_suspect:
         notes.append(f"a suspect: the chance that it is a mistake is {result.confidence:.0%}")
     if baselined:
         notes.append("in the baseline")

@@ -49,7 +49,7 @@ def patched(document: Document, realms: Sequence[ScopePath], stored: str) -> Pat
     text = old.text[:start] + added + old.text[end:]
     if _has_structure(old.text, start, end) or _has_structure(text, start, end + growth):
         return None
-    source = Source(document.path, text)
+    source = Source(document.path, text, old.format)
 
     def moved(offset: int) -> int:
         return offset + growth if offset >= end else offset

@@ -7,6 +7,7 @@ import gc
 import logging
 import os
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -19,7 +20,7 @@ from pygls.uris import to_fs_path
 from verify import __version__
 from verify.core.claims import Settings
 from verify.core.results import Problem, Result
-from verify.documents.readers.folders import FORMATS
+from verify.documents.readers.formats import MARKDOWN, format_named
 from verify.engine.limits import Abandoned
 from verify.lsp import messages
 from verify.lsp.actions import actions
@@ -34,8 +35,6 @@ from verify.project.files import Refusal
 from verify.project.policy import Policy, Rules
 from verify.report.events import Step
 
-# Editors' names of languages, where they are not ours or a file ending.
-_LANGUAGES = {"plaintex": "latex", "restructuredtext": "rst", "plaintext": "text"}
 _NOTEBOOKS = types.NotebookDocumentSyncOptions(
     [types.NotebookDocumentFilterWithCells([types.NotebookCellLanguage("markdown")], "jupyter-notebook")],
     save=True,
@@ -64,9 +63,10 @@ class Server(LanguageServer):
         path = to_fs_path(uri)
         page = self._page(uri)
         if path is None or language is None:
-            names = {form: form for form in FORMATS.values()} | _LANGUAGES
-            form = names.get(language or "notebook") or FORMATS.get(f".{language}", "markdown")
-            self.documents[uri] = OpenDocument(path or uri, form, page)
+            form = MARKDOWN
+            with suppress(ValueError):
+                form = format_named(language or "notebook")
+            self.documents[uri] = OpenDocument(path or uri, form.name, page)
         else:
             self.documents[uri] = OpenDocument(path, None, page)
         self._schedule()
@@ -130,9 +130,14 @@ class Server(LanguageServer):
                 self._learn(document, Analysis(()))
             else:
                 options = replace(config.options(self.settings), run=os.urandom(8))
-                is_stored = self.cache and document.alone_as is None
+                is_stored = self.cache and document.standalone_format is None
                 document.request = request = Request(
-                    document.path, document.page.text, document.alone_as, options, document.change, is_stored
+                    document.path,
+                    document.page.text,
+                    document.standalone_format,
+                    options,
+                    document.change,
+                    is_stored,
                 )
                 for task in ("preview", "analyse") if document.is_edited else ("analyse",):
                     analysis = await self.checker.run(task, request)

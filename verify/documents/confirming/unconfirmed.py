@@ -8,7 +8,6 @@ that would settle it.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import PurePath
 
 from verify.core.terms import ZERO, Term, sym, walk
 from verify.decide.verdict import premise, undecided, unread
@@ -23,8 +22,6 @@ from verify.latex.printer import to_latex
 from verify.numeric.sampling import obstacle
 
 MAX_NAMES = 3  # that one message lists
-
-_COMMENTS = {".tex": "% {}", ".ltx": "% {}", ".rst": ".. {}", ".typ": "// {}"}
 
 
 def unconfirmed(step: Step, trial: Trial, context: Context) -> Outcome:
@@ -41,11 +38,11 @@ def unconfirmed(step: Step, trial: Trial, context: Context) -> Outcome:
             (undecided if is_compared else unread)(reason), why="give its definition with `--macros FILE`"
         )
     reason, assumption = _in_the_way(trial)
-    comment = _COMMENTS.get(PurePath(step.block.source.path).suffix.lower(), "<!-- {} -->")
+    comment = step.block.source.format.comment
     if assumption:
-        advice = f"if that is meant, put `{comment.format(f'verify: assume {assumption}')}` before it"
+        advice = f"if that is meant, put `{comment.format(f'assume {assumption}')}` before it"
     else:
-        advice = f"to take it as given, put `{comment.format('verify: ignore')}` before it"
+        advice = f"to take it as given, put `{comment.format('ignore')}` before it"
     return Outcome(undecided(reason), why=advice)
 
 

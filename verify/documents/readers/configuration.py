@@ -10,7 +10,7 @@ import html
 import os
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -22,16 +22,6 @@ from verify.latex.macros import Definition, find_definitions
 MAX_CONFIGURATION = 500_000  # characters; a larger file is a library, and no configuration
 MAX_FOLDERS = 8  # above a document
 MAX_NODES = 50_000  # of YAML, where aliases can make a small file hold any number
-_MARKDOWN = (
-    "conf.py _config.yml _quarto.yml _metadata.yml myst.yml mkdocs.yml _output.yml book.toml preamble.sty "
-    "docusaurus.config.js .vscode/settings.json _includes/mathjax.html _includes/head.html "
-    "layouts/partials/math.html"
-)
-_FILES = {
-    **dict.fromkeys(("markdown", "notebook"), _MARKDOWN),
-    "rst": "conf.py",
-    "pretext": "docinfo.ptx bookinfo.ptx bookinfo.xml main.ptx index.ptx index.xml",
-}
 _NAMED_FILE = r"[\w./-]{1,200}\.(?:tex|sty|js|html|txt)"
 _STRING = r"""(?:String\.raw)?`[^`]*`|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 _ENTRY = (
@@ -45,13 +35,13 @@ class Configuration:
     files: tuple[str, ...] = ()  # that it names, which may hold more
 
 
-def configured_macros(document: Path, form: str, dependencies: list[str]) -> list[Definition]:
-    """The definitions for a document of this format; the nearest come last. Adds the files looked for."""
+def configured_macros(document: Path, names: Sequence[str], dependencies: list[str]) -> list[Definition]:
+    """What files with these names define above a document, the nearest last. Adds the files looked for."""
     project = project_folder(document.parent)
     folders = [folder for folder in document.parents[:MAX_FOLDERS] if folder.is_relative_to(project)]
     definitions: list[Definition] = []
     for folder in reversed(folders):
-        for name in _FILES.get(form, "").split():
+        for name in names:
             found = read_configuration(f"{folder}/{name}", project, dependencies)
             for named in found.files:
                 # MkDocs and Sphinx name their scripts from a folder of their own.

@@ -9,10 +9,9 @@ from contextlib import suppress
 
 from verify.core.edits import Edit
 from verify.core.results import Problem
+from verify.documents.readers.formats import MARKDOWN, format_of_file
 from verify.documents.readers.source import Source
 
-MAX_BYTES = 10_000_000
-MAX_NOTEBOOK_BYTES = 64_000_000  # most of a notebook is its pictures
 _PLAIN = {"\r\n": "\n", "\r": "\n", "\ufeff": ""}
 
 
@@ -24,7 +23,7 @@ class BadInput(Exception):
 
 def read_text(path: str) -> str:
     """A file as it is stored, or standard input for `-`."""
-    limit = MAX_NOTEBOOK_BYTES if path.lower().endswith(".ipynb") else MAX_BYTES
+    limit = (format_of_file(path) or MARKDOWN).max_bytes
     try:
         if path == "-":
             data = sys.stdin.buffer.read(limit + 1)

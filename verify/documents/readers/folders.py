@@ -8,18 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from verify.documents.readers.formats import format_of_file
+
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-FORMATS = {
-    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), "markdown"),
-    **dict.fromkeys((".tex", ".ltx"), "latex"),
-    ".ipynb": "notebook",
-    ".txt": "text",
-    ".rst": "rst",
-    ".typ": "typst",
-    **dict.fromkeys((".ptx", ".mbx", ".xml"), "pretext"),
-}
 _XML_HEAD = 1_000_000  # bytes of an .xml file in which it must show that it is PreTeXt
 _TOOL_FOLDERS = frozenset({"node_modules", "site-packages", "__pycache__", "_build", "_site"})
 _PROJECT_FILES = (".git", "verify.toml", "pyproject.toml")
@@ -131,7 +124,7 @@ def walk(top: str, excluded: Callable[[str], bool]) -> Iterator[str]:
         subfolders[:] = kept
         for name in sorted(files):
             path = os.path.normpath(os.path.join(folder, name))
-            is_document = os.path.splitext(name)[1].lower() in FORMATS and not name.startswith(".")
+            is_document = format_of_file(name) and not name.startswith(".")
             if (
                 is_document
                 and os.path.isfile(path)

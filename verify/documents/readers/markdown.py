@@ -5,11 +5,12 @@ from __future__ import annotations
 import html
 import re
 from itertools import islice
+from pathlib import Path
 
 from verify.core.edits import Edit
 from verify.documents.readers.configuration import parse_configuration
 from verify.documents.readers.marks import Mark, scope_kind
-from verify.documents.readers.scanner import DISPLAYS, Scanner, reads_as_prose
+from verify.documents.readers.scanner import DISPLAYS, Scanned, Scanner, reads_as_prose
 from verify.latex.definitions import DEFINERS
 
 # These are formulas with their \begin and \end, which a display's are not.
@@ -36,8 +37,16 @@ _MARKUP_IN_MATH = (
 )
 
 
+def scan(text: str, file: Path | None, dependencies: list[str]) -> Scanned:
+    return MarkdownScanner(text, 0, len(text)).scanned()
+
+
+def scan_plain_text(text: str, file: Path | None, dependencies: list[str]) -> Scanned:
+    return MarkdownScanner(text, 0, len(text), indented_code=False).scanned()
+
+
 class MarkdownScanner(Scanner):
-    def __init__(self, text: str, start: int, end: int, indented_code: bool) -> None:
+    def __init__(self, text: str, start: int, end: int, indented_code: bool = True) -> None:
         super().__init__(text, start, end)
         self.indented_code = indented_code
         self.indented: list[tuple[int, str]] = []  # open items and admonitions, with their content's indent

@@ -5,14 +5,28 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from verify.core.edits import Edit
 from verify.documents.readers.files import BadInput
+from verify.documents.readers.markdown import MarkdownScanner
+from verify.documents.readers.scanner import Scanned
 from verify.documents.readers.source import Source
 
 CELL_BREAK = "\n\f\n"
 _ESCAPE = r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\."
+
+
+def scan(text: str, file: Path | None, dependencies: list[str]) -> Scanned:
+    """Each cell is scanned by itself, so that a delimiter left open in one does not reach into the next."""
+    marks, masks, start = [], [], 0
+    for cell in text.split(CELL_BREAK):
+        own_marks, own_masks = MarkdownScanner(text, start, start + len(cell)).scanned()
+        marks += own_marks
+        masks += own_masks
+        start += len(cell) + len(CELL_BREAK)
+    return marks, masks
 
 
 class _Located(str):

@@ -9,10 +9,12 @@ from __future__ import annotations
 import html
 import re
 from functools import partial
+from pathlib import Path
 
 from verify.core.edits import Edit
+from verify.documents.readers.folders import is_pretext
 from verify.documents.readers.marks import Mark
-from verify.documents.readers.scanner import Scanner
+from verify.documents.readers.scanner import Scanned, Scanner
 from verify.documents.readers.transcripts import Piece, Syntax, substituted
 from verify.latex.macros import find_definitions
 
@@ -77,7 +79,13 @@ def _latex(written: str) -> list[Piece]:
 _FORMULA = Syntax(_latex, partial(html.escape, quote=False))
 
 
-class PretextScanner(Scanner):
+def scan(text: str, file: Path | None, dependencies: list[str]) -> Scanned:
+    if file and file.suffix.lower() == ".xml" and not is_pretext(text):
+        return [Mark("hidden", 0, len(text))], []
+    return _PretextScanner(text).scanned()
+
+
+class _PretextScanner(Scanner):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self.rows = "md"  # the name of the display that an `intertext` has interrupted

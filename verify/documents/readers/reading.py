@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from verify.core.edits import Edit
@@ -14,34 +14,27 @@ from verify.documents.readers.assembly import Assembler
 from verify.documents.readers.blocks import Document, Math
 from verify.documents.readers.configuration import configured_macros, parse_configuration, read_configuration
 from verify.documents.readers.files import BadInput, normalise, read_text
-from verify.documents.readers.folders import FORMATS, is_pretext, project_folder
-from verify.documents.readers.markdown import MarkdownScanner
+from verify.documents.readers.folders import project_folder
+from verify.documents.readers.formats import LATEX, NOTEBOOK, format_named, format_of_file, format_of_text
 from verify.documents.readers.marks import Mark
-from verify.documents.readers.notebook import CELL_BREAK, keep_markdown_cells
-from verify.documents.readers.scanner import Scanner
+from verify.documents.readers.notebook import keep_markdown_cells
+from verify.documents.readers.scanner import Scan
 from verify.documents.readers.source import Source
 from verify.documents.readers.tex import scan_tex
 from verify.documents.readers.tex_project import is_root, surroundings
-from verify.latex.macros import Macros
+from verify.latex.macros import Definition, Macros
 
 MAX_PROBLEMS = 100  # of one kind of scan; a file with more is not what its name says
-_SIGNS_OF_FORMATS = {
-    "latex": r"^\ufeff?\\(?:documentclass|begin\{document|(?:sub)*section|chapter)\b",
-    "pretext": r"\A\ufeff?\s*<(?:\?xml|pretext)",
-    "rst": r"^\ufeff?\.\. math::",
-    "typst": r'^\ufeff?#(?:(?:let|set|show) [\w.-]+ ?[(=:]|import ")',
-}
-
-Scanned = tuple[list[Mark], list[Edit]]
 
 
-def read(path: str, macro_files: Sequence[str], text: str | None, alone_as: str | None = None) -> Document:
-    """With `alone_as`, `text` has that format and is in no folder: it can make us open no file."""
+def read(path: str, macro_files: Sequence[str], text: str | None, standalone_format: str | None) -> Document:
+    """As `loading.read_document`."""
     dependencies = list(map(str, macro_files))
     try:
-        source = Source(path, read_text(path) if text is None else text)
-        form = alone_as or FORMATS.get(Path(path).suffix.lower()) or _apparent_format(source.stored)
-        if form == "notebook":
+        stored = read_text(path) if text is None else text
+        form = format_named(standalone_format) if standalone_format else format_of_file(path)
+        source = Source(path, stored, form or format_of_text(stored))
+        if source.format is NOTEBOOK:
             keep_markdown_cells(source)
         given = [
             found
@@ -51,17 +44,11 @@ def read(path: str, macro_files: Sequence[str], text: str | None, alone_as: str 
     except BadInput as error:
         return Document(path, Source(path, ""), problems=(error.problem,), dependencies=tuple(dependencies))
     assembler = Assembler(normalise(source), Macros().define(given))
-    if form == "latex" and not alone_as:
-        marks = _read_tex(assembler, dependencies)
+    file = None if standalone_format else Path(path).resolve()
+    if source.format is LATEX:
+        marks = _read_tex(assembler, file, dependencies)
     else:
-        place = None if alone_as else Path(path).resolve()
-        marks = _completed(source, *_scan(assembler, form, place, dependencies))
-        configured = configured_macros(place, form, dependencies) if place else []
-        assembler.macros = Macros().define([*configured, *given])
-        if form != "latex":  # pages often keep their definitions out of the way, at the end
-            assembler.macros = assembler.macros.define(m.definition for m in reversed(marks) if m.definition)
-        for mark in marks:
-            assembler.add(mark)
+        marks = _read_page(assembler, file, given, dependencies)
     blocks = assembler.finish()
     faults = [mark for mark in marks if mark.kind == "problem"]
     problems = [source.problem(mark.start, mark.name) for mark in faults[:MAX_PROBLEMS]]
@@ -78,49 +65,30 @@ def read(path: str, macro_files: Sequence[str], text: str | None, alone_as: str 
     return Document(path, source, blocks, ignores, tuple(in_order), tuple(dict.fromkeys(dependencies)))
 
 
-def _apparent_format(text: str) -> str:
-    """For standard input, and for a file whose name does not say."""
-    if re.match(r'\ufeff?\s*\{\s*"(?:cells|metadata|nbformat)"', text):
-        return "notebook"
-    found = (form for form, sign in _SIGNS_OF_FORMATS.items() if re.search(sign, text, re.MULTILINE))
-    return next(found, "markdown")
-
-
-def _scan(assembler: Assembler, form: str, place: Path | None, dependencies: list[str]) -> Scanned:
-    """The marks and masks of a text. `place` is its file, if it may open others."""
-    text = assembler.source.text
-    if form == "latex":
-        return scan_tex(text, assembler.macros), []
-    scanners: list[Scanner] = []
-    if form == "rst":
-        from verify.documents.readers.rst import RstScanner
-
-        scanners = [RstScanner(text)]
-    elif form == "typst":
-        from verify.documents.readers.typst.imports import scanner_with_imports
-
-        scanners = [scanner_with_imports(text, place, dependencies)]
-    elif form == "pretext":
-        from verify.documents.readers.pretext import PretextScanner
-
-        if not is_pretext(text) and str(place).lower().endswith(".xml"):
-            return [Mark("hidden", 0, len(text))], []
-        scanners = [PretextScanner(text)]
-    else:
-        start = 0
-        for cell in text.split(CELL_BREAK) if form == "notebook" else [text]:
-            scanners.append(MarkdownScanner(text, start, start + len(cell), indented_code=form != "text"))
-            start += len(cell) + len(CELL_BREAK)
-    marks: list[Mark] = []
-    for scanner in scanners:
-        scanner.scan()
-        for mark in scanner.marks:
-            marks.append(mark)
-            if mark.kind == "input" and place:  # of an included file, only the macros matter here
-                file = f"{place.parent}/{mark.name}"
-                included = read_configuration(file, project_folder(place.parent), dependencies)
-                marks += [Mark("define", mark.start, mark.start, definition=d) for d in included.definitions]
-    return marks, [mask for scanner in scanners for mask in scanner.masks]
+def _read_page(
+    assembler: Assembler, file: Path | None, given: Sequence[Definition], dependencies: list[str]
+) -> list[Mark]:
+    """Assemble a text in any format but LaTeX, with the macros of its site, `given` ones and its own."""
+    source = assembler.source
+    module, function = source.format.scanner.split(":")
+    scan: Scan = getattr(import_module(f"verify.documents.readers.{module}"), function)
+    scanned, masks = scan(source.text, file, dependencies)
+    marks = []
+    for mark in scanned:
+        marks.append(mark)
+        if mark.kind == "input" and file:  # of an included file, only the macros matter here
+            included = read_configuration(
+                f"{file.parent}/{mark.name}", project_folder(file.parent), dependencies
+            )
+            marks += [Mark("define", mark.start, mark.start, definition=d) for d in included.definitions]
+    marks = _completed(source, marks, masks)
+    configured = configured_macros(file, source.format.macro_files, dependencies) if file else []
+    # Pages often keep their definitions out of the way, at the end.
+    own = [mark.definition for mark in reversed(marks) if mark.definition]
+    assembler.macros = Macros().define([*configured, *given, *own])
+    for mark in marks:
+        assembler.add(mark)
+    return marks
 
 
 def _completed(source: Source, marks: Sequence[Mark], masks: Sequence[Edit] = ()) -> list[Mark]:
@@ -146,8 +114,14 @@ def _completed(source: Source, marks: Sequence[Mark], masks: Sequence[Edit] = ()
     ]
 
 
-def _read_tex(assembler: Assembler, dependencies: list[str]) -> list[Mark]:
-    text, path = assembler.source.text, Path(assembler.source.path).resolve()
+def _read_tex(assembler: Assembler, path: Path | None, dependencies: list[str]) -> list[Mark]:
+    """Assemble LaTeX, taking in the macros of each file that it inputs at the place where it does."""
+    text = assembler.source.text
+    if path is None:
+        marks = _completed(assembler.source, scan_tex(text, assembler.macros))
+        for mark in marks:
+            assembler.add(mark)
+        return marks
     project = surroundings(path, is_root(text))
     assembler.macros = Macros({**assembler.macros.by_name, **project.macros.by_name})
     marks = scan_tex(text, assembler.macros, project.environments)

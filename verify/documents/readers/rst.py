@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from pathlib import Path
 
 from verify.core.edits import Edit
 from verify.documents.readers.markdown import is_formula
 from verify.documents.readers.marks import Mark
-from verify.documents.readers.scanner import Scanner
+from verify.documents.readers.scanner import Scanned, Scanner
 from verify.documents.readers.transcripts import Piece, Syntax, substituted
 
 # Directives whose content is not prose. That of any other is read.
@@ -34,7 +35,11 @@ def _rows(written: str) -> list[Piece]:
 _DISPLAY = Syntax(_rows, str)
 
 
-class RstScanner(Scanner):
+def scan(text: str, file: Path | None, dependencies: list[str]) -> Scanned:
+    return _RstScanner(text).scanned()
+
+
+class _RstScanner(Scanner):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self.default_role = ""

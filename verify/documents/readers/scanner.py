@@ -1,9 +1,16 @@
-"""The scanning that Markdown and LaTeX share."""
+"""What the scanners of all formats share.
+
+A scanner goes through a text once, and marks what is not prose: formulas, code, comments, headings and
+definitions. It builds no tree, so a fragment or a file with a fault is still read, and every mark has exact
+offsets. Each search for a closing delimiter is bounded, or is not repeated once it has failed.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from verify.core.edits import Edit
 from verify.documents.readers.marks import BLANK, Mark, scope_kind
@@ -27,6 +34,10 @@ DISPLAYS = (
     "|IEEEeqnarray|empheq"
 )
 _WITH_ARGUMENT = ("alignat", "xalignat", "IEEEeqnarray", "empheq")
+
+Scanned = tuple[list[Mark], list[Edit]]  # the marks in order, and the masks that hide markup within prose
+# Takes a text, its file (None if it may open no other), and a list to which it adds the files looked for.
+Scan = Callable[[str, Path | None, list[str]], Scanned]
 
 
 def reads_as_prose(text: str) -> bool:
@@ -55,6 +66,10 @@ class Scanner:
 
     def scan(self) -> None:
         raise NotImplementedError
+
+    def scanned(self) -> Scanned:
+        self.scan()
+        return self.marks, self.masks
 
     def search(self, pattern: str, position: int, end: int | None = None) -> re.Match[str] | None:
         return re.compile(pattern, re.MULTILINE).search(self.text, position, self.end if end is None else end)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from verify.core.edits import Edit, apply_edits
 from verify.core.results import Excerpt, Problem
+from verify.documents.readers.formats import MARKDOWN, Format
 
 if TYPE_CHECKING:
     from verify.documents.readers.transcripts import Transcript
@@ -56,8 +57,9 @@ class Source:
     offset. Transcribing puts LaTeX in place of formulas that are written otherwise.
     """
 
-    def __init__(self, path: str, stored: str) -> None:
+    def __init__(self, path: str, stored: str, form: Format = MARKDOWN) -> None:
         self.path = path
+        self.format = form
         self.stored = stored
         self.text = self._shown = self._masked = stored
         self.cells: list[int] | None = None  # the stored offset at which each cell of a notebook begins

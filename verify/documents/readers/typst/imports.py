@@ -8,6 +8,7 @@ from pathlib import Path
 
 from verify.documents.readers.files import BadInput, normalise, read_text
 from verify.documents.readers.folders import project_folder, stays_inside
+from verify.documents.readers.scanner import Scanned
 from verify.documents.readers.source import Source
 from verify.documents.readers.typst.formulas import Lets
 from verify.documents.readers.typst.markup import TypstScanner
@@ -15,17 +16,16 @@ from verify.documents.readers.typst.markup import TypstScanner
 MAX_IMPORTS = 30  # files, for one document
 
 
-def scanner_with_imports(text: str, place: Path | None, dependencies: list[str]) -> TypstScanner:
-    """A scanner for the text of the file at `place`. With no place, it opens no file."""
-    lets, seen = Lets(), {place}
+def scan(text: str, file: Path | None, dependencies: list[str]) -> Scanned:
+    lets, seen = Lets(), {file}
 
     def scanner(text: str, folder: Path | None) -> TypstScanner:
         return TypstScanner(text, lets, lambda name: follow(name, folder))
 
     def follow(name: str, folder: Path | None) -> None:
-        if place is None or folder is None or len(seen) > MAX_IMPORTS or "\0" in name:
+        if file is None or folder is None or len(seen) > MAX_IMPORTS or "\0" in name:
             return
-        project = project_folder(place.parent)
+        project = project_folder(file.parent)
         path = project / name.lstrip("/") if name.startswith("/") else folder / name
         if not stays_inside(path, project) or (path := Path(os.path.realpath(path))) in seen:
             return
@@ -35,4 +35,4 @@ def scanner_with_imports(text: str, place: Path | None, dependencies: list[str])
             with suppress(BadInput):
                 scanner(normalise(Source(name, read_text(str(path)))).text, path.parent).scan()
 
-    return scanner(text, place.parent if place else None)
+    return scanner(text, file.parent if file else None).scanned()
