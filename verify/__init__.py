@@ -21,7 +21,7 @@ _HOMES = {
 
 
 def _in_notebook(shown: object) -> str:
-    return import_module("verify.report.notebook").render(shown)
+    return import_module("verify.report.web.jupyter").render(shown)
 
 
 def __getattr__(name: str) -> object:

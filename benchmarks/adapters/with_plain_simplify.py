@@ -6,7 +6,7 @@ from pathlib import Path
 from protocol import answer, facts
 from sympy import Symbol, simplify
 
-from verify.derive.loading import load
+from verify.derive.planning.loading import load
 from verify.latex.printer import to_latex
 from verify.symbolic.expressions.lower import OutOfReach, lower, native
 

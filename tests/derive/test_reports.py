@@ -3,8 +3,8 @@
 import pytest
 
 import verify
-from verify.report import markdown, text
 from verify.report.events import Step, View
+from verify.report.formats import markdown, text
 
 SOURCE = r'''
 @notation(latex="w(#1)")

@@ -7,7 +7,7 @@ from verify.functions import FUNCTIONS
 from verify.latex.parser import parse
 from verify.latex.printer import to_latex
 from verify.latex.reading import Notation, interpret
-from verify.report.mathml import convert
+from verify.report.typesetting.mathml import convert
 
 X, K, N = sym("x"), sym("k"), sym("n")
 NOTATION = Notation(functions=frozenset("fg"), standard=True)

@@ -13,8 +13,8 @@ from verify.core.claims import Settings
 from verify.core.results import Problem
 from verify.documents.options import Options
 from verify.documents.texts import audit_batch
-from verify.report import json as json_report
 from verify.report.events import View
+from verify.report.formats import json as json_report
 
 EXAMPLE = Path(__file__).parent.parent.parent / "examples" / "audit_with_dask.py"
 

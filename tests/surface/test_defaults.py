@@ -13,7 +13,7 @@ import yaml
 
 from verify.cli.main import execute
 from verify.documents.readers import formats
-from verify.report import FORMATS
+from verify.report.formats import FORMATS
 
 ROOT = Path(__file__).parent.parent.parent
 ENDINGS = [ending for form in formats.FORMATS for ending in form.endings]

@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import verify
-from verify.report import FORMATS
+from verify.report.formats import FORMATS
 
 STORED = Path(__file__).parent / "stored"
 HOSTILE = [

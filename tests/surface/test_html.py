@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from verify.core.results import Counterexample, Result, Verdict
-from verify.report import html
 from verify.report.events import Step, View
+from verify.report.formats import html
 
 CHROMIUM = shutil.which("chromium")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")

@@ -10,7 +10,7 @@ from functools import partial
 from verify import __version__
 from verify.core.claims import Settings
 from verify.project.gate import FAIL_ON
-from verify.report import FORMATS
+from verify.report.formats import FORMATS
 
 # With a width of its own, argparse does not spend start-up time on asking for the terminal's.
 _FORMATTER = partial(RawDescriptionHelpFormatter, width=80)

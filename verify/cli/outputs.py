@@ -14,10 +14,8 @@ from typing import NamedTuple
 
 from verify.cli.console import Console
 from verify.project.files import Refusal, replacing
-from verify.report import FORMATS, IGNORE_FILE
 from verify.report.events import Event, View
-
-_ALSO_SUITED = {".json": ("sarif",), ".txt": ("github",), ".htm": ("html",), ".markdown": ("markdown",)}
+from verify.report.formats import FORMATS, IGNORE_FILE
 
 
 class Output(NamedTuple):
@@ -52,8 +50,7 @@ def plan_outputs(options: Sequence[tuple[str, str]], *, with_patch: bool) -> lis
 def _suited(file: str) -> tuple[str, ...]:
     """The format that a file's ending implies, then the others that it can hold."""
     ending = os.path.splitext(file)[1].lower()
-    implied = [name for name in FORMATS if FORMATS[name] == ending]
-    return *implied, *_ALSO_SUITED.get(ending, ())
+    return tuple(name for name, form in FORMATS.items() if ending in form.endings)
 
 
 def protect_files(inputs: Sequence[str], arguments: Namespace) -> None:
@@ -86,7 +83,7 @@ def write_reports(events: Iterable[Event], outputs: Sequence[Output], view: View
         files = {path: stack.enter_context(replacing(path)) for _, path in outputs if path != "-"}
         # The first report streams; a copy is held in memory only if there are more.
         for (name, path), stream in zip(outputs, tee(events, len(outputs)), strict=True):
-            render = import_module(f"verify.report.{name}").render
+            render = import_module(f"verify.report.formats.{name}").render
             if path == "-":
                 for piece in render(stream, replace(view, colour=console.colour)):
                     console.write(piece)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from verify.cli.console import Console
 from verify.core.results import Result
 from verify.project import fixes
-from verify.report import text
 from verify.report.events import Step, View
+from verify.report.formats import text
 from verify.report.wording import one_line, place
 
 _ANSWERS = {

@@ -1,9 +1,13 @@
-"""The language of derivations. `docs/derivations.md` describes it."""
+"""Derivations written in Python. The names here are their language, which `docs/derivations.md` describes.
 
-from verify.derive.calc import Calc, Slip, calc, converges, erratum, slip
-from verify.derive.citations import Note
-from verify.derive.declarations import definition, derivation, fact, inert, notation, unknown
-from verify.derive.domains import (
+A file goes through three stages, each a folder: `language/` records what its author writes, `planning/` turns
+that into the terms of `plans.py`, and `judging/` gives the verdicts. `runner.py` drives the last two.
+"""
+
+from verify.derive.language.calc import Calc, Slip, calc, converges, erratum, slip
+from verify.derive.language.citations import Note
+from verify.derive.language.declarations import definition, derivation, fact, inert, notation, unknown
+from verify.derive.language.domains import (
     Complex,
     Family,
     Function,
@@ -18,7 +22,7 @@ from verify.derive.domains import (
     Real,
     Vector,
 )
-from verify.derive.reasons import (
+from verify.derive.language.reasons import (
     antiderivative,
     hypothesis,
     identities,

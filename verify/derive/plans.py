@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from verify.core.claims import Claim
 from verify.core.results import Source, Verdict
 from verify.core.terms import Term
-from verify.derive.calc import Slip
 from verify.derive.conditions import Condition
-from verify.derive.places import Place
+from verify.derive.language.calc import Slip
+from verify.derive.language.places import Place
 from verify.symbolic.justifications import CONVERGES, Instance, Rule
 
 Key = tuple[str, str]  # a declaration's file and name

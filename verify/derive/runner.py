@@ -12,12 +12,12 @@ from typing import Any
 
 from verify.core.claims import Settings
 from verify.core.results import CONFIRMED, Problem, Report, Result, Verdict
-from verify.derive.checking import Outcome, Task, abandoned, check
-from verify.derive.citations import drift
 from verify.derive.conditions import POSITIVE_PROBABILITIES, Condition
-from verify.derive.loading import Loaded, load, shown
+from verify.derive.judging.checker import Outcome, Task, abandoned, check
+from verify.derive.judging.steps import UNTESTED, WHERE_DEFINED
+from verify.derive.language.citations import drift
+from verify.derive.planning.loading import Loaded, load, shown
 from verify.derive.plans import Derivation, Key, LemmaStatus
-from verify.derive.steps import UNTESTED, WHERE_DEFINED
 from verify.engine.limits import Abandoned
 from verify.engine.workers import run_tasks
 

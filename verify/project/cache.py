@@ -24,7 +24,7 @@ from verify.core.edits import Edit
 from verify.core.results import Counterexample, Excerpt, Plot, Problem, Report, Result, Source, Verdict
 from verify.engine.limits import CRASHED
 from verify.project.files import fingerprint, replacing
-from verify.report.json import encode
+from verify.report.formats.json import encode
 
 Checked = Iterable[tuple[Report, Sequence[str]]]  # each report with the files that it depends on
 Checker = Callable[[Sequence[str]], Checked]

@@ -6,27 +6,13 @@ import os
 import re
 
 from verify.core.results import Verdict
-from verify.report import IGNORE_FILE
+from verify.report.formats import FORMATS
 
 _REACH = 8192  # bytes read at either end
-# Spacing is free in JSON and XML, since a repository's formatter may have been over the file.
-_OPENINGS = {
-    "baseline": (r'\{\s*"schema":\s*\d+,\s*"findings":\s*\[',),
-    "report": (
-        r'\{\s*"schema":\s*\d+,\s*"results":\s*\[',
-        r'\{\s*"\$schema":\s*"[^"]*sarif[^"]*",.*?"driver":\s*\{\s*"name":\s*"verify"',
-        r'<\?xml[^>]*>\s*<testsuites\s+name="verify \w+"',
-        r"<!doctype html>.*?<title>Verification report:",
-        rf"{re.escape(IGNORE_FILE)}\s+# Verification report",
-    ),
-}
-# The formats `text` and `github` have no opening, but end with the counts.
+_BASELINE = r'\{\s*"schema":\s*\d+,\s*"findings":\s*\['
 _COUNTS = (
     rf"(?:\A|\n)(?:0 steps|\d+ steps?: \d+ (?:{'|'.join(Verdict)}))[^\n]*"
     r"(?:\s+(?:all|\d+ not) as declared)?\s*\Z"
-)
-_FIRST_LINE = (
-    rf"::(?:error|warning) |\d+ steps?\b|Not as declared:|(?:[^\n]*: )?(?:{'|'.join(Verdict)}|suspect)\b"
 )
 
 
@@ -36,7 +22,10 @@ def is_ours(path: str, kind: str) -> bool:
         head = stream.read(_REACH).decode("utf-8-sig", "replace").lstrip()
         stream.seek(max(0, os.path.getsize(path) - _REACH))
         tail = stream.read().decode("utf-8-sig", "replace")
-    if any(re.match(opening, head, re.DOTALL) for opening in _OPENINGS[kind]):
-        return True
+    if kind == "baseline":
+        return bool(re.match(_BASELINE, head))
     # A page that ends by quoting a report is still somebody's page.
-    return kind == "report" and bool(re.search(_COUNTS, tail) and re.match(_FIRST_LINE, head))
+    return any(
+        re.match(form.opening, head, re.DOTALL) and (not form.ends_with_counts or re.search(_COUNTS, tail))
+        for form in FORMATS.values()
+    )

@@ -17,8 +17,8 @@ from verify.project.checks import audit_files, run_derivations
 from verify.project.config import Configs
 from verify.project.files import Refusal
 from verify.project.policy import Policy, Rules
-from verify.report import text
 from verify.report.events import View, contents, gather
+from verify.report.formats import text
 from verify.report.wording import problem_line
 
 _PROJECT = pytest.StashKey[Configs]()
@@ -44,7 +44,7 @@ class DocumentFile(pytest.File):
 
 class DerivationFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from verify.derive.loading import list_derivations
+        from verify.derive.planning.loading import list_derivations
 
         names, problems = list_derivations(os.path.relpath(self.path), Settings().timeout)
         if problems:

@@ -1,15 +1,6 @@
-"""Views of results. A format is a module with `render(events, view) -> Iterator[str]`, named here."""
+"""Views of results.
 
-# Each format, and the ending of a file name that implies it.
-FORMATS = {
-    "text": ".txt",
-    "json": ".json",
-    "markdown": ".md",
-    "html": ".html",
-    "sarif": ".sarif",
-    "junit": ".xml",
-    "github": None,
-}
-
-# Opens a Markdown report, so that an audit of its folder passes over the wrong formulas that it quotes.
-IGNORE_FILE = "<!-- verify: ignore-file -->"
+`events` is what every view is given, and `wording`, `excerpts` and `outline` are what they share. `formats/`
+has one module for each output format. `typesetting/` turns LaTeX into MathML, and `web/` holds the parts of
+the HTML report and of Jupyter's display.
+"""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from verify.core.results import Source
-from verify.derive.places import Misuse, Place, several
+from verify.derive.language.places import Misuse, Place, several
 
 
 @dataclass(frozen=True, slots=True, eq=False)

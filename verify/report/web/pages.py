@@ -17,7 +17,7 @@ from verify.core.results import CONFIRMED, Verdict
 from verify.documents.readers.blocks import Document, Math, Prose, Scope
 from verify.latex.tokens import render, tokenize
 from verify.report.events import FAULTS, Step
-from verify.report.rows import Piece, is_sign, rows_of
+from verify.report.typesetting.rows import Piece, is_sign, rows_of
 
 _ROWS_AROUND = 2  # rows of a display that are quoted on either side of a finding
 _LONGEST_PASSAGE = 40  # fragments; a note with no blank line would otherwise be one passage

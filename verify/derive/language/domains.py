@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NoReturn
 
 from verify.core.terms import ONE, ZERO, Term, node, num, sym
-from verify.derive.places import Misuse
+from verify.derive.language.places import Misuse
 from verify.latex.printer import to_latex
 
 _SIGNS = {"gt": ">", "ge": r"\ge", "lt": "<"}

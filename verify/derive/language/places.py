@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-_LANGUAGE = str(Path(__file__).parent)
+_PACKAGE = Path(__file__).parent.parent
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +28,9 @@ class Misuse(Exception):
 
 
 def caller() -> Place:
-    """The nearest call from outside this package."""
+    """The nearest call from outside `verify.derive`."""
     frame = sys._getframe(1)
-    while frame.f_back and str(Path(frame.f_code.co_filename).parent) == _LANGUAGE:
+    while frame.f_back and Path(frame.f_code.co_filename).is_relative_to(_PACKAGE):
         frame = frame.f_back
     return Place(frame.f_code.co_filename, frame.f_lineno)
 

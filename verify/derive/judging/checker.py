@@ -9,13 +9,13 @@ from pathlib import Path
 from verify.core.claims import Claim, Settings
 from verify.core.results import CONFIRMED, Judgement, Problem, Result, Source, Verdict
 from verify.decide.verdict import conditional, premise, rejudged, slip, undecided
-from verify.derive.calc import Slip
-from verify.derive.failures import explained, why_undefined
-from verify.derive.mutation import mutated
-from verify.derive.obligations import discharge
-from verify.derive.places import Place
+from verify.derive.judging.failures import explained, why_undefined
+from verify.derive.judging.mutation import mutated
+from verify.derive.judging.obligations import discharge
+from verify.derive.judging.steps import WHERE_DEFINED, Assessment, Assessor
+from verify.derive.language.calc import Slip
+from verify.derive.language.places import Place
 from verify.derive.plans import Derivation, Fault, Key, LemmaStatus, Step
-from verify.derive.steps import WHERE_DEFINED, Assessment, Assessor
 from verify.engine.judge import judge
 from verify.engine.limits import attempt
 from verify.latex.printer import to_latex

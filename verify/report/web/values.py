@@ -10,7 +10,7 @@ from itertools import groupby
 from markupsafe import Markup
 
 from verify.core.results import Counterexample
-from verify.report.mathml import typeset
+from verify.report.typesetting.mathml import typeset
 
 _SHOWN = 8  # values; the rest are folded
 _LARGEST = 36  # entries of a matrix that is shown unfolded

@@ -11,8 +11,8 @@ from math_core import LatexError, LatexToMathML
 
 from verify.documents.layout.signs import OPERATORS
 from verify.latex.tokens import render, tokenize
-from verify.report.breaking import TAG, WIDE, breakable
-from verify.report.rows import is_sign, rows_of
+from verify.report.typesetting.breaking import TAG, WIDE, breakable
+from verify.report.typesetting.rows import is_sign, rows_of
 from verify.report.wording import is_prose, one_line
 
 # The converter recurses in native code, where a stack overflow would end the process.

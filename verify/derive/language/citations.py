@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from verify.core.results import Source
-from verify.derive.places import Misuse
+from verify.derive.language.places import Misuse
 
 
 @dataclass(frozen=True, slots=True)

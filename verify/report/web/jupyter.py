@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from verify.core.results import Report, Result
 from verify.report.events import Step, gather
-from verify.report.html import TEMPLATES
+from verify.report.web.environment import TEMPLATES
 
 _MAX_STEPS = 50  # of each kind, findings and the rest: a whole book belongs in the HTML report
 

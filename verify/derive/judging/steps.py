@@ -10,10 +10,10 @@ from verify.core.results import CONFIRMED, Judgement, Verdict
 from verify.core.terms import Term, has_probability, walk
 from verify.decide.verdict import on_chain, short_of, taken_as_given, undecided
 from verify.derive.conditions import has_arbitrary_terms, is_endless
-from verify.derive.failures import sampled
-from verify.derive.obligations import Obligations
+from verify.derive.judging.failures import sampled
+from verify.derive.judging.obligations import Obligations
+from verify.derive.judging.special_cases import failure_in_a_special_case
 from verify.derive.plans import Key, LemmaStatus, Statement, Step
-from verify.derive.special_cases import failure_in_a_special_case
 from verify.elaborate.arrays.detection import has_arrays
 from verify.engine.judge import judge
 from verify.numeric.conventions import TOPICS

@@ -35,9 +35,9 @@ from verify.derive.conditions import (
     has_arbitrary_terms,
     kinks,
 )
-from verify.derive.failures import sampled
+from verify.derive.judging.failures import sampled
+from verify.derive.judging.special_cases import failure_in_a_special_case
 from verify.derive.plans import Derivation, for_sampling
-from verify.derive.special_cases import failure_in_a_special_case
 from verify.engine.judge import judge
 from verify.engine.limits import attempt
 from verify.numeric.sampling import quick_check, satisfiable

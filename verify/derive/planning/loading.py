@@ -16,9 +16,9 @@ from types import ModuleType
 from typing import TypeVar
 
 from verify.core.results import Problem
-from verify.derive import domains
-from verify.derive.declarations import Declaration
-from verify.derive.places import Misuse, Place, users_code
+from verify.derive.language import domains
+from verify.derive.language.declarations import Declaration
+from verify.derive.language.places import Misuse, Place, users_code
 from verify.derive.plans import Derivation, Key
 from verify.engine.limits import Abandoned, guarded
 
@@ -37,7 +37,7 @@ class Loaded:
 
 def load(task: tuple[str, str | None, float]) -> Loaded:
     """The task is a file's path, a keyword to select by, and the seconds that each function may take."""
-    from verify.derive.building import Builder
+    from verify.derive.planning.builder import Builder
 
     given, keyword, timeout = task
     path = os.path.abspath(given)

@@ -11,9 +11,9 @@ import sympy
 
 from verify.core.terms import Term, free_in, fresh, node, rewrite, substitute, sym, walk
 from verify.derive.conditions import is_general_term
-from verify.derive.declarations import Declaration
-from verify.derive.domains import Domain, Integer, PositiveInteger, Real, size_term
-from verify.derive.places import Misuse, users_code
+from verify.derive.language.declarations import Declaration
+from verify.derive.language.domains import Domain, Integer, PositiveInteger, Real, size_term
+from verify.derive.language.places import Misuse, users_code
 from verify.elaborate.formulas import read_assumption
 from verify.latex.notation import Notation
 from verify.latex.parser import parse

@@ -9,7 +9,6 @@ from typing import Any
 
 from verify.core.claims import Claim
 from verify.core.terms import Term, free_in, node, operators, sym, walk
-from verify.derive.calc import Calc, Line, Misprint, Omission
 from verify.derive.conditions import (
     POSITIVE_PROBABILITIES,
     Condition,
@@ -17,13 +16,14 @@ from verify.derive.conditions import (
     constant_factors_are_nonzero,
     has_arbitrary_terms,
 )
-from verify.derive.declarations import Declaration, Use
-from verify.derive.domains import size_term
-from verify.derive.instances import instance_of
-from verify.derive.places import Misuse, Place
+from verify.derive.language.calc import Calc, Line, Misprint, Omission
+from verify.derive.language.declarations import Declaration, Use
+from verify.derive.language.domains import size_term
+from verify.derive.language.places import Misuse, Place
+from verify.derive.language.reasons import Reason
+from verify.derive.planning.instances import instance_of
+from verify.derive.planning.vocabulary import Vocabulary
 from verify.derive.plans import Derivation, Fault, Step
-from verify.derive.reasons import Reason
-from verify.derive.vocabulary import Vocabulary
 from verify.latex.printer import to_latex
 from verify.symbolic.expressions.lift import symbol_name
 from verify.symbolic.justifications import CONVERGES, HYPOTHESIS, INVERTIBLE, Instance, Rule, is_over_reals

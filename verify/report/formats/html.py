@@ -1,4 +1,4 @@
-"""The HTML report: one offline file. Its markup, style and script are in `templates/`."""
+"""The HTML report: one offline file. Its markup, style and script are in `web/templates/`."""
 
 from __future__ import annotations
 
@@ -8,20 +8,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from importlib.resources import files
 from itertools import count
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
-
-from verify import __version__
-from verify.report import mathml, wording
-from verify.report.chart import chart
-from verify.report.events import Event, Step, View, count_verdict, gather, plural
-from verify.report.excerpts import rows
+from verify.report.events import Event, Step, View, gather
 from verify.report.outline import by_concern, by_note, outcome
-from verify.report.pages import Coverage, Page, coverage
-from verify.report.values import values
+from verify.report.web.environment import TEMPLATES, asset
+from verify.report.web.pages import Coverage, Page, coverage
 
 _RUN = 25  # passages or steps that the browser builds and lays out together
 _EAGER = 400  # of them are built before the page is first shown
@@ -79,10 +71,6 @@ def _digest(name: str) -> str:
     return sha256(name.encode(errors="replace")).hexdigest()[:_DIGEST]
 
 
-def asset(name: str) -> Markup:
-    return Markup((files("verify.report") / "templates" / name).read_text("utf-8"))
-
-
 def _anchors(steps: Sequence[Step]) -> Callable[[Step], str]:
     """A link for each step. It names the file and the formula, so it outlives moved lines."""
     seen: Counter[str] = Counter()
@@ -92,41 +80,3 @@ def _anchors(steps: Sequence[Step]) -> Callable[[Step], str]:
         seen[name] += 1
         anchors[id(step)] = _digest(f"{name}{seen[name]}")
     return lambda step: anchors[id(step)]
-
-
-def _words(message: str) -> Markup:
-    show: dict[str, Callable[[str], Markup]] = {
-        "words": Markup.escape,
-        "code": Markup("<code>{}</code>").format,
-        "formula": mathml.typeset,
-    }
-    return Markup().join(show[kind](piece) for kind, piece in wording.spans(message))
-
-
-def _phrases(phrases: Iterable[str]) -> Markup:
-    return Markup("; ").join(mathml.typeset(p) if wording.is_formula(p) else _words(p) for p in phrases)
-
-
-TEMPLATES = Environment(
-    loader=PackageLoader("verify.report"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-    finalize=lambda value: wording.printable(value) if type(value) is str else value,
-)
-TEMPLATES.filters.update(words=_words, phrases=_phrases)
-TEMPLATES.globals.update(
-    asset=asset,
-    chart=chart,
-    count_verdict=count_verdict,
-    plural=plural,
-    rows=rows,
-    typeset=mathml.typeset,
-    typeset_change=mathml.typeset_change,
-    typeset_formula=mathml.typeset_formula,
-    values=values,
-    version=__version__,
-    wording=wording,
-)

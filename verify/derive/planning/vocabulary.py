@@ -10,12 +10,12 @@ import sympy
 
 from verify.core.claims import Claim
 from verify.core.terms import RELATIONS, Term, free_in, node, rewrite, sym, walk
-from verify.derive.calc import Convergence
-from verify.derive.declarations import Declaration
-from verify.derive.domains import size_term
-from verify.derive.places import Misuse, Place
+from verify.derive.language.calc import Convergence
+from verify.derive.language.declarations import Declaration
+from verify.derive.language.domains import size_term
+from verify.derive.language.places import Misuse, Place
+from verify.derive.planning.signatures import Signature
 from verify.derive.plans import Statement, for_sampling
-from verify.derive.signatures import Signature
 from verify.functions.numbers import literal
 from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable

@@ -20,11 +20,11 @@ from verify.core.terms import (
     walk,
 )
 from verify.derive.conditions import is_array
-from verify.derive.declarations import Use
-from verify.derive.domains import PositiveInteger, size_term
-from verify.derive.places import Misuse, Place
-from verify.derive.signatures import REALS, Signature
-from verify.derive.vocabulary import Vocabulary
+from verify.derive.language.declarations import Use
+from verify.derive.language.domains import PositiveInteger, size_term
+from verify.derive.language.places import Misuse, Place
+from verify.derive.planning.signatures import REALS, Signature
+from verify.derive.planning.vocabulary import Vocabulary
 from verify.symbolic.expressions.lift import lift, symbol_name
 from verify.symbolic.justifications import SMOOTH, property_of, universal_indices
 

@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from verify.core.results import Result, Verdict
-from verify.report import IGNORE_FILE, mathml, wording
+from verify.report import wording
 from verify.report.events import Event, Step, View, gather
+from verify.report.formats import IGNORE_FILE
 from verify.report.outline import by_concern, by_note, outcome
+from verify.report.typesetting import mathml
 
 # GitHub charges a formula one more than its opening braces, and shows an error for each one past this total.
 _PAGE_BUDGET = 2000

@@ -9,7 +9,7 @@ from itertools import chain, islice, zip_longest
 from verify.core.claims import Claim, Settings
 from verify.core.results import Result, Verdict
 from verify.core.terms import BINDERS, ONE, Term, add, integer_value, mul, neg, walk
-from verify.derive.failures import sampled
+from verify.derive.judging.failures import sampled
 from verify.derive.plans import Statement
 from verify.symbolic.algebra.abstraction import ARITHMETIC
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from verify.core.results import Source
-from verify.derive.declarations import Use
-from verify.derive.places import Misuse, Place, caller, several
-from verify.derive.reasons import Reason
+from verify.derive.language.declarations import Use
+from verify.derive.language.places import Misuse, Place, caller, several
+from verify.derive.language.reasons import Reason
 
 Side = Any  # a SymPy expression, an exact Python number, or LaTeX
 Reasons = Reason | Use | Sequence[Reason | Use]

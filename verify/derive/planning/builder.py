@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 
 from verify.core.terms import Term
-from verify.derive.calc import Calc, Slip
-from verify.derive.chains import Built, Chain
-from verify.derive.declarations import Declaration
-from verify.derive.places import Misuse, Place, users_code
+from verify.derive.language.calc import Calc, Slip
+from verify.derive.language.declarations import Declaration
+from verify.derive.language.places import Misuse, Place, users_code
+from verify.derive.planning.chains import Built, Chain
+from verify.derive.planning.signatures import signature_of
+from verify.derive.planning.vocabulary import Vocabulary
 from verify.derive.plans import Derivation, Key
-from verify.derive.signatures import signature_of
-from verify.derive.vocabulary import Vocabulary
 
 
 class Builder:

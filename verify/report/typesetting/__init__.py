@@ -1,0 +1,1 @@
+"""LaTeX as MathML: whole formulas, their rows, and where a long one may break."""
