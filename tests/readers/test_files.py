@@ -174,3 +174,12 @@ def test_an_assumption_holds_until_the_next_heading(tmp_path):
     first, second = verify.audit(tmp_path, jobs=1)
     assert first.verdict in ("proved", "tested")
     assert second.verdict not in ("proved", "tested")
+
+
+def test_a_guessed_encoding_is_named_and_cannot_cause_a_finding(tmp_path):
+    page = "Then $x² + ½ x = x(x + ½)$ and $a × b = b × a$, $90° = \\pi/2$, $(a ± b)^2 = a^2 ± 2ab + b^2$.\n"
+    (tmp_path / "page.md").write_bytes(page.encode("cp1252"))
+    report = verify.audit(tmp_path, jobs=1)
+    (warning,) = report.problems
+    assert "is not UTF-8, and was read as" in warning.message
+    assert not warning.fatal and not report.findings

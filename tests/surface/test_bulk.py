@@ -100,3 +100,10 @@ def test_the_dask_example_runs_on_a_local_cluster(book):
     rows = [json.loads(line) for file in sorted(book.glob("out/*")) for line in file.read_text().splitlines()]
     found = {row["id"]: [finding["line"] for finding in row["findings"]] for row in rows}
     assert found == {"0-0": [6], "0-1": [], "1-0": [6], "1-1": []}
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_line_that_is_not_utf_8_is_refused_and_not_misread(book, cli, encoding):
+    (book / "batch.jsonl").write_text('{"text": "There are 12 × 4 = 46 rolls."}', encoding)
+    outcome = cli("audit", "--batch", "batch.jsonl")
+    assert (outcome.code, "not UTF-8" in outcome.err) == (2, True)

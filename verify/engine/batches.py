@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -16,6 +17,8 @@ def numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 def read_entry(path: str, number: int, line: str, required: str) -> dict[str, Any] | Problem:
     """The object on a line, with a string under `required`. Its `id` is its place, unless it has its own."""
+    if re.search("[\0\udc80-\udcff]", line):  # what is left of UTF-16, or of bytes that were not decoded
+        return Problem(path, number, "this line is not UTF-8, as JSON Lines must be")
     if line.lstrip().startswith("["):
         return Problem(
             path, number, "expected JSON Lines, with one object on each line, but this is an array"

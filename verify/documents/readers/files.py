@@ -23,6 +23,10 @@ class BadInput(Exception):
 
 def read_text(path: str) -> str:
     """A file as it is stored, or standard input for `-`."""
+    return decode(read_bytes(path), path)[0]
+
+
+def read_bytes(path: str) -> bytes:
     limit = (format_of_file(path) or MARKDOWN).max_bytes
     try:
         if path == "-":
@@ -37,7 +41,7 @@ def read_text(path: str) -> str:
         raise BadInput(
             path, f"is larger than the limit of {limit // 1_000_000} MB; split it into several files"
         )
-    return decode(data, path)[0]
+    return data
 
 
 def decode(data: bytes, path: str) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
@@ -13,7 +14,7 @@ from verify.documents.readers.arithmetic import find_arithmetic
 from verify.documents.readers.assembly import Assembler
 from verify.documents.readers.blocks import Document, Math
 from verify.documents.readers.configuration import configured_macros, parse_configuration, read_configuration
-from verify.documents.readers.files import BadInput, normalise, read_text
+from verify.documents.readers.files import BadInput, decode, normalise, read_bytes, read_text
 from verify.documents.readers.folders import project_folder
 from verify.documents.readers.formats import LATEX, NOTEBOOK, format_named, format_of_file, format_of_text
 from verify.documents.readers.marks import Mark
@@ -24,14 +25,15 @@ from verify.documents.readers.tex import scan_tex
 from verify.documents.readers.tex_project import is_root, surroundings
 from verify.latex.macros import Definition, Macros
 
-MAX_PROBLEMS = 100  # of one kind of scan; a file with more is not what its name says
+MAX_PROBLEMS = 100  # that a scan reports; a file with more is not what its name says
+_GUESSED = "is not UTF-8, and was read as {}; if that is wrong, steps were missed, so save it as UTF-8"
 
 
 def read(path: str, macro_files: Sequence[str], text: str | None, standalone_format: str | None) -> Document:
     """As `loading.read_document`."""
     dependencies = list(map(str, macro_files))
     try:
-        stored = read_text(path) if text is None else text
+        stored, encoding = decode(read_bytes(path), path) if text is None else (text, "utf-8")
         form = format_named(standalone_format) if standalone_format else format_of_file(path)
         source = Source(path, stored, form or format_of_text(stored))
         if source.format is NOTEBOOK:
@@ -50,6 +52,11 @@ def read(path: str, macro_files: Sequence[str], text: str | None, standalone_for
     else:
         marks = _read_page(assembler, file, given, dependencies)
     blocks = assembler.finish()
+    formulas = [block for block in blocks if isinstance(block, Math)]
+    if not encoding.startswith("utf"):
+        marks.insert(0, Mark("problem", 0, 0, _GUESSED.format(encoding)))
+        for formula in formulas:
+            formula.doubtful |= _may_be_garbled(source.text[formula.start : formula.end])
     faults = [mark for mark in marks if mark.kind == "problem"]
     problems = [source.problem(mark.start, mark.name) for mark in faults[:MAX_PROBLEMS]]
     if len(faults) > MAX_PROBLEMS:
@@ -58,11 +65,15 @@ def read(path: str, macro_files: Sequence[str], text: str | None, standalone_for
                 faults[MAX_PROBLEMS].start, f"{len(faults) - MAX_PROBLEMS} more such faults follow"
             )
         )
-    ignores, complaints = read_directives(
-        source, marks, [block for block in blocks if isinstance(block, Math)]
-    )
+    ignores, complaints = read_directives(source, marks, formulas)
     in_order = sorted([*problems, *complaints], key=lambda problem: (problem.line, problem.column))
     return Document(path, source, blocks, ignores, tuple(in_order), tuple(dict.fromkeys(dependencies)))
+
+
+def _may_be_garbled(latex: str) -> bool:
+    """A wrong guess at the encoding turns signs into letters: `x²` becomes `xĠ`, which reads as a product."""
+    bare = re.sub(r"\\(?:text[a-z]*|mbox|mathrm)\s*\{[^{}]*\}", "", latex)
+    return any(character.isalpha() and not character.isascii() for character in bare)
 
 
 def _read_page(
