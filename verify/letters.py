@@ -38,7 +38,7 @@ NOISE = _letters("epsilon varepsilon")
 RANDOM = _letters("X Y Z xi eta")  # random wherever probability is spoken of
 RANDOM_IF_AVERAGED = _letters("U V W X Y Z") | NOISE
 MEASURES = _letters("p q P Q")
-INDICATORS = frozenset({"I", r"\chi", r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}"})
+INDICATORS = frozenset({"I", r"\mathrm{I}", r"\chi", r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}"})
 PROJECTIONS = _letters("P H M R Q")
 # Two shapes of one letter.
 VARIANTS = {rf"\var{word}": "\\" + word for word in ("epsilon", "phi", "theta", "rho")}

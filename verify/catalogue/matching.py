@@ -14,7 +14,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -80,7 +80,6 @@ def _differ_in_font(one: Shape, other: Shape) -> bool:
 
 
 Matches = Iterator[Match]
-Rule = Callable[[Shape, Shape, Match], Matches]
 
 
 def occurrences(pattern: Shape) -> Counter[Hashable]:

@@ -9,9 +9,12 @@ BINDERS = frozenset(
     {"sum", "prod", "sum_over", "prod_over", "integral", "integral_over", "limit", "between", "at"}
     | {"max_over", "min_over", "argmax", "argmin"}
 )
+# The binders whose variable runs over a set, or over a range that the text leaves unsaid.
+OVER_A_SET = frozenset({"sum_over", "prod_over", "max_over", "min_over", "argmax", "argmin"})
 # Laid out like binders, but their variable stays free.
 OPERATORS_IN_A_VARIABLE = frozenset({"derivative", "antiderivative", "gradient", "hessian"})
 ORDERINGS = frozenset({"lt", "le", "gt", "ge"})
+MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}  # the same ordering, with its sides swapped
 STRICT = frozenset({"lt", "gt", "ne"})
 RELATIONS = ORDERINGS | {"eq", "ne", "approx", "propto", "congruent"}
 PROBABILITY_OPERATORS = frozenset(
@@ -142,6 +145,11 @@ def integer_value(term: Term) -> int | None:
         value = integer_value(term.args[0])
         return None if value is None else -value
     return int(term.name) if term.op == "num" and term.name.isdigit() else None
+
+
+def unnegated(term: Term) -> Term:
+    """The term without its leading minus sign."""
+    return term.args[0] if term.op == "neg" else term
 
 
 def walk(term: Term) -> list[Term]:

@@ -10,7 +10,7 @@ an eigenvalue or eigenvector of a printed matrix. That no solution is missing is
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -62,8 +62,6 @@ _EIGEN = re.compile(r"eigen|特征[值向]|固有[値ベ]|propres?\b|собст�
 _DOTS: dict[tuple[str, ...], int] = {("dot",): 1, ("ddot",): 2}
 _DERIVATIVES = frozenset({"prime", "derivative", "gradient"})
 _EXPLICIT = frozenset({"formal", "order", "dots", "argmin", "argmax", "cases"})
-
-Restate = Callable[[Term], Term | None]
 
 
 def solutions(

@@ -23,7 +23,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from verify.core.terms import ORDERINGS, Term, free_in
+from verify.core.terms import MIRRORED, ORDERINGS, Term, free_in
 from verify.documents.discourse.scopes import Register, ScopePath, enclosing
 from verify.documents.discourse.steps import Chain
 from verify.documents.readers.blocks import Math, Prose
@@ -138,8 +138,7 @@ def _conflict(earlier: Term, later: Term) -> bool:
     """For two comparisons that share a key: whether the later one contradicts or replaces the earlier."""
     if set(earlier.args) != set(later.args):
         return True
-    turned = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
-    signs = {earlier.op, later.op if earlier.args == later.args else turned.get(later.op, later.op)}
+    signs = {earlier.op, later.op if earlier.args == later.args else MIRRORED.get(later.op, later.op)}
     return signs == {"le", "ge"} or not any(signs <= group for group in _COMPATIBLE)
 
 

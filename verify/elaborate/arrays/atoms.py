@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.core.terms import Term
+from verify.core.terms import Term, unnegated
 from verify.letters import Name, name_of
 
 ATOMS = frozenset({"sym", "index", "call"})
@@ -72,16 +72,12 @@ def summands(size: Term) -> Sequence[Term]:
     return size.args if size.op in ("add", "mul") else (size,)
 
 
-def unsigned(term: Term) -> Term:
-    return term.args[0] if term.op == "neg" else term
-
-
 def operands(term: Term) -> list[Term]:
     """The letters of a sum of products that has nothing else in it."""
     parts = [
         factor
         for summand in (term.args if term.op == "add" else (term,))
-        for factor in factors(unsigned(summand))
+        for factor in factors(unnegated(summand))
     ]
     return parts if all(part.op in ("sym", "index", "num") for part in parts) else []
 

@@ -7,7 +7,7 @@ from enum import Enum
 from itertools import pairwise
 
 from verify.core.properties import MATRIX_PROPERTIES
-from verify.core.terms import BINDERS, ONE, RELATIONS, ZERO, Term, node, num, walk
+from verify.core.terms import BINDERS, ONE, RELATIONS, ZERO, Term, node, num, unnegated, walk
 from verify.elaborate.arrays.atoms import (
     ATOMS,
     SHAPED_LIKE,
@@ -20,7 +20,6 @@ from verify.elaborate.arrays.atoms import (
     is_capital,
     operands,
     summands,
-    unsigned,
 )
 from verify.elaborate.arrays.detection import (
     MATRIX_FUNCTIONS,
@@ -290,7 +289,7 @@ class Kinds:
         elif term.op == "pow" and has_capital(term.args[0]):
             self.demand(term.args[0], MATRIX)
         elif term.op == "add":
-            for summand in sorted(term.args, key=lambda summand: is_atom(unsigned(summand))):
+            for summand in sorted(term.args, key=lambda summand: is_atom(unnegated(summand))):
                 self.demand(summand, kind)
         elif term.op == "inner":
             self._set(term.args, NUMBER)

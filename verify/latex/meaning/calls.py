@@ -14,7 +14,7 @@ from verify.latex.meaning.juxtaposition import is_call
 from verify.latex.meaning.names import DOTS
 from verify.latex.meaning.partials import derivative_at, differentiated, stand_in, subscript_derivative
 from verify.latex.meaning.powers import finish, may_transpose
-from verify.latex.meaning.scripts import INDICATORS, named_value
+from verify.latex.meaning.scripts import named_value
 from verify.latex.meaning.standard import counted, standard
 from verify.latex.meaning.subscripts import subscripted
 from verify.latex.notation import Use
@@ -39,6 +39,7 @@ from verify.latex.syntax.trees import (
 from verify.latex.syntax.words import is_word, plain
 from verify.latex.tokens import Unreadable
 from verify.latex.vocabulary import GREEK
+from verify.letters import INDICATORS
 
 _SPECIAL_LETTERS = (r"\Gamma", r"\mathrm{B}", r"\zeta", r"\psi")
 _ORDERS = {"O": "O", "o": "o", r"\mathcal{O}": "O", r"\mathrm{O}": "O", r"\mathrm{o}": "o"}

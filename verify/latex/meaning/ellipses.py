@@ -32,11 +32,12 @@ from verify.core.terms import (
     sub,
     substitute,
     sym,
+    unnegated,
     walk,
 )
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.fingerprints import fingerprint
-from verify.latex.meaning.likeness import differences, template, tidy, unsigned
+from verify.latex.meaning.likeness import differences, template, tidy
 
 # No pattern is sought in terms larger than this, or among more than this many neighbours of the dots.
 _TERM_SIZE = 80
@@ -186,7 +187,7 @@ class _Pattern:
         if before + after > 3 or (before == 3 and not after):
             return True
         if before < len(head):
-            outside, inside = unsigned(head[-before - 1]), unsigned(head[-before])
+            outside, inside = unnegated(head[-before - 1]), unnegated(head[-before])
             if size(outside) == size(inside) and differences(outside, inside, self.apart) is not None:
                 return False
         is_entry = any(part.op == "index" for part in walk(head[-1]))
@@ -221,11 +222,11 @@ class _Pattern:
     def from_neighbours(self, head: list[Term], tail: list[Term]) -> Iterator[_Guess]:
         """The numbers in which two terms differ go on as they began."""
         if len(head) > 1:
-            first, second = unsigned(head[-2]), unsigned(head[-1])
+            first, second = unnegated(head[-2]), unnegated(head[-1])
             pairs = differences(first, second, self.apart)
             alternates = (head[-2].op == "neg") != (head[-1].op == "neg")
             if pairs is not None and len(pairs) < 5 and (pairs or alternates):
-                places = list(self.places(second, pairs, unsigned(tail[0]))) if tail else [INFINITY]
+                places = list(self.places(second, pairs, unnegated(tail[0]))) if tail else [INFINITY]
                 for laws in islice(product(*[self.laws(*pair) for pair in pairs]), _GUESS_LIMIT):
                     body = template(first, second, self.apart, laws)
                     body = mul(node("pow", num(-1), self.index), body) if alternates else body

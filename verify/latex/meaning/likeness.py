@@ -13,10 +13,6 @@ class _UnlikeError(Exception):
     pass
 
 
-def unsigned(term: Term) -> Term:
-    return term.args[0] if term.op == "neg" else term
-
-
 def differences(first: Term, second: Term, apart: Apart) -> list[tuple[Term, Term]] | None:
     """The pairs of parts in which two terms differ; None if they are not alike in all else."""
     found: list[tuple[Term, Term]] = []

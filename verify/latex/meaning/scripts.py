@@ -27,9 +27,9 @@ from verify.latex.syntax.trees import (
 )
 from verify.latex.syntax.words import is_word, plain, upright
 from verify.latex.vocabulary import GREEK, SLOT
+from verify.letters import INDICATORS
 
 _COUNTS = ("sym", "num", "add")
-INDICATORS = frozenset({r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathrm{I}", r"\chi"})
 
 
 def script(context: Context, term: Term) -> Term:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from verify.core.terms import BINDERS, INFINITY, OPERATORS_IN_A_VARIABLE, Term, neg, walk
+from verify.core.terms import BINDERS, INFINITY, OPERATORS_IN_A_VARIABLE, OVER_A_SET, Term, neg, walk
 from verify.functions import FUNCTIONS
 
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow"})
 _INFINITIES = frozenset({INFINITY, neg(INFINITY)})
-_OVER_A_SET = frozenset({"sum_over", "prod_over", "max_over", "min_over", "argmax", "argmin"})
 
 
 class Survey:
@@ -123,7 +122,7 @@ class Survey:
             self.ranges.append(term)
             for end in outside:
                 self._mark(end, self.counts)
-        elif term.op in _OVER_A_SET and outside and outside[0].op == "sym":
+        elif term.op in OVER_A_SET and outside and outside[0].op == "sym":
             self.sets[outside[0].name] = None
         self.nested_integrals |= term.op == "integral" and any(t.op == "integral" for t in walk(body))
         names = sorted(variable.free) if variable.op != "index" else []

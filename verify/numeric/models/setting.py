@@ -13,6 +13,7 @@ from verify.core.terms import (
     INFINITY,
     ONE,
     ORDERINGS,
+    OVER_A_SET,
     STRICT,
     ZERO,
     Term,
@@ -54,7 +55,6 @@ from verify.numeric.models.fitting import Fit, fitted
 from verify.numeric.models.functions import is_shaped
 from verify.numeric.models.operators import OPERATORS
 
-_UNSAID_RANGES = frozenset({"sum_over", "prod_over", "max_over", "min_over", "argmax", "argmin"})
 _NO_VARIABLES = ("", *parameters(9))
 _ARBITRARY = fmpq(7, 29)
 _OF_SEQUENCES = {
@@ -235,7 +235,7 @@ class Setting:
             self.relevant = solutions.reach(self.relation)
         else:
             self.relevant = set(self.relation.free)
-        if not survey.features.isdisjoint(_UNSAID_RANGES):
+        if not survey.features.isdisjoint(OVER_A_SET):
             self._unsaid_length()
         if survey.families:
             constraints += self._subscripts_in_range()

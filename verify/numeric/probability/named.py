@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations
 
-from verify.core.terms import ONE, Term, add, mul, neg, node, substitute
+from verify.core.terms import MIRRORED, ONE, Term, add, mul, neg, node, substitute
 from verify.elaborate.defaults import is_value_of
 from verify.elaborate.probability.definitions import (
     JOINT_MEASURE,
@@ -20,8 +20,6 @@ from verify.numeric.evaluation.values import Value, whole
 from verify.numeric.probability.densities import VARIABLE, accumulate
 from verify.numeric.probability.facts import Facts, Statement
 from verify.numeric.probability.space import Space
-
-_MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
 
 def spelt_out(head: Term, operand: Term) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
@@ -87,7 +85,7 @@ def of_interval(events: Sequence[Term], space: Space) -> Value:
     facts, point = space.facts, space.point
     sides = [part for event in events for part in (event.args if event.op == "and" else (event,))]
     variables = {arg for side in sides for arg in side.args if not arg.free.isdisjoint(facts.roles.random)}
-    if len(variables) != 1 or any(side.op not in _MIRRORED or side.args[0] == side.args[1] for side in sides):
+    if len(variables) != 1 or any(side.op not in MIRRORED or side.args[0] == side.args[1] for side in sides):
         return None
     (variable,) = variables
     distribution = distribution_of(variable, facts)
@@ -98,9 +96,7 @@ def of_interval(events: Sequence[Term], space: Space) -> Value:
         return None
     lows, highs = [law.support[0]], [law.support[1]]
     for side in sides:
-        op, limit = (
-            (side.op, side.args[1]) if side.args[0] == variable else (_MIRRORED[side.op], side.args[0])
-        )
+        op, limit = (side.op, side.args[1]) if side.args[0] == variable else (MIRRORED[side.op], side.args[0])
         if law.family.discrete:
             whole(point.value(limit))
             limit = add(limit, neg(ONE)) if op == "lt" else add(limit, ONE) if op == "gt" else limit

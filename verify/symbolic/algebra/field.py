@@ -132,9 +132,6 @@ class Field:
     def number(self, value: Any) -> Quotient:
         return Quotient(self.ring.constant(value), self.unit)
 
-    def polynomial(self, value: Polynomial) -> Quotient:
-        return Quotient(value, self.unit)
-
     def generator(self, key: Hashable) -> Quotient:
         if (found := self.named.get(key)) is None:
             if not self.spare:
