@@ -38,6 +38,10 @@ def test_an_example_has_one_mistake_and_is_clean_once_mended(audited, name, line
         ("Let $g$ be increasing.", r"g(t) + 2 \le g(t + 1) + 2 \le g(t + 3) + 2", "t + 3|t - 3"),
         ("", r"1 - \sin^2 t = \cos^2 t \in [0, 1]", "[0, 1]|[0, 1/2]"),
         ("", r"6 \cdot 7 \ne 41", "41|42"),
+        ("", r"\cos \colon [0, \pi] \to [-1, 1]", "-1|0"),
+        ("", r"23 \equiv 2\ (7)", r"v 2|v 3"),
+        ("", r"\int (u + v) w \, dx = \int u w \, dx + \int v w \, dx", r"\int v w|v \int w"),
+        ("", r"e^{i t \sigma_z} = I \cos t + i \sigma_z \sin t", "+ i|- i"),
     ],
 )
 def test_a_page_confirms_the_right_step_and_not_the_wrong(audited, words, right, wrong):
@@ -46,6 +50,32 @@ def test_a_page_confirms_the_right_step_and_not_the_wrong(audited, words, right,
 
     assert last_step(right).verdict in ("proved", "tested")
     assert last_step(right.replace(*wrong.split("|"))).verdict in ("refuted", "undecided")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        (r"(4\,\mathrm{mA})(3\,\mathrm{k\Omega}) = 12\,\mathrm{V}", "{V}|{mV}"),
+        (r"(4\,\mathrm{kg})(3\,\mathrm{m/s^2}) = 12\,\mathrm{N}", "{N}|{W}"),
+        (r"\epsilon_{pjk} \epsilon_{plm} = \delta_{jl} \delta_{km} - \delta_{jm} \delta_{kl}", "-|+"),
+    ],
+)
+def test_a_wrong_unit_or_contraction_is_a_finding(audited, right, wrong):
+    assert [result.verdict for result in audited(f"$${right}$$\n")] in (["proved"], ["tested"])
+    assert findings(audited(f"$${right.replace(*wrong.split('|'))}$$\n"))
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [r"1.5\text{ km} \times 1000 = 1500\text{ m}", r"4\text{ h} \times 50\text{ km} = 200\text{ km}"],
+)
+def test_a_unit_that_is_merely_left_out_is_no_finding(audited, formula):
+    assert not findings(audited(f"$${formula}$$\n"))
+
+
+def test_a_cross_between_letters_with_hats_is_not_taken_to_commute(audited):
+    (result,) = audited(r"$$\hat u \times \hat v = \hat v \times \hat u$$")
+    assert result.verdict == "undecided"
 
 
 @pytest.mark.parametrize(

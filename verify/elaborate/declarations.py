@@ -27,6 +27,7 @@ from verify.core.properties import MATRIX_PROPERTIES
 from verify.core.terms import ORDERINGS, PROBABILITY_OPERATORS, ZERO, Term, const, free_in, node, walk
 from verify.elaborate.arrays.atoms import head
 from verify.elaborate.arrays.detection import shows_arrays
+from verify.elaborate.conventions.arrays import are_crossed_directions
 from verify.elaborate.conventions.dependence import as_functions, with_idle_rates_unknown
 from verify.elaborate.opacity import OF_COMPLEX_NUMBERS, as_operators, multiplied, used_as_numbers, values
 from verify.elaborate.probability.definitions import items
@@ -155,7 +156,7 @@ def declared(claim: Claim, facts: Sequence[Term], nearby: Sequence[Term] = ()) -
             relation = _dependent(relation, fact.args[0], fact.args[1:])
     defined = {head(side).name for fact in kept if fact.op == "eq" for side in fact.args}
     relation = with_idle_rates_unknown(relation, defined | _subjects(facts, "constant"))
-    unsaid = _unsaid_capitals(relation, facts)
+    unsaid = _unsaid_capitals(relation, facts) | _crossed_directions(relation)
     if not own and not unsaid:
         return Claim(relation, tuple(kept))
     commuting = _subjects(own, "commuting")
@@ -176,6 +177,11 @@ def _unsaid_capitals(relation: Term, facts: Sequence[Term]) -> set[str]:
     described = free_in(fact.args[0] for fact in facts if fact.op in ("property", "in", "sim") and fact.args)
     averaged = free_in(part for part in walk(relation) if part.op in PROBABILITY_OPERATORS)
     return multiplied(relation, capitals - described - averaged)
+
+
+def _crossed_directions(relation: Term) -> set[str]:
+    """The letters of `â × b̂`, which may be unit vectors as well as estimates."""
+    return {name for part in walk(relation) if are_crossed_directions(part) for name in part.free}
 
 
 def shown_by(formula: Term) -> list[Term]:

@@ -3,7 +3,9 @@ r"""A claim of membership, such as `\sin x \in [-1, 1]`, as the relations that i
 from __future__ import annotations
 
 from verify.core.terms import INFINITY, ONE, ZERO, Term, fn, mul, node, sub, walk
+from verify.latex.reading import Notation, interpret
 from verify.latex.syntax.trees import placed
+from verify.latex.tokens import Unreadable
 
 
 def as_relations(membership: Term) -> list[Term]:
@@ -32,3 +34,30 @@ def as_one_relation(membership: Term) -> Term:
         room = fn("min", sub(*relations[0].args), sub(*relations[1].args[::-1]))
         return placed(membership, relations[0].op, room, ZERO)
     return placed(membership, "eq", node("indicator", membership), ONE)
+
+
+def stated_range(source: Term | Unreadable, target: Term | Unreadable, notation: Notation) -> Term | None:
+    r"""What the syntax trees round the arrow of `\tanh: \mathbb{R} \to (-1, 1)` claim, as one relation.
+
+    None unless the function is a standard one, and goes from ℝ or an interval to an interval of numbers.
+    """
+    if not isinstance(source, Term) or not isinstance(target, Term) or source.name != ":":
+        return None
+    function, domain = source.args
+    if function.op != "operator":
+        return None
+    x = placed(function, "sym", name="x")
+    try:
+        inside, bounded = [
+            interpret(placed(target, "in", member, place), notation)
+            for member, place in ((x, domain), (placed(function, "sequence", function, x), target))
+        ]
+    except Unreadable:
+        return None
+    if (inside.op, bounded.op) != ("in", "in") or bounded.args[1].op != "interval" or bounded.args[1].free:
+        return None
+    value, interval = bounded.args
+    if value.op != "fn" or not (inside.args[1].op == "interval" or inside.args[1] == Term("set", (), "R")):
+        return None
+    value = node("cases", value, inside) if inside.args[1].op == "interval" else value
+    return as_one_relation(bounded.with_args((value, interval)))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from verify.core.claims import Claim
+from verify.core.notations import declarations
 from verify.core.terms import ONE, ZERO, Term, node, sym, walk
 from verify.documents.discourse.context import Condition
 from verify.elaborate.declarations import in_periods
@@ -21,10 +22,12 @@ def as_integers(relation: Term) -> tuple[Term, ...]:
 
 def variables(claim: Claim) -> list[Term]:
     """Its variables and entries whose range is left open: none that is declared real, complex or random."""
+    if declarations(claim.assumptions, "summation"):
+        return []  # its letters are indices, and arrays that are written out for each
     taken = {
         name
         for each in claim.assumptions
-        if each.op in ("sim", "property")
+        if each.op in ("sim", "property", "meaning")
         or (each.op == "in" and (each.args[1].op == "space" or each.args[1].name in ("R", "C")))
         for name in (each.free if each.op == "property" else each.args[0].free)
     }

@@ -43,7 +43,7 @@ def explicit(relation: Term) -> Term:
     if "call" in found:
         calls = [part for part in walk(relation) if part.op == "call" and not _is_recursive(part)]
         relation = _with_arguments(relation, {_unprimed(call.args[0]): call.args[1:] for call in calls[::-1]})
-    if found.isdisjoint({"derivative", "prime", "gradient", "hessian"}):
+    if found.isdisjoint({"derivative", "prime", "gradient", "hessian", "integral", "antiderivative"}):
         return relation
     # Nobody differentiates x^2 + y^2 in t unless x and y depend on t.
     rates = [

@@ -9,7 +9,7 @@ from verify.core.terms import Term, num, operators, sym, walk
 from verify.documents.discourse.scopes import ScopePath
 from verify.documents.layout.statements import Link, Side, Statement
 from verify.documents.readers.blocks import Math
-from verify.elaborate.memberships import as_one_relation
+from verify.elaborate.memberships import as_one_relation, stated_range
 from verify.latex.parser import parse_tokens
 from verify.latex.reading import Notation, Reading, interpret, readings
 from verify.latex.tokens import Token, Unreadable
@@ -70,6 +70,8 @@ class Chain:
 
     def _bounds_a_result(self, at: int) -> bool:
         """As `… = (x + 1)^2 + 1 ≠ 0` and `3/4 ∈ [0, 1]` do. `x ≠ 0` only states a condition."""
+        if self.links[at].op == "to":
+            return stated_range(self.syntax[at], self.syntax[at + 1], self.notation) is not None
         if self.links[at].op not in ("ne", "in") or len(self.terms) <= at + 1:
             return False
         value, bound = self.terms[at : at + 2]
@@ -118,10 +120,14 @@ class Step:
                 raise operand
             operands.append(operand)
         left, right, *modulus = operands
+        if link.op == "to" and (bounded := stated_range(left, right, self.chain.notation)):
+            yield Reading(bounded, ())
+            return
         if modulus:
             right = Term("modulo", (right, *modulus), "", right.start, right.end)
         op = "eq" if link.op in EQUALITIES else link.op
-        relation, notation = Term(op, (left, right), "", link.start, link.end), self.chain.notation
+        sign = "equiv" if link.op == "equiv" else ""  # after ≡, a number in brackets is a modulus
+        relation, notation = Term(op, (left, right), sign, link.start, link.end), self.chain.notation
         found = readings(relation, notation)
         if op == "in":
             found = (replace(each, term=as_one_relation(each.term)) for each in found)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from verify.documents.layout import signs
 from verify.documents.layout.pieces import Kind, Piece
+from verify.functions import BY_WORD
 from verify.latex.tokens import render, spelling
 
 SEPARATORS = (Kind.SPACE, Kind.GAP, Kind.COLUMN, Kind.STOP)
@@ -230,7 +231,8 @@ def _begins_anew(
         is_ratio = (
             related or current.first.tokens[0].text.isdigit() or (wide and piece.tokens[0].text.isdigit())
         )
-        current.prose = not is_ratio and _ahead(row, index, (Kind.CONNECTIVE,)) is not None
+        is_function = spelling(current.pieces[-1].tokens)[1:] in BY_WORD  # `\tanh: \mathbb{R} \to (-1, 1)`
+        current.prose = not (is_ratio or is_function) and _ahead(row, index, (Kind.CONNECTIVE,)) is not None
         return current.prose or (related and wide)
     if piece.tokens[0].text in signs.QUANTIFIERS:
         return True

@@ -24,6 +24,7 @@ from verify.documents.discourse.context import Context
 from verify.documents.discourse.definitions import ARITHMETIC, NAMED, key, keys
 from verify.documents.discourse.scopes import within
 from verify.documents.discourse.steps import INEQUALITIES, Step
+from verify.latex.meaning.units import WRONG_DIMENSION
 
 STEP = Mechanism(
     "step",
@@ -153,7 +154,7 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
         **({"other_algebra": False} if has_subject else {}),  # its models do not behave as numbers either
         "words": bool(relation.free)
         and found <= _WORD
-        and not attempt.places
+        and not (attempt.places or is_arithmetic)
         and "div" not in chain_operators,
         "constrained": any(fact.free <= relation.free and size(fact) <= SHORT_FACT for fact in facts),
         "justified": not is_arithmetic
@@ -172,6 +173,8 @@ def of_step(step: Step, context: Context) -> Features:
 
 def _is_arithmetic(attempt: Attempt) -> bool:
     relation = attempt.claim.relation
+    if WRONG_DIMENSION in attempt.choices:
+        return True  # its only symbols are base units
     if relation.free or relation.op not in ("eq", "ne", *INEQUALITIES):
         return False
     if relation.op != "eq" and const("inf") in walk(relation):

@@ -45,13 +45,17 @@ def axis(term: Term, _scene: Scene) -> Term | None:
     )
 
 
-def of_directions(term: Term, _scene: Scene) -> Term | None:
-    """A cross between two Latin letters with hats is the cross product of unit vectors."""
+def are_crossed_directions(term: Term) -> bool:
+    """Whether it is a cross between two Latin letters with hats."""
     if term.op != "mul" or term.name != "times" or len(term.args) != 2:
-        return None
+        return False
     names = [name_of(factor.name) for factor in term.args]
-    are_hatted = all(name.accents == ("hat",) and len(name.letter) == 1 and not name.label for name in names)
-    return when(are_hatted, node("cross", *term.args))
+    return all(name.accents == ("hat",) and len(name.letter) == 1 and not name.label for name in names)
+
+
+def of_directions(term: Term, _scene: Scene) -> Term | None:
+    """The cross product of unit vectors."""
+    return when(are_crossed_directions(term), node("cross", *term.args))
 
 
 def of_vectors(term: Term, scene: Scene) -> Term | None:

@@ -35,7 +35,9 @@ def with_dependence(terms: Sequence[Term], stands_alone: bool = False) -> Sequen
     if not parts or any(part.name in _NAME_THEIR_VARIABLES for part in walk(terms[0])):
         return terms
     inputs = _inputs([part for part in parts if part.op in ("derivative", "prime")])
-    if stands_alone and (idle := _idle(parts, free_in(terms[1:]).union(inputs))):
+    # On a page, what an idle derivative means is left to what else the page says.
+    acting = [part for part in parts if stands_alone or part.op not in _RATES]
+    if idle := _idle(acting, free_in(terms[1:]).union(inputs)):
         inputs |= {name: {part.args[0]: None} for part, names in idle.items() for name in sorted(names)}
         # That one of them is 0 may be just what is meant.
         if ZERO in terms[0].args or any(_has_entries(part, names) for part, names in idle.items()):

@@ -18,7 +18,7 @@ from verify.core.terms import Term, conjuncts, fn, free_in, rewrite, walk
 # For each subject, in the order in which they are asked: the names of terms and properties that may show it.
 _SIGNS = {
     n.OPERATORS: {n.KET, n.BRA, n.BRACKET, n.COMMUTATOR, "annihilation", "pauli", r"\hat{p}", r"\hat{a}"}
-    | {r"\sigma_{x}", r"\sigma_{y}"},
+    | {r"\sigma_{x}", r"\sigma_{y}", r"\sigma_{z}"},
     n.STATES: {n.HELD_FIXED},
     n.OPTIMISATION: n.CURVATURES | n.SLOPES | {"minimised_at", "projection"},
     n.FIELDS: n.OF_VECTORS

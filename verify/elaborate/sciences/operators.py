@@ -35,6 +35,7 @@ _ARBITRARY = frozenset({*"ABCDHMOPQUVWXYZ", r"\rho"})
 _STATES = frozenset(
     {*"uvw", *[f"\\{word}" for word in ("psi", "phi", "varphi", "chi", "Psi", "Phi", "xi", "eta")]}
 )
+_PAULI = frozenset(rf"\sigma_{{{axis}}}" for axis in "xyz")
 _LEVELS = frozenset("ijklmn")
 _DIRECTIONS = {"x": "x", "y": "y", "z": "z", "1": "x", "2": "y", "3": "z", "+": "+", "-": "-"}
 _DECLARED = ("operator", "hermitian", "unitary", "orthogonal", "matrix", "square", "annihilation", "pauli")
@@ -164,7 +165,7 @@ def _is_of_operators(scene: _Scene, on_a_page: bool) -> bool:
     has_unit = _I in scene.parts or any(part.op == "finite_set" for part in scene.parts)
     is_canonical = {r"\hat{x}", r"\hat{p}"} <= names and (scene.hbar is _HBAR or not on_a_page)
     is_ladder = node("adjoint", sym(r"\hat{a}")) in scene.parts
-    return is_canonical or is_ladder or (has_unit and not names.isdisjoint((r"\sigma_{x}", r"\sigma_{y}")))
+    return is_canonical or is_ladder or (has_unit and not names.isdisjoint(_PAULI))
 
 
 def _standard_operators(scene: _Scene, operators: Sequence[Term]) -> tuple[dict[Term, Term], str]:

@@ -82,4 +82,5 @@ def _odds(context: Context, head: Term, name: str, bracket: Term) -> tuple[bool,
         return is_declared or (is_usual and name != r"\sigma") or (
             is_point and sub is not EMPTY and sup.op != "num"
         ), False
-    return is_function or is_point or is_word(name) or is_usual, is_declared
+    is_certain = is_declared or (is_usual and inside.op == "num")
+    return is_function or is_point or is_word(name) or is_usual, is_certain

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
@@ -12,6 +12,7 @@ from verify.core.terms import (
     ORDERINGS,
     RELATIONS,
     Term,
+    flattened,
     integer_value,
     mul,
     neg,
@@ -38,6 +39,8 @@ from verify.latex.syntax.trees import (
 )
 from verify.latex.syntax.words import is_upright, is_word, plain, upright
 from verify.units import BASES, Unit, read_unit
+
+WRONG_DIMENSION = "the sides have different dimensions"
 
 _GREEK = {r"\mu": "u", r"\Omega": "ohm", r"\mathring{A}": "Å"}
 _LONGEST_RUN = 12
@@ -252,6 +255,31 @@ def _adds_unlike_units(term: Term) -> bool:
     )
 
 
+def _bare_amounts(term: Term) -> Iterator[Term]:
+    """The numbers and symbols that have no unit after them. Exponents and π are no amounts."""
+    if term.op in ("num", "sym", "index", "call"):
+        yield term
+    elif term.op == "mul":
+        has_unit = False
+        for factor in reversed(flattened(term, "mul")):
+            if not has_unit or _units(factor):
+                yield from _bare_amounts(factor)
+            is_power_of_ten = factor.op == "pow" and factor.args[0].name == "10"
+            has_unit = factor.op == "unit" or (has_unit and is_power_of_ten)
+    else:
+        for part in term.args[:1] if term.op == "pow" else term.args:
+            yield from _bare_amounts(part)
+
+
+def _has_every_unit(side: Term) -> bool:
+    """Whether no unit can have been dropped, as one has in `2.5 km × 1000 = 2500 m`.
+
+    Among several quantities, a bare 1 or 2 is a coefficient, as in ½mv².
+    """
+    coefficients = ("1", "2") if len(_units(side)) > 1 else ()
+    return all(amount.name in coefficients for amount in _bare_amounts(side))
+
+
 def _are_converted(context: Context, term: Term, left: list[Term], right: list[Term]) -> bool:
     """Whether this reading converts the units of the sides, or leaves them out."""
     notation, kinds = context.notation, {read_unit(unit.name) or unit.name for unit in left + right}
@@ -261,6 +289,9 @@ def _are_converted(context: Context, term: Term, left: list[Term], right: list[T
     if left and right:
         cancel = len(kinds) == 1 and (not are_known or all(map(_last_unit, term.args[:2])))
         is_needed = not cancel or (notation.measured and are_known)
+        if is_needed and are_known and all(map(_has_every_unit, term.args[:2])):
+            context.note("units are converted")
+            return True
         return is_needed and context.decide(True, "units are converted", close=not notation.strict)
     if are_known and (notation.measured or (notation.strict and term.op in RELATIONS and not term.free)):
         return context.decide(True, "units are converted", close=not notation.measured)
@@ -278,6 +309,11 @@ def resolved(context: Context, term: Term) -> Term:
     if not term.free and term.op in RELATIONS and not _are_alike(left, right):
         if term.op in ORDERINGS:
             raise fault(term, "the sides have different dimensions, so neither is greater")
+        # `3 h × 60 km = 180 km` has only lost a "per", but a unit that the left side lacks is a claim.
+        if {unit.name for unit in _units(right)} - {unit.name for unit in _units(left)} and _has_every_unit(
+            left
+        ):
+            context.note(WRONG_DIMENSION)
         sides = [rewrite(side, _in_base_units) for side in (left, right)]
         return placed(term, "eq" if term.op == "approx" else term.op, *sides)
     if (last := _last_unit(right)) is None:
