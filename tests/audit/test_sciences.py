@@ -39,6 +39,8 @@ def test_an_example_has_one_mistake_and_is_clean_once_mended(audited, name, line
         ("", r"1 - \sin^2 t = \cos^2 t \in [0, 1]", "[0, 1]|[0, 1/2]"),
         ("", r"6 \cdot 7 \ne 41", "41|42"),
         ("", r"\cos \colon [0, \pi] \to [-1, 1]", "-1|0"),
+        ("", r"\operatorname{Re}(w^2) = (\operatorname{Re} w)^2 - (\operatorname{Im} w)^2", "-|+"),
+        ("Let $Y$ be a positive random variable. Hence", r"2 E[\log Y] \le 2 \log E[Y]", r"\le|\ge"),
         ("", r"23 \equiv 2\ (7)", r"v 2|v 3"),
         ("", r"\int (u + v) w \, dx = \int u w \, dx + \int v w \, dx", r"\int v w|v \int w"),
         ("", r"e^{i t \sigma_z} = I \cos t + i \sigma_z \sin t", "+ i|- i"),
@@ -73,8 +75,11 @@ def test_a_unit_that_is_merely_left_out_is_no_finding(audited, formula):
     assert not findings(audited(f"$${formula}$$\n"))
 
 
-def test_a_cross_between_letters_with_hats_is_not_taken_to_commute(audited):
-    (result,) = audited(r"$$\hat u \times \hat v = \hat v \times \hat u$$")
+@pytest.mark.parametrize(
+    "formula", [r"\hat u \times \hat v = \hat v \times \hat u", r"\hat P \hat Q x = \hat Q \hat P x"]
+)
+def test_letters_with_hats_are_not_taken_to_commute(audited, formula):
+    (result,) = audited(f"$${formula}$$")
     assert result.verdict == "undecided"
 
 

@@ -76,6 +76,12 @@ SQUARES = "(A + B)(A - B) = A^2 - B^2"
         ("The stiffness $k$ changes with position.", r"\frac{d}{dx}(k x^2) = 2kx"),
         ("Here $k = k(x)$.", r"\frac{d}{dx}(k x^2) = 2kx"),
         ("Put $w = u + iv$.", "|w|^2 + 1 = w^2 + 1"),
+        ("Let $w$ be a point of the complex plane.", "|w|^2 + 1 = w^2 + 1"),
+        ("Let $t$ be real.", r"\lceil t \rceil + 2 = t + 2"),
+        (
+            r"The viscosity $\eta$ varies with depth.",
+            r"\nabla \cdot (\eta \nabla u) = \eta \nabla^2 u",
+        ),
         ("Let $t$ be any real number.", r"\sqrt{t^2} + 1 = t + 1"),
     ],
 )

@@ -63,7 +63,7 @@ _KEEPS = {("quantity", "array"), ("quantity", "real"), ("quantity", "C"), ("opaq
 _KEEPS |= {("opaque", "real"), ("opaque", "operator"), ("operator", "array"), ("array", "operator")}
 _KEEPS |= set(permutations(("random", "depends", "varying"), 2))
 _REALS, _NATURALS = Term("set", (), "R"), Term("set", (), "N")
-_BRANCHED = OF_COMPLEX_NUMBERS | {"log", "sqrt"}
+_BRANCHED = OF_COMPLEX_NUMBERS | {"log", "sqrt", "floor", "ceiling"}
 
 
 @lru_cache(maxsize=4096)
@@ -156,7 +156,7 @@ def declared(claim: Claim, facts: Sequence[Term], nearby: Sequence[Term] = ()) -
             relation = _dependent(relation, fact.args[0], fact.args[1:])
     defined = {head(side).name for fact in kept if fact.op == "eq" for side in fact.args}
     relation = with_idle_rates_unknown(relation, defined | _subjects(facts, "constant"))
-    unsaid = _unsaid_capitals(relation, facts) | _crossed_directions(relation)
+    unsaid = _unsaid_capitals(relation, facts) | _hatted_factors(relation, facts)
     if not own and not unsaid:
         return Claim(relation, tuple(kept))
     commuting = _subjects(own, "commuting")
@@ -174,14 +174,22 @@ def _unsaid_capitals(relation: Term, facts: Sequence[Term]) -> set[str]:
     capitals = {name for name in relation.free if name_of(name).is_capital}
     if len(capitals) < 2 or MATRICES_ARE_MENTIONED not in facts or shows_arrays((relation,)):
         return set()
-    described = free_in(fact.args[0] for fact in facts if fact.op in ("property", "in", "sim") and fact.args)
     averaged = free_in(part for part in walk(relation) if part.op in PROBABILITY_OPERATORS)
-    return multiplied(relation, capitals - described - averaged)
+    return multiplied(relation, capitals - _described(facts) - averaged)
 
 
-def _crossed_directions(relation: Term) -> set[str]:
-    """The letters of `â × b̂`, which may be unit vectors as well as estimates."""
-    return {name for part in walk(relation) if are_crossed_directions(part) for name in part.free}
+def _hatted_factors(relation: Term, facts: Sequence[Term]) -> set[str]:
+    """The letters of `ÂB̂` and `â × b̂`, which may be operators or unit vectors as well as estimates."""
+    hatted = {name for name in relation.free if name_of(name).accents == ("hat",)}
+    if len(hatted) < 2 or shows_arrays((relation,)):
+        return set()
+    crossed = free_in(filter(are_crossed_directions, walk(relation)))
+    capitals = multiplied(relation, {name for name in hatted if name_of(name).is_capital})
+    return (capitals | crossed) - _described(facts)
+
+
+def _described(facts: Sequence[Term]) -> frozenset[str]:
+    return free_in(fact.args[0] for fact in facts if fact.op in ("property", "in", "sim") and fact.args)
 
 
 def shown_by(formula: Term) -> list[Term]:

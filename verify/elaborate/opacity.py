@@ -39,7 +39,7 @@ class Nature:
     @property
     def doubt(self) -> str:
         listed = " and ".join(f"`{name}`" for name in self.names)
-        return f"what the text says of {listed} was not understood, and it matters whether {self.words}"
+        return f"the nature of {listed} is not known, and it matters whether {self.words}"
 
 
 def natures(claim: Claim) -> Iterator[Nature]:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from verify.core.properties import MATRIX_PROPERTIES
 from verify.core.terms import TWO, ZERO, Term, node
-from verify.elaborate.arrays.atoms import is_capital
+from verify.elaborate.arrays.atoms import head, is_capital
 from verify.elaborate.declarations import MATRICES_ARE_MENTIONED, shown_by
 from verify.elaborate.probability.definitions import given, listed
 from verify.elaborate.prose_words import (
@@ -30,6 +30,7 @@ from verify.elaborate.prose_words import (
     WORDS,
 )
 from verify.elaborate.sciences import prose as sciences
+from verify.letters import name_of
 
 _FIRST_MARK = 0xF0000  # private use
 _MARK = "[\U000f0000-\U000ffffd]"
@@ -235,6 +236,8 @@ def _related(subjects: Sequence[Term], after: str, formulas: Sequence[Term]) -> 
         rf" (?:ranges? over|belongs? to|(?:lies?|is|are|be|takes? values) in) ({_MARK})", after
     ):
         yield from (node("in", subject, _marked(found[1], formulas)) for subject in subjects)
+    elif re.match(r" (?:lies?|is|are|be)(?: [a-z]+){0,3} (?:in|of|on) the complex plane", after):
+        yield from (node("in", subject, Term("set", (), "C")) for subject in subjects)
     elif re.match(r" (?:do not |don't |anti-?)commute", after):
         yield from (Term("property", (subject,), "operator") for subject in subjects)
     elif re.match(r"[a-z ]{0,40}(?<!not)(?<!n't) commute\b", after) and len(subjects) > 1:
@@ -343,6 +346,11 @@ def _described(
         for subject in subjects:
             if meaning in ("gt", "ge", "lt", "le", "ne"):
                 yield node(meaning, subject, ZERO)
+            elif meaning == "real":  # a matrix or a vector may be real too
+                is_number = not (
+                    arrays or is_capital(subject) or name_of(head(subject).name).looks_like_array
+                )
+                yield from (node("in", subject, Term("set", (), "R")),) * is_number
             elif meaning.startswith("in "):
                 yield from () if arrays else (node("in", subject, Term("set", (), meaning[-1])),)
             elif meaning not in MATRIX_PROPERTIES or of_a_matrix or (bare and is_capital(subject)):

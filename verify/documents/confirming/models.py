@@ -8,13 +8,14 @@ from itertools import islice
 
 from verify.core.claims import Claim
 from verify.core.notations import OPTIMISATION, subject_of
-from verify.core.terms import ZERO, node
+from verify.core.terms import ZERO, node, operators
 from verify.documents.discourse.shapes import shaped
 from verify.documents.probability import modelled
 from verify.documents.probability.constants import same_optimum
 from verify.elaborate.conventions import with_sure_meanings
 from verify.elaborate.declarations import declared, in_force
 from verify.elaborate.sciences import with_subject
+from verify.elaborate.sciences.complex_letters import over_complex
 from verify.elaborate.surroundings import Surroundings
 from verify.numeric.lowering import has_models
 from verify.numeric.sampling import quick_check
@@ -34,6 +35,8 @@ def models(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         yield special
         return
     claim = declared(claim, around.stated, around.terms)
+    if "adjoint" not in operators(claim.relation):  # on a page, a dagger may be a pseudo-inverse
+        claim = over_complex(claim)
     if claim.left.op in ("argmax", "argmin"):
         sufficient = (each for other in same_optimum(claim) for each in _typed(other, around))
         yield from islice(filter(_holds_and_moves, islice(sufficient, MAX_SUFFICIENT)), 1)

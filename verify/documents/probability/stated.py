@@ -27,9 +27,11 @@ def is_law(fact: Term) -> bool:
 
 
 def kinds(stated: Sequence[Term]) -> list[Term]:
-    """Which symbols are random and which constant."""
+    """Which symbols are random and which constant, and which of the random ones are positive."""
     declared = [fact for fact in stated if fact.op == "property" and fact.name in PROPERTIES - RELATING]
     sims = [fact for fact in stated if fact.op == "sim" and subject(fact).op == "sym"]
+    random = free_in(fact for fact in declared if fact.name == "random")
+    declared += [f for f in stated if f.op in ("gt", "ge") and f.args[0].name in random and f.args[1] == ZERO]
     return declared + [Term("property", items(split(fact.args[0])[0]), "random") for fact in sims]
 
 

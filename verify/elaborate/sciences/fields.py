@@ -25,6 +25,7 @@ _SYSTEMS = (
 _COORDINATES = frozenset(name for _, names in _SYSTEMS for name in names)
 _AXES = {"i": "x", "j": "y", "k": "z", r"\imath": "x", r"\jmath": "y", "1": "x", "2": "y", "3": "z"}
 _FIELD_LETTERS = frozenset({*"fghuvwpABCDEFGHJPTUV", _PHI, _RHO, r"\psi", r"\Phi", r"\Psi", r"\chi"})
+_VARYING = ("scalar_field", "vector_field", "depends", "varying")
 _OF_MATRICES = frozenset({"transpose", "trace", "det", "adjoint"})
 _TIME, _DELTA, _POSITION = sym("t"), r"\Delta", node("position")
 
@@ -281,9 +282,7 @@ def _fields(scene: _Scene, said: Sequence[Term]) -> list[Term]:
         return {name for arg in inner for name in names_in(arg, depth)}
 
     constants = free_in(n.declarations(scene.facts, "constant"))
-    fields = set(
-        free_in(f.args[0] for f in n.declarations(scene.facts, "scalar_field", "vector_field", "depends"))
-    )
+    fields = set(free_in(fact.args[0] for fact in n.declarations(scene.facts, *_VARYING)))
     fields |= {name for name in scene.vectors if name_of(name).letter in fields}
     parts = [*scene.parts, *[part for value in meanings.values() for part in walk(value)]]
     operands = [names_in(operand) - constants for operand in _operands(parts, meanings)]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from flint import acb, arb, fmpq
 
@@ -14,6 +15,7 @@ from verify.numeric.search.trials import Examiner, Trial
 
 _BUDGET = 90
 _STEPS = 3000
+_DOUBLINGS = 8  # of a step in the logarithm: up to e^511, within the range of a float
 _VANISHING = 1e-5
 _LARGE_FACTOR = 5  # the root of the largest size that every inequality is tried at
 
@@ -25,6 +27,11 @@ def _short(value: Value) -> Value:
     if type(value) is acb and not value.imag.is_zero():
         return acb(float(value.real), float(value.imag))
     return fmpq(*float(value.real).as_integer_ratio())
+
+
+def _scaled(name: str, start: fmpq, is_whole: bool, offset: arb) -> _Direction:
+    value = _short(arb(start) * offset.exp())
+    return {name: fmpq(value.floor()) if is_whole else value}
 
 
 def gap(trial: Trial, op: str) -> arb | None:
@@ -119,16 +126,35 @@ class Descent:
 
     def _line(self, direction: _Direction) -> bool:
         """Follows a direction downhill; returns whether the gap closed at a minimum."""
-        origin, before = self.best.point.unknowns.drawn, self.least
+        origin = self.best.point.unknowns.drawn
+        return self._downhill(
+            lambda offset: {name: _short(origin[name] + offset * step) for name, step in direction.items()}, 5
+        )
+
+    def across_scales(self) -> list[Trial]:
+        """Descend in the logarithm of each variable, whole or not. Returns the trials that failed or tied.
+
+        `n^2 < 1.01^n + 10^6` fails only between 1010 and 1360, where its two rates of growth cross.
+        """
+        self.last_round = True
+        for variable in self.examiner.space.free[:2]:
+            start = self.best.point.unknowns.drawn.get(variable.name)
+            if type(start) is fmpq and start != 0 and not variable.choices:
+                self._downhill(partial(_scaled, variable.name, start, variable.kind == "Z"), _DOUBLINGS)
+        return self.found
+
+    def _downhill(self, moved: Callable[[arb], _Direction], widenings: int) -> bool:
+        """Bracket a minimum along a path, in steps that double, and close in on it."""
 
         def height(offset: arb) -> arb | None:
-            if self.budget <= 0:
-                return None
-            return self._try({name: _short(origin[name] + offset * step) for name, step in direction.items()})
+            room = self._try(moved(offset)) if self.budget > 0 else None
+            return (
+                None if room is None else room.atan().mid()
+            )  # so that one vast gap cannot mislead a parabola
 
-        step = arb(1)
+        step, before = arb(1), self.least.atan().mid()
         triple = [(x, height(x) if x != 0 else before) for x in (-step, arb(0), step)]
-        for _ in range(5):
+        for _ in range(widenings):
             (a, fa), (b, fb), (c, fc) = triple
             if fa is not None and fc is not None and fb <= fa and fb <= fc:
                 if fa == fc == fb:

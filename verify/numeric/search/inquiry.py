@@ -33,6 +33,7 @@ from verify.numeric.search.singled_out import singled_out
 from verify.numeric.search.trials import Examiner, Trial
 
 _PARTICULAR = (Style.WHOLE, Style.LOWEST, Style.HIGHEST, Style.ANY, Style.SIMPLE)
+_GROWTH = frozenset({"exp", "log", "pow", "factorial"})
 _MPMATH_STEPS = 4000  # about a tenth of a second
 _LOST_TERM = "a term is too small beside the others for its effect to be seen"
 
@@ -314,6 +315,11 @@ class Inquiry:
                     return
             if descent.touched and op in ("lt", "gt", "ne"):
                 self.doubt = "the two sides seem to meet at a point that could not be pinned down"
+        # It takes a long number to put the crossing of two rates of growth far from the points tried.
+        may_cross = self.space.survey.numbers and not self.space.survey.features.isdisjoint(_GROWTH)
+        if self._cheap and moderate and op in ORDERINGS and may_cross:
+            for trial in Descent(self.examiner, moderate[0], 40).across_scales():
+                self._record(trial)
 
 
 def _vanishing_tails(space: Space) -> Iterator[Term]:
