@@ -19,13 +19,10 @@ from verify.core.terms import (
     PROBABILITY_OPERATORS,
     ZERO,
     Term,
-    add,
     const,
-    fn,
     free_in,
     fresh,
     integer_value,
-    mul,
     node,
     rewrite,
     sub,
@@ -71,38 +68,6 @@ class Condition:
 
 def _nonzero(term: Term) -> Term:
     return node("ne", term, ZERO)
-
-
-def _off_the_poles(x: Term) -> Term:
-    """The proposition that Γ has no pole at x."""
-    return node("or", node("gt", x, ZERO), _nonzero(fn("sin", mul(const("pi"), x))))
-
-
-def _poles(name: str, arguments: tuple[Term, ...]) -> list[Term]:
-    """What a function needs of its arguments, real or complex, besides the domain in its row."""
-    first, last = arguments[0], arguments[-1]
-    match name:
-        case "tan" | "sec":
-            return [_nonzero(fn("cos", first))]
-        case "cot" | "csc":
-            return [_nonzero(fn("sin", first))]
-        case "coth" | "csch":
-            return [_nonzero(fn("sinh", first))]
-        case "arg" | "acsch" | "Ei" | "Ci" | "mod" | "heaviside":
-            return [_nonzero(last)]
-        case "gamma" | "digamma" | "polygamma" | "loggamma":
-            return [_off_the_poles(last)]
-        case "factorial" | "harmonic":
-            return [_off_the_poles(add(first, ONE))]
-        case "zeta" | "li":
-            return [node("ne", first, ONE)]
-        case "beta":
-            return list(map(_off_the_poles, arguments))
-        case "atan2":
-            return [node("or", *map(_nonzero, arguments))]
-        case "log":
-            return [_nonzero(first), *[_nonzero(fn("log", base)) for base in arguments[1:]]]
-    return []
 
 
 def has_arbitrary_terms(binder: Term) -> bool:
@@ -210,7 +175,8 @@ class Domains:
                 for base in arguments[1:]:
                     yield from (node("gt", base, ZERO), node("ne", base, ONE))
                 return
-        yield from _poles(name, arguments)
+        if row.regular:
+            yield from row.regular(*arguments)
         if row.ball is None and name != "kronecker":
             yield from (node("in", argument, _INTEGERS) for argument in arguments)
 

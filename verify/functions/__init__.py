@@ -56,6 +56,7 @@ class Function:
     ball: Callable[..., Any] | None = None  # on arguments that are all `arb` or all `acb`
     exact: Callable[..., Any] | None = None  # on `fmpq` arguments; None where the value is not rational
     domain: Callable[..., Term] | None = None  # where real arguments give a real value
+    regular: Callable[..., list[Term]] | None = None  # what keeps real or complex arguments off its poles
     derivative: Callable[..., Term] | None = None  # in the last argument
     cut: Callable[[acb], bool] | None = None  # whether a ball may touch a branch cut
     smooth: bool = True  # False if it has kinks or jumps, or is not complex-differentiable
@@ -99,6 +100,26 @@ def _positive(x: Term, *_more: Term) -> Term:
 
 def _unit(relation: str) -> Callable[[Term], Term]:
     return lambda x: node(relation, fn("abs", x), ONE)
+
+
+def _nonzero(term: Term) -> Term:
+    return node("ne", term, ZERO)
+
+
+def _off_zero(*arguments: Term) -> list[Term]:
+    return [_nonzero(arguments[-1])]
+
+
+def _off_one(x: Term, *_more: Term) -> list[Term]:
+    return [node("ne", x, ONE)]
+
+
+def _off_zeros_of(name: str) -> Callable[[Term], list[Term]]:
+    return lambda x: [_nonzero(fn(name, x))]
+
+
+def _off_gamma_poles(*xs: Term) -> list[Term]:
+    return [node("or", _positive(x), _nonzero(fn("sin", mul(const("pi"), x)))) for x in xs]
 
 
 def _named(name: str, *words: str, **fields: Any) -> Function:
@@ -148,7 +169,8 @@ _ROWS = (
     _named("exp", exact=only_at(0, 1), derivative=_exp, inverse="log"),
     _named("log", "log", "ln", "Log", arity=(1, 2), exact=exact_log, domain=_positive, derivative=_over,
            ball=lambda x, base=None: x.log() if base is None else x.log() / base.log(), cut=left_of(0),
-           inverse="exp"),
+           inverse="exp",
+           regular=lambda x, *bases: [_nonzero(x), *[_nonzero(fn("log", base)) for base in bases]]),
     Function("abs", ("abs",), "|#1|", ball=abs, exact=abs, smooth=False, sympy="Abs", mpmath="fabs",
              derivative=lambda x: node("div", x, fn("abs", x))),
     _named("sign", "sgn", "sign", ball=methodcaller("sgn"), exact=exact_sign, smooth=False),
@@ -164,7 +186,7 @@ _ROWS = (
            derivative=lambda x: fn("heaviside", x), smooth=False, sympy=None, mpmath=None),
     _named("heaviside", "Heaviside", ball=real_only(lambda x: (x.sgn() + 1) / 2 if x != 0 else arb.nan()),
            exact=lambda x: int(x > 0) if x else None, derivative=lambda x: node("div", ZERO, x),
-           smooth=False, sympy="Heaviside", mpmath=None),
+           smooth=False, sympy="Heaviside", mpmath=None, regular=_off_zero),
     _named("sigmoid", "sigmoid", "expit", "logistic", letter=r"\sigma", ball=lambda x: 1 / (1 + (-x).exp()),
            derivative=lambda x: mul(fn("sigmoid", x), fn("sigmoid", neg(x))), inverse="logit", sympy=None),
     _named("logit", ball=lambda x: (x / (1 - x)).log(), derivative=lambda x: _over(mul(x, sub(ONE, x))),
@@ -175,26 +197,31 @@ _ROWS = (
 
     _named("re", "Re", ball=lambda z: z.real, exact=lambda x: x, smooth=False),
     _named("im", "Im", ball=lambda z: z.imag, exact=lambda _x: 0, smooth=False),
-    _named("arg", "arg", "Arg", ball=lambda z: arb.nan() if z.is_zero() else acb(z).arg(), smooth=False),
+    _named("arg", "arg", "Arg", ball=lambda z: arb.nan() if z.is_zero() else acb(z).arg(), smooth=False,
+           regular=_off_zero),
     Function("conjugate", ("conj",), r"\overline{#1}", exact=lambda x: x, smooth=False, mpmath="conj",
              ball=lambda z: z.conjugate() if isinstance(z, acb) else z),
 
     _named("sin", exact=only_at(0, 0), inverse="asin", derivative=lambda x: fn("cos", x)),
     _named("cos", exact=only_at(0, 1), inverse="acos", derivative=lambda x: neg(fn("sin", x))),
     _named("tan", "tan", "tg", exact=only_at(0, 0), inverse="atan",
-           derivative=lambda x: _power(fn("sec", x), 2)),
-    _named("cot", "cot", "ctg", "cotan", inverse="acot", derivative=lambda x: neg(_power(fn("csc", x), 2))),
-    _named("sec", exact=only_at(0, 1), inverse="asec", derivative=lambda x: mul(fn("sec", x), fn("tan", x))),
-    _named("csc", "csc", "cosec", inverse="acsc", derivative=lambda x: neg(mul(fn("csc", x), fn("cot", x)))),
+           derivative=lambda x: _power(fn("sec", x), 2), regular=_off_zeros_of("cos")),
+    _named("cot", "cot", "ctg", "cotan", inverse="acot", derivative=lambda x: neg(_power(fn("csc", x), 2)),
+           regular=_off_zeros_of("sin")),
+    _named("sec", exact=only_at(0, 1), inverse="asec", derivative=lambda x: mul(fn("sec", x), fn("tan", x)),
+           regular=_off_zeros_of("cos")),
+    _named("csc", "csc", "cosec", inverse="acsc", derivative=lambda x: neg(mul(fn("csc", x), fn("cot", x))),
+           regular=_off_zeros_of("sin")),
     _named("sinh", "sinh", "sh", exact=only_at(0, 0), inverse="asinh", derivative=lambda x: fn("cosh", x)),
     _named("cosh", "cosh", "ch", exact=only_at(0, 1), inverse="acosh", derivative=lambda x: fn("sinh", x)),
     _named("tanh", "tanh", "th", exact=only_at(0, 0), inverse="atanh",
            derivative=lambda x: _power(fn("sech", x), 2)),
-    _named("coth", inverse="acoth", derivative=lambda x: neg(_power(fn("csch", x), 2))),
+    _named("coth", inverse="acoth", derivative=lambda x: neg(_power(fn("csch", x), 2)),
+           regular=_off_zeros_of("sinh")),
     _named("sech", exact=only_at(0, 1), inverse="asech",
            derivative=lambda x: neg(mul(fn("sech", x), fn("tanh", x)))),
     _named("csch", "csch", "cosech", inverse="acsch",
-           derivative=lambda x: neg(mul(fn("csch", x), fn("coth", x)))),
+           derivative=lambda x: neg(mul(fn("csch", x), fn("coth", x))), regular=_off_zeros_of("sinh")),
     _named("sinc", exact=only_at(0, 1)),
     _named("asin", "arcsin", "asin", exact=only_at(0, 0), domain=_unit("le"), cut=beyond_one, inverse="sin",
            derivative=lambda x: _over(_leg(x))),
@@ -202,7 +229,8 @@ _ROWS = (
            derivative=lambda x: neg(_over(_leg(x)))),
     _named("atan", "arctan", "atan", "arctg", exact=only_at(0, 0), cut=beyond_i, inverse="tan",
            derivative=lambda x: _over(add(ONE, _power(x, 2)))),
-    _named("atan2", "atan2", "arctan2", arity=(2, 2), ball=real_only(arb.atan2), smooth=False),
+    _named("atan2", "atan2", "arctan2", arity=(2, 2), ball=real_only(arb.atan2), smooth=False,
+           regular=lambda y, x: [node("or", _nonzero(y), _nonzero(x))]),
     _of_reciprocal("acot", "atan", "arccot", "arcctg",
                    derivative=lambda x: neg(_over(add(ONE, _power(x, 2))))),
     _of_reciprocal("asec", "acos", "arcsec", domain=_unit("ge"),
@@ -220,11 +248,12 @@ _ROWS = (
                    derivative=lambda x: _over(sub(ONE, _power(x, 2)))),
     _of_reciprocal("asech", "acosh", "arsech", "arcsech",
                    domain=lambda x: node("and", _positive(x), node("le", x, ONE))),
-    _of_reciprocal("acsch", "asinh", "arcsch", "arccsch"),
+    _of_reciprocal("acsch", "asinh", "arcsch", "arccsch", regular=_off_zero),
 
     Function("factorial", shape="#1!", ball=lambda x: (x + 1).gamma(), exact=on_whole_numbers(fmpz.fac_ui),
              discrete=(0,),
-             derivative=lambda x: mul(fn("factorial", x), fn("digamma", add(x, ONE)))),
+             derivative=lambda x: mul(fn("factorial", x), fn("digamma", add(x, ONE))),
+             regular=lambda x: _off_gamma_poles(add(x, ONE))),
     Function("factorial2", shape="#1!!", ball=double_factorial, smooth=False, discrete=(0,), mpmath="fac2",
              exact=on_whole_numbers(lambda n: math.prod(range(n, 0, -2)), -1)),
     Function("binomial", shape=r"\binom{#1}{#2}", arity=(2, 2), ball=binomial_ball, exact=exact_binomial,
@@ -235,9 +264,9 @@ _ROWS = (
              exact=lambda x, n: exact_rising(x - n + 1, n), discrete=(1,)),
     Function("gamma", shape=r"\Gamma(#1)", letter=r"\Gamma", ball=methodcaller("gamma"),
              exact=on_whole_numbers(lambda n: fmpz.fac_ui(n - 1), 1),
-             derivative=lambda x: mul(fn("gamma", x), fn("digamma", x))),
+             derivative=lambda x: mul(fn("gamma", x), fn("digamma", x)), regular=_off_gamma_poles),
     _named("loggamma", "lgamma", "loggamma", ball=methodcaller("lgamma"), domain=_positive, cut=left_of(0),
-           derivative=lambda x: fn("digamma", x)),
+           derivative=lambda x: fn("digamma", x), regular=_off_gamma_poles),
     Function("uppergamma", shape=r"\Gamma(#1, #2)", letter=r"\Gamma", arity=(2, 2), cut=left_of(0),
              ball=modest(method("gamma_upper"), 300), mpmath="gammainc",
              derivative=lambda s, x: neg(mul(node("pow", x, sub(s, ONE)), _exp(neg(x))))),
@@ -246,12 +275,14 @@ _ROWS = (
              derivative=lambda s, x: mul(node("pow", x, sub(s, ONE)), _exp(neg(x)))),
     Function("beta", shape=r"\mathrm{B}(#1, #2)", letter=r"\mathrm{B}", arity=(2, 2),
              ball=lambda a, b: a.gamma() * b.gamma() * (a + b).rgamma(),
-             exact=on_whole_numbers(lambda a, b: fmpq(a + b, a * b * math.comb(a + b, a)), 1)),
+             exact=on_whole_numbers(lambda a, b: fmpq(a + b, a * b * math.comb(a + b, a)), 1),
+             regular=_off_gamma_poles),
     Function("digamma", ("digamma",), r"\psi(#1)", r"\psi", ball=methodcaller("digamma"),
-             derivative=lambda x: fn("polygamma", ONE, x)),
+             derivative=lambda x: fn("polygamma", ONE, x), regular=_off_gamma_poles),
     Function("polygamma", shape=r"\psi^{(#1)}(#2)", arity=(2, 2), ball=modest(polygamma_ball), discrete=(0,),
-             derivative=lambda n, x: fn("polygamma", add(n, ONE), x)),
-    Function("zeta", shape=r"\zeta(#1)", letter=r"\zeta", arity=(1, 2), ball=zeta_ball),
+             derivative=lambda n, x: fn("polygamma", add(n, ONE), x),
+             regular=lambda _n, x: _off_gamma_poles(x)),
+    Function("zeta", shape=r"\zeta(#1)", letter=r"\zeta", arity=(1, 2), ball=zeta_ball, regular=_off_one),
     Function("polylog", ("Li",), r"\operatorname{Li}_{#1}(#2)", "", 1, (2, 2),
              ball=modest(complex_method("polylog"), 100),
              domain=lambda _s, x: node("le", x, ONE), cut=lambda z: left_of(-1)(-z),
@@ -265,11 +296,12 @@ _ROWS = (
     _named("erfinv", ball=real_only(arb.erfinv), domain=_unit("lt"), cut=anywhere, inverse="erf",
            derivative=lambda x: _over(_bell(neg(_power(fn("erfinv", x), 2))))),
     _named("Ei", ball=methodcaller("ei"), derivative=lambda x: node("div", _exp(x), x), cut=left_of(0),
-           mpmath="ei"),
+           mpmath="ei", regular=_off_zero),
     _named("Si", ball=methodcaller("si"), derivative=lambda x: fn("sinc", x), mpmath="si"),
     _named("Ci", ball=methodcaller("ci"), derivative=lambda x: node("div", fn("cos", x), x), cut=left_of(0),
-           domain=_positive, mpmath="ci"),
-    _named("li", derivative=lambda x: _over(fn("log", x)), cut=left_of(1), domain=_positive),
+           domain=_positive, mpmath="ci", regular=_off_zero),
+    _named("li", derivative=lambda x: _over(fn("log", x)), cut=left_of(1), domain=_positive,
+           regular=_off_one),
     _named("airyai", "Ai", ball=methodcaller("airy_ai")),
     _named("airybi", "Bi", ball=methodcaller("airy_bi")),
     _named("agm", arity=(2, 2), ball=method("agm"), cut=anywhere, sympy=None),
@@ -310,14 +342,15 @@ _ROWS = (
     _sequence("bernoulli", "B", arity=(1, 2), ball=bernoulli_ball, smooth=False,
               exact=lambda n, *x: None if x else on_whole_numbers(fmpq.bernoulli, 0, 300)(n)),
     _sequence("harmonic", "H", ball=lambda n: (n + 1).digamma() + arb.const_euler(),
-              exact=on_whole_numbers(fmpq.harmonic, 0, 300)),
+              exact=on_whole_numbers(fmpq.harmonic, 0, 300),
+              regular=lambda x: _off_gamma_poles(add(x, ONE))),
     _sequence("catalan", "C", ball=lambda n: binomial_ball(2 * n, n) / (n + 1), mpmath=None,
               exact=on_whole_numbers(lambda n: math.comb(2 * n, n) // (n + 1))),
     _arithmetic("gcd", "gcd", "GCD", arity=_MANY, exact=on_whole_numbers(math.gcd, -math.inf, math.inf)),
     _arithmetic("lcm", "lcm", "LCM", arity=_MANY, exact=on_whole_numbers(math.lcm, -math.inf, math.inf)),
     _arithmetic("mod", shape=r"#1 \bmod #2", arity=(2, 2), sympy="Mod",
                 exact=lambda a, m: a - m * (a / m).floor() if m else None,
-                ball=real_only(lambda a, m: a - m * (a / m).floor())),
+                ball=real_only(lambda a, m: a - m * (a / m).floor()), regular=_off_zero),
     _arithmetic("totient", "totient", shape=r"\varphi(#1)", letter=r"\varphi",
                 exact=on_whole_numbers(lambda n: fmpz(n).euler_phi(), 1, 10**24)),
     _arithmetic("mobius", "mobius", shape=r"\mu(#1)", letter=r"\mu",
