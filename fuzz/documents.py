@@ -15,14 +15,14 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["verify.documents"]):
-    import verify.documents.readers.pretext
     import verify.documents.readers.reading
-    import verify.documents.readers.rst
-    import verify.documents.readers.typst.imports  # noqa: F401
+    import verify.documents.readers.scanners.pretext
+    import verify.documents.readers.scanners.rst
+    import verify.documents.readers.scanners.typst.imports  # noqa: F401
     from verify.core.edits import Edit, apply_edits
     from verify.documents.layout.chains import sides_in
     from verify.documents.loading import read_document
-    from verify.documents.readers.configuration import parse_configuration
+    from verify.documents.readers.site_macros import parse_configuration
     from verify.documents.slips import find_slips
 
 # Bytes from 128 up stand for these pieces, so that one mutation can change a whole construct.

@@ -20,7 +20,7 @@ from verify.documents.memory import Memory
 from verify.documents.options import Options
 from verify.documents.parts import Part, check_part
 from verify.lsp.analysis import analyse, preview
-from verify.lsp.marks import Request
+from verify.lsp.exchange import Request
 from verify.lsp.text import change_between
 from verify.numeric import sampling
 
@@ -95,7 +95,7 @@ def test_random_edits_give_the_results_of_a_cold_audit(tmp_path, settled, name):
         asked = request(tmp_path / name, stored(text), stored(before))
         preview(asked)
         settled.clear()
-        warm = [mark.item for mark in analyse(asked).marks]
+        warm = [mark.item for mark in analyse(asked).markers]
         checked["warm"] += len(settled)
         settled.clear()
         assert warm == cold(tmp_path / name, stored(text)), text.replace(FILLER, "…")
@@ -116,7 +116,9 @@ def test_a_preview_marks_what_the_whole_check_does(tmp_path, name, old, new):
         return sorted((*mark[1:], mark.item.verdict, mark.item.hint or "") for mark in marks)
 
     assert marks
-    assert shown(marks) == shown(mark for mark in whole.marks if mark.is_step and start <= mark.start <= end)
+    assert shown(marks) == shown(
+        mark for mark in whole.markers if mark.is_step and start <= mark.start <= end
+    )
     assert draft == whole.draft
 
 

@@ -204,3 +204,15 @@ def test_diff_and_fix_agree_on_what_is_certain(book, cli, monkeypatch, repairs, 
     assert outcome.err.count("review this repair") == 2 * (fixed == "ab\ncd")
     cli("audit", "a.md", "--fix")
     assert (book / "a.md").read_text().strip() == fixed
+
+
+def test_writing_a_baseline_keeps_the_entries_of_files_that_were_not_checked(book, cli):
+    for name in ("gone.md", "mended.md"):
+        (book / name).write_text((book / "square.md").read_text())
+    cli("audit", "--write-baseline", "known.json")
+    (book / "gone.md").unlink()
+    (book / "mended.md").write_text("No formula is left.")
+    cli("audit", "mended.md", "--write-baseline", "known.json")
+    assert [each["path"] for each in json.loads((book / "known.json").read_text())["findings"]] == [
+        "square.md"
+    ]

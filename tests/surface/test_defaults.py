@@ -49,6 +49,12 @@ def test_an_empty_file_and_a_report_of_ours_are_replaced(book, cli, name, words)
     assert (book / "out").read_text().startswith("refuted:")
 
 
+def test_a_report_that_opens_with_undefined_macros_is_replaced(book, cli):
+    (book / "a.md").write_text(r"$\half x + \half x = 2x - x$")
+    assert [cli("audit", "a.md", "-o", "out").code for _ in range(2)] == [0, 0]
+    assert (book / "out").read_text().startswith("Undefined macros")
+
+
 def test_files_of_the_first_release_are_replaced_by_their_own_kind_only(book, cli):
     shutil.copytree(STORED, book, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*-1"))
     (book / "verify-1.toml").unlink()

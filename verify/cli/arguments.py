@@ -9,7 +9,7 @@ from functools import partial
 
 from verify import __version__
 from verify.core.claims import Settings
-from verify.project.gate import FAIL_ON
+from verify.project.policy import FAIL_ON
 from verify.report.formats import FORMATS
 
 # With a width of its own, argparse does not spend start-up time on asking for the terminal's.

@@ -39,7 +39,7 @@ def deliver(
     if arguments.write_baseline:
         from verify.project.baseline import write_baseline
 
-        events = write_baseline(events, arguments.write_baseline)
+        events = write_baseline(events, arguments.write_baseline, policy.files)
 
     def counted() -> Iterator[Event]:
         for event in events:

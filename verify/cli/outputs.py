@@ -63,7 +63,7 @@ def protect_files(inputs: Sequence[str], arguments: Namespace) -> None:
     for path, kind in targets:
         if not os.path.isfile(path) or not os.path.getsize(path):
             continue
-        from verify.project.signatures import is_ours
+        from verify.project.own_files import is_ours
 
         if not is_ours(path, kind):
             raise Refusal(

@@ -36,7 +36,7 @@ def repaired(
             if arguments.interactive:
                 certain = review.accepted(path, digests[path], results)
             else:
-                certain = fixes.unrivalled(results)
+                certain = fixes.certain(results)
             doubtful = [result for result in results if result not in certain]
             any_doubtful |= bool(doubtful)
             if arguments.diff:

@@ -1,4 +1,4 @@
-"""Macros whose definitions are not at hand, but whose use leaves no doubt."""
+"""Undefined macros whose use shows what they are: in `\\la x, y \\ra`, two angle brackets."""
 
 from __future__ import annotations
 

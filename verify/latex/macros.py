@@ -1,4 +1,9 @@
-"""A document's macros, and their expansion."""
+"""A document's macros, and their expansion.
+
+As in TeX, a call is replaced by its body at the front of the input, which is then read again. So after
+`\\def\\sq#1{#1^2}`, `\\sq{\\sq x}` takes two rounds. Only the conditionals that test an argument are known,
+and there are no counters or category codes. Work is budgeted, so a macro that never ends is an error.
+"""
 
 from __future__ import annotations
 

@@ -12,15 +12,12 @@ class Notation:
     """Names are those of `sym` terms; a family such as `a_n` goes by the name of its base."""
 
     functions: frozenset[str] = frozenset()  # `f(x + 1)` is a call
-    variables: frozenset[str] = (
-        frozenset()
-    )  # `k(x + 1)` is a product; `e`, `i`, `d` and `F_n` are not special
+    variables: frozenset[str] = frozenset()  # `k(x + 1)` is a product; `e`, `i`, `d`, `F_n` are not special
     indices: frozenset[str] = frozenset()  # as a subscript, it picks an entry and is no mere label
     matrices: frozenset[str] = frozenset()
     complexes: frozenset[str] = frozenset()  # a bar or a star on it is the conjugate
-    parameters: tuple[
-        tuple[str, tuple[str, ...]], ...
-    ] = ()  # a function's variables, as `f(u, v)` names them
+    # Each function's variables, as `f(u, v)` names them.
+    parameters: tuple[tuple[str, tuple[str, ...]], ...] = ()
     imaginary: str = "i"  # the letter of the imaginary unit, if any
     log_base: Term | None = None  # of a bare `\log`; None for e
     standard: bool = False  # `T_n(x)`, `F_n`, `\gamma` and the like have their standard meanings

@@ -1,4 +1,7 @@
-"""The grammar of formulas. It gives syntax alone: `reading` decides what the syntax means.
+"""The grammar of formulas, as a Pratt parser. It gives syntax alone: `reading` decides what that means.
+
+`f(x)^2` is the `sequence` of `f` and a `script` on a `group`, whether `f` is a function or a factor. Nesting
+is limited, and the first lexeme that does not fit raises `Unreadable`: nothing is skipped or guessed.
 
 Besides `num`, `sym`, sums and propositions as in `docs/terms.md`, a syntax tree has these nodes:
 
@@ -205,10 +208,10 @@ class _Parser:
             right = self.expression(_RELATION)
             steps.append(Term(op, (left, right), _MARKS.get(sign.text, ""), sign.start, sign.end))
             left = right
-        # The modulus at the end of a chain belongs to every step.
-        for place, step in enumerate(steps) if left.op == "modulo" else ():
-            if (side := step.args[1]).op != "modulo":
-                steps[place] = step.with_args((step.args[0], left.with_args((side, left.args[1]))))
+        if left.op == "modulo":  # at the end of a chain, it belongs to every step
+            for place, step in enumerate(steps):
+                if (side := step.args[1]).op != "modulo":
+                    steps[place] = step.with_args((step.args[0], left.with_args((side, left.args[1]))))
         return steps[0] if len(steps) == 1 else self.node("and", tuple(steps), "", start)
 
     def sum(self) -> Term:

@@ -1,4 +1,9 @@
-"""From syntax to meaning: the readings of a syntax tree, as terms of `docs/terms.md`."""
+"""From syntax to meaning: the readings of a syntax tree, as terms of `docs/terms.md`.
+
+One rule reads each kind of node. Where notation is ambiguous, a rule takes the likelier answer and records
+the choice: `p(1 - p)` is a product, but might be a call. Further readings come from reading the tree again
+with choices overruled, fewest first. Only `READING_LIMIT` combinations are tried, however many there are.
+"""
 
 from __future__ import annotations
 
@@ -145,7 +150,7 @@ def statements(term: Term, notation: Notation) -> tuple[Term, ...]:
 
 
 def has_units(term: Term, notation: Notation) -> bool:
-    """Whether a relation has some."""
+    """Whether a quantity in this syntax tree has a unit of measure."""
     context = Context(term, notation, _RULES, frozenset())
     with suppress(Unreadable):
         context.read(term)

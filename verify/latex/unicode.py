@@ -53,7 +53,9 @@ def _spell(character: str) -> tuple[str, tuple[str, ...]]:
 def respell(characters: list[str]) -> list[tuple[str, ...]]:
     """The tokens for each character. A run of raised or lowered characters is one script."""
     spelled = [("", ()), *map(_spell, characters), ("", ())]
-    return [
-        (script, "{")[: 2 * (script != before)] + words + ("}",)[: script != after] if script else words
-        for (before, _), (script, words), (after, _) in zip(spelled, spelled[1:], spelled[2:], strict=False)
-    ]
+    tokens = []
+    for (before, _), (script, words), (after, _) in zip(spelled, spelled[1:], spelled[2:], strict=False):
+        opening = (script, "{") if script and script != before else ()
+        closing = ("}",) if script and script != after else ()
+        tokens.append(opening + words + closing)
+    return tokens

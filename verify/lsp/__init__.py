@@ -1,1 +1,5 @@
-"""The language server: `verify audit` on the text in an editor, as it is typed."""
+"""The language server.
+
+`server.py` follows the editor, and never imports the checker. `analysis.py` does the checking in a worker
+process, which `checker.py` starts, interrupts and replaces. `exchange.py` has what passes between the two.
+"""

@@ -10,7 +10,7 @@ from verify.core.results import Result, Verdict
 from verify.documents.loading import read_document
 from verify.documents.readers.blocks import Document
 from verify.lsp.comments import commented
-from verify.lsp.marks import Request
+from verify.lsp.exchange import Request
 from verify.report.wording import one_line
 
 _TITLE = 60  # characters of a formula
@@ -42,12 +42,9 @@ def _repair_title(result: Result, text: str) -> str:
     changes = []
     for edit in result.edits:
         old, new = (one_line(each)[:_TITLE] for each in (text[edit.start : edit.end], edit.text))
-        changes.append(
-            f"replace `{old}` with `{new}`"
-            if old and new
-            else f"insert `{new}`"
-            if new
-            else f"delete `{old}`"
-        )
+        if old and new:
+            changes.append(f"replace `{old}` with `{new}`")
+        else:
+            changes.append(f"insert `{new}`" if new else f"delete `{old}`")
     title = " and ".join(dict.fromkeys(changes))
     return title[0].upper() + title[1:]

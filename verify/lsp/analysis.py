@@ -24,7 +24,7 @@ from verify.documents.parts import Checked, Part, as_checked, check_formulas, do
 from verify.documents.readers.blocks import Document, Math
 from verify.latex.tokens import Unreadable
 from verify.lsp.comments import formula_at
-from verify.lsp.marks import Analysis, Draft, Mark, Request
+from verify.lsp.exchange import Analysis, Draft, Marker, Request
 from verify.lsp.patching import patched
 from verify.lsp.text import change_between
 from verify.project.cache import StepStore
@@ -72,7 +72,7 @@ def analyse(request: Request) -> Analysis:
         _empty_caches()
     source = document.source
     draft = request.change and _draft(document, source.text_offset(request.change.end), source.stored_offset)
-    return Analysis(_marks(checked, document), draft)
+    return Analysis(_markers(checked, document), draft)
 
 
 def _empty_caches() -> None:
@@ -118,13 +118,13 @@ def preview(request: Request) -> Analysis | None:
         checked = as_checked(document, own, step_results(document, own, request.options))
     first, last = own[0].start, own[-1].end
     around = _results_around(past, document, first, max([last, *[each.end for each in checked.results]]))
-    marks = [
-        _mark(each.result, document, each, to_editor)
+    markers = [
+        _marker(each.result, document, each, to_editor)
         for each in decide([*checked.results, *around])
         if first <= each.start <= last
     ]
     span = to_editor(first, False), to_editor(last, True)
-    within = tuple(mark for mark in marks if mark.is_step and span[0] <= mark.start <= span[1])
+    within = tuple(marker for marker in markers if marker.is_step and span[0] <= marker.start <= span[1])
     return Analysis(within, _draft(document, end, to_editor), span)
 
 
@@ -155,15 +155,15 @@ def _results_around(past: _Past, document: Document, start: int, end: int) -> It
             yield moved(each, span[0] - each.start)
 
 
-def _marks(checked: Checked, document: Document) -> tuple[Mark, ...]:
+def _markers(checked: Checked, document: Document) -> tuple[Marker, ...]:
     report, _ = joined(document.path, [checked])
     steps = {_key(placed.result): placed for placed in checked.results}
     to_editor = document.source.stored_offset
-    marks = [_mark(problem, document, None, to_editor) for problem in report.problems]
-    return (*marks, *[_mark(each, document, steps.get(_key(each)), to_editor) for each in report.results])
+    markers = [_marker(problem, document, None, to_editor) for problem in report.problems]
+    return (*markers, *[_marker(each, document, steps.get(_key(each)), to_editor) for each in report.results])
 
 
-def _mark(item: Result | Problem, document: Document, step: Placed | None, to_editor: ToEditor) -> Mark:
+def _marker(item: Result | Problem, document: Document, step: Placed | None, to_editor: ToEditor) -> Marker:
     source = document.source
     start, end = source.stored_at(item.line, item.column), source.stored_at(*end_of_mark(item))
     # Something that is missing at the end of a line is marked on the character before it.
@@ -172,7 +172,7 @@ def _mark(item: Result | Problem, document: Document, step: Placed | None, to_ed
     if source.stored is source.text:  # as in a patched document, whose lines are not the editor's
         start, end = to_editor(start, False), to_editor(end, True)
     first, last = (to_editor(step.start, False), to_editor(step.end, True)) if step else (start, end)
-    return Mark(item, start, end, min(start, first), max(end, last))
+    return Marker(item, start, end, min(start, first), max(end, last))
 
 
 def _key(result: Result) -> tuple[str, int, int]:

@@ -9,7 +9,7 @@ from importlib import import_module
 
 from verify.engine.limits import Abandoned
 from verify.engine.workers import Resident
-from verify.lsp.marks import Analysis, Request
+from verify.lsp.exchange import Analysis, Request
 
 # Seconds after which a task that ignores an interruption is killed, with the worker's caches. That happens
 # in compiled code, and within one step on Windows, where no signal ticks.

@@ -5,8 +5,8 @@ from __future__ import annotations
 import asyncio
 import time
 
-from verify.lsp.marks import Analysis, Draft, Mark, Request
-from verify.lsp.pages import Page
+from verify.lsp.exchange import Analysis, Draft, Marker, Request
+from verify.lsp.snapshots import Snapshot
 from verify.lsp.text import Change, change_between
 from verify.report.events import Event
 
@@ -14,11 +14,11 @@ PAUSE = 1.5  # seconds without typing, after which a formula that can be complet
 
 
 class OpenDocument:
-    def __init__(self, path: str, standalone_format: str | None, page: Page) -> None:
-        self.path, self.standalone_format, self.page = path, standalone_format, page
-        self.marks: tuple[Mark, ...] = ()  # until `is_checked`, those of an earlier text, moved along
-        self.events: list[Event] = []  # what each mark means for the exit status of an audit
-        self.shown: list[Mark] = []
+    def __init__(self, path: str, standalone_format: str | None, snapshot: Snapshot) -> None:
+        self.path, self.standalone_format, self.snapshot = path, standalone_format, snapshot
+        self.markers: tuple[Marker, ...] = ()  # until `is_checked`, those of an earlier text, moved along
+        self.events: list[Event] = []  # what each marker means for the exit status of an audit
+        self.shown: list[Marker] = []
         self.draft: Draft | None = None
         self.change: Change | None = None  # the last one, unless the text was saved since
         self.is_edited = False  # since the editor was last told anything
@@ -26,34 +26,38 @@ class OpenDocument:
         self.is_checked = asyncio.Event()
         self.touched = time.monotonic()
 
-    def edit(self, page: Page) -> None:
-        if page.text != self.page.text:
-            self.change = change = change_between(self.page.text, page.text)
-            self.marks = tuple(filter(None, [mark.moved(change) for mark in self.marks]))
-            self.shown = list(filter(None, [mark.moved(change) for mark in self.shown]))
+    def edit(self, snapshot: Snapshot) -> None:
+        if snapshot.text != self.snapshot.text:
+            self.change = change = change_between(self.snapshot.text, snapshot.text)
+            self.markers = tuple(filter(None, [marker.moved(change) for marker in self.markers]))
+            self.shown = list(filter(None, [marker.moved(change) for marker in self.shown]))
             self.touched, self.is_edited = time.monotonic(), True
-        self.page = page
+        self.snapshot = snapshot
         self.is_checked.clear()
 
     def learn(self, analysis: Analysis) -> None:
-        marks, self.draft, span = analysis
+        markers, self.draft, span = analysis
         if span:
-            others = [mark for mark in self.marks if not (mark.is_step and span[0] <= mark.start <= span[1])]
-            marks = tuple(sorted([*others, *marks], key=lambda mark: mark.start))
-        self.marks = marks
+            others = [
+                marker
+                for marker in self.markers
+                if not (marker.is_step and span[0] <= marker.start <= span[1])
+            ]
+            markers = tuple(sorted([*others, *markers], key=lambda marker: marker.start))
+        self.markers = markers
 
     @property
     def wait(self) -> float:
         """Seconds until the author will have paused."""
         return max(0, self.touched + PAUSE - time.monotonic()) if self.draft else 0
 
-    def holds_back(self, mark: Mark) -> bool:
-        """Whether a mark may owe itself to a formula that is still being typed.
+    def holds_back(self, marker: Marker) -> bool:
+        """Whether a marker may owe itself to a formula that is still being typed.
 
-        Half of a definition can break steps anywhere, so no new mark is shown until the author pauses.
+        Half of a definition can break steps anywhere, so no new marker is shown until the author pauses.
         After that, only those in a formula that is plainly unfinished wait, until it is left or saved.
         """
-        if self.draft is None or any(mark.start == old.start for old in self.shown):
+        if self.draft is None or any(marker.start == old.start for old in self.shown):
             return False
-        is_inside = self.draft.start <= mark.end and mark.start <= self.draft.end
+        is_inside = self.draft.start <= marker.end and marker.start <= self.draft.end
         return self.wait > 0 or (self.draft.is_broken and is_inside)

@@ -26,9 +26,9 @@ from verify.lsp import messages
 from verify.lsp.actions import actions
 from verify.lsp.checker import Checker
 from verify.lsp.documents import OpenDocument
-from verify.lsp.marks import Analysis, Mark, Request
-from verify.lsp.pages import Buffer, Notebook, Page
+from verify.lsp.exchange import Analysis, Marker, Request
 from verify.lsp.protocol import Protocol
+from verify.lsp.snapshots import Buffer, NotebookSnapshot, Snapshot
 from verify.project.cache import prune
 from verify.project.config import Configs
 from verify.project.files import Refusal
@@ -61,21 +61,23 @@ class Server(LanguageServer):
     def opened(self, uri: str, language: str | None) -> None:
         """`language` is None for a notebook that comes as cells."""
         path = to_fs_path(uri)
-        page = self._page(uri)
+        snapshot = self._snapshot(uri)
         if path is None or language is None:
             form = MARKDOWN
             with suppress(ValueError):
                 form = format_named(language or "notebook")
-            self.documents[uri] = OpenDocument(path or uri, form.name, page)
+            self.documents[uri] = OpenDocument(path or uri, form.name, snapshot)
         else:
-            self.documents[uri] = OpenDocument(path, None, page)
+            self.documents[uri] = OpenDocument(path, None, snapshot)
         self._schedule()
 
     def changed(self, uri: str) -> None:
         if document := self.documents.get(uri):
-            page = self._page(uri)
-            self._clear({each.uri for each in document.page.buffers} - {each.uri for each in page.buffers})
-            document.edit(page)
+            snapshot = self._snapshot(uri)
+            self._clear(
+                {each.uri for each in document.snapshot.buffers} - {each.uri for each in snapshot.buffers}
+            )
+            document.edit(snapshot)
             self._schedule()
 
     def saved(self, uri: str | None = None) -> None:
@@ -88,16 +90,16 @@ class Server(LanguageServer):
 
     def closed(self, uri: str) -> None:
         if document := self.documents.pop(uri, None):
-            self._clear({each.uri for each in document.page.buffers})
+            self._clear({each.uri for each in document.snapshot.buffers})
             document.is_checked.set()
             self._schedule()
 
-    def _page(self, uri: str) -> Page:
+    def _snapshot(self, uri: str) -> Snapshot:
         notebook = self.workspace.get_notebook_document(notebook_uri=uri)
         if notebook is None:
-            return Page([self._buffer(uri)])
+            return Snapshot([self._buffer(uri)])
         cells = [cell.document for cell in notebook.cells if cell.kind == types.NotebookCellKind.Markup]
-        return Notebook(list(map(self._buffer, cells)))
+        return NotebookSnapshot(list(map(self._buffer, cells)))
 
     def _buffer(self, uri: str) -> Buffer:
         document = self.workspace.get_text_document(uri)
@@ -117,7 +119,7 @@ class Server(LanguageServer):
             await asyncio.wait([checking])
             if not checking.cancelled() and (error := checking.exception()):
                 logging.error("%s could not be checked", document.path, exc_info=error)
-                document.marks, document.events = (), []
+                document.markers, document.events = (), []
                 document.is_checked.set()
 
     async def _check(self, document: OpenDocument) -> None:
@@ -133,7 +135,7 @@ class Server(LanguageServer):
                 is_stored = self.cache and document.standalone_format is None
                 document.request = request = Request(
                     document.path,
-                    document.page.text,
+                    document.snapshot.text,
                     document.standalone_format,
                     options,
                     document.change,
@@ -149,36 +151,44 @@ class Server(LanguageServer):
         except (Refusal, OSError) as error:
             cause = error.problem if isinstance(error, Refusal) and error.problem.path else error
             problem = Problem(document.path, 1, f"not checked: {cause}", fatal=True)
-            self._learn(document, Analysis((Mark(problem, 0, 0, 0, 0),)))
+            self._learn(document, Analysis((Marker(problem, 0, 0, 0, 0),)))
         document.is_checked.set()
 
     def _learn(self, document: OpenDocument, analysis: Analysis, rules: Rules = ((), None)) -> None:
         document.learn(analysis)
-        document.events = list(Policy("audit", lambda _: rules).weigh(mark.item for mark in document.marks))
+        document.events = list(
+            Policy("audit", lambda _: rules).weigh(marker.item for marker in document.markers)
+        )
         self._publish(document)
 
     def _publish(self, document: OpenDocument) -> None:
-        diagnostics: dict[str, list[types.Diagnostic]] = {each.uri: [] for each in document.page.buffers}
+        diagnostics: dict[str, list[types.Diagnostic]] = {each.uri: [] for each in document.snapshot.buffers}
         shown, any_held = [], False
-        for mark, event in zip(document.marks, document.events, strict=True):
+        for marker, event in zip(document.markers, document.events, strict=True):
             level = messages.severity(event, self.suspects)
             if level is None or not diagnostics:
                 continue
-            if document.holds_back(mark):
+            if document.holds_back(marker):
                 any_held = True
                 continue
-            buffer, span = document.page.range(mark.start, mark.end)
-            diagnostics[buffer.uri].append(messages.diagnostic(mark.item, level, span))
-            shown.append(mark)
+            buffer, span = document.snapshot.range(marker.start, marker.end)
+            diagnostics[buffer.uri].append(messages.diagnostic(marker.item, level, span))
+            shown.append(marker)
         document.shown = shown
-        for buffer in document.page.buffers:
+        for buffer in document.snapshot.buffers:
             params = types.PublishDiagnosticsParams(buffer.uri, diagnostics[buffer.uri], buffer.version)
             self.text_document_publish_diagnostics(params)
         if any_held and document.wait:
-            asyncio.get_running_loop().call_later(document.wait + 0.01, self._paused, document, document.page)
+            asyncio.get_running_loop().call_later(
+                document.wait + 0.01, self._paused, document, document.snapshot
+            )
 
-    def _paused(self, document: OpenDocument, page: Page) -> None:
-        if document.page is page and document.is_checked.is_set() and document in self.documents.values():
+    def _paused(self, document: OpenDocument, snapshot: Snapshot) -> None:
+        if (
+            document.snapshot is snapshot
+            and document.is_checked.is_set()
+            and document in self.documents.values()
+        ):
             self._publish(document)
 
     def _clear(self, uris: set[str]) -> None:
@@ -188,49 +198,49 @@ class Server(LanguageServer):
     async def _checked(self, uri: str) -> OpenDocument | None:
         """The document that holds a buffer, once it is checked. The request's positions must still apply."""
         for document in self.documents.values():
-            page = document.page
-            if any(buffer.uri == uri for buffer in page.buffers):
-                while not document.is_checked.is_set() and document.page is page:
+            snapshot = document.snapshot
+            if any(buffer.uri == uri for buffer in snapshot.buffers):
+                while not document.is_checked.is_set() and document.snapshot is snapshot:
                     await document.is_checked.wait()
-                if document.page is not page:
+                if document.snapshot is not snapshot:
                     raise JsonRpcContentModified
-                return document if len(document.events) == len(document.marks) else None
+                return document if len(document.events) == len(document.markers) else None
         return None
 
     async def hover(self, params: types.HoverParams) -> types.Hover | None:
         document = await self._checked(params.text_document.uri)
         if document is None:
             return None
-        at = document.page.offset(params.text_document.uri, params.position)
+        at = document.snapshot.offset(params.text_document.uri, params.position)
         around = [
-            (mark, event)
-            for mark, event in zip(document.marks, document.events, strict=True)
-            if isinstance(event, Step) and mark.first <= at < mark.last
+            (marker, event)
+            for marker, event in zip(document.markers, document.events, strict=True)
+            if isinstance(event, Step) and marker.first <= at < marker.last
         ]
         if not around:
             return None
         # A side stands in two steps. It is the first that arrives at it.
-        mark, step = min(around, key=lambda pair: (not pair[0].start <= at < pair[0].end, pair[0].first))
+        marker, step = min(around, key=lambda pair: (not pair[0].start <= at < pair[0].end, pair[0].first))
         kinds = get_capability(self.client_capabilities, "text_document.hover.content_format")
         contents = messages.hover(step.result, step.baselined, types.MarkupKind.Markdown in (kinds or ()))
-        return types.Hover(contents, document.page.range(mark.first, mark.last)[1])
+        return types.Hover(contents, document.snapshot.range(marker.first, marker.last)[1])
 
     async def code_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         document = await self._checked(params.text_document.uri)
         if document is None or document.request is None:
             return []
-        page, offered = document.page, []
+        snapshot, offered = document.snapshot, []
         start, end = (
-            page.offset(params.text_document.uri, at) for at in (params.range.start, params.range.end)
+            snapshot.offset(params.text_document.uri, at) for at in (params.range.start, params.range.end)
         )
-        for mark, event in zip(document.marks, document.events, strict=True):
+        for marker, event in zip(document.markers, document.events, strict=True):
             level = messages.severity(event, self.suspects)
-            if level and isinstance(mark.item, Result) and mark.first <= end and start <= mark.last:
-                shown = [messages.diagnostic(mark.item, level, page.range(mark.start, mark.end)[1])]
-                found = await asyncio.to_thread(list, actions(mark.item, mark.start, document.request))
+            if level and isinstance(marker.item, Result) and marker.first <= end and start <= marker.last:
+                shown = [messages.diagnostic(marker.item, level, snapshot.range(marker.start, marker.end)[1])]
+                found = await asyncio.to_thread(list, actions(marker.item, marker.start, document.request))
                 for title, edits, is_preferred in found:
                     changes: dict[str, list[types.TextEdit]] = {}
-                    for buffer, edit in map(page.text_edit, edits):
+                    for buffer, edit in map(snapshot.text_edit, edits):
                         changes.setdefault(buffer.uri, []).append(edit)
                     edit_all = types.WorkspaceEdit(changes)
                     kind = types.CodeActionKind.QuickFix

@@ -87,9 +87,12 @@ def _has_same_place(entry: _Entry, steps: Sequence[Step], at: int) -> bool:
     )
 
 
-def write_baseline(events: Iterable[Event], path: str) -> Iterator[Event]:
-    """Excuse every finding, and record them all when the stream ends."""
-    entries = []
+def write_baseline(events: Iterable[Event], path: str, files: Sequence[str] = ()) -> Iterator[Event]:
+    """Excuse every finding, and record them all when the stream ends.
+
+    If the `files` that are checked are given, the entries of other files stay, as long as those exist.
+    """
+    entries = _entries_elsewhere(path, files) if files else []
     for event in events:
         if isinstance(event, Step) and event.needs_attention:
             entries.append(_entry(event.result, path))
@@ -99,6 +102,19 @@ def write_baseline(events: Iterable[Event], path: str) -> Iterator[Event]:
     text = json.dumps({"schema": SCHEMA, "findings": entries}, indent=2, ensure_ascii=False)
     with replacing(path) as stream:
         stream.write(f"{text}\n".encode(errors="backslashreplace"))
+
+
+def _entries_elsewhere(baseline: str, files: Sequence[str]) -> list[dict[str, str]]:
+    folder = os.path.dirname(os.path.abspath(baseline))
+    checked = {_normal(relative(file, folder)) for file in files}
+    try:
+        return [
+            {key: str(each[key]) for key in ("path", "statement", "verdict")}
+            for each in json.loads(Path(baseline).read_bytes())["findings"]
+            if _normal(each["path"]) not in checked and os.path.isfile(os.path.join(folder, each["path"]))
+        ]
+    except (FileNotFoundError, ValueError, LookupError, TypeError, RecursionError):
+        return []  # there is none yet, or it is broken and is being made anew
 
 
 def _entry(result: Result, baseline: str) -> dict[str, str]:

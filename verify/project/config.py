@@ -15,8 +15,7 @@ from verify.core.claims import Settings
 from verify.documents.options import Options
 from verify.documents.readers.folders import is_project_root, matcher, stays_inside
 from verify.project.files import Refusal
-from verify.project.gate import FAIL_ON
-from verify.project.policy import Rules
+from verify.project.policy import FAIL_ON, Rules
 from verify.report.wording import relative
 
 if TYPE_CHECKING:
@@ -77,7 +76,7 @@ class Configs:
             self._named = adjust(config)
 
     def of(self, path: str) -> Config:
-        """That of a file. A folder has that of the folder around it, which may exclude it."""
+        """The configuration of a file. For a folder it is that of its parent, which may exclude it."""
         return self._named or self._in(Path(os.path.abspath(path or "-")).parent)
 
     def skips(self, path: str) -> bool:

@@ -36,8 +36,8 @@ def compatible(results: Iterable[Result]) -> list[Result]:
     return chosen
 
 
-def unrivalled(results: Sequence[Result]) -> list[Result]:
-    """The certain repairs. Only the first on a line is one, as each was verified without the others."""
+def certain(results: Sequence[Result]) -> list[Result]:
+    """The repairs that `--fix` applies. Each was verified alone, so only the first on a line counts."""
     first_on_line: dict[int, Result] = {}
     for result in results:
         first_on_line.setdefault(result.line, result)

@@ -3,30 +3,61 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import groupby
 from typing import TYPE_CHECKING, cast
 
 from verify.core.results import Problem, Result
-from verify.project.gate import gate_for
-from verify.report.events import Event, Step, Tally
+from verify.report.events import UNCHECKED, Event, Step, Tally
 
 if TYPE_CHECKING:
     from verify.project.baseline import Baseline
 
 Rules = tuple[Sequence[str], str | None]  # the levels of `fail-on`, and the baseline
 
+# Each level also fails on those before it, so that asking for more can never let a false step through.
+_LEVELS = ("refuted", "slip", "conditional", "unread", "undecided", "tested")
+FAIL_ON = (*_LEVELS, "warning", "never")
+_DEFAULTS = {"audit": ("slip",), "check": ("undecided",), "batch": ("undecided",), "run": ()}
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    """Which results fail a run."""
+
+    verdicts: tuple[str, ...]
+    warnings: bool
+    surprises: bool  # a step that is not as its derivation, or a `verify: claim`, declares
+    lenient: bool  # … unless it was merely left open
+
+    def fails(self, result: Result) -> bool:
+        surprising = not result.as_declared and not (self.lenient and result.verdict in UNCHECKED)
+        return result.verdict in self.verdicts or (self.surprises and surprising)
+
+
+def _gate_for(command: str, fail_on: Sequence[str] = ()) -> Gate:
+    if "never" in fail_on:
+        return Gate((), warnings=False, surprises=False, lenient=True)
+    chosen = any(level in _LEVELS for level in fail_on)
+    levels = [*fail_on, *(() if chosen else _DEFAULTS[command])]
+    depth = max((_LEVELS.index(level) + 1 for level in levels if level in _LEVELS), default=0)
+    # A malformed line of a batch is a formula that was never checked.
+    warnings = "warning" in levels or command == "batch"
+    return Gate(_LEVELS[:depth], warnings, surprises=True, lenient=chosen and command != "audit")
+
 
 class Policy:
-    """Serves one pass over the results, in which it counts off the entries of the baselines."""
+    """Weighs one stream of results. It uses up baseline entries as they match, so it cannot be reused."""
 
-    def __init__(self, command: str, rules_of: Callable[[str], Rules], files: Iterable[str] = ("",)) -> None:
+    def __init__(self, command: str, rules_of: Callable[[str], Rules], files: Sequence[str] = ()) -> None:
         """The baselines of `files` are read at once, so that a bad one is refused before a long run."""
         self._rules_of, self._is_audit = rules_of, command == "audit"
-        self._gate = cache(partial(gate_for, command))
+        self._gate = cache(partial(_gate_for, command))
         self._baseline = cache(_read_baseline)
         self._fails_on_a_warning = False
-        for file in files:
+        self.files = files
+        for file in files or [""]:
             self._baseline(rules_of(file)[1])
 
     def weigh(self, items: Iterable[Result | Problem]) -> Iterator[Event]:

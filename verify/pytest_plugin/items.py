@@ -66,7 +66,7 @@ class _Item(pytest.Item):
     def check(self, files: list[str], settings: Settings, cache: bool) -> Iterator[Report]: ...
 
     def report(self) -> Report:
-        """Its file's. The selected files of one kind are checked as one stream, which the tests draw on."""
+        """The report on this test's file. All selected files of its kind are checked in one shared run."""
         # Under xdist a process does not know which tests it will be given, and the cores are already shared.
         alone = hasattr(self.config, "workerinput")
         reports = self.config.stash.setdefault(_REPORTS, {})

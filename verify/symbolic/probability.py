@@ -1,6 +1,8 @@
 """Proofs by the linearity of expectation and the rules of probability.
 
 Each side becomes a rational function of mixed moments, joint probabilities and joint entropies.
+Var(X + Y) becomes E[X²] + 2E[XY] + E[Y²] - (E[X] + E[Y])², and independence splits E[XY] into E[X] E[Y].
+Only equations are proved.
 """
 
 from __future__ import annotations

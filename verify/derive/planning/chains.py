@@ -62,7 +62,7 @@ class Chain:
             self.omitted = self.hypotheses([(given, chain.fault.place) for given in chain.fault.hypotheses])
 
     def defined_names(self) -> dict[Declaration, Term]:
-        """The definitions of mere names that the reasons cite, which become hypotheses of the chain.
+        """The cited definitions that only give a name, such as L = D - A. They become hypotheses.
 
         Only an equation that gives a new name its meaning can be assumed at no cost. At other arguments, or
         for a name that has a meaning already, it says something, and must follow from what is `given`.

@@ -63,7 +63,9 @@ class Vocabulary:
             term = self.signature.read(written) if isinstance(written, str) else lift(written)
         except (Unliftable, Unreadable) as error:
             raise Misuse(str(error), place) from None
-        for part in sympy.preorder_traversal(written) if isinstance(written, sympy.Basic) else ():
+        if not isinstance(written, sympy.Basic):
+            return term
+        for part in sympy.preorder_traversal(written):
             if declaration := getattr(part, "declaration", None):
                 within, _ = self.meaning_of(declaration, place)
                 self.adopt({declaration.symbol: declaration, **within.unknowns}, place)

@@ -16,7 +16,7 @@ MAX_BYTES = 10_000_000
 class Format:
     name: str
     endings: tuple[str, ...]
-    scanner: str  # `module:function` under `readers/`, called as `scanner.Scan` describes
+    scanner: str  # `module:function` in `scanners/`, called as `scanners.base.Scan` describes
     signature: str = ""  # a pattern that shows the format, in a text whose name does not
     comment: str = "<!-- verify: {} -->"  # a `verify:` comment among words
     comment_in_formula: str | None = "% verify: {}"

@@ -10,18 +10,18 @@ from pathlib import Path
 
 from verify.core.edits import Edit
 from verify.documents.directives import read_directives
-from verify.documents.readers.arithmetic import find_arithmetic
 from verify.documents.readers.assembly import Assembler
 from verify.documents.readers.blocks import Document, Math
-from verify.documents.readers.configuration import configured_macros, parse_configuration, read_configuration
 from verify.documents.readers.files import BadInput, decode, normalise, read_bytes, read_text
 from verify.documents.readers.folders import project_folder
 from verify.documents.readers.formats import LATEX, NOTEBOOK, format_named, format_of_file, format_of_text
 from verify.documents.readers.marks import Mark
-from verify.documents.readers.notebook import keep_markdown_cells
-from verify.documents.readers.scanner import Scan
+from verify.documents.readers.scanners.arithmetic import find_arithmetic
+from verify.documents.readers.scanners.base import Scan
+from verify.documents.readers.scanners.notebook import keep_markdown_cells
+from verify.documents.readers.scanners.tex import scan_tex
+from verify.documents.readers.site_macros import configured_macros, parse_configuration, read_configuration
 from verify.documents.readers.source import Source
-from verify.documents.readers.tex import scan_tex
 from verify.documents.readers.tex_project import is_root, surroundings
 from verify.latex.macros import Definition, Macros
 
@@ -82,7 +82,7 @@ def _read_page(
     """Assemble a text in any format but LaTeX, with the macros of its site, `given` ones and its own."""
     source = assembler.source
     module, function = source.format.scanner.split(":")
-    scan: Scan = getattr(import_module(f"verify.documents.readers.{module}"), function)
+    scan: Scan = getattr(import_module(f"verify.documents.readers.scanners.{module}"), function)
     scanned, masks = scan(source.text, file, dependencies)
     marks = []
     for mark in scanned:

@@ -12,8 +12,8 @@ from pathlib import Path
 from verify.documents.readers.files import BadInput, normalise, read_text
 from verify.documents.readers.folders import is_project_root, project_folder, stays_inside
 from verify.documents.readers.marks import Mark
+from verify.documents.readers.scanners.tex import scan_tex
 from verify.documents.readers.source import Source
-from verify.documents.readers.tex import scan_tex
 from verify.latex.macros import Macros
 
 MAX_INPUT_DEPTH = 30

@@ -150,18 +150,20 @@ def _pair_bars(lexemes: list[Lexeme]) -> None:
     levels: list[tuple[str, list[int]]] = [("", [])]
     for place, lexeme in enumerate(lexemes):
         opener, bars = levels[-1]
-        for sort, (left, right) in BARS.items() if lexeme.kind in _FENCES else ():
-            if lexeme.kind == right and opener != left:
-                lexeme.kind = sort
+        if lexeme.kind in _FENCES:
+            for sort, (left, right) in BARS.items():
+                if lexeme.kind == right and opener != left:
+                    lexeme.kind = sort
         kind = lexeme.kind
         if kind in BARS:
             bars.append(place)
         elif kind in OPENERS:
             levels.append((kind, []))
         elif kind in CLOSERS or kind in _PARTS:
-            for sort in BARS if bars else ():
-                _decide(lexemes, [at for at in bars if lexemes[at].kind == sort], sort)
-            bars.clear()
+            if bars:
+                for sort in BARS:
+                    _decide(lexemes, [at for at in bars if lexemes[at].kind == sort], sort)
+                bars.clear()
             if kind in CLOSERS and len(levels) > 1:
                 levels.pop()
 

@@ -72,12 +72,12 @@ def spell(run: str, font: str, following: str) -> tuple[Word, ...]:
     if run in BIG_OPERATORS and following == "_":
         return (named(run),)
     # One letter may stand before a function's name, as in `aVar(X)`, if the name is too long to be a product.
-    for start in (0, 1) if following in _BRACKETS and len(run) <= _LONGEST_WORD else ():
-        word = run[start:]
-        if (word in WORDS or word in OPERATOR_WORDS) and (
-            len(word) > 2 or (not start and word[0].isupper()) or run == "tr"
-        ):
-            return (*spell(run[:start], font, ""), named(word))
+    if following in _BRACKETS and len(run) <= _LONGEST_WORD:
+        for start in (0, 1):
+            word = run[start:]
+            is_name = len(word) > 2 or (not start and word[:1].isupper()) or run == "tr"
+            if is_name and (word in WORDS or word in OPERATOR_WORDS):
+                return (*spell(run[:start], font, ""), named(word))
     words: list[Word] = []
     position = 0
     for match in _plain_words().finditer(run):

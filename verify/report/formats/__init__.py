@@ -16,9 +16,10 @@ class Format(NamedTuple):
 
 
 _VERDICTS = "|".join(Verdict)
+_TEXT = rf"\d+ steps?\b|Not as declared:|Undefined macros:|Suspects,|(?:[^\n]*: )?(?:{_VERDICTS})\b"
 # Spacing is free in JSON and XML, since a repository's formatter may have been over the file.
 FORMATS = {
-    "text": Format((".txt",), rf"\d+ steps?\b|Not as declared:|(?:[^\n]*: )?(?:{_VERDICTS}|suspect)\b", True),
+    "text": Format((".txt",), _TEXT, True),
     "json": Format((".json",), r'\{\s*"schema":\s*\d+,\s*"results":\s*\['),
     "markdown": Format((".md", ".markdown"), rf"{IGNORE_FILE}\s+# Verification report"),
     "html": Format((".html", ".htm"), r"<!doctype html>.*?<title>Verification report:"),

@@ -56,7 +56,9 @@ class Page:
         self._pieces.sort(key=lambda piece: piece[0])
         self._places = [place for place, _, _ in self._pieces]
         self._homes: dict[int, int] = {}
-        for step in steps if self._pieces else ():
+        if not self._pieces:
+            return
+        for step in steps:
             index = max(0, bisect_right(self._places, (step.result.line, step.result.column)) - 1)
             _, self._homes[id(step)], fragment = self._pieces[index]
             fragment.steps.append(step)

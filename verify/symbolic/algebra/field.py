@@ -1,4 +1,8 @@
-"""Quotients of polynomials over generators that are made on demand, some of them algebraic."""
+"""Quotients of polynomials over generators that are made on demand, some of them algebraic.
+
+√2 is a generator r with the relation r² - 2, so (1 + r)² reduces to 3 + 2r. Relations are divided out one at
+a time, with no Gröbner basis: a remainder of 0 shows equality, and any other shows nothing.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +24,7 @@ class OutOfReach(Exception):
 
 
 class OutOfGenerators(Exception):
-    pass
+    """The field has no generator left. The caller starts again with a larger one."""
 
 
 def _product(left: Polynomial, right: Polynomial) -> Polynomial:

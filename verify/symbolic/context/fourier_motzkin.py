@@ -1,4 +1,8 @@
-"""Linear inequalities over the rationals, by Fourier–Motzkin elimination."""
+"""Linear inequalities over the rationals, by Fourier–Motzkin elimination.
+
+An unknown is removed by adding each of its lower bounds to each upper one: x > 1 and 1 - x ≥ 0 give 0 > 0.
+That can square the number of rows, so the search gives up beyond `MAX_ROWS`.
+"""
 
 from __future__ import annotations
 

@@ -99,7 +99,9 @@ def _has_dependent_letter(claim: Claim) -> bool:
     """Whether equations tie a letter to the variable of an operator above it, as y = x² does in d(xy)/dx."""
     equations = [part for fact in claim.assumptions for part in walk(fact) if part.op == "eq"]
     ties = [_letters(equation) for equation in equations if equation.args[0].op not in ("index", "call")]
-    for operator in walk(claim.relation) if ties else ():
+    if not ties:
+        return False
+    for operator in walk(claim.relation):
         if operator.op in BINDERS or operator.op == "derivative":
             variable, body = operator.args[:2]
             tied = variable.free

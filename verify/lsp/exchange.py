@@ -18,7 +18,7 @@ class Request(NamedTuple):
     is_stored: bool  # its step cache is kept on disk
 
 
-class Mark(NamedTuple):
+class Marker(NamedTuple):
     """A result or problem. text[start:end] is underlined, and text[first:last] is its whole step."""
 
     item: Result | Problem
@@ -31,13 +31,13 @@ class Mark(NamedTuple):
     def is_step(self) -> bool:
         return isinstance(self.item, Result) and self.item.verdict is not Verdict.SLIP
 
-    def moved(self, change: Change) -> Mark | None:
-        """The same mark after a change; None if the change is within its step."""
+    def moved(self, change: Change) -> Marker | None:
+        """The same marker after a change; None if the change is within its step."""
         span = change.moved(self.first, self.last)
         if span is None:
             return None
         shift = span[0] - self.first
-        return Mark(self.item, self.start + shift, self.end + shift, *span) if shift else self
+        return Marker(self.item, self.start + shift, self.end + shift, *span) if shift else self
 
 
 class Draft(NamedTuple):
@@ -49,6 +49,6 @@ class Draft(NamedTuple):
 
 
 class Analysis(NamedTuple):
-    marks: tuple[Mark, ...]
+    markers: tuple[Marker, ...]
     draft: Draft | None = None
     span: tuple[int, int] | None = None  # of a preview: the stretch whose steps it has

@@ -19,10 +19,9 @@ class Buffer(NamedTuple):
     uri: str
     version: int | None
     lines: Lines
-    is_markup: bool = True
 
 
-class Page:
+class Snapshot:
     """One version of a file. Offsets are into `text`."""
 
     def __init__(self, buffers: Sequence[Buffer]) -> None:
@@ -46,7 +45,7 @@ class Page:
         return buffer, types.TextEdit(span, edit.text)
 
 
-class Notebook(Page):
+class NotebookSnapshot(Snapshot):
     """A notebook that the editor shows as cells. `text` is an .ipynb file with the same Markdown."""
 
     def __init__(self, buffers: Sequence[Buffer]) -> None:
@@ -54,9 +53,8 @@ class Notebook(Page):
         self._spans: list[tuple[int, int]] = []
         text = '{"cells": ['
         for buffer in buffers:
-            kind, source = ("markdown", buffer.lines.text) if buffer.is_markup else ("code", "")
-            text += f'{"," if self._spans else ""}\n{{"cell_type": "{kind}", "source": "'
-            self._spans.append((len(text), len(text := text + _quoted(source))))
+            text += f'{"," if self._spans else ""}\n{{"cell_type": "markdown", "source": "'
+            self._spans.append((len(text), len(text := text + _quoted(buffer.lines.text))))
             text += '"}'
         self.text = text + "]}"
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from verify.documents.readers.files import BadInput, normalise, read_text
 from verify.documents.readers.folders import project_folder, stays_inside
-from verify.documents.readers.scanner import Scanned
+from verify.documents.readers.scanners.base import Scanned
+from verify.documents.readers.scanners.typst.formulas import Lets
+from verify.documents.readers.scanners.typst.markup import TypstScanner
 from verify.documents.readers.source import Source
-from verify.documents.readers.typst.formulas import Lets
-from verify.documents.readers.typst.markup import TypstScanner
 
 MAX_IMPORTS = 30  # files, for one document
 

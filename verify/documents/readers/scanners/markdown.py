@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from verify.core.edits import Edit
-from verify.documents.readers.configuration import parse_configuration
 from verify.documents.readers.marks import Mark, scope_kind
-from verify.documents.readers.scanner import DISPLAYS, Scanned, Scanner, reads_as_prose
+from verify.documents.readers.scanners.base import DISPLAYS, Scanned, Scanner, reads_as_prose
+from verify.documents.readers.site_macros import parse_configuration
 from verify.latex.definitions import DEFINERS
 
 # These are formulas with their \begin and \end, which a display's are not.

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from verify.documents.readers.marks import Mark, scope_kind
-from verify.documents.readers.scanner import DISPLAYS, Scanner, reads_as_prose
+from verify.documents.readers.scanners.base import DISPLAYS, Scanner, reads_as_prose
 from verify.latex.definitions import DEFINERS
 from verify.latex.macros import Macros
 from verify.latex.tokens import spelling

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from verify.documents.readers.marks import Mark, scope_kind
-from verify.documents.readers.scanner import MAX_DEFINITION, MAX_FORMULA, Scanner
+from verify.documents.readers.scanners.base import MAX_DEFINITION, MAX_FORMULA, Scanner
+from verify.documents.readers.scanners.typst.formulas import Lets, transcribe
+from verify.documents.readers.scanners.typst.writing import write
 from verify.documents.readers.transcripts import Syntax
-from verify.documents.readers.typst.formulas import Lets, transcribe
-from verify.documents.readers.typst.writing import write
 
 MAX_NESTING = 200  # brackets of code and content
 _NAME = r"[^\W\d][\w-]*+"

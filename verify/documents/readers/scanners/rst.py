@@ -6,9 +6,9 @@ import re
 from pathlib import Path
 
 from verify.core.edits import Edit
-from verify.documents.readers.markdown import is_formula
 from verify.documents.readers.marks import Mark
-from verify.documents.readers.scanner import Scanned, Scanner
+from verify.documents.readers.scanners.base import Scanned, Scanner
+from verify.documents.readers.scanners.markdown import is_formula
 from verify.documents.readers.transcripts import Piece, Syntax, substituted
 
 # Directives whose content is not prose. That of any other is read.

@@ -10,8 +10,8 @@ from typing import Any
 
 from verify.core.edits import Edit
 from verify.documents.readers.files import BadInput
-from verify.documents.readers.markdown import MarkdownScanner
-from verify.documents.readers.scanner import Scanned
+from verify.documents.readers.scanners.base import Scanned
+from verify.documents.readers.scanners.markdown import MarkdownScanner
 from verify.documents.readers.source import Source
 
 CELL_BREAK = "\n\f\n"

@@ -16,8 +16,8 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from verify.documents.readers.scanners.typst.names import ENVIRONMENTS, FUNCTIONS, SHORTHANDS, SYMBOLS
 from verify.documents.readers.transcripts import Piece
-from verify.documents.readers.typst.names import ENVIRONMENTS, FUNCTIONS, SHORTHANDS, SYMBOLS
 from verify.latex.packages import PACKAGE_MACROS
 from verify.latex.tokens import Unreadable
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from verify.documents.readers.typst.names import FUNCTIONS, SPELLINGS
+from verify.documents.readers.scanners.typst.names import FUNCTIONS, SPELLINGS
 from verify.latex.tokens import Token, Unreadable, argument, optional_argument, render, spelling, tokenize
 
 MAX_SCRAP = 400  # characters; it also bounds the nesting

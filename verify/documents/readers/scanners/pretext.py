@@ -14,7 +14,7 @@ from pathlib import Path
 from verify.core.edits import Edit
 from verify.documents.readers.folders import is_pretext
 from verify.documents.readers.marks import Mark
-from verify.documents.readers.scanner import Scanned, Scanner
+from verify.documents.readers.scanners.base import Scanned, Scanner
 from verify.documents.readers.transcripts import Piece, Syntax, substituted
 from verify.latex.macros import find_definitions
 

@@ -1,0 +1,1 @@
+"""One scanner for each format, and one for the arithmetic in the prose of all of them."""
