@@ -231,7 +231,9 @@ def test_entities_are_neither_expanded_nor_fetched(tmp_path):
     (tmp_path / "secret.txt").write_text("42")
     laughs = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(30))
     page = f'<!DOCTYPE p [<!ENTITY e0 SYSTEM "{tmp_path}/secret.txt">{laughs}]><p><m>x = &e30;</m></p>'
-    assert formulas("page.ptx", page) == ["x=&e30;"]
+    document = read_document("page.ptx", text=page)
+    assert document.formulas == []
+    assert "`&e30;` is never expanded" in document.problems[0].message
 
 
 def test_other_xml_in_a_folder_is_passed_over(tmp_path):

@@ -51,6 +51,14 @@ def test_a_closed_pipe_ends_the_run_quietly(start, long_batch):
     assert_no_process_is_left(process)
 
 
+def test_a_closed_pipe_ends_a_patch_quietly(book, start):
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = start("audit", "--diff", "square.md", stdout=writer)
+    os.close(writer)
+    assert (process.communicate()[1], process.returncode) == (b"", 141)
+
+
 def test_closed_standard_streams_still_give_the_exit_status(book, start):
     process = start("audit", "-", "square.md", preexec_fn=lambda: os.closerange(0, 2))
     assert (process.communicate()[1], process.returncode) == (b"", 1)

@@ -46,6 +46,8 @@ def repaired(
                 changed.append(path)
                 for result, change in zip(certain, changes, strict=True):
                     console.say(f"{place(result)}: fixed: {change}")
+        except BrokenPipeError:  # the patch's reader has gone, which is no fault of this file
+            raise
         except (Refusal, OSError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             problem = Problem(path, 1, f"not repaired: {reason}", fatal=True)

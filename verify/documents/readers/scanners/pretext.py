@@ -155,6 +155,9 @@ class _PretextScanner(Scanner):
             return self.problem(start, first, f"`<{name}>` is never closed, so its formula is not checked")
         if stop[0].startswith("<intertext"):
             self.rows = name
+        if entity := self.search(rf"(?!{_ENTITY})&[a-zA-Z][\w.-]*+;", first, stop.start()):
+            message = f"the entity `{entity[0]}` is never expanded, so this formula is not checked"
+            return self.problem(start, stop.end(), message)
         mark = Mark(
             "inline" if name == "m" else "display", start, stop.end(), label, first=first, last=stop.start()
         )
