@@ -1,7 +1,7 @@
 """Fuzzes the reader for one file ending, with layout and slips. Not part of CI.
 
-pip install atheris
-mkdir corpus && python fuzz/documents.py typ corpus -max_total_time=600 -timeout=20 -max_len=300 -len_control=5
+pip install atheris && mkdir corpus
+python fuzz/documents.py typ corpus -max_total_time=600 -timeout=20 -max_len=300 -len_control=5
 
 Any exception is a crash, and so is a place outside the file, or a result that depends on the line ends.
 Arithmetic is sought in the prose of every format. With `txt`, the input is also read as a configuration.

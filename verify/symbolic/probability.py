@@ -52,6 +52,7 @@ from verify.elaborate.probability.roles import (
 from verify.latex.printer import to_latex
 from verify.symbolic.algebra.abstraction import ARITHMETIC, follows_by_algebra
 from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.algebra.rational import NOT_ONE_VALUE
 
 MAX_MONOMIALS = 400
 DEEPEST_EVENT = 30
@@ -60,13 +61,11 @@ MAX_INTERSECTIONS = 2000
 # Products of random factors, each with its constant coefficient.
 Polynomial: TypeAlias = dict[tuple[Term, ...], Term]
 
-_UNSAFE = frozenset({"dots", "order", "pm", "mp"})
-
 
 def prove_probability_claim(claim: Claim) -> Proof | None:
     """A proof of an equation between expectations, probabilities or entropies, or None."""
     parts = claim.parts
-    if claim.relation.op != "eq" or has_arrays(claim) or any(part.op in _UNSAFE for part in parts):
+    if claim.relation.op != "eq" or has_arrays(claim) or any(part.op in NOT_ONE_VALUE for part in parts):
         return None
     algebra = _Algebra(claim)
     equations = [fact for fact in claim.assumptions if fact.op == "eq"]

@@ -26,7 +26,9 @@ LONGEST_SHIFT = 200
 
 _E = const("e")
 _HOLD_WHEN_EQUAL = frozenset({"eq", "approx", "le", "ge"})
-_NOT_ONE_NUMBER = frozenset({"dots", "formal", "order", "pm", "mp"})
+# Two copies of such a term need not be equal, so none may be named and cancelled.
+NOT_ONE_VALUE = frozenset({"dots", "order", "pm", "mp"})
+_NOT_ONE_NUMBER = NOT_ONE_VALUE | {"formal"}
 # Each is a quotient of sine, cosine and 1, or of their hyperbolic kin.
 _CIRCULAR = {"sin": "s1", "cos": "c1", "tan": "sc", "cot": "cs", "sec": "1c", "csc": "1s"}
 

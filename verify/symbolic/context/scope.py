@@ -67,7 +67,7 @@ ACCEPTED: dict[str, Signs] = {
     "le": NONPOSITIVE,
 }
 # Each kind of fact is easier to make use of once the earlier kinds are known.
-_TURN = {"C": 0, "Z": 1, "ne": 3, "above its poles": 4, "eq": 5}
+_ORDER_OF_FACTS = {"C": 0, "Z": 1, "ne": 3, "above its poles": 4, "eq": 5}
 
 
 class Knowledge(IntEnum):
@@ -280,7 +280,7 @@ class Scope(Facts):
                 self.assume([lemma.relation], lemma.name)
 
     def assume(self, claims: Iterable[Expr], source: str = "") -> None:
-        for claim in sorted(conjuncts(claims), key=lambda claim: _TURN.get(label_of(claim), 2)):
+        for claim in sorted(conjuncts(claims), key=lambda claim: _ORDER_OF_FACTS.get(label_of(claim), 2)):
             # Going without a fact can only cost a proof.
             with suppress(OutOfReach):
                 self._assume(claim, source)

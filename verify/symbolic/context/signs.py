@@ -106,7 +106,9 @@ class Facts(ABC):
 
     def is_formal(self, expr: Expr) -> bool:
         """Whether `expr` has its value only by continuity where a base is 0, as x · xᵃ has for a = -1."""
-        powers = (atom for atom in atoms_of(expr) if atom.func == Power) if self.split_bases else ()
+        if not self.split_bases:
+            return False
+        powers = (atom for atom in atoms_of(expr) if atom.func == Power)
         return any(power.args[0] in self.split_bases and 0 in self.signs(power.args[0]) for power in powers)
 
     def bound_below(self, expr: Expr, strict: bool) -> None:

@@ -26,18 +26,19 @@ from verify.elaborate.arrays.typed_claim import typed_claim
 from verify.numeric.evaluation.values import Unsupported
 from verify.symbolic.algebra.abstraction import follows_by_algebra
 from verify.symbolic.algebra.field import OutOfReach
+from verify.symbolic.algebra.rational import NOT_ONE_VALUE
 from verify.symbolic.matrices.entries import LONGEST_WRITTEN_OUT, Entries
 from verify.symbolic.matrices.words import INVERTIBLE_KINDS, Words
 
 _NOT_REAL_ARRAYS = (const("i"), Term("set", (), "C"), const("inf"))
-_NOT_ONE_VALUE = frozenset({"dots", "order", "pm", "mp", "antiderivative"})
+_NOT_ONE_ARRAY = NOT_ONE_VALUE | {"antiderivative"}
 
 
 def prove_matrix_claim(claim: Claim) -> Proof | None:
     """A proof of an equation or a weak inequality about real matrices, or None."""
     parts = claim.parts
     if claim.relation.op not in RELATIONS or any(
-        part in _NOT_REAL_ARRAYS or part.op in _NOT_ONE_VALUE or part.name == "hermitian" for part in parts
+        part in _NOT_REAL_ARRAYS or part.op in _NOT_ONE_ARRAY or part.name == "hermitian" for part in parts
     ):
         return None
     try:
