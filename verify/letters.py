@@ -104,10 +104,11 @@ def _closing(text: str, start: int) -> int:
 
 # What the finders of slips take a letter to be, where nothing else tells.
 RUNNING_INDICES = frozenset([*"ijklmnt", r"\ell"])
+VARIABLES = frozenset([*"xyztuvsrw", r"\theta", r"\tau"])
 # Letters that usually play the same part, so that one is easily written for another.
 ALIKE_IN_USE = (
     RUNNING_INDICES,
-    frozenset([*"xyztuvsrw", r"\theta", r"\tau"]),
+    VARIABLES,
     *map(frozenset, ("ABCDE", "TUVWXYZ", "KLMN", "abcd", "fgh", "pq")),
 )
 _GREEK_TWINS = {
@@ -128,4 +129,6 @@ LOOK_ALIKES = frozenset(
 SQUARED_VARIABLES = frozenset([r"\sigma", r"\tau", r"\omega", r"\mu", r"\chi", *"srmqQkp"])
 CONSTANT_LETTERS = frozenset({"e", "d", "i", r"\pi"})  # they need no introduction
 MOMENTS = frozenset({r"\mathbb{E}", r"\mathbb{V}", "E", "D", "Var", "var", "Cov", "cov"})
+TRANSFORMS = frozenset({r"\mathcal{L}", r"\mathscr{L}", r"\mathcal{F}", r"\mathscr{F}"})
+ORDERS = frozenset({"O", "o", r"\mathcal{O}"})  # of a remainder
 COUNT_LETTERS = frozenset("nmkNMK")

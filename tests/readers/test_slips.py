@@ -158,6 +158,7 @@ def test_a_superscript_below_the_bar_need_not_be_an_order(text):
 
 SPEEDS = "The height $h$ grows with the speed $u$ and the acceleration $b$ during the time $t$: "
 RECALLED = r"$$P = c \rho S u^3 \tag{4}$$ It is measured. Recall from (4) that "
+COPIED = "".join(rf"$${name} = \frac{{q_k^T D_k q_k}}{{p_k^T q_k}} + {name}_0$$ Next, " for name in "abc")
 
 # `«wrong|right»` marks the slip.
 REPAIRED = {
@@ -184,6 +185,8 @@ REPAIRED = {
     "inverse": r"$b = (X^T X)^{«01|-1»} X^T y$",
     "braces of a power": r"$y = 2^«10|{10}» x$",
     "half of a derivative": r"$g = \frac{\partial f}{«|\partial »x}$",
+    "copied index": COPIED + r"$$t_k = \frac{q_«j|k»^T D_k q_k}{p_k^T q_k}$$",
+    "copied subscript": COPIED + r"$$t_k = \frac{q_k^T D«|_{k}» q_k}{p_k^T q_k}$$",
     "cited formula": RECALLED + r"$$P = c \rho S u^«2|3»$$",
 }
 REPORTED = {
@@ -234,6 +237,25 @@ def test_a_misfit_without_one_repair_is_reported(text):
 )
 def test_usual_notation_is_no_finding(text):
     assert findings(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$\int k \, dt = k t + C$, and $A = \oint x \, dy$.",
+        r"With $H = h g(h)$, $\lim_{h \to 0} H = 0$.",
+        r"$\hat w = \arg\max_w \sum_i y_i \log p_i$",
+        r"$E[X] = \int X p(X) T \, dX$",
+        r"$a_0 = 1$, and $a b = a0$.",
+        r"$y = x_1 - m_1 + m_1 = 2$, and $\frac{s_1^2}{s_1^2} = t$.",
+        r"$\alpha_1 > 0$, $\alpha_1 < 1$. The mean is $\alpha = \frac{\sum \alpha_l}{K}$.",
+        r"$f = \int_0^1 g(x)$\\$h(x) \, dx$",
+        r"It costs $2. \boxed{$2}",
+        COPIED + r"$$t_j = \frac{q_j^T D_j q_j}{p_j^T q_j}$$",
+    ],
+)
+def test_what_is_meant_is_not_even_a_suspect(text):
+    assert doubts(text, SUSPECT) == []
 
 
 def test_a_restatement_shows_both_places():

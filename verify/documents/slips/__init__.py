@@ -9,10 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from verify.decide.evidence import Mechanism
 from verify.decide.model import confidence, headroom
 from verify.documents.readers.blocks import Document, Math, Slip
 from verify.documents.slips import (
     brackets,
+    copies,
     derivatives,
     dimensions,
     entries,
@@ -65,6 +67,7 @@ FINDERS = (
     parallels.parallel_terms,
     parallels.misfit_general_terms,
     restatements.restated_formulas,
+    copies.miscopied_places,
 )
 
 
@@ -83,10 +86,17 @@ def _slips(document: Document) -> list[Slip]:
 
 
 def _one_way(page: Page, slips: Sequence[Slip]) -> Iterator[Slip]:
-    """Of two doubts in a formula that put i for j and j for i, only the likelier: they are one mistake."""
+    """Of two doubts in a formula that put i for j and j for i, only the likelier: they are one mistake.
+
+    Of two at one place, a miscopied letter rests on the same counts as the other, and must not second it.
+    """
+    places: dict[int, Mechanism] = {}
     taken: set[tuple[Math, str, str]] = set()
     for slip in sorted(slips, key=lambda slip: -confidence(slip.evidence)):
         swaps = [(page.text[edit.start : edit.end], edit.text) for edit in slip.edits[:1]]
+        pair = (places.setdefault(slip.start, slip.evidence.mechanism), slip.evidence.mechanism)
+        if pair[0] is not pair[1] and copies.COPY in pair:
+            continue
         if not any((slip.block, new, old) in taken for old, new in swaps):
             taken.update((slip.block, old, new) for old, new in swaps)
             yield slip

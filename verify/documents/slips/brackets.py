@@ -69,7 +69,8 @@ def _unbalanced_braces(block: Math, page: Page) -> Iterator[Slip]:
                 for index, token in enumerate(side.tokens)
                 if token.text == brace and index not in paired
             ]
-            if odd and page.is_written(token := odd[0]):
+            # A formula that ends with its brace was cut short, as by the `$` of a price.
+            if odd and page.is_written(token := odd[0]) and token.text + block.tokens[-1].text != "{{":
                 # A bracket that closes nothing is likely the brace itself, mistyped.
                 strays = [side.tokens[index] for index, _ in _faults(side.tokens)]
                 closings = [Edit(stray.start, stray.end, "}") for stray in strays if stray.text in _OPENER]

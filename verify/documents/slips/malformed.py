@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -9,11 +10,12 @@ from itertools import pairwise
 from verify.core.edits import Edit
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents.readers.blocks import Slip
-from verify.documents.slips.outline import Item, Row, letters, split
+from verify.documents.slips.outline import Item, Row, split
 from verify.documents.slips.page import Line, Page
 from verify.latex.vocabulary import FONTS, GRIDS, PLAIN_WORDS, TEXTS
 
 _BINARY = frozenset({"+", r"\times", "/"})
+_BREAK = re.compile(r"\$(\\\\)?\s*\$?")
 
 OPERAND = Mechanism(
     "missing_operand",
@@ -82,7 +84,11 @@ def _idle_binders(page: Page, line: Line) -> Iterator[Slip]:
     """A sum without a term, and a definite integral without a differential."""
     for binder in line.scoping.binders:
         operator, side = binder.operator, line.sides[binder.side]
-        if not operator.sup:
+        # An author may close a formula and open another to get a line break.
+        following = page.around(line.block, 1)[-1]
+        if not operator.sup or (
+            following is not line.block and _BREAK.fullmatch(page.text, line.end, following.start)
+        ):
             continue
         if binder.kind in ("sum", "prod") and binder.variables and operator is side[-1]:
             others = set[str]().union(*line.letters) - line.letters[binder.side] - {"i"}
@@ -91,7 +97,7 @@ def _idle_binders(page: Page, line: Line) -> Iterator[Slip]:
         elif (
             binder.kind == "int" and binder.scope and not _may_have_differential(line.spellings[binder.side])
         ):
-            has_term = bool(letters(binder.scope[:2])) and [item.text for item in binder.scope] != ["int"]
+            has_term = binder.scope[0].text != "+" and any(use.role != "limit" for use in binder.term_uses)
             features = {"differential": True, "unknown": line.has_macros, "spoken_of": not has_term}
             yield page.slip(operator, "this integral has no differential", OPERAND, (), (), **features)
 

@@ -180,6 +180,19 @@ class Page:
         gap = self.gap(letter, line)
         return 3.0 if gap is None else 0.5 * bisect_right((1, 3, 6, 15, 40), gap)
 
+    def relates(self, line: Line, pair: set[str]) -> bool:
+        """Whether a line close by relates two letters, as `x = 2t` does, or the formula gives one a value."""
+        near = [other for block in self.around(line.block, 3) for other in self.lines_of(block)]
+        given = [
+            other
+            for other in near
+            if other is not line
+            and other.links
+            and len(other.sides[0]) == 1
+            and other.sides[0][0].text in pair
+        ]
+        return any(other.block is line.block or pair <= set().union(*other.letters) for other in given)
+
     def distance(self, one: Line, other: Line) -> int:
         """How many formulas apart two lines open."""
         return abs(self.number(one.start) - self.number(other.start))

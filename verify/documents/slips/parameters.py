@@ -19,7 +19,7 @@ from verify.documents.slips.kinship import are_kin, are_twins
 from verify.documents.slips.outline import Item, spelled, split, walk, with_letter
 from verify.documents.slips.page import FAMILIAR, STRANGE, Line, Page
 from verify.latex.vocabulary import PLAIN_WORDS
-from verify.letters import CONSTANT_LETTERS, MOMENTS, RUNNING_INDICES
+from verify.letters import CONSTANT_LETTERS, MOMENTS, RUNNING_INDICES, TRANSFORMS
 
 PARAMETER = Mechanism(
     "lost_parameter",
@@ -39,6 +39,9 @@ PARAMETER = Mechanism(
         "explained": Feature(-2.0, "the sentence or another line of the formula has both letters"),
         "cut": Feature(-3.0, "an integral has no differential, which would bind the stray"),
         "several": Feature(-1.0, "more than one letter could stand for the parameter"),
+        "same_function": Feature(
+            -2.0, "the stray is an argument of the function on the left: `p(y) = p(x) J`"
+        ),
         "later": Feature(-1.0, "a later side has the parameter, or the stray letter"),
     },
 )
@@ -82,6 +85,7 @@ def _lost_parameter(
     stray, head, pair = uses[0], line.sides[0][0], {gone.item.letter, uses[0].item.letter}
     later = set[str]().union(*line.letters[2:])
     in_left = is_unknown and strangeness(gone) > strangeness(stray) + 0.5 and gone.item.letter not in later
+    is_transform = "s" in pair and not TRANSFORMS.isdisjoint((head.text, line.sides[1][0].text))
     others = [use for each in new if each is not uses for use in each]
     yield page.swap(
         [gone.item] if in_left else [use.item for use in uses],
@@ -96,28 +100,22 @@ def _lost_parameter(
         variable=pair <= _VARIABLES,
         strange=max(strangeness(gone), strangeness(stray)),
         short=len(line.spellings[1]) < 5,
-        applied=head.text in (*PLAIN_WORDS, *MOMENTS) or not (head.letter or gone.item.letter.islower()),
+        applied=head.text in (*PLAIN_WORDS, *MOMENTS)
+        or is_transform
+        or not (head.letter or gone.item.letter.islower()),
         composite=gone.role == "argument" and not _is_whole_argument(gone.item, line.sides[0][-1]),
-        explained=_are_related(page, line, pair),
+        explained=page.relates(line, pair),
         cut=any(binder.kind == "int" and not binder.variables for binder in line.scoping.binders),
         several=sum(strangeness(each[0]) >= strangeness(stray) for each in strays) > 1,
+        same_function=any(
+            use.role == "argument" and use.owner and use.owner.text == head.text for use in uses
+        ),
         later=bool(later & pair),
     )
 
 
 def _is_whole_argument(item: Item, bracket: Item) -> bool:
     return (item,) in split(bracket.parts[0], ",", ";", "|")
-
-
-def _are_related(page: Page, line: Line, pair: set[str]) -> bool:
-    """Whether a line close by relates two letters, as `x = 2t` does, or the formula gives one a value."""
-    near = [
-        other for block in page.around(line.block, 3) for other in page.lines_of(block) if other is not line
-    ]
-    given = [
-        other for other in near if other.links and len(other.sides[0]) == 1 and other.sides[0][0].text in pair
-    ]
-    return any(other.block is line.block or pair <= set().union(*other.letters) for other in given)
 
 
 def _parameters(line: Line) -> list[Use]:

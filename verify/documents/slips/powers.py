@@ -17,10 +17,9 @@ from verify.documents.readers.blocks import Slip
 from verify.documents.slips.degrees import Balance, Balances, Degree, combined
 from verify.documents.slips.outline import Item, Row, letters, spelled, terms, walk
 from verify.documents.slips.page import LONGEST_LINE, Line, Page
-from verify.letters import COUNT_LETTERS
+from verify.letters import COUNT_LETTERS, ORDERS
 
 _SCALES = frozenset({r"\sigma", r"\hat{\sigma}"})
-_ORDERS = frozenset({"O", "o", r"\mathcal{O}"})
 
 POWER = Mechanism(
     "power",
@@ -45,7 +44,7 @@ def misfit_powers(page: Page) -> Iterator[Slip]:
         if texts & _SCALES or r"\sqrt" in texts:
             for balance in Balances(line, page.functions).found:
                 yield from _inhomogeneous(page, line, balance)
-        if texts & _ORDERS:
+        if texts & ORDERS:
             for side in line.sides:
                 yield from _remainder(page, side)
         for item in line.items:
@@ -135,7 +134,7 @@ def _stencil(page: Page, line: Line, ratio: Item) -> Iterator[Slip]:
 def _remainder(page: Page, side: Row) -> Iterator[Slip]:
     """`f(x) + h f'(x) + h^2 f''(x) / 2 + O(x^3)`."""
     *summands, (_, last) = terms(side) or [("", ())]
-    if len(last) != 2 or last[0].text not in _ORDERS or last[1].text != "(" or len(last[1].parts[0]) != 1:
+    if len(last) != 2 or last[0].text not in ORDERS or last[1].text != "(" or len(last[1].parts[0]) != 1:
         return
     (small,) = last[1].parts[0]
     raised = [

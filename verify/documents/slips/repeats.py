@@ -16,6 +16,7 @@ from verify.documents.slips.outline import Row, letters, spelled, split, terms, 
 from verify.documents.slips.page import DIRECTIONS, Line, Page
 from verify.documents.slips.phrases import relation_text
 from verify.latex.vocabulary import GRIDS
+from verify.letters import ORDERS
 
 _STEPS = frozenset("tnk")  # the indices that count the steps of a recurrence
 
@@ -35,9 +36,7 @@ REPEAT = Mechanism(
         "sides": Feature(-1.0, "the two are the sides of an equation"),
         "ordered": Feature(+0.3, "they are the sides of an inequality"),
         "derivative": Feature(+1.5, "they are the halves of a derivative, in a line without the value 1"),
-        "ratio": Feature(-1.5, "they are the halves of a fraction, as when one multiplies by 1"),
         "twice": Feature(+2.4, "a long term comes twice with one sign"),
-        "entry": Feature(-2.0, "they are in a matrix, whose diagonal has such entries"),
         "arguments": Feature(-2.0, "the two are members of a list without dots"),
     },
 )
@@ -65,7 +64,6 @@ def _repeat(page: Page, line: Line, operand: Row, message: str, **features: floa
         indexed=bool(indices),
         shifted=any(item.text in ("+", "-") for index in indices for item in walk(index)),
         opening=side < 2,
-        entry=any(item.start < operand[0].start < item.end and item.text in GRIDS for item in line.items),
         cancelled=following is not None and " ".join(text) not in following,
         doubled=any(
             " ".join(("2", *text)) in " ".join(side) for each in page.after(line) for side in each.spellings
@@ -93,13 +91,11 @@ def repeated_operands(page: Page) -> Iterator[Slip]:
 
 
 def _repeated_half(page: Page, line: Line, above: Row, below: Row) -> Iterator[Slip]:
-    if spelled(above) == spelled(below) and letters(above):
-        is_derivative = above[0].text in ("d", "partial") and len(above) == 2
-        is_one = ("1",) in line.spellings or len(line.links) > 1
-        message = "`{}` is divided by itself"
-        yield _repeat(
-            page, line, below, message, derivative=is_derivative and not is_one, ratio=not is_derivative
-        )
+    """Only in a derivative: any other such fraction is a way to multiply by 1."""
+    is_derivative = len(above) == 2 and above[0].text in ("d", "partial") and spelled(above) == spelled(below)
+    is_chain_rule = any(item.text in ("+", "-") for side in line.sides for item in side)
+    if is_derivative and ("1",) not in line.spellings and len(line.links) == 1 and not is_chain_rule:
+        yield _repeat(page, line, below, "`{}` is divided by itself", derivative=True)
 
 
 def _repeated_terms(page: Page, line: Line, row: Row) -> Iterator[Slip]:
@@ -121,21 +117,31 @@ def _repeated_terms(page: Page, line: Line, row: Row) -> Iterator[Slip]:
             is_twice = (
                 sign == seen[text]
                 and len(text) > 6
+                and term[0].text not in ORDERS
                 and bool(line.links)
                 and (len(summands) > 2 or "partial" in text)
             )
-            yield _repeat(
-                page, line, term, message, twice=is_twice, sum=(not is_difference) + (len(summands) > 2) / 2
-            )
+            # A short term that comes twice has had a value put in, or is added and taken away again.
+            if is_twice or (is_difference and any(item.sub for item in walk(term))):
+                yield _repeat(
+                    page, line, term, message, twice=is_twice, sum=is_twice + (len(summands) > 2) / 2
+                )
         seen[text] = sign
 
 
 def _repeated_members(page: Page, line: Line, row: Row) -> Iterator[Slip]:
     members = split(row, ",", "|")
-    if len(members) < 2 or not all(len(member) == 1 for member in members) or row in line.sides:
+    if (
+        len(members) < 2
+        or len(split(row, "|")) > 2
+        or not all(len(member) == 1 for member in members)
+        or row in line.sides
+    ):
         return
     counts = Counter(spelled(member) for member in members)
     is_conditional, has_dots = len(members) == 2 and row[1].text == "|", (r"\dots",) in counts
+    if is_conditional and any(item.text in GRIDS for item in line.items):
+        return  # the diagonal of a matrix of transitions
     for member in members[::-1]:
         is_twice = counts.pop(spelled(member), 0) == 2 and member[0].letter and member[0].sub
         if is_twice and (len(members) > 2 or is_conditional):

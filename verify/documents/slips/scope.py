@@ -17,10 +17,9 @@ from verify.core.terms import ORDERINGS
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents.readers.blocks import Slip
 from verify.documents.slips.binding import SERIES, Binder, Use, mentions
-from verify.documents.slips.kinship import are_kin
 from verify.documents.slips.outline import Item, letters, spelled, walk
 from verify.documents.slips.page import FAMILIAR, Line, Page
-from verify.letters import MOMENTS, RUNNING_INDICES
+from verify.letters import MOMENTS, RUNNING_INDICES, VARIABLES
 
 _EXTREMA = {"max": "maximum", "min": "minimum", "sup": "supremum", "inf": "infimum"}
 _NAMES = SERIES | _EXTREMA | {"argmax": "maximum", "argmin": "minimum", "lim": "limit", "int": "integral"}
@@ -38,15 +37,14 @@ UNUSED = Mechanism(
         "family": Feature(+1.3, "the term has a symbol that the page indexes by the variable"),
         "repeated": Feature(+3.5, "the term has the same argument twice, which the left side does not know"),
         "weighted": Feature(+4.0, "the variable is only in powers, and the one entry has another index"),
-        "unknown": Feature(+2.2, "several sides seek it, and none of their terms has it"),
-        "optimum": Feature(+2.2, "the place of an optimum is sought, which a constant does not have"),
+        "unknown": Feature(+4.4, "several sides seek the place of an optimum, and no term has the variable"),
         "familiar": Feature(+1.0, FAMILIAR),
         "several": Feature(-1.0, "more than one letter could be meant"),
         "bounded": Feature(-2.5, "the side follows an inequality, so its terms may have been bounded by one"),
         "moment": Feature(-1.5, "the term is a mean or variance, which may be the same for all"),
         "continuous": Feature(-0.6, "it is an integral or an extremum, whose term may depend on it unseen"),
         "dependent": Feature(-1.8, "the two letters are customarily functions of each other"),
-        "constant": Feature(-2.5, "the term has only letters that usually name constants"),
+        "defined": Feature(-3.0, "a line close by relates the variable to the other letter"),
         "lone": Feature(-2.0, "the term is one bare symbol"),
         "listed": Feature(-2.0, "the term has a list with dots, which has a last index of its own"),
     },
@@ -90,7 +88,9 @@ def _orphans(line: Line, binder: Binder) -> dict[str, list[Use]]:
         if binder.kind in SERIES or binder.kind == "lim":
             is_kin = item.letter in RUNNING_INDICES or (binder.kind == "lim" and item.text in "xh")
         else:
-            is_kin = use.role != "index" and are_kin(item.letter, variable.letter) and item.letter.isalpha()
+            is_kin = (
+                use.role != "index" and {item.letter, variable.letter} <= VARIABLES and item.letter.isalpha()
+            )
         if item.text != variable.text and (is_kin or item.letter.lower() == variable.letter.lower()):
             found[item.text].append(use)
     return found
@@ -133,14 +133,14 @@ def unused_variables(page: Page) -> Iterator[Slip]:
             "moment": any(item.text in MOMENTS for item in binder.scope[:2]),
             "continuous": binder.kind not in SERIES and binder.kind != "lim",
             "dependent": binder.kind == "int" and _may_depend(binder),
-            "constant": binder.kind == "int"
-            and all(use.item.is_bare and use.role == "plain" and use.item.letter in "abck" for use in uses),
             "lone": len(uses) == 1
             and uses[0].item is binder.scope[0]
             and uses[0].item.is_bare
             and uses[0].item.text not in page.functions,
             "listed": any(item.text == r"\dots" for item in walk(binder.scope)),
         }
+        if features["dependent"] and len(uses) < 4 and not any(use.item.sup or use.owner for use in uses):
+            continue  # `\int u \, dv`, `\oint x \, dy`
         if orphans := _orphans(line, binder):
             yield _in_another_letter(page, line, binder, orphans, features)
         elif binder.kind in ("argmax", "argmin", "lim") and uses:
@@ -152,7 +152,11 @@ def unused_variables(page: Page) -> Iterator[Slip]:
 def _constant_entry(page: Page, line: Line, binder: Binder) -> Iterator[Slip]:
     """`\\sum_{k=t}^T \\gamma^{k-t} R_t`: the variable only sets weights, and the one entry stays the same."""
     own = [use for use in binder.uses if use.binder is binder]
-    if binder.kind != "sum" or any(use.role != "exponent" or (use.owner and use.owner.sub) for use in own):
+    if (
+        binder.kind != "sum"
+        or line.has_macros
+        or any(use.role != "exponent" or (use.owner and use.owner.sub) for use in own)
+    ):
         return
     indices = [use for use in binder.term_uses if use.role == "index"]
     if len(indices) == 1 and indices[0].binder is None and indices[0].item.text in RUNNING_INDICES:
@@ -168,8 +172,8 @@ def _constant_term(page: Page, line: Line, binder: Binder, features: dict[str, f
     message = f"this {_NAMES[binder.kind]} is over `{variable.text}`, which its term lacks"
     if binder.kind != "lim":
         alike = [each for each in line.scoping.binders if each.binds(variable.text)]
-        is_unknown = len(alike) > 1 and all(_is_unused(each, variable) for each in alike)
-        yield page.slip(variable, message, UNUSED, (), (), optimum=True, unknown=is_unknown, **features)
+        if len(alike) > 1 and all(_is_unused(each, variable) for each in alike):
+            yield page.slip(variable, message, UNUSED, (), (), unknown=True, **features)
     elif len(binder.scope) == 2 and binder.scope[1].text == "(":
         argument = binder.scope[1].parts[0]
         if len(argument) == 1 and spelled(argument) == spelled(binder.operator.sub[2:3]):
@@ -200,6 +204,7 @@ def _in_another_letter(
         "index": any(use.role == "index" for use in uses),
         "only": symbols == {meant} or (binder.kind == "lim" and len(uses) > 1),
         "several": len(orphans) > 1,
+        "defined": binder.kind not in SERIES and page.relates(line, {variable.letter, uses[0].item.letter}),
         "bound_elsewhere": any(other.binds(meant) for other in others),
     }
     # A wrong variable is no less familiar than the right one, since both are the page's usual indices.
@@ -236,6 +241,12 @@ def _without_index(page: Page, line: Line, binder: Binder, features: dict[str, f
             yield page.slip(items[0], message, UNUSED, edits, (), **features)
 
 
+def _is_dummy(use: Use, line: Line) -> bool:
+    """Whether the left side is about a whole function of this letter, as `E[X]` and `L(p(x))` are."""
+    head = line.sides[0][0]
+    return not use.side and use.role == "argument" and (use.owner is not head or head.text in MOMENTS)
+
+
 def rebound_variables(page: Page) -> Iterator[Slip]:
     for line, binder, variable in _simple_binders(page):
         if binder.kind not in (*SERIES, "int", "lim"):
@@ -254,7 +265,11 @@ def rebound_variables(page: Page) -> Iterator[Slip]:
             if len(outer.variables) == 1 and not any(use.binder is outer for use in outer.uses)
         ]
         sides = {
-            use.side for use in free if use.item.text == variable.text and use.role in ("index", "argument")
+            use.side
+            for use in free
+            if use.item.text == variable.text
+            and use.role in ("index", "argument")
+            and not _is_dummy(use, line)
         }
         is_parameter = (
             0 in sides
@@ -262,6 +277,7 @@ def rebound_variables(page: Page) -> Iterator[Slip]:
             and binder.side == 1
             and line.is_equality
             and line.scoping.binders[0].side != 0
+            and not any(outer.kind.startswith("arg") for outer in binder.outer)
         )
         if not (shadowed and binder.kind != "int") and not is_parameter:
             continue

@@ -90,8 +90,9 @@ def _lost_underscore(
         and all(each.kind == "sign" for each in neighbours)
     ):
         is_sibling = (line.block, item.text) in page.numbered
-        is_printed = (item.text, (after.text,)) in entries
-        if is_sibling or is_printed:
+        is_printed = (item.text, (after.text,)) in entries and after.text != "0"  # `a0` is a product
+        is_script = any(row is each.sub for each in line.items)  # `I_{N1}` has two subscripts
+        if is_sibling or (is_printed and not is_script):
             message = f"`{item.text}{after.text}` seems to have lost its underscore"
             edit = Edit(after.start, after.end, "_" + after.text)
             yield page.slip(item, message, SCRIPT, [edit], sibling=is_sibling, printed=is_printed * 0.7)

@@ -94,7 +94,7 @@ def _look_alikes(page: Page, entries: _Entries) -> Iterator[Slip]:
                 independent=not is_digit
                 and any(
                     item.text == name and spelled(item.sub) != script
-                    for block in page.around(line.block, 2)
+                    for block in page.around(line.block, 3)
                     for other in page.lines_of(block)
                     for item in other.items
                 ),

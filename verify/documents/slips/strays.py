@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents.readers.blocks import Slip
-from verify.documents.slips.binding import Use
+from verify.documents.slips.binding import RELATIONS, SERIES, Use
 from verify.documents.slips.kinship import are_kin, are_twins
 from verify.documents.slips.outline import Item, spelled, with_letter
 from verify.documents.slips.page import FAMILIAR, STRANGE, Line, Page
@@ -40,6 +40,7 @@ STRAY = Mechanism(
         "restores": Feature(+0.8, "the sides next to it have the letter meant, and its own lacks it"),
         "middle": Feature(+0.5, "its side is a later one of a chain"),
         "whole_side": Feature(-2.5, "it is nearly all of its side, as a name that is being introduced is"),
+        "paired": Feature(-3.0, "a relation joins it to its twin, as in `X = x`, or it bounds its twin"),
         "label": Feature(-2.0, "it is a subscript and no usual index"),
     },
 )
@@ -64,6 +65,15 @@ def _are_heads(line: Line, stray: Item, twins: Sequence[Item]) -> bool:
     return line.sides[0][0] in (stray, *twins) and stray in functions
 
 
+def _are_paired(page: Page, line: Line, stray: Use, twin: Item) -> bool:
+    """`X_t = x`, `\\theta \\in \\Theta` and `\\int_t^T`."""
+    first, second = sorted((stray.item, twin), key=lambda item: item.start)
+    between = page.text[first.end : second.start].strip()
+    is_inside = line.side_of(first) == line.side_of(second)
+    is_bound = stray.role == "limit" and twin.letter == stray.item.letter.lower()
+    return is_bound or (is_inside and between in RELATIONS)
+
+
 def _stray(page: Page, line: Line, uses: Sequence[Use], near: Sequence[Line]) -> Iterator[Slip]:
     use, items = uses[0], [each.item for each in uses]
     stray, sides = use.item, line.letters
@@ -78,7 +88,7 @@ def _stray(page: Page, line: Line, uses: Sequence[Use], near: Sequence[Line]) ->
             for each in other.scoping.uses
             if each.role in ("plain", "argument")
         }
-    if use.role == "index":
+    if use.role == "index" and not any(item.text in SERIES and item.is_bare for item in line.items):
         rivals |= {"0", "1"}
     rivals = {
         each
@@ -97,6 +107,7 @@ def _stray(page: Page, line: Line, uses: Sequence[Use], near: Sequence[Line]) ->
             "transform": is_twin
             and stray.letter.lower() == meant.lower()
             and _are_heads(line, stray, beside),
+            "paired": any(_are_paired(page, line, use, item) for item in beside),
             "restores": meant in lost and len(lost) == 1,
             "familiar": page.phrases.gain(items, with_letter(stray, meant)),
         }
