@@ -34,6 +34,7 @@ OPERATORS = _letters("d delta Delta D E")  # may act on the factor after them
 DEPENDENT = _letters("f g u v p L J Z ell") | {r"\mathcal{L}"}  # functions that are written with no arguments
 INTEGRANDS = _letters("f g u v")
 ACTIVATIONS = _letters("a h z")  # of a network, if they have subscripts
+COMPLEX = _letters("z zeta psi Psi")
 NOISE = _letters("epsilon varepsilon")
 RANDOM = _letters("X Y Z xi eta")  # random wherever probability is spoken of
 RANDOM_IF_AVERAGED = _letters("U V W X Y Z") | NOISE

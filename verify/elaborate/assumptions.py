@@ -136,7 +136,7 @@ def _unit_named(fact: Term) -> Term:
 
 
 def declared(trees: Iterable[Term], notation: Notation) -> Notation:
-    """A letter that an assumption is about has no standard meaning."""
+    """The notation in which the letters that these assumptions are about have no standard meanings."""
     variables, functions = set(), set()
     for fact in [fact for tree in trees for fact in _facts(tree)]:
         if fact.op == "phrase":
@@ -162,7 +162,7 @@ def declared(trees: Iterable[Term], notation: Notation) -> Notation:
 
 
 def _frees(fact: Term, constant: Term) -> bool:
-    """Neither e nor π is below 1, as an eccentricity or a probability is."""
+    """Whether a fact makes e or π a variable: it gives it a value or a set, or puts it below 1."""
     is_below_one = fact.op in ("lt", "le") and fact.args[0] is constant and fact.args[1] == ONE
     return is_below_one or fact.op in ("in", "eq")
 

@@ -27,7 +27,7 @@ def guesses(claim: Claim) -> list[str]:
 
 
 def caveats(term: Term, facts: Sequence[Term]) -> list[str]:
-    """`Re(z)` of a real z, `d/dx` of a constant y, and `AB` of mere numbers."""
+    """Notes on defaults that may surprise: that z is real, that y is constant, that A and B are numbers."""
     unstated = term.free - free_in(facts)
     has_capitals = sum(map(str.isupper, unstated)) > 1
     words: list[str] = []

@@ -54,13 +54,13 @@ def written_out(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
 
 
 def _other_shapes(claimed: frozenset[str], stated: frozenset[str]) -> dict[str, Term]:
-    """ϵ in the assumptions is the ε of the claim, unless either has both."""
+    """Match ϵ in the assumptions with the ε of the claim, and the like, unless either has both shapes."""
     pairs = [*VARIANTS.items(), *[(plain, variant) for variant, plain in VARIANTS.items()]]
     return {one: sym(other) for one, other in pairs if one in stated - claimed and other in claimed - stated}
 
 
 def _long_enough(facts: Sequence[Term], claim: Term) -> list[Term]:
-    """A claim about p_3 takes the sum of p_1 to p_n in an assumption to reach that far."""
+    """The bounds such as n ≥ 3 that let an assumed sum of p_1 to p_n include the claim's p_3."""
     entries = [part for part in walk(claim) if part.op == "index" and len(part.args) == 2]
     sums = [part for fact in facts for part in walk(fact) if part.op == "sum" and part.args[3].op == "sym"]
     return [
@@ -259,7 +259,7 @@ def _both_members(term: Term) -> Term:
 
 
 def _signed(term: Term) -> list[Term]:
-    """With the upper signs, and with the lower."""
+    """The term with the upper sign of each ± and ∓, and the term with the lower."""
 
     def chosen(plus: str, part: Term) -> Term:
         return part if part.op not in _SIGNS else part.args[0] if part.op == plus else neg(part.args[0])

@@ -90,7 +90,7 @@ def _bell(x: Term) -> Term:
 
 
 def _level(x: Term) -> Term:
-    """Zero, and undefined at whole numbers."""
+    """The derivative of a step function of x: zero, but undefined at whole numbers."""
     return node("div", ZERO, fn("sin", mul(const("pi"), x)))
 
 

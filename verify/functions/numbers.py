@@ -31,7 +31,7 @@ def complex_method(name: str) -> Callable[..., Any]:
 
 
 def modest(function: Callable[..., Any], limit: int = EXACT_LIMIT) -> Callable[..., Any]:
-    """Arb's time grows with the order, which is the first argument."""
+    """The function, but NaN from an order of `limit` on. Arb's time grows with that first argument."""
     return lambda n, *rest: function(n, *rest) if abs(n) < limit else arb.nan()
 
 

@@ -40,7 +40,7 @@ _ZEROS_AT = {
 
 
 def holder(term: Term) -> Term | None:
-    """The symbol behind a spelled-out array, or behind a member of a family that stands for them all."""
+    """The symbol that holds an array, or the family of a general member such as `y_i`; else None."""
     if term.op == "member" and all(arg.op == "sym" for arg in term.args):
         return term.args[0]
     return term if term.op == "sym" else None
@@ -152,7 +152,7 @@ class Givens:
                 self.rest.append(spelled)
 
     def _settles(self, left: Term, right: Term) -> bool:
-        """Take an equation as a property or as a definition, if it is one."""
+        """Record an equation as a property or a definition. Returns False if it is neither."""
         subject = next((part for part in walk(left) if self._is_array(part)), None)
         if subject and (name := _property_stated(left, right, subject)):
             self._grant(subject, name)
@@ -183,7 +183,7 @@ def _pattern_of_zeros(relation: Term, counters: Iterable[Term], limits: list[Ter
 
 
 def _restricted(relation: Term, limits: list[Term]) -> tuple[Term, ...]:
-    """Its sides, made 0 where it says nothing."""
+    """The sides of a relation, each replaced by 0 for the subscripts that `limits` exclude."""
     if limits and relation.op not in ("eq", "le", "ge"):
         raise Unsupported("a strict condition on only some entries is not modelled")
     return tuple(

@@ -1,4 +1,9 @@
-"""The state of a shape inference, and its rules for symbols and sums."""
+"""The state of a shape inference, and its rules for symbols and sums.
+
+Inference "spells out" a term: it returns it with each product, entry and constant array made explicit,
+together with its shape. Each use unifies sizes: in `Ax + b`, A has as many columns as x has rows, and as many
+rows as b. Sizes that cannot be unified raise `Misfit`.
+"""
 
 from __future__ import annotations
 
@@ -165,7 +170,7 @@ class Inference:
         return Typed(term.with_args(tuple([self.loose(arg) for arg in args])))
 
     def number(self, term: Term) -> Term:
-        """A term in a place that only a number can take."""
+        """Spell out a term that has to be a number. Raises `Misfit` if it is an array."""
         spelled, shape = self.collapsed(self.typed(term))
         if shape:
             raise Misfit(
@@ -174,13 +179,13 @@ class Inference:
         return spelled
 
     def loose(self, term: Term) -> Term:
-        """An argument of any shape, in which a tuple is a list."""
+        """Spell out an argument that may have any shape. A tuple in it is a list, not a vector."""
         if term.op in ("tuple", "given"):
             return term.with_args(tuple(map(self.loose, term.args)))
         return self.typed(term).term
 
     def collapsed(self, typed: Typed) -> Typed:
-        """A form such as X^T A X is a number when it is used as one: X is then a vector."""
+        """Make a form such as `X^T A X` a number, by taking X for a vector, if its size is still open."""
         term, shape = typed
         while term.op in ("mul", "neg", "div", "add", "product", "expect"):
             term = term.args[-1 if term.op == "mul" else 0]
@@ -268,7 +273,7 @@ class Inference:
         return named and self.resolved(row) == (ONE, columns)
 
     def alike(self, whole: Term, terms: Sequence[Term]) -> tuple[tuple[Term, ...], Shape | None]:
-        """Terms that are added or compared."""
+        """Spell out terms that are added or compared. Returns them with their common shape."""
         typed = [self.typed(term) for term in terms]
         if not any(part.shape for part in typed):
             return tuple([part.term for part in typed]), None

@@ -1,4 +1,9 @@
-"""Which symbols are numbers, vectors or matrices: from declarations, then fonts, then use."""
+r"""Which symbols are numbers, vectors or matrices: from declarations, then fonts, then use.
+
+In `X^T V^{-1} (y - X\beta)` the transpose makes X a matrix. The product then demands arrays of V, y and β,
+and a capital becomes a matrix and any other letter a column. Only kinds are decided here; `inference.py`
+finds the sizes. The first evidence about a symbol stands, so the order of the passes matters.
+"""
 
 from __future__ import annotations
 
@@ -45,7 +50,7 @@ _ANY = node("dots")  # stands for the subscripts of every member of a family
 
 
 class Kinds:
-    """The first evidence about a symbol stands, so evidence is taken strongest first."""
+    """The kind of each symbol in some terms."""
 
     def __init__(self, terms: Sequence[Term]) -> None:
         parts = [part for term in terms for part in walk(term)]
@@ -127,7 +132,7 @@ class Kinds:
         return {key: kind for key, kind in self._kinds.items() if kind is not NUMBER}
 
     def _set(self, terms: Iterable[Term], kind: Kind | None) -> None:
-        """With no kind given, capitals are matrices and other letters are columns."""
+        """Give a kind to those atoms that have none. None makes capitals matrices and the rest vectors."""
         for term in terms:
             if is_atom(term):
                 self._kinds.setdefault(self.key(term), kind or (MATRIX if is_capital(term) else self._vector))
@@ -167,7 +172,7 @@ class Kinds:
             self._set((term,), COLUMN if self._geometric or has_arrow(name) else None)
 
     def _counted(self, term: Term) -> None:
-        """Places that only a number can take."""
+        """Record as numbers the atoms that this term has as a denominator, exponent, bound or size."""
         op, args = term.op, term.args
         if op == "mul" and axis(args[-1]):
             self._set(args[:-1], NUMBER)
@@ -269,7 +274,7 @@ class Kinds:
         return NUMBER
 
     def is_headed_by_vectors(self, matrix: Term) -> bool:
-        """As in the determinant that stands for a cross product."""
+        """Whether a square matrix has vectors in its first row, as the determinant for a × b has."""
         if matrix.op != "matrix" or not 1 < len(matrix.args) == len(matrix.args[0].args):
             return False
         return all(self.of(entry) is COLUMN for entry in matrix.args[0].args)
@@ -301,7 +306,7 @@ class Kinds:
         return self.of(term)
 
     def _is_like_a_number(self, atom: Term) -> bool:
-        """Time is a number, and β_0 is one if β_1 is."""
+        """Whether the atom is t, or is an entry β_0 whose neighbour β_1 is a number."""
         if atom.name == "t":
             return True
         if atom.op != "index" or atom.args[1:] != (ZERO,):
@@ -373,7 +378,7 @@ class Kinds:
                 self.demand(argument, self._kinds[key])
 
     def _distributed(self, subject: Term, distribution: Term) -> None:
-        """An array has a mean like itself, and matrices for covariances."""
+        """Record what `subject ~ distribution` shows: the mean is like the subject, a covariance a matrix."""
         spreads = covariances(distribution)
         if distribution.name in VECTOR_LAWS and len(distribution.args) <= 1 + (
             distribution.name == "multinomial"

@@ -65,7 +65,7 @@ class Names:
         }
 
     def number(self, atom: Term) -> Term:
-        """A number may not share its symbol with a family of arrays."""
+        """The symbol for a number, renamed if a family of arrays has the same one."""
         return sym(f"{{{atom.name}}}") if atom in self._families else atom
 
     def constant(self, atom: Term) -> Term | None:

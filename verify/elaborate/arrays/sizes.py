@@ -42,7 +42,7 @@ class Sizes:
         return size
 
     def frozen(self) -> Sizes:
-        """A copy in which the sizes so far are as good as named."""
+        """A copy in which the sizes found so far cannot be unified with each other."""
         other = copy(self)
         other._bound, other._lengths, other.forced = dict(self._bound), set(self._lengths), []
         other._fixed, other.is_frozen = self._count, True

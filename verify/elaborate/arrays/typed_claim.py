@@ -16,7 +16,7 @@ from verify.elaborate.arrays.shapes import Shapes
 
 
 class TypedClaim:
-    """Raises `Unsupported` for a claim that does not fit, or has notation with no single meaning."""
+    """A claim with its shapes inferred. Raises `Unsupported` if it fits no shapes, or has no one meaning."""
 
     def __init__(self, claim: Claim) -> None:
         self._prepared = Preparation(claim)
@@ -49,12 +49,15 @@ class TypedClaim:
         return term.with_args(tuple([node("layouts", *side) for side in sides]))
 
     def _marked(self, term: Term) -> Term:
-        """The gradient of a quadratic can be found exactly."""
+        """Mark the gradient of a quadratic as such, since differences give that one exactly."""
         quadratic = term.op == "gradient" and degree(term.args[1], term.args[0].name, self.givens) <= 2
         return Term("gradient", term.args, "quadratic") if quadratic else term
 
     def _with_misfit(self, misfit: Misfit) -> Term:
-        """An equation with one side that has no value, so that repairs can be sought. Raises otherwise."""
+        """The equation with no value for its one misfitting side, so that repairs can be sought.
+
+        Raises the misfit unless the shapes are known and exactly one side fits them.
+        """
         shapes, relation = self.shapes, self.claim.relation
         sound = [side for side in relation.args if shapes.frozen().absorb(side)]
         if SHAPES_ARE_KNOWN not in self.claim.assumptions or relation.op != "eq" or len(sound) != 1:
@@ -70,7 +73,7 @@ class TypedClaim:
 
 @lru_cache(maxsize=32)
 def typed_claim(claim: Claim) -> TypedClaim:
-    """One elaboration serves the quick check, the prover, the sampler and the search for repairs."""
+    """The claim's `TypedClaim`, cached for the quick check, the prover, the sampler and the repairs."""
     return TypedClaim(claim)
 
 

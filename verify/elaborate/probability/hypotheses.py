@@ -15,7 +15,7 @@ MAX_VARIABLES = 4
 
 
 def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
-    """The weakest first."""
+    """Hypotheses such as independence that might make a claim true, the weakest first."""
     random, parts = roles(claim).random, walk(claim.relation)
     joint = any(part.op == "prob" and len(list(events(split(part.args[1])[0]))) > 1 for part in parts)
     if not (

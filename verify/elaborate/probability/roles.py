@@ -80,7 +80,7 @@ def roles(claim: Claim) -> Roles:
 
 
 def taken_as_constant(claim: Claim) -> tuple[Term, ...]:
-    """For each letter that is a constant by its look alone, where that matters, that it is one."""
+    """The conditions "c is constant", for the letters that only convention makes constants."""
     facts = claim.assumptions
     stated = [subject for fact in properties(claim, "constant") for subject in fact.args]
     stated += [fact.args[fact.op == "sim"] for fact in facts if fact.op in ("in", "sim")]
@@ -93,7 +93,10 @@ def taken_as_constant(claim: Claim) -> tuple[Term, ...]:
 
 
 def _may_tie(claim: Claim) -> set[str]:
-    """Independent A and B need not be so given C. A condition that is written like them is no parameter."""
+    """The conditions that may be random: those in the same alphabet as some independent variables.
+
+    Independent A and B need not be independent given C, but they are given a parameter θ.
+    """
     members = [m for fact in properties(claim, "independent", "iid") for m in items(listed(fact.args))]
     return {
         name
@@ -105,7 +108,7 @@ def _may_tie(claim: Claim) -> set[str]:
 
 
 def _averaged_conditions(moment: Term) -> set[str]:
-    """The N of E[E[X | N]]: were it a constant, the outer operator would have nothing to average."""
+    """The conditions that an outer mean averages over, as the N of `E[E[X | N]]`. They are random."""
     if moment.op not in MOMENTS:
         return set()
     inner = [part for body in _bodies(moment) for part in walk(body) if part.op in MOMENTS]
@@ -113,7 +116,7 @@ def _averaged_conditions(moment: Term) -> set[str]:
 
 
 def _centred(term: Term) -> set[str]:
-    """The t of `t - E[t | x]`. Nobody takes its own mean from a constant."""
+    """The letters from which their own mean is taken, as in `t - E[t | x]`. They are random."""
     summands = [part.args[0] if part.op == "neg" else part for part in term.args if term.op == "add"]
     return _names({split(part.args[0])[0] for part in summands if part.op == "expect"}.intersection(summands))
 
@@ -155,7 +158,7 @@ def _values_of(random: set[str], claim: Claim) -> dict[str, str]:
 
 
 def _stands_as_event(symbol: Term, whole: Term) -> bool:
-    """Unlike an X whose bar makes a sample mean."""
+    """Whether the symbol is a whole event under some P, so that a bar on it is no sample mean."""
     return any(part.op == "prob" and symbol in events(part.args[1]) for part in walk(whole))
 
 
@@ -277,7 +280,7 @@ def _bodies(term: Term) -> list[Term]:
 
 
 def _has_a_tolerance(event: Term) -> bool:
-    """The ε of P(|X| > ε) is no noise."""
+    """Whether the event compares something with a fixed ε, as `|X| > ε` does."""
     return (
         event.op in RELATIONS
         and bool(event.args[1].free & NOISE)
@@ -292,7 +295,7 @@ def _is_event(term: Term) -> bool:
 def _guessed(
     bodies: list[Term], equations: dict[str, Term], outside: set[str], known: set[str], whole: Term
 ) -> set[str]:
-    """By convention E[aX] has a constant and a random factor. What also occurs outside is constant."""
+    """The letters under an expectation that convention makes random: the X of `E[aX]`, and not the a."""
     with_matrices = any(part.op in ("transpose", "trace", "space", "product") for part in walk(whole))
     inside = {name for body in bodies for name in _outside(body)}
     bodies = bodies + [value for name, value in equations.items() if name in inside]

@@ -6,13 +6,14 @@ or ψ within one. The a and b of `\overline{a + bi}` stay real, and so does the 
 
 from __future__ import annotations
 
+from verify import letters
 from verify.core.claims import Claim
 from verify.core.notations import declaration
 from verify.core.terms import Term, free_in, node, operators, walk
 from verify.letters import name_of
 
 _OF_COMPLEX_NUMBERS = frozenset({"conjugate", "re", "im"})
-_USUALLY_COMPLEX = frozenset({"z", "w", r"\zeta", r"\psi", r"\Psi"})
+_USUALLY_COMPLEX = letters.COMPLEX | {"w"}
 _COMPLEX = Term("set", (), "C")
 
 

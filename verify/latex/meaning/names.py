@@ -19,6 +19,7 @@ from verify.latex.syntax.trees import (
     symbol_name,
 )
 from verify.latex.vocabulary import SLOT
+from verify.letters import COMPLEX
 
 _CONSTANTS = {
     r"\infty": "inf",
@@ -33,7 +34,7 @@ _SCALES = {
     for power, word in enumerate(("thousand", "million", "billion", "trillion"), 1)
 }
 _GOLDEN = (r"\phi", r"\varphi")
-_OFTEN_COMPLEX = frozenset({"z", r"\zeta", r"\psi", r"\Psi", r"\mathrm{i}"})
+_OFTEN_COMPLEX = COMPLEX | {r"\mathrm{i}"}
 _SPECIAL = frozenset({*_SCALES, *_GOLDEN, *_CONSTANTS, *_SETS, *_MARKS, "e", "i", "j", r"\gamma"})
 # These may stand alone without being variables.
 SPECIAL_LETTERS = _SPECIAL - {*_GOLDEN} | {"d", r"\mathrm{d}", "T", r"\Delta", r"\delta"}

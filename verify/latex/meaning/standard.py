@@ -145,7 +145,7 @@ def _is_taken(context: Context, name: str, row: Function) -> bool:
 
 
 def _suits(context: Context, row: Function, name: str, sub: Term, arguments: tuple[Term, ...]) -> bool:
-    """Whether nothing speaks for a free symbol."""
+    """Whether the formula uses the letter as this standard function would be used."""
     is_event = name in ("B", "C") and not arguments
     if (name in _OFTEN_FACTORS or is_event) and context.notation.chance:
         return False

@@ -71,7 +71,7 @@ def survey(terms: Iterable[Term]) -> Survey:
 
 
 def _operands(term: Term, found: Survey) -> tuple[Term, ...]:
-    """The lone d over the bar of `\\frac{d}{dx}` is no operand."""
+    r"""The parts of a term to survey, without the lone d of `\frac{d}{dx}`. Notes signs of calculus."""
     if term.op == "operator":
         found.calculus |= term.name in INTEGRALS
     elif term.op == "frac" and all(core(items_of(part)[0]).name in D_LETTERS for part in term.args):
@@ -135,7 +135,7 @@ def _scripts(found: Survey, item: Term, pending: list[Term]) -> None:
 
 
 def has_an_order(item: Term) -> bool:
-    """As `(\\sin x)^{(n)}` and `(uv)^{(4)}` have."""
+    r"""Whether its superscript may be the order of a derivative, as in `(\sin x)^{(n)}`."""
     base, _, sup = item.args
     is_order = sup.name == "()" and (content(sup).op == "num" or content(sup).name in ("n", "m", "k"))
     return is_order and is_bracket(base)

@@ -1,4 +1,4 @@
-"""Primes, stars and the letters t and H mean many things, but in `X'X` and `A^*A` they can only transpose."""
+"""Finds the arrays of formulas such as `X'X` and `A^*A`, where a prime or a star can only transpose."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def _mark(item: Term) -> str:
 
 
 def _arrays(base: Term) -> list[str]:
-    """In brackets, only the capitals are certainly arrays, and not even those that may be functions."""
+    """The names that a transpose makes arrays: a lone symbol, or the uncalled capitals in brackets."""
     if name := symbol_name(base):
         return [name]
     neighbours = [pair for part in walk(base) if part.op == "sequence" for pair in pairwise(part.args)]

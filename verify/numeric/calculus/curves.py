@@ -152,7 +152,7 @@ def _interpreted(term: Term, name: str, point: Point) -> Curve:
 
 
 def _compiled(term: Term, name: str, point: Point, off_cuts: bool) -> Curve:
-    """Beside models of matrices or chance, a part may be no number, or depend on the variable unseen."""
+    """The term as a compiled function of the variable; interpreted, if it has arrays or random parts."""
     if "extended" in point.models and not (
         operators(term) <= _OF_NUMBERS
         and all(type(point.values.get(n)) in NUMBERS for n in term.free - {name})

@@ -214,7 +214,7 @@ class _Integrand:
 
 
 def _along_the_line(name: str, body: Term, low: Value, high: Value, point: Point) -> Value:
-    """From low to high, which is above it."""
+    """The integral from low to high along the real line. Either may be infinite, and low < high."""
     if not is_infinite(low):
         integrand = _Integrand(name, body, point)
         return integrand.endless(low) if is_infinite(high) else integrand.finite(low, high)
@@ -264,7 +264,7 @@ def _between(variable: Term, body: Term, ends: tuple[Term, ...], point: Point) -
 
 
 def _note_faint_ends(function: Curve, ends: tuple[Value, ...], value: Value, point: Point) -> None:
-    """Where the integrand is tiny at an end, so is the difference that the place of that end makes."""
+    """Ask for more precision if the integrand is so tiny at an end that a wrong limit would not show."""
     for end in ends:
         with suppress(NoValue):
             height = function(end) if end.is_finite() else arb(0)

@@ -1,4 +1,10 @@
-"""Limits, evaluation bars and orders of growth: from values that lie extremely close to the point."""
+"""Limits, evaluation bars and orders of growth: from values that lie extremely close to the point.
+
+The body is evaluated in ball arithmetic at rows of ever smaller distances, such as 2^-100 and 2^-200, with as
+much precision as the cancellation takes. Values that agree are the limit, and values that keep growing give
+an infinity. A body too costly for that is extrapolated from modest distances. The result is an estimate,
+never a proof.
+"""
 
 from __future__ import annotations
 
@@ -29,7 +35,6 @@ from verify.numeric.evaluation.values import (
     is_infinite,
 )
 
-# Letters that count, when they go to infinity.
 _ELEMENTARY = frozenset(
     {"", "exp", "log", "sqrt", "root", "abs", "sin", "cos", "tan", "atan", "tanh", "sinh", "cosh"}
 )
@@ -106,7 +111,7 @@ class _Approach:
             return None
 
     def _closer(self) -> list[Value]:
-        """One value that is far closer still, if that is cheap and a jump or a large number calls for it."""
+        """One more value, far closer, if the body is cheap and has a floor or a long number; else none."""
         survey = self.point.unknowns and self.point.unknowns.solutions.survey
         if survey and (survey.numbers or "floor" in survey.features) and not is_costly(self.body):
             with suppress(NoValue):
@@ -269,7 +274,7 @@ def _at(term: Term, point: Point) -> Value:
 
 
 def _at_or_near(term: Term, point: Point) -> Value:
-    """A derivative at a removable singularity is that of the continuous extension."""
+    """The value of an `at` term. A derivative at a removable singularity takes its limit there."""
     try:
         return _at(term, point)
     except Undefined as failure:

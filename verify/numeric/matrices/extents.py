@@ -31,7 +31,7 @@ def measured(shape: Shape, point: Point) -> tuple[int, int]:
 
 
 class Extents:
-    """They are drawn here, to suit each other, unless an assumption has more to say about them."""
+    """Draws sizes that suit each other. A size that an assumption limits is left to the sampler."""
 
     def __init__(self, spelling: TypedClaim, parts: Sequence[Term]) -> None:
         self._spelling = spelling
@@ -57,7 +57,7 @@ class Extents:
         self.conditions = [equation for equation in self._forced if equation.free.isdisjoint(self._own)]
 
     def assumptions(self) -> Iterator[Term]:
-        """About the sizes that are drawn elsewhere."""
+        """What the sampler has to assume of the sizes that it draws itself."""
         yield from self.conditions
         for size in self.named:
             if size.op == "index":

@@ -49,19 +49,19 @@ class _Arrays:
         )
 
     def _whole_exponents(self) -> frozenset[str]:
-        """Only a whole power of a general matrix has a meaning."""
+        """The exponents of general matrices. They have to be drawn as whole numbers."""
         powers = [part.args for part in self.parts if part.op == "power"]
         exponents = free_in(times for base, times in powers if not self.givens.properties.get(base.name))
         return exponents & self.relation.free - free_in(self.givens.rest) - self.extents.drawn_here
 
     def _inlined(self, term: Term) -> Term:
-        """Probability has to see which symbols a defined array is made of."""
+        """The term with its defined arrays written out, if the claim has random parts to look for in them."""
         while self.operators & _RANDOM and not term.free.isdisjoint(self.givens.definitions):
             term = substitute(term, self.givens.definitions)
         return term
 
     def _carrying(self, relation: Term) -> Term:
-        """With the sizes and absorbed assumptions attached, so that their numbers are drawn and shown."""
+        """The relation with its sizes and absorbed assumptions attached, to be drawn and shown."""
         sides, carried = list(relation.args), [*self.extents.named, *self.absorbed]
         place = int(sides[0].op == "num")
         sides[place] = node("with", sides[place], *carried) if carried else sides[place]

@@ -106,7 +106,7 @@ class _Draw:
         return add(*[x if factor == ONE else mul(factor, x) for factor, x in terms])
 
     def smooth(self) -> Term:
-        """Half are positive, so that their logarithms exist."""
+        """A smooth function with the traits. Half of the models are positive, so that they have a log."""
         traits, point = self.traits, self.point
         is_signed = "positive" not in traits and point.number % 2 == 1
         level = neg(ONE) if is_signed else self.number(2, 3)

@@ -333,7 +333,7 @@ class Setting:
         self.relevant |= solutions.reach(node("and", self.relation, *conditions))
 
     def _within(self, constraint: Term, ranges: list[Term]) -> Term:
-        """`a_n > 0` for n ≥ 2 says nothing about a_1."""
+        """The constraint for the subscripts that `ranges` allow: `a_n > 0` for n ≥ 2 spares a_1."""
         for use in (part for part in walk(constraint) if part.op in ("call", "index")):
             own = {at.name for at in use.args[1:] if at.op == "sym"} - self.relation.free - self._places
             about = [each for each in ranges if limits(each, own)]
@@ -379,7 +379,7 @@ class Setting:
             variable.kind = variable.kind or "R"
 
     def _drop_defined(self) -> Iterator[Term]:
-        """Defined symbols are not drawn; yields what their kinds demand of their definitions."""
+        """Stop drawing the defined symbols. Yields that the definition of an integer is whole."""
         for name, definition in self.solutions.symbols.items():
             variable = self.variables.pop(name, None)
             if variable and variable.kind == "Z" and integer_value(definition) is None:

@@ -89,7 +89,7 @@ class Unknowns:
 
     @property
     def _reach(self) -> int:
-        """Fading starts beyond the subscripts that the claim may name."""
+        """The subscript from which a sequence may fade: beyond any that the claim names."""
         return 4 + max(
             [int(text) for text in self.solutions.survey.numbers if text.isdigit() and len(text) < 3],
             default=0,

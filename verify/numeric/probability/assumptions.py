@@ -1,4 +1,4 @@
-"""The first of two passes over a claim. Between them, its arrays get their shapes."""
+"""Prepares the assumptions of a claim about probability, before its arrays get their shapes."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def models(claim: Claim) -> Models:
     }
 
     def definite(term: Term) -> Term:
-        """Here ∫ p(x) dx is over all values."""
+        """An integral with no limits in a random variable, as one over all its values."""
         over_all = term.op == "antiderivative" and root(term.args[0]).name in marginalised
         return Term("integral_over", term.args, "", term.start, term.end) if over_all else term
 

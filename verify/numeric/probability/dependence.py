@@ -53,7 +53,7 @@ def dependent(variables: Variables, atom: Atom, marginal: Marginal, measure: Mea
 
 
 def _leads(variables: Variables, atom: Atom, groups: list[Term], turn: int) -> bool:
-    """Whether it is among those that lean freely on this turn: as many as can, but one of each group."""
+    """Whether a variable may depend freely on others this turn. At most one of each group may."""
     facts = variables.facts
     everyone = tuple(map(sym, sorted(facts.roles.random)))
     members = [group.args or everyone for group in groups]

@@ -139,7 +139,7 @@ def _test(event: Term, space: Space) -> tuple[Test, Hashable]:
 
 
 def _require_possible(name: str, present: Hashable, space: Space) -> None:
-    """A derivative or an ordinary sum may have moved a letter off the few values that the model has."""
+    """Raise `Unsupported` if a derivative or a plain sum has moved a letter off the model's values."""
     if space.point.values.get(name) != Varying(name) and not space.variables.find(
         space.facts.laws, (name, ())
     ):

@@ -52,7 +52,7 @@ def total(values: Sequence[Value]) -> Value:
 
 
 def ratio(part: Value, chance: Value) -> Value:
-    """Nothing is defined given an event of no chance."""
+    """A conditional probability or mean. Raises `Undefined` if the condition has probability 0."""
     if chance == 0:
         raise Undefined()
     return part / chance

@@ -63,7 +63,7 @@ def _undrawn(claim: Claim, facts: Facts) -> frozenset[str]:
 
 
 def _sizes(facts: Facts) -> frozenset[str]:
-    """Outcomes multiply with the length of a family and the number of trials, so these stay small."""
+    """The lengths of families and numbers of trials. They are drawn small, since outcomes multiply."""
     limits = [last for name, last in facts.lengths.items() if name in facts.roles.varying]
     for statement in facts.laws:
         if (law := law_of(statement.value)) is not None and law.finite and law.support[0] == ZERO:

@@ -187,7 +187,7 @@ class Space:
         return found
 
     def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """E[X] within E[(X - E[X])^2] is the same at every outcome."""
+        """Compute a value once for all outcomes, as suits the inner mean of `E[(X - E[X])^2]`."""
         # Only a binding changes a value, and one that lets a symbol follow the outcome changes nothing.
         point = self.point
         values = {name: value for name in point.bound if type(value := point.values[name]) is not Varying}

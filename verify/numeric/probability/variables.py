@@ -105,7 +105,7 @@ class Variables:
         return None
 
     def indices(self, subject: Term, atom: Atom) -> AbstractContextManager[None]:
-        """Within it, the i of a statement about X_i is that of the atom."""
+        """A context in which the i of a statement about X_i is bound to the atom's subscript."""
         pairs = zip(subject.args[1:], atom[1], strict=False)
         return self.point.bindings({index.name: fmpq(value) for index, value in pairs if index.op == "sym"})
 
