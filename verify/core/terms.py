@@ -44,9 +44,9 @@ class Term:
         self._below: list[Term] | None = None
 
     def __hash__(self) -> int:
-        if not self._hash:
-            self._hash = hash((self.op, self.name, self.args))
-        return self._hash
+        if not (known := self._hash):
+            known = self._hash = hash((self.op, self.name, self.args))
+        return known
 
     def __eq__(self, other: object) -> bool:
         return self is other or (

@@ -27,7 +27,7 @@ def serve(requests_descriptor: int, answers_descriptor: int, interruptible: bool
         confine()
         # The young are searched while in the processor's cache, the old often enough to free past documents.
         gc.freeze()
-        gc.set_threshold(1000, 200, 3)
+        gc.set_threshold(1000, 200, 10)
         # What a task prints or reads must not get mixed up with the report or the batch.
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)

@@ -97,6 +97,12 @@ class Probe:
         for trial in self.trials:
             trial.point = _Remembering(trial.point)
 
+    def close(self) -> None:
+        """Free its points, after which it has no values."""
+        if self.trials:
+            self.trials = []
+            self.space.close()
+
     def translated(self, term: Term) -> Term:
         if self.space.models and (known := self._translations.get(term)) is not None:
             return known

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import replace
 
 from verify.core.claims import Claim
@@ -26,9 +27,10 @@ _OBSTACLE_STEPS = 300
 
 
 def _examine(space: Space, thorough: bool) -> Evidence:
-    inquiry = Inquiry(space, thorough)
-    inquiry.explore()
-    return conclude(inquiry)
+    with closing(space):
+        inquiry = Inquiry(space, thorough)
+        inquiry.explore()
+        return conclude(inquiry)
 
 
 @remembered
@@ -89,35 +91,36 @@ def _quick_check(claim: Claim, seed: int, effort: Effort) -> bool | None:
 def _glance_within(claim: Claim, seed: int, steps: int) -> tuple[bool | None, int]:
     """The answer, and the steps that are left."""
     effort = Effort(steps)
-    return _glance(claim, seed, effort), effort.steps
-
-
-def _glance(claim: Claim, seed: int, effort: Effort) -> bool | None:
     with working_precision():
         try:
             space = Space(claim, seed)
         except Unsupported:
-            return None
-        examiner, verdict = Examiner(space, 46), None
-        enough = max(0, effort.steps - _GLANCE_STEPS // 2)
-        if candidates.has_extreme_models(space):
-            # A wrong constant holds at most points, and shows only where a model is at its extreme.
-            effort.steps -= _GLANCE_STEPS // 4
-            return _examine(space, False).holds
-        for style in _GLANCES[: 1 if space.closed else None]:
-            space.spent = 0
-            trial = examiner.trial(style, None, None, min(effort.steps, _GLANCE_STEPS))
-            effort.steps -= trial.cost + space.spent + (space.survey.size // 3 if trial.point else 300)
-            if trial.holds and not _is_degenerate(space, trial):
-                return True
-            verdict = trial.holds if verdict is None or trial.holds is False else verdict
-            if isinstance(trial.failure, Unsupported) or effort.steps <= enough:
-                break
-            if verdict is False and (style is Style.NEGATIVE or not candidates.has_regions(space)):
-                break
-            if not trial.point and style is Style.NEGATIVE:
-                break
-        return verdict
+            return None, steps
+        with closing(space):
+            return _glance(space, effort), effort.steps
+
+
+def _glance(space: Space, effort: Effort) -> bool | None:
+    examiner, verdict = Examiner(space, 46), None
+    enough = max(0, effort.steps - _GLANCE_STEPS // 2)
+    if candidates.has_extreme_models(space):
+        # A wrong constant holds at most points, and shows only where a model is at its extreme.
+        effort.steps -= _GLANCE_STEPS // 4
+        return _examine(space, False).holds
+    for style in _GLANCES[: 1 if space.closed else None]:
+        space.spent = 0
+        trial = examiner.trial(style, None, None, min(effort.steps, _GLANCE_STEPS))
+        effort.steps -= trial.cost + space.spent + (space.survey.size // 3 if trial.point else 300)
+        if trial.holds and not _is_degenerate(space, trial):
+            return True
+        verdict = trial.holds if verdict is None or trial.holds is False else verdict
+        if isinstance(trial.failure, Unsupported) or effort.steps <= enough:
+            break
+        if verdict is False and (style is Style.NEGATIVE or not candidates.has_regions(space)):
+            break
+        if not trial.point and style is Style.NEGATIVE:
+            break
+    return verdict
 
 
 def obstacle(claim: Claim) -> str | None:

@@ -93,6 +93,7 @@ def find_repairs(
             repairs += islice(search.verified(search.double_edits()), 1)
         if not search.has_candidate:
             in_vain.make()
+    search.probe.close()
     repairs += search.reversed_relation()
     return sorted(repairs, key=attrgetter("cost"))[:most]
 

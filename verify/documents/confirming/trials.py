@@ -137,6 +137,7 @@ def try_step(step: Step, context: Context, settings: Settings, syntax: Sequence[
     readings = step.readings(syntax)
     search = _Search(step, context, settings, next(readings), islice(readings, MAX_READINGS - 1))
     confirmation = search.run()
+    search.agenda.clear()  # its tasks refer to the search, and cycles are slow to be freed
     if step.left > 0 and search.first.term.free and not imbalance(search.first.term):
         search.repeats = None  # a row of a calculation is no premise for having been printed before
     return Trial(search.first, tuple(search.attempts), confirmation, search.repeats, tuple(search.lapses))
@@ -156,7 +157,7 @@ class _Search:
         self.attempts: list[Attempt] = []
         self.lapses: list[Attempt] = []
         self.repeats: int | None = None
-        self._agenda: list[tuple[float, int, Callable[[], Attempt | None]]] = []
+        self.agenda: list[tuple[float, int, Callable[[], Attempt | None]]] = []
         self._serial = count()
         self._spent: Counter[bool] = Counter()  # on the attempts with a premise, and on the others
         self._take(0, first)
@@ -165,8 +166,8 @@ class _Search:
 
     def run(self) -> Outcome | None:
         hits = 0
-        while self._agenda and hits < MAX_UNCONFIRMED_HITS:
-            attempt = heappop(self._agenda)[2]()
+        while self.agenda and hits < MAX_UNCONFIRMED_HITS:
+            attempt = heappop(self.agenda)[2]()
             if attempt is None:
                 continue
             attempt = _within_stated_ranges(attempt, self.context, self.settings.seed)
@@ -178,7 +179,7 @@ class _Search:
         return None
 
     def _plan(self, cost: float, task: Callable[[], Attempt | None]) -> None:
-        heappush(self._agenda, (cost, next(self._serial), task))
+        heappush(self.agenda, (cost, next(self._serial), task))
 
     def _take(self, number: int, reading: Reading) -> None:
         """A reading as it stands, and then with definitions written out."""

@@ -20,6 +20,7 @@ from verify.repair.search import Repair, find_repairs
 SHORT_STEP = 30  # nodes
 TWO_EDITS = 2.5  # about the least that they cost together
 EFFORT = 20_000  # evaluations of a node, for one search
+FULL_STAKE = 0.8  # the confidence that an edit must promise, for its search to get all of that
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +64,12 @@ def holding(attempt: Attempt, sides: Sequence[Parsed], seed: int) -> Claim | Non
     return claim if examine(claim, seed + 1).holds else None
 
 
-def find_mends(attempt: Attempt, max_cost: float, leniently: bool, seed: int) -> list[Mend]:
-    """Smallest first. `leniently`: they need hold only where roots and logarithms are safe."""
+def find_mends(attempt: Attempt, max_cost: float, leniently: bool, seed: int, stake: float = 1) -> list[Mend]:
+    """Smallest first. `leniently`: they need hold only where roots and logarithms are safe.
+
+    `stake` is the confidence that the cheapest edit would give. It is both the chance that there is an edit
+    and the worth of finding it, so the search's effort goes with its square.
+    """
     step = attempt.step
 
     def narrowed(claim: Claim) -> Claim:
@@ -98,7 +103,7 @@ def find_mends(attempt: Attempt, max_cost: float, leniently: bool, seed: int) ->
         seed,
         most_edits=2 if simple else 1,
         max_cost=max_cost,
-        effort=EFFORT,
+        effort=round(EFFORT * min(1, stake / FULL_STAKE) ** 2),
     )
     return [
         Mend(change.side, change.syntax, attempt, each) for each in repairs if (change := changed(each.edits))

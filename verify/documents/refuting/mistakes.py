@@ -14,7 +14,7 @@ from itertools import islice
 
 from verify.core.claims import Claim, Settings
 from verify.decide.evidence import Evidence
-from verify.decide.model import headroom, log_odds
+from verify.decide.model import confidence, headroom, log_odds
 from verify.documents.confirming.domains import domains
 from verify.documents.confirming.expansions import Expansion
 from verify.documents.confirming.trials import Attempt, Trial, try_step
@@ -62,6 +62,7 @@ class Inquiry:
     ) -> None:
         self.chain, self.trials, self.context, self.settings = chain, trials, context, settings
         self._suspects: dict[int, list[Mistake]] = {}
+        self._bridges: dict[int, bool] = {}
 
     def holds(self, at: int) -> bool:
         return at in self.trials and self.trials[at].confirmation is not None
@@ -88,28 +89,22 @@ class Inquiry:
             own = features.of_attempt(attempt, self.context)
             own["unevaluated"] = self._evaluated(attempt) is None
             found.append(Mistake(attempt, Evidence(STEP, shared | own, context=stance)))
-        ranked = sorted(filter(self._max_cost, found), key=_rank)
+        beside = self.fails(at - 1) or self.fails(at + 1)
+        ranked = sorted((each for each in found if _max_cost(each, beside)), key=_rank)
         chosen = ranked[: ATTEMPTS_REPAIRED + any(each.attempt.is_formal for each in ranked[:1])]
         first = chosen[0].attempt.expansion if chosen else None
         if all(each.attempt.expansion is first for each in chosen):
             chosen += [each for each in ranked if each.attempt.expansion is not first][:1]
         return chosen
 
-    def _max_cost(self, mistake: Mistake) -> float:
-        """The cost of the dearest edit that could still make it a suspect; 0 if none could."""
-        at = mistake.attempt.step.left
-        hope: Features = {
-            "approximate": 0,
-            "hypothesis": 0,
-            "mends_both": self.fails(at - 1) or self.fails(at + 1),
-        }
-        for cost, cheaper in zip(COSTS, (*COSTS[1:], 1), strict=True):
-            if (
-                headroom(_adding(mistake.evidence, hope | mend_features.at_best(mistake.attempt, cheaper)))
-                >= 0
-            ):
-                return cost
-        return 0
+    def _has_bridge(self, first: int) -> bool:
+        """Whether step `first` and the next both fail, while the sides before and after them agree."""
+        if first not in self._bridges:
+            fail = self.fails(first) and self.fails(first + 1)
+            self._bridges[first] = fail and bool(
+                try_step(Step(self.chain, first, first + 2), self.context, self.settings).confirmation
+            )
+        return self._bridges[first]
 
     def wrong_step(self, at: int, is_rescued: bool) -> Mistake | None:
         """The strongest case against a step. `is_rescued`: it holds under a usual hypothesis."""
@@ -155,12 +150,16 @@ class Inquiry:
         return _with(mistake, {"holds_somewhere": holds})
 
     def _mends(self, suspect: Mistake) -> list[Mend]:
-        attempt, seed, max_cost = suspect.attempt, self.settings.seed, self._max_cost(suspect)
-        if not max_cost:
+        attempt, seed, at = suspect.attempt, self.settings.seed, suspect.attempt.step.left
+        if not _max_cost(suspect, self.fails(at - 1) or self.fails(at + 1)):
+            return []
+        # One edit can mend two steps only if the sides around them agree, which is cheaper to find out.
+        mends_both = self._has_bridge(at - 1) or self._has_bridge(at)
+        if not (max_cost := _max_cost(suspect, mends_both)):
             return []
         # A step that holds for some values may be meant for just those, so its repair has to hold for all.
         leniently = not suspect.evidence.features["holds_somewhere"]
-        mends = find_mends(attempt, max_cost, leniently, seed)
+        mends = find_mends(attempt, max_cost, leniently, seed, confidence(_at_best(suspect, 1, mends_both)))
         is_plain = not (attempt.reading or attempt.is_formal) and attempt.step.link.op == "eq"
         cheap = [mend for mend in mends if mend.repair.cost <= COSTS[3]]
         if leniently and is_plain and all(self._vouched_for(mend.side, attempt.step.left) for mend in cheap):
@@ -228,7 +227,7 @@ class Inquiry:
         links = {self.chain.links[each].op for each in pair}
         if len(links) > 1 or any(self.trials[each].holds_somewhere for each in pair):
             return None
-        if not try_step(Step(self.chain, first, first + 2), self.context, self.settings).confirmation:
+        if not self._has_bridge(first):
             return None
         bridged = replace(bridged, evidence=replace(bridged.evidence, witnesses=()))
         if repair := self._renaming(self.trials[first].failures[0]):
@@ -266,6 +265,20 @@ class Inquiry:
             if repair := sign_for_equals(step, beside, seed):
                 return repair, other if self.fails(other) else None
         return None
+
+
+def _at_best(mistake: Mistake, cost: float, mends_both: bool) -> Evidence:
+    """The evidence if an edit of this cost were found, and nothing spoke against it."""
+    hope: Features = {"approximate": 0, "hypothesis": 0, "mends_both": mends_both}
+    return _adding(mistake.evidence, hope | mend_features.at_best(mistake.attempt, cost))
+
+
+def _max_cost(mistake: Mistake, mends_both: bool) -> float:
+    """The cost of the dearest edit that could still make it a suspect; 0 if none could."""
+    if headroom(_at_best(mistake, 1, mends_both)) < 0:
+        return 0
+    tiers = zip(COSTS, (*COSTS[1:], 1), strict=True)
+    return next(cost for cost, cheaper in tiers if headroom(_at_best(mistake, cheaper, mends_both)) >= 0)
 
 
 def _other_step(mend: Mend) -> int:

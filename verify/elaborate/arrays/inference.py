@@ -8,7 +8,6 @@ rows as b. Sizes that cannot be unified raise `Misfit`.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from copy import copy
 from typing import NamedTuple, Self, TypeAlias
 
 from verify.core.errors import Unsupported
@@ -122,7 +121,8 @@ class Inference:
 
     def frozen(self) -> Self:
         """A copy for trying other terms, which may not change what has been inferred."""
-        other = copy(self)
+        other = object.__new__(type(self))  # `copy` takes five times as long
+        vars(other).update(vars(self))
         other.sizes, other.doubts = self.sizes.frozen(), []
         other._settled = self._shared
         other.atoms, other.positions = dict(self.atoms), dict(self.positions)
@@ -203,10 +203,11 @@ class Inference:
         fits = self.sizes.unify(first, second)
         if not fits or len(self.sizes.forced) > forced:
             found = list(map(self.resolved, shapes))
-            misfit = Misfit(term, why.format(*map(describe, found)), self.resolved((first, second)), found)
+            # An exception that is raised from a variable keeps every calling frame alive, in a cycle.
+            about = term, why.format(*map(describe, found)), self.resolved((first, second)), found
             if not fits:
-                raise misfit
-            self.doubts.append(misfit)
+                raise Misfit(*about)
+            self.doubts.append(Misfit(*about))
 
     def square(self, term: Term, typed: Typed) -> Typed:
         if typed.shape:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from copy import copy
 from math import prod
 
 from verify.core.terms import ONE, Term, add, integer_value, mul, num, sym
@@ -43,8 +42,9 @@ class Sizes:
 
     def frozen(self) -> Sizes:
         """A copy in which the sizes found so far cannot be unified with each other."""
-        other = copy(self)
-        other._bound, other._lengths, other.forced = dict(self._bound), set(self._lengths), []
+        other = Sizes()
+        other._count, other.changes = self._count, self.changes
+        other._bound, other._lengths = dict(self._bound), set(self._lengths)
         other._fixed, other.is_frozen = self._count, True
         return other
 

@@ -36,7 +36,7 @@ class TypedClaim:
         trials = [shapes.frozen() for shapes in layouts]
         spelled = self._spelled(self._prepared(term), trials)
         if trials[0].doubts and not self.malformed:
-            raise trials[0].doubts[0]
+            raise trials[0].doubts.pop(0)
         return spelled
 
     def _spelled(self, term: Term, layouts: Sequence[Shapes]) -> Term:

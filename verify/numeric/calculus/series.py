@@ -184,6 +184,7 @@ def long_range(term: Term, start: int, stop: int, point: Point) -> Value:
     """A sum or product with too many terms to list: both ends directly, and the middle as an integral."""
     variable, body = term.args[:2]
     body = body if term.op == "sum" else fn("log", body)
+    point.spend(stop.bit_length() ** 3 // 50_000)  # the precision grows with the range, and the time faster
     margin = point.bits * (3 if point.second_opinion else 2) // 2
     with point.sharpened(extrapolation_precision(point) + stop.bit_length()):
         body = written_out(body, variable.name, point)

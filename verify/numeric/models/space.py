@@ -35,6 +35,14 @@ class Space(Setting):
         self.seed, self.random = seed, Random(seed)
         self.spent = 0  # steps that went into making points
         self._rejections: float = 0  # before any point was found
+        self._modelled: list[Point] = []
+
+    def close(self) -> None:
+        """Empty the points that were made: models refer back to them, and cycles are slow to be freed."""
+        for point in self._modelled:
+            point.values.clear()
+            point.models.clear()
+        self._modelled.clear()
 
     def point(
         self,
@@ -50,6 +58,8 @@ class Space(Setting):
         for attempt in range(attempts):
             point = Point(self.operators, self.seed, number + 1000 * attempt, self.complex)
             point.simple, point.varied = style is Style.SIMPLE, varied
+            if self.models:
+                self._modelled.append(point)
             try:
                 self._fill(point, style if attempt < 3 else _RETRY_STYLES[attempt % 3], fixed, attempt == 2)
             except Unsupported:

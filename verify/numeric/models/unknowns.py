@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from random import Random
 
 from flint import ctx, fmpq
@@ -87,7 +88,7 @@ class Unknowns:
                 self.drawn[name] = value
         return point.value(value) if type(value) is Term else value
 
-    @property
+    @cached_property
     def _reach(self) -> int:
         """The subscript from which a sequence may fade: beyond any that the claim names."""
         return 4 + max(

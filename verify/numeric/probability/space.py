@@ -33,9 +33,17 @@ class Outcome:
     marginals: dict[Atom, Marginal] = field(default_factory=dict)
     shared: dict[Atom, Marginal] = field(default_factory=dict)  # with the other outcomes of one expectation
     network: Network | None = None
+    known_weights: dict[Hashable, Value] = field(default_factory=dict)  # shared by all outcomes of a point
 
     @property
     def weight(self) -> Value:
+        # The space keeps its marginals and networks, so their ids are not used again.
+        key = id(self.network), *[(id(each), self.choices[atom]) for atom, each in self.marginals.items()]
+        if (weight := self.known_weights.get(key)) is None:
+            weight = self.known_weights[key] = self._weight()
+        return weight
+
+    def _weight(self) -> Value:
         weight: Value = fmpq(1)
         leaning: dict[Hashable, list[list[Value]]] = {}
         linked = {
@@ -74,6 +82,7 @@ class Space:
         self.remembered: dict[Hashable, tuple[Value, object]] = {}
         self._parents = arrange(variables) if self.facts.is_network else None
         self._networks: dict[Hashable, Network] = {}
+        self._weights: dict[Hashable, Value] = {}
 
     def network(self, measure: Measure) -> Network | None:
         """The joint distribution under a measure, where conditional independence is assumed."""
@@ -168,10 +177,11 @@ class Space:
         found, outer = [], self.outcome
         pending: list[dict[Atom, int]] = [{}]
         shared: dict[Atom, Marginal] = {}
+        network = self.network(measure)
         try:
             while pending:
                 fixed = pending.pop()
-                outcome = self.outcome = Outcome(measure, dict(fixed), {}, shared, self.network(measure))
+                outcome = self.outcome = Outcome(measure, dict(fixed), {}, shared, network, self._weights)
                 found.append((evaluate(), outcome))
                 if prod([len(marginal.values) for marginal in outcome.marginals.values()]) > MAX_OUTCOMES:
                     raise Unsettled("there are too many outcomes to go through")
@@ -182,8 +192,9 @@ class Space:
                         fixed = {**fixed, atom: 0}
         finally:
             self.outcome = outer
+        used = self.used.setdefault(measure.key, (measure, {}))[1]
         for _, outcome in found:
-            self.used.setdefault(measure.key, (measure, {}))[1].update(outcome.marginals)
+            used.update(outcome.marginals)
         return found
 
     def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:

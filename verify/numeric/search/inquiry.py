@@ -35,6 +35,7 @@ from verify.numeric.search.trials import Examiner, Trial
 _PARTICULAR = (Style.WHOLE, Style.LOWEST, Style.HIGHEST, Style.ANY, Style.SIMPLE)
 _GROWTH = frozenset({"exp", "log", "pow", "factorial"})
 _MPMATH_STEPS = 4000  # about a tenth of a second
+_REPEAT_STEPS = 3000  # about 15 ms, after which no style is repeated for an equation
 _LOST_TERM = "a term is too small beside the others for its effect to be seen"
 
 
@@ -65,7 +66,7 @@ class Inquiry:
             if self.silent and self.silent[0].tied and self.costly:
                 self._sum_deeply(self.silent[0])
         else:
-            self._run((style, {}) for style in candidates.styles(self.space, self.thorough))
+            self._run(self._generic_plans())
             for style in (
                 candidates.FALLBACK[: 12 if self.costly else None] if self.generic < self.needed else ()
             ):
@@ -84,6 +85,15 @@ class Inquiry:
                 self.doubt = "it may depend on how fast a function grows, which is not stated"
             if not self.closed and self.space.relation.op != "propto":
                 self._on_purpose()
+
+    def _generic_plans(self) -> Iterator[candidates.Plan]:
+        """Each style in turn. A costly equation is not tried again in a style in which it has held."""
+        for style in candidates.styles(self.space, self.thorough):
+            is_costly_equation = (
+                self.space.relation.op == "eq" and 2 * STEP_BUDGET - self._steps > _REPEAT_STEPS
+            )
+            if not (is_costly_equation and any(trial.style is style for trial in self.held)):
+                yield style, {}
 
     def _run(self, plans: Iterable[candidates.Plan]) -> None:
         for style, fixed in () if self._over else plans:
