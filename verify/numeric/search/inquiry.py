@@ -35,7 +35,7 @@ from verify.numeric.search.trials import Examiner, Trial
 _PARTICULAR = (Style.WHOLE, Style.LOWEST, Style.HIGHEST, Style.ANY, Style.SIMPLE)
 _GROWTH = frozenset({"exp", "log", "pow", "factorial"})
 _MPMATH_STEPS = 4000  # about a tenth of a second
-_REPEAT_STEPS = 3000  # about 15 ms, after which no style is repeated for an equation
+_REPEAT_STEPS = 3000  # about 15 ms
 _LOST_TERM = "a term is too small beside the others for its effect to be seen"
 
 
@@ -87,12 +87,15 @@ class Inquiry:
                 self._on_purpose()
 
     def _generic_plans(self) -> Iterator[candidates.Plan]:
-        """Each style in turn. A costly equation is not tried again in a style in which it has held."""
+        """Each style in turn, though a costly claim without regions needs to hold only once in each.
+
+        A false equation between analytic functions fails at almost every point. One with kinks, cuts or
+        maximisers may hold at many, and so may an inequality.
+        """
+        is_analytic = not candidates.has_regions(self.space)
         for style in candidates.styles(self.space, self.thorough):
-            is_costly_equation = (
-                self.space.relation.op == "eq" and 2 * STEP_BUDGET - self._steps > _REPEAT_STEPS
-            )
-            if not (is_costly_equation and any(trial.style is style for trial in self.held)):
+            is_costly_so_far = 2 * STEP_BUDGET - self._steps > _REPEAT_STEPS
+            if not (is_analytic and is_costly_so_far and any(trial.style is style for trial in self.held)):
                 yield style, {}
 
     def _run(self, plans: Iterable[candidates.Plan]) -> None:
