@@ -23,6 +23,7 @@ from verify.core.terms import (
     sym,
     walk,
 )
+from verify.documents.confirming.abstraction import STAND_IN
 from verify.latex.printer import to_latex
 from verify.latex.syntax.trees import moved
 
@@ -60,7 +61,9 @@ def formal(relation: Term) -> Term | None:
 
 
 def in_words(condition: str) -> str:
-    """A condition on the point at which an integrand was taken, without our name for that point."""
+    """A condition on the point at which an integrand was taken, without our names for what stands in."""
+    if STAND_IN in condition:
+        return "both sides are defined"
     return re.sub(r"\\xi_\{\\mathrm\{\d+\}\}", r"\\text{the bound variable}", condition)
 
 

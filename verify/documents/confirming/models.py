@@ -8,7 +8,7 @@ from itertools import islice
 
 from verify.core.claims import Claim
 from verify.core.notations import OPTIMISATION, subject_of
-from verify.core.terms import ZERO, node, operators
+from verify.core.terms import ZERO, Term, node, operators, walk
 from verify.documents.discourse.shapes import shaped
 from verify.documents.probability import modelled
 from verify.documents.probability.constants import same_optimum
@@ -17,6 +17,7 @@ from verify.elaborate.declarations import declared, in_force
 from verify.elaborate.sciences import with_subject
 from verify.elaborate.sciences.complex_letters import over_complex
 from verify.elaborate.surroundings import Surroundings
+from verify.letters import name_of
 from verify.numeric.lowering import has_models
 from verify.numeric.sampling import quick_check
 
@@ -25,6 +26,8 @@ MAX_SUFFICIENT = 6  # claims that are tried for a step between maximisers
 
 def models(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     """The claim with its symbols as they are declared, used nearby or usually meant, likeliest first."""
+    if any(map(_optimises_nothing, claim.relation.args)):
+        return
     around = in_force(surroundings)
     claim = claim.assuming(
         *[fact for fact in around.assumed if not fact.free.isdisjoint(claim.relation.free)]
@@ -44,6 +47,14 @@ def models(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     (relation, *assumptions), meanings = with_sure_meanings((claim.relation, *claim.assumptions))
     if meanings:
         yield from _typed(Claim(relation, tuple(assumptions), claim.opaque), around)
+
+
+def _optimises_nothing(side: Term) -> bool:
+    """Every point maximises what does not depend on the variable, so any two such maximisers would agree."""
+    if side.op not in ("argmax", "argmin") or side.args[0].op != "sym":
+        return False
+    letter = name_of(side.args[0].name).letter
+    return not any(letter in part.name for part in walk(side.args[1]) if part.op == "sym")
 
 
 def _holds_and_moves(claim: Claim) -> bool:

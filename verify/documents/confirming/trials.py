@@ -21,6 +21,7 @@ from verify.core.results import CONFIRMED
 from verify.core.terms import ZERO, Term, conjuncts, operators, walk
 from verify.documents import probability
 from verify.documents.confirming import views
+from verify.documents.confirming.abstraction import ABSTRACTIONS, abstraction_for
 from verify.documents.confirming.domains import as_integers, domains, stated_ranges
 from verify.documents.confirming.expansions import Expansion, expansions, imbalance, written_out
 from verify.documents.confirming.formal import formal, in_words
@@ -30,6 +31,7 @@ from verify.documents.consequences.derivation import Derivation
 from verify.documents.consequences.unknowns import is_trivial
 from verify.documents.discourse.context import Context
 from verify.documents.discourse.definitions import CONVENTION, NAMED, Definition, define, key, keys
+from verify.documents.discourse.instances import instances
 from verify.documents.discourse.outcomes import Outcome
 from verify.documents.discourse.steps import Parsed, Step
 from verify.elaborate import sciences
@@ -87,7 +89,7 @@ class Attempt:
     @property
     def is_formal(self) -> bool:
         """If so, its failure does not refute the step."""
-        return self.view is formal
+        return self.view is formal or self.view in ABSTRACTIONS
 
     @property
     def imbalance(self) -> int:
@@ -200,7 +202,9 @@ class _Search:
             return
         most = EXPANSIONS_TRIED // 4 if number else EXPANSIONS_TRIED
         for expansion in _expansions(self.step, reading.term, self.context)[:most]:
-            if repeated := _repetition(expansion, reading.term):
+            # A calculation may end in a name, or go on from one, by the very equation that defined it.
+            is_naming = self.step.left > 0 and any(side.op in NAMED for side in reading.term.args)
+            if (repeated := _repetition(expansion, reading.term)) and not is_naming:
                 self.repeats = self.repeats or (repeated if repeated < self.step.chain.start else None)
             elif not number or expansion.imbalance <= FAR_APART:
                 cost = expansion.imbalance + DEFINITION_COST * len(expansion.definitions)
@@ -237,14 +241,16 @@ class _Search:
         allowance = ATTEMPT_EFFORTS[min(expansion.imbalance, len(ATTEMPT_EFFORTS) - 1)]
         around = self.context.surroundings(step, relation.free | reading.term.free)
         recipe = step, number, reading.choices, premise, expansion
-        for view in _derived_views(relation) if premise else _views(relation, step):
-            if not premise and view is not formal and self._silent() >= MAX_SILENT:
+        pending = list(_derived_views(relation) if premise else _views(relation, step))
+        may_abstract = not premise and relation.op == "eq" and expansion.imbalance <= 1
+        while pending:
+            view = pending.pop(0)
+            is_formal = view is formal or view in ABSTRACTIONS
+            if not (premise or is_formal) and self._silent() >= MAX_SILENT:
                 return
             claims = _models(relation, view, around)
             for model, claim in islice(enumerate(claims), DERIVED_MODELS if premise else None):
-                if not premise and _names_something_new(
-                    relation if view is formal else claim.relation, claim
-                ):
+                if not premise and _names_something_new(relation if is_formal else claim.relation, claim):
                     continue
                 effort = Effort(allowance)
                 holds = quick_check(claim, seed, effort)
@@ -252,6 +258,8 @@ class _Search:
                 if holds and relation.op == "implies" and is_trivial(claim, relation, seed):
                     return
                 yield Attempt(*recipe, view, model, around, claim, holds, cost)
+                if holds is None and may_abstract:
+                    pending, may_abstract = [abstraction_for(claim, relation), *pending], False
                 if self._is_exhausted(premise, expansion):
                     return
                 cost += MODEL_COST
@@ -322,7 +330,7 @@ def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcom
         if judgement.verdict in CONFIRMED:
             counted = as_integers(claim.relation) if attempt.view is _for_integers else ()
             unstated = map(to_latex, counted if places else counted + assumptions)
-            needed = tuple(map(in_words, (*unstated, *judgement.conditions)))
+            needed = tuple(dict.fromkeys(map(in_words, (*unstated, *judgement.conditions))))
             judgement = replace(judgement, conditions=needed)
             return Outcome(judgement, (*attempt.places, *places), attempt.choices)
     return None
@@ -342,9 +350,14 @@ def _expansions(step: Step, relation: Term, context: Context) -> list[Expansion]
         given = [fact.definition for fact in facts if fact.chain is not step.chain or name in written]
         # A 0 from an earlier example would excuse any term that is lost.
         given = [each for each in given if each.value != ZERO or context.is_current(step, each)]
+        given += instances(name, relation, partial(_printed_definitions, step, context))
         return [each for each in (*given, *usual) if key(each.head) == name]
 
     return expansions(relation, definitions_of, step.link.start)
+
+
+def _printed_definitions(step: Step, context: Context, name: Hashable) -> list[Definition]:
+    return [fact.definition for fact in context.facts(step, name)]
 
 
 def _repetition(expansion: Expansion, relation: Term) -> int | None:
@@ -396,6 +409,8 @@ def _models(relation: Term, view: View, surroundings: Surroundings) -> Iterator[
     viewed = view(relation)
     if viewed is None:
         return iter(())
+    if view in ABSTRACTIONS:
+        return iter([Claim(viewed)])
     if viewed.op == "implies":
         claim = Claim(viewed.args[1], tuple(conjuncts(viewed.args[:1])))
     else:

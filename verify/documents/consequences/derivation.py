@@ -20,6 +20,7 @@ class Kind(StrEnum):
     DERIVATIVE = "it is not what differentiating {} gives"
     VALUE = "it is not what {} gives"
     RESTATED = "it disagrees with {}"
+    RECURRENCE = "it does not hold for {}"
     CONDITION = "it is not what setting the derivatives of {} to zero gives"
     EIGENVALUE = "it is no eigenvalue of {}"
     EIGENVECTOR = "it is no eigenvector of {}"

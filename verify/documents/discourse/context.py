@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from verify.core.terms import Term, unplaced
+from verify.documents.discourse.annotations import annotations
 from verify.documents.discourse.definitions import (
     NAMED,
     Definition,
@@ -19,6 +20,7 @@ from verify.documents.discourse.definitions import (
     key,
     same_head,
 )
+from verify.documents.discourse.instances import family
 from verify.documents.discourse.intent import explains_previous, names_in_words
 from verify.documents.discourse.scopes import Register, ScopePath, enclosing, within
 from verify.documents.discourse.standing import Standing, is_laid_down_anew, qualifies_previous
@@ -123,10 +125,14 @@ class Context:
         for definition in _definitions(chain):
             fact = Fact(definition, chain)
             self._facts.add(chain.realm, key(definition.head), reach or definition.place, fact)
+            if (kin := family(definition.head)) not in (None, key(definition.head)):
+                self._facts.add(chain.realm, kin, reach or definition.place, fact)
             for label in chain.labels:
                 self._labelled.setdefault((chain.realm, label), []).append(fact)
             if within(chain.blocks[0], "proof"):
                 self._conclusions[chain.realm, definition.head] = fact
+        for definition in annotations(chain):
+            self._facts.add(chain.realm, key(definition.head), chain.start, Fact(definition, chain))
         for term in filter(None, chain.terms):
             self._printed.setdefault((chain.realm, term), []).append(chain)
         for at, link in enumerate(chain.links):
@@ -215,6 +221,7 @@ class Context:
         `L = a/b` and `L = cW` hold together. But two different formulas in the same letters cannot, and
         "now let" starts afresh. A step that cites the earlier equation may still use it.
         """
+        definition = definition.origin or definition
         rivals = self._rivals(step, definition)
         own = next((fact for fact in rivals if fact.definition is definition), None)
         if own is None or not set(own.chain.labels).isdisjoint(step.link.references):
@@ -250,11 +257,18 @@ class Context:
 
     def is_latest(self, step: Step, definition: Definition) -> bool:
         """Whether a definition is the last word on its head."""
+        definition = definition.origin or definition
         rivals = self._rivals(step, definition)
         return all(fact.chain is rivals[0].chain for fact in rivals if fact.definition is definition)
 
+    def is_sole(self, step: Step, definition: Definition) -> bool:
+        """Whether one chain has said all that was said of its head, in the step's own realm."""
+        chains = {fact.chain for fact in self._rivals(step, definition.origin or definition)}
+        return len(chains) == 1 and chains.pop().realm == step.chain.realm
+
     def is_current(self, step: Step, definition: Definition) -> bool:
         """Whether a definition is the last word on its head, and was said in the step's own realm."""
+        definition = definition.origin or definition
         rivals = self._rivals(step, definition)
         own = next((fact for fact in rivals if fact.definition is definition), None)
         if own is None:
@@ -342,8 +356,9 @@ class Context:
                 not cited.isdisjoint(fact.chain.labels),
             )
             for definition in definitions
-            for fact in self.facts(step, key(definition.head))
-            if fact.definition is definition and fact.chain in self._summaries
+            for printed in [definition.origin or definition]
+            for fact in self.facts(step, key(printed.head))
+            if fact.definition is printed and fact.chain in self._summaries
         )
 
     def following(self, chain: Chain) -> Chain | None:

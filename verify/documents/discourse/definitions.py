@@ -46,6 +46,7 @@ class Definition:
     parameters: tuple[str, ...]
     place: int
     implied: bool = False  # it is not printed: its head is the usual name for a derivative of one that is
+    origin: Definition | None = None  # the printed one, if this is that at other subscripts or arguments
 
     @cached_property
     def fixed(self) -> frozenset[str]:

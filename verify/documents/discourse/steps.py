@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from verify.core.terms import Term, num, operators, sym, walk
+from verify.core.terms import Term, const, num, operators, sym, walk
 from verify.documents.discourse.scopes import ScopePath
 from verify.documents.layout.statements import Link, Side, Statement
 from verify.documents.readers.blocks import Math
@@ -46,6 +46,13 @@ class Chain:
     def interpret(self, notation: Notation) -> None:
         self.notation = notation
         self.terms = [likeliest(side, notation) for side in self.syntax]
+        if any(term and "i" in term.free for term in self.terms[:1]) and "i" not in notation.indices:
+            # In `F_i = a^i`, the left side shows that the right side has no imaginary unit.
+            counted = replace(notation, indices=notation.indices | {"i"})
+            self.terms[1:] = [
+                likeliest(side, counted) if term and const("i") in walk(term) else term
+                for side, term in zip(self.syntax[1:], self.terms[1:], strict=True)
+            ]
         for at, link in enumerate(self.links):
             # Only after its sign is N(0, 1) a distribution, and R^{m × n} a space.
             if link.op in ("sim", "in") and isinstance(right := self.syntax[at + 1], Term):

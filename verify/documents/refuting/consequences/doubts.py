@@ -77,7 +77,7 @@ class _Case:
         derivation = self.derivation
         if derivation.kind in (Kind.DERIVATIVE, Kind.VALUE):
             return not self.evidence.features["explicit"]
-        return bool(derivation.stray) or derivation.kind in (Kind.RESTATED, Kind.CONDITION)
+        return bool(derivation.stray) or derivation.kind in (Kind.RESTATED, Kind.RECURRENCE, Kind.CONDITION)
 
     def adding(self, more: Features) -> _Case:
         return replace(self, evidence=replace(self.evidence, features={**self.evidence.features, **more}))

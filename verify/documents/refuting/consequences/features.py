@@ -44,6 +44,8 @@ CONSEQUENCE = Mechanism(
         # What it is.
         "derivative": Feature(+2.2, "it gives a derivative of a function that has a formula"),
         "evaluates": Feature(+0.2, "it gives the value of a function, or of a name that stands for a sum"),
+        "recurrence": Feature(+1.0, "it gives a recurrence or a differential equation for a known function"),
+        "sole": Feature(+1.2, "that function has had no other formula in its scope"),
         "numeric": Feature(+1.3, "that value is a number"),
         "explicit": Feature(+1.3, "that takes one formula, and no unknown function"),
         "fits": Feature(+1.0, "it has just the parameters of the problem that it is to solve"),
@@ -104,6 +106,12 @@ def of_derivation(attempt: Attempt, relation: Term, derivation: Derivation, cont
     found["chance"] = not PROBABILITY_OPERATORS.isdisjoint(operators(relation))
     found["explicit"] = _is_explicit(attempt, derivation)
     found["numeric"] = derivation.kind is Kind.VALUE and not attempt.claim.relation.free
+    functions = [each for each in attempt.expansion.definitions if each.parameters]
+    found["sole"] = (
+        derivation.kind in (Kind.DERIVATIVE, Kind.VALUE, Kind.RECURRENCE)
+        and bool(functions)
+        and all(context.is_sole(step, each) for each in functions)
+    )
     found["tied"] = derivation.kind is Kind.DERIVATIVE and _has_tied_variables(attempt, derivation, context)
     return found
 
@@ -127,6 +135,10 @@ def _has_tied_variables(attempt: Attempt, derivation: Derivation, context: Conte
     """Whether an unused equation ties a variable of differentiation to other letters of the function."""
     relation = attempt.claim.relation
     variables = free_in(part.args[0] for part in walk(relation) if part.op == "derivative")
+    # The derivative of F(x, y) in x holds y fixed, whatever ties them.
+    variables -= {
+        name for each in attempt.expansion.definitions if each.parameters[1:] for name in each.parameters
+    }
     used = {source.chain for source in derivation.sources}
     return any(
         each.proposition.op == "eq" and len(names) > 1 and names <= relation.free and names & variables
@@ -194,10 +206,12 @@ def _of_shape(step: Step, relation: Term, derivation: Derivation) -> Features:
     return {
         "derivative": kind is Kind.DERIVATIVE,
         "evaluates": kind is Kind.VALUE,
+        "recurrence": kind is Kind.RECURRENCE,
         "fits": (solves or (kind is Kind.ROOT and derivation.renamed)) and not derivation.loose,
         "isolates": by_algebra and any(name in each.free and solved_for(each) != name for each in given),
         "contradicts": by_algebra and _leave_no_room(given, goal),
-        "parallel": kind is not Kind.DERIVATIVE and any(_are_parallel(goal, each) for each in given),
+        "parallel": kind not in (Kind.DERIVATIVE, Kind.VALUE)
+        and any(_are_parallel(goal, each) for each in given),
         "reassigns": name is not None
         and (by_algebra or kind is Kind.RESTATED)
         and any(solved_for(each) == name and each.free <= goal.free for each in given),
