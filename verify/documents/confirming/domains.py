@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from verify.core.claims import Claim
 from verify.core.notations import declarations
 from verify.core.terms import ONE, ZERO, Term, node, sym, walk
-from verify.documents.confirming.abstraction import STAND_IN
 from verify.documents.discourse.context import Condition
 from verify.elaborate.declarations import in_periods
 from verify.letters import COUNTERS
 
 _ONE_CASE = 60  # characters, within which bounds are stated together
+_STAND_IN = re.compile(r"\\(?:xi|Xi|omega)_\{\\mathrm\{\d")  # the symbols that the formal views make
 
 
 def as_integers(relation: Term) -> tuple[Term, ...]:
@@ -35,11 +36,21 @@ def variables(claim: Claim) -> list[Term]:
     terms = walk(claim.relation)
     taken |= {name for term in terms if term.op in ("call", "prime", "prob") for name in term.args[0].free}
     taken |= {term.args[2].name for term in terms if term.op.endswith("_over") and term.args[2:]}  # sets
-    taken |= {name for name in claim.relation.free if name.startswith(STAND_IN)}
     entries = [term for term in terms if term.op == "index" and term.args[0].op == "sym"]
     bases = {entry.args[0].name for entry in entries}
     symbols = [sym(name) for name in sorted(claim.relation.free - taken - bases)]
     return symbols + [entry for entry in dict.fromkeys(entries) if entry.args[0].name not in taken]
+
+
+def _guessable(claim: Claim) -> list[Term]:
+    """A bound variable runs over all of its range, and what stands for a whole term may have any sign."""
+    # Nor does anyone sum the sizes of entries that are known to be positive.
+    sized = {
+        part.args[0] for part in walk(claim.relation) if part.name == "abs" and part.args[0].op == "index"
+    }
+    return [
+        each for each in variables(claim) if each not in sized and not any(map(_STAND_IN.match, each.free))
+    ]
 
 
 def positive(claim: Claim) -> tuple[Term, ...]:
@@ -93,7 +104,7 @@ def domains(claim: Claim, stated: Sequence[Condition]) -> Iterator[tuple[tuple[T
     if claim.relation.op == "eq":
         ranges, _ = _stated(stated_ranges(claim, stated))
         ends = set(map(_ends, ranges))
-        open_below = [each for each in variables(claim) if (each, True) not in ends]
+        open_below = [each for each in _guessable(claim) if (each, True) not in ends]
         unbounded = [each for each in open_below if (each, False) not in ends]
         if open_below:
             yield (*ranges, *[node("gt", each, ZERO) for each in open_below]), []

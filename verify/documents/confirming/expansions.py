@@ -114,5 +114,7 @@ def _relates(definition: Definition, relation: Term) -> bool:
 
 def _rivals(one: Definition, other: Definition) -> bool:
     """Two values of one name may contradict each other, and a definition and its converse undo each other."""
-    is_converse = one.place == other.place != CONVENTION and not (one.implied or other.implied)
+    is_converse = one.place == other.place != CONVENTION and not any(
+        each.implied or each.origin for each in (one, other)
+    )
     return same_head(one, other) or is_converse

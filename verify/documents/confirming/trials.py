@@ -28,7 +28,7 @@ from verify.documents.confirming.formal import formal, in_words
 from verify.documents.confirming.models import models
 from verify.documents.consequences import derivations
 from verify.documents.consequences.derivation import Derivation
-from verify.documents.consequences.unknowns import is_trivial
+from verify.documents.consequences.unknowns import has_vanishing, is_trivial, summands
 from verify.documents.discourse.context import Context
 from verify.documents.discourse.definitions import CONVENTION, NAMED, Definition, define, key, keys
 from verify.documents.discourse.instances import instances
@@ -257,6 +257,8 @@ class _Search:
                 self._spent[premise is not None] += allowance - effort.steps
                 if holds and relation.op == "implies" and is_trivial(claim, relation, seed):
                     return
+                if holds and number and has_vanishing(summands(claim.relation), claim, seed):
+                    return  # a reading in which a whole term is 0 would excuse any mistake in that term
                 yield Attempt(*recipe, view, model, around, claim, holds, cost)
                 if holds is None and may_abstract:
                     pending, may_abstract = [abstraction_for(claim, relation), *pending], False
@@ -267,9 +269,10 @@ class _Search:
     def _is_exhausted(self, premise: Derivation | None, expansion: Expansion) -> bool:
         if self._spent[premise is not None] >= EFFORT:
             return True
-        far = sum(each.expansion.imbalance > FAR_APART for each in self.attempts)
+        made = [each for each in self.attempts if each.view not in ABSTRACTIONS]
+        far = sum(each.expansion.imbalance > FAR_APART for each in made)
         return not premise and (
-            len(self.attempts) >= MAX_ATTEMPTS or (expansion.imbalance > FAR_APART and far >= MAX_FAR_APART)
+            len(made) >= MAX_ATTEMPTS or (expansion.imbalance > FAR_APART and far >= MAX_FAR_APART)
         )
 
     def _silent(self) -> int:

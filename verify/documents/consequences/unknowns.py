@@ -20,6 +20,7 @@ from verify.core.terms import (
     RELATIONS,
     ZERO,
     Term,
+    flattened,
     free_in,
     mul,
     neg,
@@ -123,13 +124,27 @@ def _linear_solutions(equation: Term, names: Sequence[str]) -> Iterator[dict[str
 
 
 def is_trivial(claim: Claim, inference: Term, seed: int) -> bool:
-    """Whether the claim's assumptions force one of its unknowns to 0, where false identities hold too.
+    """Whether the claim's assumptions force an unknown or a term to 0, where false identities hold too.
 
     `(k + 1)^2 = k^2 + 1` leaves only k = 0. A claim that names a value, or has a side 0, may mean just that.
     """
-    conclusion = inference.args[1]
-    if conclusion.op != "eq" or ZERO in conclusion.args or solved_for(conclusion):
+    premises, conclusion = inference.args
+    if conclusion.op != "eq" or ZERO in conclusion.args:
         return False
     entries = {part.args[0] for part in walk(conclusion) if part.op in ("index", "call")}
     unknowns = [sym(name) for name in sorted(conclusion.free) if sym(name) not in entries]
-    return bool(quick_check(Claim(node("eq", mul(*unknowns), ZERO), claim.assumptions), seed))
+    terms = [] if solved_for(conclusion) else [mul(*unknowns)]
+    if all(ZERO not in each.args for each in premises.args):
+        terms += summands(conclusion)
+    return has_vanishing(terms, claim, seed)
+
+
+def summands(relation: Term) -> list[Term]:
+    """The terms with unknowns, of those sides that have several."""
+    terms = [term for side in relation.args[:2] if side.op == "add" for term in side.args]
+    return [term for term in terms if term.free and ZERO not in flattened(term, "mul")]
+
+
+def has_vanishing(terms: Sequence[Term], claim: Claim, seed: int) -> bool:
+    """Whether one of these terms is 0 wherever the claim's assumptions hold."""
+    return any(quick_check(Claim(node("eq", term, ZERO), claim.assumptions), seed) for term in terms)

@@ -14,6 +14,7 @@ from verify.core.terms import (
     ONE,
     PROBABILITY_OPERATORS,
     Term,
+    free_in,
     integer_value,
     mul,
     node,
@@ -50,8 +51,9 @@ class Definition:
 
     @cached_property
     def fixed(self) -> frozenset[str]:
-        """The symbols of the head that are no parameters, which every use of it must have."""
-        return self.head.free.difference(self.parameters)
+        """The symbols that every use of the head has free. A subscript may be bound by a sum around it."""
+        subscripts = free_in(arg for part in walk(self.head) if part.op == "index" for arg in part.args[1:])
+        return self.head.free.difference(self.parameters, subscripts)
 
     @cached_property
     def equation(self) -> Term:

@@ -12,6 +12,7 @@ from collections.abc import Hashable
 
 from verify.core.terms import ZERO, Term, size, walk
 from verify.documents import probability
+from verify.documents.confirming.abstraction import ABSTRACTIONS
 from verify.documents.confirming.trials import Attempt
 from verify.documents.discourse import intent
 from verify.documents.discourse.context import Context
@@ -72,7 +73,8 @@ def is_idle(mend: Mend) -> bool:
     """Whether the edit only makes the step say again what has been said, or empties it."""
     attempt, repair = mend.attempt, mend.repair
     printed, mended, step = attempt.claim.relation, repair.claim.relation, attempt.step
-    if not attempt.places or (step.left == 0 and not is_in_argument(step)):
+    is_as_printed = not attempt.places or (step.left == 0 and not is_in_argument(step))
+    if is_as_printed and attempt.view not in ABSTRACTIONS:  # those make equal sides look alike
         sides = mended.args[:2]
     else:
         sides = tuple(likeliest(side, step.chain.notation) or ZERO for side in mend.sides(step))
