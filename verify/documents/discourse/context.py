@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from verify.core.terms import Term, unplaced
-from verify.documents.discourse.annotations import annotations
+from verify.documents.discourse.braces import labelled_parts
 from verify.documents.discourse.definitions import (
     NAMED,
     Definition,
@@ -131,7 +131,7 @@ class Context:
                 self._labelled.setdefault((chain.realm, label), []).append(fact)
             if within(chain.blocks[0], "proof"):
                 self._conclusions[chain.realm, definition.head] = fact
-        for definition in annotations(chain):
+        for definition in labelled_parts(chain):
             self._facts.add(chain.realm, key(definition.head), chain.start, Fact(definition, chain))
         for term in filter(None, chain.terms):
             self._printed.setdefault((chain.realm, term), []).append(chain)

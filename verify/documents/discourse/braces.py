@@ -14,7 +14,7 @@ _SCRIPTS = {r"\underbrace": "_", r"\overbrace": "^"}
 _EQUALS = frozenset({"=", ":", r"\equiv", r"\coloneqq", r"\eqqcolon", r"\triangleq"})
 
 
-def annotations(chain: Chain) -> Iterator[Definition]:
+def labelled_parts(chain: Chain) -> Iterator[Definition]:
     """The labels in a chain that are names or numbers, or follow an equals sign. Words say nothing."""
     for side in chain.sides:
         for at, token in enumerate(side.tokens):
