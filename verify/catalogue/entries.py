@@ -11,7 +11,7 @@ import tomllib
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from verify.catalogue.matching import KINDS, occurrences
@@ -110,6 +110,8 @@ class Catalogue:
 
     def _resembling(self, marks: int) -> list[Form]:
         """The forms that are distinctive enough to be known without a name, and have these landmarks."""
+        if marks.bit_count() < _DISTINCT:
+            return []
         return [
             form
             for form in self.forms
@@ -124,7 +126,7 @@ def _words(text: str) -> list[str]:
 
 
 def bundled_tables() -> Iterator[tuple[str, dict[str, Any]]]:
-    for file in sorted((files("verify.catalogue") / "formulas").iterdir(), key=lambda file: file.name):
+    for file in sorted(Path(__file__).with_name("formulas").glob("*.toml")):
         yield from tomllib.loads(file.read_text("utf-8")).items()
 
 

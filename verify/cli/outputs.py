@@ -9,7 +9,6 @@ from contextlib import ExitStack
 from dataclasses import replace
 from importlib import import_module
 from itertools import tee
-from pathlib import Path
 from typing import NamedTuple
 
 from verify.cli.console import Console
@@ -63,6 +62,8 @@ def protect_files(inputs: Sequence[str], arguments: Namespace) -> None:
     for path, kind in targets:
         if not os.path.isfile(path) or not os.path.getsize(path):
             continue
+        from pathlib import Path
+
         from verify.project.own_files import is_ours
 
         if not is_ours(path, kind):

@@ -25,9 +25,10 @@ def serve(requests_descriptor: int, answers_descriptor: int, interruptible: bool
     try:
         requests, answers = os.fdopen(requests_descriptor, "rb"), os.fdopen(answers_descriptor, "wb")
         confine()
-        # The young are searched while in the processor's cache, the old often enough to free past documents.
+        # Most objects are freed young, by their count of references, so cycles are sought seldom. The old
+        # are searched often enough to free past documents.
         gc.freeze()
-        gc.set_threshold(1000, 200, 10)
+        gc.set_threshold(20_000, 20, 5)
         # What a task prints or reads must not get mixed up with the report or the batch.
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
+from functools import lru_cache
 
 from verify.core.claims import Claim
 from verify.core.memo import remembered
@@ -24,6 +25,7 @@ _MAX_BRANCHES = 4
 _GLANCES = (Style.UNIT, Style.POSITIVE, Style.NEGATIVE, Style.HIGH, Style.WHOLE)
 _GLANCE_STEPS = 20_000
 _OBSTACLE_STEPS = 300
+_RECENT = 256  # answers that are kept, since a page comes back to one claim in ten
 
 
 def _examine(space: Space, thorough: bool) -> Evidence:
@@ -34,6 +36,7 @@ def _examine(space: Space, thorough: bool) -> Evidence:
 
 
 @remembered
+@lru_cache(maxsize=_RECENT)
 def examine(claim: Claim, seed: int, thorough: bool = True) -> Evidence:
     """What sampling says of the claim. Less than `thorough` is the quick veto of something already proved."""
     found = []
@@ -88,6 +91,7 @@ def _quick_check(claim: Claim, seed: int, effort: Effort) -> bool | None:
 
 
 @remembered
+@lru_cache(maxsize=_RECENT)
 def _glance_within(claim: Claim, seed: int, steps: int) -> tuple[bool | None, int]:
     """The answer, and the steps that are left."""
     effort = Effort(steps)

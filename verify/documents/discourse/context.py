@@ -93,6 +93,8 @@ class Context:
         self._summaries: dict[Chain, list[Term]] = {}
         self._usable: dict[tuple[Step, Hashable], list[Fact]] = {}
         self._numbered: dict[tuple[ScopePath, str], list[Chain]] = {}
+        self._last_step: Step | None = None
+        self._in_force: dict[tuple[Hashable, int], list[Condition]] = {}  # at that step
         blocks = list(blocks)
         self._standing = Standing(chains, blocks)
         reach = 0
@@ -386,11 +388,20 @@ class Context:
         return self._stated(step, [(name, True) for name in sorted(names)], STATEMENTS_OF_A_NAME)
 
     def _stated(self, step: Step, subjects: Iterable[Hashable], most: int) -> list[Condition]:
+        if step is not self._last_step:  # each attempt at a step asks about much the same subjects
+            self._last_step, self._in_force = step, {}
+        found: list[Condition] = []
+        for subject in subjects:
+            if (subject, most) not in self._in_force:
+                self._in_force[subject, most] = self._find_stated(step, subject, most)
+            found += self._in_force[subject, most]
+        return list(dict.fromkeys(found))
+
+    def _find_stated(self, step: Step, subject: Hashable, most: int) -> list[Condition]:
         realm, place = step.chain.realm, step.link.start
-        found = (c for subject in subjects for c in self._conditions.before(realm, subject, place, most))
         return [
             each
-            for each in dict.fromkeys(found)
+            for each in self._conditions.before(realm, subject, place, most)
             if not place <= each.place <= step.chain.links[-1].start
             and not (each.claimed and _is_goal(each.proposition.args[0], step))
             and self._holds(each.proposition, each.place, step)

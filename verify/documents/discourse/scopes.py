@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 from typing import Generic, TypeVar
@@ -39,9 +40,10 @@ def realms(blocks: Iterable[Prose | Math]) -> Iterator[ScopePath]:
         yield realm
 
 
-def enclosing(realm: ScopePath) -> Iterator[ScopePath]:
+@lru_cache(maxsize=256)
+def enclosing(realm: ScopePath) -> tuple[ScopePath, ...]:
     """The realm and those around it, innermost first."""
-    return (realm[:depth] for depth in range(len(realm), -1, -1))
+    return tuple([realm[:depth] for depth in range(len(realm), -1, -1)])
 
 
 def within(block: Math, kind: str) -> bool:
@@ -69,7 +71,8 @@ class Register(Generic[T]):
 
     def between(self, realm: ScopePath, key: Hashable, start: int, end: int) -> list[T]:
         """Those of the realm itself from one place up to another, in order."""
-        entries = self._entries.get((realm, key), [])
+        if not (entries := self._entries.get((realm, key))):
+            return []
         first, last = (bisect_left(entries, place, key=itemgetter(0)) for place in (start, end))
         return [thing for _, thing in entries[first:last]]
 

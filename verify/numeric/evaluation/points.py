@@ -154,13 +154,12 @@ class _Bindings:
         self.point, self.inner = point, inner
 
     def __enter__(self) -> None:
-        values, self.outer = self.point.values, []
-        for name, value in self.inner.items():
-            self.outer.append(values.get(name))
-            values[name] = value
+        values = self.point.values
+        self.outer = list(map(values.get, self.inner))
+        values.update(self.inner)
         self.point.bound += self.inner
 
-    def __exit__(self, *_failure: object) -> None:
+    def __exit__(self, _kind: object, _error: object, _traceback: object) -> None:
         values, bound = self.point.values, self.point.bound
         for value in reversed(self.outer):
             if value is None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from random import Random
 
 from flint import ctx, fmpq
@@ -29,6 +29,7 @@ from verify.numeric.evaluation.values import (
     Unsupported,
     Value,
     as_term,
+    exact_key,
     show,
     tidy,
     whole,
@@ -37,6 +38,7 @@ from verify.numeric.models.functions import Traits, model
 
 _DEEPEST_RECURRENCE = 45
 _HIGHEST_PRIME = 12
+_EXACT = frozenset({fmpq})
 # Under an infinite sum, the entries of a family fall by this factor from some subscript on.
 _FADING = fmpq(1, 256)
 
@@ -62,9 +64,10 @@ class Unknowns:
         self._depth = 0
 
     def entry(self, family: str, indices: tuple[Value, ...], point: Point) -> Value:
-        subscripts = ",".join([str(int(index) if index.q == 1 else index) for index in indices])
-        name = entry_name(family, subscripts)
+        name = _name_of_entry(family, *map(exact_key, indices))
         value = point.values.get(name)
+        if type(value) is fmpq and name in self.used.get(family, ()):
+            return value
         rule = self.solutions.families.get(family)
         defined = rule and len(rule.parameters) == len(indices)
         if value is None and rule and defined:
@@ -73,8 +76,8 @@ class Unknowns:
         traits = self.traits.get(family, ())
         if value is None and "fading" in traits and (beyond := self._beyond(indices)):
             del self.used[family][name]
-            nearest = tuple(max(-self._reach, min(self._reach, index)) for index in indices)
-            return self.entry(family, tuple(map(fmpq, nearest)), point) * power(_FADING, beyond, point)
+            nearest = tuple([max(-self._reach, min(self._reach, index)) for index in indices])
+            return self.entry(family, nearest, point) * power(_FADING, beyond, point)
         if value is None:
             point.spend(4)
             variable = self.families.get(family) or self.families.get(family[1:]) or Variable(family)
@@ -89,15 +92,19 @@ class Unknowns:
         return point.value(value) if type(value) is Term else value
 
     @cached_property
-    def _reach(self) -> int:
+    def _reach(self) -> fmpq:
         """The subscript from which a sequence may fade: beyond any that the claim names."""
-        return 4 + max(
+        return fmpq(4) + max(
             [int(text) for text in self.solutions.survey.numbers if text.isdigit() and len(text) < 3],
             default=0,
         )
 
     def _beyond(self, indices: tuple[Value, ...]) -> fmpq:
-        return sum([max(0, abs(index) - self._reach) for index in indices], fmpq(0))
+        total = fmpq(0)
+        for index in indices:
+            if (excess := abs(index) - self._reach) > 0:
+                total += excess
+        return total
 
     def draw(self, variable: Variable, point: Point, indices: tuple[Value, ...] = ()) -> Value:
         if self.style is not Style.EQUAL or variable.kind == "Z" or variable.choices:
@@ -201,6 +208,12 @@ class Unknowns:
         return rewrite(term, written_out)
 
 
+@lru_cache(maxsize=4096)
+def _name_of_entry(family: str, *keys: Hashable) -> str:
+    """`keys` are the `exact_key` of each subscript."""
+    return entry_name(family, ",".join([str(fmpq(*key) if isinstance(key, tuple) else key) for key in keys]))
+
+
 def _fits(variable: Variable, value: fmpq, point: Point, indices: tuple[Value, ...]) -> bool:
     low, high = variable.ends(point, "", indices)
     return (low is None or value > low.inner) and (high is None or value < high.inner)
@@ -213,9 +226,11 @@ def apply_rule(rule: Rule, arguments: Sequence[Value], point: Point) -> Value:
 
 
 def _index(term: Term, point: Point) -> Value:
-    base, indices = term.args[0], tuple([tidy(point.value(arg)) for arg in term.args[1:]])
-    if any(type(index) is not fmpq for index in indices):
-        raise Unsupported("a subscript is not a whole number")
+    base, indices = term.args[0], tuple(map(point.value, term.args[1:]))
+    if not _EXACT.issuperset(map(type, indices)):
+        indices = tuple(map(tidy, indices))
+        if not _EXACT.issuperset(map(type, indices)):
+            raise Unsupported("a subscript is not a whole number")
     if base.op == "index" and base.args[0].op == "sym" and base.args[0].name not in point.values:
         return _index(base.with_args(base.args + term.args[1:]), point)
     if base.op != "sym":

@@ -116,12 +116,11 @@ class Space:
             if type(self.observed.get((name, indices))) is not fmpq:
                 self.observed[name, indices] = self._observe(name, indices)
             return self.observed[name, indices]
-        if atom not in outcome.marginals:
-            if self.facts.tied or atom not in outcome.shared:
-                outcome.shared[atom] = self.marginal(atom, outcome.measure)
-            outcome.marginals[atom] = outcome.shared[atom]
-            outcome.choices.setdefault(atom, 0)
-        return outcome.marginals[atom].values[outcome.choices[atom]]
+        if (marginal := outcome.marginals.get(atom)) is None:
+            if self.facts.tied or (marginal := outcome.shared.get(atom)) is None:
+                marginal = outcome.shared[atom] = self.marginal(atom, outcome.measure)
+            outcome.marginals[atom] = marginal
+        return marginal.values[outcome.choices.setdefault(atom, 0)]
 
     def _observe(self, name: str, indices: tuple[int, ...]) -> Value:
         """The value that a variable has outside expectations."""
