@@ -97,6 +97,12 @@ class Inquiry:
             chosen += [each for each in ranked if each.attempt.expansion is not first][:1]
         return chosen
 
+    def _may_share_a_fault(self, first: int) -> bool:
+        """Whether one edit could mend step `first` and the next. Two equations need a bridge for that."""
+        if not (self.fails(first) and self.fails(first + 1)):
+            return False
+        return any(link.op != "eq" for link in self.chain.links[first : first + 2]) or self._has_bridge(first)
+
     def _has_bridge(self, first: int) -> bool:
         """Whether step `first` and the next both fail, while the sides before and after them agree."""
         if first not in self._bridges:
@@ -153,8 +159,7 @@ class Inquiry:
         attempt, seed, at = suspect.attempt, self.settings.seed, suspect.attempt.step.left
         if not _max_cost(suspect, self.fails(at - 1) or self.fails(at + 1)):
             return []
-        # One edit can mend two steps only if the sides around them agree, which is cheaper to find out.
-        mends_both = self._has_bridge(at - 1) or self._has_bridge(at)
+        mends_both = self._may_share_a_fault(at - 1) or self._may_share_a_fault(at)
         if not (max_cost := _max_cost(suspect, mends_both)):
             return []
         # A step that holds for some values may be meant for just those, so its repair has to hold for all.
