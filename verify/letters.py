@@ -26,6 +26,7 @@ SMALL = _letters("h epsilon varepsilon delta Delta")  # tend to 0
 IDENTITY = "I"
 ABSCISSA = "x"
 COORDINATES = _letters("x y z w r q theta")  # vary along a path, though not with each other
+CONTINUOUS = _letters("x y z")  # are not whole unless the text says so
 PARAMETERS = _letters("w W alpha beta eta lambda omega phi psi theta varphi vartheta Theta")  # of p_θ
 FUNCTIONS = _letters("f g h F G phi varphi psi Phi Psi ell sigma delta") | {r"\mathcal{L}"}
 # Applied to an argument, these are any function. Another letter may be one that a field has named: S(n, k).

@@ -27,6 +27,7 @@ from verify.engine.judge import judge, verdict_of_repair
 from verify.engine.limits import Abandoned, guarded
 from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable
+from verify.letters import CONTINUOUS
 from verify.repair.search import Repair
 
 JOINT = Mechanism("joint", prior=2.0)
@@ -126,7 +127,9 @@ def _under_a_hypothesis(trial: Trial, settings: Settings) -> Outcome | None:
         return None
     needs, places = tuple(map(to_latex, hypothesis)), tuple(attempt.places)
     open_ = variables(attempt.claim)
-    if all(each.op in ("gt", "in") and each.args[0] in open_ for each in hypothesis):
+    if all(each.op in ("gt", "in") and each.args[0] in open_ for each in hypothesis) and not any(
+        each.args[1].name == "Z" and each.args[0].name in CONTINUOUS for each in hypothesis
+    ):
         # A narrow domain goes without saying, unless a wider one is stated.
         narrowed = judge(attempt.claim.assuming(*hypothesis), settings)
         narrowed = replace(narrowed, conditions=(*needs, *narrowed.conditions))

@@ -63,7 +63,7 @@ _KEEPS = {("quantity", "array"), ("quantity", "real"), ("quantity", "C"), ("opaq
 _KEEPS |= {("opaque", "real"), ("opaque", "operator"), ("operator", "array"), ("array", "operator")}
 _KEEPS |= set(permutations(("random", "depends", "varying"), 2))
 _REALS, _NATURALS = Term("set", (), "R"), Term("set", (), "N")
-_BRANCHED = OF_COMPLEX_NUMBERS | {"log", "sqrt", "floor", "ceiling"}
+_BRANCHED = OF_COMPLEX_NUMBERS | {"log", "sqrt", "root", "floor", "ceiling", "sign"}
 
 
 @lru_cache(maxsize=4096)
@@ -213,10 +213,16 @@ def _number_sets(relation: Term, facts: Sequence[Term]) -> Iterator[Term]:
     """That symbols are complex, real or whole, where that matters. It does not in a polynomial."""
     for fact in facts:
         if fact.op == "in" and fact.args[1].op == "set" and fact.args[1].name in ("C", "R", "Z", "N"):
-            branched = [part for part in walk(relation) if part.op == "fn" and part.name in _BRANCHED]
+            branched = list(filter(_has_branches, walk(relation)))
             names = free_in(branched if fact.args[1].name in "RC" else ()) | in_periods(relation)
             members = fact.args[0].args if fact.args[0].op == "tuple" else fact.args[:1]
             yield from (node("in", member, fact.args[1]) for member in members if member.name in names)
+
+
+def _has_branches(term: Term) -> bool:
+    if term.op == "pow":
+        return term.args[1].op == "div" and not term.args[1].free
+    return term.op == "fn" and term.name in _BRANCHED
 
 
 def in_periods(relation: Term) -> frozenset[str]:

@@ -75,7 +75,7 @@ WORDS = {
     r"more complex|complex (?:conjugate|plane|analysis)|(?:simplicial|chain) complex": "",
     r"complex(?:[- ]valued| numbers?)?|复数|複素数": "in C",
     r"real numbers?|实数": "in R",
-    r"real(?:[- ]valued)?(?= ?$)": "real",
+    r"real(?:[- ]valued)?(?= ?$| (?:variable|parameter|constant))": "real",
     r"even|偶数": "even",
     r"odd|奇数": "odd",
     r"primes?(?: numbers?)?|[素质]数": "prime",

@@ -92,7 +92,7 @@ _RULES: dict[str, Rule] = {
     "stack": brackets.stirling,
     "grid": brackets.grid,
     "sim": propositions.distributed,
-    "condition": unvalued.condition,
+    "condition": unvalued.quantified,
     "list": _list,
     "given": _given,
     "read": lambda _context, term: term.args[0],  # a part that a rule has read already

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from verify.core.claims import Claim
 from verify.core.notations import declarations
 from verify.core.terms import ONE, ZERO, Term, node, sym, walk
+from verify.documents.confirming.formal import is_stand_in
 from verify.documents.discourse.context import Condition
 from verify.elaborate.declarations import in_periods
 from verify.letters import COUNTERS
@@ -33,6 +34,8 @@ def variables(claim: Claim) -> list[Term]:
         or (each.op == "in" and (each.args[1].op == "space" or each.args[1].name in ("R", "C")))
         for name in (each.free if each.op == "property" else each.args[0].free)
     }
+    # The point at which an integrand is taken covers the integral's own range, which no guess may narrow.
+    taken |= set(filter(is_stand_in, claim.relation.free))
     terms = walk(claim.relation)
     taken |= {name for term in terms if term.op in ("call", "prime", "prob") for name in term.args[0].free}
     taken |= {term.args[2].name for term in terms if term.op.endswith("_over") and term.args[2:]}  # sets

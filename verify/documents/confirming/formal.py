@@ -38,6 +38,7 @@ _OPAQUE = PROBABILITY_OPERATORS | {
     "argmax",
     "argmin",
 }
+_STAND_IN = re.compile(r"\\(?:xi|omega)_\{\\mathrm\{\d+\}\}")
 _STRUCTURE = RELATIONS | {"given", "tuple", "distribution", "sim", "in", "and"}
 
 
@@ -58,6 +59,11 @@ def formal(relation: Term) -> Term | None:
         return None
     position = _Position({})
     return relation.with_args(tuple([_formal(side, position) for side in relation.args]))
+
+
+def is_stand_in(name: str) -> bool:
+    """Whether it is our name for the weight or the point of an integral."""
+    return _STAND_IN.fullmatch(name) is not None
 
 
 def in_words(condition: str) -> str:

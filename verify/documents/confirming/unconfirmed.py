@@ -18,6 +18,7 @@ from verify.documents.discourse.definitions import NAMED, is_name, key, keys
 from verify.documents.discourse.outcomes import Outcome
 from verify.documents.discourse.scopes import within
 from verify.documents.discourse.steps import INEQUALITIES, Step
+from verify.documents.layout.signs import QUANTIFIERS
 from verify.latex.printer import to_latex
 from verify.numeric.sampling import obstacle
 
@@ -57,6 +58,8 @@ def _role(step: Step, trial: Trial, context: Context) -> str | None:
         return "it is asked about, or shown as an error"
     if not relation.free and not any(side.op == "const" for side in (left, right)):
         return None
+    if _gives_a_range(step, relation):
+        return "a condition"
     is_derived = intent.is_derived(step)
     # `… = c`, for a letter that the page has not had, names what went before.
     names = [side for side, applies in ((left, opens), (right, True)) if applies and is_name(side)]
@@ -80,6 +83,15 @@ def _role(step: Step, trial: Trial, context: Context) -> str | None:
     if opens and (is_cited or (is_stated and (alone or intent.is_imposed(step)))):
         return "a condition" if step.link.op in INEQUALITIES else "an equation that is imposed, or cited"
     return None
+
+
+def _gives_a_range(step: Step, relation: Term) -> bool:
+    """Whether it only says what a letter runs over, as `i = 1, …, n` and `∀ε > 0` do."""
+    left, right = relation.args[:2]
+    is_listed = right.op == "tuple" and right.args[0].op == "num" and Term("dots") in right.args
+    is_bare = step.chain.sides[step.right].tokens[0].text.isdigit()  # a vector would be in brackets
+    is_quantified = step.chain.sides[step.left].tokens[0].text in QUANTIFIERS
+    return (is_quantified and is_name(left) and step.link.op in INEQUALITIES) or (is_listed and is_bare)
 
 
 def _heads_a_derivation(step: Step) -> bool:

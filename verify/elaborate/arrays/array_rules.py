@@ -25,7 +25,7 @@ from verify.elaborate.arrays.result_shapes import RESULTS
 def _blocks(inference: Inference, term: Term) -> Typed:
     grid = [row.args for row in term.args] if term.op == "matrix" else [(member,) for member in term.args]
     if term.op == "tuple" and len(grid) == 2 and all(map(_may_be_operator, term.args)):
-        raise Unsupported("a pair of capitals in brackets may be a commutator")
+        raise Unsupported("it is not clear what a pair of capitals, or of letters with hats, stands for")
     if any(entry.op == "dots" for row in grid for entry in row):
         return _with_gaps(inference, grid)
     if len(set(map(len, grid))) != 1:

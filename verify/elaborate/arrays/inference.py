@@ -54,7 +54,8 @@ class Misfit(Unsupported):
 def describe(shape: Shape | None) -> str:
     if shape is None:
         return "a number"
-    return "×".join("?" if any(map(is_unnamed, walk(size))) else to_latex(size) for size in shape)
+    sizes = "×".join("?" if any(map(is_unnamed, walk(size))) else to_latex(size) for size in shape)
+    return {"?×1": "a column", "1×?": "a row", "?×?": "a matrix"}.get(sizes, sizes)
 
 
 class Inference:

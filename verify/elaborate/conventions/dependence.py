@@ -118,17 +118,26 @@ def _given(operand: Term, parameter: Term) -> Term:
 def with_idle_rates_unknown(relation: Term, stated: set[str]) -> Term:
     """The relation with no value for a derivative such as ∂z_i/∂w_j, of a mere name that lacks the variable.
 
-    As 0 it would make any chain rule true. `stated` are the names that are constant or have a formula.
+    As 0 it would make any chain rule true, and any condition for an optimum, such as ∂(y - ŷ)²/∂w = 0.
+    `stated` are the names that are constant or have a formula.
     """
 
     def is_idle(term: Term) -> bool:
-        if term.op not in _RATES or not is_atom(term.args[1]):
+        if term.op not in _RATES:
             return False
         variable, body = term.args[:2]
+        if ZERO in relation.args:
+            is_parameter = (
+                term.op != "derivative" or name_of(head(variable).name).letter in letters.PARAMETERS
+            )
+            if not (is_parameter and body.free - letters.CONSTANTS):
+                return False
+        elif not is_atom(body):
+            return False
         is_constant = body.op == "sym" and body.name in letters.CONSTANTS
         return not is_constant and head(variable).name not in body.free and body.free.isdisjoint(stated)
 
-    if ZERO in relation.args or not any(map(is_idle, walk(relation))):
+    if not any(map(is_idle, walk(relation))):
         return relation
     return rewrite(relation, lambda term: formal(term, "#1", term) if is_idle(term) else term)
 

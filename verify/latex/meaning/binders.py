@@ -114,7 +114,7 @@ def _ranged(context: Context, items: Sequence[Term], body: Term) -> Term | None:
     ):
         # A sum of one term.
         return node("at", context.read_variable(below.args[0]), body, context.read(below.args[1]))
-    found = _unnamed(context, item, body) if below is EMPTY else ranges(context, items)
+    found = _unnamed(context, item, body) if below.op in ("empty", "num") else ranges(context, items)
     if found is None:
         return None
     variables, conditions = found
@@ -136,13 +136,14 @@ def _ranged(context: Context, items: Sequence[Term], body: Term) -> Term | None:
 
 
 def _unnamed(context: Context, item: Term, body: Term) -> tuple[list[Range], list[Term]] | None:
-    """`\\sum x_i` runs over its one index."""
+    """`\\sum x_i` and `\\sum_1^n x_i` run over their one index."""
+    limits = context.read_all([limit for limit in scripts(item)[1:] if limit is not EMPTY])
     entries = [index for part in walk(body) if part.op == "index" for index in part.args[1:]]
-    names = sorted(free_in(entries) & body.free)
-    if len(names) != 1 or core(item).name not in ("sum", "prod") or scripts(item)[2] is not EMPTY:
+    names = sorted(free_in(entries) & body.free - free_in(limits))
+    if len(names) != 1 or core(item).name not in ("sum", "prod") or len(limits) == 1:
         return None
-    context.note(f"a {core(item).name} without a range runs over {names[0]}")
-    return [(sym(names[0]), ())], []
+    context.note(f"a {core(item).name} without a {'variable' if limits else 'range'} runs over {names[0]}")
+    return [(sym(names[0]), limits)], []
 
 
 def _limit(context: Context, item: Term, body: Term) -> Term | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify import letters
-from verify.core.terms import ONE, TWO, Term, node, sym
+from verify.core.terms import ONE, TWO, Term, node, operators, sym
 from verify.latex.meaning.calls import arguments
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.items import is_prefix
@@ -35,6 +35,7 @@ from verify.latex.syntax.trees import (
 )
 from verify.latex.vocabulary import INTEGRALS
 
+_UNKNOWN_VECTORS = frozenset({"x", "w", r"\mathbf{w}", r"\theta", r"\beta"})  # of a least-squares problem
 _VECTOR_OPERATORS = {"cdot": r"\nabla \cdot @1", "times": r"\nabla \times @1"}
 
 
@@ -219,4 +220,8 @@ def nabla(context: Context, items: Sequence[Term], place: int) -> tuple[Term, in
     # In physics, r is the distance from the origin and not the variable.
     if body.op not in ("call", "sym") and len(body.free) == 1 and body.free != {"r"}:
         return node(op, sym(min(body.free)), body), stop
+    usual = body.free & _UNKNOWN_VECTORS
+    if len(usual) == 1 and operators(body) & {"transpose", "norm"} and "call" not in operators(body):
+        context.note(f"the gradient is in {min(usual)}")
+        return node(op, sym(min(usual)), body), stop
     return formal(item, head + " @1", body), stop

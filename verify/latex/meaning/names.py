@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from verify.core.terms import ONE, TWO, Term, add, fn, num, sym, walk
+from verify.core.terms import ONE, TWO, Term, add, fn, neg, num, sym, walk
+from verify.functions import TRIGONOMETRIC
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.standard import takes_meaning
 from verify.latex.meaning.subscripts import subscripted
@@ -33,6 +34,7 @@ _SCALES = {
     rf"\mathrm{{{word}}}": 1000**power
     for power, word in enumerate(("thousand", "million", "billion", "trillion"), 1)
 }
+_ONE_LESS_PI = (ONE, neg(sym(r"\pi")))
 _GOLDEN = (r"\phi", r"\varphi")
 _OFTEN_COMPLEX = COMPLEX | {r"\mathrm{i}"}
 _SPECIAL = frozenset({*_SCALES, *_GOLDEN, *_CONSTANTS, *_SETS, *_MARKS, "e", "i", "j", r"\gamma"})
@@ -55,8 +57,18 @@ def symbol(context: Context, term: Term) -> Term:
         return placed(term, "num", name=str(_SCALES[name] if is_scale else 1))
     if name in _GOLDEN:
         return placed(term, "div", add(ONE, fn("sqrt", num(5))), TWO) if _is_golden(context, name) else term
+    if name == r"\pi" and _is_a_probability(context):
+        return term
     constant = "" if context.is_value(name) else _CONSTANTS.get(name) or _constant(context, name)
     return placed(term, "const", name=constant) if constant else term
+
+
+def _is_a_probability(context: Context) -> bool:
+    """Whether π is one, as `1 - π` shows on a page where no trigonometric function needs it."""
+    if context.notation.strict or context.has_sign(*TRIGONOMETRIC):
+        return False
+    is_complemented = any(part.args == _ONE_LESS_PI for part in walk(context.root) if part.op == "add")
+    return is_complemented and context.decide(True, r"\pi is a variable", close=True)
 
 
 def _is_golden(context: Context, name: str) -> bool:

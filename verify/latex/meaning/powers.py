@@ -17,6 +17,7 @@ from verify.latex.syntax.trees import (
     unsigned,
 )
 from verify.latex.syntax.words import plain
+from verify.letters import name_of
 
 _TRANSPOSES = frozenset({r"\top", r"\mathrm{T}", r"\mathrm{t}"})
 _POSTFIX = {"!": "factorial", "!!": "factorial2"}
@@ -172,7 +173,10 @@ def _marked(context: Context, value: Term, mark: Term) -> Term:
 def _transposes(context: Context, value: Term, sup: Term) -> bool:
     if sup.op != "sym" or sup.name not in ("T", "t"):
         return may_transpose(sup)
-    is_matrix = context.is_matrix(value)
+    is_vector = (
+        value.op == "sym" and name_of(value.name).looks_like_array and not name_of(value.name).is_capital
+    )
+    is_matrix = is_vector or context.is_matrix(value)
     if not is_matrix and (sup.name == "t" or not (value.free or value.op == "tuple" or value.name == "e")):
         return False
     survey = context.survey

@@ -40,7 +40,7 @@ from verify.latex.syntax.trees import (
     symbol_name,
     trimmed,
 )
-from verify.latex.syntax.words import plain
+from verify.latex.syntax.words import is_word, plain
 from verify.latex.vocabulary import BINDING, INTEGRALS, OTHER_OPERATIONS
 from verify.letters import RANDOM
 
@@ -402,7 +402,10 @@ class _Product:
         """Whether the next item looks like more of an argument, and not like a factor after the function."""
         item, last = self.next, factors[-1]
         name, is_call = symbol_name(core(item)), is_bracket(item_at(self.items, self.place + 1))
-        if last.op in ("prob", "call", "density"):
+        if last.op == "prob":  # `log p(x | z) p(z)` goes on, but the score in `log p(x) f(x)` does not
+            is_density = name in letters.MEASURES | last.args[0].free or is_word(name) or plain(name) == "N"
+            return is_call and is_density and scripts(item)[2] is EMPTY
+        if last.op in ("call", "density"):
             return is_call
         if is_bracket(item):
             return last.name in ("pi", r"\omega", "k", "n", "2") and last.free.isdisjoint(item.free)

@@ -29,6 +29,7 @@ from verify.latex.syntax.words import is_word, plain, upright
 from verify.latex.vocabulary import GREEK, SLOT
 from verify.letters import INDICATORS
 
+_STEPS = frozenset("nktlm")  # count iterations, or the layers of a network
 _COUNTS = ("sym", "num", "add")
 
 
@@ -230,7 +231,17 @@ def _label(context: Context, name: str, sub: Term, sup: Term) -> tuple[str, list
         if context.decide(likely, f"a superscript in brackets on {name} is a label", close=strict):
             parts = subscripts(context, "", inside, 1)
             return f"^{{{sup.name[0]}{pattern(parts)}{sup.name[1]}}}", indices(parts)
-    may_be_step = not strict and sub is not EMPTY and sup.free and sup.free <= set("nktlm")
-    if may_be_step and context.decide(False, f"the superscript of {name} is an index"):
+    if strict or not sup.free or not sup.free <= _STEPS:
+        return "", []
+    likely = _has_no_powers(context, name, sup)
+    if (likely or sub is not EMPTY) and context.decide(likely, f"the superscript of {name} is an index"):
         return f"^{{{SLOT}}}", [context.read(sup)]
     return "", []
+
+
+def _has_no_powers(context: Context, name: str, sup: Term) -> bool:
+    """Whether a letter is a vector, or stands with a superscript under the bar of a partial derivative."""
+    spelling = letters.name_of(name)
+    if spelling.looks_like_array and not spelling.is_capital:
+        return sup.name != "t" or not _is_before_a_factor(context, sup)  # that t is a transpose
+    return name in context.survey.counted_above

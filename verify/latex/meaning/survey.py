@@ -46,6 +46,7 @@ class Survey:
     lone: set[str] = field(default_factory=set)  # a d, Δ or δ with nothing after it to act on
     leading: set[str] = field(default_factory=set)  # starts a term or a side
     bases: set[str] = field(default_factory=set)  # has an exponent with a letter in it
+    counted_above: set[str] = field(default_factory=set)  # has a superscript in the ∂a^l of ∂E/∂a^l
     touching_d: bool = False  # as in `dx`
     calculus: bool = False  # there is an integral, or a fraction with a d above and below
     primed: set[str] = field(default_factory=set)  # has a prime and no bracket after it
@@ -77,6 +78,10 @@ def _operands(term: Term, found: Survey) -> tuple[Term, ...]:
     elif term.op == "frac" and all(core(items_of(part)[0]).name in D_LETTERS for part in term.args):
         found.calculus = True
         return term.args[core(term.args[0]).name == "d" :]
+    elif term.op == "frac" and all(is_operator(items_of(part)[0], ("partial",)) for part in term.args):
+        base, _, sup = scripts(items_of(term.args[1])[-1])
+        if sup.free and scripts(items_of(term.args[0])[0])[2] is EMPTY:
+            found.counted_above.add(symbol_name(base))
     return term.args
 
 
@@ -94,7 +99,7 @@ def _item(found: Survey, item: Term, following: Term, pending: list[Term]) -> No
         variable = symbol_name(core(following))
         if not variable and not is_bracket(following) and core(following).op != "operator":
             found.lone.add(name)
-        elif variable and name in D_LETTERS:
+        elif variable and name in D_LETTERS and not (variable == "e" and scripts(following)[2].free):
             found.differentials.append(variable)
             found.touching_d |= following.start == item.end and variable not in ("a", "b", "c")
             return

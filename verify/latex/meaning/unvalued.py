@@ -10,7 +10,17 @@ from verify.core.terms import Term
 from verify.functions import BY_WORD
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.propositions import STATEMENTS, proposition
-from verify.latex.syntax.trees import EMPTY, core, fault, formal, members, placed, primes, scripts
+from verify.latex.syntax.trees import (
+    EMPTY,
+    core,
+    fault,
+    formal,
+    members,
+    placed,
+    primes,
+    scripts,
+    symbol_name,
+)
 from verify.latex.templates import word_latex
 from verify.latex.tokens import Unreadable
 from verify.latex.vocabulary import BINDING
@@ -59,6 +69,13 @@ def function_itself(context: Context, item: Term) -> Term:
             parts.append(context.read(script))
             template += f"{sign}{{#{len(parts)}}}"
     return formal(item, template, *parts)
+
+
+def quantified(context: Context, term: Term) -> Term:
+    """On a page, the `\\forall x` of `\\forall x > 0` is the side x. Anything else is a condition."""
+    if not context.notation.strict and all(symbol_name(core(each)) for each in members(term.args[0])):
+        return context.read(term.args[0])
+    return condition(context, term)
 
 
 def condition(context: Context, term: Term) -> Term:

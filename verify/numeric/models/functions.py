@@ -24,7 +24,8 @@ from verify.numeric.evaluation.points import Point
 from verify.numeric.evaluation.values import Unsupported, as_term
 
 # Each trait with its constants. Besides those of `core.notations` there are: positive, even, odd; fading, for
-# a function under an improper integral; unsettled, if its values at infinity matter; and limit.
+# a function under an improper integral; unsettled, if its values at infinity matter; limit; and fraction, if
+# the claim has a value only where the function is below 1.
 Traits = Mapping[str, tuple[Term, ...]]
 
 _PIECES = 5
@@ -72,6 +73,8 @@ def _model(
         body = draw.of_bounded_slope() if has_slopes else draw.of_bounded_curvature()
     else:
         body = draw.smooth()
+        if traits.keys() == {"fraction"} and number % 2 == 0:
+            body = node("div", ONE, add(ONE, body))  # of a positive function
     if "even" in traits or "odd" in traits:
         mirror = substitute(body, {x.name: neg(x) for x in draw.variables})
         body = node("div", add(body, mirror if "even" in traits else neg(mirror)), TWO)

@@ -143,6 +143,15 @@ def _is_endless(*ends: Term) -> bool:
     return any(INFINITY in walk(end) for end in ends)
 
 
+def _complemented(relation: Term) -> Iterator[str]:
+    """The functions whose values have to be below 1, as those of h do in `log(1 - h(x))`."""
+    for log in (part for part in walk(relation) if part.name == "log"):
+        for part in walk(log):
+            match part:
+                case Term("add", (Term("num", _, "1"), Term("neg", (Term("call", (function, *_)),)))):
+                    yield _name_of(function)
+
+
 def _moves(over_complex: bool, term: Term, name: str) -> bool:
     """False if a symbol cancels out of a term, as it may after substitution."""
     point = Point(OPERATORS, complex=over_complex)
@@ -241,6 +250,9 @@ class Setting:
             constraints += self._subscripts_in_range()
         if "inf" in survey.features or "integral_over" in survey.features:
             self._fade(node("and", self.relation, *stated))
+        if survey.functions and "log" in survey.features:
+            for name in _complemented(self.relation):
+                self._grant(name, "fraction")
         if solutions.pointwise:
             self._fit()
         for name in self.relevant & self.traits.keys():
