@@ -9,6 +9,7 @@ import verify
 from verify.core.edits import apply_edits
 from verify.documents.loading import find_documents, read_document
 from verify.documents.readers.blocks import Prose
+from verify.documents.slips import find_slips
 from verify.latex.tokens import spelling
 
 # «printed|right» marks the one mistake of each page.
@@ -274,3 +275,9 @@ def test_a_page_that_is_mostly_formulas_is_decoded(tmp_path):
 def test_advice_about_a_text_with_no_file_is_in_its_own_syntax(form, comment):
     (step,) = verify.audit_text("Hence $ x + y = z + 2 w $ too.", form)
     assert comment in step.why
+
+
+@pytest.mark.parametrize("inner", [r"\frac{a}{b}", r"\sqrt{a}", r"\binom{a}{b}"])
+def test_a_command_beyond_the_limit_of_nesting_raises_no_doubt(inner):
+    deep = "{" * 40 + inner + "}" * 40
+    assert find_slips(read_document("page.ptx", text=f"<me>x = {deep}</me>")) == []

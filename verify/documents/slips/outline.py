@@ -185,7 +185,8 @@ class _Reader:
             self.at += text in (r"\left", r"\right") and self.texts[self.at] == "."
             return ()
         if self.depth >= MAX_DEPTH:
-            return (Item("macro", text, token),)
+            # Under its own name, a finder would look for the arguments of a `\frac`.
+            return (Item("macro", f"{text}…", token),)
         self.depth += 1
         items = self._command(token)
         self.depth -= 1
