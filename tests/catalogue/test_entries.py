@@ -66,7 +66,7 @@ def dimension(shape, units):
     if shape.op == "power":
         base, exponent = shape.args
         if exponent.number is not None:
-            return combined((dimension(base, units), Fraction(exponent.number)))
+            return combined((dimension(base, units), Fraction(exponent.number).limit_denominator(12)))
     parts = [dimension(arg, units) for arg in shape.args if arg.number != 0 or shape.op != "eq"]
     if shape.op in ("product", "cross"):
         return combined(*((part, 1) for part in parts))

@@ -185,6 +185,9 @@ REPAIRED = {
     "inverse": r"$b = (X^T X)^{«01|-1»} X^T y$",
     "braces of a power": r"$y = 2^«10|{10}» x$",
     "half of a derivative": r"$g = \frac{\partial f}{«|\partial »x}$",
+    "limit of another index": r"With $M$ rows and $K$ columns, $s = \sum_{m=1}^M \sum_{k=1}^«M|K» c_{mk}$",
+    "one index for two": r"$c_{kl} = g(u_k, v_«k|l»)$",
+    "letter for zero": r"$s = \int_«o|0»^1 g(x) \, dx$",
     "copied index": COPIED + r"$$t_k = \frac{q_«j|k»^T D_k q_k}{p_k^T q_k}$$",
     "copied subscript": COPIED + r"$$t_k = \frac{q_k^T D«|_{k}» q_k}{p_k^T q_k}$$",
     "cited formula": RECALLED + r"$$P = c \rho S u^«2|3»$$",
@@ -197,6 +200,8 @@ REPORTED = {
     "difference of equals": r"$d = \frac{v_{j+1} - v_{j«+|-»1}}{2h}$",
     "comparison with itself": r"If $b_2 \ge b_«2|1»$, stop.",
     "empty range": r"$«1|0» \le x \le «0|1»$",
+    "prime": r"$v = \max_{«b|b'»} g(c, b')$",
+    "empty integral": r"$\int_3^«3|4» c \, dx = 1$",
     "own limit": r"$s = \sum_{k=1}^«k|K» y_k$",
 }
 
@@ -250,6 +255,8 @@ def test_usual_notation_is_no_finding(text):
         r"$y = x_1 - m_1 + m_1 = 2$, and $\frac{s_1^2}{s_1^2} = t$.",
         r"$\alpha_1 > 0$, $\alpha_1 < 1$. The mean is $\alpha = \frac{\sum \alpha_l}{K}$.",
         r"$f = \int_0^1 g(x)$\\$h(x) \, dx$",
+        r"$g(1) = 3 + \int_1^1 h(t) \, dt$",
+        r"With $K$ classes, $s = \sum_{n=1}^N \sum_{m=1}^N c_{nm}$",
         r"It costs $2. \boxed{$2}",
         COPIED + r"$$t_j = \frac{q_j^T D_j q_j}{p_j^T q_j}$$",
     ],

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from verify.catalogue.matching import KINDS, occurrences
 from verify.catalogue.shapes import Shape, shape_of
-from verify.core.terms import Term
+from verify.core.terms import RELATIONS, Term
 from verify.latex.parser import parse_tokens
 from verify.latex.probability import speaks_of_chance
 from verify.latex.reading import Notation, interpret, learn
@@ -65,6 +65,10 @@ class Form:
     @cached_property
     def shape(self) -> Shape:
         return shape_of(self.term)
+
+    @cached_property
+    def is_relation(self) -> bool:
+        return self.term.op in RELATIONS
 
     @cached_property
     def counts(self) -> Mapping[Hashable, int]:
@@ -122,7 +126,7 @@ class Catalogue:
 
 def _words(text: str) -> list[str]:
     """In lower case, without the names of commands and the `s` of a possessive."""
-    return re.findall(r"(?<![\\a-z])[^\W\d_]+", re.sub(r"['’]s\b", "", text.lower()))
+    return re.findall(r"(?<![\\a-z])[^\W\d_]+\d?", re.sub(r"['’]s\b", "", text.lower()))
 
 
 def bundled_tables() -> Iterator[tuple[str, dict[str, Any]]]:

@@ -61,8 +61,11 @@ class Match:
 
     @property
     def compounds(self) -> int:
-        """How many holes stand for more than a symbol."""
-        return sum(not _letter(value) for _, value in self.holes.values())
+        """How many holes stand for more than a symbol, or are calls that stand for less than a call."""
+        return sum(
+            not _letter(value) or (hole.op, value.op) == ("call", "sym")
+            for hole, value in self.holes.values()
+        )
 
 
 def _letter(shape: Shape) -> str:
@@ -71,6 +74,11 @@ def _letter(shape: Shape) -> str:
         shape = shape.args[0].base
     letter = name_of(shape.name).letter if shape.op == "sym" else ""
     return VARIANTS.get(letter, letter)
+
+
+def have_one_letter(one: Shape, other: Shape) -> bool:
+    """Whether two symbols or entries have the same letter, in either case."""
+    return _letter(one).lower() == _letter(other).lower() != ""
 
 
 def _differ_in_font(one: Shape, other: Shape) -> bool:

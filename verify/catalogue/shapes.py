@@ -53,8 +53,10 @@ class Shape:
         self.coefficient = coefficient
         self.size: int = op not in ("product", "power")  # its leaves and operators
         self.operators: int = _BITS.get(name if op == "const" else op, 0)  # a bit for each that it holds
+        self.addends: int = len(args) if op == "add" else 0  # in all of its sums
         for arg in args:
             self.size += arg.size
+            self.addends += arg.addends
             self.operators |= arg.operators
         self.number = coefficient if op == "product" and not args else None
         # Of a product that is one factor to the first power, whatever its coefficient: that factor.

@@ -14,9 +14,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from verify.catalogue.entries import Catalogue, Form, landmarks
-from verify.catalogue.matching import Deviation, Match, matches
+from verify.catalogue.matching import Deviation, Match, have_one_letter, matches
 from verify.catalogue.shapes import Shape, relation, shape_of
 from verify.decide.evidence import Evidence, Feature, Mechanism
+from verify.decide.model import headroom
 from verify.documents.discourse.steps import EQUALITIES, INEQUALITIES, Chain
 from verify.documents.quoting.requoting import repair
 from verify.documents.readers.blocks import Slip
@@ -34,6 +35,8 @@ CATALOGUE = Mechanism(
         "omission": Feature(-2.2, "the edit is an omission, as in a special case or a proportion"),
         "factor": Feature(-1.0, "the edit is a numeric factor, in which conventions often differ"),
         "new_name": Feature(-2.5, "the odd symbol is in a side that only names the other"),
+        "alike": Feature(+1.6, "the odd symbol is the right one with another script, accent or case"),
+        "unlike": Feature(-1.0, "it is another letter altogether"),
         "part": Feature(-0.8, "it is only a part of its side"),
         "rival": Feature(-2.0, "it equals another entry, which the text does not name"),
     },
@@ -42,7 +45,8 @@ CATALOGUE = Mechanism(
 NEAR, FAR = 200, 900  # characters before a formula in which a name counts fully, and at all
 _SHORTEST = 7  # tokens of a chain
 _LARGEST = 120  # leaves and operators of a side; no entry has half as many
-_LEAST = -2.5  # the prior log-odds below which a fit is taken for chance
+_WEIGHTED = 8  # leaves and operators from which a product is also tried without one of its factors
+_POWERS = (-1, 0.5, -0.5)  # in which a whole formula is put to use
 _WAYS = 12  # of fitting one form, among which the likeliest is taken
 _WRONG = {
     "sign": "a sign differs",
@@ -85,7 +89,7 @@ def misquotations(chain: Chain, catalogue: Catalogue, confirmed: Collection[int]
     for subject in _subjects(chain) if named or any(map(catalogue.resembling, marks)) else ():
         shown = marks[subject.sides[0]] | marks[subject.sides[-1]]
         for form in dict.fromkeys([*named, *catalogue.resembling(shown)]):
-            if (form.landmarks & ~shown).bit_count() <= 2 and _may_fit(form.shape, subject.shape):
+            if (form.landmarks & ~shown).bit_count() <= 2 and _may_fit(form, subject):
                 for fit in _fits(form, subject):
                     (near if fit.match.deviation else exact).append(fit)
     doubts = []
@@ -94,8 +98,8 @@ def misquotations(chain: Chain, catalogue: Catalogue, confirmed: Collection[int]
         if not is_settled and not any(_covers(other, fit, named) for other in exact):
             doubts.append((_features(fit, named, chain, catalogue), fit))
     doubted: set[int] = set()
-    for features, fit in sorted(doubts, key=lambda doubt: -_prior(doubt[0])):
-        if fit.subject.sides[-1] not in doubted and _prior(features) > _LEAST:
+    for features, fit in sorted(doubts, key=lambda doubt: -headroom(Evidence(CATALOGUE, doubt[0]))):
+        if fit.subject.sides[-1] not in doubted and headroom(Evidence(CATALOGUE, features)) >= 0:
             doubted.add(fit.subject.sides[-1])
             yield _slip(fit, features, chain)
 
@@ -119,6 +123,8 @@ def _subjects(chain: Chain) -> Iterator[Subject]:
         for part in shape.walk():
             if part.op == "product" and part.size > 2:
                 yield Subject(part, (at,), is_part=part is not shape)
+                for rest in _without_a_factor(part):
+                    yield Subject(rest, (at,), is_part=True)
         links = [link.op for link in chain.links[:at]]
         firsts = {at - 1, 0} if EQUALITIES.issuperset(links) else {at - 1}
         for first in sorted(firsts & shapes.keys()) if at else ():
@@ -127,12 +133,24 @@ def _subjects(chain: Chain) -> Iterator[Subject]:
                 yield Subject(relation(op, shapes[first], shape), (first, at), op)
 
 
-def _may_fit(pattern: Shape, subject: Shape) -> bool:
+def _without_a_factor(product: Shape) -> Iterator[Shape]:
+    """A standard formula is often weighted by something, as a density is in a mixture or an integral."""
+    if len(product.args) > 1 and product.size >= _WEIGHTED:
+        for factor in product.args:
+            if product.size - factor.size >= _WEIGHTED - 1:
+                rest = [each for each in product.args if each is not factor]
+                yield Shape("product", product.term, rest, coefficient=product.coefficient)
+
+
+def _may_fit(form: Form, subject: Subject) -> bool:
     """A quick test that nearly all pairs fail."""
+    pattern, shape = form.shape, subject.shape
     return (
-        0.7 * pattern.size <= subject.size <= 2 * pattern.size + 2
-        and 0 <= len(pattern.args) - len(subject.args) <= 1
-        and (pattern.operators & ~subject.operators).bit_count() <= 1
+        0.7 * pattern.size <= shape.size <= 2 * pattern.size + 2
+        and form.is_relation == bool(subject.relation)
+        and 0 <= len(pattern.args) - len(shape.args) <= 1
+        and (pattern.operators & ~shape.operators).bit_count() <= 1
+        and pattern.addends - shape.addends <= 2
     )
 
 
@@ -152,10 +170,20 @@ def _is_meant(form: Form, subject: Subject, match: Match) -> bool:
     assert match.deviation
     kind, written, expected = match.deviation
     is_rescaled = written is subject.shape and kind in ("sign", "factor", "omission")
+    is_raised = kind == "exponent" and subject.shape.args == (written,) and written.args[1].number in _POWERS
     lacks_much = kind == "omission" and expected.size > form.shape.size / 4
     usual = match.holes.get(expected.key, (expected, written))[1]
     is_unlike = kind == "symbol" and (usual.op == "call") != (written.op == "call")
-    return kind in form.varies or lacks_much or is_unlike or (subject.is_part and is_rescaled)
+    # Without its bars, the smaller side of an inequality only says less.
+    is_weaker = kind == "function" and expected.op == "abs" and subject.relation in INEQUALITIES
+    return (
+        kind in form.varies
+        or is_weaker
+        or is_raised
+        or lacks_much
+        or is_unlike
+        or (subject.is_part and is_rescaled)
+    )
 
 
 def _covers(exact: Fit, near: Fit, named: Collection[Form]) -> bool:
@@ -163,7 +191,10 @@ def _covers(exact: Fit, near: Fit, named: Collection[Form]) -> bool:
     is_credible = exact.form in named or exact.form.name == near.form.name or near.form not in named
     place = _deviation(near).written.term
     holds_it = any(part.term is place for part in exact.subject.shape.walk())
-    return is_credible and holds_it and exact.subject.shape.size >= near.subject.shape.size - 3
+    is_as_plain = exact.match.compounds <= near.match.compounds
+    return (
+        is_credible and is_as_plain and holds_it and exact.subject.shape.size >= near.subject.shape.size - 3
+    )
 
 
 def _deviation(fit: Fit) -> Deviation:
@@ -174,6 +205,8 @@ def _deviation(fit: Fit) -> Deviation:
 def _features(fit: Fit, named: dict[Form, float], chain: Chain, catalogue: Catalogue) -> dict[str, float]:
     form, deviation = fit.form, _deviation(fit)
     is_proportion = any(link.op == "propto" for link in chain.links)
+    _, usual = fit.match.holes.get(deviation.expected.key, (None, None))
+    is_alike = deviation.kind == "symbol" and usual is not None and have_one_letter(usual, deviation.written)
     marks = form.landmarks
     rivals = [other for other in catalogue.forms if other.name != form.name and other.landmarks == marks]
     return {
@@ -185,6 +218,8 @@ def _features(fit: Fit, named: dict[Form, float], chain: Chain, catalogue: Catal
         "omission": deviation.kind == "omission" or (is_proportion and deviation.kind == "factor"),
         "factor": deviation.kind == "factor",
         "new_name": deviation.kind == "symbol" and _is_in_a_name(deviation.written, fit.subject),
+        "alike": is_alike,
+        "unlike": deviation.kind in ("symbol", "repeat") and not is_alike,
         "part": fit.subject.is_part,
         "rival": any(any(_fits(other, fit.subject, exact=True)) for other in rivals),
     }
@@ -223,10 +258,6 @@ def _substitution(deviation: Deviation, fit: Fit) -> int:
         return int(kind == "repeat")
     bound = Match({key: fit.match.holes[key] for key in lone if key in fit.match.holes})
     return 1 + (bound.usual_letters < len(bound.holes))
-
-
-def _prior(features: dict[str, float]) -> float:
-    return sum(weight * value for _, weight, value in Evidence(CATALOGUE, features).terms())
 
 
 def _slip(fit: Fit, features: dict[str, float], chain: Chain) -> Slip:

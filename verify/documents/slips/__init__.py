@@ -55,6 +55,7 @@ FINDERS = (
     powers.misfit_powers,
     malformed.unpaired_bars,
     ranges.departing_limits,
+    ranges.borrowed_limits,
     ranges.misfit_divisors,
     signatures.departing_entries,
     signatures.surplus_parameters,

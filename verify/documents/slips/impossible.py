@@ -49,7 +49,7 @@ def impossible_values(page: Page) -> Iterator[Slip]:
 
 
 def _impossible_limits(page: Page, line: Line, operator: Item) -> Iterator[Slip]:
-    """`\\lim_{n \\to 0} a_n`, and `\\int_\\infty^\\infty`."""
+    """`\\lim_{n \\to 0} a_n`, `\\int_\\infty^\\infty`, `\\int_2^2` and `\\int_o^1`."""
     lower, top = operator.sub, _number(operator.sup)
     if spelled(lower) in (("n", r"\to", "0"), ("N", r"\to", "0")):
         roles = {use.role for use in line.scoping.uses if use.binder and use.binder.operator is operator}
@@ -58,6 +58,16 @@ def _impossible_limits(page: Page, line: Line, operator: Item) -> Iterator[Slip]
             yield page.slip(operator, message, IMPOSSIBLE, page.respell(lower[2:], r"\infty"))
     elif top is not None and isinf(top) and top == _number(split(lower, "=")[-1]):
         yield page.slip(operator, "both limits are the same infinity", IMPOSSIBLE)
+    elif operator.text == "int" and top is not None and top == _number(lower):
+        # An empty integral is meant where it is given the value 0, or a value was put in for its limit.
+        is_meant = ("0",) in line.spellings or any(
+            use.text == "(" and _number(use.parts[0]) == top for use in line.items
+        )
+        yield page.slip(
+            operator, "both limits of this integral are the same", IMPOSSIBLE, derived=2 * is_meant
+        )
+    elif operator.sup and spelled(split(lower, "=")[-1]) == ("o",):
+        yield page.slip(lower[-1], "the letter `o` stands for 0", IMPOSSIBLE, page.respell(lower[-1:], "0"))
 
 
 def _logarithm_of_zero(page: Page, line: Line, row: Row, function: Item, zero: Item) -> Iterator[Slip]:

@@ -33,6 +33,9 @@ PARAMETER = Mechanism(
         "variable": Feature(+1.3, "both letters are usual names of variables"),
         "strange": Feature(+0.6, STRANGE),
         "familiar": Feature(+0.5, FAMILIAR),
+        "doubled": Feature(
+            +2.8, "of two indices on the left, the right side has one twice and the other never"
+        ),
         "short": Feature(-3.0, "the right side is a single symbol, entry or call of one letter"),
         "applied": Feature(-3.0, "the left side applies a known function or operator, and defines nothing"),
         "composite": Feature(-1.5, "the parameter is only part of an argument"),
@@ -80,6 +83,7 @@ def _lost_parameter(
     new, is_unknown = _new_letters(line), strangeness(gone) >= 2
     strays = [uses for uses in new if _may_stand_for(gone, uses, is_unknown)]
     if not strays:
+        yield from _doubled(page, line, gone)
         return
     uses = max(strays, key=lambda uses: (uses[0].role == gone.role, strangeness(uses[0])))
     stray, head, pair = uses[0], line.sides[0][0], {gone.item.letter, uses[0].item.letter}
@@ -112,6 +116,18 @@ def _lost_parameter(
         ),
         later=bool(later & pair),
     )
+
+
+def _doubled(page: Page, line: Line, gone: Use) -> Iterator[Slip]:
+    """`p_{ij} = P(X = x_i, Y = y_i)`: one index of the left side stands for both."""
+    kept = [use for use in _parameters(line) if use is not gone]
+    if len(kept) != 1 or not gone.role == kept[0].role == "index" or kept[0].owner is not gone.owner:
+        return
+    uses = [use for use in line.scoping.free if use.side == 1 and use.item.text == kept[0].item.text]
+    if len(uses) == 2 and all(use.role == "index" and use.is_whole for use in uses):
+        odd = uses[gone.item.start > kept[0].item.start].item
+        message = f"the left side depends on `{gone.item.text}`, but the right side has `{odd.text}` twice"
+        yield page.swap([odd], gone.item.letter, message, PARAMETER, doubled=True)
 
 
 def _is_whole_argument(item: Item, bracket: Item) -> bool:

@@ -13,7 +13,7 @@ from verify.documents.slips.binding import Binder
 from verify.documents.slips.kinship import are_kin, are_twins
 from verify.documents.slips.outline import Item, spelled
 from verify.documents.slips.page import FAMILIAR, STRANGE, Line, Page
-from verify.letters import COUNT_LETTERS
+from verify.letters import COUNT_LETTERS, RUNNING_INDICES
 
 _REACH = 6  # sums over the same variable, on either side, that show the page's use
 
@@ -85,6 +85,27 @@ def departing_limits(page: Page) -> Iterator[Slip]:
                 ),
                 strange=page.strangeness(top.letter, line),
             )
+
+
+def borrowed_limits(page: Page) -> Iterator[Slip]:
+    """`\\sum_{n=1}^N \\sum_{k=1}^N y_{nk}`, where the text has just spoken of a K that the line lacks."""
+    for line in page.equations:
+        for binder in line.scoping.binders:
+            top, outer = _top(binder), binder.outer[-1:]
+            if not top or not outer or spelled(outer[0].operator.sup) != (top.text,):
+                continue
+            variable = binder.variables[0].text
+            own = variable.upper()
+            is_borrowed = (
+                outer[0].binds(top.text.lower()) and top.text.isupper() and variable in RUNNING_INDICES
+            )
+            if (
+                is_borrowed
+                and not any(own in side for side in line.letters)
+                and page.strangeness(own, line) <= 1
+            ):
+                message = f"`{variable}` runs to the limit of `{top.text.lower()}`, and not to `{own}`"
+                yield page.swap([top], own, message, RANGE, taken=True, paired=True)
 
 
 def misfit_divisors(page: Page) -> Iterator[Slip]:

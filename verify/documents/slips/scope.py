@@ -37,6 +37,7 @@ UNUSED = Mechanism(
         "family": Feature(+1.3, "the term has a symbol that the page indexes by the variable"),
         "repeated": Feature(+3.5, "the term has the same argument twice, which the left side does not know"),
         "weighted": Feature(+4.0, "the variable is only in powers, and the one entry has another index"),
+        "primed": Feature(+3.6, "the term has the variable's letter, but with other primes"),
         "unknown": Feature(+4.4, "several sides seek the place of an optimum, and no term has the variable"),
         "familiar": Feature(+1.0, FAMILIAR),
         "several": Feature(-1.0, "more than one letter could be meant"),
@@ -125,6 +126,7 @@ def _may_depend(integral: Binder) -> bool:
 def unused_variables(page: Page) -> Iterator[Slip]:
     for line, binder, variable in _simple_binders(page):
         if not _is_unused(binder, variable):
+            yield from _primed(page, line, binder)
             yield from _constant_entry(page, line, binder)
             continue
         uses = binder.term_uses
@@ -147,6 +149,17 @@ def unused_variables(page: Page) -> Iterator[Slip]:
             yield from _constant_term(page, line, binder, features)
         elif binder.kind in SERIES and uses and not variable.letter.isupper():
             yield from _without_index(page, line, binder, features)
+
+
+def _primed(page: Page, line: Line, binder: Binder) -> Iterator[Slip]:
+    """`\\max_a Q(s, a')`: the term has the variable only with a prime more or less."""
+    variable = binder.variables[0]
+    if line.has_macros or any(use.binder is binder for use in binder.uses):
+        return
+    name = variable.text.rstrip("'")
+    if others := [use for use in binder.term_uses if use.item.text.rstrip("'") == name and not use.binder]:
+        message = f"this {_NAMES[binder.kind]} is over `{variable.text}`, but its term is in `{others[0].item.text}`"
+        yield page.slip(variable, message, UNUSED, primed=True)
 
 
 def _constant_entry(page: Page, line: Line, binder: Binder) -> Iterator[Slip]:
