@@ -19,6 +19,9 @@ MISQUOTED = {
     "Simpson's rule": r"Simpson's rule: $$S = \frac{b-a}{6} (f(a) + 4f(\frac{a«-|+»b}{2}) + f(b))$$",
     "Lorentz factor": r"The Lorentz factor is $$\gamma = \frac{1}{\sqrt{1 «+|-» v^2/c^2}}$$",
     "descent lemma": r"As $f$ is smooth, $$f(y) \le f(x) + \nabla f(x)^T (y-x) + \frac{L}{2}\|x«+|-»y\|^2$$",
+    "Bellman equation for actions": r"Bellman: $$Q^\pi(s,a) = R(s,a) + \gamma \sum_u P(u|s,a) V^\pi(«s|u»)$$",
+    "normal density": r"A mixture of normal densities: $$p(x) = \sum_k w_k \frac{1}{\sqrt{2\pi} s_k}"
+    r" e^{-\frac{(x-m_k)^2}{2 s«|_k»^2}}$$",
     "Planck's law": r"黑体辐射：$$B = \frac{2 h c^2}{\lambda^«4|5»} \frac{1}{e^{h c/(\lambda k T)} - 1}$$",
 }
 
@@ -47,6 +50,10 @@ def test_a_misquotation_is_found_named_and_mended(name):
         r"A normal density is $$g(x) \propto e^{-(x-\mu)^2/(2\sigma^2)}$$",
         r"The Fourier transform is $$F(\omega) = \int f(t) e^{i\omega t} dt$$",
         r"Gradient descent with a fixed step: $$x_{k+1} = x_k - \frac{1}{L}\nabla f(x_k)$$",
+        r"By the triangle inequality, $$x + y \le |x| + |y|$$",
+        r"The residual sum of squares has the slope $$g = -\sum_i (y_i - \beta_0 - \beta_1 x_i)$$",
+        r"The squared Euclidean distance is $$D = \sum_i (x_i - y_i)^2$$",
+        r"Projected gradient descent: $$y_{t+1} = x_t - \eta \nabla f(x_t)$$",
         r"A concave function is not convex: $$f(t x + (1-t) y) \ge t f(x) + (1-t) f(y)$$",
     ],
 )

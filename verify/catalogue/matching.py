@@ -102,6 +102,7 @@ def matches(pattern: Shape, subject: Shape, counts: Mapping[Hashable, int], exac
 class _Matcher:
     def __init__(self, counts: Mapping[Hashable, int], exact: bool) -> None:
         self.counts, self.exact, self.steps = counts, exact, MAX_STEPS
+        self.variables: set[Hashable] = set()  # of the pattern's binders
 
     def may_deviate(self, match: Match) -> bool:
         return not self.exact and match.deviation is None
@@ -171,7 +172,7 @@ class _Matcher:
         if op == "sym":
             yield from self.hole(pattern, subject, match)
         elif op in _SYMBOLS and not (is_alike and len(pattern.args) == len(subject.args)):
-            if subject.op in _SYMBOLS:
+            if subject.op == "sym" or (subject.op in _SYMBOLS and self.varies_alike(pattern, subject, match)):
                 yield from self.hole(pattern, subject, match)
         elif is_alike:
             yield from self.parts(pattern, subject, match)
@@ -182,6 +183,12 @@ class _Matcher:
                 is_bare = subject.op == pattern.args[0].base.op or subject.op in _SYMBOLS
                 deviated = match.deviating("function", subject, pattern)
                 yield from self.base(pattern.args[0].base, subject, deviated) if is_bare else ()
+
+    def varies_alike(self, pattern: Shape, subject: Shape, match: Match) -> bool:
+        """Whether a call or entry that is taken as a whole has each summed variable that the pattern's has."""
+        summed = [part.key for part in pattern.walk() if part.op == "sym" and part.key in self.variables]
+        wanted = {match.holes[key][1].key for key in summed if key in match.holes}
+        return not wanted or wanted <= {part.key for part in subject.walk() if part.op == "sym"}
 
     def parts(self, pattern: Shape, subject: Shape, match: Match) -> Matches:
         op, wanted, written = pattern.op, pattern.args, subject.args
@@ -236,6 +243,7 @@ class _Matcher:
         limits = pattern.args[2:]
         if not variable or not written or (limits and len(limits) != len(subject.args[2:])):
             return
+        self.variables.add(variable.key)
         inside = Match({**match.holes, variable.key: (variable, written)}, match.deviation)
         for found in self.product(pattern.args[1], subject.args[1], inside):
             holes = {key: bound for key, bound in found.holes.items() if key != variable.key}

@@ -98,6 +98,8 @@ def shape_of(term: Term) -> Shape:
         return _product(term, [shape_of(args[0]), _raised(shape_of(args[1]), _ONE.scaled(-1), args[1])])
     if op == "inner":
         return _product(term, [_raised(shape_of(args[0]), TRANSPOSED, args[0]), shape_of(args[1])])
+    if op == "pow" and args[0].op in ("call", "prob") and args[1].name.lstrip("\\").startswith("pi"):
+        return shape_of(args[0])  # the π of `V^\pi(s)` names a policy
     if op == "pow":
         return _raised(shape_of(args[0]), shape_of(args[1]), term)
     if op in ("transpose", "adjoint"):

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from verify.catalogue.entries import Catalogue, Form, landmarks
@@ -46,7 +46,6 @@ NEAR, FAR = 200, 900  # characters before a formula in which a name counts fully
 _SHORTEST = 7  # tokens of a chain
 _LARGEST = 120  # leaves and operators of a side; no entry has half as many
 _WEIGHTED = 8  # leaves and operators from which a product is also tried without one of its factors
-_POWERS = (-1, 0.5, -0.5)  # in which a whole formula is put to use
 _WAYS = 12  # of fitting one form, among which the likeliest is taken
 _WRONG = {
     "sign": "a sign differs",
@@ -98,6 +97,8 @@ def misquotations(chain: Chain, catalogue: Catalogue, confirmed: Collection[int]
         if not is_settled and not any(_covers(other, fit, named) for other in exact):
             doubts.append((_features(fit, named, chain, catalogue), fit))
     doubted: set[int] = set()
+    # Of two like symbols the shorter is doubted, since a script is more often lost than added.
+    doubts.sort(key=lambda doubt: _deviation(doubt[1]).written.size)
     for features, fit in sorted(doubts, key=lambda doubt: -headroom(Evidence(CATALOGUE, doubt[0]))):
         if fit.subject.sides[-1] not in doubted and headroom(Evidence(CATALOGUE, features)) >= 0:
             doubted.add(fit.subject.sides[-1])
@@ -156,6 +157,10 @@ def _may_fit(form: Form, subject: Subject) -> bool:
 
 def _fits(form: Form, subject: Subject, exact: bool = False) -> Iterator[Fit]:
     """An exact fit if there is one, or else the near ones."""
+    if subject.is_part and subject.shape.coefficient:  # its number may have been merged with its neighbours'
+        subject = replace(
+            subject, shape=subject.shape.scaled(form.shape.coefficient / subject.shape.coefficient)
+        )
     found = list(islice(matches(form.shape, subject.shape, form.counts, exact), _WAYS))
     if len(found) == _WAYS:  # the search was cut short
         found += islice(matches(form.shape, subject.shape, form.counts, exact=True), 1)
@@ -166,24 +171,24 @@ def _fits(form: Form, subject: Subject, exact: bool = False) -> Iterator[Fit]:
 
 
 def _is_meant(form: Form, subject: Subject, match: Match) -> bool:
-    """True for a convention, for an edit that is too large for a slip, and for a part that is rescaled."""
+    """True for a convention, for an edit that is too large for a slip, and for an entry that is put to use."""
     assert match.deviation
     kind, written, expected = match.deviation
-    is_rescaled = written is subject.shape and kind in ("sign", "factor", "omission")
-    is_raised = kind == "exponent" and subject.shape.args == (written,) and written.args[1].number in _POWERS
     lacks_much = kind == "omission" and expected.size > form.shape.size / 4
     usual = match.holes.get(expected.key, (expected, written))[1]
     is_unlike = kind == "symbol" and (usual.op == "call") != (written.op == "call")
-    # Without its bars, the smaller side of an inequality only says less.
-    is_weaker = kind == "function" and expected.op == "abs" and subject.relation in INEQUALITIES
-    return (
-        kind in form.varies
-        or is_weaker
-        or is_raised
-        or lacks_much
-        or is_unlike
-        or (subject.is_part and is_rescaled)
-    )
+    return kind in form.varies or lacks_much or is_unlike or _is_put_to_use(subject, match.deviation)
+
+
+def _is_put_to_use(subject: Subject, deviation: Deviation) -> bool:
+    """Whether it is an entry's negative or power, a multiple within a side, or an inequality weakened."""
+    kind, written, expected = deviation
+    if subject.relation:
+        return kind == "function" and expected.op == "abs" and subject.relation in INEQUALITIES
+    if written is subject.shape:
+        return kind == "sign" or (subject.is_part and kind in ("factor", "omission"))
+    factors = subject.shape.args
+    return kind == "exponent" and written in factors and (subject.is_part or len(factors) == 1)
 
 
 def _covers(exact: Fit, near: Fit, named: Collection[Form]) -> bool:

@@ -12,7 +12,7 @@ from itertools import islice
 from operator import itemgetter
 
 from verify.catalogue.entries import Form
-from verify.catalogue.matching import Match, matches
+from verify.catalogue.matching import Match, have_one_letter, matches
 from verify.catalogue.shapes import shape_of
 from verify.core.edits import Edit, apply_edits
 from verify.core.terms import Term, unplaced, walk
@@ -36,7 +36,17 @@ def repair(chain: Chain, sides: Sequence[int], op: str, subject: Term, form: For
         return turned[-1][0] if turned else ()
     candidates = [*islice(_small_edits(subject, bool(op), form, match, source), _MAX_CHECKS)]
     candidates += _written_out(subject, bool(op), form, match, source)
-    return next((edits for edits in candidates if edits and _mends(edits, chain, sides, op, form)), ())
+    mended = (edits for edits in candidates if edits and _mends(edits, chain, sides, op, form))
+    return next(mended, ()) or _copied_symbol(match, source)
+
+
+def _copied_symbol(match: Match, source: str) -> Edits:
+    """Put for an odd symbol what the formula has in the other places of the entry's, if that is its like."""
+    if match.deviation and match.deviation.kind == "symbol" and match.deviation.expected.key in match.holes:
+        written, usual = match.deviation.written, match.holes[match.deviation.expected.key][1]
+        if have_one_letter(written, usual) and written.term.end > written.term.start:
+            return overwrite(written.term, source, text_of(usual.term, source))
+    return ()
 
 
 def _fit(term: Term, form: Form) -> Match | None:
