@@ -185,7 +185,7 @@ class _Matcher:
                 yield from self.base(pattern.args[0].base, subject, deviated) if is_bare else ()
 
     def varies_alike(self, pattern: Shape, subject: Shape, match: Match) -> bool:
-        """Whether a call or entry that is taken as a whole has each summed variable that the pattern's has."""
+        """Whether a call or entry that is taken whole has each summed variable that the pattern's has."""
         summed = [part.key for part in pattern.walk() if part.op == "sym" and part.key in self.variables]
         wanted = {match.holes[key][1].key for key in summed if key in match.holes}
         return not wanted or wanted <= {part.key for part in subject.walk() if part.op == "sym"}

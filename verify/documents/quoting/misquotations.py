@@ -171,7 +171,7 @@ def _fits(form: Form, subject: Subject, exact: bool = False) -> Iterator[Fit]:
 
 
 def _is_meant(form: Form, subject: Subject, match: Match) -> bool:
-    """True for a convention, for an edit that is too large for a slip, and for an entry that is put to use."""
+    """True for a convention, an edit that is too large for a slip, or an entry that is put to use."""
     assert match.deviation
     kind, written, expected = match.deviation
     lacks_much = kind == "omission" and expected.size > form.shape.size / 4

@@ -158,7 +158,8 @@ def _primed(page: Page, line: Line, binder: Binder) -> Iterator[Slip]:
         return
     name = variable.text.rstrip("'")
     if others := [use for use in binder.term_uses if use.item.text.rstrip("'") == name and not use.binder]:
-        message = f"this {_NAMES[binder.kind]} is over `{variable.text}`, but its term is in `{others[0].item.text}`"
+        other = others[0].item.text
+        message = f"this {_NAMES[binder.kind]} is over `{variable.text}`, but its term is in `{other}`"
         yield page.slip(variable, message, UNUSED, primed=True)
 
 
