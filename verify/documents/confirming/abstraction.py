@@ -17,7 +17,7 @@ from collections.abc import Callable, Hashable
 
 from verify.core.claims import Claim
 from verify.core.notations import GRADIENT, INVERSE_TRANSFORMS, LAPLACIAN, TRANSFORMS, subject_of
-from verify.core.terms import BINDERS, INFINITY, Term, free_in, mul, node, operators, substitute, sym, walk
+from verify.core.terms import BINDERS, INFINITY, Term, free_in, mul, node, operators, rewrite, sym, walk
 from verify.elaborate.arrays.detection import has_arrays, shows_arrays
 from verify.latex.syntax.trees import moved
 from verify.letters import name_of
@@ -25,6 +25,7 @@ from verify.letters import name_of
 STAND_IN = r"\Xi_{\mathrm{"  # how the name of each new symbol begins
 
 _ARITHMETIC = frozenset({"num", "const", "sym", "add", "neg", "mul", "div", "pow", "fn", "pm", "mp"})
+_WITH_ENTRIES = _ARITHMETIC | {"index"}
 # Their first argument is a variable, and they are linear in the second.
 _LINEAR_IN_A_VARIABLE = frozenset({"sum", "sum_over", "integral", "integral_over", "derivative", "gradient"})
 _LINEAR_NOTATIONS = frozenset({GRADIENT, LAPLACIAN, *TRANSFORMS, *INVERSE_TRANSFORMS})
@@ -67,7 +68,7 @@ class _Abstraction:
         return self._names.setdefault(key, sym(f"{STAND_IN}{len(self._names) + 1}}}}}"))
 
     def _is_number(self, term: Term) -> bool:
-        return term.free <= self._numbers and operators(term) <= _ARITHMETIC
+        return term.free <= self._numbers and operators(term) <= _WITH_ENTRIES
 
     def _term(self, term: Term, place: int, depth: int) -> tuple[Term, int]:
         """What stands for a term at this place in a product, within this many binders, and the next place."""
@@ -96,17 +97,23 @@ class _Abstraction:
             is_index = op in ("sum", "prod")
             variable, depth = self._name("variable", depth, is_index), depth + 1
             self._numbers |= variable.free if is_index else set()
-            args = (substitute(args[1], {args[0].name: variable}), *args[2:])
+            args = (_renamed(args[1], args[0], variable), *args[2:])
         return self._unknown(term, tuple([self._term(arg, 0, depth)[0] for arg in args]), place)
 
     def _unknown(self, term: Term, operands: tuple[Term, ...], place: int) -> tuple[Term, int]:
         """One symbol or function for each notation and place. It keeps the term's span, for repairs."""
-        key = term.op, term.name, len(operands), place
+        is_ordered = not (self._commutes or (term.op == "index" and self._is_number(term)))
+        key = term.op, term.name, len(operands), place * is_ordered
         if all(operand.op in ("sym", "num") for operand in operands):
             unknown = self._name(*key, operands)
         else:
             unknown = node("call", self._name(*key), *operands)
-        return moved(unknown, term), place + (not self._commutes)
+        return moved(unknown, term), place + is_ordered
+
+
+def _renamed(term: Term, old: Term, new: Term) -> Term:
+    """Unlike a substitution, this leaves a derivative in the variable a derivative."""
+    return rewrite(term, lambda part: moved(new, part) if part == old else part)
 
 
 def _plain_numbers(relation: Term) -> frozenset[str]:
@@ -114,8 +121,11 @@ def _plain_numbers(relation: Term) -> frozenset[str]:
     parts = walk(relation)
     subscripts = free_in(arg for part in parts if part.op == "index" for arg in part.args[1:] if not arg.args)
     divisors = [part.args[1] for part in parts if part.op == "div"]
-    dividing = free_in(each for each in divisors if operators(each) <= _ARITHMETIC)
-    return frozenset(name for name in subscripts | dividing if name_of(name).is_plain and not name.isupper())
+    dividing = free_in(each for each in divisors if operators(each) <= _WITH_ENTRIES)
+    names = {name: name_of(name) for name in subscripts | dividing}
+    return frozenset(
+        name for name, parts in names.items() if not (parts.looks_like_array or parts.is_capital)
+    )
 
 
 def _distributed(term: Term) -> Term | None:
@@ -136,10 +146,7 @@ def _distributed(term: Term) -> Term | None:
     def is_constant(part: Term) -> bool:
         # A letter may depend on anything, but not on an index that it does not carry.
         if term.op == "sum":
-            return term.args[0].free.isdisjoint(part.free) and operators(part) <= _ARITHMETIC | {
-                "index",
-                "call",
-            }
+            return term.args[0].free.isdisjoint(part.free) and operators(part) <= _WITH_ENTRIES | {"call"}
         return not part.free and operators(part) <= _ARITHMETIC
 
     if body.op in ("add", "neg"):

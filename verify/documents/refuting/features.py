@@ -24,6 +24,7 @@ from verify.documents.discourse.context import Context
 from verify.documents.discourse.definitions import ARITHMETIC, NAMED, key, keys
 from verify.documents.discourse.scopes import within
 from verify.documents.discourse.steps import INEQUALITIES, Step
+from verify.documents.refuting.gaps import of_gap
 from verify.latex.meaning.units import WRONG_DIMENSION
 
 STEP = Mechanism(
@@ -73,9 +74,14 @@ STEP = Mechanism(
         "arithmetic_possible": Feature(-1.5, "it is true in another arithmetic, to which nothing points"),
         "other_algebra": Feature(-2.5, "the text is about things that need not behave as numbers do"),
         "approximate": Feature(-1.5, "it is announced as an approximation"),
+        # Its gap.
+        "miscounted": Feature(+3.0, "multiplied out, both sides of a row have the same terms"),
+        "scaled": Feature(+2.0, "one side of a row is a multiple of the other"),
+        "misexpanded": Feature(+3.8, "it multiplies out or factorises, and most of the terms agree"),
         # The edit that mends it.
         "mended": Feature(+4.5, "a small edit makes a step with unknowns true"),
         "number_mended": Feature(+1.5, "a small edit makes a step without unknowns true"),
+        "same_terms": Feature(+2.0, "multiplied out, the sides of that row have the same terms as printed"),
         "cost": Feature(-0.9, "how much more than a sign the edit costs"),
         "length": Feature(+0.7, "log2 of the mended step's size over 12 nodes, from -2 to 2"),
         "identity": Feature(+0.7, "the edit makes an identity of an opening step in known functions"),
@@ -159,6 +165,7 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
         "constrained": any(fact.free <= relation.free and size(fact) <= SHORT_FACT for fact in facts),
         "justified": not is_arithmetic
         and (bool(step.link.references and not attempt.places) or intent.appeals_to_a_property(step)),
+        **of_gap(attempt),
     }
 
 

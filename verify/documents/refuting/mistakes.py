@@ -26,6 +26,7 @@ from verify.documents.refuting import features, mend_features
 from verify.documents.refuting.arithmetics import other_arithmetic
 from verify.documents.refuting.borrowing import borrowed_mends, renamings, repair_by
 from verify.documents.refuting.features import STEP, Features
+from verify.documents.refuting.gaps import once_mended
 from verify.documents.refuting.joints import lost_sign, regular_signs, sign_for_equals
 from verify.documents.refuting.mends import Change, Mend, change_by, find_mends
 from verify.documents.refuting.offers import Candidate, choose_repair
@@ -121,7 +122,10 @@ class Inquiry:
         cases = suspects[:1]
         for suspect in suspects:
             if mends := self._mends(suspect):
-                cases = [self._mended(suspect, mends), *suspects[:1]]
+                suspect, first = (
+                    _with(each, once_mended(each.evidence.features)) for each in (suspect, suspects[0])
+                )
+                cases = [self._mended(suspect, mends), first]
                 break
         best = max(cases, key=lambda each: log_odds(each.evidence), default=None)
         if best and not best.evidence.features.get("mends_both"):

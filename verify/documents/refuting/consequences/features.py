@@ -39,13 +39,16 @@ CONSEQUENCE = Mechanism(
         # Where it stands.
         "adjacent": Feature(+1.0, "what it should follow from is the relation just before it"),
         "skipped": Feature(-0.6, "log of how many other relations lie between it and its sources"),
+        "other_case": Feature(-2.0, "since its first source, the text has supposed a bound on its unknowns"),
         "in_a_run": Feature(+2.0, "another row of its display follows from the rows before it"),
         "listed": Feature(-3.0, "it stands in a system or a list with its source"),
+        "stacked": Feature(-0.8, "it is a row under its source, with no sign or word between them"),
         # What it is.
         "derivative": Feature(+2.2, "it gives a derivative of a function that has a formula"),
         "evaluates": Feature(+0.2, "it gives the value of a function, or of a name that stands for a sum"),
         "recurrence": Feature(+1.0, "it gives a recurrence or a differential equation for a known function"),
         "sole": Feature(+1.2, "that function has had no other formula in its scope"),
+        "narrow": Feature(-3.5, "that formula was given for primes, or for even or odd numbers"),
         "numeric": Feature(+1.3, "that value is a number"),
         "explicit": Feature(+1.3, "that takes one formula, and no unknown function"),
         "fits": Feature(+1.0, "it has just the parameters of the problem that it is to solve"),
@@ -91,6 +94,7 @@ _ROUGH = intent.cues(
     "likewise analogous* instead another round* integers? nearest modulo",
     "近似|忽略|同理|类似|同様",
 )
+_NARROW = intent.cues("primes? even odd", "[素质質奇偶]数")
 _JOINS_A_LIST = r"^(?:\W|\\quad|\\text|and|or|和|或)*$"
 
 
@@ -112,6 +116,7 @@ def of_derivation(attempt: Attempt, relation: Term, derivation: Derivation, cont
         and bool(functions)
         and all(context.is_sole(step, each) for each in functions)
     )
+    found["other_case"] = _is_in_another_case(step, relation, derivation, context)
     found["tied"] = derivation.kind is Kind.DERIVATIVE and _has_tied_variables(attempt, derivation, context)
     return found
 
@@ -129,6 +134,15 @@ def of_repair(repair: Repair, relation: Term, derivation: Derivation) -> Feature
     if repair.kind == "bracket" and not {"fn", "derivative"}.isdisjoint(operators(relation)):
         found["ambiguous"] = 1  # the author may let a function reach further than we do
     return found
+
+
+def _is_in_another_case(step: Step, relation: Term, derivation: Derivation, context: Context) -> bool:
+    since = min((each.place for each in derivation.sources), default=step.chain.start)
+    return any(
+        each.place > since and each.proposition.op != "eq" and is_supposed(each.chain)
+        for each in context.earlier(step)
+        if each.proposition.free & relation.free
+    )
 
 
 def _has_tied_variables(attempt: Attempt, derivation: Derivation, context: Context) -> bool:
@@ -190,9 +204,12 @@ def _of_text(step: Step, relation: Term, derivation: Derivation) -> Features:
         "cited": any(each.cited for each in sources),
         "announced": derivation.announced or is_root,
         "supposed": is_laid_down_anew(chain) or (is_supposed(chain) and not (concluded or is_root)),
-        "rough": intent.says(_ROUGH, f"{words} {block.after[:60]}"),
+        "rough": intent.says(_ROUGH, f"{block.before[-CUE_REACH:]} {words} {block.after[:60]}"),
         "adjacent": adjacent,
         "skipped": math.log(max([1, *[each.distance - len(sources) + 2 for each in sources]])),
+        "stacked": together and not (arrow or statement.lead) and derivation.kind in BY_ALGEBRA,
+        "narrow": derivation.kind is Kind.VALUE
+        and any(intent.says(_NARROW, each.chain.blocks[0].before[-80:]) for each in sources),
         "listed": in_a_list and not arrow and derivation.kind is not Kind.DERIVATIVE,
     }
 

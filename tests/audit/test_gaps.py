@@ -1,0 +1,25 @@
+"""A miscalculation is found by the gap between its sides, even where no one edit mends it."""
+
+import pytest
+
+WRONG = {
+    "miscounted": r"$$A = 3(x + 2y) + 4(x - y) + 5 = 3x + 6y + 4x - 4y + 5 = 11x + 7y + 5$$",
+    "lost terms": r"Multiplying out, $$(a + b + c)^2 = a^2 + b^2 + c^2 + 2ab + 2bc + 2ca + 3abc$$",
+}
+FINE = {
+    "equation": r"$$5x + 11 = 3x + 2$$",
+    "equation with brackets": r"$$7(u - v) = u + v$$",
+    "roots": r"$$0 = 35(3x^2 - 4x + 1) = 105x^2 - 140x + 35 = (3x - 1)(x - 1)$$",
+    "unseen fact": r"$$S = (x + y)^2 = x^2 + 2xy + y^2 = 4 + 2xy$$",
+}
+
+
+@pytest.mark.parametrize("text", WRONG.values(), ids=WRONG)
+def test_a_miscalculation_is_found(audited, text):
+    (finding,) = audited(text).findings
+    assert finding.counterexample
+
+
+@pytest.mark.parametrize("text", FINE.values(), ids=FINE)
+def test_other_terms_or_an_equation_are_no_miscalculation(audited, text):
+    assert not audited(text).findings
