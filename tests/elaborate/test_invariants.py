@@ -95,6 +95,7 @@ def test_what_a_page_says_outranks_the_default(prose, formula):
     [
         r"\nabla_w (y - z)^2 = 3 (y - z) \nabla_w z",
         r"\frac{\partial}{\partial w_j} z_i^2 = 3 z_i \frac{\partial z_i}{\partial w_j}",
+        r"\frac{\partial}{\partial w_j} (g(x) - y)^2 = 3 (g(x) - y) \frac{\partial}{\partial w_j} (g(x) - y)",
         r"\nabla_\theta (r - Q(s))^2 = 5 (r - Q(s)) \nabla_\theta Q(s)",
     ],
 )

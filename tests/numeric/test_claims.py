@@ -51,6 +51,9 @@ def test_the_verdict_is_right(truth, claim):
         (r"\sum_z q(z) = 1", [], "ambiguous"),
         (r"\min_t g(t) \le g(s)", [], "usual meaning"),
         (r"\sum_m b_m = 3", ["b_m = 3 / 2^m"], "not a known finite set"),
+        (r"\sum_{k=1}^\infty b_k^2 < \infty", [], "every model is finite"),
+        (r"E[Y^4] < \infty", [], "every model is finite"),
+        (r"\arg\max_{u, v} g(u, v) = \arg\min_{u, v} g(u, v)", [], "several variables"),
         (r"x = 1", ["x > 2", "x < 1"], "meets the assumptions"),
     ],
 )
@@ -67,6 +70,7 @@ def test_what_sampling_cannot_settle_is_undecided_and_says_why(latex, assume, re
         (r"\sum_{k=0}^\infty (x-50)^k = \frac{1}{51-x}", [], [r"51 - x \ne 0", r"\lvert x - 50\rvert < 1"]),
         (r"\int_0^\infty s e^{-st} dt = 1", [], ["s > 0"]),
         (r"e^{\ln x} = x", [], ["x > 0"]),
+        (r"\frac{d}{dt} \sqrt{g(t)} = \frac{g'(t)}{2 \sqrt{g(t)}}", [], ["both sides are defined"]),
         (r"\frac{x \sin x}{x} = \sin x", [], [r"x \ne 0"]),
         (r"\frac{x \sin x}{x} = \sin x", ["x > 0"], []),
         (r"\sum_{j=0}^m \binom{m}{j} (-1)^j = 0", [r"m \in \mathbb{N}"], [r"m \ge 1"]),

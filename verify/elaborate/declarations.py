@@ -28,7 +28,11 @@ from verify.core.terms import ORDERINGS, PROBABILITY_OPERATORS, ZERO, Term, cons
 from verify.elaborate.arrays.atoms import head
 from verify.elaborate.arrays.detection import shows_arrays
 from verify.elaborate.conventions.arrays import are_crossed_directions
-from verify.elaborate.conventions.dependence import as_functions, with_idle_rates_unknown
+from verify.elaborate.conventions.dependence import (
+    as_functions,
+    differentiated_arrays,
+    with_idle_rates_unknown,
+)
 from verify.elaborate.opacity import OF_COMPLEX_NUMBERS, as_operators, multiplied, used_as_numbers, values
 from verify.elaborate.probability.definitions import items
 from verify.elaborate.sciences import without_remarks
@@ -151,6 +155,7 @@ def declared(claim: Claim, facts: Sequence[Term], nearby: Sequence[Term] = ()) -
         f for f in kept if f in facts or not (f.op == "in" and f.args[1] == _NATURALS and f.args[0] in reals)
     ]
     kept += [fact for fact in _number_sets(relation, facts) if fact not in kept]
+    kept += [fact for fact in dict.fromkeys(differentiated_arrays(relation)) if fact not in kept]
     for fact in own:
         if fact.name == "depends":
             relation = _dependent(relation, fact.args[0], fact.args[1:])

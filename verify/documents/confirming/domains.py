@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from verify.core.claims import Claim
 from verify.core.notations import declarations
-from verify.core.terms import ONE, ZERO, Term, node, sym, walk
+from verify.core.terms import ONE, ZERO, Term, free_in, node, sym, walk
 from verify.documents.confirming.formal import is_stand_in
 from verify.documents.discourse.context import Condition
 from verify.elaborate.declarations import in_periods
@@ -39,6 +39,8 @@ def variables(claim: Claim) -> list[Term]:
     terms = walk(claim.relation)
     taken |= {name for term in terms if term.op in ("call", "prime", "prob") for name in term.args[0].free}
     taken |= {term.args[2].name for term in terms if term.op.endswith("_over") and term.args[2:]}  # sets
+    # Among guessed fractions, no event such as `z_i = k` would ever happen.
+    taken |= free_in(term for term in terms if term.op == "indicator" and term.args[0].op == "eq")
     entries = [term for term in terms if term.op == "index" and term.args[0].op == "sym"]
     bases = {entry.args[0].name for entry in entries}
     symbols = [sym(name) for name in sorted(claim.relation.free - taken - bases)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from verify import letters
@@ -44,7 +44,7 @@ def with_dependence(terms: Sequence[Term], stands_alone: bool = False) -> Sequen
             return [rewrite(term, lambda t: formal(t, "#1", t) if t in idle else t) for term in terms]
     if inputs:
         terms = [_explicit(term, inputs, frozenset(inputs)) for term in terms]
-    for variable in dict.fromkeys(part.args[0] for part in parts if part.op in _RATES):
+    for variable in dict.fromkeys(head(part.args[0]) for part in parts if part.op in _RATES):
         heads = _labelled_with(variable, parts)
         if not stands_alone:
             heads |= _idle_calls(variable, parts)
@@ -66,7 +66,7 @@ def _labelled_with(variable: Term, parts: Sequence[Term]) -> frozenset[Term]:
     """The symbols such as p_θ under a derivative in the parameter θ. The k_x of ∂/∂x is no such symbol."""
     if variable.op != "sym" or name_of(variable.name).letter not in letters.PARAMETERS:
         return frozenset()
-    parts = [part.args[1] for part in parts if part.op in _RATES and part.args[0] == variable]
+    parts = [part.args[1] for part in parts if part.op in _RATES and head(part.args[0]) == variable]
     names = free_in(parts)
     indexed = [p for part in parts for p in walk(part) if p.op == "index" and variable in p.args[1:]]
     labelled = [name for name in names if variable.name in re.split("[,; ]", name_of(name).label)]
@@ -116,30 +116,41 @@ def _given(operand: Term, parameter: Term) -> Term:
 
 
 def with_idle_rates_unknown(relation: Term, stated: set[str]) -> Term:
-    """The relation with no value for a derivative such as ∂z_i/∂w_j, of a mere name that lacks the variable.
+    """The relation with no value for the derivatives that are 0 only because their variable is not in sight.
 
-    As 0 it would make any chain rule true, and any condition for an optimum, such as ∂(y - ŷ)²/∂w = 0.
+    As 0, ∂z_i/∂w_j would make any chain rule true, and ∂(y - ŷ)²/∂w any condition for an optimum. So this is
+    done for a mere name, and for a longer operand where nothing else in the relation varies either.
     `stated` are the names that are constant or have a formula.
     """
+    rates = [part for part in walk(relation) if part.op in _RATES]
+    idle = [
+        rate
+        for rate in rates
+        if rate.args[1].free and rate.args[1].free.isdisjoint({head(rate.args[0]).name, *stated})
+    ]
+    is_on_both_sides = all(any(rate in idle for rate in walk(side)) for side in relation.args[:2])
+    is_stationary = ZERO in relation.args and any(map(_is_in_a_parameter, idle))
+    if len(idle) < len(rates) or not (is_on_both_sides or is_stationary):
+        idle = [rate for rate in idle if is_atom(rate.args[1]) and rate.args[1].name not in letters.CONSTANTS]
+    return (
+        rewrite(relation, lambda term: formal(term, "#1", term) if term in idle else term)
+        if idle
+        else relation
+    )
 
-    def is_idle(term: Term) -> bool:
-        if term.op not in _RATES:
-            return False
-        variable, body = term.args[:2]
-        if ZERO in relation.args:
-            is_parameter = (
-                term.op != "derivative" or name_of(head(variable).name).letter in letters.PARAMETERS
-            )
-            if not (is_parameter and body.free - letters.CONSTANTS):
-                return False
-        elif not is_atom(body):
-            return False
-        is_constant = body.op == "sym" and body.name in letters.CONSTANTS
-        return not is_constant and head(variable).name not in body.free and body.free.isdisjoint(stated)
 
-    if not any(map(is_idle, walk(relation))):
-        return relation
-    return rewrite(relation, lambda term: formal(term, "#1", term) if is_idle(term) else term)
+def _is_in_a_parameter(rate: Term) -> bool:
+    is_parameter = rate.op != "derivative" or name_of(head(rate.args[0]).name).letter in letters.PARAMETERS
+    return is_parameter and not rate.args[1].free <= letters.CONSTANTS
+
+
+def differentiated_arrays(relation: Term) -> Iterator[Term]:
+    """That x is a vector, if a function of the whole x is differentiated in x_i; a matrix, for x_ij."""
+    for rate in walk(relation):
+        if rate.op == "derivative" and (entry := rate.args[0]).op == "index" and len(entry.args) < 4:
+            calls = [part for part in walk(rate.args[1]) if part.op == "call"]
+            if any(entry.args[0] in call.args[1:] for call in calls):
+                yield Term("property", entry.args[:1], "vector" if len(entry.args) == 2 else "matrix")
 
 
 def as_functions(term: Term, names: Sequence[str], variable: Term) -> Term:

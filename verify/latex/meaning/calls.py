@@ -10,7 +10,7 @@ from verify.latex import probability
 from verify.latex.meaning.commutators import is_before_a_commutator
 from verify.latex.meaning.context import Context
 from verify.latex.meaning.functions import named_function
-from verify.latex.meaning.juxtaposition import is_call
+from verify.latex.meaning.juxtaposition import is_call, is_setting
 from verify.latex.meaning.names import DOTS
 from verify.latex.meaning.partials import derivative_at, differentiated, stand_in, subscript_derivative
 from verify.latex.meaning.powers import finish, may_transpose
@@ -255,9 +255,9 @@ def _signal(context: Context, head: Term, argument: Term) -> Term | None:
 
 
 def _flat(values: tuple[Term, ...]) -> tuple[Term, ...]:
-    """To a function, the parameters after a bar or a semicolon are further arguments."""
+    """The arguments of a function: those after a bar or a semicolon too, and 0 for `t = 0`."""
     if values[0].op != "given":
-        return values
+        return tuple([value.args[1] if is_setting(value) else value for value in values])
     return tuple(
         [part for side in values[0].args for part in (side.args if side.op == "tuple" else _flat((side,)))]
     )

@@ -26,6 +26,11 @@ _OF_SIGNALS = frozenset({r"\mathcal{L}", r"\mathscr{L}", r"\mathcal{F}", r"\math
 _SCALARS = ("t", "s", "c", "k", r"\lambda")
 
 
+def is_setting(term: Term) -> bool:
+    """Whether it gives an argument its value by name, as in `u(t = 0)`."""
+    return term.op == "eq" and term.args[0].op == "sym" and term.args[0].name not in term.args[1].free
+
+
 def is_call(context: Context, head: Term, name: str, bracket: Term) -> bool:
     likely, is_certain = _odds(context, head, name, bracket)
     if is_certain:
@@ -48,6 +53,8 @@ def _odds(context: Context, head: Term, name: str, bracket: Term) -> tuple[bool,
     )
     is_function = is_declared or is_marked or key in survey.called
     is_value = key in survey.bare or (context.is_value(name) and not is_declared)
+    if is_setting(inside) and core(bracket).name == "()":
+        return True, True
     if inside.op in PROPOSITIONS:
         return False, True
     if inside.op in ("list", "given"):

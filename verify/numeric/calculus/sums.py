@@ -109,6 +109,8 @@ def _over_set(term: Term, point: Point) -> Value:
         for single in reversed(variable.args):
             body = term.with_args((single, body))
         return point.value(body)
+    if term.op == body.op and term.op in ("argmax", "argmin"):
+        raise Unsupported("an optimum in several variables is not sought")
     if collection and collection[0].op == "set" and collection[0].name == "Z" and term.op == "sum_over":
         return infinite_sum(variable.name, body, None, None, point)
     if term.op not in ("sum_over", "prod_over") and not _is_finite(term, point):
@@ -122,6 +124,8 @@ def _over_set(term: Term, point: Point) -> Value:
         raise Undefined()
     if term.op.endswith("_over"):
         return apply(FUNCTIONS[term.op[:3]], terms, point)
+    if len(terms) == 1 and not collection:
+        raise Undefined()  # the only candidate is the best, whatever the objective
     best = 0
     for place in range(1, len(terms)):
         side = order(terms[place], terms[best])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from verify.core.terms import BINDERS, ZERO, Term, node, sym
+from verify.core.terms import BINDERS, ZERO, Term, node, sym, walk
 from verify.latex.printer import to_latex
 from verify.numeric.assumptions.ranges import Style
 from verify.numeric.calculus.zeros import factors
@@ -54,9 +54,12 @@ def conditions(
     terms = [node("in", sym(name), naturals) for name in space.inferred if name in space.relevant]
     terms += needs
     terms += [condition for models in space.models for condition in models.conditions]
+    is_narrower = 4 * sum(type(trial.failure) is Undefined for trial in silent) > len(held)
     for trial in silent:
         condition = trial.failure.condition if isinstance(trial.failure, Undefined) else None
-        if condition and condition.free and condition.free <= space.relation.free:
+        if condition and space.survey.functions and condition.args[0] not in walk(space.relation):
+            is_narrower = True  # the condition may be in terms of one function's model
+        elif condition and condition.free and condition.free <= space.relation.free:
             vanishing = factors(condition.args[0]) if condition.op == "ne" else ()
             terms += [node("ne", factor, ZERO) for factor in vanishing if factor.free] or [condition]
     if "div" in space.survey.features and not space.models:
@@ -66,6 +69,6 @@ def conditions(
         found = region(space, held, divergent)
         texts.append(to_latex(found) if found else "both sides converge")
     # Isolated poles go without saying, but whole stretches where a side has no value do not.
-    if not texts and 4 * sum(type(trial.failure) is Undefined for trial in silent) > len(held):
+    if not texts and is_narrower:
         texts.append("both sides are defined")
     return (*texts, *space.lowered.notes) if space.lowered else tuple(texts)

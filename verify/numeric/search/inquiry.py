@@ -7,7 +7,7 @@ from itertools import combinations
 
 from flint import acb, arb, fmpq
 
-from verify.core.terms import INFINITY, ONE, ORDERINGS, ZERO, Term, node, sym, walk
+from verify.core.terms import INFINITIES, INFINITY, ONE, ORDERINGS, ZERO, Term, node, sym, walk
 from verify.functions import TRIGONOMETRIC
 from verify.numeric.assumptions.ranges import Style
 from verify.numeric.calculus.curves import is_costly
@@ -83,6 +83,8 @@ class Inquiry:
             self.needs += _vanishing_tails(self.space)
             if self.space.is_open_at_infinity:
                 self.doubt = "it may depend on how fast a function grows, which is not stated"
+            if _asks_for_finiteness(self.space):
+                self.doubt = "every model is finite, so this depends on what is not stated"
             if not self.closed and self.space.relation.op != "propto":
                 self._on_purpose()
 
@@ -333,6 +335,16 @@ class Inquiry:
         if self._cheap and moderate and op in ORDERINGS and may_cross:
             for trial in Descent(self.examiner, moderate[0], 40).across_scales():
                 self._record(trial)
+
+
+def _asks_for_finiteness(space: Space) -> bool:
+    """Whether the claim is that a mean, a series or an integral of something unknown is finite."""
+    if space.relation.op not in ("lt", "gt", "ne") or not any(
+        side in INFINITIES for side in space.relation.args
+    ):
+        return False
+    is_generic = bool(space.models) and "distribution" not in space.survey.features
+    return is_generic or any("fading" in traits for traits in space.traits.values())
 
 
 def _vanishing_tails(space: Space) -> Iterator[Term]:
