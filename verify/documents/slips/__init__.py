@@ -65,7 +65,6 @@ FINDERS = (
     dimensions.misfit_dimensions,
     transposes.lost_transposes,
     parallels.parallel_rows,
-    parallels.parallel_terms,
     parallels.misfit_general_terms,
     restatements.restated_formulas,
     copies.miscopied_places,

@@ -1,6 +1,6 @@
-"""Rows or terms of one form that follow one substitution, except at one place.
+"""Rows of one form that follow one substitution, except at one place.
 
-    x_2 = l_2 \\cos a + x_1                       a_1 x_1 + a_2 x_3 + a_3 x_3
+    x_2 = l_2 \\cos a + x_1
     y_2 = l_2 \\sin a + z_1
 
 Such text is copied and then edited, and one place is missed or mistyped. Siblings that have the same skeleton
@@ -36,7 +36,6 @@ PAIR = Mechanism(
         "third": Feature(+2.0, "a third letter stands where the other row repeats its own name"),
         "taken": Feature(-1.5, "the first sibling has the substitute too, so the two may be coupled"),
         "others": Feature(-0.3, "how many other things differ"),
-        "terms": Feature(-1.0, "the siblings are terms of a sum"),
     },
 )
 GENERAL = Mechanism("general_term", prior=1.8)
@@ -95,22 +94,7 @@ def parallel_rows(page: Page) -> Iterator[Slip]:
                 break
 
 
-def parallel_terms(page: Page) -> Iterator[Slip]:
-    for line, row in page.rows:
-        if len(row) < 3:
-            continue
-        summands = [term for _, term in terms(row)]
-        if len(summands) < 2 or line.has_dots:
-            continue
-        alike = defaultdict(list)
-        for form in map(_Form, summands):
-            alike[form.skeleton].append(form)
-        for forms in alike.values():
-            if len(forms) == 2:
-                yield from _pair(page, line, forms[0], forms[1], None)
-
-
-def _pair(page: Page, line: Line, first: _Form, second: _Form, above: Line | None) -> Iterator[Slip]:
+def _pair(page: Page, line: Line, first: _Form, second: _Form, above: Line) -> Iterator[Slip]:
     """One letter of the first sibling becomes two different ones in the second."""
     columns = list(zip(first.cells, second.cells, strict=True))
     changes = {(a.item.text, b.item.text) for a, b in columns if a.item.text != b.item.text}
@@ -123,21 +107,20 @@ def _pair(page: Page, line: Line, first: _Form, second: _Form, above: Line | Non
     torn = [value for value in images if len(images[value]) > 1]
     if len(torn) != 1 or len(images[torn[0]]) != 2:
         return
-    are_equations = above is not None and above.is_equality and line.is_equality
-    sibling = "row" if above else "term"
+    are_equations = above.is_equality and line.is_equality
     source, targets = torn[0], list(images[torn[0]].items())
     for (odd, places), (meant, followed) in (targets, targets[::-1]):
         if len(places) > 1 or meant == source or (odd != source and odd in images):
             continue
         model, cell = places[0]
         item, is_left = cell.item, cell.item.end <= line.sides[0][-1].end
-        same = [above is not None and above.spellings[at] == line.spellings[at] for at in (0, -1)]
+        same = [above.spellings[at] == line.spellings[at] for at in (0, -1)]
         strange = page.strangeness(item.letter, line) if item.letter and odd != source else 0
         if len(followed) > 1 or strange >= 1 or same[0] or same[1]:
             yield page.swap(
                 [item],
                 meant,
-                f"`{source}` becomes `{meant}` in the rest of this {sibling}, but not here",
+                f"`{source}` becomes `{meant}` in the rest of this row, but not here",
                 PAIR,
                 [model.item.start],
                 followed=log(len(followed)),
@@ -146,7 +129,6 @@ def _pair(page: Page, line: Line, first: _Form, second: _Form, above: Line | Non
                 strange=strange,
                 taken=meant in images and not meant.isdigit(),
                 others=min(3, len(changes) - 1 - (odd != source)),
-                terms=above is None,
                 third=odd != source
                 and item.letter.isalpha()
                 and are_equations

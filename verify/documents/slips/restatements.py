@@ -3,7 +3,7 @@
     F = \\rho A v^2   (1)       ...  recall from (1) that  F = \\rho A v
 
 Nearly all such pairs are meant: a variant, the next step, the same for another letter. So a formula is
-doubted mainly where the text cites or recalls the other. Both places are shown, since either can be the wrong
+doubted mainly where the text cites the other. Both places are shown, since either can be the wrong
 one.
 """
 
@@ -28,14 +28,9 @@ _LONGEST = 200  # glyphs in a side
 _LEAD = 240  # characters before a formula in which a citation is looked for
 _MARKS = frozenset({"}", "_{", "^{", "(", ")", "[", "]", r"\{", r"\}", r"\cdot", r"\times", "*", ",", "."})
 _CITATION = re.compile(r"\\[a-zA-Z]*ref\{([^{}]+)\}|[(（]([\w.\-]{1,8})[)）]|@(eq-[\w-]+)|\{eq\}`([^`]+)`")
-_RECALLED = re.compile(
-    r"\b(?:recall|remember|repeat|restat|reproduc|again|as before|earlier"
-    r"|we (?:saw|found|showed)|rappel|erinner)|回顾|回忆|重写|前面|上文|напомн|再掲",
-    re.IGNORECASE,
-)
 _DERIVED = re.compile(
     r"\b(?:instead|unlike|whereas|replac|substitut|becomes|reduces|modif|generali|similar|analog|compar|setting"
-    r"|if|case|differentiat|integrat|approximat|neglect)|类似|代入|变为|改为|如果|若|当",
+    r"|if|case|differentiat|integrat|approximat|neglect|rewrit|written)|类似|代入|变为|改为|如果|若|当",
     re.IGNORECASE,
 )
 
@@ -44,7 +39,6 @@ RESTATEMENT = Mechanism(
     prior=-3.2,
     features={
         "cited": Feature(+4.4, "the sentence cites the other formula, and no third one"),
-        "recalled": Feature(+2.0, "the sentence says that it repeats something"),
         "derived": Feature(-2.5, "the sentence announces a variant or a consequence"),
         "explained": Feature(-2.5, "the sentence mentions a letter that differs"),
         "copies": Feature(+0.8, "log of how often the other version is printed"),
@@ -100,7 +94,6 @@ def _restatement(page: Page, line: Line, copies: Sequence[Line], changed: Sequen
         edits,
         [first.start],
         cited=bool(cited) and cited <= {name for each in copies for name in _labels(page, each)},
-        recalled=bool(_RECALLED.search(block.before)),
         derived=bool(_DERIVED.search(block.before)) or (is_sign and "=" in changed),
         explained=not mentioned.isdisjoint(changed),
         copies=min(1.5, log(len(copies))),

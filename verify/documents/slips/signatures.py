@@ -17,7 +17,7 @@ from verify.decide.evidence import Feature, Mechanism
 from verify.documents.readers.blocks import Slip
 from verify.documents.slips.outline import Item, spelled, split
 from verify.documents.slips.page import Line, Page
-from verify.letters import LOOK_ALIKES, RUNNING_INDICES
+from verify.letters import LOOK_ALIKES
 
 _NEAR = 8  # formulas on either side in which the odd symbol must have no life of its own
 _RARE = 2  # a typo is often copied once
@@ -32,7 +32,6 @@ LOOK_ALIKE = Mechanism(
         "beside": Feature(+1.4, "the other symbol is in the same line"),
         "digit": Feature(+1.2, "a letter stands for a digit"),
         "independent": Feature(-2.5, "the odd letter has other subscripts, or none, close by"),
-        "usual_index": Feature(-4.0, "that letter is a usual index"),
         "introduced": Feature(-4.0, "the text has the odd symbol on its own"),
     },
     habit=-0.2,
@@ -68,7 +67,7 @@ def _is_introduced(places: list[tuple[Line, Item]]) -> bool:
 
 def _look_alikes(page: Page, entries: _Entries) -> Iterator[Slip]:
     for (name, script), places in entries.items():
-        is_digit = len(script) == 1 and _TWINS.get(script[0], "").isdigit()
+        is_digit = script in (("o",), ("O",))  # an `l` is an index of its own
         meant = _TWINS[script[0]] if is_digit else _TWINS.get(name, "")
         usual = entries.get((name, (meant,)) if is_digit else (meant, script), [])
         if not usual or len(places) > _COMMON:
@@ -92,7 +91,6 @@ def _look_alikes(page: Page, entries: _Entries) -> Iterator[Slip]:
                 usual=min(1, log(len(near) / len(odd))),
                 beside=is_beside,
                 digit=is_digit,
-                usual_index=is_digit and script[0] in RUNNING_INDICES,
                 introduced=_is_introduced(odd) or is_index,
                 independent=not is_digit
                 and any(
