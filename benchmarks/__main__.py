@@ -10,10 +10,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import derivations, documents, editing, formulas, interfaces, peers, samples, scaling
+from benchmarks import derivations, documents, earlier, editing, formulas, interfaces, peers, samples, scaling
 from benchmarks.measuring import ROOT, Goal, Unavailable, table
+from verify.documents.loading import find_documents
 
-PARTS = ("formulas", "startup", "derivations", "documents", "editing", "interfaces", "scaling")
+PARTS = ("formulas", "startup", "derivations", "documents", "earlier", "editing", "interfaces", "scaling")
 
 
 def _arguments() -> argparse.Namespace:
@@ -25,6 +26,9 @@ def _arguments() -> argparse.Namespace:
     add("--cases", nargs="+", type=Path, default=[formulas.CASES], metavar="FILE",
         help="JSON Lines of {id, latex, assume, truth}; documents are set against the last file")  # fmt: skip
     add("--documents", nargs="+", type=Path, default=[], metavar="PATH", help="default: a generated book")
+    add("--every", type=int, default=1, metavar="N", help="take one of these documents in N")
+    add("--offset", type=int, default=0, metavar="K", help="start at this document, for another sample")
+    add("--earlier", type=Path, metavar="FOLDER", help="another checkout of verify, for the part `earlier`")
     add(
         "--peers",
         type=Path,
@@ -43,6 +47,10 @@ def _arguments() -> argparse.Namespace:
     for part in arguments.parts:
         if part not in PARTS:
             parser.error(f"there is no part `{part}`; choose from {', '.join(PARTS)}")
+    if "earlier" in arguments.parts and not arguments.earlier:
+        parser.error("the part `earlier` needs --earlier FOLDER")
+    if arguments.every < 1 or arguments.offset < 0:
+        parser.error("--every must be at least 1, and --offset at least 0")
     for path in (*arguments.cases, *arguments.documents):
         if not path.exists():
             parser.error(f"{path} does not exist")
@@ -66,10 +74,15 @@ def _measure(arguments: argparse.Namespace, scratch: Path) -> list[Goal]:
     if not paths:
         paths = [samples.book(scratch / "book", files=100)]
         (paths[0] / "long.md").write_text(samples.chapter(3000), "utf-8")
+    pages = sorted(map(Path, find_documents(list(map(str, paths)))))[arguments.offset :: arguments.every]
+    if not pages:
+        raise Unavailable("there is no document to time")
     if "documents" in parts:
-        goals += documents.audit(paths, scratch, peer, count)
+        goals += documents.audit(pages, scratch, peer, count)
+    if "earlier" in parts and arguments.earlier:
+        goals += earlier.compare(arguments.earlier.resolve(), pages, scratch)
     if "editing" in parts:
-        goals += editing.compare(documents.longest_of(paths), scratch)
+        goals += editing.compare(documents.longest_of(pages), scratch)
     if "interfaces" in parts:
         goals += interfaces.compare(scratch)
     if "scaling" in parts:

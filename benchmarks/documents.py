@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.measuring import VERIFY, Cost, Goal, duration, measure, memory_goal, table
-from verify.documents.loading import find_documents
 
 FORMATS = ("text", "json", "markdown", "html", "sarif", "junit", "github")
 _HEADER = ("Run", "CPU", "Elapsed", "Peak MB")
@@ -18,7 +17,7 @@ def _row(name: str, cost: Cost) -> tuple[object, ...]:
 
 
 def longest_of(paths: Sequence[Path]) -> Path:
-    return max(map(Path, find_documents(list(map(str, paths)))), key=lambda path: path.stat().st_size)
+    return max(paths, key=lambda path: path.stat().st_size)
 
 
 def audit(paths: Sequence[Path], scratch: Path, peer: Cost | None, peer_formulas: int) -> list[Goal]:
@@ -42,7 +41,7 @@ def audit(paths: Sequence[Path], scratch: Path, peer: Cost | None, peer_formulas
             costs[form] = measure([*command, "--format", form], scratch)
             yield _row(f"`--format {form}`, warm cache", costs[form])
 
-    table(f"Auditing {', '.join(path.name for path in paths)}", _HEADER, rows())
+    table(f"Auditing {len(paths)} documents", _HEADER, rows())
     steps = len(json.loads(costs["one core"].output.read_text("utf-8"))["results"])
     one, cold, warm, long_one, long_two = list(costs.values())[:5]
     print(f"\n{steps:,} steps, at {duration(one.cpu / max(steps, 1))} of CPU time each.")

@@ -33,14 +33,19 @@ class Cost:
         return self.output.read_text("utf-8").splitlines()
 
 
-def measure(command: Sequence[object], scratch: Path, given: str = "", cores: int = 1) -> Cost:
-    """Run in `scratch`, which also holds the cache, on so many cores where the system can say so."""
+def measure(
+    command: Sequence[object], scratch: Path, given: str = "", cores: int = 1, root: Path = ROOT
+) -> Cost:
+    """Run in `scratch`, which also holds the cache, on so many cores where the system can say so.
+
+    The package is imported from the folder `root`.
+    """
 
     def pin() -> None:
         if sys.platform == "linux":
             os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-cores:])
 
-    environment = {**os.environ, "PYTHONPATH": str(ROOT), "VERIFY_CACHE_DIR": str(scratch / "cache")}
+    environment = {**os.environ, "PYTHONPATH": str(root), "VERIFY_CACHE_DIR": str(scratch / "cache")}
     descriptor, output = tempfile.mkstemp(dir=scratch, suffix=".out")
     with tempfile.TemporaryFile("w+", encoding="utf-8") as source, tempfile.TemporaryFile() as errors:
         source.write(given)
