@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from verify.core.claims import Proof
 from verify.core.results import CONFIRMED, Counterexample, Judgement, Result, Verdict
-from verify.decide.evidence import Evidence
-from verify.decide.model import is_finding
 from verify.numeric.evidence import Evidence as Samples
+
+if TYPE_CHECKING:
+    from verify.decide.evidence import Evidence
 
 
 def on_claim(proof: Proof | None, samples: Samples) -> Judgement:
@@ -28,6 +30,8 @@ def on_claim(proof: Proof | None, samples: Samples) -> Judgement:
 
 def on_doubt(evidence: Evidence, message: str) -> Judgement:
     """A finding from the threshold up, and `undecided` below it. `message` says what seems wrong."""
+    from verify.decide.model import is_finding  # `check` has no doubts, and starts sooner without the score
+
     if not is_finding(evidence):
         return Judgement(Verdict.UNDECIDED, message, evidence.counterexample)
     verdict = Verdict.REFUTED if evidence.counterexample else Verdict.SLIP

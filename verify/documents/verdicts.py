@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from verify.core.claims import Claim, Settings
 from verify.core.results import CONFIRMED, Verdict
@@ -20,15 +21,16 @@ from verify.documents.discourse.definitions import NAMED
 from verify.documents.discourse.outcomes import Outcome
 from verify.documents.discourse.shapes import misfit
 from verify.documents.discourse.steps import Chain, Step
-from verify.documents.refuting.consequences.doubts import wrong_consequence
-from verify.documents.refuting.mistakes import Inquiry, Mistake
 from verify.engine.hypotheses import missing_hypothesis
 from verify.engine.judge import judge, verdict_of_repair
 from verify.engine.limits import Abandoned, guarded
 from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable
 from verify.letters import CONTINUOUS
-from verify.repair.search import Repair
+
+if TYPE_CHECKING:
+    from verify.documents.refuting.mistakes import Inquiry, Mistake
+    from verify.repair.search import Repair
 
 JOINT = Mechanism("joint", prior=2.0)
 MISFIT = Mechanism("misfit", prior=1.5)
@@ -55,11 +57,14 @@ def settle(chain: Chain, context: Context, settings: Settings) -> Iterator[tuple
             trials[step.left] = tried
         else:
             unsettled[step.left] = tried
-    inquiry = Inquiry(chain, trials, context, settings)
+    inquiry = None
     for step in chain.steps:
-        if step.left in unsettled:
-            yield step, unsettled[step.left]
+        if outcome := unsettled.get(step.left) or trials[step.left].confirmation:
+            yield step, outcome
             continue
+        from verify.documents.refuting.mistakes import Inquiry  # slow to import, and not needed until now
+
+        inquiry = inquiry or Inquiry(chain, trials, context, settings)
         try:
             outcomes = guarded(settings.timeout, _conclude, step, inquiry)
         except Abandoned as abandoned:
@@ -75,9 +80,9 @@ def _try(step: Step, context: Context, settings: Settings) -> Trial | Outcome:
 
 
 def _conclude(step: Step, inquiry: Inquiry) -> list[Outcome]:
+    from verify.documents.refuting.consequences.doubts import wrong_consequence
+
     trial, context, settings = inquiry.trials[step.left], inquiry.context, inquiry.settings
-    if trial.confirmation:
-        return [trial.confirmation]
     rescue = _under_a_hypothesis(trial, settings)
     mistake = inquiry.wrong_step(step.left, is_rescued=rescue is not None)
     doubt = (

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from verify.core.claims import Claim
 from verify.core.results import Judgement
 from verify.decide.evidence import Evidence
-from verify.repair.search import Repair
+
+if TYPE_CHECKING:
+    from verify.repair.search import Repair
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,6 @@ from verify.catalogue.shapes import Shape, relation, shape_of
 from verify.decide.evidence import Evidence, Feature, Mechanism
 from verify.decide.model import headroom
 from verify.documents.discourse.steps import EQUALITIES, INEQUALITIES, Chain
-from verify.documents.quoting.requoting import repair
 from verify.documents.readers.blocks import Slip
 from verify.latex.tokens import render
 
@@ -268,6 +267,8 @@ def _substitution(deviation: Deviation, fit: Fit) -> int:
 
 
 def _slip(fit: Fit, features: dict[str, float], chain: Chain) -> Slip:
+    from verify.documents.quoting.requoting import repair  # it loads the whole search for repairs
+
     deviation, subject = _deviation(fit), fit.subject
     edits = repair(chain, subject.sides, subject.relation, subject.shape.term, fit.form, fit.match)
     place = deviation.written.term
