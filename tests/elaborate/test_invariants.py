@@ -46,6 +46,7 @@ def test_renaming_a_declared_symbol_changes_nothing(declaration, claim, is_true)
         "Let $u$ and $v$ be spinors.",
         r"Let $u, v \in \mathfrak{X}(M)$.",
         "设 $u$ 和 $v$ 是旋量。",
+        "The variables $u$ and $v$ anticommute.",
         "Soient $u$ et $v$ deux flèches.",
     ],
 )
@@ -70,6 +71,7 @@ SQUARES = "(A + B)(A - B) = A^2 - B^2"
         ("Denote by $A$ and $B$ two spin matrices.", SQUARES),
         (r"Take $A, B \colon V \to V$.", SQUARES),
         ("Capital letters are matrices.", SQUARES),
+        ("So far $A$ and $B$ are real numbers. Now let $A$ and $B$ be operators.", SQUARES),
         ("The generators $A$ and $B$ satisfy", SQUARES),
         (r"Suppose that $AB \ne BA$.", SQUARES),
         ("The gain $g$ follows a normal distribution.", "E[gX] = g E[X]"),

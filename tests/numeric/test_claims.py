@@ -54,6 +54,7 @@ def test_the_verdict_is_right(truth, claim):
         (r"\sum_{k=1}^\infty b_k^2 < \infty", [], "every model is finite"),
         (r"E[Y^4] < \infty", [], "every model is finite"),
         (r"\arg\max_{u, v} g(u, v) = \arg\min_{u, v} g(u, v)", [], "several variables"),
+        (r"\nabla_w (g^2) = g \nabla_w (g + 1)", [], "what depends on what"),
         (r"x = 1", ["x > 2", "x < 1"], "meets the assumptions"),
     ],
 )

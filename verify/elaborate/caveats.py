@@ -1,16 +1,19 @@
-"""The conventions of `check` that may surprise, in words: a formula may hold by these alone."""
+"""What a result tells of its reading: the conventions that it took, and the part that had no value."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
+from textwrap import shorten
 
 from verify.core.claims import Claim
-from verify.core.terms import PROBABILITY_OPERATORS, Term, free_in, operators, walk
+from verify.core.terms import OPERATORS_IN_A_VARIABLE, PROBABILITY_OPERATORS, Term, free_in, operators, walk
 from verify.elaborate.arrays.detection import has_arrays
 from verify.elaborate.symbols import Source
 from verify.elaborate.table import symbols_of
+from verify.latex.printer import to_latex
 
+_LONGEST_QUOTE = 72  # characters
 _COMPLEX_PARTS = frozenset({"re", "im", "arg", "conjugate"})
 
 
@@ -45,3 +48,24 @@ def caveats(term: Term, facts: Sequence[Term]) -> list[str]:
     if len(products) > 1:
         words.append(" and ".join(sorted(products[0])) + " are numbers, so they commute")
     return list(dict.fromkeys(words))
+
+
+def in_own_terms(reason: str, relation: Term) -> str:
+    """Why a relation has no value, naming a part of it rather than of the model that it was rewritten for."""
+    if not reason.endswith("cannot be evaluated"):
+        return reason
+    part = next((part for part in walk(relation) if part.op in ("formal", "dots")), None)
+    if part is None:
+        is_own = reason.split("`")[1] in to_latex(relation) if "`" in reason else True
+        return reason if is_own else "its sides could not be evaluated"
+    if part.op == "dots":
+        return "its dots have no single clear pattern"
+    if part.name == "{}":
+        return "a derivative has nothing to act on"
+    if part.name == "#1" and not OPERATORS_IN_A_VARIABLE.isdisjoint(operators(part)):
+        return f"it is not clear what depends on what in `{_shortened(part)}`"
+    return f"`{_shortened(part)}` cannot be evaluated"
+
+
+def _shortened(term: Term) -> str:
+    return shorten(to_latex(term), _LONGEST_QUOTE, placeholder=" …")

@@ -238,7 +238,9 @@ def _related(subjects: Sequence[Term], after: str, formulas: Sequence[Term]) -> 
         yield from (node("in", subject, _marked(found[1], formulas)) for subject in subjects)
     elif re.match(r" (?:lies?|is|are|be)(?: [a-z]+){0,3} (?:in|of|on) the complex plane", after):
         yield from (node("in", subject, Term("set", (), "C")) for subject in subjects)
-    elif re.match(r" (?:do not |don't |anti-?)commute", after):
+    elif re.match(r" anti-?commute", after):  # no model does
+        yield from (Term("property", (subject,), "opaque") for subject in subjects)
+    elif re.match(r" (?:do not|don't) commute", after):
         yield from (Term("property", (subject,), "operator") for subject in subjects)
     elif re.match(r"[a-z ]{0,40}(?<!not)(?<!n't) commute\b", after) and len(subjects) > 1:
         yield Term("property", tuple(subjects), "commuting")

@@ -48,7 +48,8 @@ WORDS = {
     r"random matri(?:x|ces)|随机矩阵": "random,matrix",
     r"random (?:variables?|numbers?|noise)|随机变量|確率変数|随机数|随机的": "random",
     rf"(?:noises?|random|stochastic|gaussian|drawn|sampled|distributed){_ENDS_PHRASE}|噪[声音]项?$": "random",
-    r"(?:non-?|anti-?)commut[a-z]+|grassmann|非交换|不可交换|不对易|反对易": "operator",
+    r"anti-?commut[a-z]+|grassmann|反对易": "opaque",
+    r"non-?commut[a-z]+|非交换|不可交换|不对易": "operator",
     r"commuting|可交换|对易": "commuting",
     rf"(?:operators?|(?:endo|auto)morphisme?s?|linear (?:maps?|mappings?|transformations?)){_ENDS_PHRASE}": (
         "operator"

@@ -13,6 +13,7 @@ from verify.core.edits import Edit, apply_edits
 from verify.core.results import CONFIRMED, Excerpt, Judgement, Result, Verdict
 from verify.decide.verdict import bare_result, slip, undecided, unread
 from verify.elaborate.arrays.detection import has_arrays
+from verify.elaborate.caveats import in_own_terms
 from verify.elaborate.formulas import Formula, UnreadableAssumption, read_formula
 from verify.elaborate.readings import alternatives, unexplained
 from verify.engine.judge import judge, verdict_of_repair
@@ -84,7 +85,7 @@ def _judged(formula: Formula, position: int, settings: Settings) -> Judgement:
         if judgement.verdict in CONFIRMED and (misfit := certain_misfit(claim, by_name=True)):
             return slip(f"it fits only if the declared sizes are equal: {misfit.message}")
     if judgement.verdict is not Verdict.REFUTED:
-        return judgement
+        return replace(judgement, method=in_own_terms(judgement.method, claim.relation))
     for other in alternatives(formula, position):
         verdict = judge(other.claim, settings).verdict
         why = other.if_true if verdict in CONFIRMED else other.if_open

@@ -19,6 +19,7 @@ from verify.documents.discourse.outcomes import Outcome
 from verify.documents.discourse.scopes import within
 from verify.documents.discourse.steps import INEQUALITIES, Step
 from verify.documents.layout.signs import QUANTIFIERS
+from verify.elaborate.caveats import in_own_terms
 from verify.latex.printer import to_latex
 from verify.numeric.sampling import obstacle
 
@@ -113,8 +114,11 @@ def _in_the_way(trial: Trial) -> tuple[str, str | None]:
     relation = trial.reading.term
     if trial.holds_somewhere:
         return "it holds for some values, but was not confirmed for all", None
-    if trial.attempts and not trial.failures:
-        return obstacle(trial.attempts[-1].claim) or "its sides could not be evaluated", None
+    # That it fails with its integrals or other notation left unevaluated says nothing of the step.
+    plain = [attempt for attempt in trial.attempts if not attempt.is_formal]
+    if (plain or not trial.failures) and trial.attempts and all(attempt.holds is None for attempt in plain):
+        claim = (plain or trial.attempts)[0].claim
+        return in_own_terms(obstacle(claim) or "its sides could not be evaluated", claim.relation), None
     left, right = relation.args[:2]
     lone = sorted(left.free ^ right.free)
     if not lone or relation.op not in ("eq", *INEQUALITIES):

@@ -409,7 +409,9 @@ class Context:
 
     def surroundings(self, step: Step, names: Iterable[str]) -> Surroundings:
         laws = self._stated(step, [None], NEARBY_FORMULAS) + self._stated(step, [MATRICES_ARE_MENTIONED], 1)
-        stated = sorted([*laws, *self.conditions(step, names), *self.equations(step, names)], key=_place)
+        # These come latest first, and all that one paragraph says has the same place.
+        stated = [*laws, *self.conditions(step, names), *self.equations(step, names)][::-1]
+        stated.sort(key=_place)
         nearby = self._formulas.around(step.chain.realm, None, step.link.start, NEARBY_FORMULAS)
         said = [assumption(directive.argument) for directive in step.block.assumptions]
         return Surroundings(
