@@ -79,10 +79,7 @@ def _look_alikes(page: Page, entries: _Entries) -> Iterator[Slip]:
             if len(near) < len(odd) or not (is_beside or is_digit):
                 continue
             items = [item for other, item in places if other is line]
-            is_index = is_digit and (
-                any(binder.binds(script[0]) for binder in line.scoping.binders)
-                or any(use.item.text == script[0] and use.owner not in items for use in line.scoping.uses)
-            )
+            is_index = is_digit and any(binder.binds(script[0]) for binder in line.scoping.binders)
             yield page.slip(
                 items[0],
                 f"`{page.source(items[:1])}` stands alone among `{page.source([near[0][1]])}`",
