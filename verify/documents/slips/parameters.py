@@ -43,7 +43,7 @@ PARAMETER = Mechanism(
         "cut": Feature(-3.0, "an integral has no differential, which would bind the stray"),
         "several": Feature(-1.0, "more than one letter could stand for the parameter"),
         "same_function": Feature(
-            -2.0, "the stray is an argument of the function on the left: `p(y) = p(x) J`"
+            -2.0, "the left side is the same function of one other letter: `p(y) = p(x) J`"
         ),
         "later": Feature(-1.0, "a later side has the parameter, or the stray letter"),
     },
@@ -111,9 +111,8 @@ def _lost_parameter(
         explained=page.relates(line, pair),
         cut=any(binder.kind == "int" and not binder.variables for binder in line.scoping.binders),
         several=sum(strangeness(each[0]) >= strangeness(stray) for each in strays) > 1,
-        same_function=any(
-            use.role == "argument" and use.owner and use.owner.text == head.text for use in uses
-        ),
+        same_function=not kept
+        and any(use.role == "argument" and use.owner and use.owner.text == head.text for use in uses),
         later=bool(later & pair),
     )
 
