@@ -7,7 +7,7 @@ x with a hat, the label k and a prime. Nothing below `elaborate` may import this
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 
@@ -52,6 +52,7 @@ _FONTS = {
     **{"mathcal": "calligraphic", "mathscr": "script", "mathfrak": "fraktur", "mathbb": "blackboard"},
 }
 _ACCENTS = {"overline": "bar", "overrightarrow": "vec", "widehat": "hat", "widetilde": "tilde"}
+_DIFFERENTIAL = r"\mathrm{d}"
 _WRAPPER = re.compile(r"(?:\\([A-Za-z]+))?\{")
 
 
@@ -61,7 +62,7 @@ class Name:
     font: str = ""  # bold, upright, calligraphic, script, fraktur or blackboard
     accents: tuple[str, ...] = ()  # outermost first: hat, bar, vec, tilde, dot…
     label: str = ""  # the subscript that is part of the name
-    mark: str = ""  # primes, and a superscript that is part of the name
+    mark: str = ""  # primes, a superscript that is part of the name, and the d of a differential
 
     @property
     def is_capital(self) -> bool:
@@ -80,6 +81,9 @@ class Name:
 @lru_cache(maxsize=4096)
 def name_of(spelling: str) -> Name:
     """The parts of the name of a `sym` term."""
+    if spelling.startswith(_DIFFERENTIAL) and spelling[len(_DIFFERENTIAL) :][:1] not in "_^'":
+        varied = name_of(spelling.removeprefix(_DIFFERENTIAL))  # dX is the same kind of thing as X
+        return replace(varied, mark=varied.mark + "d")
     if wrapper := _WRAPPER.match(spelling):
         end = _closing(spelling, wrapper.end())
         inner, command, rest = name_of(spelling[wrapper.end() : end]), wrapper[1], spelling[end + 1 :]

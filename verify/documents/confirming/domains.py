@@ -110,7 +110,7 @@ def domains(claim: Claim, stated: Sequence[Condition]) -> Iterator[tuple[tuple[T
         ranges, _ = _stated(stated_ranges(claim, stated))
         ends = set(map(_ends, ranges))
         open_below = [each for each in _guessable(claim) if (each, True) not in ends]
-        unbounded = [each for each in open_below if (each, False) not in ends]
+        unbounded = [each for each in open_below if (each, False) not in ends and each.name not in ("i", "j")]
         if open_below:
             yield (*ranges, *[node("gt", each, ZERO) for each in open_below]), []
         if unbounded:

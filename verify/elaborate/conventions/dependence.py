@@ -8,8 +8,23 @@ from functools import partial
 
 from verify import letters
 from verify.core.notations import CONVOLUTION, HELD_FIXED, OF_TENSORS, OF_VECTORS
-from verify.core.terms import ONE, ZERO, Term, add, free_in, mul, node, operators, rewrite, sym, walk
+from verify.core.terms import (
+    ONE,
+    ZERO,
+    Term,
+    add,
+    free_in,
+    fresh,
+    mul,
+    node,
+    operators,
+    rewrite,
+    substitute,
+    sym,
+    walk,
+)
 from verify.elaborate.arrays.atoms import head, is_atom
+from verify.elaborate.arrays.detection import shows_arrays
 from verify.elaborate.probability.definitions import INFORMATION, given, split
 from verify.latex.meaning.phrases import OF_FUNCTIONS
 from verify.latex.syntax.lexemes import NESTING_LIMIT
@@ -129,7 +144,7 @@ def with_idle_rates_unknown(relation: Term, stated: set[str]) -> Term:
         if rate.args[1].free and rate.args[1].free.isdisjoint({head(rate.args[0]).name, *stated})
     ]
     is_on_both_sides = all(any(rate in idle for rate in walk(side)) for side in relation.args[:2])
-    is_stationary = ZERO in relation.args and any(map(_is_in_a_parameter, idle))
+    is_stationary = any(map(_is_zero, relation.args)) and any(map(_may_vary, idle))
     if len(idle) < len(rates) or not (is_on_both_sides or is_stationary):
         idle = [rate for rate in idle if is_atom(rate.args[1]) and rate.args[1].name not in letters.CONSTANTS]
     return (
@@ -139,9 +154,18 @@ def with_idle_rates_unknown(relation: Term, stated: set[str]) -> Term:
     )
 
 
-def _is_in_a_parameter(rate: Term) -> bool:
-    is_parameter = rate.op != "derivative" or name_of(head(rate.args[0]).name).letter in letters.PARAMETERS
-    return is_parameter and not rate.args[1].free <= letters.CONSTANTS
+def _is_zero(side: Term) -> bool:
+    return side.op == "zeros" or name_of(side.name).letter == "0"
+
+
+def _may_vary(rate: Term) -> bool:
+    """False for an exercise such as ∂(y²)/∂x: one in plain letters, and in neither time nor a parameter."""
+    variable, body = rate.args[:2]
+    is_plain = rate.op == "derivative" and variable.name not in {*letters.PARAMETERS, "t"}
+    is_plain &= all(
+        part.op != "index" and (part.op != "sym" or name_of(part.name).is_plain) for part in walk(rate)
+    )
+    return not is_plain and not body.free <= letters.CONSTANTS
 
 
 def differentiated_arrays(relation: Term) -> Iterator[Term]:
@@ -169,6 +193,7 @@ def with_total_differentials(
     """
     bodies = [part.args[0] for part in walk(term) if part.op == "differential"]
     varying = free_in(body for body in bodies if body.op == "sym")
+    has_arrays = bool(bodies) and shows_arrays((term,))
 
     def rule(part: Term) -> Term:
         if part.op != "differential":
@@ -176,7 +201,14 @@ def with_total_differentials(
         (body,) = part.args
         if body.op == "sym":
             return placed(part, "sym", name=rf"\mathrm{{d}}{body.name}")
-        variables = map(sym, sorted(body.free & varying) or filter(None, [guess(body.free)]))
+        variables = [*map(sym, sorted(body.free & varying) or filter(None, [guess(body.free)]))]
+        if has_arrays and variables:
+            # A derivative in the direction of the differentials needs no layout or order of factors.
+            step = fresh("t", term.free)
+            shifted = {x.name: add(x, mul(step, rule(node("differential", x)))) for x in variables}
+            return placed(
+                part, "at", step, Term("derivative", (step, substitute(body, shifted), ONE), "d"), ZERO
+            )
         rates = [
             mul(Term("derivative", (x, body, ONE), "partial"), rule(node("differential", x)))
             for x in variables

@@ -21,7 +21,7 @@ from verify.elaborate.probability.definitions import (
     split,
     subscripts,
 )
-from verify.letters import NOISE, RANDOM_IF_AVERAGED
+from verify.letters import NOISE, RANDOM_IF_AVERAGED, name_of
 
 PROPERTIES = frozenset(
     {"random", "constant", "independent", "iid", "uncorrelated", "markov", "event", "disjoint", "partition"}
@@ -292,6 +292,11 @@ def _is_event(term: Term) -> bool:
     return term.op in RELATIONS or term.op == "in"
 
 
+def _is_an_estimator(spelling: str) -> bool:
+    """Whether it is a Greek letter with a hat."""
+    return "hat" in name_of(spelling).accents and name_of(spelling).letter.startswith("\\")
+
+
 def _guessed(
     bodies: list[Term], equations: dict[str, Term], outside: set[str], known: set[str], whole: Term
 ) -> set[str]:
@@ -301,8 +306,10 @@ def _guessed(
     bodies = bodies + [value for name, value in equations.items() if name in inside]
     guessed = set()
     for body in bodies:
+        # Beside a random factor, an estimate is a fitted coefficient.
+        has_other = any(name in known or letter(sym(name)) in RANDOM_IF_AVERAGED for name in body.free)
         for name in _outside(body):
-            usual = letter(sym(name)) in RANDOM_IF_AVERAGED
+            usual = letter(sym(name)) in RANDOM_IF_AVERAGED or (_is_an_estimator(name) and not has_other)
             alone = root(body).name == name and not (known and name.startswith(("\\mu", "\\sigma")))
             if (usual and (alone or not with_matrices)) or ((usual or alone) and name not in outside):
                 guessed.add(name)

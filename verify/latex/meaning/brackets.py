@@ -26,6 +26,7 @@ _FUNCTIONS = {"||": "abs", "⌊⌋": "floor", "⌈⌉": "ceiling"}
 _WHOLE = frozenset("abkmnpN")
 _COUNTERS = frozenset("ijkmnt")  # x_k is one of many vectors, and x_1 or f_y a component
 _DIRAC = {"ket": r"\lvert #1 \rangle", "bra": r"\langle #1 \rvert"}
+_ANGLES = "angle brackets are an inner product", "angle brackets are a vector"
 _STIRLING = {"[]": "brack", "braces": "brace"}
 
 
@@ -116,6 +117,8 @@ def _is_inner_product(context: Context, values: tuple[Term, ...]) -> bool:
     ):
         return True
     parts = [part for value in values for part in walk(value)]
+    if any(part.op == "mul" and part.args[0].op == "sym" and part.args[0].name.isupper() for part in parts):
+        return context.decide(True, *_ANGLES, True)  # as in `\langle Ax, y \rangle`
     subscripts = {arg for part in parts if part.op == "index" for arg in part.args[1:]}
     has_scalars = any(
         part.op in ("fn", "pow", "prime")
@@ -123,8 +126,7 @@ def _is_inner_product(context: Context, values: tuple[Term, ...]) -> bool:
         or (part.op == "add" and part not in subscripts and not all(arg.free for arg in part.args))
         for part in parts
     )
-    words = "angle brackets are an inner product", "angle brackets are a vector"
-    return context.decide(context.notation.strict or not has_scalars, *words, True)
+    return context.decide(context.notation.strict or not has_scalars, *_ANGLES, True)
 
 
 def fraction(context: Context, term: Term) -> Term:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from verify import letters
 from verify.core import notations
-from verify.core.terms import ONE, Term, free_in
+from verify.core.terms import ONE, Term, free_in, sym
 from verify.functions import TRIGONOMETRIC
 from verify.latex import probability
 from verify.latex.meaning.binders import binder
@@ -101,6 +101,10 @@ def _quotient(dividend: Term, divisor: Term) -> Term:
     """`dy/dx` is a derivative."""
     if dividend.op == divisor.op == "differential" and divisor.args[0].op in ("sym", "index"):
         return Term("derivative", (divisor.args[0], dividend.args[0], ONE), "d", dividend.start, divisor.end)
+    if dividend.op == divisor.op == "differential" and len(divisor.free) == 1:  # as in `dn / d\ln m`
+        variable = sym(min(divisor.free))
+        rates = [Term("derivative", (variable, each.args[0], ONE), "d") for each in (dividend, divisor)]
+        return Term("div", tuple(rates), "", dividend.start, divisor.end)
     return spanning("div", (dividend, divisor))
 
 

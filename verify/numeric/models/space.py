@@ -10,7 +10,7 @@ from random import Random
 from flint import fmpq
 
 from verify.core.claims import Claim
-from verify.core.terms import Term, node, sym
+from verify.core.terms import OVER_A_SET, Term, node, sym, walk
 from verify.numeric.assumptions.equations import HIDDEN
 from verify.numeric.assumptions.ranges import Style
 from verify.numeric.assumptions.variables import Variable
@@ -74,6 +74,17 @@ class Space(Setting):
         self._rejections += 1
         raise Rejected()
 
+    def _listed(self, name: str, place: int, everything: list[Value]) -> list[Value]:
+        """The members of a named set. One that has a rival on the other side lacks a member of its own.
+
+        Any other is the whole range, since a sum over `s ∈ S` is often followed by one over plain `s`.
+        """
+        left, right = [side.free.intersection(self.survey.sets) for side in self.relation.args[:2]]
+        is_unnamed = any(part.op in OVER_A_SET and len(part.args) == 2 for part in walk(self.relation))
+        if is_unnamed or not (left and right) or name in left & right or len(everything) < 2:
+            return everything
+        return [member for at, member in enumerate(everything) if at != place % len(everything)]
+
     def sibling(self, point: Point, style: Style, names: frozenset[str]) -> Point:
         """A point that differs from this one in these symbols alone, if it has the same number."""
         drawn = point.unknowns.drawn.items()
@@ -100,9 +111,9 @@ class Space(Setting):
             if variable.checks and not _hold(variable.checks, point):
                 self._mend(variable, point, scan)
             unknowns.drawn[name] = values[name]
-        for name in self.survey.sets:
+        for place, name in enumerate(self.survey.sets):
             if name not in values and name not in self.reserved:
-                values[name] = FiniteSet(counting(point)[:8])
+                values[name] = FiniteSet(self._listed(name, place, counting(point)[:8]))
         for models in self.models:
             point.models["extended"] = True
             models.draw(point)
