@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from verify.core.claims import Claim
@@ -14,7 +13,6 @@ from verify.elaborate.declarations import in_periods
 from verify.letters import COUNTERS
 
 _ONE_CASE = 60  # characters, within which bounds are stated together
-_STAND_IN = re.compile(r"\\(?:xi|Xi|omega)_\{\\mathrm\{\d")  # the symbols that the formal views make
 
 
 def as_integers(relation: Term) -> tuple[Term, ...]:
@@ -48,14 +46,9 @@ def variables(claim: Claim) -> list[Term]:
 
 
 def _guessable(claim: Claim) -> list[Term]:
-    """A bound variable runs over all of its range, and what stands for a whole term may have any sign."""
-    # Nor does anyone sum the sizes of entries that are known to be positive.
-    sized = {
-        part.args[0] for part in walk(claim.relation) if part.name == "abs" and part.args[0].op == "index"
-    }
-    return [
-        each for each in variables(claim) if each not in sized and not any(map(_STAND_IN.match, each.free))
-    ]
+    """Its variables but for the entries that may have any sign: those under bars, or at a bound index."""
+    sized = {part.args[0] for part in claim.parts if part.name == "abs" and part.args[0].op == "index"}
+    return [each for each in variables(claim) if each not in sized and not any(map(is_stand_in, each.free))]
 
 
 def positive(claim: Claim) -> tuple[Term, ...]:

@@ -13,12 +13,14 @@ from dataclasses import dataclass, replace
 from verify.core.terms import (
     BINDERS,
     INFINITY,
+    ONE,
     OPERATORS_IN_A_VARIABLE,
     PROBABILITY_OPERATORS,
     RELATIONS,
     Term,
     mul,
     node,
+    rewrite,
     substitute,
     sym,
     walk,
@@ -45,6 +47,7 @@ _STRUCTURE = RELATIONS | {"given", "tuple", "distribution", "sim", "in", "and"}
 @dataclass(frozen=True, slots=True)
 class _Position:
     numbers: dict[object, int]  # of the operators met so far, on either side
+    by_name: bool = False  # operators are matched by their variables, as both sides use the same ones
     linear: bool = True  # the side depends linearly on the term here
     varying: frozenset[str] = frozenset()  # the variables of the operators around it that are kept
     around: tuple[object, ...] = ()  # those that are not
@@ -57,24 +60,29 @@ def formal(relation: Term) -> Term | None:
     """None if there is nothing to leave unevaluated."""
     if not any(_is_linear(part) or part.op in _OPAQUE for part in walk(relation)):
         return None
-    position = _Position({})
+    left, right = map(_bound_variables, relation.args[:2])
+    position = _Position({}, by_name=left == right and len(left) > 1)
     return relation.with_args(tuple([_formal(side, position) for side in relation.args]))
 
 
 def is_stand_in(name: str) -> bool:
-    """Whether it is our name for the weight or the point of an integral."""
-    return _STAND_IN.fullmatch(name) is not None
+    """Whether it is our name for the weight or the point of an integral, or for a whole term."""
+    return _STAND_IN.fullmatch(name) is not None or name.startswith(STAND_IN)
 
 
 def in_words(condition: str) -> str:
     """A condition on the point at which an integrand was taken, without our names for what stands in."""
-    if STAND_IN in condition:
+    if STAND_IN in condition or re.search(r"\\(?:Phi|omega)_\{\\mathrm\{\d", condition):
         return "both sides are defined"
     return re.sub(r"\\xi_\{\\mathrm\{\d+\}\}", r"\\text{the bound variable}", condition)
 
 
 def _is_linear(term: Term) -> bool:
     return term.op in _LINEAR or (term.op == "sum" and INFINITY in walk(term.args[3]))
+
+
+def _bound_variables(term: Term) -> set[Term]:
+    return {part.args[0] for part in walk(term) if _is_linear(part)}
 
 
 def _formal(term: Term, position: _Position) -> Term:
@@ -96,32 +104,44 @@ def _stand_in(term: Term, position: _Position) -> Term:
         return node("call", position.symbol(r"\Phi", shape), *[_formal(each, inner) for each in operands])
     if term.op in BINDERS or term.op in OPERATORS_IN_A_VARIABLE:
         position = replace(position, varying=position.varying | term.args[0].free)
-    if position.linear and not _keeps_linearity(term):
+    if position.linear and not _keeps_linearity(term, position.by_name):
         position = replace(position, linear=False)
     return term.with_args(tuple([_formal(arg, position) for arg in term.args]))
 
 
-def _keeps_linearity(term: Term) -> bool:
+def _keeps_linearity(term: Term, by_name: bool) -> bool:
     if term.op not in ("mul", "div", "sum"):
         return term.op in ("add", "neg")
     carriers = [arg for arg in term.args if any(map(_is_linear, walk(arg)))]
+    if by_name and term.op == "mul":  # a product of integrals in different variables is linear in each
+        variables = [variable for each in carriers for variable in _bound_variables(each)]
+        return len(variables) == len(set(variables))
     return len(carriers) == 1 and (term.op == "mul" or carriers[0] is term.args[term.op == "sum"])
 
 
 def _binder(term: Term, position: _Position) -> Term:
     variable, body, *limits = term.args
-    if variable.op != "sym":
+    # A sum over the values of `z_i` binds that entry, unless its term has others, which may be the same one.
+    is_entry = variable.op == "index" and not any(
+        part == variable.args[0] for part in walk(_replaced(body, variable, ONE))
+    )
+    if variable.op != "sym" and not (is_entry and position.varying.isdisjoint(variable.free)):
         return sym(to_latex(term)) if position.varying.isdisjoint(term.free) else term
     limits += [variable] if term.op == "antiderivative" else []
-    kind = (term.op, term.name, *limits)
+    kind = (term.op, term.name, variable if position.by_name else None, *limits)
     operator = (kind, position.around.count(kind))
     moving = sorted(position.varying & node("tuple", *limits).free)
     linear = position.linear and _is_linear(term) and not moving
-    body = substitute(body, {variable.name: position.symbol(r"\xi", operator)})
+    point = position.symbol(r"\xi", operator)
+    body = _replaced(body, variable, point) if is_entry else substitute(body, {variable.name: point})
     body = _formal(body, replace(position, linear=linear, around=(*position.around, kind)))
     if not linear:
         return node("call", position.symbol(r"\Phi", operator), body, *map(sym, moving))
     return body if term.op == "limit" else mul(position.symbol(r"\omega", operator), body)
+
+
+def _replaced(term: Term, old: Term, new: Term) -> Term:
+    return rewrite(term, lambda part: new if part == old else part)
 
 
 def _shape(term: Term, operands: list[Term]) -> object:

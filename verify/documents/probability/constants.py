@@ -83,13 +83,15 @@ def _is_constant(term: Term) -> bool:
 
 def _variables(relation: Term, surroundings: Surroundings, present: frozenset[str]) -> list[list[str]]:
     """Those before the bar of the latest density or, if it is a likelihood, those after it."""
-    for side in (term.args[0] for term in (relation, *surroundings.terms) if term.op in ("eq", "propto")):
+    sides = [term.args[0] for term in surroundings.terms if term.op in ("eq", "propto")]
+    earlier = [side for side in reversed(sides) if side.start < relation.start]
+    for side in (relation.args[0], *earlier, *sides):
         while side.op in ("fn", "neg"):
             side = side.args[0]
         if side.op in ("prob", "call"):
             before, conditions = split(side.args[1] if side.op == "prob" else listed(side.args[1:]))
             choices = [Term("tuple", part).free & present for part in (items(before), conditions)]
-            if any(choices):
+            if choices[0]:
                 # Only Greek letters after the bar of Latin ones may be what varies.
                 greek = [
                     any(name.startswith("\\") for name in Term("tuple", part).free)
