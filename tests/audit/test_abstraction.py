@@ -72,3 +72,10 @@ def test_a_calculation_may_end_in_a_name(audited):
 def test_maximisers_over_a_letter_that_is_absent_are_not_confirmed(audited):
     report = audited(r"$$\arg\max_{q} \frac{f(t) g(t)}{2} = \arg\max_{q} f(t) g(t)$$")
     assert not any(result.verdict in CONFIRMED for result in report.results)
+
+
+@pytest.mark.parametrize(("factor", "holds"), [("g(v)", True), ("g(u)", False)])
+def test_an_integral_of_a_product_splits(audited, factor, holds):
+    left = rf"\int_0^\infty \int_0^\infty f(u) {factor} e^{{-u - v}} \, du \, dv"
+    right = r"\left( \int_0^\infty f(u) e^{-u} du \right) \left( \int_0^\infty g(v) e^{-v} dv \right)"
+    assert (audited(f"$${left} = {right}$$").results[-1].verdict in CONFIRMED) == holds

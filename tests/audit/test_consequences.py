@@ -33,6 +33,9 @@ MISTAKES = {
     r" $$\sum_{i=1}^n x_i y_i «+|-» c \sum_{i=1}^n x_i^2 = 0$$",
     "matrix factored out": r"We have $$\mathbf{v} = \mathbf{r} + g \mathbf{P} \mathbf{v}.$$ Solving gives"
     r" $$\mathbf{v} = (I «+|-» g \mathbf{P})^{-1} \mathbf{r}$$",
+    "recurrence of a known function": r"Let $$W_t = \sum_{k=0}^\infty c^k u_{t+k}.$$ This gives"
+    r" $$W_t = u_t + «|c» W_{t+1}$$",
+    "member of a family": r"Let $$L_n = \frac{n^2 a^2}{2 m b^2}.$$ So $$L_3 = \frac{«3|9» a^2}{2 m b^2}$$",
     "value of a function": r"Let $q(t) = t^2 + 3t$. So $$q(a + 1) = a^2 + «4|5»a + 4$$",
     "second formula": r"Let $$w(t) = \frac{e^{t}}{1 + e^{t}}.$$ Dividing through, we get"
     r" $$w(t) = \frac{1}{1 + e^{«|-»t}}$$",
@@ -46,6 +49,7 @@ FINE = {
     "system": "So we get\n$$\\begin{aligned}\na + 2b &= 7 \\\\\na - 2b &= 7\n\\end{aligned}$$",
     "primed letter": r"Let $u = x + a t$. Then $$u' = x - a t.$$",
     "constrained derivative": r"On $x + y = 1$ let $w = x^2 y$. So $$\frac{dw}{dx} = 2xy - x^2$$",
+    "for primes": r"For a prime $p$, $h(p) = p(1 - 1/p)$. So $$h(p^2) = p^2 (1 - 1/p)$$",
     "fixed point": r"Only rationals have $g(x) = x$. Indeed $$g(a + b\sqrt{2}) = a - b\sqrt{2}$$",
     "factor": r"We get $$(2t - 1)(t + 3) = 0.$$ So $$2t - 1 = 0$$",
     "other root": r"Hence $t - 5 = 0$ or $t + 2 = 0$.",
@@ -100,3 +104,13 @@ def test_only_the_true_solution_of_a_random_system_is_confirmed(audited):
         given = rf"We have $$u + {a} v = {u + a * v}, \quad {b} u - v = {b * u - v}.$$ So $$v = %d$$"
         assert audited(given % v).results[-1].verdict in CONFIRMED
         assert audited(given % (v + draw.choice((-1, 1)))).results[-1].verdict not in CONFIRMED
+
+
+@pytest.mark.parametrize(("slope", "is_right"), [("5t^4 e^t + t^5 e^t", True), ("t^5 e^t + t^5 e^t", False)])
+def test_an_answer_inside_its_exercise_is_checked_against_it(audited, slope, is_right):
+    report = audited(
+        "<exercise><statement><p>Find the slope of <m>g(t) = t^5 e^t</m>.</p></statement>"
+        f"<answer><p><m>g'(t) = {slope}</m></p></answer></exercise>",
+        "page.ptx",
+    )
+    assert (report.results[-1].verdict in CONFIRMED, not report.findings) == (is_right, is_right)

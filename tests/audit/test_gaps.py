@@ -5,6 +5,7 @@ import pytest
 WRONG = {
     "miscounted": r"$$A = 3(x + 2y) + 4(x - y) + 5 = 3x + 6y + 4x - 4y + 5 = 11x + 7y + 5$$",
     "lost terms": r"Multiplying out, $$(a + b + c)^2 = a^2 + b^2 + c^2 + 2ab + 2bc + 2ca + 3abc$$",
+    "series": r"$$\frac{\sin t}{t} = 1 - \frac{t^2}{6} + \frac{t^4}{37} + O(t^6)$$",
 }
 FINE = {
     "equation": r"$$5x + 11 = 3x + 2$$",

@@ -67,7 +67,7 @@ def _with_arguments(term: Term, arguments: dict[Term, tuple[Term, ...]]) -> Term
     """Beside y(t), a bare y is y(t) too."""
     if _unprimed(term) in arguments:
         return Term("call", (term, *arguments[_unprimed(term)]), "", term.start, term.end)
-    if not term.args:
+    if not term.args or (term.op == "given" and not term.args[0].args):  # f is no f(y) in E[f | y]
         return term
     if term.op in BINDERS or term.op in OPERATORS_IN_A_VARIABLE:
         arguments = {name: given for name, given in arguments.items() if name != term.args[0]}

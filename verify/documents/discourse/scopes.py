@@ -18,6 +18,7 @@ T = TypeVar("T")
 ScopePath = tuple[int, ...]
 
 _SEQUELS = frozenset({"solution", "hint", "proof"})
+_HAVE_SEQUELS = frozenset({"exercise", "example", "theorem"})
 
 
 def realms(blocks: Iterable[Prose | Math]) -> Iterator[ScopePath]:
@@ -26,15 +27,17 @@ def realms(blocks: Iterable[Prose | Math]) -> Iterator[ScopePath]:
     latest: dict[ScopePath, int] = {}
     for block in blocks:
         realm: ScopePath = ()
+        outer = ""
         for scope in block.scopes:
-            if scope.kind == "item":
+            if scope.kind == "item" or (scope.kind in _SEQUELS and outer in _HAVE_SEQUELS):
                 continue
+            outer = scope.kind
             if scope not in owners:
                 if scope.kind in _SEQUELS:
                     owners[scope] = latest.get(realm, scope.start)
                 else:
                     owners[scope] = scope.start
-                    if scope.kind in ("exercise", "example", "theorem"):
+                    if scope.kind in _HAVE_SEQUELS:
                         latest[realm] = scope.start
             realm = (*realm, owners[scope])
         yield realm

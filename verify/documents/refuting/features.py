@@ -74,6 +74,7 @@ STEP = Mechanism(
         "arithmetic_possible": Feature(-1.5, "it is true in another arithmetic, to which nothing points"),
         "other_algebra": Feature(-2.5, "the text is about things that need not behave as numbers do"),
         "approximate": Feature(-1.5, "it is announced as an approximation"),
+        "series": Feature(+4.5, "it gives the first terms of the power series of a known function"),
         # Its gap.
         "miscounted": Feature(+3.0, "multiplied out, both sides of a row have the same terms"),
         "scaled": Feature(+2.0, "one side of a row is a multiple of the other"),
@@ -166,6 +167,7 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
         "justified": not is_arithmetic
         and (bool(step.link.references and not attempt.places) or intent.appeals_to_a_property(step)),
         **of_gap(attempt),
+        **({"series": 1, "exotic": 0, "imposed": 0} if _is_a_series(attempt) else {}),
     }
 
 
@@ -176,6 +178,15 @@ def of_step(step: Step, context: Context) -> Features:
         "other_algebra": intent.has_other_algebra(step),
         "approximate": intent.is_approximate(step),
     }
+
+
+def _is_a_series(attempt: Attempt) -> bool:
+    """As `sin x = x - x^3/6 + …` is. Nobody poses that as an equation."""
+    relation = attempt.claim.relation
+    if relation.op != "eq" or len(relation.free) != 1 or attempt.places:
+        return False
+    function, series = map(operators, relation.args)
+    return "order" in series and series - {"order"} <= function | ARITHMETIC <= ARITHMETIC | {"sym"}
 
 
 def _is_arithmetic(attempt: Attempt) -> bool:

@@ -18,6 +18,7 @@ from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_id
 from verify.documents.discourse import intent
 from verify.documents.discourse.context import Context
 from verify.documents.discourse.definitions import ARITHMETIC
+from verify.documents.discourse.scopes import within
 from verify.documents.discourse.standing import is_a_condition, is_laid_down_anew, is_supposed
 from verify.documents.discourse.steps import Step
 from verify.elaborate.arrays.detection import has_arrays
@@ -48,7 +49,7 @@ CONSEQUENCE = Mechanism(
         "evaluates": Feature(+0.2, "it gives the value of a function, or of a name that stands for a sum"),
         "recurrence": Feature(+1.0, "it gives a recurrence or a differential equation for a known function"),
         "sole": Feature(+1.2, "that function has had no other formula in its scope"),
-        "narrow": Feature(-3.5, "that formula was given for primes, or for even or odd numbers"),
+        "narrow": Feature(-5.5, "that formula was given for primes, or for even or odd numbers"),
         "numeric": Feature(+1.3, "that value is a number"),
         "explicit": Feature(+1.3, "that takes one formula, and no unknown function"),
         "fits": Feature(+1.0, "it has just the parameters of the problem that it is to solve"),
@@ -89,10 +90,12 @@ _MANIPULATES = intent.cues(
     "mov(?:e|ing) differentiat*",
     "代入|整理|化简|移项|解得|两边|消去|求导|変形|両辺|微分",
 )
+_APPROXIMATES = intent.cues("approximat* neglect* ignor* negligibl* lineari[sz]* limit", "近似|忽略")
 _ROUGH = intent.cues(
-    "approximat* neglect* ignor* negligibl* lineari[sz]* limit special_case in_particular similarly "
-    "likewise analogous* instead another round* integers? nearest modulo",
-    "近似|忽略|同理|类似|同様",
+    "special_case in_particular similarly likewise analogous* instead another round* integers? nearest "
+    "modulo",
+    "同理|类似|同様",
+    _APPROXIMATES,
 )
 _NARROW = intent.cues("primes? even odd", "[素质質奇偶]数")
 _JOINS_A_LIST = r"^(?:\W|\\quad|\\text|and|or|和|或)*$"
@@ -116,6 +119,8 @@ def of_derivation(attempt: Attempt, relation: Term, derivation: Derivation, cont
         and bool(functions)
         and all(context.is_sole(step, each) for each in functions)
     )
+    if found["sole"] and within(step.block, "solution"):
+        found["skipped"] = 0  # answers follow all of their questions
     found["other_case"] = _is_in_another_case(step, relation, derivation, context)
     found["tied"] = derivation.kind is Kind.DERIVATIVE and _has_tied_variables(attempt, derivation, context)
     return found
@@ -204,7 +209,8 @@ def _of_text(step: Step, relation: Term, derivation: Derivation) -> Features:
         "cited": any(each.cited for each in sources),
         "announced": derivation.announced or is_root,
         "supposed": is_laid_down_anew(chain) or (is_supposed(chain) and not (concluded or is_root)),
-        "rough": intent.says(_ROUGH, f"{block.before[-CUE_REACH:]} {words} {block.after[:60]}"),
+        "rough": intent.says(_ROUGH, f"{words} {block.after[:60]}")
+        or intent.says(_APPROXIMATES, block.before[-CUE_REACH:]),
         "adjacent": adjacent,
         "skipped": math.log(max([1, *[each.distance - len(sources) + 2 for each in sources]])),
         "stacked": together and not (arrow or statement.lead) and derivation.kind in BY_ALGEBRA,
