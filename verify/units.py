@@ -27,8 +27,16 @@ gal gallon = 231 in^3; lb pound = 45359237 10^-8 kg; oz ounce = 1/16 lb; tonne =
 *C *coulomb = A s; *Ah = A h; *V *volt = W A^-1; *ohm = V A^-1; *S *siemens = A V^-1; *F *farad = C V^-1;
 *Wb *weber = V s; *T *tesla = Wb m^-2; gauss = 10^-4 T; *H *henry = Wb A^-1; *Gy *gray *Sv *sievert = J kg^-1;
 lm lumen = cd; lx lux = lm m^-2; *M molar = mol L^-1; ppm = 10^-6; Nm = N m; Js = J s; Ns = N s;
+KB = kB; imperialgallon = 454609 10^-5 L; *steamcalorie = 41868 10^-4 J; julianyear = 1461/4 day;
 °C celsius degreeCelsius = K; °F fahrenheit = 5/9 K
 """
+# The names that have a second size in common use, and the row of that size.
+_OTHER_SIZES = {
+    **{prefix + "B": prefix.upper() + "iB" for prefix in "kKMGT"},
+    **dict.fromkeys(("gal", "gallon", "gallons"), "imperialgallon"),
+    **dict.fromkeys(("yr", "year", "years"), "julianyear"),
+    **{"cal": "steamcalorie", "kcal": "kilosteamcalorie"},
+}
 # Where the zero of a scale of temperature lies, in kelvins.
 _ZEROS = {
     **dict.fromkeys(("°C", "celsius", "degreeCelsius"), fmpq(27315, 100)),
@@ -56,6 +64,7 @@ _RESPELLINGS = (
     (r" ?\\cubed", "^3"),
     (r" ?\\tothe", "^"),
     (r"\\cdot|\\,?", " "),
+    (r"\bms(?=\^\{?-)", "m s"),  # a speed, and no rate per millisecond
 )
 
 
@@ -124,3 +133,8 @@ def read_unit(text: str) -> Unit | None:
             unit *= _table()[part[2]] ** (int(part[3] or 1) * (-1 if divider else 1))
             divider = divider.removeprefix("per")
     return unit if length == len(text) and any(map(str.isalpha, text)) else None
+
+
+def with_other_sizes(text: str) -> str:
+    """The same units in their second sizes, where they have one: a gigabyte of 1024 megabytes."""
+    return re.sub("[A-Za-z]+", lambda name: _OTHER_SIZES.get(name[0], name[0]), text)

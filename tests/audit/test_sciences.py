@@ -69,7 +69,11 @@ def test_a_wrong_unit_or_contraction_is_a_finding(audited, right, wrong):
 
 @pytest.mark.parametrize(
     "formula",
-    [r"1.5\text{ km} \times 1000 = 1500\text{ m}", r"4\text{ h} \times 50\text{ km} = 200\text{ km}"],
+    [
+        r"1.5\text{ km} \times 1000 = 1500\text{ m}",
+        r"4\text{ h} \times 50\text{ km} = 200\text{ km}",
+        r"\frac{180\text{ min}}{60\text{ min}} = 3\text{ h}",
+    ],
 )
 def test_a_unit_that_is_merely_left_out_is_no_finding(audited, formula):
     assert not findings(audited(f"$${formula}$$\n"))
@@ -118,6 +122,7 @@ def test_a_confirmation_names_the_convention_that_it_took(latex, condition):
         (r"[\hat{x}, \hat{p}_y] = 0", "usual meaning"),
         (r"\int_0^\infty \delta(t) dt = \frac12", "end of the range"),
         (r"\nabla (w^2 + b^2) = (2w, 2b)", "coordinates"),
+        (r"3\,\mathrm{GB} = 3072\,\mathrm{MB}", "other usual sizes"),
         (r"\epsilon_{ijk} a_j b_j c_j = 0", "more than twice"),
     ],
 )
@@ -125,3 +130,7 @@ def test_what_has_no_model_is_undecided_and_says_why(latex, reason):
     result = check(latex)
     assert result.verdict == "undecided"
     assert reason in result.method
+
+
+def test_a_unit_that_is_not_known_refutes_nothing():
+    assert check(r"2\,\mathrm{fortnight} = 28\,\mathrm{day}").verdict == "unread"

@@ -16,6 +16,7 @@ from verify.core.terms import OPERATORS_IN_A_VARIABLE, free_in, walk
 from verify.elaborate.conventions import customary
 from verify.elaborate.formulas import Formula
 from verify.elaborate.table import symbols_of
+from verify.latex.meaning.units import OTHER_SIZES
 from verify.latex.printer import to_latex
 from verify.letters import ANY_FUNCTION, Name, name_of
 
@@ -35,7 +36,8 @@ def alternatives(formula: Formula, position: int) -> Iterator[Alternative]:
     for rival in formula.rivals():
         if len(rival.steps) == len(formula.steps):
             other = rival.steps[position]
-            yield Alternative(other, f"true if it means `{to_latex(other.relation)}`")
+            why = OTHER_SIZES if OTHER_SIZES in rival.reading else f"it means `{to_latex(other.relation)}`"
+            yield Alternative(other, f"true if {why}")
     if subject_of(claim):
         return  # its subject has tried the usual meanings already
     for other, meanings in customary(claim):

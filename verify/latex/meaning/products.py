@@ -230,6 +230,8 @@ class _Product:
     def divisor(self, before: Term) -> Term:
         """`1/2\\pi` is mostly 1/(2π), but `1/2 (a + b)` is half of a + b."""
         factors = [self.signed_factor()]
+        if self.next.op == "read" and self.next.args[0].op == "unit":
+            factors.append(self.factor())
         last, item = self.items[self.place - 1], self.next
         if self.at_factor():
             touches = item.start == last.end or last.name.startswith("\\")

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from operator import attrgetter
 
 from flint import fmpq
 
@@ -38,11 +40,13 @@ from verify.latex.syntax.trees import (
     without_superscript,
 )
 from verify.latex.syntax.words import is_upright, is_word, plain, upright
-from verify.units import BASES, Unit, read_unit
+from verify.units import BASES, Unit, read_unit, with_other_sizes
 
+OTHER_SIZES = "units have their other usual sizes"
 WRONG_DIMENSION = "the sides have different dimensions"
 
 _GREEK = {r"\mu": "u", r"\Omega": "ohm", r"\mathring{A}": "Å"}
+_UNKNOWN = "the size of this unit is not known"
 _LONGEST_RUN = 12
 # Where a symbol may stand for a quantity, each base unit counts as a prime, so that no wrong unit cancels.
 _STAND_INS = (13, 17, 23, 29, 31, 37, 41, 43, 47)
@@ -85,7 +89,9 @@ def _is_amount(item: Term) -> bool:
 
 
 def _is_set_apart(item: Term) -> bool:
-    return core(item).op == "unit" or core(item).name in ("min", "sec") or any(map(is_upright, item.free))
+    return (
+        core(item).op == "unit" or core(item).name in ("min", "sec", "lb") or any(map(is_upright, item.free))
+    )
 
 
 def _is_quantity(context: Context, items: Sequence[Term]) -> bool:
@@ -164,7 +170,7 @@ def measured(context: Context, items: list[Term]) -> list[Term]:
 
 def _known(unit: Term) -> Unit:
     if (found := read_unit(unit.name)) is None:
-        raise fault(unit, "the size of this unit is not known")
+        raise fault(unit, _UNKNOWN)
     return found
 
 
@@ -180,8 +186,8 @@ def _weight(unit: Unit) -> fmpq:
     return weight
 
 
-def _converted(part: Term) -> Term:
-    return _number(_weight(_known(part))) if part.op == "unit" else part
+def _converted(size_of: Callable[[Unit], fmpq], part: Term) -> Term:
+    return _number(size_of(_known(part))) if part.op == "unit" else part
 
 
 def _in_base_units(part: Term) -> Term:
@@ -303,25 +309,50 @@ def resolved(context: Context, term: Term) -> Term:
     if term.op == "and":
         return term.with_args(tuple([resolved(context, step) for step in term.args]))
     left, right = term.args[:2] if term.op in RELATIONS else (term, ONE)
+    if context.notation.strict and (word := _unknown_unit(term)):
+        raise fault(word, _UNKNOWN)
     if not _are_converted(context, term, _units(left), _units(right)):
         context.note("units are left out")
         return rewrite(term, _left_out)
+    resized = rewrite(term, _resized)
+    if resized != term and context.decide(False, OTHER_SIZES, close=True):
+        term = resized
+        left, right = term.args[:2] if term.op in RELATIONS else (term, ONE)
     if not term.free and term.op in RELATIONS and not _are_alike(left, right):
         if term.op in ORDERINGS:
             raise fault(term, "the sides have different dimensions, so neither is greater")
-        # `3 h × 60 km = 180 km` has only lost a "per", but a unit that the left side lacks is a claim.
-        if {unit.name for unit in _units(right)} - {unit.name for unit in _units(left)} and _has_every_unit(
-            left
-        ):
+        if _has_every_unit(left) and not _may_lack_a_per(left, right):
             context.note(WRONG_DIMENSION)
         sides = [rewrite(side, _in_base_units) for side in (left, right)]
         return placed(term, "eq" if term.op == "approx" else term.op, *sides)
+    size_of = _weight if term.free or term.op not in RELATIONS else attrgetter("size")
+    converted = partial(_converted, size_of)
     if (last := _last_unit(right)) is None:
-        return rewrite(term, _converted)
-    scaled = placed(left, "mul", rewrite(left, _converted), _number(1 / _weight(_known(last))))
+        return rewrite(term, converted)
+    scaled = placed(left, "mul", rewrite(left, converted), _number(1 / size_of(_known(last))))
     if shift := _shift_of_zero(context, _last_unit(left), last):
         scaled = placed(left, "add", scaled, _number(shift) if shift > 0 else neg(_number(-shift)))
     return term.with_args((scaled, rewrite(right, _left_out), *term.args[2:]))
+
+
+def _unknown_unit(term: Term) -> Term | None:
+    """An upright name that ends a side such as `60 rpm`, where the other side has units."""
+    ends = [
+        side.args[1]
+        for side in term.args
+        if side.op == "mul" and len(side.args) == 2 and not side.args[0].free
+    ]
+    return next((end for end in ends if end.op == "sym" and is_upright(end.name)), None)
+
+
+def _resized(part: Term) -> Term:
+    return placed(part, "unit", name=with_other_sizes(part.name)) if part.op == "unit" else part
+
+
+def _may_lack_a_per(left: Term, right: Term) -> bool:
+    """Whether the dimensions may differ only by a "per" that goes unsaid, as in `3 h × 60 km = 180 km`."""
+    kinds = {_dimension(unit) for unit in _units(left)}
+    return _dimension(right) in kinds or _dimension(left) == _PLAIN_NUMBER
 
 
 def _are_alike(left: Term, right: Term) -> bool:
