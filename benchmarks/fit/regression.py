@@ -20,8 +20,8 @@ _Bound = tuple[float | None, float | None]
 def fit(examples: Sequence[Example]) -> dict[str, float]:
     """The weights, by name.
 
-    Errata show what mistakes look like, but not how common they are. So all weights are fitted to all
-    examples, and then each mechanism's own weight again without the errata.
+    Errata and made-up pages show what mistakes look like, but not how common they are. So all weights are
+    fitted to all examples, and then each mechanism's own weight again to published pages alone.
     """
     priors = {name: prior for each in examples for name, prior, _ in each.row["terms"]}
     names = sorted(priors)

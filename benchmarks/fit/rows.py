@@ -21,7 +21,7 @@ from verify.engine.workers import run_tasks
 
 Row = dict[str, Any]
 
-MARGIN = 0.5  # log-odds below the usual floor that are dumped too, since a refit may raise them
+MARGIN = 1.5  # log-odds below the usual floor that are dumped too, since a refit may raise them
 WHOLE = 10**9  # lines
 PRESUMED = 0.5  # the weight of a weak doubt that nobody has judged; nearly all of them are false
 
@@ -34,7 +34,7 @@ class Example:
     row: Row
     real: bool
     weight: float
-    is_picked: bool  # it is an erratum, and was picked for being a mistake
+    is_picked: bool  # it is an erratum or made up, and so says nothing of how common mistakes are
 
 
 def read_lines(file: Path) -> list[Row]:
@@ -153,7 +153,7 @@ def _label_errata(pages: dict[str, Row], cases: list[Row]) -> None:
 
 def examples(pages: list[Row], weight: float) -> Iterator[Example]:
     """The labelled doubts. Those that one page raises again and again count for less each."""
-    is_picked = (Path(pages[0]["folder"]) / "errata.jsonl").exists()
+    is_picked = weight < 1 or (Path(pages[0]["folder"]) / "errata.jsonl").exists()
     for page in pages:
         for row in page["doubts"]:
             row["author"] = page["author"]

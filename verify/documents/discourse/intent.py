@@ -32,7 +32,7 @@ _WRONG = cues(
     "falso errad[oa] errat[oa] sbagliat* неверн* неправильн* ошибочн* противореч*",
     r"(?:\bnot|\bnever|n't) (?:\w+ly )?(?:true|correct|valid|right|the case|hold|work|say|write|conclude)\b",
     r"\b(?:is|are|be|was|or|clearly|obviously) false\b(?![- ](?:pos|neg|al|dis))",
-    r"\bfalse (?:claim|proof|statement|identity)",
+    r"\bfalse (?:claim|proof|statement|identity)|\(false\)|\bextraneous\b|\bforgetting\b",
     r"\b(?:find|spot|is|common|typical|frequent) (?:the |an )?errors?\b(?! (?:of|in|term|func|rate))",
     r"\b(?:often|commonly|naively|might|may) (?:believe|think|guess|expect)\b|\b(?:do|does) not\.",
     r"\bnaively\b|\b(?:students?|pupils?|beginners?|readers?|reviewer \w+) (?:\w+ )?(?:wr[io]te|claim)",
@@ -86,6 +86,17 @@ _IMPOSED = cues(
     r"\b(?:curve|surface|line|plane|circle|sphere|ellipse)s?\W*$",
     "解|方程|满足|如果|假设|若|当|令",
 )
+# At most two words stand between one of these and its formula.
+_POSING = r"(?:{})(?:\W+\w+){{0,2}}\W*$|(?:解|方程|满足|如果|假设|若|当|令)\w{{0,3}}\W*$".format(
+    cues(
+        "solv* satisf* obey* equations? if iff when whenever unless such_that suppos* assum* let set* requir*"
+    )
+)
+_GIVING_A_REASON = cues(
+    "since because as assum* hypothes* given car puisque weil da porque так_как",
+    "因为|由于|假设",
+    r"\\because",
+)
 _RESTRICTING = r"\W*(?:(?:for|if|when|provided|on|at|along|otherwise)\b(?! (?:all|any|every)\b)|in\W*\$|当)"
 _EXPLAINING = cues("where with using since because here substitut*", "其中|这里|式中")
 _DERIVING = cues(
@@ -133,7 +144,8 @@ def stance(block: Math, remark: str = "") -> dict[str, float]:
     titles = [scope.title for scope in block.scopes[-2:]]
     called_wrong = says(_WRONG, own)
     is_option = _OPTION.search(text, max(0, block.start - 12), block.start) is not None
-    is_question = block.after.rstrip().endswith(("?", "？")) or "?" in remark
+    is_another_sentence = block.display and block.after.lstrip()[:1].isupper()
+    is_question = (block.after.rstrip().endswith(("?", "？")) and not is_another_sentence) or "?" in remark
     return {
         "called_wrong": called_wrong,
         "wrong_nearby": not called_wrong and says(_WRONG, ". ".join([*titles, *beside, ""])),
@@ -158,6 +170,18 @@ def is_imposed(step: Step) -> bool:
     before = block.before or block.source.text[max(0, block.start - 150) : block.start]
     words = f"{step.chain.statement.lead} {step.link.remark} {before[-150:]}"
     return step.link.remark == "!" or says(_IMPOSED, words)
+
+
+def is_posed(step: Step) -> bool:
+    """Whether the very last words before it pose it: "solve", "such that", "the equation"."""
+    return says(_POSING, f"{step.chain.blocks[0].before[-60:]} {step.chain.statement.lead}")
+
+
+def gives_a_reason(step: Step) -> bool:
+    """Whether the remark beside its row appeals to a fact, and not merely to a rule of algebra."""
+    end = step.chain.sides[step.right].end
+    rest = step.block.source.text[end : step.chain.blocks[step.right].end].partition("\\\\")[0]
+    return says(_GIVING_A_REASON, f"{step.link.remark} {rest[:60]}")
 
 
 def is_introduced(step: Step) -> bool:

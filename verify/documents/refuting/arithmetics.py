@@ -130,10 +130,17 @@ def _of_numbers(step: Step, relation: Term, words: str, value: Value) -> Iterato
     if any(ratio > 0 and abs(math.remainder(math.log10(ratio), 1)) < ROUGH / 2 for ratio in ratios):
         after = step.block.after.lstrip("$ ")
         is_last = step.right == len(step.chain.links)
-        if is_last and _UNIT.match(after) and not _NO_UNIT.match(after):
+        is_followed = is_last and _UNIT.match(after) and not _NO_UNIT.match(after)
+        if is_followed or _has_a_lone_unit(step):
             yield Arithmetic("in another unit", mentioned=True)
         elif math.isclose(abs(math.log10(abs(left / right))), 2, abs_tol=ROUGH):
             yield Arithmetic("in per cent", mentioned=False)
+
+
+def _has_a_lone_unit(step: Step) -> bool:
+    """As in `4 \\text{ hours} = 4 \\times 60`, where the other side's unit is yet to come."""
+    text, sides = step.block.source.text, (step.chain.sides[at] for at in (step.left, step.right))
+    return sum(r"\text" in text[side.start : side.end + 6] for side in sides) == 1
 
 
 def _rewritings(step: Step, words: str) -> Iterator[tuple[str, bool, Callable[[Term], Term]]]:
@@ -143,6 +150,7 @@ def _rewritings(step: Step, words: str) -> Iterator[tuple[str, bool, Callable[[T
     if any(one == r"\log" and other != "_" for one, other in pairwise(tokens)):
         for base in (2, 10):
             yield f"with logarithms to base {base}", True, _logarithms_to(base)
+    yield "if a function takes the brackets that follow it", True, _reaching_further
     if tokens[-1] == "!":
         yield "if `!` ends the sentence", True, lambda t: t.args[0] if t.name == "factorial" else t
     is_one_quotient = (
@@ -159,6 +167,14 @@ def _in_degrees(term: Term) -> Term:
     if term.op == "fn" and term.name in TRIGONOMETRIC and const("pi") not in walk(term):
         return term.with_args((mul(term.args[0], _RADIANS),))
     return node("div", term, _RADIANS) if term.name in ("asin", "acos", "atan") else term
+
+
+def _reaching_further(term: Term) -> Term:
+    """`\\log(a)(b)` as the logarithm of a product."""
+    first = term.args[0] if term.op == "mul" else term
+    if term.op != "mul" or first.op != "fn" or len(first.args) > 1 or term.args[1].op not in ("neg", "add"):
+        return term
+    return first.with_args((mul(*first.args, *term.args[1:]),))
 
 
 def _without_separators(term: Term) -> Term:

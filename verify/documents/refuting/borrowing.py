@@ -20,6 +20,7 @@ from verify.documents.refuting.mends import Mend, change_by, holding
 from verify.numeric.sampling import quick_check
 from verify.repair.lookalikes import rebindings, sibling_names, without_strays
 from verify.repair.mutations import Mutation
+from verify.repair.plausibility import is_degenerate
 from verify.repair.search import Repair, hint
 from verify.repair.sites import Edits, Site, applied, find_sites, put
 
@@ -31,6 +32,8 @@ def borrowed_mends(attempt: Attempt, relation: Term, context: Context, seed: int
     step = attempt.step
     for mutation in islice(_candidates(attempt, relation, context), MAX_CANDIDATES):
         edited = applied(relation, mutation.site, mutation.new)
+        if is_degenerate(edited, relation, mutation.kind):
+            continue
         informed = _knowing(attempt, _name_at(mutation.site, mutation.new), context)
         claim = informed.taking(edited)
         for edits in mutation.spell() if claim and quick_check(claim, seed) else ():

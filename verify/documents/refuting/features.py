@@ -45,7 +45,8 @@ STEP = Mechanism(
         "restated": Feature(-1.0, "it opens with a name, but is brought in as a consequence"),
         "equation": Feature(-4.0, "it gives a value to something unknown, or ties two entries together"),
         "inequality": Feature(-2.5, "it is an inequality in unknowns, which may be bounded in words"),
-        "imposed": Feature(-1.5, "words bring it in as a condition, an exercise or a special case"),
+        "imposed": Feature(-0.8, "its sentence speaks of a condition, an exercise or a special case"),
+        "posed": Feature(-2.0, "the words just before it pose it as an equation to be met"),
         # How well it was understood.
         "one_sided": Feature(-0.9, "how many unknowns stand on one side only, up to 4"),
         "definitions": Feature(-0.5, "how many of the page's equations it takes, up to 4"),
@@ -55,18 +56,21 @@ STEP = Mechanism(
         "conditioned": Feature(
             -2.0, "it has a conditional mean, which tends to rest on a model said in words"
         ),
+        "primed": Feature(-1.5, "it has a prime on no function: a transpose, a successor or another name"),
         "operator": Feature(-3.0, "a letter that is read as a factor stands where an operator would"),
         "modelled": Feature(
             +1.5, "it is in a notation of the sciences, with the same unknowns on both sides"
         ),
         "functions": Feature(-0.4, "it has unknown functions"),
-        "exotic": Feature(-1.5, "it has tuples, orders, dots, differentials, optimisers or sums over sets"),
+        "exotic": Feature(-1.2, "it has tuples, orders, dots, differentials, optimisers or sums over sets"),
         "piecewise": Feature(-1.5, "it has absolute values, floors or cases of unknowns"),
         "ambiguous": Feature(-0.3, "its notation has another reading, or a macro was guessed"),
         "words": Feature(-2.0, "both sides are bare products of letters, as in a group"),
         "constrained": Feature(-0.6, "the page says something of its letters that is not used"),
         "justified": Feature(-0.8, "a reason is given for it that is not used: a citation, or a property"),
+        "remarked": Feature(-1.5, "a remark beside its row gives a fact that it rests on"),
         "unevaluated": Feature(-1.0, "it fails only with its integrals or expectations left unevaluated"),
+        "limit": Feature(-1.2, "it fails only with its limits left unevaluated, so terms may vanish in them"),
         "holds_somewhere": Feature(-1.8, "it holds for some values, or within the stated bounds"),
         "out_of_range": Feature(+3.5, "it holds only outside a range that was just stated"),
         "hypothesis": Feature(-4.0, "a usual hypothesis makes it true, and no sign or square does"),
@@ -85,6 +89,9 @@ STEP = Mechanism(
         "same_terms": Feature(+2.0, "multiplied out, the sides of that row have the same terms as printed"),
         "cost": Feature(-0.9, "how much more than a sign the edit costs"),
         "length": Feature(+0.7, "log2 of the mended step's size over 12 nodes, from -2 to 2"),
+        "telling": Feature(+0.5, "that length, from 0 to 2, if the edit is only a sign, a square or a digit"),
+        "understood": Feature(+0.8, "how many things are hard to read in a long row that one sign mends"),
+        "balances": Feature(+1.5, "the edit changes the one name that stands on one side only"),
         "identity": Feature(+0.7, "the edit makes an identity of an opening step in known functions"),
         "sign": Feature(+0.8, "the edit turns round a sign between two terms, or between the sides"),
         "inserted": Feature(-0.7, "the edit multiplies by a letter"),
@@ -102,6 +109,7 @@ Features = dict[str, float]
 
 SHORT_FACT = 12  # nodes; a longer equation is a row of a derivation, and no constraint
 TWIN_REACH = 250  # characters
+TWIN_LINKS = 2  # a longer chain is a calculation, and no specimen
 
 _ELEMENTARY = ARITHMETIC | {"sym", "index", "eq", "derivative", "antiderivative", "integral", "limit", "sum"}
 _EXOTIC = frozenset(
@@ -111,6 +119,9 @@ _PIECEWISE = frozenset({"abs", "floor", "ceiling", "sign", "max", "min", "atan2"
 _WORD = frozenset({"eq", "mul", "pow", "neg", "num", "const", "sym", "index", "transpose", "adjoint"})
 _OPENS = re.compile(r"\s*(?:\\(?:left|[Bb]ig+l?)\s*)?[(\[]")
 _PHRASE = re.compile(r"^\\(?:text|mathrm)\{(?:\w{7,}|[^\x00-\x7f]{2,})")
+# After a bracket, or before anything but an argument.
+_LOOSE_PRIME = re.compile(r"[)\]]'|\w'(?=\s*[A-Za-z])")
+_DIGITS = re.compile(r"[1-9]\d*\.\d{2,}|0\.0*[1-9]\d{2,}")  # three significant ones, or more
 _CUT_NUMBER = re.compile(r"\d,\d")
 
 
@@ -130,7 +141,10 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
     )
     has_subject = bool(subject_of(attempt.claim))
     has_operator = _has_operator(attempt) and not has_subject
-    elementary = bool(relation.free) and not (imbalance or has_operator) and found <= _ELEMENTARY
+    # The models of a science do not behave as numbers either.
+    other_algebra = not has_subject and intent.has_other_algebra(step)
+    is_plain = not (imbalance or has_operator or other_algebra)
+    elementary = bool(relation.free) and is_plain and found <= _ELEMENTARY
     facts = _unused_facts(attempt)
     chain_operators = {part.op for term in step.chain.terms if term for part in walk(term)}
     return {
@@ -144,12 +158,14 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
         "equation": _is_equation(attempt),
         "inequality": relation.op in INEQUALITIES and bool(relation.free),
         "imposed": is_imposed and not is_arithmetic,
+        "posed": opens and not is_arithmetic and intent.is_posed(step),
         "one_sided": min(imbalance, 4),
         "definitions": min(len(attempt.places), 4),
         "stale": not all(context.is_current(step, each) for each in definitions) or _is_half_used(attempt),
         "incomplete": _is_incomplete(attempt),
         "unmodelled": not probability.known(attempt.claim),
         "conditioned": any(p.op in ("expect", "var") and p.args[0].op == "given" for p in walk(printed)),
+        "primed": _has_loose_prime(step),
         "operator": has_operator,
         "modelled": has_subject and not imbalance,
         "functions": "call" in found and not has_subject,
@@ -158,7 +174,7 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
             p.free and (p.op == "cases" or p.name in _PIECEWISE) for p in walk(printed) if p.args
         ),
         "ambiguous": (attempt.reading > 0) + bool(attempt.choices or step.block.guesses),
-        **({"other_algebra": False} if has_subject else {}),  # its models do not behave as numbers either
+        "other_algebra": other_algebra,
         "words": bool(relation.free)
         and found <= _WORD
         and not (attempt.places or is_arithmetic)
@@ -166,7 +182,7 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
         "constrained": any(fact.free <= relation.free and size(fact) <= SHORT_FACT for fact in facts),
         "justified": not is_arithmetic
         and (bool(step.link.references and not attempt.places) or intent.appeals_to_a_property(step)),
-        **of_gap(attempt),
+        **({} if other_algebra else of_gap(attempt)),
         **({"series": 1, "exotic": 0, "imposed": 0} if _is_a_series(attempt) else {}),
     }
 
@@ -175,7 +191,7 @@ def of_step(step: Step, context: Context) -> Features:
     """What the text around a step says, however the step is taken."""
     return {
         "twin": _has_twin(step, context),
-        "other_algebra": intent.has_other_algebra(step),
+        "remarked": intent.gives_a_reason(step),
         "approximate": intent.is_approximate(step),
     }
 
@@ -193,7 +209,9 @@ def _is_arithmetic(attempt: Attempt) -> bool:
     relation = attempt.claim.relation
     if WRONG_DIMENSION in attempt.choices:
         return True  # its only symbols are base units
-    if relation.free or relation.op not in ("eq", "ne", *INEQUALITIES):
+    # An estimate such as `4π ≈ 10` claims no digits.
+    has_digits = relation.op == "approx" and _DIGITS.fullmatch(relation.args[1].name)
+    if relation.free or not (has_digits or relation.op in ("eq", "ne", "congruent", *INEQUALITIES)):
         return False
     if relation.op != "eq" and const("inf") in walk(relation):
         return False  # it may compare two things that diverge
@@ -244,20 +262,40 @@ def is_in_argument(step: Step) -> bool:
 
 
 def _is_half_used(attempt: Attempt) -> bool:
-    """Whether `g(x) = c` was taken for one value of g, though it may define them all."""
+    """Whether `g(x) = c` or `g_n = c` was taken for one value of g, though it may define them all."""
     pairs = [(each.head, each.value) for each in attempt.expansion.definitions if not each.parameters]
-    calls = [side for pair in pairs for side in pair if side.op == "call" and side.args[1].op == "sym"]
-    parts = [part for part in walk(attempt.expansion.relation) if part.op == "call"]
-    return any(key(part) == key(call) and part.args[1].op != "sym" for call in calls for part in parts)
+    sides, parts = [side for pair in pairs for side in pair], walk(attempt.expansion.relation)
+    calls = {key(side) for side in sides if side.op == "call" and side.args[1].op == "sym"}
+    entries = {key(side) for side in sides if side.op == "index"}
+    bound = {part.args[0] for part in parts if part.op in ("sum", "prod")}
+    return any(
+        (part.op == "call" and key(part) in calls and part.args[1].op != "sym")
+        or (part.op == "index" and key(part) in entries and part.args[1] in bound and part not in sides)
+        for part in parts
+    )
 
 
 def _is_equation(attempt: Attempt) -> bool:
-    """As `x^2 + y^2 = 1` is, and `w_{0,j} = w_{n,j}`."""
+    """As `x^2 + y^2 = 1` is, `w_{0,j} = w_{n,j}` and `x^{k+1} = x^k`."""
     relation = attempt.claim.relation
-    if all(side.op == "index" for side in attempt.expansion.relation.args[:2]):
+    left, right = attempt.expansion.relation.args[:2]
+    if left.op == right.op == "index" or (attempt.step.left == 0 and _letter(left) == _letter(right) != ""):
         return True
     unknowns = attempt.imbalance or any(map(views.has_constant_of_integration, relation.args))
     return bool(unknowns) and not all(side.free for side in relation.args[:2])
+
+
+def _letter(term: Term) -> str:
+    """The letter that a term consists of, if it has nothing else but scripts."""
+    while term.op in ("index", "pow"):
+        term = term.args[0]
+    return term.name if term.op == "sym" else ""
+
+
+def _has_loose_prime(step: Step) -> bool:
+    sides = step.chain.sides[step.left : step.right + 1]
+    text = step.block.source.text
+    return any(_LOOSE_PRIME.search(text, side.start, side.end) for side in sides)
 
 
 def _is_incomplete(attempt: Attempt) -> bool:
@@ -319,7 +357,7 @@ def _unused_facts(attempt: Attempt) -> list[Term]:
 def _has_twin(step: Step, context: Context) -> bool:
     """A wrong line that is shown on purpose has the right one beside it."""
     chain, subject = step.chain, step.chain.terms[0]
-    if subject is None or subject.op in NAMED or is_in_argument(step):
+    if subject is None or subject.op in NAMED or is_in_argument(step) or len(chain.links) > TWIN_LINKS:
         return False
     return any(
         other.terms[0] == subject

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 
 from verify.core.terms import ZERO, Term, size, walk
 from verify.documents import probability
 from verify.documents.confirming.abstraction import ABSTRACTIONS
+from verify.documents.confirming.expansions import imbalance
 from verify.documents.confirming.trials import Attempt
 from verify.documents.discourse import intent
 from verify.documents.discourse.context import Context
@@ -23,31 +24,57 @@ from verify.documents.refuting.mends import Mend
 
 USUAL_SIZE = 12  # nodes
 LONG_SIDE = 12  # nodes
+SIGN_COST = 1.0
+SLIP_OF_THE_PEN = 1.5  # the cost of a square or a digit
 
+# An approximation drops terms, and so does a limit. An operator that is read as a factor miscounts them.
+_EXCUSE_NO_SIGN: Features = {"approximate": 0, "limit": 0, "operator": 0}
+_HARD_TO_READ = ("one_sided", "functions", "exotic", "conditioned", "ambiguous", "unevaluated", "primed")
 _ORDER_ONLY = frozenset({"mul", "neg", "transpose", "adjoint"})
 
 
-def at_best(attempt: Attempt, cost: float) -> Features:
-    """The features of an edit of this cost, if nothing else speaks for or against it."""
+def at_best(attempt: Attempt, known: Mapping[str, float], cost: float) -> Features:
+    """The features of the most telling kind of edit that has this cost. `known` are those of the attempt."""
+    hope: Features = {"approximate": 0, "hypothesis": 0}
+    if cost <= SIGN_COST:
+        hope |= _EXCUSE_NO_SIGN | {"sign": 1, "understood": _dispelled(attempt, known)}
+    elif cost > SLIP_OF_THE_PEN:
+        hope["balances"] = attempt.imbalance in (1, 2)
+    return hope | _of_cost(attempt, cost)
+
+
+def _of_cost(attempt: Attempt, cost: float) -> Features:
     relation = attempt.claim.relation
+    length = round(max(-2, min(2, math.log2(size(relation) / USUAL_SIZE))), 2)
     return {
         "mended" if relation.free or attempt.places else "number_mended": 1,
         "cost": round(cost - 1, 2),
-        "length": round(max(-2, min(2, math.log2(size(relation) / USUAL_SIZE))), 2),
+        "length": length,
+        "telling": max(0, length) if cost <= SLIP_OF_THE_PEN and relation.free else 0,
     }
 
 
-def of_mend(mend: Mend, context: Context) -> Features:
+def _dispelled(attempt: Attempt, known: Mapping[str, float]) -> float:
+    """How many of the doubts about our reading a sign puts to rest, by making a long row true."""
+    if attempt.step.left == 0 or size(attempt.claim.relation) < 2 * USUAL_SIZE:
+        return 0
+    return min(3, sum(known.get(name, 0) for name in _HARD_TO_READ))
+
+
+def of_mend(mend: Mend, known: Mapping[str, float], context: Context) -> Features:
     attempt, repair = mend.attempt, mend.repair
-    found = at_best(attempt, min(repair.cost, 4))
+    found = _of_cost(attempt, min(repair.cost, 4))
     idle, zeroed = is_idle(mend), _trades_for_zero(mend)
     stray = not (idle or zeroed) and _drops_a_stray(mend)
     if repair.kind in ("sign", "relation"):
-        found["approximate"] = 0  # no approximation turns a sign round
+        found |= _EXCUSE_NO_SIGN
     if repair.kind in ("sign", "exponent"):
         found["hypothesis"] = 0  # a wrong sign or square is likelier than a hypothesis that nobody mentions
+    is_sign = repair.kind == "sign" and repair.cost <= SIGN_COST
     return found | {
-        "sign": repair.kind == "relation" or (repair.kind == "sign" and repair.cost <= 1),
+        "sign": is_sign or repair.kind == "relation",
+        "understood": is_sign and _dispelled(attempt, known),
+        "balances": not (idle or zeroed or stray) and _balances(mend),
         "inserted": _inserts_a_name(mend),
         "printed": not idle and _is_printed_elsewhere(mend, context),
         "stray": stray,
@@ -98,6 +125,12 @@ def _unordered(term: Term) -> Hashable:
         else:
             factors[part] += 1
     return frozenset(factors.items())
+
+
+def _balances(mend: Mend) -> bool:
+    """Whether another name or index leaves both sides with the same unknowns, as they had not."""
+    is_swap = mend.repair.kind in ("symbol", "index", "name")
+    return is_swap and bool(mend.attempt.imbalance) and not imbalance(mend.repair.claim.relation)
 
 
 def _trades_for_zero(mend: Mend) -> bool:

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from verify.core.claims import Claim, Settings
+from verify.core.terms import operators
 from verify.decide.evidence import Evidence
 from verify.decide.model import confidence, headroom, log_odds
 from verify.documents.confirming.domains import domains
@@ -25,7 +26,7 @@ from verify.documents.probability import is_informed
 from verify.documents.refuting import features, mend_features
 from verify.documents.refuting.arithmetics import other_arithmetic
 from verify.documents.refuting.borrowing import borrowed_mends, renamings, repair_by
-from verify.documents.refuting.features import STEP, Features
+from verify.documents.refuting.features import STEP
 from verify.documents.refuting.gaps import once_mended
 from verify.documents.refuting.joints import lost_sign, regular_signs, sign_for_equals
 from verify.documents.refuting.mends import Change, Mend, change_by, find_mends
@@ -89,6 +90,7 @@ class Inquiry:
         for attempt in _unexcused(trial):
             own = features.of_attempt(attempt, self.context)
             own["unevaluated"] = self._evaluated(attempt) is None
+            own["limit"] = own["unevaluated"] and "limit" in operators(attempt.expansion.relation)
             found.append(Mistake(attempt, Evidence(STEP, shared | own, context=stance)))
         beside = self.fails(at - 1) or self.fails(at + 1)
         ranked = sorted((each for each in found if _max_cost(each, beside)), key=_rank)
@@ -180,7 +182,8 @@ class Inquiry:
         """The doubt with the most telling of these edits, and the edit to offer."""
         at, candidates = suspect.attempt.step.left, []
         for mend in mends:
-            own = mend_features.of_mend(mend, self.context) | {"mends_both": self._mends_both(mend)}
+            own = mend_features.of_mend(mend, suspect.evidence.features, self.context)
+            own["mends_both"] = self._mends_both(mend)
             own["identity"] = at == 0 and suspect.evidence.features["elementary"] and not mend.attempt.places
             evidence = _adding(suspect.evidence, own)
             candidates.append(Candidate(mend, evidence, self._vouched_for(mend.side, at)))
@@ -278,8 +281,8 @@ class Inquiry:
 
 def _at_best(mistake: Mistake, cost: float, mends_both: bool) -> Evidence:
     """The evidence if an edit of this cost were found, and nothing spoke against it."""
-    hope: Features = {"approximate": 0, "hypothesis": 0, "mends_both": mends_both}
-    return _adding(mistake.evidence, hope | mend_features.at_best(mistake.attempt, cost))
+    hope = mend_features.at_best(mistake.attempt, mistake.evidence.features, cost)
+    return _adding(mistake.evidence, hope | {"mends_both": mends_both})
 
 
 def _max_cost(mistake: Mistake, mends_both: bool) -> float:

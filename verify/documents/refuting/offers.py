@@ -17,10 +17,10 @@ from verify.decide.evidence import Evidence
 from verify.decide.model import log_odds
 from verify.documents.discourse.context import Context
 from verify.documents.discourse.steps import likeliest
+from verify.documents.refuting.mend_features import SLIP_OF_THE_PEN
 from verify.documents.refuting.mends import Mend
 
 # Costs of repairs: a sign costs 1, a square or a digit 1.5, a symbol or a factor 2, a term 2.5.
-SLIP_OF_THE_PEN = 1.5
 ONE_TOKEN = 2.25
 RIVALRY = 0.35  # log-odds; two edits that differ by less are about as likely
 RECENT = 300  # characters before a step, from which a number may have been copied
