@@ -34,6 +34,7 @@ USES = {
         r"\prod_{k=1}^n p(w_k \mid c) = \prod_{k=1}^n c e^{@ c w_k}",
         ("-", "+"),
     ),
+    "common value": (r"Take $c_1 = \dots = c_n = 2/n$.", r"\sum_{i=1}^n c_i^2 = \frac{@}{n}", ("4", "2")),
     "counter i": (r"Let $h_i = 2^i + 1$.", r"h_3 - h_1 = @", ("6", "7")),
 }
 
@@ -67,6 +68,21 @@ def test_a_brace_names_what_stands_above_it(audited, row, holds):
 def test_a_calculation_may_end_in_a_name(audited):
     last = audited("Let $D = b^2 - 4c$.\n\n$$(b - 2)(b + 2) + 4 - 4c = b^2 - 4c = D$$").results[-1]
     assert (last.verdict in CONFIRMED, last.uses) == (True, (1,))
+
+
+def test_limits_do_not_change_places(audited):
+    body = r"\frac{u^2 - v^2}{u^2 + v^2}"
+    report = audited(
+        rf"$$\lim_{{u \to 0}} \lim_{{v \to 0}} {body} = \lim_{{v \to 0}} \lim_{{u \to 0}} {body}$$"
+    )
+    assert report.results[-1].verdict not in CONFIRMED
+
+
+def test_a_rule_beside_a_row_is_about_its_bound_variable(audited):
+    row = (
+        r"\int_0^1 g(-u) \, du + \int_0^1 g(u) \, du = 2 \int_0^1 g(u) \, du \quad \text{since } g(-u) = g(u)"
+    )
+    assert audited(f"$${row}$$").results[0].verdict in CONFIRMED
 
 
 def test_maximisers_over_a_letter_that_is_absent_are_not_confirmed(audited):

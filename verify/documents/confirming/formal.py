@@ -20,6 +20,7 @@ from verify.core.terms import (
     Term,
     mul,
     node,
+    operators,
     rewrite,
     substitute,
     sym,
@@ -61,7 +62,8 @@ def formal(relation: Term) -> Term | None:
     if not any(_is_linear(part) or part.op in _OPAQUE for part in walk(relation)):
         return None
     left, right = map(_bound_variables, relation.args[:2])
-    position = _Position({}, by_name=left == right and len(left) > 1)
+    # Matched by name, operators may change places, as sums and integrals usually can and limits cannot.
+    position = _Position({}, by_name=left == right and len(left) > 1 and "limit" not in operators(relation))
     return relation.with_args(tuple([_formal(side, position) for side in relation.args]))
 
 

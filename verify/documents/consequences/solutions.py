@@ -44,7 +44,7 @@ from verify.numeric.sampling import quick_check
 
 CUE_REACH = 400  # characters before a step
 
-_SOLVED = re.compile(
+SOLVED = re.compile(
     r"\b(?:sol(?:ution|v|uci)|roots?\b|zeros\b|answer|closed.form|unroll|lösung|racine|решени|корн)|解|根|通项",
     re.IGNORECASE,
 )
@@ -119,7 +119,7 @@ def _roots(subject: Term, value: Term, equations: Sequence[Earlier], words: str)
         fits = algebra.free - given == {name} and given <= algebra.free and algebra.args[0].op != "sym"
         if name and fits and not is_identity(algebra):
             restate = partial(put_back, name, algebra, ())
-            yield Derivation(Kind.ROOT, (each,), restate, announced=bool(_SOLVED.search(words)), renamed=True)
+            yield Derivation(Kind.ROOT, (each,), restate, announced=bool(SOLVED.search(words)), renamed=True)
 
 
 def _as_function(term: Term, name: str, is_sequence: bool) -> Term:
@@ -226,7 +226,7 @@ def _functions(
             (source, *[earlier for earlier, _ in starts.values()]),
             partial(_satisfies, unplaced(general), conditions, definitions),
             loose=not given <= known,
-            announced=bool(_SOLVED.search(words)),
+            announced=bool(SOLVED.search(words)),
             definitions=tuple(each.place for each in definitions),
         )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 
-from verify.core.terms import Term, unplaced
+from verify.core.terms import Term, free_in, fresh, unplaced
 from verify.documents.discourse.braces import labelled_parts
 from verify.documents.discourse.definitions import (
     NAMED,
@@ -493,6 +493,9 @@ def _definitions(chain: Chain) -> Iterator[Definition]:
         if not equal or any(chain.links[at].modulus for at in links):
             continue
         first, last = links[0], links[-1] + 1
+        if common := _common_value(chain.terms[first : last + 1], chain.links[last - 1].start):
+            yield common
+            continue
         for at in range(first, last + 1):
             head = chain.terms[at]
             if head is None or not (at == first or is_name(head)):
@@ -502,5 +505,22 @@ def _definitions(chain: Chain) -> Iterator[Definition]:
                 value = chain.terms[other]
                 if value and other != at and not (chain.sides[at].broken or chain.sides[other].broken):
                     definition = define(head, value, chain.links[max(at, other) - 1].start)
-                    if definition:
+                    if definition and chain.explains and head.op == "call":
+                        # A rule that is cited beside a row is about that row's variables, bound or not.
+                        yield replace(definition, parameters=tuple(sorted(free_in(head.args[1:]))))
+                    elif definition:
                         yield definition
+
+
+def _common_value(sides: Sequence[Term | None], place: int) -> Definition | None:
+    """`c_1 = … = c_n = 1/n` gives every member one value, and is no formula in the subscript."""
+    *members, value = sides
+    if value is None or not any(each and each.op == "dots" for each in members):
+        return None
+    entries = [each for each in members if each and each.op == "index" and len(each.args) == 2]
+    if len(entries) < 2 or len(set(map(key, entries))) > 1 or key(entries[0]) in value.free:
+        return None
+    counter = fresh("k", value.free)
+    return Definition(
+        unplaced(entries[0].with_args((entries[0].args[0], counter))), unplaced(value), (counter.name,), place
+    )

@@ -50,12 +50,15 @@ QUANTIFIERS = frozenset(names("forall exists"))
 
 _INTRODUCTIONS = (
     r"\W*(?:(?P<implies>(?:and )?(?:so|then|thus|hence|therefore|giving|gives|implies)\b"
+    r"|(?:donc|alors|ainsi|d'où|somit|daher|entonces|quindi|следовательно|значит|откуда)\b"
     r"|which (?:gives|implies|means|becomes)\b|所以|因此|故|则|得|于是|从而)"
     r"|(?P<iff>(?:iff|if and only if|(?:or,? )?equivalently|i\.e|that is)\b|即|当且仅当)"
     r"|(?P<and>(?:and|but|while|whereas)\b|且|和|而)"
     r"|(?P<or>or\b|或)"
     r"|(?P<condition>(?:if|for|where|when|whenever|with|since|by|provided|as|using|use|because|assuming|given"
     r"|let|set|from|at|on|in|to|unless|otherwise|such that|subject to|s\.t|substitut\w+|is|are)\b"
+    r"|(?:car|avec|où|pour|si|puisque|mit|für|wobei|weil|wegen|falls|donde|para|con|porque|dove|poiché"
+    r"|где|при|если|так как|для)\b"
     r"|其中|当|如果|若|因为|由|令|对|根据))"
 )
 

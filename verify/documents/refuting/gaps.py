@@ -41,8 +41,6 @@ def of_gap(attempt: Attempt) -> dict[str, float]:
     relation, is_row = attempt.claim.relation, attempt.step.left > 0
     if relation.op != "eq" or not all(side.free for side in relation.args):
         return {}
-    if intent.is_approximate(attempt.step) or intent.announces(attempt.step, "factor", False):
-        return {}
     if not all(each.value.free for each in attempt.expansion.definitions):
         return {}  # a number from another example would upset the coefficients
     try:
@@ -53,6 +51,13 @@ def of_gap(attempt: Attempt) -> dict[str, float]:
     gap = {each for each in one.keys() | other.keys() if one.get(each) != other.get(each)}
     shared = one.keys() & other.keys()
     if not gap or not shared - {_ONE}:
+        return {}
+    step = attempt.step
+    if (
+        intent.is_approximate(step)
+        or intent.has_other_algebra(step)
+        or intent.announces(step, "factor", False)
+    ):
         return {}
     # A chain may open with an equation to be solved, such as `5x + 1 = 3x + 2`.
     if is_row and gap <= shared:

@@ -14,6 +14,7 @@ from verify.core.terms import PROBABILITY_OPERATORS, Term, flattened, free_in, o
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents.confirming.trials import Attempt
 from verify.documents.consequences.derivation import BY_ALGEBRA, Derivation, Kind
+from verify.documents.consequences.solutions import SOLVED
 from verify.documents.consequences.unknowns import algebra_of, as_algebra, is_identity, solved_for, triangular
 from verify.documents.discourse import intent
 from verify.documents.discourse.context import Context
@@ -35,6 +36,7 @@ CONSEQUENCE = Mechanism(
         "manipulated": Feature(+1.0, "the words before it name an operation on an equation"),
         "cited": Feature(+0.8, "it cites an equation that it should follow from"),
         "announced": Feature(+2.4, "the text calls it a solution, a root, an optimum or an eigenvalue"),
+        "solved": Feature(+1.0, "it is solved for an unknown, and the words before it speak of solving"),
         "supposed": Feature(-2.5, "it is brought in as a supposition or a condition"),
         "rough": Feature(-2.0, "the text speaks of approximating, or of a special case"),
         # Where it stands.
@@ -208,6 +210,7 @@ def _of_text(step: Step, relation: Term, derivation: Derivation) -> Features:
         "manipulated": intent.says(_MANIPULATES, words),
         "cited": any(each.cited for each in sources),
         "announced": derivation.announced or is_root,
+        "solved": derivation.kind is Kind.ROOT and not derivation.announced and bool(SOLVED.search(words)),
         "supposed": is_laid_down_anew(chain) or (is_supposed(chain) and not (concluded or is_root)),
         "rough": intent.says(_ROUGH, f"{words} {block.after[:60]}")
         or intent.says(_APPROXIMATES, block.before[-CUE_REACH:]),
