@@ -44,6 +44,8 @@ def test_a_range_is_a_condition_even_after_words_of_deduction(audited, formula):
     ("prose", "formula"),
     [
         ("", r"\nabla_w J = 0"),
+        ("", r"\mathbb{E}_{\mu}[2G] = 2 \mathbb{E}_{\nu}[G]"),
+        ("", r"\mathbb{E}[Y] q_\alpha(z) = \mathbb{E}[Y] q_\beta(z)"),
         ("", r"\frac{d}{dt} \sum_k m_k u_k = 0"),
         ("", r"\phi_1(t = 0) = \phi_2(t = 0)"),
         ("", r"\frac{\partial}{\partial \theta_j} (t - \hat t)^2 = 0"),

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
+from itertools import combinations
 
 from verify.core.terms import (
     INFINITY,
@@ -31,6 +32,7 @@ from verify.elaborate.probability.definitions import (
     measure_name,
     root,
     split,
+    subscripts,
 )
 from verify.elaborate.probability.roles import events, named_variables
 from verify.elaborate.surroundings import Surroundings
@@ -153,6 +155,17 @@ def without_settings(relation: Term) -> Term:
     probabilities = [part for part in walk(relation) if part.op == "prob"]
     varying = frozenset().union(*[split(prob.args[1])[0].free for prob in probabilities])
     varying |= free_in(part.args[0] for part in walk(relation) if part.op in OPERATORS_IN_A_VARIABLE)
+
+    settings: dict[Hashable, set[frozenset[Term]]] = {}
+    for prob in probabilities:
+        before, conditions = split(prob.args[1])
+        own = {each for each in conditions if _is_setting(each, varying)}
+        labels = () if named_variables(prob.args[0]) else subscripts(prob.args[0])
+        rest = letter(prob.args[0]), before, frozenset(conditions) - own
+        settings.setdefault(rest, set()).add(frozenset([*own, *labels]))
+    # But p_θ(x) beside p_φ(x), or p(x | θ) beside p(x | θ'), compares two models.
+    if any(not (a <= b or b <= a) for each in settings.values() for a, b in combinations(each, 2)):
+        return relation
 
     def rule(term: Term) -> Term:
         if term.op != "prob":

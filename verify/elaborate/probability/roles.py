@@ -59,6 +59,7 @@ def roles(claim: Claim) -> Roles:
     outside = constant | _outside(claim.relation)
     random |= {name for part in walk(whole) for name in _averaged_conditions(part)} - outside
     random |= {name for part in walk(whole) for name in _centred(part)} - constant
+    random |= _given_one_value(claim.relation) - constant
     shown = frozenset(random)
     random |= _guessed(bodies, equations, outside, random, whole) - constant
     random |= {
@@ -113,6 +114,15 @@ def _averaged_conditions(moment: Term) -> set[str]:
         return set()
     inner = [part for body in _bodies(moment) for part in walk(body) if part.op in MOMENTS]
     return _names(c for part in inner for c in _given(part)) - _names(_given(moment))
+
+
+def _given_one_value(relation: Term) -> set[str]:
+    """The V and W of `E[Z | V = w]` and `E[Z | W = w]`. As mere parameters they would not be told apart."""
+    conditions = [c for part in walk(relation) if part.op == "given" for c in split(part)[1] if c.op == "eq"]
+    subjects: dict[Term, set[str]] = {}
+    for condition in conditions:
+        subjects.setdefault(condition.args[1], set()).add(root(condition.args[0]).name)
+    return {name for names in subjects.values() if len(names) > 1 for name in names if name}
 
 
 def _centred(term: Term) -> set[str]:

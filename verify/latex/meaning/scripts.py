@@ -198,7 +198,8 @@ def _role_of_primes(context: Context, name: str, marks: str) -> str:
     if is_capital and notation.strict and survey.primed_bracket and context.root.free.isdisjoint("xt"):
         # As the prime on the brackets is read.
         return "transpose" if context.decide(True, "a prime is a transpose", close=True) else "derivative"
-    if name in notation.functions or ((survey.primed_bracket or notation.strict) and not is_variable):
+    is_calculus = survey.primed_bracket or (notation.strict and not notation.chance)
+    if name in notation.functions or (is_calculus and not is_variable):
         return "derivative"
     return "transpose" if is_capital and context.decide(False, "a prime is a transpose") else "label"
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from verify.core.terms import Term, walk
 from verify.latex.meaning.powers import may_transpose
-from verify.latex.syntax.trees import is_bracket, scripts, symbol_name
+from verify.latex.syntax.trees import content, is_bracket, scripts, symbol_name
 from verify.latex.syntax.words import plain
 
 MAY_TRANSPOSE = re.compile(r"'|\\prime|\^[ {]*(?:[*tH]|\\ast)")  # a quick test of the source
@@ -16,15 +16,19 @@ _MARKS = {"*": "*", r"\ast": "*", "t": "t", "H": "H"}
 
 
 def transposed_names(trees: Iterable[Term]) -> frozenset[str]:
-    """The letters under a mark that these formulas also put on a capital beside that same capital."""
+    """The letters under a mark that these formulas also put on a capital beside that same capital.
+
+    A small letter counts only under an inverse, as in `(v'v)^{-1}`: elsewhere `y'y` is a matter of calculus.
+    """
     parts = [part for tree in trees for part in walk(tree)]
+    inverses = {content(scripts(p)[0]) for p in parts if scripts(p)[2].op == "neg" and is_bracket(p)}
     marks = {
         _mark(first) or _mark(second)
         for part in parts
         if part.op == "sequence"
         for first, second in pairwise(part.args)
         if bool(_mark(first)) != bool(_mark(second)) and scripts(first)[:2] == scripts(second)[:2]
-        if any(plain(name).isupper() for name in scripts(first)[0].free)
+        if part in inverses or any(plain(name).isupper() for name in scripts(first)[0].free)
         if symbol_name(scripts(first)[0]) or "t" not in (_mark(first), _mark(second))
     }
     marked = [scripts(part)[0] for part in parts if marks and _mark(part) in marks]

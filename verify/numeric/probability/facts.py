@@ -25,6 +25,7 @@ from verify.elaborate.probability.definitions import (
     INDEXED,
     INFORMATION,
     MOMENTS,
+    is_measure,
     items,
     measure_name,
     root,
@@ -161,6 +162,8 @@ def _obstacle(
     measures = {measure_name(part.args[0]) for part in parts if part.op == "prob"}
     if any(g.name == "markov" and g.args[1:] and measures - {measure_name(g.args[1])} for g in groups):
         return "a Markov chain under one measure is not modelled beside another measure"
+    if _has_rival_laws(claim.relation, roles):
+        return "means under two distributions that are only named are not modelled"
     is_paired = any(a & b and not any(a | b <= c for c in apart) for a, b in combinations(apart, 2))
     if is_paired and not any(map(is_conditional, groups)):
         return "independence is modelled as mutual, and here it is stated only in pairs"
@@ -187,6 +190,16 @@ def _obstacle(
     if unbounded and any(ops & {"entropy", "mutual_information"} for ops in sides):
         return "a bound on entropy depends on the number of values, which is not stated"
     return None
+
+
+def _has_rival_laws(relation: Term, roles: Roles) -> bool:
+    """Whether it has means such as E_π and E_b, or over x ~ D and x ~ S. A model has one law for both."""
+    laws: dict[Term | None, set[Term]] = {}
+    for subscript in [s for part in walk(relation) if part.op in ("expect", "var") for s in part.args[1:]]:
+        variable, law = subscript.args if subscript.op == "sim" else (None, subscript)
+        if not is_measure(law) and (variable or law.free.isdisjoint(roles.varying)):
+            laws.setdefault(variable, set()).add(law)
+    return any(len(rivals) > 1 for rivals in laws.values())
 
 
 def _events(parts: list[Term]) -> frozenset[str]:
