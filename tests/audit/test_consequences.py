@@ -50,6 +50,7 @@ FINE = {
     "primed letter": r"Let $u = x + a t$. Then $$u' = x - a t.$$",
     "constrained derivative": r"On $x + y = 1$ let $w = x^2 y$. So $$\frac{dw}{dx} = 2xy - x^2$$",
     "for primes": r"For a prime $p$, $h(p) = p(1 - 1/p)$. So $$h(p^2) = p^2 (1 - 1/p)$$",
+    "another sequence": r"Match these: $$c_n = 4n + 1$$ $$c_n = c_{n-1} + 5$$",
     "fixed point": r"Only rationals have $g(x) = x$. Indeed $$g(a + b\sqrt{2}) = a - b\sqrt{2}$$",
     "factor": r"We get $$(2t - 1)(t + 3) = 0.$$ So $$2t - 1 = 0$$",
     "other root": r"Hence $t - 5 = 0$ or $t + 2 = 0$.",

@@ -47,7 +47,10 @@ def _kind(attempt: Attempt, relation: Term) -> Kind | None:
     name = key(used[0].head)
     if isinstance(name, str) and is_functional(relation, name) and name in value.free:
         is_announced = intent.says(_IS_A_SOLUTION, attempt.step.chain.blocks[0].before)
-        return Kind.SOLUTION if is_announced else Kind.RECURRENCE if used[0].parameters else None
+        if is_announced:
+            return Kind.SOLUTION
+        # Without a word such as "so", it may as well define another sequence of the same name.
+        return Kind.RECURRENCE if used[0].parameters and intent.is_concluded(attempt.step) else None
     if not is_name(subject):
         return None
     if _is_head(subject, used[0]) and not used[0].implied:

@@ -76,6 +76,7 @@ CONSEQUENCE = Mechanism(
         ),
         # The edit that mends it.
         "mended": Feature(+2.6, "one edit makes it follow, times the log of its size, from 0 to 1.5"),
+        "reach": Feature(-4.5, "it adds a bracket after a function, which may reach that far without one"),
         "edit_cost": Feature(-1.0, "what that edit costs beyond a sign"),
     },
 )
@@ -139,7 +140,7 @@ def of_repair(repair: Repair, relation: Term, derivation: Derivation) -> Feature
     if repair.kind == "relation":
         found["inequality"] = 0  # the bound is exactly right, so it was derived
     if repair.kind == "bracket" and not {"fn", "derivative"}.isdisjoint(operators(relation)):
-        found["ambiguous"] = 1  # the author may let a function reach further than we do
+        found["reach"] = 1
     return found
 
 
