@@ -134,3 +134,10 @@ def test_what_has_no_model_is_undecided_and_says_why(latex, reason):
 
 def test_a_unit_that_is_not_known_refutes_nothing():
     assert check(r"2\,\mathrm{fortnight} = 28\,\mathrm{day}").verdict == "unread"
+
+
+@pytest.mark.parametrize(("most", "holds"), [("2", True), ("3", False)])
+def test_a_bound_on_the_step_size_brings_in_the_smoothness(audited, most, holds):
+    prose = rf"Let $g$ be $L$-smooth, and let $0 < \eta \le {most}/L$. Hence"
+    step = list(audited(prose + "\n\n" + r"$$g(w - \eta \nabla g(w)) \le g(w)$$"))[-1]
+    assert (step.verdict == "tested") == holds

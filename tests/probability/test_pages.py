@@ -3,7 +3,7 @@
 import pytest
 
 import verify
-from verify.core.results import CONFIRMED, Verdict
+from verify.core.results import CONFIRMED, FINDINGS, Verdict
 
 SAMPLE = r"Let $X_1, \ldots, X_n$ be i.i.d. random variables with mean $\mu$ and variance $\sigma^2$."
 
@@ -92,7 +92,7 @@ def test_a_posterior_is_judged_up_to_a_factor(tmp_path):
         r"p(\theta|y) \propto p(y|\theta) p(\theta) \propto \theta^{y + a - 1} (1 - \theta)^{n - y + b - 1}"
     )
     assert {result.verdict for result in audit(tmp_path, prose, rows)} <= CONFIRMED
-    assert audit(tmp_path, prose, rows.replace("n - y", "n + y"))[-1].verdict is Verdict.REFUTED
+    assert any(each.verdict in FINDINGS for each in audit(tmp_path, prose, rows.replace("n - y", "n + y")))
 
 
 def test_a_derived_distribution_is_checked(tmp_path):

@@ -38,8 +38,10 @@ def describe(claim: Claim, facts: Sequence[Term], on_a_page: bool) -> list[Term]
     heads = {part.args[0] for part in parts if part.op in ("call", "prime")}
     traits = [fact for fact in n.declarations(facts, *n.TRAITS, "projection") if fact.args[0] in heads]
     if on_a_page:
-        # A page speaks of several functions f in turn. The constants in a step show which is meant.
-        traits = [fact for fact in traits if fact.name == "minimised_at" or fact.free <= relation.free]
+        # A page speaks of several functions f in turn. The constants in a step show which is meant, and so
+        # do those that bound its letters, as the L of η ≤ 1/L does.
+        named = relation.free | free_in(f for f in facts if f.op in ORDERINGS and f.free & relation.free)
+        traits = [f for f in traits if f.name == "minimised_at" or f.free <= named or f in claim.assumptions]
     if not traits or any(part.name in n.OF_VECTORS for part in parts):
         return None
     said = [fact for fact in traits if fact not in claim.assumptions]
@@ -71,7 +73,8 @@ def _minimisers(relation: Term, facts: Sequence[Term]) -> Iterator[Term]:
 
 def _ranges(claim: Claim, facts: Sequence[Term], said: Sequence[Term]) -> list[Term]:
     """What a page says of the step sizes and constants. Those that it says nothing of are positive."""
-    numbers = claim.relation.free - free_in(_vectors(claim, said))
+    constants = free_in(c for fact in n.declarations(said, *n.CURVATURES, *n.SLOPES) for c in fact.args[1:])
+    numbers = (claim.relation.free | constants) - free_in(_vectors(claim, said))
     stated = [
         fact
         for fact in facts
