@@ -39,6 +39,7 @@ COMPLEX = _letters("z zeta psi Psi")
 NOISE = _letters("epsilon varepsilon")
 RANDOM = _letters("X Y Z xi eta")  # random wherever probability is spoken of
 RANDOM_IF_AVERAGED = _letters("U V W X Y Z") | NOISE
+EVENTS = _letters("A B E")
 MEASURES = _letters("p q P Q")
 INDICATORS = frozenset({"I", r"\mathrm{I}", r"\chi", r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}"})
 PROJECTIONS = _letters("P H M R Q")

@@ -44,6 +44,8 @@ def test_a_range_is_a_condition_even_after_words_of_deduction(audited, formula):
     ("prose", "formula"),
     [
         ("", r"\nabla_w J = 0"),
+        ("", r"\sum_{y \in B} P(Y = y) + 1 = 2"),
+        (r"Let $a, b \in \mathbb{C}^m$.", r"2 \langle a, b \rangle = 2 \langle b, a \rangle"),
         ("", r"\mathbb{E}_{\mu}[2G] = 2 \mathbb{E}_{\nu}[G]"),
         ("", r"\mathbb{E}[Y] q_\alpha(z) = \mathbb{E}[Y] q_\beta(z)"),
         ("", r"\frac{d}{dt} \sum_k m_k u_k = 0"),

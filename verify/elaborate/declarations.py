@@ -66,7 +66,7 @@ _ANSWERS = {
 _KEEPS = {("quantity", "array"), ("quantity", "real"), ("quantity", "C"), ("opaque", "array")}
 _KEEPS |= {("opaque", "real"), ("opaque", "operator"), ("operator", "array"), ("array", "operator")}
 _KEEPS |= set(permutations(("random", "depends", "varying"), 2))
-_REALS, _NATURALS = Term("set", (), "R"), Term("set", (), "N")
+_COMPLEX, _REALS, _NATURALS = (Term("set", (), name) for name in "CRN")
 _BRANCHED = OF_COMPLEX_NUMBERS | {"log", "sqrt", "root", "floor", "ceiling", "sign"}
 
 
@@ -154,7 +154,7 @@ def declared(claim: Claim, facts: Sequence[Term], nearby: Sequence[Term] = ()) -
     kept = [
         f for f in kept if f in facts or not (f.op == "in" and f.args[1] == _NATURALS and f.args[0] in reals)
     ]
-    kept += [fact for fact in _number_sets(relation, facts) if fact not in kept]
+    kept += [fact for fact in dict.fromkeys(_number_sets(relation, facts)) if fact not in kept]
     kept += [fact for fact in dict.fromkeys(differentiated_arrays(relation)) if fact not in kept]
     for fact in own:
         if fact.name == "depends":
@@ -216,7 +216,11 @@ def shown_by(formula: Term) -> list[Term]:
 
 def _number_sets(relation: Term, facts: Sequence[Term]) -> Iterator[Term]:
     """That symbols are complex, real or whole, where that matters. It does not in a polynomial."""
+    conjugated = free_in(part for part in walk(relation) if part.op in ("adjoint", "inner"))
     for fact in facts:
+        if fact.op == "in" and _COMPLEX in walk(fact.args[1]) and conjugated:
+            members = [member for member in items(fact.args[0]) if member.name in conjugated]
+            yield from (node("in", member, fact.args[1]) for member in members)
         if fact.op == "in" and fact.args[1].op == "set" and fact.args[1].name in ("C", "R", "Z", "N"):
             branched = list(filter(_has_branches, walk(relation)))
             names = free_in(branched if fact.args[1].name in "RC" else ()) | in_periods(relation)

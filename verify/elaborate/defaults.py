@@ -36,6 +36,14 @@ def is_value_of(value: str, variable: str) -> bool:
     return value.upper() == variable
 
 
+def is_a_part(region: Term, variable: Term) -> bool:
+    """Whether a set is only some of a variable's values, as A and R_1 are of x. The A of `a ∈ A` is all."""
+    name = name_of(root(region).name)
+    if root(region).op != "sym" or name.font or name.letter == name_of(root(variable).name).letter.upper():
+        return False
+    return name.letter in letters.EVENTS or region.op == "index"
+
+
 def usual_length(names: Container[str]) -> list[str]:
     """Those of the names that may count the terms of a sum with no bounds, likeliest first."""
     return [name for name in letters.LENGTHS if name in names]

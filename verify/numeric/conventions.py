@@ -13,7 +13,7 @@ from typing import NamedTuple
 from verify.core import notations
 from verify.core.claims import Claim
 from verify.core.notations import declaration, note
-from verify.core.terms import TWO, Term, const, fn, node, rewrite, sub
+from verify.core.terms import TWO, Term, const, fn, node, operators, rewrite, sub
 
 
 class Topic(NamedTuple):
@@ -26,6 +26,7 @@ def _transforms(letter: str) -> frozenset[str]:
     return frozenset(template for template, each in templates.items() if each == letter)
 
 
+_COMPLEX_INNER = "complex inner product"
 _FOURIER = r"the Fourier transform is {}\int f(t) e^{{{}i \omega t}} dt"
 TOPICS = (
     Topic(
@@ -59,6 +60,13 @@ TOPICS = (
         },
     ),
     Topic(
+        frozenset({_COMPLEX_INNER}),
+        {
+            "linear_first": "an inner product is linear in its first argument",
+            "linear_second": "an inner product is linear in its second argument",
+        },
+    ),
+    Topic(
         frozenset({"minkowski"}),
         {
             "mostly_minus": "the metric is diag(1, -1, -1, -1)",
@@ -67,8 +75,9 @@ TOPICS = (
     ),
 )
 _SIGNS = frozenset().union(*[topic.signs for topic in TOPICS])
-# How the functions' rows become the other convention.
-_REWRITES: dict[str, dict[str, Callable[[Term], Term]]] = {
+# How the functions' rows, and the inner product, become the other convention.
+_REWRITES: dict[str, dict[str, Callable[..., Term]]] = {
+    "linear_second": {"inner": lambda u, v: node("inner", v, u)},
     "continuous_arccot": {"acot": lambda x: sub(node("div", const("pi"), TWO), fn("atan", x))},
     "elliptic_modulus": {
         "elliptic_k": lambda k: fn("elliptic_k", node("pow", k, TWO)),
@@ -86,6 +95,8 @@ def under_each_convention(claim: Claim) -> list[Claim]:
             return [each for chosen in claims for each in under_each_convention(chosen)]
     claims = [claim]
     names = {part.name for part in claim.parts}
+    if "C" in names and Term("set", (), "C") in claim.parts and "inner" in operators(claim.relation):
+        names.add(_COMPLEX_INNER)
     if names.isdisjoint(_SIGNS):
         return claims
     for signs, choices in TOPICS:
@@ -106,6 +117,9 @@ def with_stated_functions(term: Term, stated: frozenset[str]) -> Term:
     rules = {name: rule for choice in stated & _REWRITES.keys() for name, rule in _REWRITES[choice].items()}
     if not rules:
         return term
-    return rewrite(
-        term, lambda part: rules[part.name](*part.args) if part.op == "fn" and part.name in rules else part
-    )
+
+    def restated(part: Term) -> Term:
+        rule = rules.get(part.name if part.op == "fn" else part.op)
+        return rule(*part.args) if rule else part
+
+    return rewrite(term, restated)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from verify.core.terms import INFINITY, PROBABILITY_OPERATORS, Term, flattened, mul, neg, node, walk
+from verify.elaborate.defaults import is_a_part
 from verify.elaborate.probability.definitions import INDEXED, items, listed, root
 from verify.numeric.evaluation.values import Unsupported, Value, whole
 from verify.numeric.models import operators as evaluation
@@ -86,6 +87,8 @@ def is_whole_range(term: Term) -> bool:
     bounds = term.args[2:]
     if term.op == "integral":
         return bounds == (neg(INFINITY), INFINITY)
+    if any(is_a_part(bound, term.args[0]) for bound in bounds):
+        return False
     return all(root(bound).op in ("sym", "space") or bound == Term("set", (), "R") for bound in bounds)
 
 
