@@ -219,8 +219,9 @@ def _number_sets(relation: Term, facts: Sequence[Term]) -> Iterator[Term]:
     conjugated = free_in(part for part in walk(relation) if part.op in ("adjoint", "inner"))
     for fact in facts:
         if fact.op == "in" and _COMPLEX in walk(fact.args[1]) and conjugated:
-            members = [member for member in items(fact.args[0]) if member.name in conjugated]
-            yield from (node("in", member, fact.args[1]) for member in members)
+            yield from (
+                node("in", each, fact.args[1]) for each in items(fact.args[0]) if each.name in conjugated
+            )
         if fact.op == "in" and fact.args[1].op == "set" and fact.args[1].name in ("C", "R", "Z", "N"):
             branched = list(filter(_has_branches, walk(relation)))
             names = free_in(branched if fact.args[1].name in "RC" else ()) | in_periods(relation)

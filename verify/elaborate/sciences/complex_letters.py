@@ -6,10 +6,12 @@ or ψ within one. The a and b of `\overline{a + bi}` stay real, and so does the 
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from verify import letters
 from verify.core.claims import Claim
 from verify.core.notations import declaration
-from verify.core.terms import Term, free_in, node, operators, walk
+from verify.core.terms import Term, const, free_in, node, operators, walk
 from verify.letters import name_of
 
 _OF_COMPLEX_NUMBERS = frozenset({"conjugate", "re", "im"})
@@ -30,9 +32,18 @@ def over_complex(claim: Claim) -> Claim:
     found = [atom for atom in dict.fromkeys(atoms) if _head(atom) in claim.relation.free - stated]
     if "adjoint" in operators(claim.relation):
         return claim.assuming(declaration("complex_entries", *found)) if found else claim
-    found = [atom for atom in found if atom in whole or name_of(_head(atom)).letter in _USUALLY_COMPLEX]
+    usual = _USUALLY_COMPLEX - free_in(_phases(claim.relation))
+    found = [atom for atom in found if atom in whole or name_of(_head(atom)).letter in usual]
     heads = {part.args[0] for part in walk(claim.relation) if part.op in ("call", "index")}
     return claim.assuming(*[node("in", atom, _COMPLEX) for atom in found if atom not in heads])
+
+
+def _phases(relation: Term) -> Iterator[Term]:
+    """The exponents of waves such as `e^{i(kz - wt)}`, in which z is a place and w a frequency."""
+    for part in walk(relation):
+        is_exponential = part.name == "exp" or (part.op == "pow" and part.args[0] == const("e"))
+        if is_exponential and len(part.free) > 1 and const("i") in walk(part.args[-1]):
+            yield part.args[-1]
 
 
 def _head(atom: Term) -> str:

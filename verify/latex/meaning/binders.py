@@ -140,6 +140,8 @@ def _unnamed(context: Context, item: Term, body: Term) -> tuple[list[Range], lis
     limits = context.read_all([limit for limit in scripts(item)[1:] if limit is not EMPTY])
     entries = [index for part in walk(body) if part.op == "index" for index in part.args[1:]]
     names = sorted(free_in(entries) & body.free - free_in(limits))
+    if limits and not entries:
+        names = sorted(body.free & letters.COUNTERS - free_in(limits))
     if len(names) != 1 or core(item).name not in ("sum", "prod") or len(limits) == 1:
         return None
     context.note(f"a {core(item).name} without a {'variable' if limits else 'range'} runs over {names[0]}")

@@ -117,8 +117,8 @@ def _is_inner_product(context: Context, values: tuple[Term, ...]) -> bool:
     ):
         return True
     parts = [part for value in values for part in walk(value)]
-    if any(part.op == "mul" and part.args[0].op == "sym" and part.args[0].name.isupper() for part in parts):
-        return context.decide(True, *_ANGLES, True)  # as in `\langle Ax, y \rangle`
+    if any(map(_maps_a_vector, values)):
+        return context.decide(True, *_ANGLES, True)
     subscripts = {arg for part in parts if part.op == "index" for arg in part.args[1:]}
     has_scalars = any(
         part.op in ("fn", "pow", "prime")
@@ -127,6 +127,14 @@ def _is_inner_product(context: Context, values: tuple[Term, ...]) -> bool:
         for part in parts
     )
     return context.decide(context.notation.strict or not has_scalars, *_ANGLES, True)
+
+
+def _maps_a_vector(term: Term) -> bool:
+    """Whether it is a capital times a usual letter for a vector, as `Ax` and `Au_k` are."""
+    if term.op != "mul" or len(term.args) != 2:
+        return False
+    matrix, vector = term.args
+    return matrix.name.isupper() and (vector.args[0] if vector.op == "index" else vector).name in {*"uvwxyz"}
 
 
 def fraction(context: Context, term: Term) -> Term:

@@ -46,14 +46,15 @@ def differential(
     is_function = (
         core(operand).op == "operator" and after is not EMPTY and not is_operator(operand, INTEGRALS)
     )
-    if d.op != "sym" or sub is not EMPTY or not (is_symbol or is_bracket(operand) or is_function):
+    is_norm = core(operand).name == "‖‖"
+    if d.op != "sym" or sub is not EMPTY or not (is_symbol or is_bracket(operand) or is_function or is_norm):
         return None
     if d.name == "d" and not _is_differential(context, items, place, in_integral):
         return None
     is_call = is_symbol and in_integral and is_bracket(after) and is_argument_list(content(after))
     length = 3 if is_function or is_call else 2
     operand = joined(items[place + 1 : place + length])
-    if scripts(operand)[2].op == "num" and not in_integral:
+    if scripts(operand)[2].op == "num" and not (in_integral or is_norm):
         inner = Term("differential", (without_superscript(operand),), "", d.start, operand.end)
         return Term("script", (inner, EMPTY, operand.args[2]), "", d.start, operand.end), length
     if order is not EMPTY and not in_integral:

@@ -173,10 +173,8 @@ def _marked(context: Context, value: Term, mark: Term) -> Term:
 def _transposes(context: Context, value: Term, sup: Term) -> bool:
     if sup.op != "sym" or sup.name not in ("T", "t"):
         return may_transpose(sup)
-    is_vector = (
-        value.op == "sym" and name_of(value.name).looks_like_array and not name_of(value.name).is_capital
-    )
-    is_matrix = is_vector or context.is_matrix(value)
+    is_bold = value.op == "sym" and name_of(value.name).looks_like_array
+    is_matrix = context.is_matrix(value) or (is_bold and _transposes_a_vector(context, sup))
     if not is_matrix and (sup.name == "t" or not (value.free or value.op == "tuple" or value.name == "e")):
         return False
     survey = context.survey
@@ -186,6 +184,12 @@ def _transposes(context: Context, value: Term, sup: Term) -> bool:
         or any(sup.name in names for names in (survey.bound, survey.subscripts, survey.powers))
     )
     return context.decide(is_matrix or not is_number, "", f"{sup.name} is an exponent, not a transpose")
+
+
+def _transposes_a_vector(context: Context, sup: Term) -> bool:
+    """Whether the formula has this superscript on a small bold letter, which has no powers."""
+    names = [name_of(p.args[0].name) for p in walk(context.root) if p.op == "script" and p.args[2] == sup]
+    return any(name.looks_like_array and not name.is_capital for name in names)
 
 
 def _grows(context: Context, value: Term) -> bool:

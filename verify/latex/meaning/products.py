@@ -409,7 +409,9 @@ class _Product:
         item, last = self.next, factors[-1]
         name, is_call = symbol_name(core(item)), is_bracket(item_at(self.items, self.place + 1))
         if last.op == "prob":  # `log p(x | z) p(z)` goes on, but the score in `log p(x) f(x)` does not
-            is_density = name in letters.MEASURES | last.args[0].free or is_word(name) or plain(name) == "N"
+            is_density = (
+                name in letters.MEASURES | last.args[0].free | {r"\pi"} or is_word(name) or plain(name) == "N"
+            )
             return is_call and is_density and scripts(item)[2] is EMPTY
         if last.op in ("call", "density"):
             return is_call
