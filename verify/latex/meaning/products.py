@@ -46,6 +46,7 @@ from verify.letters import RANDOM
 
 _UNARY = {"-": "neg", "pm": "pm", "mp": "mp", "+": ""}
 _UPRIGHT = (r"\mathrm", r"\mathbb", r"\mathcal")
+_TRANSFORM_LETTERS = frozenset(rf"\mathcal{{{letter}}}" for letter in notations.TRANSFORMS.values())
 _COEFFICIENTS = frozenset({"k", "m", "n", r"\omega"})
 # Each takes the items and the place of its operator, and gives the place after its reach too.
 _OPERATORS = {
@@ -292,6 +293,8 @@ class _Product:
     def at_a_point(self, value: Term) -> Term:
         """A transform takes the brackets after it for its argument, as in `\\mathcal{L}\\{f\\}(s)`."""
         is_transform = value.name in notations.TRANSFORMS or value.name in notations.INVERSE_TRANSFORMS
+        if value.op == "call" and value.args[0].name in _TRANSFORM_LETTERS and len(value.args) == 2:
+            is_transform = any(letters.name_of(name).letter in "fgh" for name in value.args[1].free)
         if not is_transform or self.next.op != "group" or self.next.name != "()":
             return value
         bracket = self.take()

@@ -97,7 +97,7 @@ def _item(found: Survey, item: Term, following: Term, pending: list[Term]) -> No
         return
     if name in _PREFIXES and sub is EMPTY:
         variable = symbol_name(core(following))
-        if not variable and not is_bracket(following) and core(following).op != "operator":
+        if not variable and not is_bracket(following) and not _is_operand(core(following)):
             found.lone.add(name)
         elif variable and name in D_LETTERS and not (variable == "e" and scripts(following)[2].free):
             found.differentials.append(variable)
@@ -112,6 +112,11 @@ def _item(found: Survey, item: Term, following: Term, pending: list[Term]) -> No
         found.called.add(key)
         if inside.op == "list" and all(member.op == "sym" for member in inside.args):
             found.parameters[name] = tuple([member.name for member in inside.args])
+
+
+def _is_operand(item: Term) -> bool:
+    """Whether a d before it may be a differential, as in `d\\ln x` and `d\\|x\\|`."""
+    return item.op == "operator" or item.name == "‖‖"
 
 
 def _scripts(found: Survey, item: Term, pending: list[Term]) -> None:
