@@ -41,6 +41,7 @@ def test_an_example_has_one_mistake_and_is_clean_once_mended(audited, name, line
         ("", r"\cos \colon [0, \pi] \to [-1, 1]", "-1|0"),
         ("", r"\operatorname{Re}(w^2) = (\operatorname{Re} w)^2 - (\operatorname{Im} w)^2", "-|+"),
         ("Let $Y$ be a positive random variable. Hence", r"2 E[\log Y] \le 2 \log E[Y]", r"\le|\ge"),
+        ("Let $w > 0$. Hence", r"2 \operatorname{Re}(w e^{it}) = 2 w \cos t", r"\cos|\sin"),
         ("", r"23 \equiv 2\ (7)", r"v 2|v 3"),
         ("", r"\int (u + v) w \, dx = \int u w \, dx + \int v w \, dx", r"\int v w|v \int w"),
         ("", r"e^{i t \sigma_z} = I \cos t + i \sigma_z \sin t", "+ i|- i"),

@@ -39,7 +39,7 @@ def models(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         return
     claim = declared(claim, around.stated, around.terms)
     if "adjoint" not in operators(claim.relation):  # on a page, a dagger may be a pseudo-inverse
-        claim = over_complex(claim)
+        claim = over_complex(claim, around.stated)
     if claim.left.op in ("argmax", "argmin"):
         sufficient = (each for other in same_optimum(claim) for each in _typed(other, around))
         yield from islice(filter(_holds_and_moves, islice(sufficient, MAX_SUFFICIENT)), 1)

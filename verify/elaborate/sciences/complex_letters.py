@@ -6,12 +6,12 @@ or ψ within one. The a and b of `\overline{a + bi}` stay real, and so does the 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from verify import letters
 from verify.core.claims import Claim
 from verify.core.notations import declaration
-from verify.core.terms import Term, const, free_in, node, operators, walk
+from verify.core.terms import ORDERINGS, Term, const, free_in, node, operators, walk
 from verify.letters import name_of
 
 _OF_COMPLEX_NUMBERS = frozenset({"conjugate", "re", "im"})
@@ -19,14 +19,15 @@ _USUALLY_COMPLEX = letters.COMPLEX | {"w"}
 _COMPLEX = Term("set", (), "C")
 
 
-def over_complex(claim: Claim) -> Claim:
-    """The claim with those letters assumed complex."""
+def over_complex(claim: Claim, facts: Sequence[Term] = ()) -> Claim:
+    """The claim with those letters assumed complex, but for any that one of the further `facts` bounds."""
     parts = [
         part for part in walk(claim.relation) if part.op == "adjoint" or part.name in _OF_COMPLEX_NUMBERS
     ]
     if not parts:
         return claim
     stated = free_in(fact for fact in claim.assumptions if fact.op != "property" or fact.name != "scalar")
+    stated |= {side.name for fact in facts if fact.op in ORDERINGS for side in fact.args if side.op == "sym"}
     atoms = [atom for part in parts for atom in walk(part) if atom.op in ("sym", "index")]
     whole = {part.args[0] for part in parts}
     found = [atom for atom in dict.fromkeys(atoms) if _head(atom) in claim.relation.free - stated]
