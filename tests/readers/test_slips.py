@@ -265,6 +265,19 @@ def test_what_is_meant_is_not_even_a_suspect(text):
     assert doubts(text, SUSPECT) == []
 
 
+def test_a_triangle_of_a_matrix_may_have_a_letter_of_its_own():
+    rows = [" & ".join(f"{'r' if i <= j else 'v'}_{{{i}{j}}}" for j in range(1, 5)) for i in range(1, 5)]
+    assert not doubts(r"$$W = \begin{pmatrix}" + r"\\".join(rows) + r"\end{pmatrix}$$", SUSPECT)
+
+
+def test_a_letter_that_a_code_span_explains_is_no_stray():
+    page = "".join(f"Take $g(z) = (z - a_i)^{{{n}}}$. " for n in range(2, 24))
+    page += r"$$h(z) = \sum_i (z - a_i)^2 + \sum_i (z - \alpha_i)^3$$"
+    assert "stands alone" in doubts(page, SUSPECT)[0].message
+    explained = doubts(page + r" Here `\alpha_i` are the other roots.", SUSPECT)
+    assert not any("stands alone" in slip.message for slip in explained)
+
+
 def test_a_restatement_shows_both_places():
     text = "$$P = c \\rho S u^3 \\tag{4}$$\n\nRecall from (4) that\n\n$$P = c \\rho S u^2$$\n"
     results = verify.audit_text(text, format="markdown").results

@@ -21,6 +21,8 @@ from verify.latex.tokens import Token
 
 # A letter that stands alone in prose, outside any formula. `a`, `A` and `I` are words.
 _LONE_LETTER = re.compile(r"(?<![A-Za-z'’\\.])[b-zB-HJ-Z](?![A-Za-z'’]|\.[a-z])")
+# Outside formulas, as in code spans, a Greek letter is still written by its command.
+_COMMAND = re.compile(r"\\[a-zA-Z]+")
 
 DIRECTIONS = {"lt": 1, "le": 1, "gt": -1, "ge": -1}  # of the links that order their sides
 LONGEST_LINE = 1500  # items; the finders compare a line's symbols with each other, and skip longer ones
@@ -165,6 +167,10 @@ class Page:
             if isinstance(block, Prose):
                 for letter in _LONE_LETTER.findall(block.words):
                     places[letter].append(block.start)
+        edges = [0, *[edge for block in self.formulas for edge in (block.start, block.end)], len(self.text)]
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            for command in _COMMAND.finditer(self.text, start, end):
+                places[command[0]].append(command.start())
         return {letter: sorted(found) for letter, found in places.items()}
 
     def gap(self, letter: str, line: Line) -> int | None:
