@@ -23,7 +23,8 @@ Part = Term | str  # an index, or a label as LaTeX
 
 
 def pattern(parts: Sequence[Part]) -> str:
-    return ",".join([part if isinstance(part, str) else SLOT for part in parts])
+    listed = ",".join([part if isinstance(part, str) else SLOT for part in parts])
+    return listed.replace("(,", "(").replace(",)", ")")
 
 
 def indices(parts: Sequence[Part]) -> list[Term]:
