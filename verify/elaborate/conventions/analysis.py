@@ -122,8 +122,6 @@ def of_analysis(term: Term, scene: Scene) -> Term | None:
             return when(name in scene.definitions, unknown(term))  # y(0) and min y
         case Term("sym", _, "j") if "index" not in scene.operators and "j" in free_in(scene.terms[1:]):
             return when(not scene.names.isdisjoint("zZs"), const("i"))
-        case Term("index", (Term("sym", _, r"\epsilon" | r"\varepsilon"), _, _, _)):
-            return unknown(term)
         case Term("call", (Term("sym", _, r"\phi" | r"\varphi"), _)):
             return when(any(part.name == "normal_cdf" for part in scene.parts), unknown(term))
         case Term("fn", (x,), "sigmoid"):

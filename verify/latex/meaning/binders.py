@@ -21,7 +21,6 @@ from verify.latex.syntax.trees import (
     items_of,
     placed,
     scripts,
-    symbol_name,
 )
 from verify.latex.syntax.words import is_word
 from verify.latex.tokens import Unreadable
@@ -106,14 +105,6 @@ def _ranged(context: Context, items: Sequence[Term], body: Term) -> Term | None:
     item = items[0]
     word = core(item).name
     below = scripts(item)[1]
-    if (
-        below.op == "eq"
-        and is_bracket(items_of(below.args[1])[-1])
-        and scripts(item)[2] is EMPTY
-        and symbol_name(below.args[0])
-    ):
-        # A sum of one term.
-        return node("at", context.read_variable(below.args[0]), body, context.read(below.args[1]))
     found = _unnamed(context, item, body) if below.op in ("empty", "num") else ranges(context, items)
     if found is None:
         return None
