@@ -35,6 +35,7 @@ _STYLES = (
     *[Style.ANY] * 20,
 )
 _STEPS = 4000  # for one variant
+_TRANSLATION_STEPS = 12  # what inferring the shapes of a variant is charged
 _EFFORT = 100_000  # for all together
 
 
@@ -107,6 +108,7 @@ class Probe:
         if self.space.models and (known := self._translations.get(term)) is not None:
             return known
         written = term
+        self.effort.steps -= _TRANSLATION_STEPS * any(models.translate for models in self.space.models)
         if self.space.lowered:
             term = self.space.lowered.translate(term)
         for models in self.space.models:

@@ -50,6 +50,7 @@ MAX_CHECKS = 10
 SCREENINGS = 2500  # of one edit, and as many again of two
 UNAIDED = 40  # screenings, after which it pays to find out which terms cannot be at fault
 ANALYSIS_WEIGHT = 25  # screenings that one costs if it has to integrate, sum or take a limit afresh
+LAST_SIGN = 1.41  # the rank by which the usual slips of a sign have been tried, on both sides
 FITTED_FROM = 1.9  # solving takes several evaluations a site, so it waits until cheaper guesses have failed
 LONGEST_HINT = 40
 
@@ -75,20 +76,23 @@ def find_repairs(
     most: int = 3,
     max_cost: float = math.inf,
     effort: int = 60_000,
+    effort_past_signs: int = 60_000,
 ) -> list[Repair]:
     """Up to `most` repairs of different effect, smallest first; no single edit costs over `max_cost`.
 
     The claim's spans are offsets into `source`, and `reread` gives the claim that edits of it would make.
-    Only `sides` are edited. `effort` bounds the steps of evaluation that screening may take.
+    Only `sides` are edited. `effort` bounds the steps of evaluation that screening may take, and
+    `effort_past_signs` those that are left once the signs have been tried.
     """
     if size(claim.relation) > LARGEST_RELATION:
         return []
     search = _Search(claim, source, reread, seed, sides, effort)
     repairs: list[Repair] = []
     # Most searches screen out every edit, and until one passes they depend on these values alone.
-    in_vain = Note(lambda: (claim, _spelling(claim, source), seed, *sides, most_edits, max_cost, effort))
+    bounds = most_edits, max_cost, effort, effort_past_signs
+    in_vain = Note(lambda: (claim, _spelling(claim, source), seed, *sides, *bounds))
     if not in_vain.recall():
-        repairs += islice(search.verified(search.single_edits(max_cost)), most)
+        repairs += islice(search.verified(search.single_edits(max_cost, effort_past_signs)), most)
         if not repairs and most_edits > 1:
             repairs += islice(search.verified(search.double_edits()), 1)
         if not search.has_candidate:
@@ -137,9 +141,11 @@ class _Search:
             yield from waiting[:ready]
             del waiting[:ready]
 
-    def single_edits(self, max_cost: float) -> Iterator[Change]:
-        relation, later = self.claim.relation, []
+    def single_edits(self, max_cost: float, effort_past_signs: int) -> Iterator[Change]:
+        relation, later, effort = self.claim.relation, [], self.probe.effort
         for guess in self.guesses(self.sites, max_cost, together=True):
+            if _rank(guess) > LAST_SIGN:
+                effort.steps = min(effort.steps, effort_past_signs)
             if guess.cost < FITTED_FROM:
                 yield (guess,)
             else:

@@ -64,11 +64,13 @@ def holding(attempt: Attempt, sides: Sequence[Parsed], seed: int) -> Claim | Non
     return claim if examine(claim, seed + 1).holds else None
 
 
-def find_mends(attempt: Attempt, max_cost: float, leniently: bool, seed: int, stake: float = 1) -> list[Mend]:
+def find_mends(
+    attempt: Attempt, max_cost: float, leniently: bool, seed: int, stakes: tuple[float, float] = (1, 1)
+) -> list[Mend]:
     """Smallest first. `leniently`: they need hold only where roots and logarithms are safe.
 
-    `stake` is the confidence that the cheapest edit would give. It is both the chance that there is an edit
-    and the worth of finding it, so the search's effort goes with its square.
+    `stakes` are the confidences that a sign and another edit would give. Each is both the chance that there
+    is such an edit and the worth of finding it, so the search's effort goes with its square.
     """
     step = attempt.step
 
@@ -96,6 +98,9 @@ def find_mends(attempt: Attempt, max_cost: float, leniently: bool, seed: int, st
     )
     simple = simple and max_cost >= TWO_EDITS
     text = step.block.source.text
+    efforts = [round(EFFORT * min(1, stake / FULL_STAKE) ** 2) for stake in stakes]
+    if attempt.is_formal:
+        efforts[1] //= 3  # it has no sum or integral to evaluate, so its steps go further
     repairs = find_repairs(
         narrowed(attempt.claim),
         text,
@@ -103,7 +108,8 @@ def find_mends(attempt: Attempt, max_cost: float, leniently: bool, seed: int, st
         seed,
         most_edits=2 if simple else 1,
         max_cost=max_cost,
-        effort=round(EFFORT * min(1, stake / FULL_STAKE) ** 2),
+        effort=max(efforts),
+        effort_past_signs=efforts[1],
     )
     return [
         Mend(change.side, change.syntax, attempt, each) for each in repairs if (change := changed(each.edits))

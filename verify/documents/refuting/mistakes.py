@@ -170,7 +170,8 @@ class Inquiry:
             return []
         # A step that holds for some values may be meant for just those, so its repair has to hold for all.
         leniently = not suspect.evidence.features["holds_somewhere"]
-        mends = find_mends(attempt, max_cost, leniently, seed, confidence(_at_best(suspect, 1, mends_both)))
+        sign, *others = (confidence(_at_best(suspect, cost, mends_both)) for cost in (1, *COSTS[2:4]))
+        mends = find_mends(attempt, max_cost, leniently, seed, (sign, max(others)))
         is_plain = not (attempt.reading or attempt.is_formal) and attempt.step.link.op == "eq"
         cheap = [mend for mend in mends if mend.repair.cost <= COSTS[3]]
         if leniently and is_plain and all(self._vouched_for(mend.side, attempt.step.left) for mend in cheap):
