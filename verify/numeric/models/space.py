@@ -74,16 +74,19 @@ class Space(Setting):
         self._rejections += 1
         raise Rejected()
 
-    def _listed(self, name: str, place: int, everything: list[Value]) -> list[Value]:
-        """The members of a named set. One that has a rival on the other side lacks a member of its own.
+    def _listed(self, name: str, point: Point) -> list[Value]:
+        """The members of a named set: a random part of the range, if there are other sets to tell it from.
 
-        Any other is the whole range, since a sum over `s ∈ S` is often followed by one over plain `s`.
+        Beside a sum that names no set it is the whole range, since `s ∈ S` is often shortened to `s`.
         """
-        left, right = [side.free.intersection(self.survey.sets) for side in self.relation.args[:2]]
+        everything, random = counting(point)[:8], point.random(name)
         is_unnamed = any(part.op in OVER_A_SET and len(part.args) == 2 for part in walk(self.relation))
-        if is_unnamed or not (left and right) or name in left & right or len(everything) < 2:
+        # Each set in turn is the whole range, so that their sizes differ too.
+        turn = list(self.survey.sets).index(name) - point.number
+        count = len(self.survey.sets)
+        if is_unnamed or min(count, len(everything)) < 2 or turn % (count + 1) == 0:
             return everything
-        return [member for at, member in enumerate(everything) if at != place % len(everything)]
+        return random.sample(everything, random.randrange(1, len(everything)))
 
     def sibling(self, point: Point, style: Style, names: frozenset[str]) -> Point:
         """A point that differs from this one in these symbols alone, if it has the same number."""
@@ -111,9 +114,9 @@ class Space(Setting):
             if variable.checks and not _hold(variable.checks, point):
                 self._mend(variable, point, scan)
             unknowns.drawn[name] = values[name]
-        for place, name in enumerate(self.survey.sets):
+        for name in self.survey.sets:
             if name not in values and name not in self.reserved:
-                values[name] = FiniteSet(self._listed(name, place, counting(point)[:8]))
+                values[name] = FiniteSet(self._listed(name, point))
         for models in self.models:
             point.models["extended"] = True
             models.draw(point)
