@@ -79,6 +79,16 @@ async def test_the_missing_assumption_can_be_added(editor, tmp_path, page):
     assert hover.contents.value.startswith(("**proved**", "**tested**"))
 
 
+async def test_an_undecided_step_offers_the_assumption_that_settles_it(editor, tmp_path):
+    uri = await editor.open(tmp_path / "a.md", "So\n\n$$w^3 + \\cos w = (s - 4)^3 + \\cos(s - 4)$$\n")
+    assert not editor.client.diagnostics[uri]
+    at = types.Position(2, 15)
+    (assume,) = [each for each in await editor.actions(uri, types.Range(at, at)) if "Assume" in each.title]
+    await editor.apply(uri, assume)
+    hover = await editor.hover_at(uri, editor.texts[uri].rindex("="))
+    assert hover.contents.value.startswith("**proved**")
+
+
 async def test_hovering_over_a_relation_gives_its_verdict(editor, tmp_path):
     page = PAGE + "\n$$\\sqrt{x^2} + x = 2x$$\n"
     uri = await editor.open(tmp_path / "a.md", page)

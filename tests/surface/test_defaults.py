@@ -148,3 +148,15 @@ def test_interactive_fixing_applies_what_is_accepted(book, cli, monkeypatch, ans
     assert "".join("1" if sign == "-" else "0" for sign in signs) == mended
     assert outcome.code == (0 if mended == "11" else 1)
     assert "+ &= a^2 - 2ab + b^2\n(1/2) Apply this" in outcome.err
+
+
+def test_interactive_fixing_offers_a_suspect_only_on_request(book, cli, monkeypatch):
+    monkeypatch.setattr("verify.decide.model.THRESHOLD", 1.1)  # every doubt is a suspect
+    for words, is_mended in (([], False), (["--suspects"], True)):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("y\n"))
+        cli("audit", "square.md", "--fix", "--interactive", "--no-cache", *words)
+        assert ("- 2ab" in (book / "square.md").read_text()) == is_mended
+
+
+def test_a_counterexample_keeps_the_decimals_of_its_formula(cli):
+    assert "is 0.1369 and the right side is 0.0153" in cli("check", "0.37^2 = 0.0153").out

@@ -27,7 +27,10 @@ def repaired(
     reports = dict(zip(files, check(files), strict=True))
     findings: dict[str, list[Result]] = {}
     for event in policy.weigh(contents(reports.values())):
-        if isinstance(event, Step) and event.needs_attention and event.result.edits:
+        if not isinstance(event, Step) or not event.result.edits:
+            continue
+        is_asked_for = arguments.interactive and arguments.suspects and event.result.is_suspect
+        if event.needs_attention or is_asked_for:
             findings.setdefault(event.result.path, []).append(event.result)
     changed, any_doubtful = [], False
     review = Review(console, sum(map(len, findings.values())))

@@ -112,6 +112,7 @@ class Result:
     corrected_statement: str | None = None  # `run` only: what was confirmed in place of a refuted statement
     as_declared: bool = True  # false where a step is not what its derivation or a `verify: claim` says it is
     unknown_macros: tuple[str, ...] = ()  # `audit` only: those of the step that have no definition
+    assumption: str | None = None  # `audit` only: LaTeX that would settle an undecided step, if assumed
     perturbations: tuple[bool, ...] = ()  # `run --mutate`: for each one tried, whether it was refuted
 
     @property

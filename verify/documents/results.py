@@ -52,6 +52,7 @@ def step_result(step: Step, outcome: Outcome, settings: Settings) -> Placed:
         facts=judgement.facts,
         hint=source.in_own_syntax(start, repair.hint) if repair else None,
         why=outcome.why,
+        assumption=outcome.assumption,
         excerpt=source.excerpt(start, end, left.start, right.end)
         if outcome.evidence or judgement.verdict in _SHOWN_IN_PLACE
         else None,

@@ -1,4 +1,4 @@
-"""Code actions on a finding: apply its repair, state what it assumes, or ignore it."""
+"""Code actions on a step: apply its repair, state what it assumes, or ignore it."""
 
 from __future__ import annotations
 
@@ -30,8 +30,9 @@ def actions(result: Result, offset: int, request: Request) -> Iterator[Action]:
 
     if result.edits:
         yield Action(_repair_title(result, request.text), result.edits, result.fixable)
-    if result.conditions and result.verdict in (Verdict.CONDITIONAL, Verdict.REFUTED, Verdict.UNDECIDED):
-        assumption = one_line(", ".join(result.conditions))
+    needs = [result.assumption] if result.assumption else result.conditions
+    if needs and result.verdict in (Verdict.CONDITIONAL, Verdict.REFUTED, Verdict.UNDECIDED):
+        assumption = one_line(", ".join(needs))
         if edits := commented(read, request.text, offset, assumption):
             yield Action(f"Assume {assumption}", edits)
     if edits := commented(read, request.text, offset, None):

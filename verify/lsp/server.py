@@ -234,10 +234,13 @@ class Server(LanguageServer):
             snapshot.offset(params.text_document.uri, at) for at in (params.range.start, params.range.end)
         )
         for marker, event in zip(document.markers, document.events, strict=True):
-            level = messages.severity(event, self.suspects)
-            if level and isinstance(marker.item, Result) and marker.first <= end and start <= marker.last:
-                shown = [messages.diagnostic(marker.item, level, snapshot.range(marker.start, marker.end)[1])]
-                found = await asyncio.to_thread(list, actions(marker.item, marker.start, document.request))
+            result = marker.item
+            if not isinstance(result, Result) or end < marker.first or marker.last < start:
+                continue
+            if (level := messages.severity(event, self.suspects)) or result.assumption:
+                span = snapshot.range(marker.start, marker.end)[1]
+                shown = [messages.diagnostic(result, level, span)] if level else None
+                found = await asyncio.to_thread(list, actions(result, marker.start, document.request))
                 for title, edits, is_preferred in found:
                     changes: dict[str, list[types.TextEdit]] = {}
                     for buffer, edit in map(snapshot.text_edit, edits):

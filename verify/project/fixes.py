@@ -85,9 +85,16 @@ def _change(text: str, edits: Sequence[Edit]) -> str:
 
 def _around(text: str, edits: Sequence[Edit], reach: int) -> tuple[str, str]:
     start, end = min(edits).start, max(edits).end
-    start = max(start - reach, text.rfind("\n", 0, start) + 1)
-    end += len(text[end : end + reach].partition("\n")[0])
+    before = text[max(0, start - 2 * reach) : start].rpartition("\n")[2]
+    after = text[end : end + 2 * reach].partition("\n")[0]
+    start, end = start - _to_a_space(before[::-1], reach), end + _to_a_space(after, reach)
     return text[start:end].strip(), apply_edits(text, edits, start, end).strip()
+
+
+def _to_a_space(text: str, least: int) -> int:
+    """The length up to the first space from `least` on, so that an excerpt cuts no command in half."""
+    found = text.find(" ", least)
+    return len(text) if found < 0 else found
 
 
 def _repaired(path: str, checked: str | None, repairs: Sequence[Result]) -> tuple[str, bytes, bytes]:

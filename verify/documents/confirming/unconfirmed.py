@@ -45,7 +45,7 @@ def unconfirmed(step: Step, trial: Trial, context: Context) -> Outcome:
         advice = f"if that is meant, put `{comment.format(f'assume {assumption}')}` before it"
     else:
         advice = f"to take it as given, put `{comment.format('ignore')}` before it"
-    return Outcome(undecided(reason), why=advice)
+    return Outcome(undecided(reason), why=advice, assumption=assumption)
 
 
 def _role(step: Step, trial: Trial, context: Context) -> str | None:

@@ -21,6 +21,7 @@ class Outcome:
     claim: Claim | None = None  # of a doubt: the claim that is false
     repair: Repair | None = None
     why: str | None = None
+    assumption: str | None = None  # that would settle an undecided step
     fault: tuple[int, int] | None = None  # the span to point at, where no repair does
     evidence: Evidence | None = None  # makes it a doubt, which `decide.page` may put in the step's place
     explains: int | None = None  # of a doubt: the position of another step that fails for the same cause

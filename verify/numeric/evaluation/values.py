@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 from flint import acb, arb, fmpq
@@ -168,7 +169,8 @@ def show(value: Value, digits: int = SHOWN_DIGITS) -> str:
             return parts[0] if parts[1] == "0" else imaginary
         return f"{parts[0]} - {imaginary[1:]}" if imaginary[0] == "-" else f"{parts[0]} + {imaginary}"
     if type(value) is fmpq and value.height_bits() <= (64 if value.q == 1 else 24):
-        return str(value)
+        is_decimal = value.q % 25 == 0 and 10**24 % value.q == 0  # as the page most likely wrote it
+        return f"{Decimal(int(value.p)) / int(value.q):f}" if is_decimal else str(value)
     value = ball(value)
     if is_infinite(value):
         return "∞" if value > 0 else "-∞"
