@@ -157,3 +157,23 @@ def test_a_hypothesis_that_words_may_state_is_not_called_missing(audited):
 def test_a_dagger_may_be_a_pseudo_inverse(audited):
     (step,) = audited(r"With the pseudo-inverse, $$(B^T B)^{-1} B^T c = B^\dagger c$$")
     assert step.verdict in (Verdict.UNDECIDED, Verdict.PREMISE)
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        (r"Let $M$ and $N$ be matrices. Then $$(MN)^{-1} = @$$", "M^{-1}N^{-1}", "N^{-1}M^{-1}"),
+        (r"With natural logarithms, $\log 1000 = @$.", "3", "6.908"),
+        (r"The information in bits is $$-\log \frac18 = @$$", "2.079", "3"),
+        (r"Let $T \sim \mathrm{Exp}(\lambda)$. Then $$E[T] = @$$", r"\lambda", r"1/\lambda"),
+    ],
+)
+def test_no_convention_excuses_a_step_against_the_words(audited, text, wrong, right):
+    assert audited(text.replace("@", wrong)).findings
+    assert audited(text.replace("@", right)).results[-1].verdict in CONFIRMED
+
+
+@pytest.mark.parametrize("formula", [r"|u + v| = |u| + |v|", r"\sqrt{t^2} = t"])
+def test_a_claimed_formula_is_not_narrowed(audited, formula):
+    assert audited(f"$${formula}$$").results[-1].verdict in CONFIRMED
+    assert audited(f"<!-- verify: claim -->\n$${formula}$$").results[-1].verdict not in CONFIRMED

@@ -203,7 +203,7 @@ class _Search:
         most = EXPANSIONS_TRIED // 4 if number else EXPANSIONS_TRIED
         for expansion in _expansions(self.step, reading.term, self.context)[:most]:
             # A calculation may end in a name, or go on from one, by the very equation that defined it.
-            is_naming = self.step.left > 0 and any(side.op in NAMED for side in reading.term.args)
+            is_naming = self.step.left > 0 and sum(side.op in NAMED for side in reading.term.args) == 1
             if (repeated := _repetition(expansion, reading.term)) and not is_naming:
                 self.repeats = self.repeats or (repeated if repeated < self.step.chain.start else None)
             elif not number or expansion.imbalance <= FAR_APART:
@@ -326,6 +326,8 @@ def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcom
     stated = context.conditions(step, claim.relation.free, 2)
     ranges = [each.proposition for each in stated_ranges(claim, stated)]
     for assumptions, places in domains(claim, stated):
+        if assumptions and not places and step.block.claimed:
+            break  # the author has said that it holds as it stands
         judgement = judge(claim.assuming(*assumptions), settings)
         # Both sides may be defined only where the document says that its variables are not.
         if ranges and judgement.conditions and not quick_check(claim.assuming(*ranges), settings.seed):
@@ -365,11 +367,9 @@ def _printed_definitions(step: Step, context: Context, name: Hashable) -> list[D
 
 def _repetition(expansion: Expansion, relation: Term) -> int | None:
     """The place of the one definition that it uses, if that is the relation itself, and so no evidence."""
-    if len(expansion.definitions) == 1:
-        (definition,) = expansion.definitions
-        if {definition.head, definition.value} == set(relation.args[:2]):
-            return definition.place
-    return None
+    places = {each.place for each in expansion.definitions}
+    is_itself = any({each.head, each.value} == set(relation.args[:2]) for each in expansion.definitions)
+    return places.pop() if is_itself and len(places) == 1 else None
 
 
 def _as_written(relation: Term) -> Term:
@@ -429,6 +429,8 @@ def _names_something_new(relation: Term, claim: Claim) -> bool:
         and isinstance(key(name), str)  # unlike an entry of a product
         and not (name.name == IDENTITY and has_arrays(claim))
         and key(name) not in keys(other)
-        and not any(each.op in ("eq", relation.op) and key(name) in each.free for each in claim.assumptions)
+        and not any(
+            each.op in ("eq", "sim", relation.op) and key(name) in each.free for each in claim.assumptions
+        )
         for name, other in ((left, right), (right, left))
     )

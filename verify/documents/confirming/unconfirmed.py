@@ -19,6 +19,7 @@ from verify.documents.discourse.outcomes import Outcome
 from verify.documents.discourse.scopes import within
 from verify.documents.discourse.steps import INEQUALITIES, Step
 from verify.documents.layout.signs import QUANTIFIERS
+from verify.documents.probability import gives_a_moment
 from verify.elaborate.caveats import in_own_terms
 from verify.latex.printer import to_latex
 from verify.numeric.sampling import obstacle
@@ -61,6 +62,8 @@ def _role(step: Step, trial: Trial, context: Context) -> str | None:
         return None
     if _gives_a_range(step, relation):
         return "a condition"
+    if any(gives_a_moment(each.claim, each.surroundings.stated) for each in trial.failures):
+        return None
     is_derived = intent.is_derived(step)
     # `… = c`, for a letter that the page has not had, names what went before.
     names = [side for side, applies in ((left, opens), (right, True)) if applies and is_name(side)]

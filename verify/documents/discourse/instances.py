@@ -59,7 +59,9 @@ def _restated(definitions: Sequence[Definition], term: Term) -> Iterator[Definit
         values: dict[str, Term] = {}
         if not definition.implied and _matches(definition.head, term, values):
             value = rewrite(substitute(definition.value, values), _with_one_offset)
-            if term not in walk(value):
+            # `a_i = 0` is mostly said of some entries, or of another example's.
+            is_general = term.op in PROBABILITY_OPERATORS or value != definition.value
+            if is_general and term not in walk(value):
                 yield Definition(term, value, (), definition.place, origin=definition)
                 return
 

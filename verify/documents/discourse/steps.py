@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -19,6 +20,11 @@ Parsed = Term | Unreadable
 EQUALITIES = frozenset({"eq", "define", "equiv"})
 INEQUALITIES = frozenset({"lt", "le", "gt", "ge"})
 CHECKED = EQUALITIES | INEQUALITIES | {"approx", "propto", "congruent", "sim"}
+_BASES = {
+    "e": r"\bnatural log|\bnats?\b|\bbase[- ]\$?e\b|自然对数",
+    "2": r"\bin bits\b|\bbinary log|\bbase[- ]\$?(?:2|two)\b|以 ?\$?2\$? ?为底",
+    "10": r"\b(?:common|decimal) log|\bbase[- ]\$?(?:10|ten)\b|常用对数|以 ?\$?10\$? ?为底",
+}
 _WORKED_OUT = frozenset({"add", "mul", "div", "pow", "fn"})
 _ELEMENTARY = _WORKED_OUT | {"neg", "num", "const", "sym"}
 
@@ -138,15 +144,28 @@ class Step:
         found = readings(relation, notation)
         if op == "in":
             found = (replace(each, term=as_one_relation(each.term)) for each in found)
-        yield (first := next(found))
-        if notation.log_base is None and any(
+        first = next(found)
+        is_open = notation.log_base is None and any(
             part.name == "log" and not part.free for part in walk(first.term)
-        ):
+        )
+        stated = stated_base(self.block) if is_open else None
+        if stated and stated != "e":
+            found = readings(relation, replace(notation, log_base=num(int(stated))))
+            first = next(found)
+        yield first
+        if is_open and not stated:
             for base in (2, 10):
                 other = next(readings(relation, replace(notation, log_base=num(base))))
                 if other.term != first.term:
                     yield replace(other, choices=(*other.choices, f"log is to base {base}"))
         yield from found
+
+
+def stated_base(block: Math) -> str | None:
+    """The base of logarithms that the words at a formula name, if they name just one."""
+    words = f"{block.before} {block.after}"
+    named = [base for base, pattern in _BASES.items() if re.search(pattern, words, re.IGNORECASE)]
+    return named[0] if len(named) == 1 else None
 
 
 def parsed(tokens: Sequence[Token]) -> Parsed:

@@ -1,7 +1,21 @@
 """What a page of statistics takes for granted about its steps."""
 
-from verify.documents.probability.evidence import imbalance, is_informed, known, may_be_assumed
+from verify.documents.probability.evidence import (
+    gives_a_moment,
+    imbalance,
+    is_informed,
+    known,
+    may_be_assumed,
+)
 from verify.documents.probability.meanings import modelled
 from verify.documents.probability.statistics import usual_meanings
 
-__all__ = ["imbalance", "is_informed", "known", "may_be_assumed", "modelled", "usual_meanings"]
+__all__ = [
+    "gives_a_moment",
+    "imbalance",
+    "is_informed",
+    "known",
+    "may_be_assumed",
+    "modelled",
+    "usual_meanings",
+]

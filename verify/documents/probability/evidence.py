@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from verify.core.claims import Claim
-from verify.core.terms import BINDERS, PROBABILITY_OPERATORS, RELATIONS, walk
+from verify.core.terms import BINDERS, PROBABILITY_OPERATORS, RELATIONS, Term, walk
 from verify.documents.probability.stated import RELATING, is_law, subject
 from verify.elaborate.probability.definitions import INFORMATION, MOMENTS, root, split
 from verify.elaborate.probability.hypotheses import is_about_dependence, without_log
@@ -72,6 +74,16 @@ def may_be_assumed(claim: Claim, place: int) -> bool:
     around = [p for p in parts if p.op == "prob" and p.start <= place < p.end]
     of_variables = any(all(part.op not in RELATIONS for part in walk(prob)) for prob in around)
     return of_variables and any(part.op in BINDERS or part.op in MOMENTS | INFORMATION for part in parts)
+
+
+def gives_a_moment(claim: Claim, stated: Sequence[Term]) -> bool:
+    """Whether it gives the mean or the variance of a variable in the parameters of its one stated law."""
+    moment, value = claim.relation.args[:2]
+    if claim.relation.op != "eq" or moment.op not in ("expect", "var") or moment.args[0].op != "sym":
+        return False
+    laws = {each for each in stated if each.op == "sim" and each.args[0] == moment.args[0]}
+    is_known = len(laws) == 1 and any(is_law(each) and each in laws for each in claim.assumptions)
+    return is_known and bool(value.free) and value.free <= laws.pop().args[1].free
 
 
 def is_informed(claim: Claim) -> bool:

@@ -93,13 +93,15 @@ def _derived_law(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
 
 
 def _reparametrised(claim: Claim) -> Iterator[Claim]:
-    """Gamma(a, b) has a rate in some books and a scale in others. But σ² and Σ are always variances."""
+    """Gamma(a, b) has a rate in some books and a scale in others. But σ² is a variance, and λ a rate."""
     distributions = stated.parts_of((claim.relation, *claim.assumptions), "distribution")
     for name, count in dict.fromkeys((each.name, len(each.args)) for each in distributions):
         lasts = [each.args[-1] for each in distributions if each.name == name]
         settled = stated.parts_of(lasts, "pow") or any(r"\Sigma" in last.free for last in lasts)
+        is_rate = any(last.name == r"\lambda" for last in lasts)
         for other in called(words(name)[0], count):
-            if other != name and not (settled and other in VARIANTS):
+            is_excluded = (settled and other in VARIANTS) or (is_rate and other.endswith("_scale"))
+            if other != name and not is_excluded:
                 rule = partial(_renamed, name, other)
                 yield Claim(
                     rewrite(claim.relation, rule), tuple([rewrite(a, rule) for a in claim.assumptions])

@@ -19,7 +19,7 @@ from verify.core.claims import Claim
 from verify.core.terms import Term, const, fn, mul, node, num, operators, rewrite, size, substitute, walk
 from verify.documents.discourse import intent
 from verify.documents.discourse.intent import cues, says
-from verify.documents.discourse.steps import Step
+from verify.documents.discourse.steps import Step, stated_base
 from verify.functions import TRIGONOMETRIC
 from verify.numeric.evaluation.values import NoValue, ball
 from verify.numeric.matrices.matrices import Matrix
@@ -148,7 +148,7 @@ def _rewritings(step: Step, words: str) -> Iterator[tuple[str, bool, Callable[[T
     yield "with dots between thousands", True, _without_separators
     tokens = [token.text for side in step.chain.sides[step.left : step.right + 1] for token in side.tokens]
     if any(one == r"\log" and other != "_" for one, other in pairwise(tokens)):
-        for base in (2, 10):
+        for base in () if stated_base(step.block) else (2, 10):
             yield f"with logarithms to base {base}", True, _logarithms_to(base)
     yield "if a function takes the brackets that follow it", True, _reaching_further
     if tokens[-1] == "!":

@@ -79,6 +79,7 @@ STEP = Mechanism(
         "other_algebra": Feature(-2.5, "the text is about things that need not behave as numbers do"),
         "approximate": Feature(-1.5, "it is announced as an approximation"),
         "series": Feature(+4.5, "it gives the first terms of the power series of a known function"),
+        "moment": Feature(+4.3, "it gives the mean or the variance of a stated law, in its parameters"),
         # Its gap.
         "miscounted": Feature(+3.0, "multiplied out, both sides of a row have the same terms"),
         "scaled": Feature(+2.0, "one side of a row is a multiple of the other"),
@@ -178,8 +179,14 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
         "words": bool(relation.free)
         and found <= _WORD
         and not (attempt.places or is_arithmetic)
+        and not any(
+            fact.name == "matrix" and fact.free & relation.free for fact in attempt.surroundings.stated
+        )
         and "div" not in chain_operators,
         "constrained": any(fact.free <= relation.free and size(fact) <= SHORT_FACT for fact in facts),
+        "moment": opens
+        and not definitions
+        and probability.gives_a_moment(attempt.claim, attempt.surroundings.stated),
         "justified": not is_arithmetic
         and (bool(step.link.references and not attempt.places) or intent.appeals_to_a_property(step)),
         **({} if other_algebra else of_gap(attempt)),

@@ -42,15 +42,20 @@ def usual_hypotheses(claim: Claim) -> Iterator[tuple[Term, ...]]:
     # Whoever writes X^T X or A S A^T does not take that matrix for a symmetric one.
     products = [factors(part) for part in parts if part.op == "mul"]
     sandwiched = {factor for chain in products for factor in chain if node("transpose", factor) in chain}
+    # The only idempotent matrix with an inverse is the identity.
+    inverses = [part.args[0] for part in parts if part.op == "pow" and part.args[1].op == "neg"]
+    inverted = {factor for each in inverses for factor in (factors(each) if each.op == "mul" else [each])}
     for name in _USUAL:
         candidates = [matrix for matrix in plain if name == "orthogonal" or matrix not in sandwiched]
+        candidates = [matrix for matrix in candidates if name != "idempotent" or matrix not in inverted]
         yield from ((Term("property", (matrix,), name),) for matrix in candidates)
         if len(candidates) > 1 and name in ("symmetric", "orthogonal"):
             yield tuple([Term("property", (matrix,), name) for matrix in candidates])
     for matrix in matrices[:_MAX_MATRICES]:
         if matrix not in square:
             yield (node("eq", node("mul", node("transpose", matrix), matrix), node("identity")),)
-    for matrix in [matrix for matrix in plain if name_of(head(matrix).name).letter in PROJECTIONS][:1]:
+    singular = [matrix for matrix in plain if matrix not in inverted]
+    for matrix in [matrix for matrix in singular if name_of(head(matrix).name).letter in PROJECTIONS][:1]:
         yield (Term("property", (matrix,), "symmetric"), Term("property", (matrix,), "idempotent"))
     yield from size_hypotheses(claim, shapes)
 
