@@ -10,6 +10,7 @@ WRONG = {
 FINE = {
     "equation": r"$$5x + 11 = 3x + 2$$",
     "equation with brackets": r"$$7(u - v) = u + v$$",
+    "distractor": "Which one is right?\n\na) $(t-3)^2 = (t-3)(t-3) = t^2 + 6t + 9$",
     "roots": r"$$0 = 35(3x^2 - 4x + 1) = 105x^2 - 140x + 35 = (3x - 1)(x - 1)$$",
     "unseen fact": r"$$S = (x + y)^2 = x^2 + 2xy + y^2 = 4 + 2xy$$",
 }
