@@ -67,6 +67,8 @@ def test_a_wrong_derivative_confirms_no_value(audited):
         ("t > 3", "|t - 3| = 3 - t"),
         ("t > 0", "|t - 1| + t = 1"),
         (r"t \in [-1, 1]", r"\sqrt{t^2} + 1 = t + 1"),
+        ("|t| > 2", r"\sum_{j=1}^\infty t^j = \frac{t}{1-t}"),
+        (r"t \in \mathbb{R}", r"\arccos(\cos t) + 1 = t + 1"),
         ("t > 2", r"\sum_{j=1}^\infty t^j = \frac{t}{1-t}"),
     ],
 )
@@ -79,3 +81,16 @@ def test_a_bound_after_a_formula_is_for_that_formula(audited):
     report = audited("Let $t > 0$.\n\nOn the other side, $|t| + 3t = 2t$ for $t < 0$.")
     assert report.results[1].verdict in CONFIRMED
     assert not report.findings
+
+
+@pytest.mark.parametrize("words", ["Let $k$ be {}.", "For $k$ {},", "For {} $k$,"])
+def test_a_stated_parity_holds_until_the_other_is_stated(audited, words):
+    step = " $(-1)^k (k + 3) = k + 3$."
+    assert audited(words.format("even") + step).results[-1].verdict in CONFIRMED
+    assert audited("Let $k$ be even.\n\n" + words.format("odd") + step).results[-1].verdict not in CONFIRMED
+
+
+def test_a_parity_that_is_one_case_confirms_and_refutes_nothing(audited):
+    report = audited("If $k$ is even, $(-1)^k (k + 3) = k + 3$. Otherwise, $(-1)^k (k + 3) = -k - 3$.")
+    assert not report.findings
+    assert not any(result.verdict in CONFIRMED for result in report)

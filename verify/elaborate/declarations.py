@@ -11,6 +11,7 @@ properties that the models know, these are settled here and go no further:
     commuting(x, y) they do
     depends(y, x)   y is a function of x
     varying(y)      y is a function of something that is named in words
+    either_parity(n)  n is even in one case and odd in another
 """
 
 from __future__ import annotations
@@ -40,7 +41,10 @@ from verify.elaborate.surroundings import Surroundings
 from verify.latex.printer import to_latex
 from verify.letters import name_of
 
-SETTLED_HERE = frozenset({"opaque", "quantity", "density", "operator", "commuting", "depends", "varying"})
+SETTLED_HERE = frozenset(
+    {"opaque", "quantity", "density", "operator", "commuting", "depends", "varying", "either_parity"}
+)
+PARITIES = frozenset({"even", "odd"})
 # Where the words speak of matrices or operators, a capital that is not declared may be one.
 MATRICES_ARE_MENTIONED = Term("property", (), "matrices")
 
@@ -61,13 +65,14 @@ _ANSWERS = {
     **dict.fromkeys(("scalar", "N", "Z", "Q", "R", "interval"), ("sort", "real")),
     **{name: ("sort", name) for name in ("C", "operator", "opaque", "quantity")},
     **{name: ("variation", name) for name in ("random", "constant", "depends", "varying")},
+    **{name: ("parity", name) for name in (*PARITIES, "either_parity")},
 }
 # A description that says little takes nothing back: `A is a matrix`, and later `A is the Jacobian`.
 _KEEPS = {("quantity", "array"), ("quantity", "real"), ("quantity", "C"), ("opaque", "array")}
 _KEEPS |= {("opaque", "real"), ("opaque", "operator"), ("operator", "array"), ("array", "operator")}
 _KEEPS |= set(permutations(("random", "depends", "varying"), 2))
 _COMPLEX, _REALS, _NATURALS = (Term("set", (), name) for name in "CRN")
-_BRANCHED = OF_COMPLEX_NUMBERS | {"log", "sqrt", "root", "floor", "ceiling", "sign"}
+_BRANCHED = OF_COMPLEX_NUMBERS | {"log", "sqrt", "root", "floor", "ceiling", "sign", "asin", "acos", "atan"}
 
 
 @lru_cache(maxsize=4096)
@@ -215,7 +220,7 @@ def shown_by(formula: Term) -> list[Term]:
 
 
 def _number_sets(relation: Term, facts: Sequence[Term]) -> Iterator[Term]:
-    """That symbols are complex, real or whole, where that matters. It does not in a polynomial."""
+    """That symbols are complex, real, whole, even or odd, where that matters. It does not in a polynomial."""
     conjugated = free_in(part for part in walk(relation) if part.op in ("adjoint", "inner"))
     for fact in facts:
         if fact.op == "in" and _COMPLEX in walk(fact.args[1]) and conjugated:
@@ -227,6 +232,10 @@ def _number_sets(relation: Term, facts: Sequence[Term]) -> Iterator[Term]:
             names = free_in(branched if fact.args[1].name in "RC" else ()) | in_periods(relation)
             members = fact.args[0].args if fact.args[0].op == "tuple" else fact.args[:1]
             yield from (node("in", member, fact.args[1]) for member in members if member.name in names)
+        if fact.op == "property" and fact.name in PARITIES:
+            rounded = free_in(part for part in walk(relation) if part.name in ("floor", "ceiling", "mod"))
+            if fact.args[0].op == "sym" and fact.args[0].name in rounded | in_periods(relation):
+                yield fact
 
 
 def _has_branches(term: Term) -> bool:

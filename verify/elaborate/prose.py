@@ -16,7 +16,7 @@ from typing import NamedTuple
 from verify.core.properties import MATRIX_PROPERTIES
 from verify.core.terms import TWO, ZERO, Term, node
 from verify.elaborate.arrays.atoms import head, is_capital
-from verify.elaborate.declarations import MATRICES_ARE_MENTIONED, shown_by
+from verify.elaborate.declarations import MATRICES_ARE_MENTIONED, PARITIES, shown_by
 from verify.elaborate.probability.definitions import given, listed
 from verify.elaborate.prose_words import (
     CHINESE_QUANTITIES,
@@ -63,6 +63,8 @@ _DETERMINER = r"(?:an?|the|any|some|two|three|four|its|our|their|arbitrary)\b"
 _INTRODUCTION = (
     rf"\b(?:for (?:all|any|every)|(?:consider|take|fix|given|choose|pick) {_DETERMINER}) [a-z -]*$"
 )
+_SUPPOSING = r"\b(?:for|with|assuming|assume|suppose|take|taking) $"  # as in "for n even"
+_BY_CASES = r"\b(?:if|when|whenever|otherwise|else|in general)\b|如果|若|当|否则"
 _NAMING = r"\b(?:(denote by)|write|use) $"
 _PLURAL = rf"\b{_DETERMINER} (?:(?!{_BREAK})[a-z -])*[a-rt-z]s $"  # "the generators a and b"
 _IS_DRAWN = (
@@ -124,6 +126,9 @@ def hypotheses(passage: Sequence[str | Term]) -> list[Term]:
             named = {term.name for term in stated}
             named |= _INDEPENDENCE if re.search(_GIVEN, words) else set()
             found += [Term("property", (), m) for m in _meanings(words) if m in JOINT and m not in named]
+    # A paragraph's statements have no places of their own, so it is not known where each case of it ends.
+    if {fact.name for fact in found} >= PARITIES or re.search(_BY_CASES, text):
+        found = [Term("property", f.args, "either_parity") if f.name in PARITIES else f for f in found]
     found += [fact for formula in formulas for fact in shown_by(formula)]
     return list(dict.fromkeys(found + [MATRICES_ARE_MENTIONED] * bool(re.search(NONCOMMUTING, text))))
 
@@ -200,6 +205,8 @@ def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
             yield from _predicated(subjects, after[verb.end() :], formulas, verb[0].endswith("be"))
         elif (naming := re.search(_NAMING, before)) and (naming[1] or after.startswith(" for ")):
             yield from _predicated(subjects, after.removeprefix(" for"), formulas, False)
+        elif re.search(_SUPPOSING, before) and _is_known(words := patterns.breaks.split(after)[0]):
+            yield from _described(subjects, words.split(",")[0], formulas)
         elif re.search(_INTRODUCTION, before) or (subjects[1:] and re.search(_PLURAL, before)):
             yield from _by_noun(subjects, attribute)
         elif re.search(rf"\b(?:{_either(FOREIGN_LET)}) ?$", before):
@@ -210,6 +217,12 @@ def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
             yield from (Term("property", (subject,), "random") for subject in subjects)
         if not owned:
             yield from _related(subjects, after, formulas)
+
+
+def _is_known(words: str) -> bool:
+    """Whether these words, up to a comma, are all in the table."""
+    phrase = words.split(",")[0]
+    return bool(phrase.strip()) and not _patterns().words.sub("", phrase).replace(" and ", "").strip()
 
 
 def _attribute(before: str) -> str:

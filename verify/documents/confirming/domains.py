@@ -77,9 +77,9 @@ def _ends(bound: Term) -> tuple[Term, bool] | None:
     if left.free and right.free:
         return None
     subject = left if left.free else right
-    return (
-        (subject, (bound.op in ("gt", "ge")) == (subject is left)) if subject.op in ("sym", "index") else None
-    )
+    variable = subject.args[0] if subject.name == "abs" else subject
+    is_below = (bound.op in ("gt", "ge")) == (subject is left)
+    return (subject, is_below) if variable.op in ("sym", "index") else None
 
 
 def stated_ranges(claim: Claim, stated: Sequence[Condition]) -> list[Condition]:

@@ -30,16 +30,27 @@ LARGEST_STEP = 120  # nodes
 
 _MODULAR = cues(
     "[pb]?mod modulo modular congruen* residues? remainders? xor boolean GF CRC finite_field field_with "
-    "characteristic wrap* overflow* clock o'clock",
+    "characteristic wrap* overflow* clock o'clock two's_complement unsigned",
     r"\\mathbb ?\{?[ZF]\}?_|取模|同余|余数|模 ?[\d$]",
 )
 _BASES = cues("binary octal ternary bits?", r"\bbase[- ](?:\d|\$|two)|进制")
 _FLOATS = cues("floating (?:double|single|half|finite|machine)_precision float\\d* IEEE", r"\w-digit|浮点")
 _WHOLE_DIVISION = cues("integer_division floor quotient", "整除|取整")
+_PARITY = cues("even odd parity", "[奇偶]数")
+# Words that may confine the variables, and values that stand for all that they leave.
+_FEW_VALUES = {
+    "for even values": (_PARITY, (2, 4, 8, 6)),
+    "for odd values": (_PARITY, (3, 5, 9, 7)),
+    "for the values 0 and 1": (
+        cues("binary boolean indicators? bernoulli", r"\\\{ ?0, ?1 ?\\\}"),
+        (0, 1, 1, 0),
+    ),
+}
 # What a change of unit multiplies by, besides powers of ten.
 _SCALES = (1, 12, 24, 60, 3600, 1024, 1024**2, 1024**3)
 _UNIT = re.compile(r"\s*(?:[%‰°℃]|[^\W\d]|\\%)")
 _NO_UNIT = re.compile(r"\s*(?:and|or|so|is|are|as|in|for|to|which|we|the|but|with|by|[是的和，。])\b", re.I)
+_CHARGE = node("div", num(1602176634), num(10**28))  # in coulombs
 _RADIANS = node("div", const("pi"), num(180))
 
 
@@ -62,7 +73,7 @@ def other_arithmetic(step: Step, claim: Claim, seed: int) -> Arithmetic | None:
         return number.real if number is not None and math.isfinite(abs(number)) else None
 
     words = intent.passage(step, after=200)
-    found = list(_residues(claim.relation, words, value))
+    found = [*_residues(claim.relation, words, value), *_at_few_values(claim.relation, words, value)]
     if not claim.relation.free and _entries_agree(claim, seed):
         found.append(Arithmetic("once its entries are rounded", mentioned=True))
     elif not claim.relation.free:
@@ -106,6 +117,19 @@ def _residues(relation: Term, words: str, value: Value) -> Iterator[Arithmetic]:
         yield Arithmetic(f"modulo {divisor}", mentioned=True)
 
 
+def _at_few_values(relation: Term, words: str, value: Value) -> Iterator[Arithmetic]:
+    if not relation.free:
+        return
+    for name, (cue, numbers) in _FEW_VALUES.items():
+        points = (
+            {each: num(numbers[(start + at) % len(numbers)]) for at, each in enumerate(sorted(relation.free))}
+            for start in range(len(numbers))
+        )
+        pairs = ([value(substitute(side, point)) for side in relation.args[:2]] for point in points)
+        if says(cue, words) and all(_agree(left, right, 0) for left, right in pairs):
+            yield Arithmetic(name, mentioned=True)
+
+
 def _of_numbers(step: Step, relation: Term, words: str, value: Value) -> Iterator[Arithmetic]:
     def holds(rule: Callable[[Term], Term]) -> bool:
         other = rewrite(relation, rule)
@@ -145,6 +169,7 @@ def _has_a_lone_unit(step: Step) -> bool:
 
 def _rewritings(step: Step, words: str) -> Iterator[tuple[str, bool, Callable[[Term], Term]]]:
     yield "in degrees", True, _in_degrees
+    yield "with `e` as the elementary charge", True, lambda t: _CHARGE if t == const("e") else t
     yield "with dots between thousands", True, _without_separators
     tokens = [token.text for side in step.chain.sides[step.left : step.right + 1] for token in side.tokens]
     if any(one == r"\log" and other != "_" for one, other in pairwise(tokens)):
