@@ -18,6 +18,10 @@ MISTAKES = {
     "middle row": aligned("(x+2)(x+3) &= x(x+3) + 2(x+3)", "&= x^2 + 3x «-|+» 2x + 6", "&= x^2 + 5x + 6"),
     "first row after a name": aligned("S &= (t+1)^2 «+|-» (t-1)^2", "&= 4t", "&= 2(t + t)"),
     "arithmetic": r"$$\frac{1}{3} + \frac{1}{4} = \frac{4 + 3}{12} = \frac{«8|7»}{12}$$",
+    "congruence": r"$$3^{5} \cdot 2 \equiv 243 \cdot 2 \equiv «4|3» \pmod{7}$$",
+    "stray name in a long row": aligned(
+        r"Q &= (u + a_1)^2 - 2 c (u + a_1) + c^2", r"&= u^2 + 2 u a_1 + a_1^2 - 2cu - 2c a_«2|1» + c^2"
+    ),
     "derivative": r"$$\frac{d}{dx}(x^2 \cos x) = 2x\cos x «+|-» x^2 \sin x$$",
     "antiderivative": r"$$\int x e^{x}\,dx = x e^x «+|-» e^x + C$$",
     "under an integral": r"$$\int_0^1 g(x)(x-1)^2\,dx = \int_0^1 g(x)(x^2 «+|-» 2x + 1)\,dx$$",
@@ -215,6 +219,17 @@ FINE = {
     "signed bytes": "In two's complement, $100 + 50 = -106$.",
     "zero or one": "Since $z$ is an indicator, $(2 - z)^2 = 4 - 4z + z^2 = 4 - 3z$.",
     "small angle": r"For small angles, $T = mg \sin\theta \cdot l = mgl\theta$.",
+    "unit still to come": r"That is $3 \text{ hours} = 3 \times 60 = 180 \text{ minutes}$.",
+    "function of a product": r"$$\log(-2)(-3) = \log 2 + \log 3$$",
+    "candidate that fails": "Try $x = 2$: $$1 + \\sqrt{2 + 2} = 2 - 1$$ (False)",
+    "unchanged state": aligned("p_{k+1} &= p_k + v_k", "v_{k+1}^w &= v_k^w"),
+    "estimate": r"$$4 \pi \approx 10$$",
+    "vanishing factor": r"$$L = \lim_{n \to \infty} \frac{n+3}{n+1} a_{n} = \lim_{n \to \infty} a_{n}$$",
+    "reason beside a row": aligned(
+        r"F &= \int_0^1 g(-t) e^{st}\,dt + \int_0^1 g(t) e^{-st}\,dt",
+        r"&= \int_0^1 g(t) (e^{st} + e^{-st})\,dt \quad \text{because of the mirror}",
+    ),
+    "entries with one value": r"With $w_1 = \dots = w_m = 1/m$, $$S = \frac{t}{\sum_{j=1}^m w_j^2} = m t$$",
     "question": "True or false: $(a+b)^2 = a^2 - 2ab + b^2$.",
     "warning": "A common mistake is to write $(a-b)^2 = a^2 - 2ab - b^2$.",
 }

@@ -78,7 +78,15 @@ def _oddness(candidate: Candidate, context: Context) -> float:
 def _is_strange(candidate: Candidate) -> bool:
     mend = candidate.mend
     goes_back = candidate.is_vouched_for and mend.side == mend.attempt.step.left
-    return goes_back or "+" in mend.repair.kind or _spreads(mend)
+    return goes_back or "+" in mend.repair.kind or _spreads(mend) or _puts_a_constant(mend)
+
+
+def _puts_a_constant(mend: Mend) -> bool:
+    """Whether it gets rid of a term that is in the way, by a 0 or by a π in place of a letter."""
+    repair = mend.repair
+    written = repair.edits[0].text.strip("{} \\")
+    is_void = written == "0" and repair.kind not in ("index", "bound")
+    return bool(mend.attempt.claim.relation.free) and (is_void or (written, repair.kind) == ("pi", "symbol"))
 
 
 def _spreads(mend: Mend) -> bool:
