@@ -126,11 +126,11 @@ def main() -> None:
             print(f"crash: {page['page']}:{crash}")
         for row in page["doubts"]:
             row["chance"] = regression.chance(row, folds[regression.fold(page["author"])])
+    if arguments.write:
+        WEIGHTS.write_text(json.dumps(regression.fit(known), indent=1) + "\n", "utf-8")
     _report(sets)
     if arguments.unjudged:
         _list_unjudged(next(iter(sets.values())))
-    if arguments.write:
-        WEIGHTS.write_text(json.dumps(regression.fit(known), indent=1) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from benchmarks.fit.rows import Example, Row
 
-SPREAD = 0.8  # the standard deviation of a weight about its prior, in log-odds
+SPREAD = 0.6  # the standard deviation of a weight about its prior, in log-odds
 FOLDS = 10
 
 _Bound = tuple[float | None, float | None]

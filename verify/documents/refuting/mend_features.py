@@ -27,8 +27,8 @@ LONG_SIDE = 12  # nodes
 SIGN_COST = 1.0
 SLIP_OF_THE_PEN = 1.5  # the cost of a square or a digit
 
-# An approximation drops terms, and so does a limit. An operator that is read as a factor miscounts them.
-_EXCUSE_NO_SIGN: Features = {"approximate": 0, "limit": 0, "operator": 0}
+# An approximation drops terms, and so does a limit, but neither turns a sign round.
+_EXCUSE_NO_SIGN: Features = {"approximate": 0, "limit": 0}
 _HARD_TO_READ = ("one_sided", "functions", "exotic", "conditioned", "ambiguous", "unevaluated", "primed")
 _ORDER_ONLY = frozenset({"mul", "neg", "transpose", "adjoint"})
 
