@@ -18,7 +18,7 @@ MISTAKES = {
     "middle row": aligned("(x+2)(x+3) &= x(x+3) + 2(x+3)", "&= x^2 + 3x «-|+» 2x + 6", "&= x^2 + 5x + 6"),
     "first row after a name": aligned("S &= (t+1)^2 «+|-» (t-1)^2", "&= 4t", "&= 2(t + t)"),
     "arithmetic": r"$$\frac{1}{3} + \frac{1}{4} = \frac{4 + 3}{12} = \frac{«8|7»}{12}$$",
-    "congruence": r"$$3^{5} \cdot 2 \equiv 243 \cdot 2 \equiv «4|3» \pmod{7}$$",
+    "count of things": r"She has $3 \times 14 = «43|42»$ apples.",
     "stray name in a long row": aligned(
         r"Q &= (u + a_1)^2 - 2 c (u + a_1) + c^2", r"&= u^2 + 2 u a_1 + a_1^2 - 2cu - 2c a_«2|1» + c^2"
     ),
@@ -91,6 +91,10 @@ def test_one_mistake_is_one_finding_with_its_repair(audited, kind):
     assert apply_edits(printed, finding.edits) == right
     assert finding.line == text[: text.index("«")].count("\n") + 1
     assert not audited(right).findings
+
+
+def test_a_congruence_of_numbers_is_worked_out(audited):
+    assert audited(r"$$3^5 \cdot 2 \equiv 243 \cdot 2 \equiv 4 \pmod{7}$$").findings
 
 
 def test_a_row_that_no_small_edit_mends_is_found_by_its_neighbours(audited):
@@ -223,6 +227,9 @@ FINE = {
     "function of a product": r"$$\log(-2)(-3) = \log 2 + \log 3$$",
     "candidate that fails": "Try $x = 2$: $$1 + \\sqrt{2 + 2} = 2 - 1$$ (False)",
     "unchanged state": aligned("p_{k+1} &= p_k + v_k", "v_{k+1}^w &= v_k^w"),
+    "first order": "To first order in $t$, $$(1+t)^2 (1 - t) = (1 + 2t)(1-t) = 1 + t.$$",
+    "dropped term": r"We drop the small term: $$W = a + b^2/(2a) - b^4/(8a^3) = a + b^2/(2a)$$",
+    "storage": r"It takes $512 \cdot 4096 = 2$ MiB.",
     "estimate": r"$$4 \pi \approx 10$$",
     "vanishing factor": r"$$L = \lim_{n \to \infty} \frac{n+3}{n+1} a_{n} = \lim_{n \to \infty} a_{n}$$",
     "reason beside a row": aligned(

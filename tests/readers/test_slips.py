@@ -44,7 +44,7 @@ def findings(text):
         (r"$y = \lamda x$", "lamda", "lambda"),
         (r"$y = sin(x) + sni(2x)$", "sni", "sin"),
         (r"$z = \sum_j \omega_j + \omega_j^2 + \omega_j w_j$", "w_j", r"\omega_j"),
-        (r"Take $t_0$. Then $d = \int_{t_0}^{t_o + 1} v$.", "t_o", "t_0"),
+        (r"Take $t_0$. Then $d = \int_{t_0}^{t_o + 1} v(s) \,ds$.", "t_o", "t_0"),
         (r"$\frac{\sin^2 t}{\cos^{2t}} = y$", "{2t}", "{2} t"),
         (r"$\sin^2 t + \cos^2 = 1$", "^2 =", "^2 t ="),
         (r"$s = y1 + y_2$", "y1", "y_1"),
@@ -213,7 +213,7 @@ def version(text, fixed):
 @pytest.mark.parametrize("text", REPAIRED.values(), ids=REPAIRED)
 def test_a_broken_pattern_is_repaired(text):
     wrong, right = version(text, fixed=False), version(text, fixed=True)
-    assert apply_edits(wrong, doubts(wrong, SUSPECT)[0].edits) == right
+    assert apply_edits(wrong, next(each.edits for each in doubts(wrong, SUSPECT) if each.edits)) == right
     assert doubts(right, SUSPECT) == []
 
 

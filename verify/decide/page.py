@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 
 from verify.core.results import CONFIRMED, SUSPECT, Result, Verdict
 from verify.decide.evidence import Evidence
-from verify.decide.model import BASE_RATE, FLOOR, confidence, is_finding, is_fixable, log_odds
+from verify.decide.model import BASE_RATE, FLOOR, THRESHOLD, confidence, is_finding, is_fixable, log_odds
 from verify.decide.verdict import on_doubt, overruled, undecided
 
 MAX_SPANNED = 20  # steps that one doubt is taken to overlap
@@ -53,7 +53,7 @@ def decide(placed: Iterable[Placed]) -> list[Placed]:
     reported = [_rated(step, 0.0 if step.result.verdict in CONFIRMED else BASE_RATE) for step in steps]
     taken: set[int] = set()
     spoken_for: set[int] = set()
-    for at in sorted(range(len(doubts)), key=lambda at: -confidence(doubts[at].evidence)):
+    for at in sorted(range(len(doubts)), key=lambda at: -_precedence(doubts[at])):
         doubt = doubts[at]
         if not taken.isdisjoint(doubt.rivals):
             continue
@@ -73,6 +73,13 @@ def decide(placed: Iterable[Placed]) -> list[Placed]:
                 result = overruled(steps[other].result, _FOLLOWS_A_FINDING)
                 reported[other] = _rated(replace(steps[other], result=result), BASE_RATE)
     return reported
+
+
+def _precedence(doubt: Doubt) -> float:
+    """Its confidence, except that a slip which offers no repair gives way to any other finding."""
+    chance = confidence(doubt.evidence)
+    is_bare = not (doubt.evidence.counterexample or doubt.placed.result.edits)
+    return min(chance, THRESHOLD) if is_bare else chance
 
 
 def weigh(placed: Iterable[Placed]) -> tuple[list[Placed], list[Doubt]]:

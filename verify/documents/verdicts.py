@@ -10,7 +10,7 @@ from verify.core.claims import Claim, Settings
 from verify.core.results import CONFIRMED, Verdict
 from verify.core.terms import operators, size
 from verify.decide import verdict
-from verify.decide.evidence import Evidence, Mechanism
+from verify.decide.evidence import Evidence, Feature, Mechanism
 from verify.decide.model import headroom
 from verify.documents.confirming.domains import domains, positive, variables
 from verify.documents.confirming.trials import Attempt, Trial, try_step
@@ -21,6 +21,7 @@ from verify.documents.discourse.definitions import NAMED
 from verify.documents.discourse.outcomes import Outcome
 from verify.documents.discourse.shapes import misfit
 from verify.documents.discourse.steps import Chain, Step
+from verify.documents.layout.signs import has_star
 from verify.engine.hypotheses import missing_hypothesis
 from verify.engine.judge import judge, verdict_of_repair
 from verify.engine.limits import Abandoned, guarded
@@ -33,7 +34,9 @@ if TYPE_CHECKING:
     from verify.repair.search import Repair
 
 JOINT = Mechanism("joint", prior=2.0)
-MISFIT = Mechanism("misfit", prior=1.5)
+MISFIT = Mechanism(
+    "misfit", prior=1.5, features={"star": Feature(-3.0, "it has a star, which may be a convolution")}
+)
 
 SHORTEST_CONDITIONAL = 7  # nodes
 
@@ -98,8 +101,8 @@ def _effect(repair: Repair, settings: Settings) -> str:
     return f"with this change the step is {verdict_of_repair(repair.claim, settings)}"
 
 
-def _slip(mechanism: Mechanism, step: Step, message: str) -> Outcome:
-    evidence = Evidence(mechanism, context=intent.stance(step.block, step.link.remark))
+def _slip(mechanism: Mechanism, step: Step, message: str, **features: float) -> Outcome:
+    evidence = Evidence(mechanism, features, context=intent.stance(step.block, step.link.remark))
     return Outcome(verdict.on_doubt(evidence, message), evidence=evidence)
 
 
@@ -115,7 +118,8 @@ def _misfit(step: Step, trial: Trial, context: Context) -> Outcome | None:
     relation = trial.reading.term
     if not (found := misfit(Claim(relation), context.surroundings(step, relation.free))):
         return None
-    return replace(_slip(MISFIT, step, found.message), fault=(found.term.start, found.term.end))
+    doubt = _slip(MISFIT, step, found.message, star=any(has_star(side.tokens) for side in step.chain.sides))
+    return replace(doubt, fault=(found.term.start, found.term.end))
 
 
 def _under_a_hypothesis(trial: Trial, settings: Settings) -> Outcome | None:

@@ -59,6 +59,8 @@ _ALIKE = cues("stationary same_distribution identically", "平稳|同分布")
 _APPROXIMATE = cues(
     "approximat* roughly round(?:ed|ing) neglig* neglect* ignor* first_order lineari[sz]* small_angles? "
     "trapezoid*_rule midpoint_rule simpson'?s?_rule",
+    r"\b(?:drop|omit|discard|truncat|keep|retain)\w* (?:[\w-]+ ){0,3}terms?\b",
+    r"\bto (?:second|third|leading|lowest|linear) order\b",
     "近似|约[为等]|大约|忽略|很小|小角",
 )
 # The kinds of edit that words can announce.
@@ -142,7 +144,7 @@ def stance(block: Math, remark: str = "") -> dict[str, float]:
     after = text[block.end : block.end + 160].partition("\n#")[0]
     beside = [*_FULL_STOP.split(before)[-2:], *_FULL_STOP.split(after)[:2]]
     titles = [scope.title for scope in block.scopes[-2:]]
-    called_wrong = says(_WRONG, own)
+    called_wrong = says(_WRONG, own) or says(r"^\W*\(false\)", after)
     is_option = _OPTION.search(text, max(0, block.start - 12), block.start) is not None
     is_another_sentence = block.display and block.after.lstrip()[:1].isupper()
     is_question = (block.after.rstrip().endswith(("?", "？")) and not is_another_sentence) or "?" in remark

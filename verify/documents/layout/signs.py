@@ -69,5 +69,9 @@ def introduction(words: str) -> str:
     return match.lastgroup or "" if match else ""
 
 
+def has_star(tokens: Iterable[Token]) -> bool:
+    return any(token.text in ("*", r"\ast", r"\star") for token in tokens)
+
+
 def has_dots(tokens: Iterable[Token]) -> bool:
     return any(SIGNS.get(token.text) == "dots" for token in tokens)

@@ -47,7 +47,9 @@ _FEW_VALUES = {
     ),
 }
 # What a change of unit multiplies by, besides powers of ten.
-_SCALES = (1, 12, 24, 60, 3600, 1024, 1024**2, 1024**3)
+_SCALES = (1, 12, 24, 60, 3600)
+_BINARY_SCALES = (1024, 1024**2, 1024**3)  # so near to powers of ten that they would excuse 42 for 43
+_STORAGE = cues(r"[kmgt]i?b(?:ps)? \w{0,4}b(?:yte|it)s?", "字节")
 _UNIT = re.compile(r"\s*(?:[%‰°℃]|[^\W\d]|\\%)")
 _NO_UNIT = re.compile(r"\s*(?:and|or|so|is|are|as|in|for|to|which|we|the|but|with|by|[是的和，。])\b", re.I)
 _CHARGE = node("div", num(1602176634), num(10**28))  # in coulombs
@@ -150,7 +152,8 @@ def _of_numbers(step: Step, relation: Term, words: str, value: Value) -> Iterato
         yield Arithmetic("once it is rounded", mentioned=True)
     elif (left % 1 or right % 1) and math.isclose(left, right, rel_tol=10 * ROUGH):
         yield Arithmetic("roughly", mentioned=intent.is_approximate(step) or relation.op == "approx")
-    ratios = [left / right * factor for scale in _SCALES for factor in (scale, 1 / scale)]
+    scales = _SCALES + (_BINARY_SCALES if says(_STORAGE, words) else ())
+    ratios = [left / right * factor for scale in scales for factor in (scale, 1 / scale)]
     if any(ratio > 0 and abs(math.remainder(math.log10(ratio), 1)) < ROUGH / 2 for ratio in ratios):
         after = step.block.after.lstrip("$ ")
         is_last = step.right == len(step.chain.links)

@@ -24,6 +24,7 @@ from verify.documents.discourse.context import Context
 from verify.documents.discourse.definitions import ARITHMETIC, NAMED, key, keys
 from verify.documents.discourse.scopes import within
 from verify.documents.discourse.steps import INEQUALITIES, Step
+from verify.documents.layout.signs import has_star
 from verify.documents.refuting.gaps import of_gap
 from verify.latex.meaning.units import WRONG_DIMENSION
 
@@ -95,7 +96,7 @@ STEP = Mechanism(
         "balances": Feature(+1.5, "the edit changes the one name that stands on one side only"),
         "identity": Feature(+0.7, "the edit makes an identity of an opening step in known functions"),
         "sign": Feature(+0.8, "the edit turns round a sign between two terms, or between the sides"),
-        "inserted": Feature(-0.7, "the edit multiplies by a letter"),
+        "inserted": Feature(-0.7, "the edit multiplies by a letter; half if the other side alone had it"),
         "mends_both": Feature(+3.0, "the edit also mends the step on the other side of its row"),
         "printed": Feature(+1.5, "the edit gives a long side that is printed elsewhere"),
         "stray": Feature(+2.8, "the edit removes a letter that has no meaning there"),
@@ -318,9 +319,16 @@ def _is_incomplete(attempt: Attempt) -> bool:
         return True
     # A star between matrices may be a convolution, and a phrase that is read as a name may be a remark.
     left, right = attempt.expansion.relation.args[:2]
-    if "matrix" in operators(left) and any(token.text in ("*", r"\ast", r"\star") for token in first.tokens):
+    if any(map(_counts_down, walk(attempt.expansion.relation))):
+        return True
+    if "matrix" in operators(left) and has_star(first.tokens):
         return True
     return any(_PHRASE.search(name) for name in left.free ^ right.free)
+
+
+def _counts_down(term: Term) -> bool:
+    """As a sum from M to 1 does. We take it for empty, and its author for the same terms in reverse."""
+    return term.op in ("sum", "prod") and bool(term.args[2].free) and term.args[3].name in ("0", "1")
 
 
 def _has_operator(attempt: Attempt) -> bool:

@@ -30,6 +30,7 @@ SLIP_OF_THE_PEN = 1.5  # the cost of a square or a digit
 # An approximation drops terms, and so does a limit, but neither turns a sign round.
 _EXCUSE_NO_SIGN: Features = {"approximate": 0, "limit": 0}
 _HARD_TO_READ = ("one_sided", "functions", "exotic", "conditioned", "ambiguous", "unevaluated", "primed")
+_SWAPS = ("symbol", "index", "name")  # kinds of edit
 _ORDER_ONLY = frozenset({"mul", "neg", "transpose", "adjoint"})
 
 
@@ -70,12 +71,13 @@ def of_mend(mend: Mend, known: Mapping[str, float], context: Context) -> Feature
         found |= _EXCUSE_NO_SIGN
     if repair.kind in ("sign", "exponent"):
         found["hypothesis"] = 0  # a wrong sign or square is likelier than a hypothesis that nobody mentions
+    is_balanced = bool(attempt.imbalance) and not imbalance(repair.claim.relation)
     is_sign = repair.kind == "sign" and repair.cost <= SIGN_COST
     return found | {
         "sign": is_sign or repair.kind == "relation",
         "understood": is_sign and _dispelled(attempt, known),
-        "balances": not (idle or zeroed or stray) and _balances(mend),
-        "inserted": _inserts_a_name(mend),
+        "balances": not (idle or zeroed or stray) and is_balanced and repair.kind in _SWAPS,
+        "inserted": _inserts_a_name(mend) * (0.5 if is_balanced else 1),
         "printed": not idle and _is_printed_elsewhere(mend, context),
         "stray": stray,
         "idle": idle,
@@ -109,7 +111,8 @@ def is_idle(mend: Mend) -> bool:
         return True
     if any(set(mended.args) == set(given.args) for given in repair.claim.assumptions):
         return True
-    return repair.kind != "symbol" and quantities(mended) < quantities(printed)
+    is_swap = repair.kind == "symbol" or (repair.kind == "index" and step.left > 0)
+    return not is_swap and quantities(mended) < quantities(printed)
 
 
 def _unordered(term: Term) -> Hashable:
@@ -125,12 +128,6 @@ def _unordered(term: Term) -> Hashable:
         else:
             factors[part] += 1
     return frozenset(factors.items())
-
-
-def _balances(mend: Mend) -> bool:
-    """Whether another name or index leaves both sides with the same unknowns, as they had not."""
-    is_swap = mend.repair.kind in ("symbol", "index", "name")
-    return is_swap and bool(mend.attempt.imbalance) and not imbalance(mend.repair.claim.relation)
 
 
 def _trades_for_zero(mend: Mend) -> bool:
@@ -185,6 +182,10 @@ def _is_announced(mend: Mend) -> bool:
         return True  # it weakens the sign, or moves a bound, instead of turning the sign round
     parts = walk(attempt.expansion.relation)
     if any(p.op in ("dots", "order") and p.start - 2 <= edit.end and edit.start < p.end for p in parts):
+        return True
+    # Some edit of a bracket or a term may well do what the approximation did.
+    drops = mend.repair.kind in ("bracket", "term") or _trades_for_zero(mend)
+    if printed.free and drops and intent.is_approximate(attempt.step):
         return True
     has_unknowns = any(part.op in ("call", "index", "prob") for part in parts)
     return intent.announces(attempt.step, mend.repair.kind, has_unknowns)

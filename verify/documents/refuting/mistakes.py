@@ -118,8 +118,9 @@ class Inquiry:
     def wrong_step(self, at: int, is_rescued: bool) -> Mistake | None:
         """The strongest case against a step. `is_rescued`: it holds under a usual hypothesis."""
         suspects = [self._examined(each) for each in self.suspects(at)]
-        if any(each.evidence.features["holds_somewhere"] for each in suspects):
-            suspects = [_with(each, {"holds_somewhere": 1}) for each in suspects]
+        for excuse in ("holds_somewhere", "arithmetic_named"):  # under one reading is enough
+            if any(each.evidence.features.get(excuse) for each in suspects):
+                suspects = [_with(each, {excuse: 1}) for each in suspects]
         suspects = [_with(each, {"hypothesis": is_rescued}) for each in suspects]
         cases = suspects[:1]
         for suspect in suspects:

@@ -12,7 +12,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from verify.core.terms import walk
+from verify.core.terms import Term, walk
 from verify.decide.evidence import Evidence
 from verify.decide.model import log_odds
 from verify.documents.discourse.context import Context
@@ -95,11 +95,15 @@ def _spreads(mend: Mend) -> bool:
     old, new = chain.terms[mend.side], likeliest(mend.syntax, chain.notation)
     if mend.repair.kind not in ("symbol", "index") or mend.borrowed or old is None or new is None:
         return False
-    before, after = ([part for part in walk(term) if part.op == "sym"] for term in (old, new))
+    before, after = ([part for part in walk(term) if _is_a_name(part)] for term in (old, new))
     everywhere = [part for term in chain.terms if term for part in walk(term)]
     gone = [everywhere.count(name) for name in before if before.count(name) > after.count(name)]
     added = [everywhere.count(name) for name in after if after.count(name) > before.count(name)]
     return bool(gone and added) and max(added) == 1 < min(gone)
+
+
+def _is_a_name(term: Term) -> bool:
+    return term.op == "sym" or (term.op == "index" and all(arg.op == "num" for arg in term.args[1:]))
 
 
 def _is_keystroke(mend: Mend) -> bool:

@@ -79,7 +79,9 @@ def _restatement(page: Page, line: Line, copies: Sequence[Line], changed: Sequen
     lead = page.text[max(block.start - _LEAD, first.block.end) : block.start]
     lead = lead[-len(block.before) - 60 :] if block.before else lead
     cited = {"".join(names) for names in _CITATION.findall(re.sub(r"\$[^$]*\$", "", lead))}
-    mentioned = {token.text for formula in block.before.split("$")[1::2] for token in tokenize(formula)}
+    # The sentence may hold the other version too, which explains nothing.
+    short = [each for each in block.before.split("$")[1::2] if 2 * len(each) < block.end - block.start + 20]
+    mentioned = {token.text for formula in short for token in tokenize(formula)}
     is_sign = relation_text(line.links[0]) != relation_text(first.links[0])
     if is_sign:
         edits = [
