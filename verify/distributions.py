@@ -204,6 +204,20 @@ _WORDS = {
     "geometric_failures": FAMILIES["geometric"].words,
     "discrete_uniform": FAMILIES["discrete_uniform"].words + " " + FAMILIES["uniform"].words,
 }
+# What the last parameter is, or what is counted, in the families that books parametrise in several ways.
+SENSES = {
+    **dict.fromkeys(("normal", "lognormal"), "variance"),
+    **dict.fromkeys(("normal_deviation", "lognormal_deviation"), "standard deviation"),
+    **dict.fromkeys(("exponential", "gamma"), "rate"),
+    **dict.fromkeys(("exponential_scale", "gamma_scale"), "scale"),
+    **dict.fromkeys(("weibull_shape_first", "pareto_shape_first"), "scale"),
+    **dict.fromkeys(("weibull", "pareto", "wald_mean"), "shape"),
+    "normal_precision": "precision",
+    "wald": "threshold",
+    "negative_binomial": "chance of success",
+    "negative_binomial_successes": "chance of failure",
+}
+COUNTED = {"geometric_failures": "failures", "geometric": "trials"}
 
 
 def words(name: str) -> list[str]:

@@ -58,3 +58,31 @@ def test_a_range_is_a_condition_even_after_words_of_deduction(audited, formula):
 )
 def test_nothing_is_confirmed_on_a_guess_that_empties_it(audited, prose, formula):
     assert list(audited(f"{prose}\n\n$${formula}$$\n"))[-1].verdict not in CONFIRMED
+
+
+@pytest.mark.parametrize(
+    ("prose", "right", "wrong"),
+    [
+        ("Let $Q$ be a projection matrix and $E$ the identity matrix.", "(E-Q)^2 = E - 2Q + Q^2", "- 2|+ 2"),
+        ("Let $S$ be a linear map.", "(I+S)(I-S) = I - S^2", "I - S|I + S"),
+        ("", "(I+S)(I-S) = I - S^2", "I - S|I + S"),
+        ("Here $E$ denotes the identity.", "(E+S)(E-S) = E - S^2", "E - S|E + S"),
+        (r"Let $X \sim N(0, 3)$ have variance $3$.", "E[X^2] = 3", "3|9"),
+        (r"Let $X \sim N(0, 3)$.", "E[X^2] = 3", "3|1/3"),
+        (r"Let $X \sim \mathrm{Exp}(3)$, with rate $3$.", "E[X] = 1/3", "1/3|3"),
+        (r"Let $X \sim \mathrm{Gamma}(a, c)$, where $c$ is the scale.", "E[X] = a c", "a c|a / c"),
+        (r"$X \sim \mathrm{Geom}(p)$ counts the trials.", "E[X] = 1/p", "1/|(1-p)/"),
+        ("", r"\Delta T = 15^\circ\mathrm{C} = 15\,\mathrm{K}", r"\Delta T|T"),
+        ("", "2 (w^{(old)} + w^{(new)}) = 2 w^{(old)} + 2 w^{(new)}", "2 w^{(old)}|2 w^{(dol)}"),
+    ],
+)
+def test_the_words_of_a_page_settle_a_convention(audited, prose, right, wrong):
+    steps = [
+        list(audited(f"{prose}\n\nHence\n\n$${f}$$\n"))[-1] for f in (right, right.replace(*wrong.split("|")))
+    ]
+    assert [step.verdict in CONFIRMED for step in steps] == [True, False]
+
+
+def test_an_unusual_parametrisation_is_named(audited):
+    step = list(audited("Let $X \\sim \\mathrm{Geom}(p)$. Hence\n\n$$E[X] = (1-p)/p$$\n"))[-1]
+    assert "Geom counts failures" in step.conditions

@@ -25,7 +25,18 @@ from itertools import permutations
 from verify.core import notations
 from verify.core.claims import Claim
 from verify.core.properties import MATRIX_PROPERTIES
-from verify.core.terms import ORDERINGS, PROBABILITY_OPERATORS, ZERO, Term, const, free_in, node, walk
+from verify.core.terms import (
+    ORDERINGS,
+    PROBABILITY_OPERATORS,
+    ZERO,
+    Term,
+    const,
+    free_in,
+    node,
+    substitute,
+    sym,
+    walk,
+)
 from verify.elaborate.arrays.atoms import head
 from verify.elaborate.arrays.detection import shows_arrays
 from verify.elaborate.conventions.arrays import are_crossed_directions
@@ -34,6 +45,7 @@ from verify.elaborate.conventions.dependence import (
     differentiated_arrays,
     with_idle_rates_unknown,
 )
+from verify.elaborate.conventions.scene import adds_identity
 from verify.elaborate.opacity import OF_COMPLEX_NUMBERS, as_operators, multiplied, used_as_numbers, values
 from verify.elaborate.probability.definitions import items
 from verify.elaborate.sciences import without_remarks
@@ -148,7 +160,7 @@ def _subjects(facts: Sequence[Term], name: str) -> set[str]:
 
 def declared(claim: Claim, facts: Sequence[Term], nearby: Sequence[Term] = ()) -> Claim:
     """The claim as the declarations among `facts` make it. `nearby` formulas may show numbers."""
-    claim = without_remarks(claim)
+    claim = _with_identities(without_remarks(claim), facts)
     own = [
         fact for fact in facts if fact.name in SETTLED_HERE and not fact.free.isdisjoint(claim.relation.free)
     ]
@@ -177,6 +189,31 @@ def declared(claim: Claim, facts: Sequence[Term], nearby: Sequence[Term] = ()) -
     claim = Claim(relation, tuple(kept), frozenset(opaque | _subjects(own, "varying")))
     operators = _subjects(own, "operator") - commuting - used_as_numbers(relation)
     return as_operators(claim, operators) if operators and multiplied(relation, operators) else claim
+
+
+def _with_identities(claim: Claim, facts: Sequence[Term]) -> Claim:
+    """With the identity for a capital that is declared to be it, and for an `I` beside an operator."""
+    relation = claim.relation
+    names = {name for name in _subjects(facts, "identity") & relation.free if name_of(name).is_capital}
+    if "I" in _subjects(facts, "matrix"):
+        names.discard("I")  # is read as the identity already, with its size
+    elif "I" in relation.free and _subjects(facts, "operator") & relation.free:
+        names |= {"I"} - _described(facts)
+    if not names:
+        return claim
+    heads = free_in(part.args[0] for part in walk(relation) if part.op in ("call", "index"))
+    meanings = dict.fromkeys(names - heads - used_as_numbers(relation), node("identity"))
+    kept = [f for f in claim.assumptions if f.op != "property" or f.free.isdisjoint(meanings)]
+    return Claim(substitute(relation, meanings), tuple([substitute(fact, meanings) for fact in kept]))
+
+
+def with_usual_identity(claim: Claim, facts: Sequence[Term]) -> Claim | None:
+    """With the identity for the `I` of `I - P`, unless that is declared to be something else."""
+    is_free = "I" in claim.relation.free - _described([f for f in facts if f.name != "opaque"])
+    if not is_free or not any(map(adds_identity, walk(claim.relation))):
+        return None
+    meant = _with_identities(claim, [Term("property", (sym("I"),), "identity")])
+    return None if meant.relation == claim.relation else meant.assuming(notations.note("I is the identity"))
 
 
 def _unsaid_capitals(relation: Term, facts: Sequence[Term]) -> set[str]:

@@ -18,6 +18,7 @@ from verify.core.terms import TWO, ZERO, Term, node
 from verify.elaborate.arrays.atoms import head, is_capital
 from verify.elaborate.declarations import MATRICES_ARE_MENTIONED, PARITIES, shown_by
 from verify.elaborate.probability.definitions import given, listed
+from verify.elaborate.probability.parameters import parametrisations
 from verify.elaborate.prose_words import (
     CHINESE_QUANTITIES,
     FOREIGN_LET,
@@ -130,6 +131,7 @@ def hypotheses(passage: Sequence[str | Term]) -> list[Term]:
     if {fact.name for fact in found} >= PARITIES or re.search(_BY_CASES, text):
         found = [Term("property", f.args, "either_parity") if f.name in PARITIES else f for f in found]
     found += [fact for formula in formulas for fact in shown_by(formula)]
+    found += parametrisations(text, {chr(_FIRST_MARK + i): formula for i, formula in enumerate(formulas)})
     return list(dict.fromkeys(found + [MATRICES_ARE_MENTIONED] * bool(re.search(NONCOMMUTING, text))))
 
 
@@ -203,6 +205,8 @@ def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
         )
         if verb and is_predicated:
             yield from _predicated(subjects, after[verb.end() :], formulas, verb[0].endswith("be"))
+        elif after.startswith(" the identity") and before.endswith("and "):  # "let P be … and I the identity"
+            yield from _predicated(subjects, after, formulas, True)
         elif (naming := re.search(_NAMING, before)) and (naming[1] or after.startswith(" for ")):
             yield from _predicated(subjects, after.removeprefix(" for"), formulas, False)
         elif re.search(_SUPPOSING, before) and _is_known(words := patterns.breaks.split(after)[0]):

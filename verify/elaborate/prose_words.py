@@ -27,6 +27,8 @@ WORDS = {
     # Models are real, so a unitary matrix is an orthogonal one.
     r"(?:orthonormal|rotation|permutation) matri(?:x|ces)|unitary|酉": "orthogonal",
     r"orthogonal to|(?:orthogonal )?projection matri(?:x|ces)": "",
+    r"identity (?:matri(?:x|ces)|operator|map|transformation)|单位矩?阵": "identity,matrix",
+    r"(?<=the )identity(?= ?$)": "identity",
     r"orthogonal|正交": "orthogonal",
     r"idempotent|幂等": "idempotent",
     r"diagonal|对角矩?阵": "diagonal",

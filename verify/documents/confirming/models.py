@@ -13,7 +13,7 @@ from verify.documents.discourse.shapes import shaped
 from verify.documents.probability import modelled
 from verify.documents.probability.constants import same_optimum
 from verify.elaborate.conventions import with_sure_meanings
-from verify.elaborate.declarations import declared, in_force
+from verify.elaborate.declarations import declared, in_force, with_usual_identity
 from verify.elaborate.sciences import with_subject
 from verify.elaborate.sciences.complex_letters import over_complex
 from verify.elaborate.surroundings import Surroundings
@@ -44,6 +44,8 @@ def models(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
         sufficient = (each for other in same_optimum(claim) for each in _typed(other, around))
         yield from islice(filter(_holds_and_moves, islice(sufficient, MAX_SUFFICIENT)), 1)
     yield from _typed(claim, around)
+    if with_identity := with_usual_identity(claim, around.stated):
+        yield from _typed(with_identity, around)
     (relation, *assumptions), meanings = with_sure_meanings((claim.relation, *claim.assumptions))
     if meanings:
         yield from _typed(Claim(relation, tuple(assumptions), claim.opaque), around)

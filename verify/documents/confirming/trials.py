@@ -18,7 +18,7 @@ from itertools import count, islice
 from verify.core.claims import Claim, Settings
 from verify.core.notations import subject_of
 from verify.core.results import CONFIRMED
-from verify.core.terms import ZERO, Term, conjuncts, operators, walk
+from verify.core.terms import ZERO, Term, conjuncts, operators, sym, walk
 from verify.documents import probability
 from verify.documents.confirming import views
 from verify.documents.confirming.abstraction import ABSTRACTIONS, abstraction_for
@@ -38,6 +38,7 @@ from verify.elaborate import sciences
 from verify.elaborate.arrays.detection import has_arrays
 from verify.elaborate.surroundings import Surroundings
 from verify.engine.judge import judge
+from verify.latex.meaning.units import DIFFERENCES
 from verify.latex.printer import to_latex
 from verify.latex.reading import Reading
 from verify.letters import IDENTITY, name_of
@@ -320,6 +321,9 @@ def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcom
     claim, step = attempt.claim, attempt.step
     if attempt.view is views.nearly:
         return None  # too rough to confirm it, though it excuses it
+    is_difference = DIFFERENCES in attempt.choices
+    if is_difference and step.chain.terms[0] == sym("T"):
+        return None  # that is a temperature itself
     for definition in attempt.expansion.definitions:
         if context.is_replaced(step, definition) or context.is_miscalculated(step, definition):
             return None
@@ -336,7 +340,7 @@ def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcom
             counted = as_integers(claim.relation) if attempt.view is _for_integers else ()
             unstated = map(to_latex, counted if places else counted + assumptions)
             needed = tuple(dict.fromkeys(map(in_words, (*unstated, *judgement.conditions))))
-            judgement = replace(judgement, conditions=needed)
+            judgement = replace(judgement, conditions=needed + (DIFFERENCES,) * is_difference)
             return Outcome(judgement, (*attempt.places, *places), attempt.choices)
     return None
 

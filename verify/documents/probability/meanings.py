@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from verify.core.claims import Claim
+from verify.core.notations import note
 from verify.core.terms import PROBABILITY_OPERATORS, Term, free_in, rewrite, sym, walk
-from verify.distributions import VARIANTS, called, words
+from verify.distributions import COUNTED, SENSES, VARIANTS, called, words
 from verify.documents.probability import stated
 from verify.documents.probability.constants import up_to_a_constant
 from verify.documents.probability.notation import exhaustive, without_settings, written_out
 from verify.documents.probability.statistics import with_means
 from verify.elaborate.probability.definitions import root
+from verify.elaborate.probability.parameters import PARAMETRISED
 from verify.elaborate.probability.roles import stated_moment
 from verify.elaborate.probability.sequences import with_sequences_read
 from verify.elaborate.surroundings import Surroundings
@@ -24,6 +27,7 @@ _STATISTICS = (r"\bar", r"\overline", r"\hat")
 
 def modelled(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     """The claim in each way that the page may mean it, likeliest first."""
+    surroundings = _as_parametrised(surroundings)
     claim = claim.assuming(*stated.ranges(claim.relation, surroundings))
     if claim.relation.op == "sim":
         yield from _derived_law(claim, surroundings)
@@ -63,7 +67,7 @@ def _meanings(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
     yield from (assuming(general, fact) for fact in stated.conditional(general, said))
     yield from lawful[1:]
     for each in (plain, *lawful[:1]):
-        yield from _reparametrised(each)
+        yield from _reparametrised(each, said)
     if cases := exhaustive(general):
         yield assuming(general, *relating).assuming(*cases)
     yield assuming(without_settings(general), *relating)
@@ -89,23 +93,43 @@ def _derived_law(claim: Claim, surroundings: Surroundings) -> Iterator[Claim]:
             facts = stated.relevant(subject, [*stated.relations(said), *laws])
             meant = Claim(as_equation(relation), (*claim.assumptions, *facts, constant))
             yield meant
-            yield from _reparametrised(meant)
+            yield from _reparametrised(meant, said)
 
 
-def _reparametrised(claim: Claim) -> Iterator[Claim]:
+def _as_parametrised(surroundings: Surroundings) -> Surroundings:
+    """With each law as the words around it mean it."""
+    meant = {(f.args[0], f.args[1].args): f.args[1] for f in surroundings.stated if f.name == PARAMETRISED}
+    if not meant:
+        return surroundings
+    facts = [
+        f.with_args((f.args[0], meant.get((f.args[0], f.args[1].args), f.args[1]))) if f.op == "sim" else f
+        for f in surroundings.stated
+    ]
+    return replace(surroundings, stated=tuple(facts))
+
+
+def _reparametrised(claim: Claim, said: Sequence[Term]) -> Iterator[Claim]:
     """Gamma(a, b) has a rate in some books and a scale in others. But σ² is a variance, and λ a rate."""
     distributions = stated.parts_of((claim.relation, *claim.assumptions), "distribution")
-    for name, count in dict.fromkeys((each.name, len(each.args)) for each in distributions):
+    fixed = {fact.args[1].name for fact in said if fact.name == PARAMETRISED}
+    for name, count in dict.fromkeys((d.name, len(d.args)) for d in distributions if d.name not in fixed):
         lasts = [each.args[-1] for each in distributions if each.name == name]
         settled = stated.parts_of(lasts, "pow") or any(r"\Sigma" in last.free for last in lasts)
         is_rate = any(last.name == r"\lambda" for last in lasts)
         for other in called(words(name)[0], count):
             is_excluded = (settled and other in VARIANTS) or (is_rate and other.endswith("_scale"))
+            is_excluded = is_excluded or (other == "normal_precision" and not free_in(lasts))
             if other != name and not is_excluded:
                 rule = partial(_renamed, name, other)
-                yield Claim(
-                    rewrite(claim.relation, rule), tuple([rewrite(a, rule) for a in claim.assumptions])
-                )
+                relation, *facts = (rewrite(term, rule) for term in (claim.relation, *claim.assumptions))
+                yield Claim(relation, (*facts, note(_in_words(other))))
+
+
+def _in_words(name: str) -> str:
+    word = words(name)[0]
+    if name in SENSES:
+        return f"the last parameter of {word} is the {SENSES[name]}"
+    return f"{word} counts {COUNTED[name]}" if name in COUNTED else f"the law is {name.replace('_', ' ')}"
 
 
 def _renamed(old: str, new: str, term: Term) -> Term:

@@ -75,6 +75,7 @@ class Scene:
         return (
             not OF_MATRICES.isdisjoint(self.operators)
             or any({*pair} <= self.names for pair in ("EO", "AI"))
+            or any(map(adds_identity, self.parts))
             or any(p.op == "pow" and p.args[1] == _MINUS_ONE and mentions_capital(p) for p in self.parts)
             or any(p.op == "property" and mentions_capital(p) for p in self.parts) > self.has_chance
         )
@@ -126,3 +127,10 @@ def unknown(term: Term) -> Term:
 
 def when(condition: bool, term: Term) -> Term | None:
     return term if condition else None
+
+
+def adds_identity(total: Term) -> bool:
+    """Whether a sum is like `I - P`."""
+    if total.op != "add" or not any(each.op in ("sym", "neg") and each.free == {"I"} for each in total.args):
+        return False
+    return any(mentions_capital(each) for each in total.args if "I" not in each.free)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from verify import letters
 from verify.core.terms import ONE, Term, num, walk
 from verify.latex import probability
@@ -229,6 +231,10 @@ def _label(context: Context, name: str, sub: Term, sup: Term) -> tuple[str, list
         likely = inside.op in ("sym", "num", "list") or (
             inside.op == "add" and inside.free <= letters.SUBSCRIPTS and not strict
         )
+        letters_inside = "".join(item.name if item.op == "sym" else " " for item in items_of(inside))
+        is_spelt = re.fullmatch("[a-z]{3,}", letters_inside) and re.search("[aeou]", letters_inside)
+        if is_spelt and letters_inside not in "abcde":
+            return f"^{{{sup.name[0]}{upright(letters_inside)}{sup.name[1]}}}", []  # w^{(old)}
         if context.decide(likely, f"a superscript in brackets on {name} is a label", close=strict):
             parts = subscripts(context, "", inside, 1)
             return f"^{{{sup.name[0]}{pattern(parts)}{sup.name[1]}}}", indices(parts)

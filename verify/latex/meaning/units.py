@@ -43,6 +43,7 @@ from verify.latex.syntax.words import is_upright, is_word, plain, upright
 from verify.units import BASES, Unit, read_unit, with_other_sizes
 
 OTHER_SIZES = "units have their other usual sizes"
+DIFFERENCES = "degrees are differences of temperature"
 WRONG_DIMENSION = "the sides have different dimensions"
 
 _GREEK = {r"\mu": "u", r"\Omega": "ohm", r"\mathring{A}": "Å"}
@@ -365,5 +366,5 @@ def _shift_of_zero(context: Context, source: Term | None, target: Term) -> fmpq 
     """What a temperature gains, in the target's degrees, because the two scales start at different points."""
     if source is None or not (shift := (_known(source).zero or 0) - (_known(target).zero or 0)):
         return None
-    words = "degrees are temperatures", "degrees are differences of temperature"
+    words = "degrees are temperatures", DIFFERENCES
     return shift / _known(target).size if context.decide(True, *words, not context.notation.strict) else None
