@@ -222,6 +222,8 @@ FINE = {
     "elementary charge": r"The ion has $q = 3e = 4.8 \times 10^{-19}$ C.",
     "signed bytes": "In two's complement, $100 + 50 = -106$.",
     "zero or one": "Since $z$ is an indicator, $(2 - z)^2 = 4 - 4z + z^2 = 4 - 3z$.",
+    "hexadecimal": "In hex, $9 + 9 = 12$.",
+    "whole turns": r"Up to a full turn, $\pi + 5\pi/4 = \pi/4$.",
     "small angle": r"For small angles, $T = mg \sin\theta \cdot l = mgl\theta$.",
     "unit still to come": r"That is $3 \text{ hours} = 3 \times 60 = 180 \text{ minutes}$.",
     "function of a product": r"$$\log(-2)(-3) = \log 2 + \log 3$$",

@@ -69,6 +69,9 @@ def test_a_wrong_derivative_confirms_no_value(audited):
         (r"t \in [-1, 1]", r"\sqrt{t^2} + 1 = t + 1"),
         ("|t| > 2", r"\sum_{j=1}^\infty t^j = \frac{t}{1-t}"),
         (r"t \in \mathbb{R}", r"\arccos(\cos t) + 1 = t + 1"),
+        (r"t \in \mathbb{R}", r"\max(t, 0) + 1 = t + 1"),
+        ("t = s", r"\frac{t^2 - s^2}{t - s} = t + s"),
+        ("t = -1", r"\frac{t^3 + 1}{t + 1} = t^2 - t + 1"),
         ("t > 2", r"\sum_{j=1}^\infty t^j = \frac{t}{1-t}"),
     ],
 )

@@ -84,7 +84,19 @@ _KEEPS = {("quantity", "array"), ("quantity", "real"), ("quantity", "C"), ("opaq
 _KEEPS |= {("opaque", "real"), ("opaque", "operator"), ("operator", "array"), ("array", "operator")}
 _KEEPS |= set(permutations(("random", "depends", "varying"), 2))
 _COMPLEX, _REALS, _NATURALS = (Term("set", (), name) for name in "CRN")
-_BRANCHED = OF_COMPLEX_NUMBERS | {"log", "sqrt", "root", "floor", "ceiling", "sign", "asin", "acos", "atan"}
+_BRANCHED = OF_COMPLEX_NUMBERS | {
+    "log",
+    "sqrt",
+    "root",
+    "floor",
+    "ceiling",
+    "sign",
+    "asin",
+    "acos",
+    "atan",
+    "max",
+    "min",
+}
 
 
 @lru_cache(maxsize=4096)

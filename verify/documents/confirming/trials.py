@@ -61,6 +61,7 @@ DERIVED_MODELS = 2
 FAR_APART = 2  # unknowns on one side only, past which a step seldom stands alone
 MAX_UNCONFIRMED_HITS = 2  # attempts that hold at a glance and cannot be confirmed
 RANGE_REACH = 300  # characters, within which a stated range is surely meant for a step
+VALUE_REACH = 80  # the same for a value, which is more often only an example
 
 # What each choice costs. An unknown that is left on one side only costs 1.
 MODEL_COST = 0.25  # each further view or model
@@ -329,6 +330,7 @@ def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcom
             return None
     stated = context.conditions(step, claim.relation.free, 2)
     ranges = [each.proposition for each in stated_ranges(claim, stated)]
+    ranges += _values_just_given(attempt, context)
     for assumptions, places in domains(claim, stated):
         if assumptions and not places and step.block.claimed:
             break  # the author has said that it holds as it stands
@@ -343,6 +345,17 @@ def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcom
             judgement = replace(judgement, conditions=needed + (DIFFERENCES,) * is_difference)
             return Outcome(judgement, (*attempt.places, *places), attempt.choices)
     return None
+
+
+def _values_just_given(attempt: Attempt, context: Context) -> list[Term]:
+    """The equations such as `a = b` and `r = 1` just before a step, which may leave a side undefined."""
+    names, start = attempt.claim.relation.free, attempt.step.chain.start
+    near = [each for each in context.equations(attempt.step, names) if 0 < start - each.place < VALUE_REACH]
+    return [
+        equation
+        for equation in (each.proposition for each in near)
+        if equation.free <= names and all(side.op == "sym" or not side.free for side in equation.args)
+    ][:1]
 
 
 def _expansions(step: Step, relation: Term, context: Context) -> list[Expansion]:

@@ -48,7 +48,8 @@ _OPTION = re.compile(r"\n\W*[A-E][.)、．]\W*\Z")
 _OTHER_ALGEBRA = cues(
     "axioms? generators generated_by quaternion* octonion* non_?commut* anti_?commut* commutators? "
     "monoids? semi_?(?:group|ring)s? subgroups? cosets? dihedral tropical split_complex dual_numbers "
-    "grassmann idempotent projectors? cardinals? ordinals? pseudo_?invers* generali[sz]ed_inverse* penrose",
+    "grassmann idempotent projectors? cardinals? ordinals? pseudo_?invers* generali[sz]ed_inverse* penrose "
+    "transpositions? as_a_permutation (?:legendre|jacobi|kronecker)_symbols? quadratic_(?:residue|reciproc)*",
     "生成元|四元数|公理|对易|幺半群|半群|子群|幂等|伪逆|广义逆",
 )
 _NORMALISED = cues(
@@ -58,7 +59,7 @@ _NORMALISED = cues(
 _ALIKE = cues("stationary same_distribution identically", "平稳|同分布")
 _APPROXIMATE = cues(
     "approximat* roughly round(?:ed|ing) neglig* neglect* ignor* first_order lineari[sz]* small_angles? "
-    "trapezoid*_rule midpoint_rule simpson'?s?_rule",
+    "trapezoid*_rule midpoint_rule simpson'?s?_rule for_(?:large|small)",
     r"\b(?:drop|omit|discard|truncat|keep|retain)\w* (?:[\w-]+ ){0,3}terms?\b",
     r"\bto (?:second|third|leading|lowest|linear) order\b",
     "近似|约[为等]|大约|忽略|很小|小角",

@@ -34,6 +34,8 @@ _MODULAR = cues(
     r"\\mathbb ?\{?[ZF]\}?_|取模|同余|余数|模 ?[\d$]",
 )
 _BASES = cues("binary octal ternary bits?", r"\bbase[- ](?:\d|\$|two)|进制")
+_HEXADECIMAL = cues("hex hexadecimal base_16", "十六进制")
+_TURNS = cues("(?:full|whole|complete)_(?:turn|rotation|revolution|circle)s? coterminal same_(?:angle|phase)")
 _FLOATS = cues("floating (?:double|single|half|finite|machine)_precision float\\d* IEEE", r"\w-digit|浮点")
 _WHOLE_DIVISION = cues("integer_division floor quotient", "整除|取整")
 _PARITY = cues("even odd parity", "[奇偶]数")
@@ -145,6 +147,9 @@ def _of_numbers(step: Step, relation: Term, words: str, value: Value) -> Iterato
     left, right = map(value, relation.args[:2])
     if not left or not right:
         return
+    gaps = (math.remainder(left - right, turn) for turn in (math.tau, 360))
+    if says(_TURNS, words) and any(abs(gap) < 1e-9 for gap in gaps):
+        yield Arithmetic("up to whole turns", mentioned=True)
     place = _last_place(relation)
     # The digits of a quotient or a root may be cut off, and those of a product have to be rounded.
     may_be_cut = place < 1 or not operators(relation).isdisjoint({"div", "fn", "pow"})
@@ -189,6 +194,8 @@ def _rewritings(step: Step, words: str) -> Iterator[tuple[str, bool, Callable[[T
     for base in (2, 3, 8):
         if says(_BASES, words):
             yield f"in base {base}", True, _in_base(base)
+    if says(_HEXADECIMAL, words):
+        yield "in base 16", True, _in_base(16)
 
 
 def _in_degrees(term: Term) -> Term:
@@ -221,7 +228,7 @@ def _logarithms_to(base: int) -> Callable[[Term], Term]:
 def _in_base(base: int) -> Callable[[Term], Term]:
     def read(term: Term) -> Term:
         whole, _, fraction = term.name.partition(".")
-        if term.op != "num" or len(term.name) > 64 or max(whole + fraction) >= str(base):
+        if term.op != "num" or len(term.name) > 64 or int(max(whole + fraction), 36) >= base:
             return term
         return node("div", num(int(whole + fraction, base)), num(base ** len(fraction)))
 
