@@ -151,3 +151,17 @@ def test_words_about_other_things_change_nothing(prose):
         "E[cX] = c E[X]",
     ):
         assert audited(prose, formula).verdict == audited("", formula).verdict
+
+
+def test_the_derivative_of_a_usual_constant_is_zero_in_any_variable():
+    result = verify.check(r"\frac{d}{ds} k = 0")
+    assert result.verdict in CONFIRMED
+    assert "does not depend" in result.reading[0]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [r"2 \operatorname{Cov}_a(U, V) = 2 \operatorname{Cov}_b(U, V)", r"\sum_{j=2}^{m} P(X = j) = 1"],
+)
+def test_nothing_is_confirmed_by_dropping_a_measure_or_assuming_the_claim(formula):
+    assert not any(result.verdict in CONFIRMED for result in verify.audit_text(f"So $${formula}$$"))

@@ -263,6 +263,11 @@ def _formal(term: Term) -> Printed:
     return OPERATOR if "@" in template else POWER, _fill(template, term)
 
 
+def _covariance(term: Term) -> Printed:
+    measure = f"_{{{term.name}}}" if term.name else ""
+    return ATOM, rf"\mathrm{{{term.op.title()}}}{measure}" + _fill("‹(#*›)", term)
+
+
 def _conjunction(term: Term) -> Printed:
     if not (steps := term.args):
         return _print(Term("true"))
@@ -306,4 +311,6 @@ _PRINTERS: dict[str, Callable[[Term], Printed]] = {
     "set": lambda term: (ATOM, rf"\mathbb{{{term.name}}}"),
     "interval": lambda term: (ATOM, _bracketed(_listed(term.args), *term.name)),
     "formal": _formal,
+    "cov": _covariance,
+    "corr": _covariance,
 }

@@ -187,7 +187,9 @@ def _moment(op: str, use: Use) -> Term | None:
         # The condition stands with the last operand, and holds for both.
         operands = (*operands[:-1], bar.with_args((operands[-1], bar.args[1])))
     subscript = (use.sub,) if use.sub is not None and op in ("expect", "var") else ()
-    return Term(op, operands + subscript)
+    # A covariance has one operand or two, so its measure goes into its name.
+    measure = use.sub.name if use.sub is not None and use.sub.op == "sym" and not subscript else ""
+    return Term(op, operands + subscript, measure)
 
 
 def _divergence(use: Use) -> Term | None:

@@ -58,8 +58,6 @@ TEMPLATES: dict[str, tuple[int, str, *tuple[str, ...]]] = {
     "order:o": (ATOM, "o‹(#1›)"),
     "expect": (ATOM, r"\mathbb{E}‹[#1›]", r"\mathbb{E}_{#2}‹[#1›]"),
     "var": (ATOM, r"\mathrm{Var}‹(#1›)", r"\mathrm{Var}_{#2}‹(#1›)"),
-    "cov": (ATOM, r"\mathrm{Cov}‹(#*›)"),
-    "corr": (ATOM, r"\mathrm{Corr}‹(#*›)"),
     "prob": (ATOM, "#1‹(#2›)"),
     "entropy": (ATOM, r"\mathrm{H}‹(#*›)"),
     "kl": (ATOM, r"\mathrm{KL}‹(#1 \parallel #2›)"),

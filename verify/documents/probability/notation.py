@@ -127,6 +127,8 @@ def exhaustive(relation: Term) -> list[Term]:
         if part.op == "prob":
             for event in (e for e in events(part.args[1]) if e.op == "eq" and not e.args[1].free):
                 named.setdefault(event.args[0], []).append(event.args[1])
+        elif part.op == "sum" and {part, ONE} == set(relation.args):
+            continue  # that the cases are all is just what it claims
         elif part.op in ("sum", "sum_over"):
             index = part.args[0]
             for case in (

@@ -50,6 +50,8 @@ def with_dependence(terms: Sequence[Term], stands_alone: bool = False) -> Sequen
     if not parts or any(part.name in _NAME_THEIR_VARIABLES for part in walk(terms[0])):
         return terms
     inputs = _inputs([part for part in parts if part.op in ("derivative", "prime")])
+    if stands_alone and ZERO in terms[0].args and len(parts) == 1 and parts[0] in terms[0].args:
+        inputs = {name: of for name, of in inputs.items() if name not in letters.CONSTANTS}  # dc/dt = 0
     # On a page, what an idle derivative means is left to what else the page says.
     acting = [part for part in parts if stands_alone or part.op not in _RATES]
     if idle := _idle(acting, free_in(terms[1:]).union(inputs)):

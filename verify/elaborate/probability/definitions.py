@@ -84,10 +84,11 @@ def unfold(term: Term, point: Term, base: Term | None = None) -> Term:
         case "var", (operand, *subscript):
             return _covariance(split(operand)[0], operand, *subscript)
         case "cov", (first, *rest):
-            return _covariance(split(first)[0], rest[0] if rest else first)
+            measures = [Term("sym", (), term.name)] if term.name else []
+            return _covariance(split(first)[0], rest[0] if rest else first, *measures)
         case "corr", (first, second):
             spreads = mul(node("var", given(first, split(second)[1])), node("var", second))
-            return node("div", node("cov", first, second), fn("sqrt", spreads))
+            return node("div", Term("cov", term.args, term.name), fn("sqrt", spreads))
         case "kl", (first, second):
             ratio = node("div", density(first), density(second))
             return mean(log(ratio), first if first.op == "distribution" else density(first))

@@ -199,7 +199,8 @@ def _has_rival_laws(relation: Term, roles: Roles) -> bool:
         variable, law = subscript.args if subscript.op == "sim" else (None, subscript)
         if not is_measure(law) and (variable or law.free.isdisjoint(roles.varying)):
             laws.setdefault(variable, set()).add(law)
-    return any(len(rivals) > 1 for rivals in laws.values())
+    named = {part.name for part in walk(relation) if part.op in ("cov", "corr") and part.name}
+    return len(named) > 1 or any(len(rivals) > 1 for rivals in laws.values())
 
 
 def _events(parts: list[Term]) -> frozenset[str]:
