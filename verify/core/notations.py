@@ -51,10 +51,6 @@ TRAITS = CURVATURES | SLOPES | {"minimised_at", "periodic", "bounded", "decaying
 COORDINATE_SYSTEMS = ("cartesian", "spherical", "cylindrical", "polar")
 
 
-def declaration(name: str, *subjects: Term) -> Term:
-    return Term("property", subjects, name)
-
-
 def declarations(facts: Iterable[Term], *names: str) -> list[Term]:
     return [fact for fact in facts if fact.op == "property" and fact.name in names]
 

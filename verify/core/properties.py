@@ -1,5 +1,7 @@
 """The names of the `property` terms that are said of arrays."""
 
+from verify.core.terms import Term
+
 SQUARE_PROPERTIES = frozenset(
     {"square", "symmetric", "skew_symmetric", "hermitian", "orthogonal", "idempotent"}
     | {"invertible", "positive_definite", "positive_semidefinite"}
@@ -12,3 +14,7 @@ MATRIX_PROPERTIES = SQUARE_PROPERTIES | {
     "orthonormal_columns",
 }
 ARRAY_PROPERTIES = MATRIX_PROPERTIES | {"unit"}
+
+
+def property_of(name: str, *subjects: Term) -> Term:
+    return Term("property", subjects, name)

@@ -12,6 +12,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from verify.core.properties import property_of
 from verify.core.terms import (
     BINDERS,
     INFINITIES,
@@ -32,7 +33,7 @@ from verify.core.terms import (
 from verify.functions import FUNCTIONS
 from verify.latex.printer import to_latex
 from verify.numeric.calculus.zeros import factors, switches
-from verify.symbolic.justifications import CONVERGES, INVERTIBLE, SMOOTH, property_of
+from verify.symbolic.justifications import CONVERGES, INVERTIBLE, SMOOTH
 
 POSITIVE_PROBABILITIES = property_of("positive")
 DEFINED = "defined"  # the property of a term whose domain only sampling can find

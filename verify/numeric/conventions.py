@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from verify.core import notations
 from verify.core.claims import Claim
-from verify.core.notations import declaration, note
+from verify.core.notations import note
+from verify.core.properties import property_of
 from verify.core.terms import TWO, Term, const, fn, node, operators, rewrite, sub
 
 
@@ -103,7 +104,7 @@ def under_each_convention(claim: Claim) -> list[Claim]:
         if names & signs:
             stated = [name for name in choices if name in names] or choices
             claims = [
-                each.assuming(declaration(name), note(choices[name])) for each in claims for name in stated
+                each.assuming(property_of(name), note(choices[name])) for each in claims for name in stated
             ]
     return claims
 

@@ -15,10 +15,6 @@ CONVERGES = "converges"  # the property of an integral, series or limit that has
 INVERTIBLE = "invertible"
 
 
-def property_of(name: str, *subjects: Term) -> Term:
-    return Term("property", subjects, name)
-
-
 class Misapplied(Exception):
     """The reasons given do not justify a step; the message says what could not be shown."""
 

@@ -14,6 +14,7 @@ from dataclasses import replace
 import sympy
 
 from verify.core.claims import Claim, Proof
+from verify.core.properties import property_of
 from verify.core.terms import ORDERINGS, Term, has_probability, node, walk
 from verify.elaborate.arrays.detection import has_arrays
 from verify.latex.printer import to_latex
@@ -31,7 +32,7 @@ from verify.symbolic.expressions.nodes import (
     role_of,
     unbound,
 )
-from verify.symbolic.justifications import IDENTITIES, INVERTIBLE, Instance, Misapplied, Rule, property_of
+from verify.symbolic.justifications import IDENTITIES, INVERTIBLE, Instance, Misapplied, Rule
 from verify.symbolic.matrices import is_invertible
 from verify.symbolic.tactics.goals import Goal, goal_of, scope_of
 from verify.symbolic.tactics.relations import holds

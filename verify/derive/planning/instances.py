@@ -8,6 +8,7 @@ from typing import Any
 import sympy
 
 from verify.core.claims import Claim
+from verify.core.properties import property_of
 from verify.core.terms import (
     Term,
     const,
@@ -26,7 +27,7 @@ from verify.derive.language.places import Misuse, Place
 from verify.derive.planning.signatures import REALS, Signature
 from verify.derive.planning.vocabulary import Vocabulary
 from verify.symbolic.expressions.lift import lift, symbol_name
-from verify.symbolic.justifications import SMOOTH, property_of, universal_indices
+from verify.symbolic.justifications import SMOOTH, universal_indices
 
 
 def instance_of(

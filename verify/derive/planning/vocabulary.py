@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 
 from verify.core.claims import Claim
+from verify.core.properties import property_of
 from verify.core.terms import RELATIONS, Term, free_in, node, rewrite, sym, walk
 from verify.derive.language.calc import Convergence
 from verify.derive.language.declarations import Declaration
@@ -21,7 +22,7 @@ from verify.latex.printer import to_latex
 from verify.latex.tokens import Unreadable
 from verify.numeric.evaluation.values import as_term
 from verify.symbolic.expressions.lift import Unliftable, lift, symbol_name
-from verify.symbolic.justifications import CONVERGES, property_of, universal_indices
+from verify.symbolic.justifications import CONVERGES, universal_indices
 
 _PROPOSITIONS = RELATIONS | {"and", "or", "not", "true", "in"}
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verify.core.terms import ZERO, Term, sym, walk
+from verify.core.terms import ORDERINGS, ZERO, Term, sym, walk
 from verify.decide.verdict import premise, undecided, unread
 from verify.documents.confirming.trials import Trial
 from verify.documents.discourse import intent
@@ -17,7 +17,7 @@ from verify.documents.discourse.context import Context
 from verify.documents.discourse.definitions import NAMED, is_name, key, keys
 from verify.documents.discourse.outcomes import Outcome
 from verify.documents.discourse.scopes import within
-from verify.documents.discourse.steps import INEQUALITIES, Step
+from verify.documents.discourse.steps import Step
 from verify.documents.layout.signs import QUANTIFIERS
 from verify.documents.probability import gives_a_moment
 from verify.elaborate.caveats import in_own_terms
@@ -71,7 +71,7 @@ def _role(step: Step, trial: Trial, context: Context) -> str | None:
         return "a definition"
     if is_derived:
         return None
-    if step.link.op in INEQUALITIES and any(map(is_name, (left, right))) and len(step.chain.links) < 3:
+    if step.link.op in ORDERINGS and any(map(is_name, (left, right))) and len(step.chain.links) < 3:
         return "a condition"
     if opens and is_name(left):
         # Where the page has given the name a value already, only words can make this a new definition.
@@ -85,7 +85,7 @@ def _role(step: Step, trial: Trial, context: Context) -> str | None:
     is_stated = intent.is_exercise(step) or within(step.block, "definition") or intent.is_introduced(step)
     is_cited = alone and within(step.block, "theorem") and not within(step.block, "proof")
     if opens and (is_cited or (is_stated and (alone or intent.is_imposed(step)))):
-        return "a condition" if step.link.op in INEQUALITIES else "an equation that is imposed, or cited"
+        return "a condition" if step.link.op in ORDERINGS else "an equation that is imposed, or cited"
     return None
 
 
@@ -95,7 +95,7 @@ def _gives_a_range(step: Step, relation: Term) -> bool:
     is_listed = right.op == "tuple" and right.args[0].op == "num" and Term("dots") in right.args
     is_bare = step.chain.sides[step.right].tokens[0].text.isdigit()  # a vector would be in brackets
     is_quantified = step.chain.sides[step.left].tokens[0].text in QUANTIFIERS
-    return (is_quantified and is_name(left) and step.link.op in INEQUALITIES) or (is_listed and is_bare)
+    return (is_quantified and is_name(left) and step.link.op in ORDERINGS) or (is_listed and is_bare)
 
 
 def _heads_a_derivation(step: Step) -> bool:
@@ -124,7 +124,7 @@ def _in_the_way(trial: Trial) -> tuple[str, str | None]:
         return in_own_terms(obstacle(claim) or "its sides could not be evaluated", claim.relation), None
     left, right = relation.args[:2]
     lone = sorted(left.free ^ right.free)
-    if not lone or relation.op not in ("eq", *INEQUALITIES):
+    if not lone or relation.op not in ("eq", *ORDERINGS):
         return "it is false for general values, so it must rest on something that was not understood", None
     listed = ", ".join(f"`{name}`" for name in lone[:MAX_NAMES]) + ", …" * (len(lone) > MAX_NAMES)
     reason = f"nothing that was understood ties {listed} to the other side"

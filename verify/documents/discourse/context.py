@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 
-from verify.core.terms import Term, free_in, fresh, unplaced
+from verify.core.terms import ORDERINGS, Term, free_in, fresh, unplaced
 from verify.documents.discourse.braces import labelled_parts
 from verify.documents.discourse.definitions import (
     NAMED,
@@ -24,7 +24,7 @@ from verify.documents.discourse.instances import family
 from verify.documents.discourse.intent import explains_previous, names_in_words
 from verify.documents.discourse.scopes import Register, ScopePath, enclosing, within
 from verify.documents.discourse.standing import Standing, is_laid_down_anew, qualifies_previous
-from verify.documents.discourse.steps import EQUALITIES, INEQUALITIES, Chain, Step, likeliest, parsed
+from verify.documents.discourse.steps import EQUALITIES, Chain, Step, likeliest, parsed
 from verify.documents.layout.remarks import references
 from verify.documents.readers.blocks import Math, Prose
 from verify.elaborate.declarations import MATRICES_ARE_MENTIONED
@@ -143,7 +143,7 @@ class Context:
                 if relation.op == "sim" and within(chain.blocks[0], "proof"):
                     law = Definition(unplaced(relation.args[0]), unplaced(relation.args[1]), (), link.start)
                     self._conclusions[chain.realm, Term("sim", (law.head,))] = Fact(law, chain)
-                if relation.op in (*INEQUALITIES, "ne", "in", "sim", "eq"):
+                if relation.op in (*ORDERINGS, "ne", "in", "sim", "eq"):
                     condition = Condition(unplaced(relation), link.start, _is_claimed(chain))
                     self._state(condition, chain.realm, reach or link.start)
 
@@ -453,7 +453,7 @@ def _summaries(chain: Chain) -> list[Term]:
     signs = {"eq" if link.op in EQUALITIES else link.op for link in chain.links}
     if len(signs) > 1:
         signs.discard("eq")
-    if len(signs) > 1 or not signs <= INEQUALITIES | {"eq"} or any(link.modulus for link in chain.links):
+    if len(signs) > 1 or not signs <= ORDERINGS | {"eq"} or any(link.modulus for link in chain.links):
         return []
     sign, last = min(signs), len(chain.links)
     pairs = [(0, last), (0, 1), (last - 1, last)] if sign == "eq" else [(0, last)]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from verify.core.terms import Term, const, num, operators, sym, walk
+from verify.core.terms import ORDERINGS, Term, const, num, operators, sym, walk
 from verify.documents.discourse.scopes import ScopePath
 from verify.documents.layout.statements import Link, Side, Statement
 from verify.documents.readers.blocks import Math
@@ -18,8 +18,7 @@ from verify.latex.tokens import Token, Unreadable
 Parsed = Term | Unreadable
 
 EQUALITIES = frozenset({"eq", "define", "equiv"})
-INEQUALITIES = frozenset({"lt", "le", "gt", "ge"})
-CHECKED = EQUALITIES | INEQUALITIES | {"approx", "propto", "congruent", "sim"}
+CHECKED = EQUALITIES | ORDERINGS | {"approx", "propto", "congruent", "sim"}
 _BASES = {
     "e": r"\bnatural log|\bnats?\b|\bbase[- ]\$?e\b|自然对数",
     "2": r"\bin bits\b|\bbinary log|\bbase[- ]\$?(?:2|two)\b|以 ?\$?2\$? ?为底",

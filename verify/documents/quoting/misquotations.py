@@ -16,9 +16,10 @@ from itertools import islice
 from verify.catalogue.entries import Catalogue, Form, landmarks
 from verify.catalogue.matching import Deviation, Match, have_one_letter, matches
 from verify.catalogue.shapes import Shape, relation, shape_of
+from verify.core.terms import ORDERINGS
 from verify.decide.evidence import Evidence, Feature, Mechanism
 from verify.decide.model import headroom
-from verify.documents.discourse.steps import EQUALITIES, INEQUALITIES, Chain
+from verify.documents.discourse.steps import EQUALITIES, Chain
 from verify.documents.readers.blocks import Slip
 from verify.latex.tokens import render
 
@@ -130,7 +131,7 @@ def _subjects(chain: Chain) -> Iterator[Subject]:
         firsts = {at - 1, 0} if EQUALITIES.issuperset(links) else {at - 1}
         for first in sorted(firsts & shapes.keys()) if at else ():
             op = "eq" if links[-1] in (*EQUALITIES, "approx") else links[-1]
-            if op == "eq" or op in INEQUALITIES:
+            if op == "eq" or op in ORDERINGS:
                 yield Subject(relation(op, shapes[first], shape), (first, at), op)
 
 
@@ -184,7 +185,7 @@ def _is_put_to_use(subject: Subject, deviation: Deviation) -> bool:
     """Whether it is an entry's negative or power, a multiple within a side, or an inequality weakened."""
     kind, written, expected = deviation
     if subject.relation:
-        return kind == "function" and expected.op == "abs" and subject.relation in INEQUALITIES
+        return kind == "function" and expected.op == "abs" and subject.relation in ORDERINGS
     if written is subject.shape:
         return kind == "sign" or (subject.is_part and kind in ("factor", "omission"))
     factors = subject.shape.args

@@ -14,7 +14,7 @@ from itertools import pairwise
 
 from verify import letters
 from verify.core.notations import subject_of
-from verify.core.terms import ZERO, Term, const, operators, size, walk
+from verify.core.terms import ORDERINGS, ZERO, Term, const, operators, size, walk
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents import probability
 from verify.documents.confirming import views
@@ -23,7 +23,7 @@ from verify.documents.discourse import intent
 from verify.documents.discourse.context import Context
 from verify.documents.discourse.definitions import ARITHMETIC, NAMED, key, keys
 from verify.documents.discourse.scopes import within
-from verify.documents.discourse.steps import INEQUALITIES, Step
+from verify.documents.discourse.steps import Step
 from verify.documents.layout.signs import has_star
 from verify.documents.refuting.gaps import of_gap
 from verify.latex.meaning.units import WRONG_DIMENSION
@@ -158,7 +158,7 @@ def of_attempt(attempt: Attempt, context: Context) -> Features:
         "definition": step.link.op == "define" or (naming and not restated),
         "restated": restated,
         "equation": _is_equation(attempt),
-        "inequality": relation.op in INEQUALITIES and bool(relation.free),
+        "inequality": relation.op in ORDERINGS and bool(relation.free),
         "imposed": is_imposed and not is_arithmetic,
         "posed": opens and not is_arithmetic and intent.is_posed(step),
         "one_sided": min(imbalance, 4),
@@ -219,7 +219,7 @@ def _is_arithmetic(attempt: Attempt) -> bool:
         return True  # its only symbols are base units
     # An estimate such as `4π ≈ 10` claims no digits.
     has_digits = relation.op == "approx" and _DIGITS.fullmatch(relation.args[1].name)
-    if relation.free or not (has_digits or relation.op in ("eq", "ne", "congruent", *INEQUALITIES)):
+    if relation.free or not (has_digits or relation.op in ("eq", "ne", "congruent", *ORDERINGS)):
         return False
     if relation.op != "eq" and const("inf") in walk(relation):
         return False  # it may compare two things that diverge

@@ -10,7 +10,7 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Mapping
 
-from verify.core.terms import ZERO, Term, size, walk
+from verify.core.terms import ORDERINGS, ZERO, Term, size, walk
 from verify.documents import probability
 from verify.documents.confirming.abstraction import ABSTRACTIONS
 from verify.documents.confirming.expansions import imbalance
@@ -18,7 +18,7 @@ from verify.documents.confirming.trials import Attempt
 from verify.documents.discourse import intent
 from verify.documents.discourse.context import Context
 from verify.documents.discourse.definitions import is_name, quantities
-from verify.documents.discourse.steps import INEQUALITIES, likeliest
+from verify.documents.discourse.steps import likeliest
 from verify.documents.refuting.features import Features, is_in_argument
 from verify.documents.refuting.mends import Mend
 
@@ -178,7 +178,7 @@ def _rescales(mend: Mend) -> bool:
 def _is_announced(mend: Mend) -> bool:
     attempt, edit = mend.attempt, mend.repair.edits[0]
     printed, mended = attempt.claim.relation, mend.repair.claim.relation
-    if mended.op in INEQUALITIES and mended.op[0] == printed.op[0]:
+    if mended.op in ORDERINGS and mended.op[0] == printed.op[0]:
         return True  # it weakens the sign, or moves a bound, instead of turning the sign round
     parts = walk(attempt.expansion.relation)
     if any(p.op in ("dots", "order") and p.start - 2 <= edit.end and edit.start < p.end for p in parts):

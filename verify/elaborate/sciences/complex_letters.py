@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from verify import letters
 from verify.core.claims import Claim
-from verify.core.notations import declaration
+from verify.core.properties import property_of
 from verify.core.terms import ORDERINGS, Term, const, free_in, node, operators, walk
 from verify.letters import name_of
 
@@ -32,7 +32,7 @@ def over_complex(claim: Claim, facts: Sequence[Term] = ()) -> Claim:
     whole = {part.args[0] for part in parts}
     found = [atom for atom in dict.fromkeys(atoms) if _head(atom) in claim.relation.free - stated]
     if "adjoint" in operators(claim.relation):
-        return claim.assuming(declaration("complex_entries", *found)) if found else claim
+        return claim.assuming(property_of("complex_entries", *found)) if found else claim
     usual = _USUALLY_COMPLEX - free_in(_phases(claim.relation))
     found = [atom for atom in found if atom in whole or name_of(_head(atom)).letter in usual]
     heads = {part.args[0] for part in walk(claim.relation) if part.op in ("call", "index")}

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from verify.core import notations as n
 from verify.core.claims import Claim
+from verify.core.properties import property_of
 from verify.core.terms import ONE, ZERO, Term, free_in, node, num, sym, walk
 from verify.elaborate.sciences import tensors
 from verify.functions import TRIGONOMETRIC
@@ -144,9 +145,9 @@ def describe(claim: Claim, facts: Sequence[Term], on_a_page: bool) -> list[Term]
         if is_of_matrices or not (scene.has_nabla or laplacians or _is_radial(scene)):
             return None
     said = [*(indexed or ()), *laplacians]
-    said += [n.declaration("array", sym(name), ONE) for name in sorted(scene.vectors)]
+    said += [property_of("array", sym(name), ONE) for name in sorted(scene.vectors)]
     if _TIME in scene.variables or any(part.name == n.MATERIAL_DERIVATIVE for part in scene.parts):
-        said.append(n.declaration("time", _TIME))
+        said.append(property_of("time", _TIME))
     said += _usual_meanings(scene)
     options = [
         [*option, *_fields(scene, [*said, *option])] for option in _systems(scene, indexed is not None)
@@ -240,8 +241,8 @@ def _systems(scene: _Scene, has_indices: bool) -> Iterator[list[Term]]:
 
 
 def _in_system(scene: _Scene, system: str, coordinates: dict[str, Term], varying: list[str]) -> list[Term]:
-    said = [n.declaration("coordinates", Term("system", (), system), *coordinates.values())]
-    said.append(n.declaration("varying", *[coordinates[name] for name in varying]))
+    said = [property_of("coordinates", Term("system", (), system), *coordinates.values())]
+    said.append(property_of("varying", *[coordinates[name] for name in varying]))
 
     def along(name: str) -> Term:
         if name in coordinates:
@@ -295,7 +296,7 @@ def _fields(scene: _Scene, said: Sequence[Term]) -> list[Term]:
             fields |= names
     fixed = sorted(set().union(*operands) - fields - {""})
     notes = [n.note(f"{' and '.join(fixed)} {'are' if fixed[1:] else 'is'} constant")] if fixed else []
-    return [n.declaration("field", *map(sym, sorted(fields - constants))), *notes]
+    return [property_of("field", *map(sym, sorted(fields - constants))), *notes]
 
 
 def _operands(parts: Sequence[Term], meanings: dict[Term, Term]) -> Iterator[Term]:

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from verify.core import notations as n
 from verify.core.claims import Claim
+from verify.core.properties import property_of
 from verify.core.terms import (
     ONE,
     TWO,
@@ -146,8 +147,8 @@ def describe(claim: Claim, facts: Sequence[Term], on_a_page: bool) -> list[Term]
         "qubit" if any(label.name.strip("{}") in _QUBITS or _bits(label) for label in scene.labels) else ""
     )
     arbitrary = [atom for atom in operators if atom not in meanings]
-    said = [n.declaration("space", Term("kind", (), space)), *[n.meaning(*pair) for pair in meanings.items()]]
-    said += [n.declaration("operators", *arbitrary), *_states(scene, space)]
+    said = [property_of("space", Term("kind", (), space)), *[n.meaning(*pair) for pair in meanings.items()]]
+    said += [property_of("operators", *arbitrary), *_states(scene, space)]
     said += [
         fact for fact in n.declarations(facts, *_DECLARED, "normalised") if fact not in claim.assumptions
     ]
@@ -199,7 +200,7 @@ def _standard_operators(scene: _Scene, operators: Sequence[Term]) -> tuple[dict[
         letter, below, _ = _spelling(atom)
         if atom in meanings or atom in scene.defined:
             continue
-        if letter == "I" or n.declaration("identity", atom) in scene.facts:
+        if letter == "I" or property_of("identity", atom) in scene.facts:
             meanings[atom], space = ONE, ""
         elif letter == r"\sigma" and below in _DIRECTIONS:
             meanings[atom], space = _pauli(_DIRECTIONS[below]), "qubit"
@@ -241,7 +242,7 @@ def _states(scene: _Scene, space: str) -> Iterator[Term]:
         elif label.op == "num" or (label.op in ("sym", "add") and label.free <= _LEVELS) or label == _I:
             yield n.meaning(ket, _known("level", sym("i") if label == _I else label))
         else:
-            yield n.declaration("states", ket)
+            yield property_of("states", ket)
 
 
 def _options(scene: _Scene, arbitrary: Sequence[Term], space: str) -> Iterator[list[Term]]:
@@ -261,17 +262,15 @@ def _options(scene: _Scene, arbitrary: Sequence[Term], space: str) -> Iterator[l
         ]
     yield []
     usual = {"U": "unitary", "H": "hermitian", r"\rho": "hermitian"}
-    said = [
-        n.declaration(usual[letter], atom) for atom in arbitrary if (letter := _spelling(atom)[0]) in usual
-    ]
+    said = [property_of(usual[letter], atom) for atom in arbitrary if (letter := _spelling(atom)[0]) in usual]
     named = [
         label
         for label in scene.labels
-        if n.declaration("states", n.notation(n.KET, label)) in _states(scene, space)
+        if property_of("states", n.notation(n.KET, label)) in _states(scene, space)
     ]
     notes = [n.note(f"{fact.args[0].name} is {fact.name}") for fact in said]
     if named:
-        said += [n.declaration("normalised", n.notation(n.KET, label)) for label in named]
+        said += [property_of("normalised", n.notation(n.KET, label)) for label in named]
         notes.append(n.note("the states are normalised"))
     if said:
         yield [*said, *notes]

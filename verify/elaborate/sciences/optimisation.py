@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from verify.core import notations as n
 from verify.core.claims import Claim
+from verify.core.properties import property_of
 from verify.core.terms import (
     ORDERINGS,
     PROBABILITY_OPERATORS,
@@ -65,7 +66,7 @@ def _minimisers(relation: Term, facts: Sequence[Term]) -> Iterator[Term]:
     point = known.get(function) or (points[0] if points else sym("x^{*}"))
     if function not in known:
         yield from (
-            n.declaration("minimised_at", function, point),
+            property_of("minimised_at", function, point),
             n.note(f"{point.name} minimises {function.name}"),
         )
     yield from (n.meaning(value, node("call", function, point)) for value in starred if value not in points)
@@ -128,7 +129,7 @@ def _vectors(claim: Claim, said: Sequence[Term]) -> list[Term]:
     has_matrices |= any(len(part.args) > 2 for part in parts if part.op == "space")
     if has_matrices or not found.isdisjoint(PROBABILITY_OPERATORS):
         return [n.unmodelled("a convex or smooth function is not modelled beside matrices or chance")]
-    return [n.declaration("vector", *sorted(vectors, key=repr))]
+    return [property_of("vector", *sorted(vectors, key=repr))]
 
 
 def _is_vector(term: Term, vectors: set[Term]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from verify.core import notations as n
+from verify.core.properties import property_of
 from verify.core.terms import Term
 from verify.latex.meaning.phrases import PREDICATES, STATEMENTS, find_phrases, stated
 
@@ -39,7 +39,7 @@ def of_subjects(subjects: Sequence[Term], before: str, after: str, formula: Form
                 yield from stated(name, list(subjects), parts)
     if found := re.search(r"with (?:an? |the )?(?:\w+ )?minimi[sz]er (\S)", _END.split(after)[0]):
         point = formula(found[1])
-        yield from (n.declaration("minimised_at", subject, point) for subject in subjects[:1] if point)
+        yield from (property_of("minimised_at", subject, point) for subject in subjects[:1] if point)
 
 
 def of_sentence(sentence: str, formula: Formula) -> Iterator[Term]:

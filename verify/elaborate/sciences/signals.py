@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from verify.core import notations as n
 from verify.core.claims import Claim
+from verify.core.properties import property_of
 from verify.core.terms import BINDERS, Term, const, free_in, sym, walk
 
 _TIMES = {"L": ("t", "x", r"\tau"), "F": ("t", "x", r"\tau"), "Z": ("n", "k")}
@@ -47,7 +48,7 @@ def describe(claim: Claim, facts: Sequence[Term], _on_a_page: bool) -> list[Term
     deltas = [part for part in parts if part.op == "sym" and part.name.partition(" ")[0] == r"\delta"]
     if impulses and len(deltas) > sum(_head(call) in deltas for call in calls):
         return None  # δ stands before a letter too, so it is a variation
-    said = [*declared, n.declaration("dirac_delta", sym(r"\delta"))]
+    said = [*declared, property_of("dirac_delta", sym(r"\delta"))]
     functions = {head.name for head in heads} | _combined(parts)
     values = free_in(terms) - functions
     arguments = free_in([*impulses, *[arg for call in calls for arg in call.args[1:]]])
@@ -64,12 +65,12 @@ def describe(claim: Claim, facts: Sequence[Term], _on_a_page: bool) -> list[Term
             name for name in ("t", "x", "n", "k", r"\omega", r"\tau", *sorted(arguments)) if name in arguments
         ]
         is_sampled = bool(times) and times[0] in _SAMPLES and not impulses
-        said.append(n.declaration("samples" if is_sampled else "time", sym(times[0] if times else "t")))
+        said.append(property_of("samples" if is_sampled else "time", sym(times[0] if times else "t")))
     if any(part.name == n.CONVOLUTION for part in parts):
-        said.append(n.declaration("convolves"))
+        said.append(property_of("convolves"))
     for name in _STEPS:
         if sym(name) in heads - {fact.args[0] for fact in declared} and name not in _transformed(functions):
-            step = [n.declaration("heaviside", sym(name)), n.note(f"{name} is the unit step")]
+            step = [property_of("heaviside", sym(name)), n.note(f"{name} is the unit step")]
             options = [step, []] if name == "u" else [[], step]
     return [*said, n.conventions(*options)]
 
@@ -98,21 +99,21 @@ def _of_a_transform(
         name for names in (stated, values - inside, values) for name in _FREQUENCIES[letter] if name in names
     ]
     frequency = next((name for name in others if name != time), _FREQUENCIES[letter][0])
-    yield n.declaration("samples" if letter == "Z" else "time", sym(time))
-    yield n.declaration("frequency", sym(frequency), Term("kind", (), letter))
+    yield property_of("samples" if letter == "Z" else "time", sym(time))
+    yield property_of("frequency", sym(frequency), Term("kind", (), letter))
     if letter == "F" and frequency in _ANGULAR:
-        yield n.conventions(*[[n.declaration(name)] for name in ("angular_fourier", "unitary_fourier")])
+        yield n.conventions(*[[property_of(name)] for name in ("angular_fourier", "unitary_fourier")])
     operands = [part.args[0] for part in parts if part.name in _ALL_TRANSFORMS]
     operands += [arg for part in parts if part.name == n.CONVOLUTION for arg in part.args]
     for operand in operands:
         name = operand.name if operand.op == "sym" and operand.name not in (time, frequency) else ""
         if name in functions or name.lower() in _BARE_SIGNALS:
             functions.add(name)
-            yield n.declaration("signal", operand)
+            yield property_of("signal", operand)
     for name in sorted(functions):
         pairs = {name.upper(), rf"\hat{{{name}}}", rf"\tilde{{{name}}}"} - {name}
         for image in sorted(pairs & functions if name.isalpha() else ()):
-            yield n.declaration("transform", sym(image), sym(name))
+            yield property_of("transform", sym(image), sym(name))
             yield n.note(f"{image} is the transform of {name}")
     if "j" in values and "j" not in (time, frequency):
         yield n.meaning(sym("j"), const("i"))

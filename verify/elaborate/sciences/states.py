@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from verify.core import notations as n
 from verify.core.claims import Claim
+from verify.core.properties import property_of
 from verify.core.terms import ONE, Term, add, free_in, mul, neg, node, sub, sym, walk
 
 _T, _S, _V = map(sym, "TSV")
@@ -36,7 +37,7 @@ def _thermodynamics(names: frozenset[str]) -> list[Term]:
         spellings = (sym(f"C_{{{letter}}}"), node("index", sym("C"), sym(letter)))
         values |= dict.fromkeys(spellings, mul(_T, _rate(_S, _T, held)))
     said = [n.meaning(*pair) for pair in values.items()]
-    return [n.declaration("independent_states", _S, _V), *said, n.note("dU = T dS - P dV")]
+    return [property_of("independent_states", _S, _V), *said, n.note("dU = T dS - P dV")]
 
 
 def describe(claim: Claim, _facts: Sequence[Term], _on_a_page: bool) -> list[Term] | None:
@@ -53,4 +54,4 @@ def describe(claim: Claim, _facts: Sequence[Term], _on_a_page: bool) -> list[Ter
             names & {"S", "s", "T"} and not options[1:] and len(names) > 3
         ):
             options.append([n.unmodelled("it may rest on an equation of state that is not given")])
-    return [n.declaration("states", *states), n.conventions(*options)]
+    return [property_of("states", *states), n.conventions(*options)]

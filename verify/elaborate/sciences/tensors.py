@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from verify.core import notations as n
 from verify.core.claims import Claim
+from verify.core.properties import property_of
 from verify.core.terms import Term, flattened, free_in, node, num, sym, walk
 from verify.letters import name_of
 
@@ -84,11 +85,11 @@ def describe(
     is_spacetime = any(part.name in n.OF_TENSORS - {n.LOWER_PARTIAL} for part in parts)
     is_spacetime |= any("^" in tensor.name for tensor in greek.values())
     entries = [part for part in parts if part.op == "index" and part.args[0].op == "sym"]
-    said = [n.declaration("summation"), *[n.meaning(*pair) for pair in greek.items()]]
+    said = [property_of("summation"), *[n.meaning(*pair) for pair in greek.items()]]
     said += _bases([*entries, *greek.values()], vectors, is_spacetime)
     said += _sizes(claim, facts)
     if is_spacetime:
-        said.append(n.declaration("minkowski"))
+        said.append(property_of("minkowski"))
     else:
         said += [] if is_stated else [n.note("repeated indices are summed from 1 to 3")]
     if doubt := _doubt(parts, entries, list(greek.values()), is_spacetime, on_a_page):
@@ -108,14 +109,14 @@ def _bases(entries: Sequence[Term], vectors: Mapping[str, Term], is_spacetime: b
         elif rank == 1 and base.name in vectors:
             yield n.meaning(node("entries", base), vectors[base.name])
         elif base.name not in vectors:
-            yield n.declaration("array", base, num(rank))
+            yield property_of("array", base, num(rank))
 
 
 def _sizes(claim: Claim, facts: Sequence[Term]) -> Iterator[Term]:
     """The ranks of declared arrays, and the letter for the number of dimensions."""
     for fact in facts:
         if fact.op == "in" and fact.args[1].op == "space" and fact.args[0].name in claim.relation.free:
-            yield n.declaration("array", fact.args[0], num(len(fact.args[1].args) - 1))
+            yield property_of("array", fact.args[0], num(len(fact.args[1].args) - 1))
     parts = walk(claim.relation)
     slots = free_in(arg for p in parts if p.op == "index" or p.name == "kronecker" for arg in p.args)
     for name in sorted(claim.relation.free & _SIZES - slots):
