@@ -133,7 +133,7 @@ def _examined(case: _Case, relation: Term, seed: int) -> _Case:
     """With the features that take a search for edits."""
     attempt, derivation = case.attempt, case.derivation
     if derivation.kind is Kind.DERIVATIVE and _lacks_a_two(attempt, relation, seed):
-        return case.adding({"rescaled": 1})
+        return case.adding({"rescaled": 1, "sole": 0})  # its source is not what is in doubt
     if case.evidence.features["arrays"] and _holds_if_symmetric(attempt.claim, seed):
         return case.adding({"symmetric": 1})
     repairs = list(_repairs(attempt, derivation, relation, seed))
