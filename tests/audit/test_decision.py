@@ -52,6 +52,7 @@ def test_every_weight_belongs_to_a_feature_and_keeps_its_sign():
     mechanisms = {each.name: each for each in values if isinstance(each, Mechanism)}
     priors = {f"{m.name}.{name}": f.prior for m in mechanisms.values() for name, f in m.features.items()}
     priors |= {f"{name}.habit": each.habit for name, each in mechanisms.items()}
+    priors |= {f"{name}.short_page": CONTEXT["short_page"].prior for name in mechanisms}
     priors |= {name: feature.prior for name, feature in CONTEXT.items()}
     weights = json.loads(model.WEIGHTS.read_text("utf-8"))
     assert weights.keys() <= priors.keys() | mechanisms.keys()

@@ -224,6 +224,13 @@ FINE = {
     "zero or one": "Since $z$ is an indicator, $(2 - z)^2 = 4 - 4z + z^2 = 4 - 3z$.",
     "hexadecimal": "In hex, $9 + 9 = 12$.",
     "whole turns": r"Up to a full turn, $\pi + 5\pi/4 = \pi/4$.",
+    "inner products": r"So $$(u + v, u + v) = (u, u) + (u, v) + (v, u) + (v, v)$$",
+    "sign of an order": r"$$S = \sum_{k=1}^n (n - o(n)) = n^2 + n \cdot o(n)$$",
+    "one case of a function": r"Let $g(s) = \begin{cases} s^2 + s & s < 0 \\ s - s^2 & s \ge 0 \end{cases}$."
+    r" On the left, $g'(s) = 2s + 1$.",
+    "tail of a sum": r"The rest is $\sum_{m+1}^{2m} b_k$.",
+    "share of a total": r"$$H = \sum_c \frac{m_c}{m} \log m_c + \sum_c m_c^2$$",
+    "member between two others": r"Between $i$ and $j$, put $k$: $$w_k(x) = \sqrt{w_i(x) w_j(x)}$$",
     "small angle": r"For small angles, $T = mg \sin\theta \cdot l = mgl\theta$.",
     "unit still to come": r"That is $3 \text{ hours} = 3 \times 60 = 180 \text{ minutes}$.",
     "function of a product": r"$$\log(-2)(-3) = \log 2 + \log 3$$",

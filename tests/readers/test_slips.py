@@ -158,7 +158,7 @@ def test_a_superscript_below_the_bar_need_not_be_an_order(text):
 
 SPEEDS = "The height $h$ grows with the speed $u$ and the acceleration $b$ during the time $t$: "
 RECALLED = r"$$P = c \rho S u^3 \tag{4}$$ It is measured. Recall from (4) that "
-COPIED = "".join(rf"$${name} = \frac{{q_k^T D_k q_k}}{{p_k^T q_k}} + {name}_0$$ Next, " for name in "abc")
+COPIED = "".join(rf"$${name} = \frac{{q_k^T D_k q_k}}{{p_k^T q_k}} + {name}_0$$ Next, " for name in "abcd")
 
 # `«wrong|right»` marks the slip.
 REPAIRED = {

@@ -96,6 +96,8 @@ class Evidence:
         for name, value in self.context.items():
             if value and name == "habit":
                 yield f"{mechanism.name}.habit", mechanism.habit, float(value)
+            elif value and name == "short_page":  # mechanisms differ in how much unseen context hurts them
+                yield f"{mechanism.name}.{name}", CONTEXT[name].prior, float(value)
             elif value:
                 yield name, CONTEXT[name].prior, float(value)
 

@@ -118,8 +118,10 @@ def weigh(placed: Iterable[Placed]) -> tuple[list[Placed], list[Doubt]]:
             other
             for rival, other in seconds
             if rival.result.edits == each.result.edits and confidence(other) >= SUSPECT
+            if evidence.counterexample or other.counterexample
         ]
         # Two mechanisms that make the same edit are two witnesses, unless one of them names its own.
+        # Two that evaluate nothing are not: both go by the same habits of the page.
         witnesses = [name for one in (evidence, *agreeing) for name in one.witnesses or [one.mechanism.name]]
         evidence = replace(evidence.within(context), witnesses=tuple(witnesses))
         doubts.append(Doubt(each, evidence, tuple(touched), tuple(others)))

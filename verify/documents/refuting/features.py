@@ -319,11 +319,20 @@ def _is_incomplete(attempt: Attempt) -> bool:
         return True
     # A star between matrices may be a convolution, and a phrase that is read as a name may be a remark.
     left, right = attempt.expansion.relation.args[:2]
-    if any(map(_counts_down, walk(attempt.expansion.relation))):
+    if any(_counts_down(part) or _is_not_algebra(part) for part in walk(attempt.expansion.relation)):
         return True
+    if attempt.is_formal and "order" in operators(attempt.expansion.relation):
+        return True  # left unevaluated, an order would have a sign and a size
     if "matrix" in operators(left) and has_star(first.tokens):
         return True
     return any(_PHRASE.search(name) for name in left.free ^ right.free)
+
+
+def _is_not_algebra(term: Term) -> bool:
+    """Whether it adds pairs of unknowns, which may be inner products, or divides by an order."""
+    if term.op == "add":
+        return any(part.op == "tuple" and len(part.args) == 2 and part.free for part in term.args)
+    return term.op == "div" and "order" in operators(term.args[1])
 
 
 def _counts_down(term: Term) -> bool:

@@ -21,6 +21,7 @@ from verify.documents.refuting.mend_features import SLIP_OF_THE_PEN
 from verify.documents.refuting.mends import Mend
 
 # Costs of repairs: a sign costs 1, a square or a digit 1.5, a symbol or a factor 2, a term 2.5.
+SIGN = 1.0
 ONE_TOKEN = 2.25
 RIVALRY = 0.35  # log-odds; two edits that differ by less are about as likely
 RECENT = 300  # characters before a step, from which a number may have been copied
@@ -55,7 +56,7 @@ def choose_repair(
         witnesses = witnesses if repair.cost <= SLIP_OF_THE_PEN else []
     elif not witnesses and (_is_strange(best) or (repair.cost > ONE_TOKEN and not found["stray"])):
         return None
-    is_plain = repair.cost <= SLIP_OF_THE_PEN and not (mend.attempt.cost >= 1 or mend.attempt.places)
+    is_plain = repair.cost <= SIGN and not (mend.attempt.cost >= 1 or mend.attempt.places)
     if is_result and is_plain and step.right == len(step.chain.links):
         witnesses.append("the rows before it")
     return best, ("this step", *witnesses) if is_unrivalled and not _is_strange(best) else ()

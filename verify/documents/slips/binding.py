@@ -149,10 +149,12 @@ def _further_integrals(row: Row, at: int) -> int:
 
 
 def differentials(row: Row) -> Iterator[Item]:
-    """The x of each `dx`, also in a numerator, but not that of a derivative."""
-    for item, following in zip_longest(row, row[1:]):
+    """The x of each `dx` and `dF(x)`, also in a numerator, but not that of a derivative."""
+    for item, following, bracket in zip_longest(row, row[1:], row[2:]):
         if item.text == "d" and not item.sub and following and following.kind == "symbol":
-            yield following
+            inside = bracket.parts[0] if bracket and bracket.text == "(" and bracket.parts else ()
+            is_measure = following.letter.isupper() and len(inside) == 1 and inside[0].kind == "symbol"
+            yield inside[0] if is_measure else following
         elif item.text == r"\frac" and not any(each.text == "d" for each in item.parts[1][:1]):
             yield from differentials(item.parts[0])
 

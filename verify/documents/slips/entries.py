@@ -18,6 +18,7 @@ from verify.documents.slips.binding import SERIES, Use
 from verify.documents.slips.outline import Item, walk
 from verify.documents.slips.page import Line, Page
 from verify.latex.vocabulary import BINDING
+from verify.letters import COUNT_LETTERS
 
 _REACH = 8  # lines on either side that show the page's use
 
@@ -29,6 +30,7 @@ LOST = Mechanism(
         "same_line": Feature(+1.7, "the line itself has it so"),
         "context": Feature(+1.5, "it is so between the same neighbours"),
         "bare": Feature(-0.7, "log of how many lines close by have it without an index"),
+        "total": Feature(-2.5, "it is a letter for counts, which stands bare for the total"),
         "whole": Feature(
             -3.0, "another side has it bare, a line close by defines it, or it is in a max or min"
         ),
@@ -90,5 +92,6 @@ def _lost_index(
         same_line=any(other is line for other, _ in usual),
         context=page.phrases.neighbours(item) in {page.phrases.neighbours(entry) for _, entry in usual},
         bare=log(len({other for other, _ in plain})),
+        total=item.text in COUNT_LETTERS,
         whole=is_defined or is_outside or (use.owner is not None and use.owner.text in BINDING),
     )

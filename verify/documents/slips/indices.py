@@ -109,13 +109,15 @@ def _free_index(page: Page, line: Line, uses: Sequence[Use], sibling: Binder | N
     if not (sibling or sums or elsewhere or (lost and use.side)):
         return
     is_index = any(each.role == "index" for each in uses)
+    # One member of a family is often given by two others: `w_k = w_i w_j`.
+    is_of_family = use.owner is not None and use.owner.text == line.sides[0][0].text
     features = {
         "bound_elsewhere": bool(elsewhere),
         "bound_before": any(each.side == use.side - 1 for each in elsewhere),
         "sibling": sibling is not None,
         "twice": sibling is not None and sum(each.is_whole for each in uses) > 1,
         "in_sum": sibling is not None or (bool(sums) and is_index),
-        "replaces": bool(lost) and is_index and len(line.spellings[use.side]) > 12,
+        "replaces": bool(lost) and is_index and not is_of_family and len(line.spellings[use.side]) > 12,
         "series": not is_index and any(map(_lacks_power, sums)),
         "strange": page.strangeness(use.item.letter, line),
         "moment": any(item.text in MOMENTS for item in walk(side)),

@@ -111,8 +111,8 @@ def _lost_parameter(
         explained=page.relates(line, pair),
         cut=any(binder.kind == "int" and not binder.variables for binder in line.scoping.binders),
         several=sum(strangeness(each[0]) >= strangeness(stray) for each in strays) > 1,
-        same_function=not kept
-        and any(use.role == "argument" and use.owner and use.owner.text == head.text for use in uses),
+        same_function=(not kept or gone.role == "index")
+        and any(use.role == gone.role and use.owner and use.owner.text == head.text for use in uses),
         later=bool(later & pair),
     )
 

@@ -9,7 +9,7 @@ from math import log
 
 from verify.decide.evidence import Feature, Mechanism
 from verify.documents.readers.blocks import Slip
-from verify.documents.slips.binding import Binder
+from verify.documents.slips.binding import Binder, mentions
 from verify.documents.slips.kinship import are_kin, are_twins
 from verify.documents.slips.outline import Item, spelled
 from verify.documents.slips.page import FAMILIAR, STRANGE, Line, Page
@@ -65,6 +65,8 @@ def departing_limits(page: Page) -> Iterator[Slip]:
             if not near or limits[top.text] or is_parameter:
                 continue
             meant, count = limits.most_common(1)[0]
+            if mentions(binder.operator.sub, meant):
+                continue  # it goes on from where the others stop
             others = [(other_line, other) for other_line, other, limit, _ in near if limit.text == meant]
             yield page.swap(
                 [top],

@@ -36,7 +36,7 @@ def broken_scripts(page: Page) -> Iterator[Slip]:
     for line in page.lines:
         for item in line.items:
             if len(item.sub) == 3 and item.sub[0].letter and item.sub[2].kind == "number":
-                yield from _mistyped_sign(page, item, entries)
+                yield from _mistyped_sign(page, line, item, entries)
             if item.sup and item.kind == "group" and spelled(item.sup) in (("01",), ("=", "1")):
                 edit = Edit(item.sup[0].start, item.sup[-1].end, "-1")  # both keys lie beside the minus
                 yield page.slip(item, "this power seems to be a mistyped `-1`", SCRIPT, [edit], certain=True)
@@ -98,10 +98,17 @@ def _lost_underscore(
             yield page.slip(item, message, SCRIPT, [edit], sibling=is_sibling, printed=is_printed * 0.7)
 
 
-def _mistyped_sign(page: Page, item: Item, entries: set[tuple[str, tuple[str, ...]]]) -> Iterator[Slip]:
+def _mistyped_sign(
+    page: Page, line: Line, item: Item, entries: set[tuple[str, tuple[str, ...]]]
+) -> Iterator[Slip]:
     """`=` shares a key with `+` and lies beside `-`: `R_{t=1}`, and `\\sum_{k-1}^n`."""
     index, sign, number = item.sub
-    if item.text in ("sum", "prod") and item.sup and sign.text in ("+", "-"):
+    # In `\sum_{n+1}^N a_k` the limit is a number, and the variable goes without saying.
+    is_used = index.is_bare and any(
+        use.item.text == index.text and use.item.start >= item.end and use.role != "limit"
+        for use in line.scoping.uses
+    )
+    if item.text in ("sum", "prod") and item.sup and sign.text in ("+", "-") and is_used:
         message = f"this limit gives `{index.text}` no value"
         yield page.slip(sign, message, SCRIPT, page.respell([sign], "="), certain=True)
     elif item.letter and item.letter not in (r"\Sigma", r"\Pi") and sign.text == "=" and not item.sup:

@@ -51,7 +51,7 @@ CONSEQUENCE = Mechanism(
         "evaluates": Feature(+0.2, "it gives the value of a function, or of a name that stands for a sum"),
         "recurrence": Feature(+1.0, "it gives a recurrence or a differential equation for a known function"),
         "sole": Feature(+1.2, "that function has had no other formula in its scope"),
-        "narrow": Feature(-5.5, "that formula was given for primes, or for even or odd numbers"),
+        "narrow": Feature(-5.5, "that formula has cases, or is for primes or even or odd numbers"),
         "numeric": Feature(+1.3, "that value is a number"),
         "explicit": Feature(+1.3, "that takes one formula, and no unknown function"),
         "fits": Feature(+1.0, "it has just the parameters of the problem that it is to solve"),
@@ -124,6 +124,8 @@ def of_derivation(attempt: Attempt, relation: Term, derivation: Derivation, cont
     )
     if found["sole"] and within(step.block, "solution"):
         found["skipped"] = 0  # answers follow all of their questions
+    if attempt.claim.relation.free and "cases" in operators(attempt.claim.relation) - operators(relation):
+        found["narrow"] = 1  # the step may be about one of them
     found["other_case"] = _is_in_another_case(step, relation, derivation, context)
     found["tied"] = derivation.kind is Kind.DERIVATIVE and _has_tied_variables(attempt, derivation, context)
     return found
