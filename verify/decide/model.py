@@ -14,7 +14,7 @@ from pathlib import Path
 from verify.decide.evidence import Evidence
 
 WEIGHTS = Path(__file__).with_name("weights.json")
-THRESHOLD = 0.7  # the confidence from which a doubt is a finding: nine in ten of those above it are real
+THRESHOLD = 0.7  # the confidence from which a doubt is a finding; docs/accuracy.md has the calibration
 CERTAIN = 0.9  # the confidence from which `--fix` may make an edit
 WITNESSES = 2  # independent things that must agree on an edit before `--fix` makes it
 BASE_RATE = 0.005  # of mistakes among the steps that are neither confirmed nor doubted
