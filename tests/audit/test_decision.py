@@ -147,11 +147,11 @@ def test_a_claim_has_to_be_confirmed(formula, code, cli, tmp_path):
 
 def test_a_suspect_is_listed_on_request_and_fails_no_run(cli, tmp_path):
     page = tmp_path / "page.md"
-    page.write_text("$$S = (t + 1)^2 - 1 = t(t + 2) = t^3 + 5t^2 - 7t + 4$$")
+    page.write_text(r"$$\sin(2x) = 2 \sin(kx) \cos(kx)$$")
     quiet, asked = cli("audit", str(page)), cli("audit", str(page), "--suspects")
     assert (quiet.code, asked.code) == (0, 0)
-    assert "t^3" not in quiet.out
-    assert "t^3" in asked.out
+    assert "(kx)" not in quiet.out
+    assert "(kx)" in asked.out
 
 
 @pytest.mark.parametrize(
