@@ -209,8 +209,8 @@ def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
             yield from _predicated(subjects, after, formulas, True)
         elif (naming := re.search(_NAMING, before)) and (naming[1] or after.startswith(" for ")):
             yield from _predicated(subjects, after.removeprefix(" for"), formulas, False)
-        elif re.search(_SUPPOSING, before) and _is_known(words := patterns.breaks.split(after)[0]):
-            yield from _described(subjects, words.split(",")[0], formulas)
+        elif re.search(_SUPPOSING, before) and (words := _known_opening(after)):
+            yield from _described(subjects, words, formulas)
         elif re.search(_INTRODUCTION, before) or (subjects[1:] and re.search(_PLURAL, before)):
             yield from _by_noun(subjects, attribute)
         elif re.search(rf"\b(?:{_either(FOREIGN_LET)}) ?$", before):
@@ -223,10 +223,11 @@ def _stated(sentence: str, formulas: Sequence[Term]) -> Iterator[Term]:
             yield from _related(subjects, after, formulas)
 
 
-def _is_known(words: str) -> bool:
-    """Whether these words, up to a comma, are all in the table."""
-    phrase = words.split(",")[0]
-    return bool(phrase.strip()) and not _patterns().words.sub("", phrase).replace(" and ", "").strip()
+def _known_opening(words: str) -> str:
+    """The words up to the first break or comma, if they are all in the table; otherwise none."""
+    phrase = _patterns().breaks.split(words)[0].split(",")[0]
+    unknown = _patterns().words.sub("", phrase).replace(" and ", "")
+    return phrase if phrase.strip() and not unknown.strip() else ""
 
 
 def _attribute(before: str) -> str:

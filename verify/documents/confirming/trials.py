@@ -329,15 +329,16 @@ def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcom
         if context.is_replaced(step, definition) or context.is_miscalculated(step, definition):
             return None
     stated = context.conditions(step, claim.relation.free, 2)
-    ranges = [each.proposition for each in stated_ranges(claim, stated)]
-    ranges += _values_just_given(attempt, context)
     for assumptions, places in domains(claim, stated):
         if assumptions and not places and step.block.claimed:
             break  # the author has said that it holds as it stands
         judgement = judge(claim.assuming(*assumptions), settings)
         # Both sides may be defined only where the document says that its variables are not.
-        if ranges and judgement.conditions and not quick_check(claim.assuming(*ranges), settings.seed):
-            return None
+        if judgement.conditions:
+            ranges = [each.proposition for each in stated_ranges(claim, stated)]
+            ranges += _values_just_given(attempt, context)
+            if ranges and not quick_check(claim.assuming(*ranges), settings.seed):
+                return None
         if judgement.verdict in CONFIRMED:
             counted = as_integers(claim.relation) if attempt.view is _for_integers else ()
             unstated = map(to_latex, counted if places else counted + assumptions)

@@ -103,14 +103,12 @@ def _mistyped_sign(
 ) -> Iterator[Slip]:
     """`=` shares a key with `+` and lies beside `-`: `R_{t=1}`, and `\\sum_{k-1}^n`."""
     index, sign, number = item.sub
-    # In `\sum_{n+1}^N a_k` the limit is a number, and the variable goes without saying.
-    is_used = index.is_bare and any(
-        use.item.text == index.text and use.item.start >= item.end and use.role != "limit"
-        for use in line.scoping.uses
-    )
-    if item.text in ("sum", "prod") and item.sup and sign.text in ("+", "-") and is_used:
-        message = f"this limit gives `{index.text}` no value"
-        yield page.slip(sign, message, SCRIPT, page.respell([sign], "="), certain=True)
+    if item.text in ("sum", "prod") and item.sup and sign.text in ("+", "-"):
+        # In `\sum_{n+1}^N a_k` the limit is a number, and the variable goes without saying.
+        later = [use.item for use in line.scoping.uses if use.item.start >= item.end and use.role != "limit"]
+        if index.is_bare and any(each.text == index.text for each in later):
+            message = f"this limit gives `{index.text}` no value"
+            yield page.slip(sign, message, SCRIPT, page.respell([sign], "="), certain=True)
     elif item.letter and item.letter not in (r"\Sigma", r"\Pi") and sign.text == "=" and not item.sup:
         for meant in "+-":
             if (item.text, (index.text, meant, number.text)) in entries:
