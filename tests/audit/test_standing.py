@@ -97,3 +97,9 @@ def test_a_parity_that_is_one_case_confirms_and_refutes_nothing(audited):
     report = audited("If $k$ is even, $(-1)^k (k + 3) = k + 3$. Otherwise, $(-1)^k (k + 3) = -k - 3$.")
     assert not report.findings
     assert not any(result.verdict in CONFIRMED for result in report)
+
+
+@pytest.mark.parametrize(("name", "holds"), [(r"\theta", False), ("T_0", False), (r"\Delta T", True)])
+def test_degrees_equal_kelvins_only_as_a_difference(audited, name, holds):
+    report = audited(rf"Here ${name} = 35^\circ\mathrm{{C}} = 35\,\mathrm{{K}}$.")
+    assert (report.results[-1].verdict in CONFIRMED) == holds

@@ -18,7 +18,7 @@ from itertools import count, islice
 from verify.core.claims import Claim, Settings
 from verify.core.notations import subject_of
 from verify.core.results import CONFIRMED
-from verify.core.terms import ZERO, Term, conjuncts, operators, sym, walk
+from verify.core.terms import ZERO, Term, conjuncts, operators, walk
 from verify.documents import probability
 from verify.documents.confirming import views
 from verify.documents.confirming.abstraction import ABSTRACTIONS, abstraction_for
@@ -323,8 +323,8 @@ def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcom
     if attempt.view is views.nearly:
         return None  # too rough to confirm it, though it excuses it
     is_difference = DIFFERENCES in attempt.choices
-    if is_difference and step.chain.terms[0] == sym("T"):
-        return None  # that is a temperature itself
+    if is_difference and _names_a_level(step.chain.terms[0]):
+        return None
     for definition in attempt.expansion.definitions:
         if context.is_replaced(step, definition) or context.is_miscalculated(step, definition):
             return None
@@ -346,6 +346,11 @@ def _confirmed(attempt: Attempt, context: Context, settings: Settings) -> Outcom
             judgement = replace(judgement, conditions=needed + (DIFFERENCES,) * is_difference)
             return Outcome(judgement, (*attempt.places, *places), attempt.choices)
     return None
+
+
+def _names_a_level(subject: Term | None) -> bool:
+    """Whether a chain opens with the name of a quantity itself, unlike `ΔT`, which is a difference."""
+    return subject is not None and subject.op in NAMED and r"\delta" not in to_latex(subject).lower()
 
 
 def _values_just_given(attempt: Attempt, context: Context) -> list[Term]:
